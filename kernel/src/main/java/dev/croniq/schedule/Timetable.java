@@ -1,0 +1,30 @@
+package dev.croniq.schedule;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schedule with its zone, bounds, window and calendar applied. A <em>slot</em> is a planned time within the bounds. It
+ * is a <em>fire</em> unless a window or calendar is closed then; {@link #next} gives fires only.
+ *
+ * <p>Ranges exclude {@code after} and include {@code until}. They may span years of a schedule that fires every second.
+ */
+public interface Timetable extends Schedule {
+    Optional<Slot> nextSlot(Instant after);
+
+    /** The last {@code limit} fires of the range, oldest first. */
+    List<Instant> newestFires(Instant after, Instant until, int limit);
+
+    /** All slots of the range, closed ones included, or none if it has none. */
+    Optional<Span> slots(Instant after, Instant until);
+
+    /** In plain English, such as "at 02:00 on weekdays, Europe/Vienna time". */
+    String description();
+
+    /** @param closedBy names the window, rule or holiday that makes this slot no fire */
+    record Slot(Instant at, @Nullable String closedBy) {}
+
+    record Span(Instant first, Instant last, long count) {}
+}

@@ -1,0 +1,68 @@
+package dev.croniq.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+
+/** An operation was refused. Every interface shows it the same way: {@code {error, message, field?}}. */
+public final class OperationException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+    private final String code;
+    private final transient Map<String, Object> details;
+
+    /**
+     * @param status the HTTP status that describes the refusal
+     * @param details further members of the error body, such as {@code field}
+     */
+    public OperationException(int status, String code, String message, Map<String, Object> details) {
+        // Refusals are ordinary outcomes, so they carry no stack trace.
+        super(message, null, false, false);
+        this.status = status;
+        this.code = code;
+        this.details = Map.copyOf(details);
+    }
+
+    public OperationException(int status, String code, String message) {
+        this(status, code, message, Map.of());
+    }
+
+    public static OperationException invalid(String code, String field, String message) {
+        return new OperationException(400, code, message, Map.of("field", field));
+    }
+
+    public static OperationException forbidden(String message) {
+        return new OperationException(403, "forbidden", message);
+    }
+
+    public static OperationException notFound(String what, Object id) {
+        return new OperationException(404, "not_found", "there is no %s '%s'".formatted(what, id));
+    }
+
+    public static OperationException conflict(String code, String message) {
+        return new OperationException(409, code, message);
+    }
+
+    /** The request may or may not have taken effect; the caller should try again. */
+    public static OperationException unavailable(String message) {
+        return new OperationException(503, "unavailable", message);
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public String code() {
+        return code;
+    }
+
+    public Map<String, Object> details() {
+        return details;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

@@ -1,0 +1,40 @@
+package dev.croniq.plugin.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the shell runner executes. Its JSON is what runners read from the metadata key {@value #METADATA_KEY}.
+ *
+ * @param command for the kind {@code shell}
+ * @param argv for the kind {@code exec}
+ * @param successCodes exit codes that count as success; none means 0 alone
+ */
+@RecordBuilder
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Command(
+        Kind kind,
+        @Nullable String command,
+        @Nullable List<String> argv,
+        @Nullable String workdir,
+        @Nullable String user,
+        @Nullable Map<String, String> env,
+        @Nullable String stdin,
+        @Nullable String shell,
+        @Nullable List<Integer> successCodes)
+        implements CommandBuilder.With {
+
+    public static final String METADATA_KEY = "__runner_exec";
+
+    public enum Kind {
+        SHELL,
+        EXEC
+    }
+
+    public static Command shell(String command) {
+        return CommandBuilder.builder().kind(Kind.SHELL).command(command).build();
+    }
+}

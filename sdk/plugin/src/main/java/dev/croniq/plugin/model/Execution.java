@@ -1,0 +1,112 @@
+package dev.croniq.plugin.model;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt to run a job. A retry is a new execution.
+ *
+ * @param scheduleId the schedule that fired, on the first execution of a fire
+ * @param parentId the execution that this one retries or replays
+ * @param fireAt when this attempt became due
+ * @param scheduledFor the planned time, which retries and replays keep
+ */
+@RecordBuilder
+public record Execution(
+        UUID id,
+        String jobKey,
+        Origin origin,
+        @Nullable String scheduleId,
+        @Nullable UUID parentId,
+        Instant fireAt,
+        Instant scheduledFor,
+        int attempt,
+        Map<String, String> metadata,
+        Overrides overrides,
+        @Nullable String idempotencyKey,
+        State state,
+        @Nullable Claim claim,
+        @Nullable Outcome outcome) {
+
+    public enum Origin {
+        SCHEDULE,
+        /** A fire that was missed, and runs late. */
+        CATCH_UP,
+        TRIGGER,
+        /** The run that {@code run_on_register} asks for. */
+        REGISTER,
+        RETRY,
+        REPLAY
+    }
+
+    public enum State {
+        QUEUED,
+        CLAIMED,
+        COMPLETED,
+        FAILED,
+        /** Failed for the last time, and left a dead letter. */
+        DEAD,
+        CANCELLED;
+
+        public boolean finished() {
+            return this != QUEUED && this != CLAIMED;
+        }
+    }
+
+    /**
+     * What a trigger asked for beyond the job's own settings.
+     *
+     * @param metadata whether it brought metadata of its own
+     */
+    public record Overrides(
+            List<String> require,
+            List<String> prefer,
+            @Nullable Duration timeout,
+            boolean metadata) {
+        public static final Overrides NONE = new Overrides(List.of(), List.of(), null, false);
+    }
+
+    public record Claim(String runnerId, Instant at) {}
+
+    /**
+     * How an execution ended.
+     *
+     * @param durationMs null if it never ran
+     * @param deadReason why no retry follows, in the state {@code dead}
+     * @param retryId the execution that tries again
+     */
+    public record Outcome(
+            Instant at,
+            @Nullable Long durationMs,
+            @Nullable String error,
+            @Nullable String deadReason,
+            @Nullable UUID retryId) {}
+
+    public Instant createdAt() {
+        return Ids.timeOf(id);
+    }
+
+    /** The same execution at another point of its life. Only these three components ever change. */
+    public Execution in(State state, @Nullable Claim claim, @Nullable Outcome outcome) {
+        return new Execution(
+                id,
+                jobKey,
+                origin,
+                scheduleId,
+                parentId,
+                fireAt,
+                scheduledFor,
+                attempt,
+                metadata,
+                overrides,
+                idempotencyKey,
+                state,
+                claim,
+                outcome);
+    }
+}

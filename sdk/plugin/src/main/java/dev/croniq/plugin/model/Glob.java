@@ -1,0 +1,35 @@
+package dev.croniq.plugin.model;
+
+import java.util.Collection;
+
+/** Patterns for job keys: {@code *} stands for any text and {@code ?} for one character. */
+public final class Glob {
+    private Glob() {}
+
+    public static boolean matchesAny(Collection<String> patterns, String text) {
+        return patterns.stream().anyMatch(pattern -> matches(pattern, text));
+    }
+
+    /** Backtracks to the latest star only, so that no pattern takes exponential time, as a regex could. */
+    public static boolean matches(String pattern, String text) {
+        int p = 0;
+        int afterStar = -1;
+        int starEnd = 0;
+        for (int t = 0; t < text.length(); ) {
+            char wanted = p < pattern.length() ? pattern.charAt(p) : '\0';
+            if (wanted == '*') {
+                afterStar = ++p;
+                starEnd = t;
+            } else if (p < pattern.length() && (wanted == '?' || wanted == text.charAt(t))) {
+                p++;
+                t++;
+            } else if (afterStar >= 0) {
+                p = afterStar;
+                t = ++starEnd;
+            } else {
+                return false;
+            }
+        }
+        return pattern.chars().skip(p).allMatch(c -> c == '*');
+    }
+}

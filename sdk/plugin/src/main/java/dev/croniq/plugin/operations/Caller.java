@@ -1,0 +1,48 @@
+package dev.croniq.plugin.operations;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Glob;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Who asks for an operation.
+ *
+ * @param id the user's or API client's id; a runner id belongs to it
+ * @param name the user's or client's name, for people to read
+ * @param jobKeys globs of the jobs that it may see and touch; none means all
+ * @param capabilities the capabilities that its runners may offer; none means any
+ */
+public record Caller(
+        Type type, String id, String name, Set<Scope> scopes, List<String> jobKeys, List<String> capabilities) {
+    /** The process itself: embedded use and local commands. */
+    public static final Caller SYSTEM =
+            new Caller(Type.SYSTEM, "system", "system", Set.of(Scope.ADMIN), List.of(), List.of());
+
+    public enum Type {
+        USER,
+        APIKEY,
+        SYSTEM
+    }
+
+    public boolean has(Scope scope) {
+        return scopes.contains(scope) || scopes.contains(Scope.ADMIN);
+    }
+
+    public void require(Scope scope) {
+        if (!has(scope)) {
+            throw OperationException.forbidden("%s lacks the scope %s".formatted(name, scope));
+        }
+    }
+
+    public boolean mayUse(String jobKey) {
+        return jobKeys.isEmpty() || Glob.matchesAny(jobKeys, jobKey);
+    }
+
+    public void requireJob(String jobKey) {
+        if (!mayUse(jobKey)) {
+            throw OperationException.forbidden(
+                    "%s is limited to the jobs %s".formatted(name, String.join(", ", jobKeys)));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.croniq.plugin.store;
+
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Changes that are stored together. No row appears twice in one batch, so their order is free.
+ *
+ * @param created new executions, in any state
+ * @param updated stored executions whose state, claim or outcome changed; a finished one never changes again
+ * @param cursors to insert or replace
+ * @param skips to insert or replace
+ * @param removedDeadLetters ids of letters that were replayed
+ * @param documents to insert or replace
+ */
+@RecordBuilder
+public record Batch(
+        List<Execution> created,
+        List<Execution> updated,
+        List<Cursor> cursors,
+        List<String> removedCursors,
+        List<Skip> skips,
+        List<DeadLetter> deadLetters,
+        List<UUID> removedDeadLetters,
+        List<Document> documents,
+        List<Document.Key> removedDocuments)
+        implements BatchBuilder.With {
+
+    public static final Batch EMPTY = new Batch(
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+
+    public boolean isEmpty() {
+        return equals(EMPTY);
+    }
+}

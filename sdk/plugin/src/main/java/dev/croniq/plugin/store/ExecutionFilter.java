@@ -1,0 +1,31 @@
+package dev.croniq.plugin.store;
+
+import dev.croniq.plugin.model.Execution;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which executions to list. A component that is null or empty does not filter. Times become ids through
+ * {@link dev.croniq.plugin.model.Ids#firstAt}.
+ *
+ * @param jobKeyContains matches in any letter case
+ * @param fromId the smallest id to include
+ * @param beforeId only ids smaller than this
+ */
+@RecordBuilder
+public record ExecutionFilter(
+        @Nullable String jobKey,
+        @Nullable String jobKeyContains,
+        Set<Execution.State> states,
+        @Nullable String runnerId,
+        @Nullable UUID fromId,
+        @Nullable UUID beforeId,
+        int limit)
+        implements ExecutionFilterBuilder.With {
+
+    public static ExecutionFilter newest(int limit) {
+        return new ExecutionFilter(null, null, Set.of(), null, null, null, limit);
+    }
+}

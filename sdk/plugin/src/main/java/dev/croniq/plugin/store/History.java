@@ -1,0 +1,35 @@
+package dev.croniq.plugin.store;
+
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Executions, skips and dead letters. Reads never delay a commit. Lists come newest first. */
+public interface History {
+    Future<Optional<Execution>> execution(UUID id);
+
+    Future<List<Execution>> executions(ExecutionFilter filter);
+
+    /** The stretches of one job that touch the range, ordered by their first planned time. */
+    Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit);
+
+    Future<Optional<DeadLetter>> deadLetter(UUID id);
+
+    /** @param beforeId only letters with a smaller id, for paging */
+    Future<List<DeadLetter>> deadLetters(@Nullable String jobKey, @Nullable UUID beforeId, int limit);
+
+    Future<Long> countDeadLetters(@Nullable String jobKey);
+
+    /** Answers how many there were. Their executions stay. */
+    Future<Long> deleteDeadLetters(Collection<UUID> ids);
+
+    /** Deletes those of one job, or all, and answers how many there were. */
+    Future<Long> deleteAllDeadLetters(@Nullable String jobKey);
+}

@@ -1,0 +1,38 @@
+package dev.croniq.plugin.store;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Figures about executions that completed, failed or died, by the time at which they ended. They come from tallies
+ * that commits keep, so they cost the same however many executions there are, and outlast {@code keep_last}.
+ */
+public interface Statistics {
+    /** All jobs together, for each quarter of an hour that has any, oldest first. Quarters fit every time zone. */
+    Future<List<Quarter>> byQuarter(Instant since);
+
+    /** For one job or for each, from the start of the hour of {@code since}. */
+    Future<List<JobTotals>> byJob(@Nullable String jobKey, Instant since);
+
+    /** The job's newest {@code limit} executions that ran and were created since then, for percentiles. */
+    Future<List<Timing>> timings(String jobKey, Instant since, int limit);
+
+    /** For each job that has a result on record. */
+    Future<List<LastResults>> lastResults();
+
+    record Tally(long completed, long failed, long dead, long totalMs, long failedMs) {}
+
+    record Quarter(Instant start, Tally tally) {}
+
+    record JobTotals(String jobKey, Tally tally) {}
+
+    /** @param waitMs from when it was due until it was claimed */
+    record Timing(boolean succeeded, long waitMs, long durationMs) {}
+
+    record LastResults(
+            String jobKey,
+            @Nullable Instant successAt,
+            @Nullable Instant failureAt) {}
+}

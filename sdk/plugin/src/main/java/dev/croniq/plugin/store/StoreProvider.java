@@ -1,0 +1,20 @@
+package dev.croniq.plugin.store;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import org.pf4j.ExtensionPoint;
+
+/** The extension point for stores. */
+public interface StoreProvider extends ExtensionPoint {
+    /** Whether this store serves the {@code db} setting, such as {@code sqlite} or {@code postgres://…}. */
+    boolean accepts(String database);
+
+    /**
+     * Opens the store and brings its schema up to date. Several processes may have one store open at once.
+     *
+     * <p>Fails with a {@link dev.croniq.plugin.SetupException} where the operator has to act: an unwritable folder, or a
+     * schema newer than this code.
+     */
+    Future<Store> open(Vertx vertx, String database, Path dataDirectory);
+}
