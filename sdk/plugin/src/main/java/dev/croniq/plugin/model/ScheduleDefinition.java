@@ -1,6 +1,7 @@
 package dev.croniq.plugin.model;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param timezone null means UTC
  * @param window a daily gate in the schedule's zone, such as {@code 22:00..04:00}
  * @param daysBoth whether a cron expression's day of the month and weekday must both match
+ * @param spread shifts every planned time later by a stable offset below this, hashed from the job key
  */
 @RecordBuilder
 public record ScheduleDefinition(
@@ -26,6 +28,7 @@ public record ScheduleDefinition(
         @Nullable Instant notBefore,
         @Nullable Instant notAfter,
         boolean daysBoth,
+        @Nullable Duration spread,
         boolean enabled)
         implements ScheduleDefinitionBuilder.With {
 
@@ -37,6 +40,7 @@ public record ScheduleDefinition(
     }
 
     public static ScheduleDefinition of(String id, String jobKey, String expression) {
-        return new ScheduleDefinition(id, jobKey, expression, null, null, IfClosed.SKIP, null, null, null, false, true);
+        return new ScheduleDefinition(
+                id, jobKey, expression, null, null, IfClosed.SKIP, null, null, null, false, null, true);
     }
 }
