@@ -54,7 +54,7 @@ public record Job(
         NONE
     }
 
-    /** What a fire or trigger does while an earlier execution of the job is unfinished. */
+    /** What a fire does while an earlier execution of the job is unfinished. All but ALLOW run one at a time. */
     public enum Overlap {
         ALLOW,
         QUEUE,

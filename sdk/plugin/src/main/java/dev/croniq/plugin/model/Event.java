@@ -1,0 +1,41 @@
+package dev.croniq.plugin.model;
+
+import java.time.Duration;
+import java.util.UUID;
+
+/** Something that happened in the scheduler. It is published only once it is on disk. */
+public sealed interface Event {
+    /** Of several changes in one commit, only the last is told. Ephemeral runs are told too. */
+    record ExecutionChanged(Execution execution) implements Event {}
+
+    /** @param count by how many fires the stretch grew */
+    record FiresSkipped(Skip skip, long count) implements Event {}
+
+    /** The server, not a runner, ended an execution or took it back. */
+    record Intervened(UUID executionId, String jobKey, Cause cause) implements Event {}
+
+    /** A runner has been silent for a whole lease. */
+    record RunnerLost(String runnerId) implements Event {}
+
+    /** Several processes keep taking one runner id from each other. */
+    record RunnerFlapping(String runnerId) implements Event {}
+
+    /** @param by negative if the clock went back */
+    record ClockStepped(Duration by) implements Event {}
+
+    /** A job, schedule or calendar was created, changed, paused, resumed or removed. */
+    record DefinitionsChanged() implements Event {}
+
+    enum Cause {
+        /** Its runner died, restarted or forgot it. */
+        LOST,
+        /** It ran a whole lease past its timeout. */
+        OVERDUE,
+        /** It never reached its runner, and is handed out again. */
+        UNDELIVERED,
+        /** It waited longer than {@code queue_ttl}. */
+        EXPIRED,
+        /** Its job was removed while it waited. */
+        STRANDED
+    }
+}
