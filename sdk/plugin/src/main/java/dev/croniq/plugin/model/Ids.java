@@ -50,7 +50,10 @@ public final class Ids {
 
     /** Sorts after every id made before the millisecond of {@code time}, and before all others. */
     public static UUID firstAt(Instant time) {
-        return new UUID(Math.max(0, Math.min(LAST_MILLI, time.toEpochMilli())) << 16, 0);
+        if (time.isAfter(Instant.ofEpochMilli(LAST_MILLI))) {
+            return new UUID(LAST_MILLI << 16, 0);
+        }
+        return new UUID(time.isBefore(Instant.EPOCH) ? 0 : time.toEpochMilli() << 16, 0);
     }
 
     public static boolean isStored(UUID id) {

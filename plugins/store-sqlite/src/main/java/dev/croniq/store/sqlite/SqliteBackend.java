@@ -1,0 +1,191 @@
+package dev.croniq.store.sqlite;
+
+import dev.croniq.plugin.SetupException;
+import dev.croniq.store.sql.Backend;
+import dev.croniq.store.sql.Dialect;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+import org.sqlite.SQLiteOpenMode;
+
+/** A SQLite database, in a file or in memory. */
+final class SqliteBackend implements Backend {
+    private static final int BUSY_MILLIS = 10_000;
+    private static final int WRITER_CACHE_KIB = 16 * 1024;
+    private static final int LARGEST_IDLE_WAL = 64 * 1024 * 1024;
+
+    private final String name;
+    private final String url;
+    private final @Nullable SchedulerLock lock;
+
+    /** Held while the store is open: a database in memory vanishes with its last connection. */
+    private final Connection anchor;
+
+    private SqliteBackend(String name, String uri, @Nullable SchedulerLock lock) {
+        this.name = name;
+        this.url = "jdbc:sqlite:" + uri;
+        this.lock = lock;
+        try {
+            anchor = connectInWalMode();
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    static SqliteBackend inFile(Path file) {
+        try {
+            // SQLite gives the WAL the permissions of the database.
+            PrivateFiles.createIfMissing(file);
+            Path real = file.toRealPath();
+            if (!Files.isWritable(real)) {
+                throw new AccessDeniedException(real.toString());
+            }
+            return new SqliteBackend(real.toString(), real.toUri().toString(), new SchedulerLock(real));
+        } catch (IOException e) {
+            throw cannotOpen(file.toString(), PrivateFiles.reason(e), e);
+        }
+    }
+
+    static SqliteBackend inMemory() {
+        return new SqliteBackend("in memory", "file:/" + UUID.randomUUID() + "?vfs=memdb", null);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return new SqliteDialect();
+    }
+
+    @Override
+    public DataSource readers() {
+        return source(new SQLiteConfig());
+    }
+
+    @Override
+    public DataSource writers() {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setCacheSize(-WRITER_CACHE_KIB);
+        config.setJournalSizeLimit(LARGEST_IDLE_WAL);
+        config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+        return source(config);
+    }
+
+    @Override
+    public boolean hasOneWriter() {
+        return true;
+    }
+
+    @Override
+    public SetupException explain(Throwable failure) {
+        SQLiteErrorCode code = failure instanceof SQLiteException e ? e.getResultCode() : SQLiteErrorCode.UNKNOWN_ERROR;
+        String reason = switch (code) {
+            case SQLITE_NOTADB -> "the file is not a SQLite database";
+            case SQLITE_CORRUPT -> "the file is damaged; restore a backup";
+            case SQLITE_FULL -> "the disk is full";
+            case SQLITE_BUSY -> "another program keeps it locked";
+            case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_READONLY_DIRECTORY ->
+                "the file or its folder is not writable";
+            default -> String.valueOf(failure.getMessage());
+        };
+        return cannotOpen(name, reason, failure);
+    }
+
+    @Override
+    public void admitScheduler() throws IOException {
+        if (lock != null) {
+            lock.acquire();
+        }
+    }
+
+    @Override
+    public void releaseScheduler() throws IOException {
+        if (lock != null) {
+            lock.release();
+        }
+    }
+
+    @Override
+    public void backup(Path target) throws IOException {
+        try {
+            PrivateFiles.create(target);
+        } catch (IOException e) {
+            throw cannotBackUp(
+                    target, e instanceof FileAlreadyExistsException ? "it exists already" : PrivateFiles.reason(e), e);
+        }
+        try (Connection connection = readers().getConnection()) {
+            // All pages in one step, hence from one snapshot: a copy in several steps starts again after each commit.
+            int result = connection
+                    .unwrap(SQLiteConnection.class)
+                    .getDatabase()
+                    .backup("main", target.toAbsolutePath().toString(), null, 100, BUSY_MILLIS / 100, -1);
+            if (result != SQLiteErrorCode.SQLITE_OK.code) {
+                throw new SQLException(SQLiteErrorCode.getErrorCode(result).message);
+            }
+            // The driver does not report every failure to write, but SQLite rolls such a copy back to nothing.
+            if (Files.size(target) == 0) {
+                throw new SQLException("nothing could be written; is the disk full?");
+            }
+        } catch (SQLException e) {
+            Files.deleteIfExists(target);
+            throw cannotBackUp(target, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException, SQLException {
+        try {
+            anchor.close();
+        } finally {
+            releaseScheduler();
+        }
+    }
+
+    /** The mode stays with the file. Changing it ignores the busy timeout, and first starts may well collide. */
+    private Connection connectInWalMode() throws SQLException {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(BUSY_MILLIS);
+        while (true) {
+            Connection connection = readers().getConnection();
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("PRAGMA journal_mode = WAL");
+                return connection;
+            } catch (SQLException e) {
+                connection.close();
+                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private DataSource source(SQLiteConfig config) {
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setGetGeneratedKeys(false);
+        // The driver already lets one thread at a time into a connection.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl(url);
+        return source;
+    }
+
+    private static SetupException cannotOpen(String name, String reason, Throwable cause) {
+        return new SetupException("cannot open the database %s: %s".formatted(name, reason), cause);
+    }
+
+    private static SetupException cannotBackUp(Path target, String reason, Throwable cause) {
+        return new SetupException("cannot write the backup %s: %s".formatted(target, reason), cause);
+    }
+}

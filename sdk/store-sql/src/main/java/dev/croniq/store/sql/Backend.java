@@ -1,0 +1,33 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.SetupException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+/** One database: how to reach it, and what SQL cannot say about it. Its methods may block. */
+public interface Backend {
+    Dialect dialect();
+
+    DataSource readers();
+
+    DataSource writers();
+
+    /** Whether the database admits one writer at a time, so that all writes had better share one connection. */
+    boolean hasOneWriter();
+
+    /** What to tell the operator about a failure to open the database. It must hold no secret. */
+    SetupException explain(Throwable failure);
+
+    /** Called before each term. Throws a {@link SetupException} if this process may not schedule. */
+    default void admitScheduler() throws IOException {}
+
+    /** Called when the latest term resigns. */
+    default void releaseScheduler() throws IOException {}
+
+    void backup(Path target) throws IOException, SQLException;
+
+    /** Called once the store has closed its connections. */
+    default void close() throws IOException, SQLException {}
+}

@@ -1,0 +1,92 @@
+package dev.croniq.store.sql;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.jdbcclient.JDBCPool;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PoolOptions;
+import io.vertx.sqlclient.Row;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The connections of a store: a pool of readers, the writer of commits, and the writer of everything else. */
+final class Database {
+    private static final int READERS = 4;
+    private static final int READER_IDLE_SECONDS = 60;
+
+    private final Vertx vertx;
+    private final Dialect dialect;
+    private final Pool readers;
+    private final Writer commits;
+    private final Writer others;
+
+    Database(Vertx vertx, Backend backend) {
+        this.vertx = vertx;
+        dialect = backend.dialect();
+        readers = JDBCPool.pool(
+                vertx, backend.readers(), new PoolOptions().setMaxSize(READERS).setIdleTimeout(READER_IDLE_SECONDS));
+        commits = new Writer(vertx, backend);
+        others = backend.hasOneWriter() ? commits : new Writer(vertx, backend);
+    }
+
+    Vertx vertx() {
+        return vertx;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Writer commits() {
+        return commits;
+    }
+
+    <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
+        return list(sql, mapper, READERS);
+    }
+
+    <T> Future<Optional<T>> find(Sql sql, Function<Row, T> mapper) {
+        return list(sql, mapper).map(found -> found.stream().findFirst());
+    }
+
+    Future<Long> count(Sql sql) {
+        return list(sql, row -> row.getLong(0)).map(counts -> counts.get(0));
+    }
+
+    <T> Future<T> transaction(Function<Session, Future<T>> work) {
+        return others.transaction(work);
+    }
+
+    /** Answers how many rows changed. */
+    Future<Integer> update(Sql sql) {
+        return transaction(session -> session.update(sql));
+    }
+
+    /** The name of the executions table, with the index to use where the database needs to be told. */
+    String executionsVia(String index) {
+        return dialect.needsIndexHints() ? "executions INDEXED BY " + index : "executions";
+    }
+
+    Future<Void> close() {
+        return commits.close().eventually(others::close).eventually(readers::close);
+    }
+
+    /** After a restart of the database every pooled connection is dead, and each is dropped as it fails. */
+    private <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper, int retries) {
+        return readers.getConnection()
+                .compose(connection -> new Session(connection, dialect)
+                        .list(sql, mapper)
+                        .eventually(connection::close)
+                        .recover(failure -> retries > 0 && isDisconnect(failure)
+                                ? list(sql, mapper, retries - 1)
+                                : Future.failedFuture(failure)));
+    }
+
+    private static boolean isDisconnect(Throwable failure) {
+        return failure instanceof SQLException e
+                && e.getSQLState() != null
+                && e.getSQLState().matches("08.*|57P.*");
+    }
+}

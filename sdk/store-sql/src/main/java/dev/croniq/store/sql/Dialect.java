@@ -1,0 +1,36 @@
+package dev.croniq.store.sql;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Where one database's SQL differs from another's. */
+public interface Dialect {
+    /**
+     * What stands for the names in braces in the migrations: the types {@code id}, {@code bytes} and {@code key} (text
+     * that sorts by its bytes), and {@code clustered}, which ends a table that is best stored in key order.
+     */
+    Map<String, String> schemaWords();
+
+    /** The statement that makes other processes wait until this transaction has brought the schema up to date. */
+    Optional<String> schemaLock();
+
+    /** Begins a transaction that will write. */
+    String begin();
+
+    /** An id as the driver takes it. The database must sort ids by their bytes. */
+    Object id(UUID id);
+
+    /** Whether the store has to choose indexes with {@code INDEXED BY}, for want of a planner that keeps statistics. */
+    boolean needsIndexHints();
+
+    /** The statement that {@link #execute} is given for this kind of write. */
+    String sql(Bulk bulk);
+
+    /** Writes the rows. Each has the keys and then the values, as the driver takes them. */
+    void execute(PreparedStatement statement, Bulk bulk, List<@Nullable Object[]> rows) throws SQLException;
+}

@@ -1,0 +1,173 @@
+package dev.croniq.store.sql;
+
+import static dev.croniq.store.sql.Bulk.Column.id;
+import static dev.croniq.store.sql.Bulk.Column.number;
+import static dev.croniq.store.sql.Bulk.Column.text;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.Claim;
+import dev.croniq.plugin.model.Execution.Origin;
+import dev.croniq.plugin.model.Execution.Outcome;
+import dev.croniq.plugin.model.Execution.Overrides;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.store.sql.Bulk.Column;
+import io.vertx.sqlclient.Row;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Executions as rows. One instance reads the rows of one request, and shares the values that repeat among them. */
+final class ExecutionRows {
+    // A constant's place in its list is its code in the database, so new ones go at the end.
+    private static final List<State> STATES =
+            List.of(State.QUEUED, State.CLAIMED, State.COMPLETED, State.FAILED, State.DEAD, State.CANCELLED);
+    private static final List<Origin> ORIGINS =
+            List.of(Origin.SCHEDULE, Origin.CATCH_UP, Origin.TRIGGER, Origin.REGISTER, Origin.RETRY, Origin.REPLAY);
+
+    /** Spelled as in the partial index, or the database would not use it. */
+    static final String FINISHED = "state >= 2";
+
+    private static final List<Column> KEY = List.of(id("id"));
+    private static final List<Column> FIXED = List.of(
+            text("job_key"),
+            number("origin"),
+            text("schedule_id"),
+            id("parent_id"),
+            number("fire_at"),
+            number("scheduled_for"),
+            number("attempt"),
+            text("metadata"),
+            text("overrides"),
+            text("idempotency_key"));
+    private static final List<Column> CHANGING = List.of(
+            number("state"),
+            text("runner_id"),
+            number("claimed_at"),
+            number("ended_at"),
+            number("duration_ms"),
+            text("error"),
+            text("dead_reason"),
+            id("retry_id"));
+
+    static final Bulk INSERT = new Bulk(
+            Bulk.Verb.INSERT,
+            "executions",
+            KEY,
+            Stream.concat(FIXED.stream(), CHANGING.stream()).toList(),
+            "");
+    static final Bulk UPDATE = new Bulk(Bulk.Verb.UPDATE, "executions", KEY, CHANGING, "");
+
+    /** What {@link #read} expects a row to begin with. */
+    static final String COLUMNS = Bulk.names(INSERT.columns());
+
+    /** What {@link #readQueued} expects. */
+    static final String QUEUED_COLUMNS = "id, " + Bulk.names(FIXED);
+
+    private static final int MOST_SHARED = 100_000;
+
+    private final Map<String, String> names = new HashMap<>();
+    private final Map<String, Map<String, String>> metadata = new HashMap<>();
+    private final Map<String, Overrides> overrides = new HashMap<>();
+
+    static int code(State state) {
+        return STATES.indexOf(state);
+    }
+
+    static @Nullable Object[] inserted(Execution execution) {
+        @Nullable Object[] row = new Object[1 + FIXED.size() + CHANGING.size()];
+        row[0] = execution.id();
+        row[1] = execution.jobKey();
+        row[2] = ORIGINS.indexOf(execution.origin());
+        row[3] = execution.scheduleId();
+        row[4] = execution.parentId();
+        row[5] = execution.fireAt();
+        row[6] = execution.scheduledFor().equals(execution.fireAt()) ? null : execution.scheduledFor();
+        row[7] = execution.attempt();
+        row[8] = Values.json(execution.metadata());
+        row[9] = execution.overrides().equals(Overrides.NONE) ? null : Json.write(execution.overrides());
+        row[10] = execution.idempotencyKey();
+        return withChanging(execution, row, 11);
+    }
+
+    static @Nullable Object[] updated(Execution execution) {
+        @Nullable Object[] row = new Object[1 + CHANGING.size()];
+        row[0] = execution.id();
+        return withChanging(execution, row, 1);
+    }
+
+    private static @Nullable Object[] withChanging(Execution execution, @Nullable Object[] row, int at) {
+        row[at] = code(execution.state());
+        Claim claim = execution.claim();
+        if (claim != null) {
+            row[at + 1] = claim.runnerId();
+            row[at + 2] = claim.at();
+        }
+        Outcome outcome = execution.outcome();
+        if (outcome != null) {
+            row[at + 3] = outcome.at();
+            row[at + 4] = outcome.durationMs();
+            row[at + 5] = outcome.error();
+            row[at + 6] = outcome.deadReason();
+            row[at + 7] = outcome.retryId();
+        }
+        return row;
+    }
+
+    Execution read(Row row) {
+        String runnerId = row.getString(12);
+        Instant endedAt = Values.timeOrNull(row, 14);
+        return readQueued(row)
+                .in(
+                        STATES.get(row.getInteger(11)),
+                        runnerId == null ? null : new Claim(name(runnerId), Values.time(row, 13)),
+                        endedAt == null
+                                ? null
+                                : new Outcome(
+                                        endedAt,
+                                        row.getLong(15),
+                                        row.getString(16),
+                                        row.getString(17),
+                                        Values.idOrNull(row, 18)));
+    }
+
+    Execution readQueued(Row row) {
+        String scheduleId = row.getString(3);
+        Instant fireAt = Values.time(row, 5);
+        String metadataJson = row.getString(8);
+        String overridesJson = row.getString(9);
+        return new Execution(
+                Values.id(row, 0),
+                name(row.getString(1)),
+                ORIGINS.get(row.getInteger(2)),
+                scheduleId == null ? null : name(scheduleId),
+                Values.idOrNull(row, 4),
+                fireAt,
+                requireNonNullElse(Values.timeOrNull(row, 6), fireAt),
+                row.getInteger(7),
+                metadataJson == null ? Map.of() : shared(metadata, metadataJson, Values::map),
+                overridesJson == null
+                        ? Overrides.NONE
+                        : shared(overrides, overridesJson, json -> Json.read(json, Overrides.class)),
+                row.getString(10),
+                State.QUEUED,
+                null,
+                null);
+    }
+
+    String name(String text) {
+        return shared(names, text, same -> same);
+    }
+
+    private static <T> T shared(Map<String, T> seen, String text, Function<String, T> parse) {
+        if (seen.size() > MOST_SHARED) {
+            seen.clear();
+        }
+        return seen.computeIfAbsent(text, parse);
+    }
+}

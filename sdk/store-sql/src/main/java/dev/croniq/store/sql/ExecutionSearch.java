@@ -1,0 +1,155 @@
+package dev.croniq.store.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.store.ExecutionFilter;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finds the newest executions that match a filter. Each index serves one of its conditions, so a search walks the index
+ * that has the fewest matches and checks the other conditions on the rows.
+ *
+ * @param condition one more that the rows must meet
+ */
+record ExecutionSearch(Database database, ExecutionFilter filter, String condition) {
+    /** Counting this many entries of an index takes about a millisecond. */
+    private static final long MOST_COUNTED = 30_000;
+
+    /** Hops from one job to the next in the index, where DISTINCT would read all of it. */
+    private static final String JOB_KEYS = """
+            WITH RECURSIVE jobs (job_key) AS (
+                SELECT min(job_key) FROM executions
+                UNION ALL
+                SELECT (SELECT min(job_key) FROM executions WHERE job_key > jobs.job_key) FROM jobs WHERE job_key IS NOT NULL)
+            SELECT job_key FROM jobs WHERE job_key IS NOT NULL""";
+
+    /** A condition and the index that serves it. */
+    private record Route(String index, Sql condition) {}
+
+    private record Hit<T>(UUID id, T value) {}
+
+    /** @param columns the first must be the id */
+    <T> Future<List<T>> list(String columns, Function<Row, T> mapper) {
+        return jobRoutes()
+                .compose(jobs -> Futures.inTurn(
+                        parts(jobs),
+                        routes -> source(routes).compose(source -> {
+                            Sql sql = Sql.of("SELECT " + columns + " FROM " + source)
+                                    .then(where(routes))
+                                    .then("AND " + condition + " ORDER BY id DESC LIMIT ?", filter.limit());
+                            return database.list(sql, row -> new Hit<>(Values.id(row, 0), mapper.apply(row)));
+                        })))
+                // An execution that finishes between two parts is in both, and the later part knows better.
+                .map(parts -> {
+                    NavigableMap<UUID, T> newestFirst = new TreeMap<>(Ids.ORDER.reversed());
+                    parts.forEach(hits -> hits.forEach(hit -> newestFirst.put(hit.id(), hit.value())));
+                    return newestFirst.values().stream().limit(filter.limit()).toList();
+                });
+    }
+
+    /** Alternatives, each with no route or one. */
+    private Future<List<List<Route>>> jobRoutes() {
+        String key = filter.jobKey();
+        String text = requireNonNullElse(filter.jobKeyContains(), "").toLowerCase(Locale.ROOT);
+        boolean anyKey = key == null || key.isEmpty();
+        if (anyKey && text.isEmpty()) {
+            return Future.succeededFuture(List.of(List.of()));
+        }
+        Future<List<String>> known = anyKey
+                ? database.list(Sql.of(JOB_KEYS), row -> row.getString(0))
+                : Future.succeededFuture(List.of(key));
+        return known.map(keys -> {
+            List<String> matching = keys.stream()
+                    .filter(each -> each.toLowerCase(Locale.ROOT).contains(text))
+                    .toList();
+            if (anyKey && matching.size() == keys.size()) {
+                return List.of(List.of());
+            }
+            return Sql.chunks(matching).stream()
+                    .map(chunk -> List.of(new Route("executions_by_job", Sql.in("job_key", chunk))))
+                    .toList();
+        });
+    }
+
+    /** The queries whose results together make the answer. */
+    private List<List<Route>> parts(List<List<Route>> jobs) {
+        List<List<Route>> parts = new ArrayList<>();
+        for (List<Route> rest : stateAndRunnerRoutes()) {
+            jobs.forEach(
+                    job -> parts.add(Stream.concat(job.stream(), rest.stream()).toList()));
+        }
+        return parts;
+    }
+
+    private List<List<Route>> stateAndRunnerRoutes() {
+        Set<State> states = requireNonNullElse(filter.states(), Set.of());
+        String runnerId = filter.runnerId();
+        if (runnerId == null || runnerId.isEmpty()) {
+            return List.of(states.isEmpty() ? List.of() : List.of(inStates(states)));
+        }
+        // The runner index holds finished executions only, which saves two writes for each. The claimed ones are few.
+        List<List<Route>> alternatives = new ArrayList<>();
+        if (states.isEmpty() || states.contains(State.CLAIMED)) {
+            Route claimed = inStates(Set.of(State.CLAIMED));
+            alternatives.add(
+                    List.of(new Route(claimed.index(), claimed.condition().and("runner_id = ?", runnerId))));
+        }
+        Route runner =
+                new Route("executions_by_runner", Sql.of("runner_id = ? AND " + ExecutionRows.FINISHED, runnerId));
+        List<State> finished = states.stream().filter(State::finished).toList();
+        if (states.isEmpty()) {
+            alternatives.add(List.of(runner));
+        } else if (!finished.isEmpty()) {
+            alternatives.add(List.of(inStates(finished), runner));
+        }
+        return alternatives;
+    }
+
+    private static Route inStates(Collection<State> states) {
+        return new Route(
+                "executions_by_state",
+                Sql.in("state", states.stream().map(ExecutionRows::code).toList()));
+    }
+
+    private Future<String> source(List<Route> routes) {
+        if (routes.isEmpty() || !database.dialect().needsIndexHints()) {
+            return Future.succeededFuture("executions");
+        }
+        Future<Route> best = routes.size() == 1 ? Future.succeededFuture(routes.get(0)) : narrowest(routes);
+        return best.map(route -> database.executionsVia(route.index()));
+    }
+
+    private Future<Route> narrowest(List<Route> routes) {
+        AtomicLong fewest = new AtomicLong(MOST_COUNTED);
+        return Futures.inTurn(
+                        routes,
+                        route -> database.count(Sql.of("SELECT count(*) FROM (SELECT 1 FROM "
+                                                + database.executionsVia(route.index()))
+                                        .then(where(List.of(route)))
+                                        .then("LIMIT ?) AS matches", fewest.get()))
+                                .andThen(count -> fewest.set(count.succeeded() ? count.result() : 0)))
+                .map(counts -> routes.get(counts.indexOf(fewest.get())));
+    }
+
+    private Sql where(List<Route> routes) {
+        Sql where = Sql.of("WHERE TRUE").and("id >= ?", filter.fromId()).and("id < ?", filter.beforeId());
+        for (Route route : routes) {
+            where = where.then("AND").then(route.condition());
+        }
+        return where;
+    }
+}

@@ -1,0 +1,228 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.store.Retention;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Applies a retention in small steps. A pass goes through the tables once and remembers where it is, so no step reads
+ * again what an earlier one had to keep. Readers find the rows; the writer only deletes them.
+ */
+final class Pruner {
+    private static final int ROWS = 500;
+    private static final int LOG_LINES = 2_000;
+    private static final UUID FIRST = Ids.firstAt(Instant.EPOCH);
+    private static final UUID LAST = Ids.firstAt(Instant.MAX);
+
+    /** Deletes some rows, and answers whether it has more to do. */
+    private interface Phase {
+        Future<Boolean> step(Retention retention);
+    }
+
+    private record Candidate(UUID id, String jobKey, boolean unprotected) {}
+
+    private final Database database;
+    private final Deque<Phase> pass = new ArrayDeque<>();
+    private Future<Boolean> latest = Future.succeededFuture(false);
+
+    Pruner(Database database) {
+        this.database = database;
+    }
+
+    /** Steps run one at a time, as they share the pass. */
+    synchronized Future<Boolean> step(Retention retention) {
+        latest = latest.transform(earlier -> {
+            if (pass.isEmpty()) {
+                plan(retention);
+            }
+            return pass.element().step(retention).map(more -> {
+                if (!more) {
+                    pass.remove();
+                }
+                return !pass.isEmpty();
+            });
+        });
+        return Futures.forCaller(database.vertx(), latest);
+    }
+
+    private void plan(Retention first) {
+        pass.add(retention -> deleteSome("dead_letters", "id", Sql.of("expires_at <= ?", retention.now()), ROWS));
+        if (first.horizon() != null) {
+            pass.add(new ByAge());
+            pass.add(new StrayLogs());
+            pass.add(retention -> deleteSome(
+                    "skips",
+                    "id",
+                    Sql.of("id < ? AND to_at < ?", horizon(retention), Ids.timeOf(horizon(retention))),
+                    ROWS));
+            pass.add(retention -> deleteSome("audit_events", "id", Sql.of("id < ?", horizon(retention)), ROWS));
+            for (long span : List.of(Tallies.QUARTER, Tallies.HOUR, Tallies.DAY)) {
+                pass.add(retention -> deleteSome(
+                        "tallies",
+                        "span_ms, start_at, job_key",
+                        Sql.of(
+                                "span_ms = ? AND start_at <= ?",
+                                span,
+                                Ids.timeOf(horizon(retention)).minusMillis(span)),
+                        ROWS));
+            }
+            pass.add(retention -> deleteSome(
+                    "open_tallies",
+                    "start_at, job_key",
+                    Sql.of("start_at <= ?", Ids.timeOf(horizon(retention)).minusMillis(Tallies.QUARTER)),
+                    ROWS));
+        }
+        first.keepLast().keySet().forEach(jobKey -> pass.add(new ByCount(jobKey)));
+    }
+
+    private static UUID horizon(Retention retention) {
+        return retention.horizon() == null ? FIRST : Ids.firstAt(retention.horizon());
+    }
+
+    /** Looks first, so that a pass with nothing to delete never takes the writer. */
+    private Future<Boolean> deleteSome(String table, String key, Sql condition, int limit) {
+        Sql select = Sql.of("SELECT " + key + " FROM " + table + " WHERE").then(condition);
+        Sql delete = Sql.of("DELETE FROM " + table + " WHERE (" + key + ") IN (")
+                .then(select)
+                .then("LIMIT ?)", limit);
+        return database.list(select.then("LIMIT 1"), row -> true)
+                .compose(any -> any.isEmpty() ? Future.succeededFuture(0) : database.update(delete))
+                .map(deleted -> deleted == limit);
+    }
+
+    /** Deletes the executions once their logs are gone, which may take several steps. Answers whether they went. */
+    private Future<Boolean> deleteWithLogs(List<UUID> ids) {
+        if (ids.isEmpty()) {
+            return Future.succeededFuture(true);
+        }
+        return deleteSome("logs", "execution_id, seq", Sql.in("execution_id", ids), LOG_LINES)
+                .compose(moreLines -> moreLines
+                        ? Future.succeededFuture(false)
+                        : database.update(Sql.of("DELETE FROM executions WHERE").then(Sql.in("id", ids)))
+                                .map(true));
+    }
+
+    /** The id below which a job has more than {@code count} finished executions. */
+    private Future<UUID> oldestOfNewest(String jobKey, int count) {
+        if (count <= 0) {
+            return Future.succeededFuture(LAST);
+        }
+        Sql sql = Sql.of(
+                "SELECT id FROM " + database.executionsVia("executions_by_job") + " WHERE job_key = ? AND "
+                        + ExecutionRows.FINISHED + " ORDER BY id DESC LIMIT 1 OFFSET ?",
+                jobKey,
+                count - 1);
+        return database.find(sql, row -> Values.id(row, 0)).map(found -> found.orElse(FIRST));
+    }
+
+    /** Walks through ids in order, a window at a time. */
+    private abstract class Sweep implements Phase {
+        private UUID after = FIRST;
+
+        abstract Future<List<Candidate>> window(Retention retention, UUID after);
+
+        Future<List<Candidate>> executions(Retention retention, String source, Sql condition) {
+            Sql sql = Sql.of(
+                            "SELECT id, job_key, CASE WHEN " + ExecutionRows.FINISHED
+                                    + " AND (idempotency_key IS NULL OR id < ?) AND (SELECT 1 FROM dead_letters WHERE dead_letters.id = executions.id) IS NULL THEN 1 ELSE 0 END FROM "
+                                    + source + " WHERE",
+                            Ids.firstAt(retention.keyedSince()))
+                    .then(condition)
+                    .then("ORDER BY id LIMIT ?", ROWS);
+            return database.list(
+                    sql, row -> new Candidate(Values.id(row, 0), row.getString(1), row.getInteger(2) == 1));
+        }
+
+        @Override
+        public Future<Boolean> step(Retention retention) {
+            return window(retention, after)
+                    .compose(window -> deleteWithLogs(window.stream()
+                                    .filter(Candidate::unprotected)
+                                    .map(Candidate::id)
+                                    .toList())
+                            .map(gone -> {
+                                if (gone && !window.isEmpty()) {
+                                    after = window.get(window.size() - 1).id();
+                                }
+                                return !gone || window.size() == ROWS;
+                            }));
+        }
+    }
+
+    private final class ByAge extends Sweep {
+        /** By job. As it finishes more executions its mark only rises, so an old one errs towards keeping. */
+        private final Map<String, UUID> keptFrom = new HashMap<>();
+
+        @Override
+        Future<List<Candidate>> window(Retention retention, UUID after) {
+            return executions(retention, "executions", Sql.of("id > ? AND id < ?", after, horizon(retention)))
+                    .compose(window -> {
+                        List<String> newJobs = window.stream()
+                                .filter(Candidate::unprotected)
+                                .map(Candidate::jobKey)
+                                .distinct()
+                                .filter(jobKey -> !keptFrom.containsKey(jobKey))
+                                .toList();
+                        return Futures.inTurn(
+                                        newJobs,
+                                        jobKey -> oldestOfNewest(jobKey, retention.alwaysKeep())
+                                                .map(id -> keptFrom.computeIfAbsent(jobKey, absent -> id)))
+                                .map(marked -> window.stream()
+                                        .map(this::sparingTheNewest)
+                                        .toList());
+                    });
+        }
+
+        private Candidate sparingTheNewest(Candidate row) {
+            boolean older = Ids.ORDER.compare(row.id(), keptFrom.getOrDefault(row.jobKey(), FIRST)) < 0;
+            return new Candidate(row.id(), row.jobKey(), row.unprotected() && older);
+        }
+    }
+
+    private final class ByCount extends Sweep {
+        private final String jobKey;
+        private int count;
+        private UUID keptFrom = FIRST;
+
+        ByCount(String jobKey) {
+            this.jobKey = jobKey;
+        }
+
+        @Override
+        Future<List<Candidate>> window(Retention retention, UUID after) {
+            // A reload may raise or lift the limit in the middle of a pass.
+            int wanted = retention.keepLast().getOrDefault(jobKey, 0);
+            if (wanted <= 0) {
+                return Future.succeededFuture(List.of());
+            }
+            return (wanted == count ? Future.succeededFuture(keptFrom) : oldestOfNewest(jobKey, wanted))
+                    .compose(mark -> {
+                        count = wanted;
+                        keptFrom = mark;
+                        return executions(
+                                retention,
+                                database.executionsVia("executions_by_job"),
+                                Sql.of("job_key = ? AND id > ? AND id < ?", jobKey, after, mark));
+                    });
+        }
+    }
+
+    /** Logs that have no execution: those of ephemeral runs, and lines that came after theirs was deleted. */
+    private final class StrayLogs extends Sweep {
+        @Override
+        Future<List<Candidate>> window(Retention retention, UUID after) {
+            Sql sql = Sql.of("""
+                    SELECT execution_id, (SELECT count(*) FROM executions WHERE id = execution_id) FROM (
+                        SELECT DISTINCT execution_id FROM logs WHERE execution_id > ? AND execution_id < ? ORDER BY execution_id LIMIT ?
+                    ) AS logged ORDER BY execution_id""", after, horizon(retention), ROWS);
+            return database.list(sql, row -> new Candidate(Values.id(row, 0), "", row.getInteger(1) == 0));
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.store.AuditLog;
+import io.vertx.core.Future;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class SqlAuditLog implements AuditLog {
+    private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff";
+
+    private final Database database;
+    private final SharedInserts inserts;
+
+    SqlAuditLog(Database database) {
+        this.database = database;
+        // An event that is recorded again must not fail those that share its transaction.
+        inserts = new SharedInserts(
+                database,
+                "INSERT INTO audit_events (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
+    }
+
+    @Override
+    public Future<Void> record(AuditEvent event) {
+        return inserts.add(List.of(Arrays.<@Nullable Object>asList(
+                event.id(),
+                event.actorType(),
+                event.actorId(),
+                event.action(),
+                event.targetType(),
+                event.targetId(),
+                event.diffJson())));
+    }
+
+    @Override
+    public Future<List<AuditEvent>> list(Filter filter) {
+        Sql sql = Sql.of("SELECT " + COLUMNS + " FROM audit_events WHERE TRUE")
+                .and("actor_type = ?", filter.actorType())
+                .and("actor_id = ?", filter.actorId())
+                .and("action = ?", filter.action())
+                .and("target_type = ?", filter.targetType())
+                .and("target_id = ?", filter.targetId())
+                .and("id >= ?", filter.fromId())
+                .and("id < ?", filter.beforeId())
+                .then("ORDER BY id DESC LIMIT ?", filter.limit());
+        return database.list(
+                sql,
+                row -> new AuditEvent(
+                        Values.id(row, 0),
+                        row.getString(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6)));
+    }
+}

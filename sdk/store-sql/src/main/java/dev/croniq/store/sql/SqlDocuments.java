@@ -1,0 +1,56 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Documents;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+
+record SqlDocuments(Database database) implements Documents {
+    @Override
+    public Future<Optional<Document>> find(Document.Key key) {
+        return database.find(
+                Sql.of("SELECT body FROM documents WHERE kind = ? AND id = ?", key.kind(), key.id()),
+                row -> new Document(key, row.getString(0)));
+    }
+
+    @Override
+    public Future<List<Document>> list(String kind) {
+        return database.list(
+                Sql.of("SELECT id, body FROM documents WHERE kind = ? ORDER BY id", kind),
+                row -> new Document(new Document.Key(kind, row.getString(0)), row.getString(1)));
+    }
+
+    @Override
+    public Future<Boolean> insert(Document document) {
+        return changes(Sql.of(
+                "INSERT INTO documents (kind, id, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                document.key().kind(),
+                document.key().id(),
+                document.json()));
+    }
+
+    @Override
+    public Future<Boolean> replace(Document expected, Document replacement) {
+        Document.Key key = expected.key();
+        if (!key.equals(replacement.key())) {
+            return Future.failedFuture(
+                    new IllegalArgumentException("%s cannot replace %s".formatted(replacement.key(), key)));
+        }
+        return changes(Sql.of(
+                "UPDATE documents SET body = ? WHERE kind = ? AND id = ? AND body = ?",
+                replacement.json(),
+                key.kind(),
+                key.id(),
+                expected.json()));
+    }
+
+    @Override
+    public Future<Boolean> delete(Document.Key key) {
+        return changes(Sql.of("DELETE FROM documents WHERE kind = ? AND id = ?", key.kind(), key.id()));
+    }
+
+    private Future<Boolean> changes(Sql sql) {
+        return database.update(sql).map(rows -> rows > 0);
+    }
+}

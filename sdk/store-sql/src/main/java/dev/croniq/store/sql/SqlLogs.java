@@ -1,0 +1,63 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.model.LogLine;
+import dev.croniq.plugin.store.Logs;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+final class SqlLogs implements Logs {
+    private static final String SELECT =
+            "SELECT seq, logged_at, level, message, fields FROM logs WHERE execution_id = ?";
+
+    private final Database database;
+    private final SharedInserts inserts;
+
+    SqlLogs(Database database) {
+        this.database = database;
+        inserts = new SharedInserts(database, """
+                INSERT INTO logs (execution_id, seq, logged_at, level, message, fields)
+                VALUES (?, 1 + coalesce((SELECT seq FROM logs WHERE execution_id = ? ORDER BY seq DESC LIMIT 1), 0), ?, ?, ?, ?)""");
+    }
+
+    @Override
+    public Future<Void> append(UUID executionId, List<LogLine> lines) {
+        return inserts.add(lines.stream()
+                .map(line -> Arrays.<@Nullable Object>asList(
+                        executionId,
+                        executionId,
+                        line.timestamp(),
+                        line.level(),
+                        line.message(),
+                        Values.json(line.fields())))
+                .toList());
+    }
+
+    @Override
+    public Future<List<LogLine>> read(UUID executionId, long afterSeq, @Nullable String level, int limit) {
+        return database.list(
+                Sql.of(SELECT, executionId)
+                        .and("seq > ?", afterSeq)
+                        .and("level = ?", level)
+                        .then("ORDER BY seq LIMIT ?", limit),
+                SqlLogs::line);
+    }
+
+    @Override
+    public Future<List<LogLine>> tail(UUID executionId, int limit) {
+        return database.list(
+                Sql.of(
+                        "SELECT * FROM (" + SELECT + " ORDER BY seq DESC LIMIT ?) AS tail ORDER BY seq",
+                        executionId,
+                        limit),
+                SqlLogs::line);
+    }
+
+    private static LogLine line(Row row) {
+        return new LogLine(
+                row.getLong(0), Values.time(row, 1), row.getString(2), row.getString(3), Values.map(row.getString(4)));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.croniq.store.sql;
+
+import static dev.croniq.store.sql.Tallies.DAY;
+import static dev.croniq.store.sql.Tallies.HOUR;
+import static dev.croniq.store.sql.Tallies.QUARTER;
+
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.Statistics;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Each figure is one statement over the open and the kept tallies, so a fold in between cannot skew it. */
+record SqlStatistics(Database database) implements Statistics {
+    @Override
+    public Future<List<Quarter>> byQuarter(Instant since) {
+        long start = Tallies.floor(since, QUARTER);
+        Sql sql = Sql.of("SELECT start_at, " + Tallies.SUMS + " FROM (")
+                .then(select("start_at", "open_tallies", start))
+                .then("UNION ALL")
+                .then(select("start_at", "tallies", start).and("span_ms = ?", QUARTER))
+                .then(") AS parts GROUP BY start_at ORDER BY start_at");
+        return database.list(sql, row -> new Quarter(Values.time(row, 0), tally(row)));
+    }
+
+    @Override
+    public Future<List<JobTotals>> byJob(@Nullable String jobKey, Instant since) {
+        long start = Tallies.floor(since, HOUR);
+        long midnight = Tallies.floor(since, DAY) + DAY;
+        Sql sql = Sql.of("SELECT job_key, " + Tallies.SUMS + " FROM (")
+                .then(select("job_key", "open_tallies", start))
+                .then("UNION ALL")
+                .then(select("job_key", "tallies", start)
+                        .and("span_ms = ?", HOUR)
+                        .and("start_at < ?", midnight))
+                .then("UNION ALL")
+                .then(select("job_key", "tallies", midnight).and("span_ms = ?", DAY))
+                .then(") AS parts WHERE TRUE")
+                .and("job_key = ?", jobKey)
+                .then("GROUP BY job_key ORDER BY job_key");
+        return database.list(sql, row -> new JobTotals(row.getString(0), tally(row)));
+    }
+
+    @Override
+    public Future<List<Timing>> timings(String jobKey, Instant since, int limit) {
+        ExecutionFilter ran = ExecutionFilter.newest(limit)
+                .withJobKey(jobKey)
+                .withFromId(Ids.firstAt(since))
+                .withStates(Set.of(State.COMPLETED, State.FAILED, State.DEAD));
+        return new ExecutionSearch(database, ran, "duration_ms IS NOT NULL AND claimed_at IS NOT NULL")
+                .list(
+                        "id, state, claimed_at - fire_at, duration_ms",
+                        row -> new Timing(
+                                row.getInteger(1) == ExecutionRows.code(State.COMPLETED),
+                                Math.max(0, row.getLong(2)),
+                                row.getLong(3)));
+    }
+
+    @Override
+    public Future<List<LastResults>> lastResults() {
+        return database.list(
+                Sql.of("""
+                SELECT job_key, max(success_at), max(failure_at) FROM (
+                    SELECT job_key, success_at, failure_at FROM open_tallies
+                    UNION ALL
+                    SELECT job_key, success_at, failure_at FROM last_results
+                ) AS parts GROUP BY job_key ORDER BY job_key"""),
+                row -> new LastResults(row.getString(0), Values.timeOrNull(row, 1), Values.timeOrNull(row, 2)));
+    }
+
+    private static Sql select(String key, String table, long from) {
+        return Sql.of("SELECT " + key + ", " + Tallies.COLUMNS + " FROM " + table + " WHERE start_at >= ?", from);
+    }
+
+    private static Tally tally(Row row) {
+        return new Tally(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.AuditLog;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.Logs;
+import dev.croniq.plugin.store.Retention;
+import dev.croniq.plugin.store.Snapshot;
+import dev.croniq.plugin.store.Statistics;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Term;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Set;
+
+/** The store for any SQL database that has a {@link Backend}. */
+public final class SqlStore implements Store {
+    private final Backend backend;
+    private final Database database;
+    private final Committer committer;
+    private final Logs logs;
+    private final AuditLog audit;
+    private final Pruner pruner;
+
+    /** The latest term taken through this store. Only the task that has the writer of commits touches it. */
+    private long latestTerm;
+
+    private SqlStore(Vertx vertx, Backend backend) {
+        this.backend = backend;
+        database = new Database(vertx, backend);
+        committer = new Committer(database);
+        logs = new SqlLogs(database);
+        audit = new SqlAuditLog(database);
+        pruner = new Pruner(database);
+    }
+
+    /** Brings the schema up to date. The store closes the backend, also if this fails. */
+    public static Future<Store> open(Vertx vertx, Backend backend) {
+        SqlStore store = new SqlStore(vertx, backend);
+        return Migrations.apply(store.database)
+                .<Store>map(store)
+                .recover(failure -> store.close()
+                        .transform(closed -> Future.failedFuture(
+                                failure instanceof SetupException ? failure : backend.explain(failure))));
+    }
+
+    @Override
+    public Future<Term> lead() {
+        return database.commits()
+                .transaction(session -> blocking(backend::admitScheduler)
+                        .compose(admitted -> session.list(
+                                Sql.of("UPDATE leader SET term = term + 1 RETURNING term"), row -> row.getLong(0)))
+                        .map(terms -> {
+                            latestTerm = terms.get(0);
+                            return new SqlTerm(latestTerm);
+                        }));
+    }
+
+    @Override
+    public Documents documents() {
+        return new SqlDocuments(database);
+    }
+
+    @Override
+    public History history() {
+        return new SqlHistory(database);
+    }
+
+    @Override
+    public Logs logs() {
+        return logs;
+    }
+
+    @Override
+    public Statistics statistics() {
+        return new SqlStatistics(database);
+    }
+
+    @Override
+    public AuditLog audit() {
+        return audit;
+    }
+
+    @Override
+    public Future<Boolean> prune(Retention retention) {
+        return pruner.step(retention);
+    }
+
+    @Override
+    public Future<Void> backup(Path target) {
+        return blocking(() -> backend.backup(target));
+    }
+
+    @Override
+    public Future<Void> close() {
+        return database.close().eventually(committer::close).eventually(() -> blocking(backend::close));
+    }
+
+    private Future<Void> blocking(BackendCall call) {
+        return database.vertx()
+                .executeBlocking(
+                        () -> {
+                            call.run();
+                            return call;
+                        },
+                        false)
+                .mapEmpty();
+    }
+
+    private interface BackendCall {
+        void run() throws IOException, SQLException;
+    }
+
+    private final class SqlTerm implements Term {
+        private final long number;
+
+        SqlTerm(long number) {
+            this.number = number;
+        }
+
+        @Override
+        public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
+            return Snapshots.load(database, kinds, keyedSince);
+        }
+
+        @Override
+        public Future<Void> commit(Batch batch) {
+            return committer.commit(number, batch);
+        }
+
+        @Override
+        public Future<Void> resign() {
+            return database.commits()
+                    .transaction(session -> session.update(
+                                    Sql.of("UPDATE leader SET term = term + 1 WHERE term = ?", number))
+                            .compose(ended -> number == latestTerm
+                                    ? blocking(backend::releaseScheduler)
+                                    : Future.succeededFuture()));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.croniq.store.sql;
+
+import static dev.croniq.store.sql.Bulk.Column.number;
+import static dev.croniq.store.sql.Bulk.Column.text;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.store.Batch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the results in one batch: one row for each job, however many executions it finished. */
+final class Tallies {
+    static final long QUARTER = Duration.ofMinutes(15).toMillis();
+    static final long HOUR = Duration.ofHours(1).toMillis();
+    static final long DAY = Duration.ofDays(1).toMillis();
+
+    private static final List<String> COUNTERS = List.of("completed", "failed", "dead", "total_ms", "failed_ms");
+    static final String COLUMNS = String.join(", ", COUNTERS);
+    static final String SUMS =
+            COUNTERS.stream().map(name -> "sum(" + name + ")").collect(joining(", "));
+
+    static final Bulk ADD = new Bulk(
+            Bulk.Verb.INSERT,
+            "open_tallies",
+            List.of(number("start_at"), text("job_key")),
+            Stream.concat(COUNTERS.stream(), Stream.of("success_at", "failure_at"))
+                    .map(Bulk.Column::number)
+                    .toList(),
+            addCounters("open_tallies") + ", " + keepLatest("open_tallies"));
+
+    /** Moves the open tallies into those that are kept. */
+    static final List<String> FOLD = List.of(
+            foldInto(QUARTER, "''"),
+            foldInto(HOUR, "job_key"),
+            foldInto(DAY, "job_key"),
+            "INSERT INTO last_results (job_key, success_at, failure_at) SELECT job_key, max(success_at), max(failure_at) FROM open_tallies GROUP BY job_key ON CONFLICT (job_key) DO UPDATE SET "
+                    + keepLatest("last_results"),
+            "DELETE FROM open_tallies");
+
+    private record Key(long quarter, String jobKey) {}
+
+    private static final class Counts {
+        long completed;
+        long failed;
+        long dead;
+        long totalMs;
+        long failedMs;
+
+        @Nullable
+        Long successAt;
+
+        @Nullable
+        Long failureAt;
+    }
+
+    private final Map<Key, Counts> counts = new HashMap<>();
+    private long latestQuarter;
+
+    Tallies(Batch batch) {
+        batch.created().forEach(this::count);
+        batch.updated().forEach(this::count);
+    }
+
+    boolean isEmpty() {
+        return counts.isEmpty();
+    }
+
+    long latestQuarter() {
+        return latestQuarter;
+    }
+
+    List<@Nullable Object[]> rows() {
+        List<@Nullable Object[]> rows = new ArrayList<>(counts.size());
+        counts.forEach((key, sum) -> rows.add(new @Nullable Object[] {
+            key.quarter(),
+            key.jobKey(),
+            sum.completed,
+            sum.failed,
+            sum.dead,
+            sum.totalMs,
+            sum.failedMs,
+            sum.successAt,
+            sum.failureAt
+        }));
+        return rows;
+    }
+
+    static long floor(Instant time, long span) {
+        return Math.floorDiv(Values.millis(time), span) * span;
+    }
+
+    private void count(Execution execution) {
+        Execution.Outcome outcome = execution.outcome();
+        State state = execution.state();
+        if (outcome == null || !state.finished() || state == State.CANCELLED) {
+            return;
+        }
+        long quarter = floor(outcome.at(), QUARTER);
+        latestQuarter = Math.max(latestQuarter, quarter);
+        Counts sum = counts.computeIfAbsent(new Key(quarter, execution.jobKey()), key -> new Counts());
+        long at = Values.millis(outcome.at());
+        // A runner reports the duration. A wild one must not overflow the sums, which would fail every later commit.
+        long duration = Math.max(0, Math.min(requireNonNullElse(outcome.durationMs(), 0L), 365 * DAY));
+        sum.totalMs += duration;
+        if (state == State.COMPLETED) {
+            sum.completed++;
+            sum.successAt = Math.max(at, requireNonNullElse(sum.successAt, at));
+        } else {
+            sum.failed += state == State.FAILED ? 1 : 0;
+            sum.dead += state == State.DEAD ? 1 : 0;
+            sum.failedMs += duration;
+            sum.failureAt = Math.max(at, requireNonNullElse(sum.failureAt, at));
+        }
+    }
+
+    private static String foldInto(long span, String jobKey) {
+        return "INSERT INTO tallies (span_ms, start_at, job_key, " + COLUMNS + ") SELECT " + span
+                + ", start_at - start_at % " + span + ", " + jobKey + ", " + SUMS
+                + " FROM open_tallies GROUP BY 2, 3 ON CONFLICT (span_ms, start_at, job_key) DO UPDATE SET "
+                + addCounters("tallies");
+    }
+
+    private static String addCounters(String table) {
+        return COUNTERS.stream()
+                .map(name -> "%2$s = %1$s.%2$s + excluded.%2$s".formatted(table, name))
+                .collect(joining(", "));
+    }
+
+    private static String keepLatest(String table) {
+        return Stream.of("success_at", "failure_at")
+                .map(name ->
+                        "%2$s = CASE WHEN excluded.%2$s > %1$s.%2$s THEN excluded.%2$s ELSE coalesce(%1$s.%2$s, excluded.%2$s) END"
+                                .formatted(table, name))
+                .collect(joining(", "));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.croniq.store.sql;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import dev.croniq.plugin.Json;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Row;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** How the model's values are kept in columns. */
+final class Values {
+    private static final long FARTHEST_SECOND = Long.MAX_VALUE / 2_000;
+    private static final TypeReference<Map<String, String>> TEXT_MAP = new TypeReference<>() {};
+
+    private Values() {}
+
+    static @Nullable Object encode(Dialect dialect, @Nullable Object value) {
+        if (value instanceof String text) {
+            // PostgreSQL refuses NUL, and one stray byte of a job's output must not fail a shared transaction.
+            return text.replace('\0', '\uFFFD');
+        }
+        if (value instanceof Instant time) {
+            return millis(time);
+        }
+        return value instanceof UUID id ? dialect.id(id) : value;
+    }
+
+    /** Times past any real use, such as {@link Instant#MAX}, stay far away instead of overflowing. */
+    static long millis(Instant time) {
+        long second = Math.max(-FARTHEST_SECOND, Math.min(FARTHEST_SECOND, time.getEpochSecond()));
+        return second * 1_000 + time.getNano() / 1_000_000;
+    }
+
+    static @Nullable String json(Map<String, String> map) {
+        return map.isEmpty() ? null : Json.write(map);
+    }
+
+    static Map<String, String> map(@Nullable String json) {
+        try {
+            return json == null ? Map.of() : Collections.unmodifiableMap(Json.MAPPER.readValue(json, TEXT_MAP));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static UUID id(Row row, int column) {
+        if (row.getValue(column) instanceof UUID id) {
+            return id;
+        }
+        ByteBuffer bytes = bytes(row, column);
+        return new UUID(bytes.getLong(), bytes.getLong());
+    }
+
+    /** The client gives an array for a BLOB and a buffer for a BYTEA. */
+    static ByteBuffer bytes(Row row, int column) {
+        Object value = row.getValue(column);
+        return ByteBuffer.wrap(value instanceof Buffer buffer ? buffer.getBytes() : (byte[]) value);
+    }
+
+    static @Nullable UUID idOrNull(Row row, int column) {
+        return row.getValue(column) == null ? null : id(row, column);
+    }
+
+    static Instant time(Row row, int column) {
+        return Instant.ofEpochMilli(row.getLong(column));
+    }
+
+    static @Nullable Instant timeOrNull(Row row, int column) {
+        return row.getValue(column) == null ? null : time(row, column);
+    }
+}

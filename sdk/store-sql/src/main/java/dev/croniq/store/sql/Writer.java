@@ -1,0 +1,144 @@
+package dev.croniq.store.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.jdbcclient.JDBCPool;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PoolOptions;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection for writing, lent to one task at a time. After any failure the connection is closed, which rolls back
+ * whatever was open, and the next task gets a new one. That is all the recovery that a full disk or a restart needs.
+ */
+final class Writer {
+    private final Vertx vertx;
+    private final Backend backend;
+
+    private final Deque<Runnable> urgent = new ArrayDeque<>();
+    private final Deque<Runnable> ordinary = new ArrayDeque<>();
+    private boolean busy;
+    private boolean closed;
+
+    // Only the task whose turn it is touches these.
+    private @Nullable Pool pool;
+    private @Nullable Session session;
+    private volatile @Nullable Connection jdbc;
+
+    Writer(Vertx vertx, Backend backend) {
+        this.vertx = vertx;
+        this.backend = backend;
+    }
+
+    /** Runs the task next, on the JDBC connection itself. The others are not starved, since a scheduler has one commit in flight at a time. */
+    <T> Future<T> urgently(Function<Connection, Future<T>> task) {
+        return enqueue(urgent, () -> connect().compose(open -> task.apply(requireNonNull(jdbc))));
+    }
+
+    <T> Future<T> transaction(Function<Session, Future<T>> work) {
+        // The connection may have died while it was idle. Nothing is written yet, so a second try is safe.
+        return enqueue(
+                ordinary,
+                () -> (session == null
+                                ? begin()
+                                : begin().recover(stale -> disconnect().compose(gone -> begin())))
+                        .compose(open -> work.apply(open)
+                                .compose(result -> open.run("COMMIT").map(result))));
+    }
+
+    /** Lets the tasks that are waiting finish first. */
+    Future<Void> close() {
+        Future<Void> done = enqueue(ordinary, this::disconnect);
+        synchronized (this) {
+            closed = true;
+        }
+        return done.otherwiseEmpty();
+    }
+
+    private <T> Future<T> enqueue(Deque<Runnable> queue, Supplier<Future<T>> task) {
+        Promise<T> result = Promise.promise();
+        boolean idle;
+        synchronized (this) {
+            if (closed) {
+                return Future.failedFuture(new IllegalStateException("the store is closed"));
+            }
+            queue.add(() -> Future.succeededFuture()
+                    .compose(start -> task.get())
+                    .recover(failure -> disconnect().transform(gone -> Future.failedFuture(failure)))
+                    .onComplete(outcome -> {
+                        // Before the caller hears, or its next commit would always be ahead of the other tasks.
+                        next();
+                        result.handle(outcome);
+                    }));
+            idle = !busy;
+            busy = true;
+        }
+        Future<T> answer = Futures.forCaller(vertx, result.future());
+        if (idle) {
+            next();
+        }
+        return answer;
+    }
+
+    private void next() {
+        Runnable task;
+        synchronized (this) {
+            task = urgent.isEmpty() ? ordinary.poll() : urgent.poll();
+            busy = task != null;
+        }
+        if (task != null) {
+            task.run();
+        }
+    }
+
+    private Future<Session> begin() {
+        return connect().compose(open -> open.run(backend.dialect().begin()).map(open));
+    }
+
+    private Future<Session> connect() {
+        if (session != null) {
+            return Future.succeededFuture(session);
+        }
+        pool = JDBCPool.pool(vertx, remembering(backend.writers()), new PoolOptions().setMaxSize(1));
+        return pool.getConnection().map(connection -> {
+            session = new Session(connection, backend.dialect());
+            return session;
+        });
+    }
+
+    /** The Vert.x client has no public way to reach the connection beneath it, so it is noted on its way in. */
+    private DataSource remembering(DataSource source) {
+        InvocationHandler connect = (proxy, method, arguments) -> {
+            if (!method.getName().equals("getConnection")) {
+                return method.invoke(source, arguments);
+            }
+            jdbc = source.getConnection();
+            return jdbc;
+        };
+        return (DataSource)
+                Proxy.newProxyInstance(Writer.class.getClassLoader(), new Class<?>[] {DataSource.class}, connect);
+    }
+
+    private Future<Void> disconnect() {
+        Pool oldPool = pool;
+        Session oldSession = session;
+        pool = null;
+        session = null;
+        Future<Void> returned = oldSession == null
+                ? Future.succeededFuture()
+                : oldSession.connection().close();
+        return returned.transform(any -> oldPool == null ? Future.<Void>succeededFuture() : oldPool.close())
+                .otherwiseEmpty();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.croniq.store.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.store.AuditLog;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Retention;
+import dev.croniq.plugin.store.Statistics;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What pruning deletes, and what it must leave. */
+public abstract class RetentionContract extends HistoryContract {
+    private static final Instant HORIZON = NOW.minus(Duration.ofDays(90));
+    private static final Instant OLD = HORIZON.minus(Duration.ofDays(2));
+
+    @Test
+    public void oldExecutionsGoButForEachJobsNewest() {
+        create(IntStream.range(0, 1_300)
+                .mapToObj(i -> completed("busy", OLD.plusSeconds(i)))
+                .toList());
+        List<Execution> kept = List.of(
+                completed("rare", OLD),
+                queued("busy", OLD),
+                claimed(queued("busy", OLD), "r1"),
+                completed("busy", OLD.plusSeconds(2_000)),
+                completed("busy", NOW),
+                completed("new", HORIZON),
+                completed("new", NOW),
+                completed("new", NOW));
+        create(kept);
+        prune(new Retention(NOW, HORIZON, 2, Map.of(), NOW));
+        assertThat(all()).containsExactlyInAnyOrderElementsOf(kept);
+    }
+
+    @Test
+    public void pruningGetsPastAnyNumberOfRowsThatMustStay() {
+        List<Execution> waiting =
+                IntStream.range(0, 1_200).mapToObj(i -> queued("a", OLD)).toList();
+        create(waiting);
+        create(completed("a", OLD.plusSeconds(1)));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        assertThat(all()).hasSameSizeAs(waiting).allMatch(each -> each.state() == State.QUEUED);
+    }
+
+    @Test
+    public void aDeadLetterKeepsItsExecutionUntilItExpires() {
+        DeadLetter expired = new DeadLetter(ended(queued("a", OLD), State.DEAD), NOW.minusSeconds(1));
+        DeadLetter current = new DeadLetter(ended(queued("a", OLD), State.DEAD), NOW.plusSeconds(1));
+        DeadLetter lasting = new DeadLetter(ended(queued("a", OLD), State.DEAD), null);
+        commit(Batch.EMPTY
+                .withCreated(List.of(expired.execution(), current.execution(), lasting.execution()))
+                .withDeadLetters(List.of(expired, current, lasting)));
+        prune(new Retention(NOW, HORIZON, 0, Map.of("a", 1), NOW));
+        assertThat(await(store.history().deadLetters(null, null, 9))).containsExactly(lasting, current);
+        assertThat(all()).containsExactly(lasting.execution(), current.execution());
+    }
+
+    @Test
+    public void keepLastSparesRecentKeysAndOtherJobsAndTheTallies() {
+        Execution recentKey = keyed(completed("a", NOW.minusSeconds(30)), "recent");
+        Execution other = completed("b", OLD);
+        create(recentKey, other, keyed(completed("a", NOW.minusSeconds(90)), "old"));
+        List<Execution> runs =
+                IntStream.range(0, 700).mapToObj(i -> completed("a", NOW)).toList();
+        create(runs);
+        Execution waiting = queued("a", NOW);
+        create(waiting);
+
+        prune(new Retention(NOW, null, 10, Map.of("a", 2), NOW.minusSeconds(60)));
+        assertThat(all()).containsExactly(waiting, runs.get(699), runs.get(698), recentKey, other);
+        assertThat(await(store.statistics().byJob("a", OLD)).get(0).tally().completed())
+                .isEqualTo(702);
+    }
+
+    @Test
+    public void logsGoWithTheirExecutionHoweverLongTheyAre() {
+        Execution gone = completed("a", OLD);
+        Execution kept = completed("a", OLD);
+        UUID ephemeral = ids.nextEphemeral(OLD);
+        create(gone, kept);
+        await(store.logs().append(gone.id(), Collections.nCopies(4_500, line("x"))));
+        await(store.logs().append(kept.id(), List.of(line("kept"))));
+        await(store.logs().append(ephemeral, List.of(line("x"))));
+
+        prune(new Retention(NOW, HORIZON, 1, Map.of(), NOW));
+        assertThat(all()).containsExactly(kept);
+        assertThat(await(store.logs().tail(gone.id(), 1))).isEmpty();
+        assertThat(await(store.logs().tail(ephemeral, 1))).isEmpty();
+        assertThat(await(store.logs().tail(kept.id(), 1))).hasSize(1);
+    }
+
+    @Test
+    public void oldSkipsTalliesAndAuditEventsGoOnlyIfThereIsAHorizon() {
+        Skip stillGrowing = skip("a", OLD, NOW);
+        commit(Batch.EMPTY.withSkips(List.of(skip("a", OLD, OLD), stillGrowing)));
+        create(completed("a", OLD));
+        create(completed("a", NOW));
+        AuditEvent recent = event(NOW);
+        await(Future.all(store.audit().record(event(OLD)), store.audit().record(recent)));
+        AuditLog.Filter everything = new AuditLog.Filter(null, null, null, null, null, null, null, 9);
+
+        prune(new Retention(NOW, null, 0, Map.of(), NOW));
+        assertThat(all()).hasSize(2);
+        assertThat(await(store.history().skips("a", null, null, 9))).hasSize(2);
+        assertThat(await(store.audit().list(everything))).hasSize(2);
+        assertThat(await(store.statistics().byQuarter(Instant.EPOCH))).hasSize(2);
+
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        assertThat(await(store.history().skips("a", null, null, 9))).containsExactly(stillGrowing);
+        assertThat(await(store.audit().list(everything))).containsExactly(recent);
+        assertThat(await(store.statistics().byQuarter(Instant.EPOCH)))
+                .extracting(Statistics.Quarter::start)
+                .containsExactly(NOW);
+        assertThat(await(store.statistics().byJob("a", Instant.EPOCH))
+                        .get(0)
+                        .tally()
+                        .completed())
+                .isEqualTo(1);
+    }
+
+    private void prune(Retention retention) {
+        for (int steps = 0; await(store.prune(retention)); steps++) {
+            assertThat(steps).as("steps of one pass").isLessThan(1_000);
+        }
+    }
+}

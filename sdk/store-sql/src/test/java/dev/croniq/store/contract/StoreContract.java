@@ -1,0 +1,142 @@
+package dev.croniq.store.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.LogLine;
+import dev.croniq.plugin.store.AuditLog;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Logs;
+import dev.croniq.plugin.store.Store;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The tests that every store must pass. Depend on the test jar of {@code croniq-store-sql}, JUnit and AssertJ, extend
+ * this class, and implement {@link #open}. The classes above it hold the tests of terms, history and retention; here
+ * are those of the writes that need no term.
+ */
+public abstract class StoreContract extends RetentionContract {
+    @Test
+    public void documentsChangeOnlyFromTheExpectedValue() {
+        Documents documents = store.documents();
+        Document first = document("user", "ada", "{\"v\": 1}");
+        Document second = document("user", "ada", "{\"v\": 2}");
+        assertThat(await(documents.replace(first, second))).isFalse();
+        assertThat(await(documents.insert(first))).isTrue();
+        assertThat(await(documents.insert(second))).isFalse();
+        assertThat(await(documents.replace(first, second))).isTrue();
+        assertThat(await(documents.replace(first, first))).isFalse();
+        assertThat(await(documents.find(first.key()))).contains(second);
+        assertThat(await(documents.delete(first.key()))).isTrue();
+        assertThat(await(documents.delete(first.key()))).isFalse();
+        assertThat(await(documents.find(first.key()))).isEmpty();
+    }
+
+    @Test
+    public void documentsAreListedByKindInTheOrderOfTheirIds() {
+        Stream.of("b", "B", "a-2", "a").forEach(id -> await(store.documents().insert(document("user", id, "{}"))));
+        await(store.documents().insert(document("key", "a", "{}")));
+        assertThat(await(store.documents().list("user")))
+                .extracting(each -> each.key().id())
+                .containsExactly("B", "a", "a-2", "b");
+    }
+
+    @Test
+    public void ofManyRivalsInSeveralStoresOneReplacesADocument() {
+        List<Store> stores = List.of(store, openAnother());
+        Document start = document("token", "t", "\"start\"");
+        await(store.documents().insert(start));
+        List<Future<Boolean>> rivals = IntStream.range(0, 20)
+                .mapToObj(i -> stores.get(i % 2).documents().replace(start, document("token", "t", "" + i)))
+                .toList();
+        assertThat(rivals.stream().map(StoreFixture::await)).containsOnlyOnce(true);
+    }
+
+    @Test
+    public void logLinesAreNumberedPagedAndFiltered() {
+        Logs logs = store.logs();
+        UUID id = ids.next(NOW);
+        LogLine warning = new LogLine(77, NOW.plusMillis(1), "warn", "two", Map.of("stream", "stderr"));
+        await(logs.append(id, List.of(line("one"), warning)));
+        await(logs.append(ids.next(NOW), List.of(line("another's"))));
+        await(logs.append(id, List.of()));
+        restart();
+        logs = store.logs();
+        await(logs.append(id, List.of(line(""))));
+
+        assertThat(await(logs.read(id, 0, null, 9)))
+                .extracting(LogLine::seq, LogLine::message)
+                .containsExactly(tuple(1L, "one"), tuple(2L, "two"), tuple(3L, ""));
+        assertThat(await(logs.read(id, 1, null, 1))).extracting(LogLine::seq).containsExactly(2L);
+        assertThat(await(logs.read(id, 0, "warn", 9)))
+                .containsExactly(new LogLine(2, warning.timestamp(), "warn", "two", warning.fields()));
+        assertThat(await(logs.tail(id, 2))).extracting(LogLine::seq).containsExactly(2L, 3L);
+    }
+
+    @Test
+    public void binaryOutputFailsNoWrite() {
+        Execution execution = queued("a", NOW)
+                .in(Execution.State.FAILED, null, new Execution.Outcome(NOW, 1L, "a\0b\ud800", null, null));
+        create(execution);
+        await(store.logs().append(execution.id(), List.of(line("a\0b\ud800"))));
+        assertThat(all().get(0).outcome().error()).startsWith("a").contains("b");
+        assertThat(await(store.logs().tail(execution.id(), 1)).get(0).message())
+                .startsWith("a")
+                .contains("b");
+    }
+
+    @Test
+    public void appendsFromManyThreadsAllLandBesideCommits() {
+        UUID id = ids.next(NOW);
+        List<Future<Void>> appends = IntStream.range(0, 600)
+                .parallel()
+                .mapToObj(i -> store.logs().append(id, List.of(line(i + "a"), line(i + "b"))))
+                .toList();
+        for (int i = 0; i < 20; i++) {
+            create(queued("a", NOW));
+        }
+        await(Future.all(appends));
+
+        List<LogLine> lines = await(store.logs().read(id, 0, null, 2_000));
+        assertThat(lines)
+                .extracting(LogLine::seq)
+                .isEqualTo(LongStream.rangeClosed(1, 1_200).boxed().toList());
+        assertThat(lines).extracting(LogLine::message).doesNotHaveDuplicates();
+        for (int i = 0; i < lines.size(); i += 2) {
+            assertThat(lines.get(i + 1).message())
+                    .isEqualTo(lines.get(i).message().replace('a', 'b'));
+        }
+        assertThat(all()).hasSize(20);
+    }
+
+    @Test
+    public void auditEventsAreFilteredByEachComponent() {
+        AuditEvent first = event(NOW);
+        AuditEvent second = new AuditEvent(ids.next(NOW), "api_key", "ci", "user.delete", "user", "ada", "{\"a\":1}");
+        AuditLog audit = store.audit();
+        await(Future.all(audit.record(first), audit.record(second)));
+
+        assertThat(await(audit.list(new AuditLog.Filter(null, null, null, null, null, null, null, 9))))
+                .containsExactly(second, first);
+        assertThat(List.of(
+                        new AuditLog.Filter("user", null, null, null, null, null, null, 9),
+                        new AuditLog.Filter(null, "admin", null, null, null, null, null, 9),
+                        new AuditLog.Filter(null, null, "job.create", null, null, null, null, 9),
+                        new AuditLog.Filter(null, null, null, "job", null, null, null, 9),
+                        new AuditLog.Filter(null, null, null, null, "report", null, null, 9),
+                        new AuditLog.Filter(null, null, null, null, null, first.id(), second.id(), 9)))
+                .allSatisfy(filter -> assertThat(await(audit.list(filter))).containsExactly(first));
+        assertThat(await(audit.list(new AuditLog.Filter(null, null, null, null, null, null, null, 1))))
+                .containsExactly(second);
+    }
+}
