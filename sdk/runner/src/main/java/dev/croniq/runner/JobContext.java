@@ -1,0 +1,49 @@
+package dev.croniq.runner;
+
+import java.time.Instant;
+import java.util.Map;
+
+/** What a handler knows of its attempt. Any thread may use it. */
+public interface JobContext {
+    enum Level {
+        DEBUG,
+        INFO,
+        WARN,
+        ERROR
+    }
+
+    String executionId();
+
+    String jobKey();
+
+    /** Counts from 1. */
+    int attempt();
+
+    /** The planned time of the fire, which stays the same through delays, retries and replays. */
+    Instant scheduledFor();
+
+    Map<String, String> metadata();
+
+    /** The job's state, as its last successful run left it or as this run has set it. */
+    Map<String, String> state();
+
+    /** Replaces the job's state, if this attempt succeeds. */
+    void setState(Map<String, String> state);
+
+    /** Adds a line to the execution's log on the server. Never blocks. */
+    void log(Level level, String message, Map<String, String> fields);
+
+    default void log(Level level, String message) {
+        log(level, message, Map.of());
+    }
+
+    default void log(String message) {
+        log(Level.INFO, message);
+    }
+
+    /** Whether the handler should stop: it was cancelled, timed out, lost its lease or outlasted the runner's drain. */
+    boolean isCancelled();
+
+    /** Runs the action once {@link #isCancelled()} is true, at once if it already is. */
+    void onCancel(Runnable action);
+}

@@ -1,0 +1,77 @@
+package dev.croniq.runner;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A runner's threads. Before each task, a thread summons one spare for the rest of the queue. Quick tasks are gone by
+ * the time it arrives, so threads multiply only as tasks block.
+ */
+final class Workers implements Executor {
+    private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean summoned = new AtomicBoolean();
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            30,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            task -> thread(task, "croniq-handler", true),
+            new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, task -> thread(task, "croniq-runner", false), new ThreadPoolExecutor.DiscardPolicy());
+
+    private static Thread thread(Runnable task, String name, boolean daemon) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(daemon);
+        return thread;
+    }
+
+    /** From here until {@link #close}, the JVM stays alive. */
+    void start() {
+        timer.prestartCoreThread();
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        queue.add(task);
+        summon();
+    }
+
+    void executeAll(List<Runnable> tasks) {
+        queue.addAll(tasks);
+        summon();
+    }
+
+    /** The task runs on the timer's thread, and must not block. */
+    void after(long delayMs, Runnable task) {
+        var unused = timer.schedule(task, delayMs, TimeUnit.MILLISECONDS);
+    }
+
+    private void summon() {
+        if (!summoned.get() && !queue.isEmpty() && summoned.compareAndSet(false, true)) {
+            threads.execute(this::work);
+        }
+    }
+
+    private void work() {
+        summoned.set(false);
+        for (Runnable task = queue.poll(); task != null; task = queue.poll()) {
+            summon();
+            task.run();
+        }
+    }
+
+    void close() {
+        timer.shutdownNow();
+        threads.shutdown();
+    }
+}

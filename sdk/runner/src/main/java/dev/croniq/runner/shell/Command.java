@@ -1,0 +1,68 @@
+package dev.croniq.runner.shell;
+
+import dev.croniq.runner.JobContext;
+import dev.croniq.runner.PermanentFailure;
+import dev.croniq.runner.transport.Wire;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a job runs, as the server sends it in the metadata. */
+record Command(
+        List<String> argv,
+        @Nullable String workdir,
+        @Nullable String user,
+        Map<String, String> env,
+        @Nullable String stdin,
+        List<String> successCodes) {
+
+    static Command of(JobContext job) {
+        String json = job.metadata().get("__runner_exec");
+        if (json == null) {
+            throw new PermanentFailure(
+                    "the job " + job.jobKey() + " has no command: give it a runner shell or runner exec block");
+        }
+        Map<String, Object> fields;
+        try {
+            fields = Wire.readObject(json);
+        } catch (IOException e) {
+            // The parser's message would quote the text, which may hold secrets.
+            throw new PermanentFailure("the job's command is not valid JSON");
+        }
+        Map<String, String> env = new LinkedHashMap<>();
+        if (fields.get("env") instanceof Map<?, ?> given) {
+            given.forEach((name, value) -> env.put(name.toString(), value.toString()));
+        }
+        List<String> successCodes = strings(fields.get("success_codes"));
+        return new Command(
+                argv(fields),
+                (String) fields.get("workdir"),
+                (String) fields.get("user"),
+                env,
+                (String) fields.get("stdin"),
+                successCodes.isEmpty() ? List.of("0") : successCodes);
+    }
+
+    private static List<String> argv(Map<String, Object> fields) {
+        if ("shell".equals(fields.get("kind")) && fields.get("command") instanceof String command) {
+            return List.of(fields.getOrDefault("shell", "/bin/sh").toString(), "-c", command);
+        }
+        List<String> argv = strings(fields.get("argv"));
+        if (!"exec".equals(fields.get("kind")) || argv.isEmpty()) {
+            throw new PermanentFailure("the job's command names nothing to run");
+        }
+        return argv;
+    }
+
+    private static List<String> strings(@Nullable Object list) {
+        return list instanceof List<?> items
+                ? items.stream().map(String::valueOf).toList()
+                : List.of();
+    }
+
+    boolean succeeded(int exitCode) {
+        return successCodes.contains(String.valueOf(exitCode));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.croniq.runner.shell;
+
+import dev.croniq.runner.Handler;
+import dev.croniq.runner.JobContext;
+import dev.croniq.runner.JobFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one attempt's command and follows it until it exits. */
+final class CommandHandler implements Handler {
+    private static final long SHORTEST_PAUSE_NANOS = 20_000;
+    private static final long LONGEST_PAUSE_NANOS = 100_000_000;
+
+    private final Launcher launcher;
+    private final RunnerFolder folder;
+    private final @Nullable String apiKey;
+    private final Duration killGrace;
+
+    CommandHandler(Launcher launcher, RunnerFolder folder, @Nullable String apiKey, Duration killGrace) {
+        this.launcher = launcher;
+        this.folder = folder;
+        this.apiKey = apiKey;
+        this.killGrace = killGrace;
+    }
+
+    @Override
+    public void handle(JobContext job) throws IOException {
+        Command command = Command.of(job);
+        Launcher.Launch launch = launcher.start(command, job);
+        Process process = launch.process();
+        var errors = new ErrorTail();
+        try (InputStream stdout = process.getInputStream();
+                InputStream stderr = process.getErrorStream()) {
+            var out = new Output(stdout, 1, line -> job.log(JobContext.Level.INFO, masked(line)));
+            var err = new Output(stderr, 0, line -> {
+                job.log(JobContext.Level.WARN, masked(line));
+                errors.add(masked(line));
+            });
+            // When a process exits, the JDK copies its pipes into memory for as long as anything writes to them, as a
+            // background child may for ever. It needs the streams' locks to begin.
+            synchronized (stdout) {
+                synchronized (stderr) {
+                    supervise(job, launch, out, err);
+                    stdout.close();
+                    stderr.close();
+                }
+            }
+            if (job.isCancelled()) {
+                return;
+            }
+            if (!out.began()) {
+                String as = command.user() == null ? "" : " as user '" + command.user() + "'";
+                throw new JobFailure("cannot start the command" + as + errors.suffix());
+            }
+        }
+        if (!command.succeeded(process.exitValue())) {
+            throw new JobFailure("exit " + process.exitValue() + errors.suffix());
+        }
+    }
+
+    private void supervise(JobContext job, Launcher.Launch launch, Output out, Output err) throws IOException {
+        Process process = launch.process();
+        boolean exited = false;
+        try {
+            folder.started(job.executionId(), process.toHandle());
+            launch.release();
+            exited = follow(job, process, out, err);
+        } finally {
+            if (!exited) {
+                ProcessGroup.of(process.toHandle()).end(killGrace, () -> {
+                    out.read();
+                    err.read();
+                });
+            }
+            folder.ended(job.executionId());
+        }
+        out.finish();
+        err.finish();
+    }
+
+    /**
+     * True if the process exited, false if it must be stopped. It reads only what is waiting, since a blocking read
+     * could not be ended while a background child holds the pipe.
+     */
+    private static boolean follow(JobContext job, Process process, Output out, Output err) {
+        long pauseNanos = SHORTEST_PAUSE_NANOS;
+        try {
+            while (process.isAlive() && !job.isCancelled()) {
+                if (out.read() + err.read() > 0) {
+                    pauseNanos = SHORTEST_PAUSE_NANOS;
+                } else if (pauseNanos < 1_000_000) {
+                    // waitFor would round this up to a millisecond, and so slow down a command with much to say.
+                    LockSupport.parkNanos(pauseNanos);
+                } else {
+                    process.waitFor(pauseNanos, TimeUnit.NANOSECONDS);
+                }
+                pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS);
+            }
+        } catch (InterruptedException stopped) {
+            return false;
+        }
+        return !job.isCancelled();
+    }
+
+    private String masked(String line) {
+        return apiKey == null ? line : line.replace(apiKey, "***");
+    }
+
+    /** The last lines of error output, about 400 characters. They stay whole, so that the server can mask secrets. */
+    private static final class ErrorTail {
+        private static final int CHARS = 400;
+        private static final int LONGEST_LINE = 2_000;
+
+        private final Deque<String> lines = new ArrayDeque<>();
+        private int chars;
+
+        void add(String line) {
+            if (!line.isBlank()) {
+                lines.add(line);
+                chars += line.length() + 1;
+                while (chars > CHARS && lines.size() > 1) {
+                    chars -= lines.remove().length() + 1;
+                }
+            }
+        }
+
+        String suffix() {
+            String text = String.join("\n", lines);
+            if (text.length() > LONGEST_LINE) {
+                String end = text.substring(text.length() - CHARS);
+                text = "…" + end.substring(end.indexOf(' ') + 1);
+            }
+            return text.isEmpty() ? "" : ": " + text;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.croniq.runner.shell;
+
+import dev.croniq.runner.JobContext;
+import dev.croniq.runner.PermanentFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Starts a job's command in a session of its own.
+ *
+ * <p>The process starts as a bare shell, which waits for a script on its input that sets the job up and executes the
+ * command. So the runner can note the process before it does anything; the job's variables reach no program that still
+ * runs as root; and text arrives as UTF-8, which Java would mangle in arguments under the C locale.
+ */
+final class Launcher {
+    private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+    private final Map<String, String> inherited;
+    private final Optional<String> setsid = Host.tool("setsid");
+
+    /** A process that waits to be released. */
+    record Launch(Process process, String script) {
+        /** The first byte of output, if the set-up succeeded, is not the command's: it only says so. */
+        void release() {
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(script.getBytes(StandardCharsets.UTF_8));
+            } catch (IOException exitedEarly) {
+                // Its exit code and error output say why.
+            }
+        }
+    }
+
+    Launcher(Map<String, String> inherited) {
+        this.inherited = inherited;
+    }
+
+    Launch start(Command command, JobContext job) throws IOException {
+        Account account = command.user() == null ? new Account(List.of(), Map.of()) : Account.of(command.user());
+        String script = script(command, variables(command, account, job));
+        List<String> argv = new ArrayList<>();
+        setsid.ifPresent(argv::add);
+        argv.addAll(account.switchCommand());
+        argv.addAll(List.of("/bin/sh", "-s"));
+        var builder = new ProcessBuilder(argv);
+        // Entries that stay keep their bytes, whatever Java's locale makes of them.
+        Map<String, String> environment = builder.environment();
+        environment.entrySet().removeIf(entry -> !entry.getValue().equals(inherited.get(entry.getKey())));
+        inherited.forEach(environment::putIfAbsent);
+        return new Launch(builder.start(), script);
+    }
+
+    private static Map<String, String> variables(Command command, Account account, JobContext job) {
+        Map<String, String> variables = new LinkedHashMap<>(account.env());
+        new TreeMap<>(job.metadata()).forEach((name, value) -> {
+            if (!name.startsWith("__")) {
+                variables.put("CRONIQ_META_" + name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_"), value);
+            }
+        });
+        variables.putAll(command.env());
+        variables.put("CRONIQ_JOB_KEY", job.jobKey());
+        variables.put("CRONIQ_EXECUTION_ID", job.executionId());
+        variables.put("CRONIQ_ATTEMPT", String.valueOf(job.attempt()));
+        variables.put("CRONIQ_SCHEDULED_FOR", job.scheduledFor().toString());
+        return variables;
+    }
+
+    /** The braces make the shell read all of it first, so that half a script runs nothing. */
+    private static String script(Command command, Map<String, String> variables) {
+        var script = new StringBuilder("{\n");
+        List<String> oddVariables = new ArrayList<>();
+        variables.forEach((name, value) -> {
+            if (SHELL_NAME.matcher(name).matches()) {
+                script.append("export ")
+                        .append(name)
+                        .append('=')
+                        .append(quote(value))
+                        .append('\n');
+            } else {
+                oddVariables.add(name + "=" + value);
+            }
+        });
+        if (command.workdir() != null) {
+            script.append("CDPATH= cd -- ").append(quote(command.workdir())).append(" || exit\n");
+        } else if (command.user() != null) {
+            script.append("cd 2>/dev/null || cd /\n");
+        }
+        script.append("printf +\n");
+        if (command.stdin() != null) {
+            script.append("printf %s ").append(quote(command.stdin())).append(" 2>/dev/null | ");
+        }
+        script.append(oddVariables.isEmpty() ? "exec" : "exec /usr/bin/env --");
+        Stream.concat(oddVariables.stream(), command.argv().stream())
+                .forEach(word -> script.append(' ').append(quote(word)));
+        return script.append("\n} </dev/null\n").toString();
+    }
+
+    private static String quote(String text) {
+        if (text.indexOf('\0') >= 0) {
+            throw new PermanentFailure("the job's command, input or variables hold a NUL character");
+        }
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

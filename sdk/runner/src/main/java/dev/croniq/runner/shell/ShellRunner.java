@@ -1,0 +1,166 @@
+package dev.croniq.runner.shell;
+
+import dev.croniq.runner.Runner;
+import dev.croniq.runner.transport.Transport;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the commands of {@code runner shell} and {@code runner exec} jobs on this host.
+ *
+ * <pre>{@code
+ * ShellRunner runner = ShellRunner.from(System.getenv()).start();
+ * }</pre>
+ */
+public final class ShellRunner implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ShellRunner.class);
+
+    private final Runner runner;
+    private final RunnerFolder folder;
+
+    private ShellRunner(Runner runner, RunnerFolder folder) {
+        this.runner = runner;
+        this.folder = folder;
+    }
+
+    /** Takes the settings, and what jobs inherit, from these environment variables. */
+    public static Builder from(Map<String, String> environment) {
+        return new Builder(environment);
+    }
+
+    public String id() {
+        return runner.id();
+    }
+
+    /** See {@link Runner#stopped()}. */
+    public CompletableFuture<Void> stopped() {
+        return runner.stopped();
+    }
+
+    /** Takes no more work, lets commands finish for the drain timeout, and ends the rest. */
+    @Override
+    public void close() {
+        runner.close();
+        folder.close();
+    }
+
+    /** Each method overrides the environment variable that it names. */
+    public static final class Builder {
+        private final Map<String, String> environment;
+        private final Map<String, String> overrides = new HashMap<>();
+        private @Nullable Transport transport;
+        private boolean bridge;
+        private Duration killGrace = Duration.ofSeconds(5);
+
+        private Builder(Map<String, String> environment) {
+            this.environment = Map.copyOf(environment);
+        }
+
+        /** Overrides any setting, by the name of its variable. Null changes nothing, which suits an absent flag. */
+        public Builder set(String variable, @Nullable Object value) {
+            if (value != null) {
+                overrides.put(variable, value.toString());
+            }
+            return this;
+        }
+
+        /** {@code CRONIQ_SERVER_URL}: one address, or several with commas between them. */
+        public Builder server(@Nullable String addresses) {
+            return set("CRONIQ_SERVER_URL", addresses);
+        }
+
+        /** {@code CRONIQ_API_KEY} */
+        public Builder apiKey(@Nullable String apiKey) {
+            return set("CRONIQ_API_KEY", apiKey);
+        }
+
+        /** {@code RUNNER_ID} */
+        public Builder id(@Nullable String id) {
+            return set("RUNNER_ID", id);
+        }
+
+        /** {@code CRONIQ_RUNNER_DATA_DIR} */
+        public Builder dataDir(@Nullable Path folder) {
+            return set("CRONIQ_RUNNER_DATA_DIR", folder);
+        }
+
+        /** {@code RUNNER_MAX_INFLIGHT} */
+        public Builder maxInflight(@Nullable Integer maxInflight) {
+            return set("RUNNER_MAX_INFLIGHT", maxInflight);
+        }
+
+        /** Connects over the event-bus bridge. */
+        public Builder bridge(boolean bridge) {
+            this.bridge = bridge;
+            return this;
+        }
+
+        /** Uses this transport, and needs no address or key. */
+        public Builder transport(Transport transport) {
+            this.transport = transport;
+            return this;
+        }
+
+        Builder killGrace(Duration killGrace) {
+            this.killGrace = killGrace;
+            return this;
+        }
+
+        /**
+         * Ends what an earlier runner with this id left running, and starts taking work.
+         *
+         * @throws IllegalArgumentException if a setting is wrong or the data folder cannot be used; its message is one
+         *     line, meant for the user
+         */
+        public ShellRunner start() {
+            var settings = new Settings(environment, overrides);
+            String host = settings.get("RUNNER_HOST").orElseGet(Host::name);
+            Runner.Builder builder = Runner.builder()
+                    .capabilities(capabilities(settings, host))
+                    .tags(settings.list("RUNNER_TAGS").toArray(String[]::new))
+                    .maxInflight(settings.number("RUNNER_MAX_INFLIGHT", 4, 1))
+                    .drainTimeout(Duration.ofSeconds(settings.number("RUNNER_DRAIN_TIMEOUT_SECS", 8, 0)))
+                    .bootId(Host.bootId());
+            Optional<String> apiKey = settings.apiKey();
+            if (transport != null) {
+                builder.transport(transport);
+            } else {
+                builder.server(settings.servers().toArray(String[]::new))
+                        .apiKey(apiKey.orElseThrow(() -> new IllegalArgumentException(
+                                "the runner needs an API key: set CRONIQ_API_KEY or CRONIQ_API_KEY_FILE")))
+                        .allowInsecureHttp(settings.flag("CRONIQ_ALLOW_INSECURE_HTTP"))
+                        .bridge(bridge);
+            }
+            RunnerFolder folder = RunnerFolder.open(settings.dataDir(), settings.get("RUNNER_ID"), host);
+            try {
+                Runner runner = builder.id(folder.runnerId()).build();
+                folder.endLeftovers(killGrace);
+                var launcher = new Launcher(settings.inherited());
+                runner.register("*", new CommandHandler(launcher, folder, apiKey.orElse(null), killGrace))
+                        .start();
+                LOG.info("Runner {} takes shell jobs for host {}", runner.id(), host);
+                return new ShellRunner(runner, folder);
+            } catch (RuntimeException e) {
+                folder.close();
+                throw e;
+            }
+        }
+
+        private static String[] capabilities(Settings settings, String host) {
+            Set<String> offered = new LinkedHashSet<>();
+            offered.add("shell-runner");
+            offered.add("host:" + host);
+            offered.addAll(settings.list("RUNNER_CAPABILITIES"));
+            return offered.toArray(String[]::new);
+        }
+    }
+}

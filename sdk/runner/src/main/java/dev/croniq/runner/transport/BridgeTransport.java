@@ -1,0 +1,78 @@
+package dev.croniq.runner.transport;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.net.http.WebSocketHandshakeException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** The protocol over the server's event-bus bridge: one WebSocket, opened when a call needs it. */
+public final class BridgeTransport extends JsonTransport {
+    private final Servers servers;
+    private final @Nullable String apiKey;
+    private final ExecutorService threads = daemonThreads("croniq-bridge");
+    private final HttpClient client = HttpClient.newBuilder().executor(threads).build();
+    private @Nullable BridgeSocket socket;
+    private boolean closed;
+
+    public BridgeTransport(Servers servers, @Nullable String apiKey) {
+        this.servers = servers;
+        this.apiKey = apiKey;
+    }
+
+    @Override
+    <T> CompletableFuture<T> send(Call<T> call) {
+        BridgeSocket current;
+        synchronized (this) {
+            if (closed) {
+                return CompletableFuture.failedFuture(new IOException("the connection is closed"));
+            }
+            if (socket == null || socket.isClosed()) {
+                socket = new BridgeSocket(servers);
+                socket.open(connect(socket, servers.size()));
+            }
+            current = socket;
+        }
+        return current.send(call);
+    }
+
+    private CompletableFuture<WebSocket> connect(BridgeSocket listener, int addressesLeft) {
+        String server = servers.current();
+        listener.connectingTo(server);
+        WebSocket.Builder builder = client.newWebSocketBuilder().connectTimeout(Duration.ofMillis(CONNECT_TIMEOUT_MS));
+        if (apiKey != null) {
+            builder.header("Authorization", "ApiKey " + apiKey);
+        }
+        return builder.buildAsync(URI.create(server.replaceFirst("http", "ws") + "/eventbus/websocket"), listener)
+                .exceptionallyCompose(failure -> {
+                    if (addressesLeft > 1) {
+                        servers.failed(server);
+                        return connect(listener, addressesLeft - 1);
+                    }
+                    return CompletableFuture.failedFuture(explained(server, failure));
+                });
+    }
+
+    private static Exception explained(String server, Throwable failure) {
+        Throwable cause = requireNonNullElse(failure.getCause(), failure);
+        if (cause instanceof WebSocketHandshakeException refused) {
+            int status = refused.getResponse().statusCode();
+            return new RefusedException(status, server + " refused the bridge connection with HTTP status " + status);
+        }
+        return new IOException(server + ": " + cause, cause);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (socket != null) {
+            socket.close();
+        }
+    }
+}

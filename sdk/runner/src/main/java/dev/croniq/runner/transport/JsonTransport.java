@@ -1,0 +1,128 @@
+package dev.croniq.runner.transport;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** The protocol's calls as JSON, for a subclass to carry. */
+abstract class JsonTransport implements Transport {
+    static final int CONNECT_TIMEOUT_MS = 3_000;
+
+    /** How long an answer may take, beyond the time that the call allows the server to wait. */
+    private static final int ANSWER_TIMEOUT_MS = 15_000;
+
+    /** How a call is made over HTTP. */
+    enum Method {
+        GET,
+        POST,
+        /** A POST that does harm if it arrives twice. */
+        POST_ONCE
+    }
+
+    /**
+     * @param body what HTTP sends
+     * @param message what the bridge sends, which also holds what HTTP puts in the path
+     */
+    record Call<T>(
+            Method method,
+            String path,
+            Wire.Writer body,
+            String address,
+            Wire.Writer message,
+            long waitMs,
+            Wire.Reader<T> reader) {
+
+        static <T> Call<T> of(
+                Method method, String path, String address, Wire.Writer body, long waitMs, Wire.Reader<T> reader) {
+            return new Call<>(method, path, body, address, body, waitMs, reader);
+        }
+
+        int timeoutMs() {
+            return (int) waitMs + ANSWER_TIMEOUT_MS;
+        }
+    }
+
+    abstract <T> CompletableFuture<T> send(Call<T> call);
+
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        return send(Call.of(
+                Method.POST,
+                "/v1/work/poll",
+                "croniq.work.poll",
+                out -> Requests.poll(out, poll),
+                poll.waitMs(),
+                Replies::poll));
+    }
+
+    @Override
+    public CompletableFuture<?> events(String executionId, List<LogEvent> events) {
+        return send(new Call<>(
+                Method.POST,
+                "/v1/work/" + segment(executionId) + "/events",
+                out -> Requests.events(out, events),
+                "croniq.work.events",
+                out -> Requests.events(out, executionId, events),
+                0,
+                Wire::object));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> register(Registration registration) {
+        return send(Call.of(
+                Method.POST,
+                "/v1/jobs/register",
+                "croniq.jobs.register",
+                out -> Requests.registration(out, registration),
+                0,
+                Replies::warnings));
+    }
+
+    @Override
+    public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+        return send(Call.of(
+                Method.POST_ONCE,
+                "/v1/trigger/batch",
+                "croniq.trigger.batch",
+                out -> Requests.triggers(out, triggers),
+                0,
+                Replies::triggered));
+    }
+
+    @Override
+    public CompletableFuture<ExecutionStatus> execution(String executionId, long waitMs) {
+        return send(Call.of(
+                Method.GET,
+                "/v1/executions/" + segment(executionId) + "?wait_ms=" + waitMs,
+                "croniq.executions.get",
+                out -> Requests.execution(out, executionId, waitMs),
+                waitMs,
+                Replies::execution));
+    }
+
+    @Override
+    public CompletableFuture<?> cancel(String executionId) {
+        return send(Call.of(
+                Method.POST,
+                "/v1/executions/" + segment(executionId) + "/cancel",
+                "croniq.executions.cancel",
+                out -> Requests.execution(out, executionId, 0),
+                0,
+                Wire::object));
+    }
+
+    private static String segment(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+    }
+
+    static ExecutorService daemonThreads(String name) {
+        return Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+}

@@ -1,0 +1,37 @@
+package dev.croniq.runner.transport;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Delivers results, renews leases and asks for work.
+ *
+ * @param maxInflight the room for new work plus the size of {@code inflight}; 0 only delivers the acks
+ * @param inflight every execution held and not acked here; null says nothing about them
+ * @param jobKeys globs of the jobs wanted; null means any. The same list is passed until it changes.
+ * @param waitMs how long the server may park the poll
+ * @param recall asks the server to answer this runner's parked polls now, with no work
+ */
+public record Poll(
+        Identity runner,
+        int maxInflight,
+        @Nullable List<String> inflight,
+        List<Ack> acks,
+        @Nullable List<String> jobKeys,
+        long waitMs,
+        boolean recall) {
+
+    /**
+     * @param instanceId new for each start of the runner
+     * @param bootId the same until the runner's host boots again
+     */
+    public record Identity(
+            String runnerId,
+            String instanceId,
+            @Nullable String bootId,
+            List<String> capabilities,
+            List<String> tags) {}
+
+    /** @param cancel executions to stop, because they were cancelled or their lease was lost */
+    public record Reply(List<Work> work, List<String> cancel) {}
+}

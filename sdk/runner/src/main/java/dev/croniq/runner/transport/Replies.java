@@ -1,0 +1,128 @@
+package dev.croniq.runner.transport;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the protocol's replies, ignoring fields that it does not know. */
+final class Replies {
+    private static final Pattern DURATION_PART = Pattern.compile("(\\d+)(ms|[smhdw])");
+
+    private Replies() {}
+
+    static Poll.Reply poll(JsonParser in) throws IOException {
+        Wire.expect(in, JsonToken.START_OBJECT);
+        List<Work> work = List.of();
+        List<String> cancel = List.of();
+        Map<String, Duration> timeouts = new HashMap<>();
+        for (String name = Wire.nextField(in); name != null; name = Wire.nextField(in)) {
+            switch (name) {
+                case "work" -> work = Wire.list(in, item -> work(item, timeouts));
+                case "cancel" -> cancel = Wire.list(in, JsonParser::getText);
+                default -> in.skipChildren();
+            }
+        }
+        return new Poll.Reply(work, cancel);
+    }
+
+    private static Work work(JsonParser in, Map<String, Duration> timeouts) throws IOException {
+        String id = "";
+        String jobKey = "";
+        String time = "";
+        int attempt = 1;
+        Duration timeout = Duration.ZERO;
+        Map<String, String> metadata = Map.of();
+        Map<String, String> state = Map.of();
+        for (String name = Wire.nextField(in); name != null; name = Wire.nextField(in)) {
+            switch (name) {
+                case "execution_id" -> id = in.getText();
+                case "job_key" -> jobKey = in.getText();
+                case "scheduled_for" -> time = in.getText();
+                case "attempt" -> attempt = in.getIntValue();
+                case "timeout" -> timeout = timeouts.computeIfAbsent(in.getText(), Replies::duration);
+                case "metadata" -> metadata = Wire.map(in, JsonParser::getText);
+                case "state" -> state = Wire.map(in, JsonParser::getText);
+                default -> in.skipChildren();
+            }
+        }
+        String scheduledFor = time;
+        return new Work(id, jobKey, () -> Instant.parse(scheduledFor), attempt, metadata, timeout, state);
+    }
+
+    private static Duration duration(String text) {
+        Duration sum = Duration.ZERO;
+        for (Matcher part = DURATION_PART.matcher(text); part.find(); ) {
+            long count = Long.parseLong(part.group(1));
+            sum = switch (part.group(2)) {
+                case "ms" -> sum.plusMillis(count);
+                case "s" -> sum.plusSeconds(count);
+                case "m" -> sum.plusMinutes(count);
+                case "h" -> sum.plusHours(count);
+                case "d" -> sum.plusDays(count);
+                default -> sum.plusDays(7 * count);
+            };
+        }
+        return sum;
+    }
+
+    static List<String> warnings(JsonParser in) throws IOException {
+        return Wire.object(in).get("warnings") instanceof List<?> warnings
+                ? warnings.stream().map(String::valueOf).toList()
+                : List.of();
+    }
+
+    static List<Triggered> triggered(JsonParser in) throws IOException {
+        Wire.expect(in, JsonToken.START_OBJECT);
+        List<Triggered> results = List.of();
+        for (String name = Wire.nextField(in); name != null; name = Wire.nextField(in)) {
+            if (name.equals("results")) {
+                results = Wire.list(in, item -> triggered(Wire.object(item)));
+            } else {
+                in.skipChildren();
+            }
+        }
+        return results;
+    }
+
+    private static Triggered triggered(Map<String, Object> result) {
+        String id = text(result, "execution_id", "");
+        if (id.isEmpty()) {
+            return Triggered.refused(new RefusedException(
+                    Integer.parseInt(text(result, "status", "400")), text(result, "message", "trigger refused")));
+        }
+        return new Triggered(
+                id, "true".equals(result.get("deduplicated")), "true".equals(result.get("coalesced")), null);
+    }
+
+    static ExecutionStatus execution(JsonParser in) throws IOException {
+        Map<String, Object> execution = Wire.object(in);
+        return new ExecutionStatus(
+                text(execution, "id", ""),
+                text(execution, "job_key", ""),
+                text(execution, "state", ""),
+                Integer.parseInt(text(execution, "attempt", "1")),
+                (String) execution.get("error"),
+                (String) execution.get("retry_id"));
+    }
+
+    static RefusedException refusal(int status, byte[] body) {
+        String fallback = "HTTP status " + status;
+        try {
+            return new RefusedException(status, text(Wire.read(body, Wire::object), "message", fallback));
+        } catch (IOException notJson) {
+            // A proxy in front of the server answers with its own page.
+            return new RefusedException(status, fallback);
+        }
+    }
+
+    private static String text(Map<String, Object> object, String name, String fallback) {
+        return object.get(name) instanceof String text ? text : fallback;
+    }
+}

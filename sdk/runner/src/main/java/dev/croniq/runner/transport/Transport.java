@@ -1,0 +1,29 @@
+package dev.croniq.runner.transport;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The calls that runners and producers make to a server. No method blocks. A call that the server refused fails with a
+ * {@link RefusedException}; after any other failure, nobody knows whether it took effect.
+ */
+public interface Transport extends AutoCloseable {
+    /** Cancelling the future withdraws a poll that is still parked. */
+    CompletableFuture<Poll.Reply> poll(Poll poll);
+
+    CompletableFuture<?> events(String executionId, List<LogEvent> events);
+
+    /** Answers the server's warnings about the job. */
+    CompletableFuture<List<String>> register(Registration registration);
+
+    /** Answers one result for each trigger, in order. Never sent twice, since that could run a job twice. */
+    CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers);
+
+    /** Answers once the execution has finished, or as it stands after {@code waitMs}. */
+    CompletableFuture<ExecutionStatus> execution(String executionId, long waitMs);
+
+    CompletableFuture<?> cancel(String executionId);
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,151 @@
+package dev.croniq.runner.shell;
+
+import static dev.croniq.runner.FakeServer.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croniq.runner.FakeServer;
+import dev.croniq.runner.transport.Ack;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Faults that other schedulers have shipped in handling processes and their output. */
+class ProcessTest extends ShellFixture {
+    @Test
+    void aTimeoutEndsAWholePipelineBeforeItsResult() {
+        String id =
+                submit(exec("sh -c 'echo $$ >&2; exec sleep 600' | sh -c 'echo $$; exec cat'"), Duration.ofSeconds(1));
+
+        assertThat(server.result(id).error()).isEqualTo("timed out after 1s");
+        assertThat(server.lines(id)).filteredOn(line -> line.matches("\\d+")).noneMatch(ShellFixture::running);
+    }
+
+    @Test
+    void aCancelSendsTermAndThenKillEvenToOrphansAndOtherGroups() {
+        String id = submit("""
+                (sh -c 'trap "" TERM; echo $$; exec sleep 600' &)
+                timeout 600 sh -c 'echo $$; exec sleep 600' &
+                trap 'echo goodbye; exit' TERM
+                echo $$
+                sleep 600 & wait""");
+        eventually(() -> server.lines(id).size() == 3);
+        List<String> pids = server.lines(id);
+        assertThat(pids).allMatch(ShellFixture::running);
+
+        server.cancel(id).join();
+
+        assertThat(server.result(id).status()).isEqualTo(Ack.Status.CANCELLED);
+        assertThat(server.lines(id)).contains("goodbye");
+        assertThat(pids).noneMatch(ShellFixture::running);
+    }
+
+    @Test
+    void aRunEndsWithItsShellAndLeavesADaemonRunning() {
+        String daemon = output(submit("sleep 120 & echo $!; exit 0")).get(0);
+
+        runner.close();
+        start();
+
+        assertThat(running(daemon)).isTrue();
+        ProcessHandle.of(Long.parseLong(daemon)).ifPresent(ProcessHandle::destroy);
+    }
+
+    @Test
+    void aBackgroundChildThatNeverStopsWritingDoesNotHoldTheRun() {
+        assertThat(server.result(submit("yes & sleep 0.1")).status()).isEqualTo(Ack.Status.SUCCESS);
+    }
+
+    @Test
+    void aGigabyteWithNoNewlineKeepsItsHeadItsTailAndItsExitCode() {
+        String id = submit("printf head; head -c 1000000000 /dev/zero; printf tail; exit 7");
+
+        assertThat(server.result(id).error()).isEqualTo("exit 7");
+        String kept = String.join("", server.lines(id));
+        assertThat(kept.length()).isLessThan(2_000_000);
+        assertThat(kept).startsWith("head").endsWith("tail").contains("left out");
+    }
+
+    @Test
+    void bytesThatAreNotUtf8AreReplacedAndLongLinesBreakBetweenCharacters() {
+        assertThat(output(submit("printf 'caf\\351\\r\\n\\nok'"))).containsExactly("caf\uFFFD", "", "ok");
+        String text = "€".repeat(20_000);
+        assertThat(String.join("", output(submit("cat", "stdin", text)))).isEqualTo(text);
+    }
+
+    @Test
+    void closingEndsWhatOutlastsTheDrain() {
+        environment.put("RUNNER_DRAIN_TIMEOUT_SECS", "0");
+        String id = submit("echo $$; sleep 600");
+        eventually(() -> !server.lines(id).isEmpty());
+
+        runner.close();
+
+        assertThat(server.result(id).error()).isEqualTo("the runner shut down");
+        assertThat(running(server.lines(id).get(0))).isFalse();
+    }
+
+    @Test
+    void theNextStartEndsWhatAKilledRunnerLeftBehind() throws Exception {
+        var builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Doomed.class.getName(),
+                folder.toString());
+        builder.environment().put("LC_ALL", "C");
+        Process doomed = builder.redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        Path report = folder.resolve("report");
+        try {
+            eventually(() -> Files.exists(report) && Files.readString(report).endsWith("\n"));
+        } finally {
+            doomed.destroyForcibly().waitFor();
+        }
+        String[] words = Files.readString(report).strip().split(" ", -1);
+        assertThat(words[0]).as("text under the C locale").isEqualTo("größe");
+        assertThat(running(words[1])).isTrue();
+
+        start();
+
+        assertThat(running(words[1])).isFalse();
+    }
+
+    @Test
+    void aProcessThatOnlyReusesALeftoversIdIsSpared() throws Exception {
+        String id = start().id();
+        runner.close();
+        Process stranger = new ProcessBuilder("setsid", "sleep", "120").start();
+        try {
+            Files.writeString(folder.resolve("running-" + id).resolve("old.pid"), stranger.pid() + " another-boot/1");
+
+            start();
+
+            assertThat(running(String.valueOf(stranger.pid()))).isTrue();
+        } finally {
+            stranger.destroy();
+        }
+    }
+
+    /** A runner in a process of its own, to be killed. */
+    static final class Doomed {
+        private Doomed() {}
+
+        public static void main(String[] arguments) {
+            var server = new FakeServer();
+            server.add(
+                    "job",
+                    exec("sleep 120 & echo größe $! > report; wait", "workdir", arguments[0]),
+                    Duration.ZERO,
+                    Map.of());
+            ShellRunner.from(System.getenv())
+                    .transport(server)
+                    .dataDir(Path.of(arguments[0]))
+                    .start();
+        }
+    }
+}
