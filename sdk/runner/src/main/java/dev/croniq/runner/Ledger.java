@@ -53,9 +53,6 @@ final class Ledger {
     /** Every attempt from its arrival until the server has its result. */
     private final Map<String, Attempt> held = new HashMap<>();
 
-    /** Held, but no longer leased: listing them would only make the server say so again. */
-    private final Set<String> revoked = new HashSet<>();
-
     private final Deque<Ack> unsent = new ArrayDeque<>();
     private final List<Open> open = new ArrayList<>();
     private final Set<String> refusedOnce = new HashSet<>();
@@ -69,9 +66,9 @@ final class Ledger {
     private boolean recalling;
     private boolean draining;
 
-    Ledger(Poll.Identity identity, int maxInflight) {
+    Ledger(Poll.Identity identity) {
         this.identity = identity;
-        this.maxInflight = maxInflight;
+        this.maxInflight = identity.capacity();
     }
 
     /** False if the attempt is already held. */
@@ -87,10 +84,10 @@ final class Ledger {
         unsent.add(ack);
     }
 
+    /** The attempt stays listed until it has ended, so that the server starts nothing beside it. */
     void revoke(String executionId) {
         Attempt attempt = held.get(executionId);
         if (attempt != null) {
-            revoked.add(executionId);
             attempt.stop(Ack.Status.CANCELLED, "cancelled by the server");
         }
     }
@@ -151,7 +148,7 @@ final class Ledger {
             return opened(
                     new Poll(identity, 0, null, takeAcks(suspects > 0 ? 1 : MAX_BATCH), null, 0, false), 0, handlers);
         }
-        if (mayPark && !renewing && held.size() > revoked.size()) {
+        if (mayPark && !renewing && !held.isEmpty()) {
             return listing(List.of(), 0, true, handlers);
         }
         return null;
@@ -164,7 +161,6 @@ final class Ledger {
 
     private Open listing(List<Ack> acks, int room, boolean park, Handlers.Table handlers) {
         Set<String> ids = new HashSet<>(held.keySet());
-        revoked.forEach(ids::remove);
         for (Ack ack : acks) {
             ids.remove(ack.executionId());
         }
@@ -203,7 +199,6 @@ final class Ledger {
 
     private void release(String executionId) {
         held.remove(executionId);
-        revoked.remove(executionId);
         refusedOnce.remove(executionId);
     }
 

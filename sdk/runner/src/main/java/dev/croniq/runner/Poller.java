@@ -192,7 +192,7 @@ final class Poller {
     private void finished(Ack ack) {
         synchronized (this) {
             ledger.finished(ack);
-            if (starting > 0) {
+            if (starting > 0 && !closing) {
                 return;
             }
         }
@@ -241,9 +241,7 @@ final class Poller {
         synchronized (this) {
             await(timeout, () -> !active || ledger.drained());
             ledger.held().forEach(attempt -> attempt.stop(Ack.Status.FAILURE, "the runner shut down"));
-            await(
-                    grace,
-                    () -> !ledger.anyRunning() || (failures > 0 && ledger.held().isEmpty()));
+            await(grace, () -> !ledger.anyRunning());
             await(Duration.ofSeconds(2), () -> !active || ledger.drained());
             active = false;
             ledger.held().forEach(attempt -> attempt.stop(Ack.Status.FAILURE, "the runner shut down"));

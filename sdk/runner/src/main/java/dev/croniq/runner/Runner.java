@@ -49,9 +49,9 @@ public final class Runner implements AutoCloseable {
         connection = builder.connect();
         handlers = new Handlers(builder.wrappers);
         registrar = new Registrar(connection.transport(), workers);
-        var identity = new Poll.Identity(id, instanceId, builder.bootId, builder.capabilities, builder.tags);
-        poller = new Poller(
-                connection.transport(), workers, handlers, new Ledger(identity, builder.maxInflight), this::giveUp);
+        var identity = new Poll.Identity(
+                id, instanceId, builder.bootId, builder.maxInflight, builder.capabilities, builder.tags);
+        poller = new Poller(connection.transport(), workers, handlers, new Ledger(identity), this::giveUp);
     }
 
     public static Builder builder() {

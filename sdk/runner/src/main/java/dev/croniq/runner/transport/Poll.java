@@ -24,11 +24,13 @@ public record Poll(
     /**
      * @param instanceId new for each start of the runner
      * @param bootId the same until the runner's host boots again
+     * @param capacity the most that the runner holds, of which one poll may ask for only a part
      */
     public record Identity(
             String runnerId,
             String instanceId,
             @Nullable String bootId,
+            int capacity,
             List<String> capabilities,
             List<String> tags) {}
 

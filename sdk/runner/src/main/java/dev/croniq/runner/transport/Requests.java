@@ -20,6 +20,7 @@ final class Requests {
         field(out, "tags", poll.runner().tags());
         field(out, "job_keys", poll.jobKeys());
         field(out, "inflight", poll.inflight());
+        out.writeNumberField("capacity", poll.runner().capacity());
         out.writeNumberField("max_inflight", poll.maxInflight());
         out.writeNumberField("wait_ms", poll.waitMs());
         flag(out, "recall", poll.recall());

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "bridge: {0}")
 @ValueSource(booleans = {false, true})
 class TransportTest {
-    private static final Poll.Identity RUNNER = new Poll.Identity("r1", "i1", "b1", List.of("gpu"), List.of());
+    private static final Poll.Identity RUNNER = new Poll.Identity("r1", "i1", "b1", 8, List.of("gpu"), List.of());
     private static final Poll POLL = new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false);
 
     private record Received(String target, Object body, BiConsumer<Integer, String> answer, Runnable hangUp) {}
@@ -123,7 +123,7 @@ class TransportTest {
         Received call = expectPoll();
         assertThat(call.body).isEqualTo(new JsonObject("""
                 {"runner_id": "r1", "instance_id": "i1", "boot_id": "b1", "capabilities": ["gpu"], "tags": [],
-                 "job_keys": ["a:*"], "inflight": ["e1"], "max_inflight": 3, "wait_ms": 50, "recall": true,
+                 "job_keys": ["a:*"], "inflight": ["e1"], "max_inflight": 3, "wait_ms": 50, "recall": true, "capacity": 8,
                  "acks": [{"execution_id": "e0", "status": "failure", "error": "naïve 😀", "duration_ms": 12,
                            "permanent": true, "state": {"n": "1"}}]}"""));
         String large = "é".repeat(200_000);
