@@ -29,6 +29,13 @@
       <classifier>plugin</classifier>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-store-postgres</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -16,6 +16,7 @@
 
   <modules>
     <module>store-sqlite</module>
+    <module>store-postgres</module>
   </modules>
 
   <dependencies>
@@ -52,6 +53,13 @@
                     <exclude>org.jspecify:*</exclude>
                   </excludes>
                 </artifactSet>
+                <relocations>
+                  <!-- Vert.x looks for this class by name on the class path first, where another store may have a copy. -->
+                  <relocation>
+                    <pattern>dev.croniq.store.sql.PlainDecoder</pattern>
+                    <shadedPattern>dev.croniq.store.sql.PlainDecoderOfPlugin</shadedPattern>
+                  </relocation>
+                </relocations>
                 <filters>
                   <filter>
                     <artifact>*:*</artifact>

@@ -27,7 +27,8 @@ final class PrivateFiles {
             create(file);
         } catch (FileAlreadyExistsException e) {
             if (!Files.isRegularFile(file)) {
-                throw new IOException(e.getFile() + " is in the way", e);
+                throw new IOException(
+                        Files.isDirectory(file) ? "it is a folder, not a file" : e.getFile() + " is in the way", e);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.croniq.store.sqlite;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.store.sql.Backend;
 import dev.croniq.store.sql.Dialect;
+import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -11,22 +12,22 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
+import org.sqlite.JDBC;
 import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
-import org.sqlite.SQLiteOpenMode;
 
 /** A SQLite database, in a file or in memory. */
 final class SqliteBackend implements Backend {
     private static final int BUSY_MILLIS = 10_000;
-    private static final int WRITER_CACHE_KIB = 16 * 1024;
-    private static final int LARGEST_IDLE_WAL = 64 * 1024 * 1024;
+    private static final String SETTINGS = "synchronous=FULL&jdbc.get_generated_keys=false&busy_timeout=" + BUSY_MILLIS;
+
+    /** A cache of 16 MiB, and a WAL that shrinks back to 64 MiB after a long read has made it grow. */
+    private static final String WRITER_SETTINGS = "cache_size=-16384&journal_size_limit=67108864&temp_store=MEMORY";
 
     private final String name;
     private final String url;
@@ -37,7 +38,7 @@ final class SqliteBackend implements Backend {
 
     private SqliteBackend(String name, String uri, @Nullable SchedulerLock lock) {
         this.name = name;
-        this.url = "jdbc:sqlite:" + uri;
+        this.url = JDBC.PREFIX + uri + SETTINGS;
         this.lock = lock;
         try {
             anchor = connectInWalMode();
@@ -54,14 +55,14 @@ final class SqliteBackend implements Backend {
             if (!Files.isWritable(real)) {
                 throw new AccessDeniedException(real.toString());
             }
-            return new SqliteBackend(real.toString(), real.toUri().toString(), new SchedulerLock(real));
+            return new SqliteBackend(real.toString(), real.toUri() + "?", new SchedulerLock(real));
         } catch (IOException e) {
             throw cannotOpen(file.toString(), PrivateFiles.reason(e), e);
         }
     }
 
     static SqliteBackend inMemory() {
-        return new SqliteBackend("in memory", "file:/" + UUID.randomUUID() + "?vfs=memdb", null);
+        return new SqliteBackend("in memory", "file:/" + UUID.randomUUID() + "?vfs=memdb&", null);
     }
 
     @Override
@@ -70,17 +71,13 @@ final class SqliteBackend implements Backend {
     }
 
     @Override
-    public DataSource readers() {
-        return source(new SQLiteConfig());
+    public JDBCConnectOptions readers() {
+        return new JDBCConnectOptions().setJdbcUrl(url);
     }
 
     @Override
-    public DataSource writers() {
-        SQLiteConfig config = new SQLiteConfig();
-        config.setCacheSize(-WRITER_CACHE_KIB);
-        config.setJournalSizeLimit(LARGEST_IDLE_WAL);
-        config.setTempStore(SQLiteConfig.TempStore.MEMORY);
-        return source(config);
+    public JDBCConnectOptions writers() {
+        return new JDBCConnectOptions().setJdbcUrl(url + "&" + WRITER_SETTINGS);
     }
 
     @Override
@@ -125,7 +122,7 @@ final class SqliteBackend implements Backend {
             throw cannotBackUp(
                     target, e instanceof FileAlreadyExistsException ? "it exists already" : PrivateFiles.reason(e), e);
         }
-        try (Connection connection = readers().getConnection()) {
+        try (Connection connection = connect()) {
             // All pages in one step, hence from one snapshot: a copy in several steps starts again after each commit.
             int result = connection
                     .unwrap(SQLiteConnection.class)
@@ -157,7 +154,7 @@ final class SqliteBackend implements Backend {
     private Connection connectInWalMode() throws SQLException {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(BUSY_MILLIS);
         while (true) {
-            Connection connection = readers().getConnection();
+            Connection connection = connect();
             try (Statement statement = connection.createStatement()) {
                 statement.execute("PRAGMA journal_mode = WAL");
                 return connection;
@@ -170,15 +167,9 @@ final class SqliteBackend implements Backend {
         }
     }
 
-    private DataSource source(SQLiteConfig config) {
-        config.setBusyTimeout(BUSY_MILLIS);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setGetGeneratedKeys(false);
-        // The driver already lets one thread at a time into a connection.
-        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-        SQLiteDataSource source = new SQLiteDataSource(config);
-        source.setUrl(url);
-        return source;
+    /** Using the driver's class also registers it, which a plugin's class loader does not do unasked. */
+    private Connection connect() throws SQLException {
+        return JDBC.createConnection(url, new Properties());
     }
 
     private static SetupException cannotOpen(String name, String reason, Throwable cause) {

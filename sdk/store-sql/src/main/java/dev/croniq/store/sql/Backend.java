@@ -1,18 +1,19 @@
 package dev.croniq.store.sql;
 
 import dev.croniq.plugin.SetupException;
+import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import javax.sql.DataSource;
 
 /** One database: how to reach it, and what SQL cannot say about it. Its methods may block. */
 public interface Backend {
     Dialect dialect();
 
-    DataSource readers();
+    /** How to connect for reading. The driver must be registered by now. */
+    JDBCConnectOptions readers();
 
-    DataSource writers();
+    JDBCConnectOptions writers();
 
     /** Whether the database admits one writer at a time, so that all writes had better share one connection. */
     boolean hasOneWriter();

@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonObject;
 import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
@@ -25,8 +26,11 @@ final class Database {
     Database(Vertx vertx, Backend backend) {
         this.vertx = vertx;
         dialect = backend.dialect();
+        JsonObject decoder = JsonObject.of("decoderCls", PlainDecoder.class.getName());
         readers = JDBCPool.pool(
-                vertx, backend.readers(), new PoolOptions().setMaxSize(READERS).setIdleTimeout(READER_IDLE_SECONDS));
+                vertx,
+                backend.readers().setExtraConfig(decoder),
+                new PoolOptions().setMaxSize(READERS).setIdleTimeout(READER_IDLE_SECONDS));
         commits = new Writer(vertx, backend);
         others = backend.hasOneWriter() ? commits : new Writer(vertx, backend);
     }

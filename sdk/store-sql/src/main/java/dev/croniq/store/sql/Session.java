@@ -6,17 +6,21 @@ import io.vertx.sqlclient.PreparedQuery;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.SqlResult;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements on one connection. */
 record Session(SqlConnection connection, Dialect dialect) {
+    /** The mapper runs on the worker thread that reads the rows. */
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
         return prepare(sql.text())
+                .collecting(Collectors.mapping(mapper, Collectors.toList()))
                 .execute(tuple(sql.arguments()))
-                .map(rows -> rows.stream().map(mapper).toList());
+                .map(SqlResult::value);
     }
 
     /** Answers how many rows changed. */

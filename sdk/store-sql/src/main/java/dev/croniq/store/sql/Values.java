@@ -3,7 +3,6 @@ package dev.croniq.store.sql;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.croniq.plugin.Json;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -57,10 +56,8 @@ final class Values {
         return new UUID(bytes.getLong(), bytes.getLong());
     }
 
-    /** The client gives an array for a BLOB and a buffer for a BYTEA. */
     static ByteBuffer bytes(Row row, int column) {
-        Object value = row.getValue(column);
-        return ByteBuffer.wrap(value instanceof Buffer buffer ? buffer.getBytes() : (byte[]) value);
+        return ByteBuffer.wrap((byte[]) row.getValue(column));
     }
 
     static @Nullable UUID idOrNull(Row row, int column) {

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import io.vertx.jdbcclient.JDBCConnectOptions;
 import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Function;
@@ -118,12 +120,12 @@ final class Writer {
     }
 
     /** The Vert.x client has no public way to reach the connection beneath it, so it is noted on its way in. */
-    private DataSource remembering(DataSource source) {
+    private DataSource remembering(JDBCConnectOptions options) {
         InvocationHandler connect = (proxy, method, arguments) -> {
             if (!method.getName().equals("getConnection")) {
-                return method.invoke(source, arguments);
+                throw new UnsupportedOperationException(method.getName());
             }
-            jdbc = source.getConnection();
+            jdbc = DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
             return jdbc;
         };
         return (DataSource)

@@ -1,0 +1,24 @@
+package dev.croniq.store.postgres;
+
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreProvider;
+import dev.croniq.store.sql.SqlStore;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import org.pf4j.Extension;
+
+/** Serves {@code postgres://user:password@host:port/database?sslmode=…}, and the same with {@code postgresql://}. */
+@Extension
+public final class PostgresStoreProvider implements StoreProvider {
+    @Override
+    public boolean accepts(String database) {
+        return PostgresUrl.SCHEME.matcher(database).lookingAt();
+    }
+
+    @Override
+    public Future<Store> open(Vertx vertx, String database, Path dataDirectory) {
+        return vertx.executeBlocking(() -> PostgresBackend.connect(PostgresUrl.parse(database)), false)
+                .compose(backend -> SqlStore.open(vertx, backend));
+    }
+}

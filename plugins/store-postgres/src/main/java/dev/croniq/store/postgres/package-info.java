@@ -1,0 +1,2 @@
+/** The store that several kernels can share: a PostgreSQL database. */
+package dev.croniq.store.postgres;

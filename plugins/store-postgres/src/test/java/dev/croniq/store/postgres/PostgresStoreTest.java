@@ -1,0 +1,146 @@
+package dev.croniq.store.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Term;
+import dev.croniq.store.contract.StoreContract;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+/** The contract, each test in a schema of its own, and what is particular to PostgreSQL. */
+class PostgresStoreTest extends StoreContract {
+    private static final PostgresServer SERVER = PostgresServer.launch();
+
+    private final String schema = "Test " + UUID.randomUUID();
+
+    @AfterAll
+    static void removeServer() {
+        SERVER.close();
+    }
+
+    @Override
+    protected Future<Store> open(Vertx vertx, Path directory) {
+        return open(SERVER.url("postgres") + "?sslmode=disable&schema=" + schema.replace(" ", "%20"));
+    }
+
+    private Future<Store> open(String url) {
+        return new PostgresStoreProvider().open(vertx, url, directory);
+    }
+
+    @Test
+    void aLaterTermInAnotherStoreFencesThisOne() {
+        Term later = await(openAnother().lead());
+        assertThatThrownBy(() -> create(queued("stale", NOW))).hasMessageContaining("has ended");
+        await(later.commit(Batch.EMPTY.withCreated(List.of(queued("fresh", NOW)))));
+        assertThat(all()).extracting(Execution::jobKey).containsExactly("fresh");
+    }
+
+    @Test
+    void severalFirstStartsAtOnceAllSucceed() {
+        String url = SERVER.newDatabase() + "?schema=jobs";
+        List<Future<Store>> starts = Stream.generate(() -> open(url)).limit(4).toList();
+        starts.forEach(this::closedAfterwards);
+        assertThat(SERVER.sql(url.replace("?schema=jobs", ""), "SELECT count(*) FROM jobs.leader"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void theStoreCarriesOnAfterTheDatabaseRestarts() {
+        Execution before = queued("a", NOW);
+        create(before);
+        await(Future.all(
+                Stream.generate(() -> store.documents().list("user")).limit(8).toList()));
+        SERVER.crash();
+        SERVER.start();
+
+        assertThat(all()).containsExactly(before);
+        assertThat(await(store.documents().insert(document("user", "ada", "{}"))))
+                .isTrue();
+        term = await(store.lead());
+        assertThat(load().unfinished()).containsExactly(before);
+    }
+
+    @Test
+    void callsFailDuringAnOutageAndWorkAfterIt() {
+        SERVER.stop();
+        try {
+            assertThatThrownBy(() -> create(queued("a", NOW))).isInstanceOf(Exception.class);
+            assertThatThrownBy(() -> await(store.lead())).isInstanceOf(Exception.class);
+            assertThatThrownBy(this::all).isInstanceOf(Exception.class);
+            assertRefused(SERVER.url("postgres"), "refused");
+        } finally {
+            SERVER.start();
+        }
+        term = await(store.lead());
+        create(queued("b", NOW));
+        await(store.audit().record(event(NOW)));
+        assertThat(all()).extracting(Execution::jobKey).containsExactly("b");
+    }
+
+    @Test
+    void anEncodedPasswordAndAHostThatIsDownAreNoObstacle() throws IOException {
+        SERVER.sql(
+                SERVER.url("postgres"),
+                "CREATE USER \"a@b\" PASSWORD 'p@ss/+ ?%é'; CREATE SCHEMA own AUTHORIZATION \"a@b\"");
+        int down;
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            down = socket.getLocalPort();
+        }
+        String url = "postgresql://a%40b:p%40ss%2F+%20%3F%25%C3%A9@127.0.0.1:" + down + ",127.0.0.1:" + SERVER.port()
+                + "/postgres";
+        Store another = closedAfterwards(open(url + "?search_path=own"));
+        await(await(another.lead()).commit(Batch.EMPTY.withCreated(List.of(queued("a", NOW)))));
+        assertThat(SERVER.sql(SERVER.url("postgres"), "SELECT job_key FROM own.executions"))
+                .isEqualTo("a");
+    }
+
+    @Test
+    void faultsOfTheSetUpAreNamedWithoutThePassword() {
+        assertRefused(SERVER.url("postgres").replace("@", "x@"), "the user or the password is wrong");
+        assertRefused(SERVER.url("absent"), "the database does not exist");
+        assertRefused(SERVER.url("postgres") + "?sslmode=require", "SSL");
+
+        SERVER.sql(SERVER.url("postgres"), "CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+        assertRefused(SERVER.url("latin"), "its encoding is LATIN1");
+
+        String url = SERVER.newDatabase();
+        SERVER.sql(
+                url,
+                "CREATE USER guest PASSWORD '" + PostgresServer.PASSWORD
+                        + "'; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+        assertRefused(url.replace("//" + PostgresServer.USER, "//guest"), "grant the user CREATE");
+
+        closedAfterwards(open(url));
+        SERVER.sql(url, "INSERT INTO migrations VALUES (999)");
+        assertRefused(url, "schema version 999");
+    }
+
+    @Test
+    void backupPointsToPgDump() {
+        assertThatThrownBy(() -> await(store.backup(directory.resolve("copy"))))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("pg_dump")
+                .hasMessageNotContaining(PostgresServer.PASSWORD);
+    }
+
+    private void assertRefused(String url, String reason) {
+        assertThatThrownBy(() -> await(open(url)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining(reason)
+                .hasMessageNotContainingAny(PostgresServer.PASSWORD, "\n");
+    }
+}
