@@ -1,5 +1,6 @@
 package dev.croniq.plugin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,6 +16,7 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.operations.Patch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
@@ -30,6 +32,11 @@ public final class Json {
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+            // An absent patch must stay absent: null would clear the field.
+            .withConfigOverride(
+                    Patch.class,
+                    patch ->
+                            patch.setIncludeAsProperty(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null)))
             .addModule(asText(Instant.class, Instant::toString, Instant::parse))
             .addModule(asText(Duration.class, Durations::format, Durations::parse))
             .addModule(asText(ZoneId.class, ZoneId::getId, ZoneId::of))

@@ -2,11 +2,16 @@ package dev.croniq.plugin;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An operation was refused. Every interface shows it the same way: {@code {error, message, field?}}. */
 public final class OperationException extends RuntimeException {
     private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(OperationException.class);
 
     private final int status;
     private final String code;
@@ -32,6 +37,10 @@ public final class OperationException extends RuntimeException {
         return new OperationException(400, code, message, Map.of("field", field));
     }
 
+    public static OperationException unauthorized(String message) {
+        return new OperationException(401, "unauthorized", message);
+    }
+
     public static OperationException forbidden(String message) {
         return new OperationException(403, "forbidden", message);
     }
@@ -47,6 +56,30 @@ public final class OperationException extends RuntimeException {
     /** The request may or may not have taken effect; the caller should try again. */
     public static OperationException unavailable(String message) {
         return new OperationException(503, "unavailable", message);
+    }
+
+    /** What to tell the caller about any failure. One that is no refusal is logged, and its details stay there. */
+    public static OperationException from(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OperationException refusal) {
+                return refusal;
+            }
+            if (cause instanceof SQLException) {
+                LOG.warn("The store failed: {}", cause.toString());
+                return unavailable("the store is not available; try again");
+            }
+        }
+        LOG.error("An operation failed unexpectedly", failure);
+        return new OperationException(500, "internal", "something went wrong; the server's log says what");
+    }
+
+    /** The refusal as it goes on the wire. */
+    public Map<String, Object> body() {
+        Map<String, Object> body = new LinkedHashMap<>();
+        body.put("error", code);
+        body.put("message", getMessage());
+        body.putAll(details);
+        return body;
     }
 
     public int status() {

@@ -19,10 +19,15 @@ public record Caller(
     public static final Caller SYSTEM =
             new Caller(Type.SYSTEM, "system", "system", Set.of(Scope.ADMIN), List.of(), List.of());
 
+    /** Whoever calls a route that needs no credential. */
+    public static final Caller ANONYMOUS =
+            new Caller(Type.ANONYMOUS, "anonymous", "anonymous", Set.of(), List.of(), List.of());
+
     public enum Type {
         USER,
         APIKEY,
-        SYSTEM
+        SYSTEM,
+        ANONYMOUS
     }
 
     public boolean has(Scope scope) {

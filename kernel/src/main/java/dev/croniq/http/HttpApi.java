@@ -1,0 +1,258 @@
+package dev.croniq.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.auth.Authenticator;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.http.Endpoint;
+import dev.croniq.plugin.http.Routes;
+import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.operations.Operation;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.CorsHandler;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP port: mount routes on it, then listen. */
+public final class HttpApi implements Routes {
+    /** The {@link Route#order} for a handler that must see each request before any mounted route does. */
+    public static final int BEFORE_MOUNTED = -5;
+
+    private static final int FIRST = -6;
+    private static final int EXACT_PATHS = -4;
+    private static final int PARAMETER_PATHS = -3;
+    private static final int UNKNOWN_API_PATHS = -2;
+    private static final int WILDCARD_PATHS = -1;
+
+    private static final int MAX_REQUEST_LINE = 16 << 10;
+    private static final int IDLE_SECONDS = 300;
+    private static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
+    private static final Map<CharSequence, CharSequence> SECURITY_HEADERS = Map.of(
+            HttpHeaders.createOptimized("x-content-type-options"), HttpHeaders.createOptimized("nosniff"),
+            HttpHeaders.createOptimized("x-frame-options"), HttpHeaders.createOptimized("DENY"),
+            HttpHeaders.createOptimized("referrer-policy"), HttpHeaders.createOptimized("same-origin"));
+
+    private final Vertx vertx;
+    private final Authenticator authenticator;
+    private final HttpSettings settings;
+    private final Router router;
+    private final List<Mounted> mounted = new CopyOnWriteArrayList<>();
+
+    /**
+     * @param method {@code *} for every method
+     * @param path as it was mounted, such as {@code /v1/jobs/{job_key}}
+     */
+    public record Mounted(String method, String path) {
+        private boolean matches(String actual) {
+            return actual.matches("\\Q" + PARAMETER.matcher(path).replaceAll("\\\\E[^/]+\\\\Q") + "\\E/?");
+        }
+    }
+
+    public HttpApi(Vertx vertx, Authenticator authenticator, HttpSettings settings) {
+        this.vertx = vertx;
+        this.authenticator = authenticator;
+        this.settings = settings;
+        router = Router.router(vertx);
+        String origin = settings.appOrigin();
+        if (origin != null) {
+            router.route().order(FIRST).handler(crossOrigin(origin));
+        }
+        router.route("/v1/*").order(UNKNOWN_API_PATHS).handler(this::unknown);
+        router.errorHandler(404, this::unknown).errorHandler(405, this::unknown).uncaughtErrorHandler(HttpApi::failed);
+    }
+
+    /**
+     * Serves requests on the calling context. Each further verticle that calls this shares the load. Fails with a
+     * {@link SetupException}.
+     */
+    public Future<HttpServer> listen() {
+        HttpServerOptions options = new HttpServerOptions()
+                // The JDK's client offers h2c with every first request; ignoring that keeps it on HTTP/1.1.
+                .setHttp2ClearTextEnabled(false)
+                .setHandle100ContinueAutomatically(true)
+                .setMaxInitialLineLength(MAX_REQUEST_LINE)
+                .setMaxWebSocketFrameSize(Requests.MAX_BYTES)
+                .setMaxWebSocketMessageSize(Requests.MAX_BYTES)
+                .setIdleTimeout(IDLE_SECONDS);
+        HttpSettings.Tls tls = settings.tls();
+        if (tls != null) {
+            options.setSsl(true)
+                    .setKeyCertOptions(new PemKeyCertOptions()
+                            .setCertPath(tls.certificate().toAbsolutePath().toString())
+                            .setKeyPath(tls.key().toAbsolutePath().toString()));
+        }
+        String place = "%s:%d".formatted(settings.host(), settings.port())
+                + (tls == null
+                        ? ""
+                        : " with the certificate %s and the key %s".formatted(tls.certificate(), tls.key()));
+        return Future.succeededFuture()
+                .compose(start -> vertx.createHttpServer(options)
+                        .requestHandler(this::handle)
+                        .invalidRequestHandler(HttpApi::unreadable)
+                        .listen(settings.port(), settings.host()))
+                .recover(failure -> Future.failedFuture(
+                        new SetupException("cannot listen on %s: %s".formatted(place, failure.getMessage()), failure)));
+    }
+
+    public List<Mounted> mounted() {
+        return List.copyOf(mounted);
+    }
+
+    public HttpSettings settings() {
+        return settings;
+    }
+
+    @Override
+    public <Q, R> Endpoint<R> mount(HttpMethod method, String path, Class<Q> type, Operation<Q, R> operation) {
+        Mount<R> mount = new Mount<>(authenticator);
+        route(method, path)
+                .handler(context -> mount.serve(
+                        context,
+                        type,
+                        (credential, request) -> mount.answer(context, operation.call(credential.caller(), request))));
+        return mount;
+    }
+
+    @Override
+    public <Q, R> Endpoint<R> waiting(
+            HttpMethod method, String path, Class<Q> type, Operation.Waiting<Q, R> operation) {
+        Mount<R> mount = new Mount<>(authenticator);
+        route(method, path)
+                .handler(context -> mount.serve(context, type, (credential, request) -> {
+                    Promise<Void> abandoned = Promise.promise();
+                    Promise<R> answer = Promise.promise();
+                    Future<R> outcome = operation.call(credential.caller(), request, abandoned.future());
+                    Context home = vertx.getOrCreateContext();
+                    Runnable abandon = () -> {
+                        if (answer.tryFail(Mount.revoked())) {
+                            abandoned.complete();
+                        }
+                    };
+                    Runnable stopWatching = credential.onRevoked(() -> home.runOnContext(now -> abandon.run()));
+                    context.response().closeHandler(closed -> abandon.run());
+                    outcome.onComplete(answer::tryComplete, answer::tryFail);
+                    mount.answer(context, answer.future().andThen(done -> stopWatching.run()));
+                }));
+        return mount;
+    }
+
+    @Override
+    public <Q> Endpoint<Void> stream(String path, Class<Q> type, Operation.Streaming<Q> operation) {
+        Mount<Void> mount = new Mount<>(authenticator);
+        route(HttpMethod.GET, path)
+                .handler(context -> mount.serve(context, type, (credential, request) -> {
+                    EventStream events = new EventStream(context, credential);
+                    Future.succeededFuture()
+                            .compose(start -> operation.call(credential.caller(), request, events))
+                            .onComplete(done -> events.end(done.cause()));
+                }));
+        return mount;
+    }
+
+    @Override
+    public Endpoint<Void> raw(@Nullable HttpMethod method, String path, RawHandler handler) {
+        Mount<Void> mount = new Mount<>(authenticator);
+        route(method, path).handler(context -> mount.admit(context, credential -> handler.handle(context, credential)));
+        return mount;
+    }
+
+    @Override
+    public Future<Buffer> body(RoutingContext context) {
+        return Body.of(context.request());
+    }
+
+    @Override
+    public Router router() {
+        return router;
+    }
+
+    private Route route(@Nullable HttpMethod method, String path) {
+        Mounted entry = new Mounted(method == null ? "*" : method.name(), path);
+        if (mounted.contains(entry)) {
+            throw new SetupException("the route %s %s is mounted twice".formatted(entry.method(), path));
+        }
+        mounted.add(entry);
+        int order = path.contains("{") ? PARAMETER_PATHS : EXACT_PATHS;
+        if (path.endsWith("*")) {
+            order = path.startsWith("/v1/") ? PARAMETER_PATHS : WILDCARD_PATHS;
+        }
+        Route route = router.route(PARAMETER.matcher(path).replaceAll(":$1")).order(order);
+        return method == null ? route : route.method(method);
+    }
+
+    private void handle(HttpServerRequest request) {
+        SECURITY_HEADERS.forEach(request.response().headers()::add);
+        router.handle(request);
+    }
+
+    private void unknown(RoutingContext context) {
+        String path = context.normalizedPath();
+        String allowed = mounted.stream()
+                .filter(route -> route.matches(path))
+                .map(Mounted::method)
+                .distinct()
+                .collect(Collectors.joining(", "));
+        if (allowed.isEmpty()) {
+            Replies.refuse(context.response(), OperationException.notFound("path", path));
+        } else {
+            Replies.refuse(
+                    context.response().putHeader("Allow", allowed),
+                    new OperationException(405, "method_not_allowed", "%s takes %s".formatted(path, allowed)));
+        }
+    }
+
+    private static void failed(RoutingContext context) {
+        Throwable failure = context.failure();
+        int status = context.statusCode();
+        // The router reports a path that it cannot decode with no status of its own.
+        if (!(failure instanceof OperationException) && status < 500) {
+            failure = new OperationException(Math.max(status, 400), "bad_request", "the URL or a header is malformed");
+        }
+        Replies.refuse(context.response(), requireNonNullElse(failure, new IllegalStateException("status " + status)));
+    }
+
+    private static void unreadable(HttpServerRequest request) {
+        Replies.refuse(
+                request.response(),
+                new OperationException(400, "bad_request", "the URL or the headers are malformed or too long"));
+        request.connection().close();
+    }
+
+    /** Other origins get no CORS headers rather than a refusal, since the server's own pages send an origin too. */
+    private static Handler<RoutingContext> crossOrigin(String origin) {
+        CorsHandler cors = CorsHandler.create()
+                .addOrigin(origin)
+                .allowCredentials(true)
+                .allowedMethods(
+                        Set.of(HttpMethod.GET, HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE))
+                .allowedHeaders(Set.of("Authorization", "Content-Type"))
+                .exposedHeader("Retry-After");
+        return context -> {
+            if (origin.equals(context.request().getHeader(HttpHeaders.ORIGIN))) {
+                cors.handle(context);
+            } else {
+                context.next();
+            }
+        };
+    }
+}

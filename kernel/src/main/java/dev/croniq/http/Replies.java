@@ -1,0 +1,57 @@
+package dev.croniq.http;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import org.jspecify.annotations.Nullable;
+
+/** Writes answers and refusals as JSON. */
+final class Replies {
+    static final CharSequence NO_STORE = HttpHeaders.createOptimized("no-store");
+    private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
+
+    private Replies() {}
+
+    /** Does nothing if the client has left or has been answered. */
+    static void send(HttpServerResponse response, int status, @Nullable Object body) {
+        if (response.ended() || response.closed()) {
+            return;
+        }
+        if (body == null) {
+            response.setStatusCode(204).end();
+            return;
+        }
+        try {
+            Buffer json = Buffer.buffer(Json.MAPPER.writeValueAsBytes(body));
+            response.setStatusCode(status)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+                    .putHeader(HttpHeaders.CACHE_CONTROL, NO_STORE)
+                    .end(json);
+        } catch (JsonProcessingException e) {
+            refuse(response, e);
+        }
+    }
+
+    static void refuse(HttpServerResponse response, Throwable failure) {
+        if (response.closed()) {
+            return;
+        }
+        OperationException refusal = OperationException.from(failure);
+        if (response.headWritten()) {
+            if (!response.ended()) {
+                // Too late for a status; a broken connection at least does not pass for a whole answer.
+                response.reset();
+            }
+            return;
+        }
+        if (refusal.status() == 429 || refusal.status() == 503) {
+            response.putHeader("Retry-After", String.valueOf(refusal.details().getOrDefault("retry_after", 1)));
+        } else if (refusal.status() == 401) {
+            response.putHeader("WWW-Authenticate", "Bearer, ApiKey");
+        }
+        send(response, refusal.status(), refusal.body());
+    }
+}

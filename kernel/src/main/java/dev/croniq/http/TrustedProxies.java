@@ -1,0 +1,72 @@
+package dev.croniq.http;
+
+import dev.croniq.plugin.SetupException;
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import io.netty.util.NetUtil;
+import io.vertx.core.http.HttpServerRequest;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The proxies whose {@code X-Forwarded-} headers are believed. Anyone else could write what they like there. */
+public final class TrustedProxies {
+    private final List<IpSubnetFilterRule> networks;
+
+    private TrustedProxies(List<IpSubnetFilterRule> networks) {
+        this.networks = networks;
+    }
+
+    /** @param list addresses and networks, such as {@code 10.0.0.0/8, ::1} */
+    public static TrustedProxies parse(String list) {
+        return new TrustedProxies(items(list).map(TrustedProxies::network).toList());
+    }
+
+    /** The address nearest to us that is no trusted proxy. */
+    String clientAddress(HttpServerRequest request) {
+        List<String> hops = items(String.join(",", request.headers().getAll("X-Forwarded-For")))
+                .toList();
+        String address = request.remoteAddress().hostAddress();
+        for (int i = hops.size() - 1; i >= 0 && trusts(address) && literal(hops.get(i)) != null; i--) {
+            address = hops.get(i);
+        }
+        return address;
+    }
+
+    boolean isSecure(HttpServerRequest request) {
+        return request.isSSL()
+                || (trusts(request.remoteAddress().hostAddress())
+                        && "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto")));
+    }
+
+    private boolean trusts(String text) {
+        InetAddress address = literal(text);
+        return address != null
+                && networks.stream().anyMatch(network -> network.matches(new InetSocketAddress(address, 0)));
+    }
+
+    private static IpSubnetFilterRule network(String text) {
+        String[] parts = text.split("/", 2);
+        InetAddress address = literal(parts[0]);
+        if (address != null) {
+            int all = address.getAddress().length * Byte.SIZE;
+            String bits = parts.length == 1 ? String.valueOf(all) : parts[1];
+            if (bits.matches("[0-9]{1,3}") && Integer.parseInt(bits) <= all) {
+                return new IpSubnetFilterRule(address, Integer.parseInt(bits), IpFilterRuleType.ACCEPT);
+            }
+        }
+        throw new SetupException(
+                "CRONIQ_TRUSTED_PROXIES takes addresses and networks such as 10.0.0.0/8, not '%s'".formatted(text));
+    }
+
+    private static @Nullable InetAddress literal(String text) {
+        return NetUtil.createInetAddressFromIpAddressString(text);
+    }
+
+    private static Stream<String> items(String list) {
+        return Arrays.stream(list.split(",", -1)).map(String::strip).filter(item -> !item.isEmpty());
+    }
+}

@@ -1,0 +1,2 @@
+/** The REST API: a thin adapter over the operations. */
+package dev.croniq.http;

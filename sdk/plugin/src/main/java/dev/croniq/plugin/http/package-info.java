@@ -1,0 +1,2 @@
+/** How the kernel and plugins put operations on the HTTP port. */
+package dev.croniq.plugin.http;

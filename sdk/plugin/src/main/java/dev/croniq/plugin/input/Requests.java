@@ -1,0 +1,184 @@
+package dev.croniq.plugin.input;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns untrusted JSON into a request record, for every interface. Whatever does not fit is refused with an {@link
+ * OperationException} that names the field. A component without {@link Nullable} is required; unknown fields are
+ * ignored.
+ */
+public final class Requests {
+    public static final int MAX_BYTES = 4 << 20;
+
+    private static final int MAX_DEPTH = 32;
+    private static final byte[] EMPTY_OBJECT = {'{', '}'};
+    private static final ObjectMapper STRICT = strict();
+
+    private Requests() {}
+
+    /** An empty body reads as {@code {}}. */
+    public static <Q> Q read(Buffer body, Class<Q> type) {
+        return bind(() -> parser(body), type);
+    }
+
+    public static <Q> Q read(JsonObject body, Class<Q> type) {
+        return read(body.toBuffer(), type);
+    }
+
+    /**
+     * Reads a body together with the parameters of a path or query, which win over it.
+     *
+     * @param arrayField the field that the body fills, if that is a bare array
+     */
+    public static <Q> Q read(
+            Buffer body, @Nullable String arrayField, Map<String, List<String>> parameters, Class<Q> type) {
+        if (arrayField == null && parameters.isEmpty()) {
+            return read(body, type);
+        }
+        ObjectNode fields = arrayField == null
+                ? read(body, ObjectNode.class)
+                : STRICT.createObjectNode().set(arrayField, read(body, JsonNode.class));
+        Parameters.fill(fields, parameters, type);
+        return bind(() -> fields.traverse(STRICT), type);
+    }
+
+    /** Whether the record has a boolean for this field. */
+    public static boolean isFlag(Class<?> type, String field) {
+        return Arrays.stream(type.getRecordComponents())
+                .anyMatch(component -> Parameters.isFlag(component)
+                        && Parameters.name(component).equals(field));
+    }
+
+    public static OperationException tooLarge() {
+        return new OperationException(413, "too_large", "the body is larger than %d MiB".formatted(MAX_BYTES >> 20));
+    }
+
+    private static JsonParser parser(Buffer body) throws IOException {
+        if (body.length() > MAX_BYTES) {
+            throw tooLarge();
+        }
+        JsonParser parser = STRICT.createParser(body.length() == 0 ? EMPTY_OBJECT : body.getBytes());
+        return parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+    }
+
+    private static <Q> Q bind(Source source, Class<Q> type) {
+        try (JsonParser parser = new CheckedParser(source.open())) {
+            try {
+                Q request = STRICT.readValue(parser, type);
+                if (request == null) {
+                    throw Complaints.at("", "invalid_type", "must be an object");
+                }
+                if (parser.nextToken() != null) {
+                    throw Complaints.at("", "invalid_json", "holds more than one JSON value");
+                }
+                return request;
+            } catch (IOException e) {
+                throw Complaints.about(e, parser);
+            }
+        } catch (IOException e) {
+            throw Complaints.at("", "invalid_json", "is not JSON in UTF-8");
+        }
+    }
+
+    private static ObjectMapper strict() {
+        return new JsonMapper.Builder((JsonMapper) Json.MAPPER.copy())
+                .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+                .withCoercionConfigDefaults(any -> any.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
+                .withCoercionConfig(
+                        LogicalType.Textual,
+                        text -> text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                                .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                                .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
+                .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+                .addModule(new Rules())
+                .build();
+    }
+
+    private interface Source {
+        JsonParser open() throws IOException;
+    }
+
+    private static final class Rules extends SimpleModule {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void setupModule(SetupContext context) {
+            addDeserializer(Instant.class, new PlausibleTime());
+            super.setupModule(context);
+            context.appendAnnotationIntrospector(new RequiredUnlessNullable());
+            context.<ObjectMapper>getOwner()
+                    .getFactory()
+                    .setStreamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build());
+        }
+    }
+
+    private static final class RequiredUnlessNullable extends NopAnnotationIntrospector {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public JsonSetter.Value findSetterInfo(Annotated annotated) {
+            if (annotated instanceof AnnotatedParameter parameter
+                    && parameter.getDeclaringClass().isRecord()) {
+                RecordComponent[] components = parameter.getDeclaringClass().getRecordComponents();
+                if (parameter.getOwner().getParameterCount() == components.length
+                        && !components[parameter.getIndex()].getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                    return JsonSetter.Value.forValueNulls(Nulls.FAIL);
+                }
+            }
+            return JsonSetter.Value.empty();
+        }
+    }
+
+    /** Times outside these years overflow stores and time-ordered ids. */
+    private static final class PlausibleTime extends JsonDeserializer<Instant> {
+        private static final Instant END = Instant.parse("9999-12-31T23:59:59Z");
+
+        @Override
+        public Instant deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            String text = context.readValue(in, String.class);
+            try {
+                Instant time = Instant.parse(text);
+                if (!time.isBefore(Instant.EPOCH) && !time.isAfter(END)) {
+                    return time;
+                }
+            } catch (DateTimeException e) {
+                throw context.weirdStringException(text, Instant.class, "not a time");
+            }
+            throw context.weirdStringException(text, Instant.class, "out of range");
+        }
+    }
+}
