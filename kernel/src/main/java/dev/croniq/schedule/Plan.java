@@ -1,0 +1,177 @@
+package dev.croniq.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.ScheduleDefinition.IfClosed;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A schedule with its expression and window read, ready to be put together and described. */
+record Plan(
+        ScheduleDefinition definition,
+        Expression expression,
+        ZoneId zone,
+        @Nullable Window window,
+        @Nullable Calendar calendar) {
+    /** The search for a first fire starts here, in years whose holidays are likely to be needed anyway. */
+    private static final long RECENTLY = LocalDate.of(2027, 1, 1).toEpochDay() * Times.DAY;
+
+    static Plan of(ScheduleDefinition definition, @Nullable Calendar calendar) {
+        Source source = Source.of(definition.expression());
+        ZoneId zone = source.zone() != null ? source.zone() : requireNonNullElse(definition.timezone(), ZoneOffset.UTC);
+        String window = definition.window();
+        return new Plan(
+                definition,
+                source.compile(definition, calendar),
+                zone,
+                window == null ? null : Windows.parse(window),
+                calendar);
+    }
+
+    Timetable timetable() {
+        Instant notBefore = requireNonNullElse(definition.notBefore(), Instant.MIN);
+        Instant notAfter = requireNonNullElse(definition.notAfter(), Instant.MAX);
+        if (notBefore.isAfter(notAfter)) {
+            throw ScheduleException.schedule("not_before (" + notBefore + ") is later than not_after (" + notAfter
+                    + "), so the schedule can never fire; swap them");
+        }
+        long offset = offset();
+        PlannedTimetable timetable = new PlannedTimetable(
+                times(),
+                gates(),
+                offset,
+                Math.max(0, Math.min(PlannedTimetable.END + 1, PlannedTimetable.ceiling(notBefore)) - offset),
+                Math.min(PlannedTimetable.END, notAfter.getEpochSecond()) - offset,
+                this::description);
+        requireAFire(timetable);
+        return timetable;
+    }
+
+    private long offset() {
+        Duration spread = definition.spread();
+        if (spread != null && (spread.isNegative() || spread.compareTo(Durations.LONGEST) > 0)) {
+            throw ScheduleException.schedule("a spread lies between 0 and 100 years; write one such as 5m");
+        }
+        return spread == null || spread.toSeconds() == 0
+                ? 0
+                : StableHash.below(spread.toSeconds(), definition.jobKey(), "spread");
+    }
+
+    private Times times() {
+        Expression.WallClock wallClock = expression instanceof Expression.WallClock clock ? clock : null;
+        Times times = expression;
+        if (calendar != null && moves()) {
+            int direction = definition.ifClosed() == IfClosed.NEXT ? 1 : -1;
+            times = new MovedTimes(times, wallClock == null ? ZoneOffset.UTC : zone, calendar, direction);
+        }
+        return wallClock == null || zone.equals(ZoneOffset.UTC)
+                ? times
+                : new ZonedTimes(times, zone.getRules(), wallClock.asClockReads());
+    }
+
+    private List<Gate> gates() {
+        List<Gate> gates = new ArrayList<>();
+        if (calendar != null) {
+            gates.add(countsBusinessDays() ? calendar.hoursGate() : calendar.gate());
+        }
+        if (window != null) {
+            gates.add(window.in(zone));
+        }
+        return List.copyOf(gates);
+    }
+
+    private boolean countsBusinessDays() {
+        return expression instanceof Expression.WallClock clock && clock.days() instanceof BusinessDays;
+    }
+
+    private boolean moves() {
+        return definition.ifClosed() != IfClosed.SKIP && !countsBusinessDays();
+    }
+
+    /** Bounds are left out, and the past counts: a schedule that has ended is no mistake. */
+    private void requireAFire(PlannedTimetable timetable) {
+        if (expression.equals(Expression.Once.DISABLED)) {
+            return;
+        }
+        boolean gated = !timetable.gates().isEmpty();
+        if (gated && hasAFire(timetable)) {
+            return;
+        }
+        String never = Vocabulary.quote(definition.expression()) + " can never fire: ";
+        if (calendar != null
+                && calendar.gate().closedUntil(RECENTLY) == Times.NONE
+                && calendar.gate().closedUntil(0) == Times.NONE) {
+            throw ScheduleException.schedule(never + "calendar " + calendar.name()
+                    + " never opens. Every include must match at once, so list alternatives in one rule");
+        }
+        if (expression instanceof Expression.WallClock clock
+                && clock.next(RECENTLY) == Times.NONE
+                && clock.next(-1) == Times.NONE) {
+            throw ScheduleException.schedule(never + "no date falls "
+                    + clock.days().description() + ". Choose a day that exists; 'last' or L is the last of a month");
+        }
+        if (calendar == null && window != null) {
+            throw ScheduleException.window(never + "none of its times is inside the window " + window.text()
+                    + ", whose end is excluded. Move the time or widen the window");
+        }
+        if (calendar != null) {
+            throw ScheduleException.schedule(never + "calendar " + calendar.name()
+                    + (window == null ? "" : " or the window " + window.text())
+                    + " is closed at each of its times. Move the time, or change the rules");
+        }
+    }
+
+    private static boolean hasAFire(PlannedTimetable timetable) {
+        return timetable.nextFire(RECENTLY, PlannedTimetable.END) != Times.NONE
+                || timetable.nextFire(-1, RECENTLY) != Times.NONE;
+    }
+
+    boolean followsWallClock() {
+        return window != null || (expression instanceof Expression.WallClock clock && clock.stepInEveryZone() == 0);
+    }
+
+    private String description() {
+        StringBuilder text = new StringBuilder(expression.description());
+        if (expression.equals(Expression.Once.DISABLED)) {
+            return text.toString();
+        }
+        if (window != null) {
+            text.append(", only ").append(window.description());
+        }
+        if (followsWallClock()) {
+            text.append(", ").append(zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId() + " time");
+        }
+        if (calendar != null) {
+            text.append(", ").append(calendarPhrase(calendar));
+        }
+        if (offset() > 0) {
+            text.append(", delayed by ").append(English.duration(offset()));
+        }
+        if (definition.notBefore() != null) {
+            text.append(", from ").append(English.instant(definition.notBefore()));
+        }
+        if (definition.notAfter() != null) {
+            text.append(", until ").append(English.instant(definition.notAfter()));
+        }
+        return text.toString();
+    }
+
+    private String calendarPhrase(Calendar calendar) {
+        if (countsBusinessDays()) {
+            return "counted in calendar " + calendar.name();
+        }
+        return moves()
+                ? "moved to the " + definition.ifClosed().name().toLowerCase(Locale.ROOT) + " open day when calendar "
+                        + calendar.name() + " is closed"
+                : calendar.openDays().description();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.croniq.schedule;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.MonthDay;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/** One {@code include} or {@code exclude} line of a calendar. */
+record Rule(String text, boolean include, Selection selection) {
+    private static final String KINDS = "weekly, monthly, annual, dated, window or holidays";
+
+    sealed interface Selection {
+        /** The selected days of a month, as {@link Bits} from 1. */
+        long inMonth(LocalDate first);
+    }
+
+    record Weekly(long weekdays) implements Selection {
+        @Override
+        public long inMonth(LocalDate first) {
+            return Days.onWeekdays(weekdays, first);
+        }
+    }
+
+    record Monthly(long days) implements Selection {
+        @Override
+        public long inMonth(LocalDate first) {
+            return days;
+        }
+    }
+
+    /** @param byMonth days by {@link #key}, where the year 0 stands for every year */
+    record Dates(Map<Integer, Long> byMonth) implements Selection {
+        @Override
+        public long inMonth(LocalDate first) {
+            return byMonth.getOrDefault(key(0, first), 0L) | byMonth.getOrDefault(key(first.getYear(), first), 0L);
+        }
+
+        static int key(int year, LocalDate date) {
+            return year * 100 + date.getMonthValue();
+        }
+    }
+
+    record OnHolidays(Holidays holidays) implements Selection {
+        @Override
+        public long inMonth(LocalDate first) {
+            return holidays.inMonth(first);
+        }
+    }
+
+    /** Selects times, and no day as a whole. */
+    record Hours(Window window) implements Selection {
+        @Override
+        public long inMonth(LocalDate first) {
+            return 0;
+        }
+    }
+
+    static Rule parse(List<String> words) {
+        String text = String.join(" ", words);
+        boolean include = !words.isEmpty() && words.get(0).equalsIgnoreCase("include");
+        if (words.size() < 3 || !(include || words.get(0).equalsIgnoreCase("exclude"))) {
+            throw ScheduleException.rules(Vocabulary.quote(text) + " is not a rule; write include or exclude, then "
+                    + KINDS + ", then its values, such as 'include weekly Mon..Fri'");
+        }
+        List<String> values = words.subList(2, words.size());
+        Selection selection = switch (words.get(1).toLowerCase(Locale.ROOT)) {
+            case "weekly" ->
+                new Weekly(union(
+                        values, Vocabulary::weekdays, "a day of the week; write mon, Tue..Fri, weekday or weekend"));
+            case "monthly" ->
+                new Monthly(union(
+                        values,
+                        word -> Vocabulary.range(word, Vocabulary::number, 1, 31),
+                        "a day of the month; write 1 to 31, or a range such as 1..5"));
+            case "annual", "yearly", "dated" -> dates(values);
+            case "holidays" -> new OnHolidays(new Holidays(values));
+            case "window" -> hours(String.join(" ", values));
+            default ->
+                throw ScheduleException.rules(
+                        Vocabulary.quote(words.get(1)) + " is not a kind of rule; write " + KINDS);
+        };
+        return new Rule(text, include, selection);
+    }
+
+    private static long union(List<String> words, ToLongFunction<String> reader, String expected) {
+        long set = 0;
+        for (String word : words) {
+            set |= reader.applyAsLong(word);
+            if (set < 0) {
+                throw ScheduleException.rules(Vocabulary.quote(word) + " is not " + expected);
+            }
+        }
+        return set;
+    }
+
+    private static Hours hours(String text) {
+        Window window = Window.read(text);
+        if (window == null) {
+            throw ScheduleException.rules(Window.unreadable(text));
+        }
+        return new Hours(window);
+    }
+
+    private static Dates dates(List<String> words) {
+        Map<Integer, Long> byMonth = new HashMap<>();
+        for (String word : words) {
+            int dots = word.indexOf("..");
+            LocalDate from = date(dots < 0 ? word : word.substring(0, dots));
+            LocalDate to = dots < 0 ? from : date(word.substring(dots + 2));
+            boolean yearly = from.getYear() == 0;
+            if (yearly != (to.getYear() == 0) || (!yearly && (to.isBefore(from) || to.isAfter(from.plusYears(10))))) {
+                throw ScheduleException.rules(Vocabulary.quote(word) + " is not a range of dates; write 12-24..01-02,"
+                        + " or two full dates in order and at most ten years apart");
+            }
+            LocalDate last = to.isBefore(from) ? to.withYear(4) : to;
+            for (LocalDate day = from; !day.isAfter(last); ) {
+                int end = day.getYear() == last.getYear() && day.getMonth() == last.getMonth()
+                        ? last.getDayOfMonth()
+                        : 31;
+                byMonth.merge(
+                        Dates.key(yearly ? 0 : day.getYear(), day),
+                        Bits.range(day.getDayOfMonth(), end),
+                        (a, b) -> a | b);
+                day = day.withDayOfMonth(1).plusMonths(1);
+                // A range that wraps goes on in the next leap year, where 29 February exists.
+                day = yearly && day.getYear() == 1 ? day.withYear(4) : day;
+            }
+        }
+        return new Dates(byMonth);
+    }
+
+    /** A date without a year is put in the year 0, a leap year. */
+    private static LocalDate date(String word) {
+        int[] parts =
+                Arrays.stream(word.split("-", 4)).mapToInt(Vocabulary::number).toArray();
+        try {
+            if (parts.length == 2) {
+                return MonthDay.of(parts[0], parts[1]).atYear(0);
+            }
+            if (parts.length == 3 && parts[0] >= 1970 && parts[0] <= Days.LAST_YEAR) {
+                return LocalDate.of(parts[0], parts[1], parts[2]);
+            }
+        } catch (DateTimeException e) {
+            throw notADate(word);
+        }
+        throw notADate(word);
+    }
+
+    private static ScheduleException notADate(String word) {
+        return ScheduleException.rules(Vocabulary.quote(word) + " is not a date; write MM-DD for every year, such as"
+                + " 12-25, or YYYY-MM-DD between 1970 and " + Days.LAST_YEAR + " for one day");
+    }
+
+    /** The days of a month that this rule leaves open. */
+    long openDays(LocalDate first) {
+        return selection instanceof Hours || !include ? ~selection.inMonth(first) : selection.inMonth(first);
+    }
+
+    boolean allows(int minuteOfDay) {
+        return !(selection instanceof Hours hours) || hours.window.contains(minuteOfDay) == include;
+    }
+
+    /** Why this rule closes a date or a time on it. */
+    String reason(LocalDate date) {
+        String rule = Vocabulary.quote(text);
+        if (include) {
+            return "outside " + rule;
+        }
+        Optional<String> holiday = selection instanceof OnHolidays days ? days.holidays.nameOf(date) : Optional.empty();
+        return holiday.map(name -> name + ", by " + rule).orElse(rule);
+    }
+}

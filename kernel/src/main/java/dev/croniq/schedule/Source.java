@@ -1,0 +1,74 @@
+package dev.croniq.schedule;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The text of a schedule, without {@code cron "…"} around it or {@code TZ=} in front.
+ *
+ * @param zone from that prefix
+ */
+record Source(Form form, List<String> words, @Nullable ZoneId zone) {
+    static final int LONGEST = 1000;
+
+    enum Form {
+        WORDS,
+        DURATION,
+        GO_DURATION,
+        CRON
+    }
+
+    static Source of(String text) {
+        if (text.length() > LONGEST) {
+            throw ScheduleException.schedule("the schedule is longer than the limit of " + LONGEST + " characters");
+        }
+        List<String> words = Vocabulary.split(text.replace("\"", ""));
+        boolean cron = !words.isEmpty() && words.get(0).equalsIgnoreCase("cron");
+        words = cron ? words.subList(1, words.size()) : words;
+        ZoneId zone = null;
+        String prefix = words.isEmpty() ? "" : words.get(0);
+        if (prefix.regionMatches(true, 0, "TZ=", 0, 3) || prefix.regionMatches(true, 0, "CRON_TZ=", 0, 8)) {
+            zone = Zones.parse(prefix.substring(prefix.indexOf('=') + 1));
+            words = words.subList(1, words.size());
+            cron = true;
+        }
+        if (words.isEmpty()) {
+            throw ScheduleException.schedule("the schedule is empty; " + Words.EXAMPLES);
+        }
+        return new Source(form(words, cron), words, zone);
+    }
+
+    private static Form form(List<String> words, boolean cron) {
+        String first = words.get(0);
+        if (first.equalsIgnoreCase("@every")) {
+            return Form.GO_DURATION;
+        }
+        char start = first.charAt(0);
+        if (cron) {
+            return Form.CRON;
+        }
+        if (Character.isLetter(start)) {
+            boolean hashed =
+                    (start == 'H' || start == 'h') && (first.length() == 1 || !Character.isLetter(first.charAt(1)));
+            return hashed ? Form.CRON : Form.WORDS;
+        }
+        boolean duration = words.size() < 5
+                && Character.isDigit(start)
+                && (words.size() == 1
+                        || Character.isLetter(words.get(words.size() - 1)
+                                .charAt(words.get(words.size() - 1).length() - 1)))
+                && words.stream().noneMatch(word -> word.contains("*"));
+        return duration ? Form.DURATION : Form.CRON;
+    }
+
+    Expression compile(ScheduleDefinition definition, @Nullable Calendar calendar) {
+        return switch (form) {
+            case WORDS -> Words.parse(Vocabulary.words(String.join(" ", words)), calendar);
+            case DURATION -> Intervals.parse(String.join(" ", words));
+            case GO_DURATION -> Intervals.parseGo(String.join("", words.subList(1, words.size())));
+            case CRON -> CronText.of(words).compile(definition.jobKey(), definition.daysBoth(), zone);
+        };
+    }
+}

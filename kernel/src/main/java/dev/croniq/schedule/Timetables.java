@@ -1,0 +1,48 @@
+package dev.croniq.schedule;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles schedules. Each method throws {@link ScheduleException} for a schedule that it cannot read. */
+public final class Timetables {
+    private static final int SHORT_INTERVAL_SECONDS = 30;
+
+    private Timetables() {}
+
+    /**
+     * Applies all of the definition but {@code enabled}, which is for its user to honour. A schedule that could never
+     * fire is refused; one whose fires are all in the past is not.
+     *
+     * @param calendar the one that the definition names
+     */
+    public static Timetable of(ScheduleDefinition definition, @Nullable Calendar calendar) {
+        return Plan.of(definition, calendar).timetable();
+    }
+
+    public static Timetable of(Schedule schedule) {
+        return schedule instanceof Timetable timetable ? timetable : new CustomTimetable(schedule);
+    }
+
+    /** What is allowed, but may not be what the writer meant. */
+    public static List<String> warnings(ScheduleDefinition definition) {
+        Source source = Source.of(definition.expression());
+        Expression expression = source.compile(definition, null);
+        List<String> warnings = new ArrayList<>();
+        if (source.form() == Source.Form.CRON) {
+            warnings.addAll(CronText.of(source.words()).warnings(definition.jobKey(), definition.daysBoth()));
+        }
+        if (expression instanceof Expression.Interval interval && interval.seconds() < SHORT_INTERVAL_SECONDS) {
+            warnings.add("this fires " + interval.description() + ", and an interval under 30 seconds fills the"
+                    + " history quickly; consider an ephemeral job or keep_last");
+        }
+        return warnings;
+    }
+
+    /** Whether the fires depend on the definition's zone. With {@code TZ=} in the expression, they do not. */
+    public static boolean followsWallClock(ScheduleDefinition definition) {
+        return Source.of(definition.expression()).zone() == null
+                && Plan.of(definition, null).followsWallClock();
+    }
+}
