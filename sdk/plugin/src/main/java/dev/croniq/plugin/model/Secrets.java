@@ -1,0 +1,134 @@
+package dev.croniq.plugin.model;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Values that must not be stored or shown. One shorter than {@value #SHORTEST_IN_TEXT} characters is masked only where
+ * it is the whole text: masking each "1" of a log would ruin the log, and give the secret away too.
+ */
+public final class Secrets {
+    public static final String MASK = "***";
+    public static final int SHORTEST_IN_TEXT = 4;
+    public static final Secrets NONE = of(List.of());
+
+    /** The user's password ends at the last "@" before the query, because people do not always escape one. */
+    private static final Pattern URL_PASSWORD =
+            Pattern.compile("://[^:/@\\s]*+:([^?\\s]{1,1024})@|(?i:password=)([^&\\s\"]++)");
+
+    private final Set<String> values;
+    private final List<String> searched;
+
+    private Secrets(Set<String> values) {
+        this.values = values;
+        // Output arrives line by line, so each line of a key or certificate has to be known.
+        this.searched = values.stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
+                .filter(value -> value.length() >= SHORTEST_IN_TEXT)
+                .distinct()
+                .toList();
+    }
+
+    public static Secrets of(Collection<String> values) {
+        return new Secrets(values.stream().filter(value -> !value.isBlank()).collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** The password of a URL, as written and decoded. */
+    public static Secrets inUrl(String url) {
+        return of(URL_PASSWORD
+                .matcher(url)
+                .results()
+                .map(found -> found.group(found.group(1) == null ? 2 : 1))
+                .flatMap(password -> Stream.of(password, decoded(password)))
+                .toList());
+    }
+
+    /** The text without the passwords of its URLs, however short they are. */
+    public static String maskUrls(String text) {
+        return URL_PASSWORD.matcher(text).replaceAll(found -> {
+            int group = found.group(1) == null ? 2 : 1;
+            return Matcher.quoteReplacement(text.substring(found.start(), found.start(group))
+                    + MASK
+                    + text.substring(found.end(group), found.end()));
+        });
+    }
+
+    public Secrets and(Secrets others) {
+        return of(Stream.concat(values.stream(), others.values.stream()).toList());
+    }
+
+    public boolean isEmpty() {
+        return values.isEmpty();
+    }
+
+    public String mask(String text) {
+        if (values.isEmpty()) {
+            return text;
+        }
+        if (values.contains(text)) {
+            return MASK;
+        }
+        // Secrets may overlap: replacing one at a time would leave a part of the other.
+        BitSet hidden = new BitSet();
+        for (String secret : searched) {
+            for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
+                hidden.set(at, at + secret.length());
+            }
+        }
+        if (hidden.isEmpty()) {
+            return text;
+        }
+        StringBuilder masked = new StringBuilder();
+        int shownFrom = 0;
+        for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shownFrom)) {
+            masked.append(text, shownFrom, at).append(MASK);
+            shownFrom = hidden.nextClearBit(at);
+        }
+        return masked.append(text, shownFrom, text.length()).toString();
+    }
+
+    /** The job as it may be shown or stored. */
+    public Job mask(Job job) {
+        Command command = job.command();
+        return command == null || values.isEmpty() ? job : job.withCommand(mask(command));
+    }
+
+    public Command mask(Command command) {
+        CommandBuilder masked = CommandBuilder.builder(command);
+        Optional.ofNullable(command.command()).map(this::mask).ifPresent(masked::command);
+        Optional.ofNullable(command.stdin()).map(this::mask).ifPresent(masked::stdin);
+        if (command.argv() != null) {
+            masked.argv(command.argv().stream().map(this::mask).toList());
+        }
+        if (command.env() != null) {
+            Map<String, String> env = new LinkedHashMap<>(command.env());
+            env.replaceAll((name, value) -> mask(value));
+            masked.env(env);
+        }
+        return masked.build();
+    }
+
+    @Override
+    public String toString() {
+        return "Secrets[" + values.size() + "]";
+    }
+
+    private static String decoded(String password) {
+        try {
+            return URLDecoder.decode(password.replace("+", "%2B"), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException notPercentEncoded) {
+            return password;
+        }
+    }
+}
