@@ -23,7 +23,7 @@ public final class ScheduleException extends IllegalArgumentException {
         return requireNonNull(super.getMessage());
     }
 
-    static ScheduleException schedule(String message) {
+    public static ScheduleException schedule(String message) {
         return new ScheduleException("invalid_schedule", message);
     }
 

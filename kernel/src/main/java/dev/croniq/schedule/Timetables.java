@@ -27,13 +27,20 @@ public final class Timetables {
 
     /** What is allowed, but may not be what the writer meant. */
     public static List<String> warnings(ScheduleDefinition definition) {
+        return warnings(definition, true);
+    }
+
+    /** @param keepsHistory false for a job that is ephemeral or has {@code keep_last} */
+    public static List<String> warnings(ScheduleDefinition definition, boolean keepsHistory) {
         Source source = Source.of(definition.expression());
         Expression expression = source.compile(definition, null);
         List<String> warnings = new ArrayList<>();
         if (source.form() == Source.Form.CRON) {
             warnings.addAll(CronText.of(source.words()).warnings(definition.jobKey(), definition.daysBoth()));
         }
-        if (expression instanceof Expression.Interval interval && interval.seconds() < SHORT_INTERVAL_SECONDS) {
+        if (keepsHistory
+                && expression instanceof Expression.Interval interval
+                && interval.seconds() < SHORT_INTERVAL_SECONDS) {
             warnings.add("this fires " + interval.description() + ", and an interval under 30 seconds fills the"
                     + " history quickly; consider an ephemeral job or keep_last");
         }

@@ -1,0 +1,2 @@
+/** The commands that work on Croniqfiles and schedules. They need no server. */
+package dev.croniq.cli.language;

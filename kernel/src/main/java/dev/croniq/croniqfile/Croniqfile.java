@@ -1,0 +1,39 @@
+package dev.croniq.croniqfile;
+
+import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Secrets;
+import java.util.List;
+
+/**
+ * A compiled Croniqfile.
+ *
+ * @param definitions with secrets in clear, as runners need them; mask them before they are stored or shown
+ * @param blocks the top-level blocks that plugins claim, each checked by its plugin
+ */
+public record Croniqfile(
+        Definitions definitions,
+        Settings settings,
+        Secrets secrets,
+        List<Directive> blocks,
+        List<Diagnostic> warnings,
+        Sources sources) {
+
+    /** For a server that has no file. */
+    public static final Croniqfile EMPTY =
+            new Croniqfile(Definitions.NONE, Settings.UNSET, Secrets.NONE, List.of(), List.of(), Sources.NONE);
+
+    /** The definitions as they may be stored or shown. */
+    public Definitions maskedDefinitions() {
+        return new Definitions(
+                definitions.jobs().stream().map(secrets::mask).toList(),
+                definitions.schedules(),
+                definitions.calendars(),
+                definitions.groups());
+    }
+
+    @Override
+    public String toString() {
+        return "Croniqfile[" + definitions.jobs().size() + " jobs]";
+    }
+}

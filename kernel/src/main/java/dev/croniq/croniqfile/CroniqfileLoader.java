@@ -1,0 +1,54 @@
+package dev.croniq.croniqfile;
+
+import dev.croniq.plugin.language.BlockChecker;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Compiles Croniqfiles. Each way of loading blocks, and throws a {@link CroniqfileException} with every error that it
+ * found. A loader may be shared between threads.
+ */
+public final class CroniqfileLoader {
+    public static final String DEFAULT_NAME = "Croniqfile";
+
+    private final Map<String, String> environment;
+    private final List<BlockChecker> checkers;
+
+    /** @param environment what {@code {env.NAME}} and {@code {$NAME}} read */
+    public CroniqfileLoader(Map<String, String> environment, List<? extends BlockChecker> checkers) {
+        this.environment = Map.copyOf(environment);
+        this.checkers = List.copyOf(checkers);
+    }
+
+    /** Loads a file and its imports. */
+    public Croniqfile load(Path file) {
+        String path = file.toAbsolutePath().normalize().toString();
+        return compile(
+                new Sources.File(file.toString(), path, Disk.readCroniqfile(file), Map.of()), new Origin.Local());
+    }
+
+    /** Loads what an earlier load kept. Only {@code {file.PATH}} placeholders touch the disk. */
+    public Croniqfile load(Sources sources) {
+        if (sources.files().isEmpty()) {
+            return Croniqfile.EMPTY;
+        }
+        Map<String, Sources.File> byPath =
+                sources.files().stream().collect(Collectors.toMap(Sources.File::path, file -> file));
+        return compile(sources.files().get(0), new Origin.Stored(byPath));
+    }
+
+    /** Loads text from a request. An import, or a placeholder for the environment or a file, is an error. */
+    public Croniqfile loadUntrusted(String text) {
+        return compile(new Sources.File(DEFAULT_NAME, DEFAULT_NAME, text, Map.of()), new Origin.Untrusted());
+    }
+
+    private Croniqfile compile(Sources.File root, Origin origin) {
+        Report report = new Report();
+        Placeholders placeholders = new Placeholders(origin, environment, report);
+        Inliner inliner = new Inliner(origin, placeholders, report);
+        List<Statement> statements = inliner.inline(root);
+        return new FileCompiler(checkers, placeholders, report).compile(statements, inliner::sources);
+    }
+}

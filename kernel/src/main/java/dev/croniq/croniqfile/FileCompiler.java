@@ -1,0 +1,178 @@
+package dev.croniq.croniqfile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.language.DirectiveException;
+import dev.croniq.plugin.language.DirectiveTable;
+import dev.croniq.plugin.language.Position;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Secrets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/** Compiles the top level of a Croniqfile. An instance serves one load. */
+final class FileCompiler {
+    /** Only so that the error can name the plugin. Any plugin may claim any other block. */
+    private static final Map<String, String> BUNDLED_PLUGINS = Map.of("smtp", "notify-mail", "mcp", "mcp");
+
+    private static final DirectiveTable<Integer> GROUP = DirectiveTable.<Integer>of("a concurrency group")
+            .on("max_concurrent", (limit, directive) -> directive.positiveInteger());
+
+    private static final DirectiveTable<FileCompiler> BLOCKS = DirectiveTable.<FileCompiler>of("a Croniqfile")
+            .alsoSuggesting("job", "vars", "import")
+            .on("defaults", step(FileCompiler::defaults))
+            .on("calendar", step(FileCompiler::calendar))
+            .on("concurrency_group", step(FileCompiler::group))
+            .on("server", settings(SettingsDirectives.SERVER))
+            .on("pull_api", settings(SettingsDirectives.PULL_API))
+            .on("observability", settings(SettingsDirectives.OBSERVABILITY))
+            .on("policy", settings(SettingsDirectives.POLICY))
+            .refuse("auth", "the 'auth' block is not supported", "remove it; sign-in is by password or API key")
+            .refuse("oidc", "the 'oidc' block is not supported", "remove it; sign-in is by password or API key");
+
+    private record PendingJob(Statement statement, JobDraft defaults) {}
+
+    private final Placeholders placeholders;
+    private final Report report;
+    private final DirectiveTable<FileCompiler> table;
+    private final CalendarCompiler calendars;
+    private final Map<String, Position> declared = new HashMap<>();
+    private final Map<String, Integer> groups = new TreeMap<>();
+    private final List<Directive> pluginBlocks = new ArrayList<>();
+    private final List<PendingJob> pendingJobs = new ArrayList<>();
+    private JobDraft defaults = JobDraft.BUILT_IN;
+    private Settings settings = Settings.UNSET;
+
+    FileCompiler(List<BlockChecker> checkers, Placeholders placeholders, Report report) {
+        this.placeholders = placeholders;
+        this.report = report;
+        this.calendars = new CalendarCompiler(report);
+        DirectiveTable<FileCompiler> blocks = BLOCKS;
+        for (Map.Entry<String, String> bundled : BUNDLED_PLUGINS.entrySet()) {
+            blocks = blocks.refuse(
+                    bundled.getKey(),
+                    "the '%s' block needs the plugin %s, which is missing"
+                            .formatted(bundled.getKey(), bundled.getValue()),
+                    "put its jar in the plugins folder, or remove the block");
+        }
+        for (BlockChecker checker : checkers) {
+            if (!BLOCKS.knows(checker.block())) {
+                blocks = blocks.on(checker.block(), step((compiler, block) -> compiler.pluginBlock(checker, block)));
+            }
+        }
+        this.table = blocks;
+    }
+
+    /** @param sources asked last, when the files that placeholders read are known */
+    Croniqfile compile(List<Statement> statements, Supplier<Sources> sources) {
+        for (Statement statement : statements) {
+            if (statement.is("job")) {
+                pendingJobs.add(new PendingJob(statement, defaults));
+            } else {
+                table.read(placeholders.resolveAll(List.of(statement)), this, report);
+            }
+        }
+        JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
+        pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
+        Sources storable = DatabasePassword.removeFrom(sources.get(), statements, placeholders, report);
+        report.failOnErrors();
+        return new Croniqfile(
+                new Definitions(
+                        jobs.jobs(), jobs.schedules(), calendars.definitions(), Collections.unmodifiableMap(groups)),
+                settings,
+                report.secrets().and(Secrets.inUrl(requireNonNullElse(settings.db(), ""))),
+                List.copyOf(pluginBlocks),
+                report.diagnostics(),
+                storable);
+    }
+
+    private void job(PendingJob pending, JobCompiler jobs) {
+        int faultsBefore = report.faults();
+        Directive block = placeholders.resolve(pending.statement());
+        if (block != null) {
+            String key = declare(block);
+            report.attempt(() -> checkKey(block.value()));
+            jobs.add(key, block, pending.defaults(), faultsBefore);
+        }
+    }
+
+    private static void checkKey(Directive.Value key) {
+        try {
+            JobKeys.check(key.text());
+        } catch (IllegalArgumentException e) {
+            throw key.error(String.valueOf(e.getMessage()), null);
+        }
+    }
+
+    private void defaults(Directive block) {
+        if (!pendingJobs.isEmpty() || !calendars.calendars().isEmpty()) {
+            report.warning(
+                    block.position(),
+                    "these defaults do not reach the jobs and calendars above them",
+                    "move them to the top, if they should");
+        }
+        defaults = JobDirectives.DEFAULTS.read(block.onlyBlock(), defaults, report);
+    }
+
+    private void calendar(Directive block) {
+        calendars.add(declare(block), block, defaults.timezone());
+    }
+
+    private void group(Directive block) {
+        String name = declare(block);
+        groups.put(name, GROUP.read(block.children(), 0, report));
+        if (block.children().isEmpty()) {
+            throw block.error("group '%s' has no limit".formatted(name), "add max_concurrent N");
+        }
+    }
+
+    private void pluginBlock(BlockChecker checker, Directive block) {
+        report.hideValuesOf(block);
+        pluginBlocks.add(block);
+        try {
+            checker.check(block, report);
+        } catch (DirectiveException | CroniqfileException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            throw block.error("the plugin for '%s' failed: %s".formatted(checker.block(), e), null);
+        }
+    }
+
+    /** Checks the head of a block such as {@code job NAME { … }}, and gives the name. */
+    private String declare(Directive block) {
+        if (block.values().isEmpty() || block.block() == null) {
+            throw block.error(
+                    "'%s' needs a name and a block".formatted(block.name()),
+                    "write %s NAME { … }".formatted(block.keyword()));
+        }
+        String name = Values.name(block);
+        Position earlier = declared.putIfAbsent(block.keyword() + " " + name, block.position());
+        if (earlier != null) {
+            report.error(
+                    block.position(),
+                    "%s '%s' is already defined at %s".formatted(block.keyword(), name, earlier),
+                    "rename or remove one of the two");
+        }
+        return name;
+    }
+
+    private static DirectiveTable.Reader<FileCompiler> settings(DirectiveTable<Settings> table) {
+        return step((compiler, block) ->
+                compiler.settings = table.read(block.onlyBlock(), compiler.settings, compiler.report));
+    }
+
+    private static DirectiveTable.Reader<FileCompiler> step(BiConsumer<FileCompiler, Directive> step) {
+        return (compiler, block, problems) -> {
+            step.accept(compiler, block);
+            return compiler;
+        };
+    }
+}
