@@ -40,19 +40,21 @@ final class PostgresBackend implements Backend {
             "idle_in_transaction_session_timeout=5s",
             "default_transaction_isolation=read\\ committed",
             "jit=off",
-            "enable_seqscan=off");
+            // Every statement is written for an index. These hold the planner to it while its statistics lag behind.
+            "enable_seqscan=off",
+            "enable_bitmapscan=off");
 
     /** The right index depends on how rare the job, state or runner is, so each read is planned for its values. */
     private static final List<String> READING = List.of("plan_cache_mode=force_custom_plan");
 
     /** Writes go by key. They are planned once, perhaps while the tables are empty, so only lookups may be chosen. */
-    private static final List<String> WRITING = List.of(
-            "plan_cache_mode=force_generic_plan",
-            "enable_hashjoin=off",
-            "enable_mergejoin=off",
-            "enable_bitmapscan=off");
+    private static final List<String> WRITING =
+            List.of("plan_cache_mode=force_generic_plan", "enable_hashjoin=off", "enable_mergejoin=off");
 
     private final PostgresUrl url;
+
+    /** The server's own setting, unless that is "off", which confirms a commit before it is on disk. */
+    private volatile String synchronousCommit = "on";
 
     private PostgresBackend(PostgresUrl url) {
         this.url = url;
@@ -88,7 +90,8 @@ final class PostgresBackend implements Backend {
 
     @Override
     public JDBCConnectOptions writers() {
-        return options(WRITING);
+        return options(Stream.concat(WRITING.stream(), Stream.of("synchronous_commit=" + synchronousCommit))
+                .toList());
     }
 
     @Override
@@ -119,13 +122,16 @@ final class PostgresBackend implements Backend {
         connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
             statement.execute(PostgresDialect.SCHEMA_LOCK);
-            try (ResultSet found =
-                    statement.executeQuery("SELECT current_schema(), current_setting('server_encoding')")) {
+            try (ResultSet found = statement.executeQuery(
+                    "SELECT current_schema(), current_setting('server_encoding'), current_setting('synchronous_commit')")) {
                 found.next();
                 // In any other, one accent in a job's output would fail a whole commit.
                 if (!Set.of("UTF8", "SQL_ASCII").contains(found.getString(2))) {
                     throw new SQLException(
                             "its encoding is " + found.getString(2) + "; create it with createdb --encoding=UTF8");
+                }
+                if (!found.getString(3).equals("off")) {
+                    synchronousCommit = found.getString(3);
                 }
                 // Only where it is missing: even IF NOT EXISTS needs the right to create schemas.
                 if (url.schema() != null && found.getString(1) == null) {

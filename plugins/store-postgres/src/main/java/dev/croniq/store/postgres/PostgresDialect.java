@@ -48,8 +48,9 @@ final class PostgresDialect implements Dialect {
         String batch = bulk.columns().stream()
                 .map(column -> "?::" + typeName(column.type()) + "[]")
                 .collect(joining(", ", "unnest(", ") AS batch (" + Bulk.names(bulk.columns()) + ")"));
+        // With a plain "=", a plan made while the table was empty may walk the whole key index for every batch.
         String where = bulk.keys().stream()
-                .map(key -> "stored." + key.name() + " = batch." + key.name())
+                .map(key -> "stored." + key.name() + " = ANY (ARRAY[batch." + key.name() + "])")
                 .collect(joining(" AND ", " WHERE ", ""));
         String assignments = bulk.values().stream()
                 .map(value -> value.name() + " = batch." + value.name())

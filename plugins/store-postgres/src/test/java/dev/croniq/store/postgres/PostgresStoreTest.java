@@ -9,17 +9,25 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.store.contract.StoreContract;
+import dev.croniq.store.sql.Bulk;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, each test in a schema of its own, and what is particular to PostgreSQL. */
 class PostgresStoreTest extends StoreContract {
@@ -127,6 +135,39 @@ class PostgresStoreTest extends StoreContract {
         closedAfterwards(open(url));
         SERVER.sql(url, "INSERT INTO migrations VALUES (999)");
         assertRefused(url, "schema version 999");
+    }
+
+    @Test
+    void anUpdatePlannedOnAnEmptyTableStillLooksUpEachKey() {
+        String url = SERVER.newDatabase();
+        closedAfterwards(open(url));
+        SERVER.sql(url, "VACUUM ANALYZE");
+        Bulk update = new Bulk(
+                Bulk.Verb.UPDATE,
+                "executions",
+                List.of(new Bulk.Column("id", Bulk.Type.ID)),
+                List.of(new Bulk.Column("state", Bulk.Type.NUMBER)),
+                "");
+        assertThat(SERVER.sql(
+                        url,
+                        "SET enable_seqscan = off; EXPLAIN "
+                                + new PostgresDialect().sql(update).replace("?", "'{NULL,NULL,NULL}'")))
+                .contains("Index Cond");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"off, on", "remote_apply, remote_apply"})
+    void commitsAreDurableWhateverTheServersDefault(String servers, String ours) throws SQLException {
+        String url = SERVER.newDatabase();
+        SERVER.sql(url, "ALTER DATABASE " + PostgresUrl.parse(url).database() + " SET synchronous_commit = " + servers);
+        JDBCConnectOptions writer =
+                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
+        try (Connection connection =
+                        DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword());
+                ResultSet setting = connection.createStatement().executeQuery("SHOW synchronous_commit")) {
+            assertThat(setting.next()).isTrue();
+            assertThat(setting.getString(1)).isEqualTo(ours);
+        }
     }
 
     @Test

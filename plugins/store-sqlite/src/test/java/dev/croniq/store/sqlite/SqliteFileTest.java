@@ -19,12 +19,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is particular to a database in a file. */
 class SqliteFileTest extends StoreFixture {
@@ -50,6 +53,19 @@ class SqliteFileTest extends StoreFixture {
             assertThat(files)
                     .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file))
                             .isEqualTo(PosixFilePermissions.fromString("rw-------")));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"journal_mode, wal", "synchronous, 2", "cache_size, -16384", "busy_timeout, 10000"})
+    void theWriterGetsItsSettings(String pragma, String value) throws IOException, SQLException {
+        SqliteBackend backend = SqliteBackend.inFile(directory.resolve("data/croniq.db"));
+        try (Connection connection =
+                        DriverManager.getConnection(backend.writers().getJdbcUrl());
+                ResultSet setting = connection.createStatement().executeQuery("PRAGMA " + pragma)) {
+            assertThat(setting.getString(1)).isEqualTo(value);
+        } finally {
+            backend.close();
         }
     }
 
@@ -91,6 +107,15 @@ class SqliteFileTest extends StoreFixture {
                 .asString()
                 .startsWith("another Croniq scheduler is using");
         create(queued("a", NOW));
+    }
+
+    @Test
+    void aSecondSchedulerIsRefusedWithoutWaitingForTheFirstOnesCommit() throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("data/croniq.db"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN IMMEDIATE");
+            assertRefused(openAnother().lead(), "another Croniq scheduler is using");
+        }
     }
 
     @Test

@@ -15,16 +15,24 @@ import java.util.regex.Pattern;
 /** Brings the schema up to date from the resources {@code 1.sql}, {@code 2.sql} and so on, in one transaction. */
 final class Migrations {
     private static final int LATEST = 1;
+    private static final Sql VERSION = Sql.of("SELECT coalesce(max(version), 0) FROM migrations");
 
     private Migrations() {}
 
+    /** Looks first, so that a command beside a busy server need not wait for the lock. A new database has no table yet. */
     static Future<Void> apply(Database database) {
+        return database.count(VERSION)
+                .transform(version -> version.succeeded() && version.result() == LATEST
+                        ? Future.succeededFuture()
+                        : applyUnderLock(database));
+    }
+
+    private static Future<Void> applyUnderLock(Database database) {
         Dialect dialect = database.dialect();
         return database.transaction(session -> Futures.inTurn(
                         dialect.schemaLock().stream().toList(), session::run)
                 .compose(locked -> session.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"))
-                .compose(created -> session.list(
-                        Sql.of("SELECT coalesce(max(version), 0) FROM migrations"), row -> row.getInteger(0)))
+                .compose(created -> session.list(VERSION, row -> row.getInteger(0)))
                 .compose(version -> Futures.inTurn(statementsAfter(version.get(0), dialect), session::run))
                 .mapEmpty());
     }

@@ -52,14 +52,17 @@ public final class SqlStore implements Store {
 
     @Override
     public Future<Term> lead() {
+        // Admission needs no transaction, so a rival is refused at once however busy the scheduler is.
         return database.commits()
-                .transaction(session -> blocking(backend::admitScheduler)
-                        .compose(admitted -> session.list(
-                                Sql.of("UPDATE leader SET term = term + 1 RETURNING term"), row -> row.getLong(0)))
-                        .map(terms -> {
-                            latestTerm = terms.get(0);
-                            return new SqlTerm(latestTerm);
-                        }));
+                .transaction(
+                        () -> blocking(backend::admitScheduler),
+                        session -> session.list(
+                                        Sql.of("UPDATE leader SET term = term + 1 RETURNING term"),
+                                        row -> row.getLong(0))
+                                .map(terms -> {
+                                    latestTerm = terms.get(0);
+                                    return new SqlTerm(latestTerm);
+                                }));
     }
 
     @Override

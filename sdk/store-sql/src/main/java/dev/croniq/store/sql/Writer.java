@@ -49,12 +49,15 @@ final class Writer {
     }
 
     <T> Future<T> transaction(Function<Session, Future<T>> work) {
-        // The connection may have died while it was idle. Nothing is written yet, so a second try is safe.
+        return transaction(Future::succeededFuture, work);
+    }
+
+    /** @param check runs in the same turn, before the transaction begins */
+    <T> Future<T> transaction(Supplier<Future<Void>> check, Function<Session, Future<T>> work) {
         return enqueue(
                 ordinary,
-                () -> (session == null
-                                ? begin()
-                                : begin().recover(stale -> disconnect().compose(gone -> begin())))
+                () -> check.get()
+                        .compose(passed -> beginOrReconnect())
                         .compose(open -> work.apply(open)
                                 .compose(result -> open.run("COMMIT").map(result))));
     }
@@ -102,6 +105,11 @@ final class Writer {
         if (task != null) {
             task.run();
         }
+    }
+
+    /** The connection may have died while it was idle. Nothing is written yet, so a second try is safe. */
+    private Future<Session> beginOrReconnect() {
+        return session == null ? begin() : begin().recover(stale -> disconnect().compose(gone -> begin()));
     }
 
     private Future<Session> begin() {
