@@ -85,7 +85,7 @@ record CronDays(
     }
 
     private String monthNames() {
-        return English.and(English.runs(Bits.stream(months), English::month));
+        return English.and(Bits.stream(months).mapToObj(English::month).toList());
     }
 
     private String dates() {

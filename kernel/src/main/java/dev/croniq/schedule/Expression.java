@@ -23,7 +23,8 @@ sealed interface Expression extends Times {
         @Override
         public String description() {
             String length = English.duration(seconds);
-            return "every " + (length.matches("1 \\w+") ? length.substring(2) : length);
+            return "every " + (length.matches("1 \\w+") ? length.substring(2) : length)
+                    + (seconds % DAY == 0 ? " at 00:00 UTC" : "");
         }
     }
 

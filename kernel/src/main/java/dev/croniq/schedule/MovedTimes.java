@@ -27,7 +27,8 @@ record MovedTimes(Times planned, ZoneId zone, Calendar calendar, int direction) 
     @Override
     public long next(long after) {
         long start = after + 1;
-        long horizon = Days.horizon(start / DAY) * DAY;
+        long earliest = planned.next(start - REACH);
+        long horizon = earliest == NONE ? start : Days.horizon(earliest / DAY) * DAY;
         while (start < horizon) {
             long nearest = planned.next(start - REACH);
             long openDay = calendar.openDays().firstFrom(calendarDay(start));

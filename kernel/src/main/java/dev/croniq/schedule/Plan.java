@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A schedule with its expression and window read, ready to be put together and described. */
@@ -102,32 +103,42 @@ record Plan(
         if (expression.equals(Expression.Once.DISABLED)) {
             return;
         }
-        boolean gated = !timetable.gates().isEmpty();
-        if (gated && hasAFire(timetable)) {
+        // The usual mistake needs no search through the years.
+        if (window != null && expression instanceof Expression.WallClock clock && !window.containsAny(clock.times())) {
+            throw outside(window);
+        }
+        if (!timetable.gates().isEmpty() && hasAFire(timetable)) {
             return;
         }
-        String never = Vocabulary.quote(definition.expression()) + " can never fire: ";
-        if (calendar != null
-                && calendar.gate().closedUntil(RECENTLY) == Times.NONE
-                && calendar.gate().closedUntil(0) == Times.NONE) {
-            throw ScheduleException.schedule(never + "calendar " + calendar.name()
-                    + " never opens. Every include must match at once, so list alternatives in one rule");
+        if (calendar != null && isNever(calendar.gate()::closedUntil)) {
+            throw ScheduleException.schedule(never("calendar " + calendar.name()
+                    + " never opens. Every include must match at once, so list alternatives in one rule"));
         }
-        if (expression instanceof Expression.WallClock clock
-                && clock.next(RECENTLY) == Times.NONE
-                && clock.next(-1) == Times.NONE) {
-            throw ScheduleException.schedule(never + "no date falls "
-                    + clock.days().description() + ". Choose a day that exists; 'last' or L is the last of a month");
-        }
-        if (calendar == null && window != null) {
-            throw ScheduleException.window(never + "none of its times is inside the window " + window.text()
-                    + ", whose end is excluded. Move the time or widen the window");
+        if (expression instanceof Expression.WallClock clock && isNever(clock::next)) {
+            throw ScheduleException.schedule(never("no date falls "
+                    + clock.days().description() + ". Choose a day that exists; 'last' or L is the last of a month"));
         }
         if (calendar != null) {
-            throw ScheduleException.schedule(never + "calendar " + calendar.name()
+            throw ScheduleException.schedule(never("calendar " + calendar.name()
                     + (window == null ? "" : " or the window " + window.text())
-                    + " is closed at each of its times. Move the time, or change the rules");
+                    + " is closed at each of its times. Move the time, or change the rules"));
         }
+        if (window != null) {
+            throw outside(window);
+        }
+    }
+
+    private ScheduleException outside(Window window) {
+        return ScheduleException.window(never("none of its times is inside the window " + window.text()
+                + ", whose end is excluded. Move the time or widen the window"));
+    }
+
+    private String never(String cause) {
+        return Vocabulary.quote(definition.expression()) + " can never fire: " + cause;
+    }
+
+    private static boolean isNever(LongUnaryOperator search) {
+        return search.applyAsLong(RECENTLY) == Times.NONE && search.applyAsLong(-1) == Times.NONE;
     }
 
     private static boolean hasAFire(PlannedTimetable timetable) {

@@ -113,26 +113,25 @@ record Rule(String text, boolean include, Selection selection) {
             int dots = word.indexOf("..");
             LocalDate from = date(dots < 0 ? word : word.substring(0, dots));
             LocalDate to = dots < 0 ? from : date(word.substring(dots + 2));
-            boolean yearly = from.getYear() == 0;
-            if (yearly != (to.getYear() == 0) || (!yearly && (to.isBefore(from) || to.isAfter(from.plusYears(10))))) {
+            if (from.getYear() == 0 && to.getYear() == 0 && to.isBefore(from)) {
+                addRange(from, LocalDate.of(0, 12, 31), byMonth);
+                addRange(LocalDate.of(0, 1, 1), to, byMonth);
+            } else if (to.isBefore(from) || to.isAfter(from.plusYears(10))) {
                 throw ScheduleException.rules(Vocabulary.quote(word) + " is not a range of dates; write 12-24..01-02,"
                         + " or two full dates in order and at most ten years apart");
-            }
-            LocalDate last = to.isBefore(from) ? to.withYear(4) : to;
-            for (LocalDate day = from; !day.isAfter(last); ) {
-                int end = day.getYear() == last.getYear() && day.getMonth() == last.getMonth()
-                        ? last.getDayOfMonth()
-                        : 31;
-                byMonth.merge(
-                        Dates.key(yearly ? 0 : day.getYear(), day),
-                        Bits.range(day.getDayOfMonth(), end),
-                        (a, b) -> a | b);
-                day = day.withDayOfMonth(1).plusMonths(1);
-                // A range that wraps goes on in the next leap year, where 29 February exists.
-                day = yearly && day.getYear() == 1 ? day.withYear(4) : day;
+            } else {
+                addRange(from, to, byMonth);
             }
         }
         return new Dates(byMonth);
+    }
+
+    private static void addRange(LocalDate from, LocalDate to, Map<Integer, Long> byMonth) {
+        LocalDate lastMonth = to.withDayOfMonth(1);
+        for (LocalDate day = from; !day.isAfter(to); day = day.withDayOfMonth(1).plusMonths(1)) {
+            long days = Bits.range(day.getDayOfMonth(), day.isBefore(lastMonth) ? 31 : to.getDayOfMonth());
+            byMonth.merge(Dates.key(day.getYear(), day), days, (some, more) -> some | more);
+        }
     }
 
     /** A date without a year is put in the year 0, a leap year. */

@@ -3,6 +3,7 @@ package dev.croniq.schedule;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param zone from that prefix
  */
 record Source(Form form, List<String> words, @Nullable ZoneId zone) {
-    static final int LONGEST = 1000;
+    private static final int LONGEST = 1000;
+    private static final Pattern HASHED_FIELD = Pattern.compile("[Hh]([(/,].*)?");
 
     enum Form {
         WORDS,
@@ -45,21 +47,18 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         if (first.equalsIgnoreCase("@every")) {
             return Form.GO_DURATION;
         }
-        char start = first.charAt(0);
         if (cron) {
             return Form.CRON;
         }
-        if (Character.isLetter(start)) {
-            boolean hashed =
-                    (start == 'H' || start == 'h') && (first.length() == 1 || !Character.isLetter(first.charAt(1)));
-            return hashed ? Form.CRON : Form.WORDS;
+        if (Character.isLetter(first.charAt(0))) {
+            return HASHED_FIELD.matcher(first).matches() ? Form.CRON : Form.WORDS;
         }
-        boolean duration = words.size() < 5
-                && Character.isDigit(start)
-                && (words.size() == 1
-                        || Character.isLetter(words.get(words.size() - 1)
-                                .charAt(words.get(words.size() - 1).length() - 1)))
-                && words.stream().noneMatch(word -> word.contains("*"));
+        // "90" and "4 hours" are durations; "0 1 2" is a cron expression that lacks fields.
+        String last = words.get(words.size() - 1);
+        boolean duration = Character.isDigit(first.charAt(0))
+                && words.size() < 5
+                && !words.contains("*")
+                && (words.size() == 1 || Character.isLetter(last.charAt(last.length() - 1)));
         return duration ? Form.DURATION : Form.CRON;
     }
 

@@ -21,17 +21,18 @@ final class Vocabulary {
         List<String> words = new ArrayList<>();
         for (String word : split(text.replace("\"", "").replace(',', ' '))) {
             int last = words.size() - 1;
-            // A word that already is a range takes no more, or a row of dots would be copied over and over.
-            if (last >= 0
-                    && (words.get(last).contains("..")
-                            ? words.get(last).indexOf("..") == words.get(last).length() - 2
-                            : word.startsWith(".."))) {
+            if (last >= 0 && continuesRange(words.get(last), word)) {
                 words.set(last, words.get(last) + word);
             } else {
                 words.add(word);
             }
         }
         return words;
+    }
+
+    private static boolean continuesRange(String start, String word) {
+        int dots = start.indexOf("..");
+        return dots < 0 ? word.startsWith("..") : dots == start.length() - 2;
     }
 
     /** Splits at blanks, the no-break space of pasted text included. */

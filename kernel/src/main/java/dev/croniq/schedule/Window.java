@@ -29,6 +29,12 @@ record Window(int start, int end) {
         return start <= end ? minute >= start && minute < end : minute >= start || minute < end;
     }
 
+    boolean containsAny(TimesOfDay times) {
+        int beforeStart = times.countBefore(start * 60L);
+        int beforeEnd = times.countBefore(end * 60L);
+        return start <= end ? beforeStart < beforeEnd : beforeEnd > 0 || beforeStart < times.countBefore(Times.DAY);
+    }
+
     String description() {
         return "between " + English.time(start * 60) + " and " + English.time(end * 60);
     }

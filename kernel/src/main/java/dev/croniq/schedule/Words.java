@@ -54,6 +54,9 @@ final class Words {
             TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
                     text.toUpperCase(Locale.ROOT), OffsetDateTime::from, LocalDateTime::from);
             Instant at = time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
+            if (at.getEpochSecond() > PlannedTimetable.END) {
+                throw ScheduleException.schedule(Vocabulary.quote(text) + " is too far off; write a year up to 9999");
+            }
             return new Expression.Once(PlannedTimetable.ceiling(at));
         } catch (DateTimeException e) {
             throw ScheduleException.schedule(Vocabulary.quote(text)
