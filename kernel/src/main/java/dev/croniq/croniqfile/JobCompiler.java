@@ -14,10 +14,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compiles {@code job} blocks, once every calendar and concurrency group is known. */
 final class JobCompiler {
+    private static final Pattern BARE_CRON = Pattern.compile("[\\d*@]");
+
     private final Report report;
     private final Map<String, Optional<Calendar>> calendars;
     private final Set<String> groups;
@@ -47,7 +50,7 @@ final class JobCompiler {
                 .filter(RunnerDirectives::holdsSecrets)
                 .forEach(report::hideValuesOf));
         JobDraft draft = JobDirectives.JOB.read(
-                block.children(), defaults.withJob(defaults.job().withKey(key)), report);
+                withoutBareCron(block), defaults.withJob(defaults.job().withKey(key)), report);
         // What seems to be missing may only be faulty, and has then been reported.
         if (report.faults() == faultsBefore) {
             runners.forEach(runner -> report.attempt(() -> RunnerDirectives.checkComplete(runner)));
@@ -63,6 +66,22 @@ final class JobCompiler {
         lines.forEach((directive, line) -> report.attempt(() -> addSchedule(line.definition(), job, directive)));
         checkLimits(job, block);
         jobs.add(draft.retryNone() ? job.withRetry(job.retry().withMaxAttempts(1)) : job);
+    }
+
+    /** A line pasted from a crontab deserves better advice than a list of directives. */
+    private List<Directive> withoutBareCron(Directive block) {
+        List<Directive> directives = new ArrayList<>();
+        for (Directive directive : block.children()) {
+            if (BARE_CRON.matcher(directive.name()).lookingAt()) {
+                report.error(
+                        directive.position(),
+                        "a schedule starts with a keyword",
+                        "write cron \"30 6 * * *\", or every 5m");
+            } else {
+                directives.add(directive);
+            }
+        }
+        return directives;
     }
 
     private Map<Directive, ScheduleLine> readSchedules(JobDraft draft) {

@@ -67,6 +67,13 @@ final class Parser {
             while (isValue(next)) {
                 tokens.add(tokens.size() == 1 ? take() : apartFrom(tokens.get(tokens.size() - 1), take()));
             }
+            Token last = tokens.get(tokens.size() - 1);
+            if (next.kind() == Kind.COMMENT && last.kind() == Kind.WORD && last.end() == next.start()) {
+                report.warning(
+                        next.position(),
+                        "this '#' ends the value and starts a comment",
+                        "put the value in double quotes, or a space before the comment");
+            }
             return new Statement(List.copyOf(tokens), next.kind() == Kind.OPEN ? block(depth + 1) : null);
         }
 

@@ -253,6 +253,13 @@ class CompilerTest {
     }
 
     @Test
+    void aValueThatACommentCutsShortGetsAWarning() {
+        assertThat(load("vars {\nA abc#def\nB abc #def\n}").warnings())
+                .extracting(Diagnostic::summary)
+                .containsExactly("Croniqfile:2:6: this '#' ends the value and starts a comment");
+    }
+
+    @Test
     void changesNameTheJobsThatDifferAlsoThroughACalendarOrAGroup() {
         String text = """
                 calendar c { include weekly %s }

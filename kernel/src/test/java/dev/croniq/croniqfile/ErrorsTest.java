@@ -49,6 +49,7 @@ class ErrorsTest {
             every 0 minutes | 1:21:
             cron "0 0 30 2 *" | never
             cron 0 1 * * * | in double quotes
+            0 5 * * * | write cron "30 6 * * *"
             ephemeral | needs a value
             ephemeral evry 5s | did you mean 'every'
             ephemeral every 1h; queued every 2h | either queued or ephemeral

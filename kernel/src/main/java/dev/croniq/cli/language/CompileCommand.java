@@ -5,7 +5,6 @@ import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.language.BlockChecker;
-import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
@@ -28,16 +27,7 @@ public final class CompileCommand extends LanguageCommand {
             List<ScheduleDefinition> schedules,
             List<CalendarDefinition> calendars,
             Map<String, Integer> concurrencyGroups,
-            List<Block> pluginBlocks) {}
-
-    private record Block(String name, List<String> values, List<Block> block) {
-        static Block of(Directive directive) {
-            return new Block(
-                    directive.name(),
-                    directive.values().stream().map(Directive.Value::masked).toList(),
-                    directive.children().stream().map(Block::of).toList());
-        }
-    }
+            List<ShownBlock> pluginBlocks) {}
 
     private final Supplier<List<BlockChecker>> checkers;
 
@@ -59,7 +49,7 @@ public final class CompileCommand extends LanguageCommand {
                 definitions.schedules(),
                 definitions.calendars(),
                 definitions.groups(),
-                croniqfile.blocks().stream().map(Block::of).toList());
+                ShownBlock.of(croniqfile.blocks()));
         try {
             Json.MAPPER
                     .writerWithDefaultPrettyPrinter()

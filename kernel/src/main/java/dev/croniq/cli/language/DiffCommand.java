@@ -65,6 +65,9 @@ public final class DiffCommand extends LanguageCommand {
             out().println("~ server settings, which need a restart");
             settings.forEach(out()::println);
         }
+        if (!ShownBlock.of(before.blocks()).equals(ShownBlock.of(now.blocks()))) {
+            out().println("~ blocks of plugins");
+        }
         out().println("%s added, %s removed, %s changed, %s job(s) in all"
                 .formatted(
                         changes.added().size(),
