@@ -2,6 +2,7 @@ package dev.croniq.plugin.store;
 
 import dev.croniq.plugin.model.Execution;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * {@link dev.croniq.plugin.model.Ids#firstAt}.
  *
  * @param jobKeyContains matches in any letter case
+ * @param jobGlobs of which the key must match one
  * @param fromId the smallest id to include
  * @param beforeId only ids smaller than this
  */
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record ExecutionFilter(
         @Nullable String jobKey,
         @Nullable String jobKeyContains,
+        List<String> jobGlobs,
         Set<Execution.State> states,
         @Nullable String runnerId,
         @Nullable UUID fromId,
@@ -26,6 +29,6 @@ public record ExecutionFilter(
         implements ExecutionFilterBuilder.With {
 
     public static ExecutionFilter newest(int limit) {
-        return new ExecutionFilter(null, null, Set.of(), null, null, null, limit);
+        return new ExecutionFilter(null, null, List.of(), Set.of(), null, null, null, limit);
     }
 }

@@ -20,16 +20,17 @@ public interface History {
     /** The stretches of one job that touch the range, ordered by their first planned time. */
     Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit);
 
-    Future<Optional<DeadLetter>> deadLetter(UUID id);
+    /** Those of the ids that have one, in no order. */
+    Future<List<DeadLetter>> deadLetters(Collection<UUID> ids);
 
     /** @param beforeId only letters with a smaller id, for paging */
-    Future<List<DeadLetter>> deadLetters(@Nullable String jobKey, @Nullable UUID beforeId, int limit);
+    Future<List<DeadLetter>> deadLetters(JobSelection jobs, @Nullable UUID beforeId, int limit);
 
-    Future<Long> countDeadLetters(@Nullable String jobKey);
+    Future<Long> countDeadLetters(JobSelection jobs);
 
     /** Answers how many there were. Their executions stay. */
     Future<Long> deleteDeadLetters(Collection<UUID> ids);
 
-    /** Deletes those of one job, or all, and answers how many there were. */
-    Future<Long> deleteAllDeadLetters(@Nullable String jobKey);
+    /** Answers how many there were. */
+    Future<Long> deleteAllDeadLetters(JobSelection jobs);
 }

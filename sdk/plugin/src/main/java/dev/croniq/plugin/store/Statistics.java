@@ -3,6 +3,7 @@ package dev.croniq.plugin.store;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,8 @@ public interface Statistics {
     /** For one job or for each, from the start of the hour of {@code since}. */
     Future<List<JobTotals>> byJob(@Nullable String jobKey, Instant since);
 
-    /** The job's newest {@code limit} executions that ran and were created since then, for percentiles. */
-    Future<List<Timing>> timings(String jobKey, Instant since, int limit);
+    /** Each job's newest {@code limit} executions that ran and were created since then, for percentiles. */
+    Future<Map<String, List<Timing>>> timings(List<String> jobKeys, Instant since, int limit);
 
     /** For each job that has a result on record. */
     Future<List<LastResults>> lastResults();

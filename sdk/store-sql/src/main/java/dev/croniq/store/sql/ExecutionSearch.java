@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.JobSelection;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,20 +22,10 @@ import java.util.stream.Stream;
 /**
  * Finds the newest executions that match a filter. Each index serves one of its conditions, so a search walks the index
  * that has the fewest matches and checks the other conditions on the rows.
- *
- * @param condition one more that the rows must meet
  */
-record ExecutionSearch(Database database, ExecutionFilter filter, String condition) {
+record ExecutionSearch(Database database, ExecutionFilter filter) {
     /** Counting this many entries of an index takes about a millisecond. */
     private static final long MOST_COUNTED = 30_000;
-
-    /** Hops from one job to the next in the index, where DISTINCT would read all of it. */
-    private static final String JOB_KEYS = """
-            WITH RECURSIVE jobs (job_key) AS (
-                SELECT min(job_key) FROM executions
-                UNION ALL
-                SELECT (SELECT min(job_key) FROM executions WHERE job_key > jobs.job_key) FROM jobs WHERE job_key IS NOT NULL)
-            SELECT job_key FROM jobs WHERE job_key IS NOT NULL""";
 
     /** A condition and the index that serves it. */
     private record Route(String index, Sql condition) {}
@@ -50,7 +40,7 @@ record ExecutionSearch(Database database, ExecutionFilter filter, String conditi
                         routes -> source(routes).compose(source -> {
                             Sql sql = Sql.of("SELECT " + columns + " FROM " + source)
                                     .then(where(routes))
-                                    .then("AND " + condition + " ORDER BY id DESC LIMIT ?", filter.limit());
+                                    .then("ORDER BY id DESC LIMIT ?", filter.limit());
                             return database.list(sql, row -> new Hit<>(Values.id(row, 0), mapper.apply(row)));
                         })))
                 // An execution that finishes between two parts is in both, and the later part knows better.
@@ -63,26 +53,13 @@ record ExecutionSearch(Database database, ExecutionFilter filter, String conditi
 
     /** Alternatives, each with no route or one. */
     private Future<List<List<Route>>> jobRoutes() {
-        String key = filter.jobKey();
-        String text = requireNonNullElse(filter.jobKeyContains(), "").toLowerCase(Locale.ROOT);
-        boolean anyKey = key == null || key.isEmpty();
-        if (anyKey && text.isEmpty()) {
-            return Future.succeededFuture(List.of(List.of()));
-        }
-        Future<List<String>> known = anyKey
-                ? database.list(Sql.of(JOB_KEYS), row -> row.getString(0))
-                : Future.succeededFuture(List.of(key));
-        return known.map(keys -> {
-            List<String> matching = keys.stream()
-                    .filter(each -> each.toLowerCase(Locale.ROOT).contains(text))
-                    .toList();
-            if (anyKey && matching.size() == keys.size()) {
-                return List.of(List.of());
-            }
-            return Sql.chunks(matching).stream()
-                    .map(chunk -> List.of(new Route("executions_by_job", Sql.in("job_key", chunk))))
-                    .toList();
-        });
+        JobSelection jobs = new JobSelection(filter.jobKey(), filter.jobGlobs());
+        return JobConditions.of(database, "executions", jobs, requireNonNullElse(filter.jobKeyContains(), ""))
+                .map(conditions -> conditions.stream()
+                        .map(each -> each.equals(JobConditions.ANY)
+                                ? List.<Route>of()
+                                : List.of(new Route("executions_by_job", each)))
+                        .toList());
     }
 
     /** The queries whose results together make the answer. */

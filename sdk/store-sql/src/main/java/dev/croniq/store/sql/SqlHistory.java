@@ -2,16 +2,20 @@ package dev.croniq.store.sql;
 
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.JobSelection;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 record SqlHistory(Database database) implements History {
@@ -26,7 +30,7 @@ record SqlHistory(Database database) implements History {
 
     @Override
     public Future<List<Execution>> executions(ExecutionFilter filter) {
-        return new ExecutionSearch(database, filter, "TRUE").list(ExecutionRows.COLUMNS, new ExecutionRows()::read);
+        return new ExecutionSearch(database, filter).list(ExecutionRows.COLUMNS, new ExecutionRows()::read);
     }
 
     @Override
@@ -51,18 +55,31 @@ record SqlHistory(Database database) implements History {
     }
 
     @Override
-    public Future<Optional<DeadLetter>> deadLetter(UUID id) {
-        return letters(Sql.of("WHERE id = ?", id)).map(found -> found.stream().findFirst());
+    public Future<List<DeadLetter>> deadLetters(Collection<UUID> ids) {
+        return Futures.inTurn(
+                        Sql.chunks(List.copyOf(ids)),
+                        chunk -> letters(Sql.of("WHERE").then(Sql.in("id", chunk))))
+                .map(parts -> parts.stream().flatMap(List::stream).toList());
     }
 
     @Override
-    public Future<List<DeadLetter>> deadLetters(@Nullable String jobKey, @Nullable UUID beforeId, int limit) {
-        return letters(ofJob(jobKey).and("id < ?", beforeId).then("ORDER BY id DESC LIMIT ?", limit));
+    public Future<List<DeadLetter>> deadLetters(JobSelection jobs, @Nullable UUID beforeId, int limit) {
+        return inParts(jobs, where -> letters(where.and("id < ?", beforeId).then("ORDER BY id DESC LIMIT ?", limit)))
+                .map(parts -> parts.stream()
+                        .flatMap(List::stream)
+                        .sorted(Comparator.comparing(
+                                letter -> letter.execution().id(), Ids.ORDER.reversed()))
+                        .limit(limit)
+                        .toList());
     }
 
     @Override
-    public Future<Long> countDeadLetters(@Nullable String jobKey) {
-        return database.count(Sql.of("SELECT count(*) FROM dead_letters").then(ofJob(jobKey)));
+    public Future<Long> countDeadLetters(JobSelection jobs) {
+        return inParts(
+                        jobs,
+                        where -> database.count(
+                                Sql.of("SELECT count(*) FROM dead_letters").then(where)))
+                .map(SqlHistory::sum);
     }
 
     @Override
@@ -71,14 +88,18 @@ record SqlHistory(Database database) implements History {
                         Sql.chunks(List.copyOf(ids)),
                         chunk -> database.update(
                                 Sql.of("DELETE FROM dead_letters WHERE").then(Sql.in("id", chunk))))
-                .map(counts -> counts.stream().mapToLong(Integer::longValue).sum());
+                .map(SqlHistory::sum);
     }
 
     @Override
-    public Future<Long> deleteAllDeadLetters(@Nullable String jobKey) {
+    public Future<Long> deleteAllDeadLetters(JobSelection jobs) {
+        return inParts(jobs, this::deleteLetters).map(SqlHistory::sum);
+    }
+
+    private Future<Long> deleteLetters(Sql where) {
         // In steps, so that commits get their turn.
         Sql delete = Sql.of("DELETE FROM dead_letters WHERE id IN (SELECT id FROM dead_letters")
-                .then(ofJob(jobKey))
+                .then(where)
                 .then("LIMIT ?)", LETTERS_PER_DELETE);
         AtomicLong deleted = new AtomicLong();
         return Futures.repeat(() -> database.update(delete).map(count -> {
@@ -88,8 +109,14 @@ record SqlHistory(Database database) implements History {
                 .map(done -> deleted.get());
     }
 
-    private static Sql ofJob(@Nullable String jobKey) {
-        return Sql.of("WHERE TRUE").and("job_key = ?", jobKey);
+    private <T> Future<List<T>> inParts(JobSelection jobs, Function<Sql, Future<T>> onLetters) {
+        return JobConditions.of(database, "dead_letters", jobs, "")
+                .compose(parts -> Futures.inTurn(
+                        parts, part -> onLetters.apply(Sql.of("WHERE").then(part))));
+    }
+
+    private static long sum(List<? extends Number> counts) {
+        return counts.stream().mapToLong(Number::longValue).sum();
     }
 
     private Future<List<DeadLetter>> letters(Sql which) {

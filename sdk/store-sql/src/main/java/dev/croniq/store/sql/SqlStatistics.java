@@ -6,13 +6,13 @@ import static dev.croniq.store.sql.Tallies.QUARTER;
 
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
-import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Statistics;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each figure is one statement over the open and the kept tallies, so a fold in between cannot skew it. */
@@ -47,18 +47,38 @@ record SqlStatistics(Database database) implements Statistics {
     }
 
     @Override
-    public Future<List<Timing>> timings(String jobKey, Instant since, int limit) {
-        ExecutionFilter ran = ExecutionFilter.newest(limit)
-                .withJobKey(jobKey)
-                .withFromId(Ids.firstAt(since))
-                .withStates(Set.of(State.COMPLETED, State.FAILED, State.DEAD));
-        return new ExecutionSearch(database, ran, "duration_ms IS NOT NULL AND claimed_at IS NOT NULL")
-                .list(
-                        "id, state, claimed_at - fire_at, duration_ms",
-                        row -> new Timing(
-                                row.getInteger(1) == ExecutionRows.code(State.COMPLETED),
-                                Math.max(0, row.getLong(2)),
-                                row.getLong(3)));
+    public Future<Map<String, List<Timing>>> timings(List<String> jobKeys, Instant since, int limit) {
+        return Futures.inTurn(
+                        Sql.chunks(jobKeys),
+                        chunk -> database.list(
+                                chunk.stream()
+                                        .map(key -> newestRuns(key, since, limit))
+                                        .reduce((some, more) ->
+                                                some.then("UNION ALL").then(more))
+                                        .orElseThrow(),
+                                row -> Map.entry(
+                                        row.getString(0),
+                                        new Timing(
+                                                row.getInteger(1) == ExecutionRows.code(State.COMPLETED),
+                                                Math.max(0, row.getLong(2)),
+                                                row.getLong(3)))))
+                .map(parts -> parts.stream()
+                        .flatMap(List::stream)
+                        .collect(Collectors.groupingBy(
+                                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
+    }
+
+    private Sql newestRuns(String jobKey, Instant since, int limit) {
+        return Sql.of("SELECT * FROM (SELECT job_key, state, claimed_at - fire_at AS wait_ms, duration_ms FROM "
+                        + database.executionsVia("executions_by_job"))
+                .then(
+                        "WHERE job_key = ? AND id >= ? AND state <> ?",
+                        jobKey,
+                        Ids.firstAt(since),
+                        ExecutionRows.code(State.CANCELLED))
+                .then(
+                        "AND duration_ms IS NOT NULL AND claimed_at IS NOT NULL ORDER BY id DESC LIMIT ?) AS runs",
+                        limit);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Statistics.JobTotals;
 import dev.croniq.plugin.store.Statistics.LastResults;
@@ -55,6 +56,7 @@ public abstract class HistoryContract extends TermContract {
                     random.nextInt(3) == 0
                             ? pick(random, List.of("BILL", "invoice", "üB", "%", "_", "n", "none"))
                             : null,
+                    List.of(),
                     random.nextBoolean()
                             ? Set.of()
                             : Stream.of(State.values())
@@ -106,20 +108,35 @@ public abstract class HistoryContract extends TermContract {
     public void deadLettersArePagedCountedAndRemoved() {
         List<DeadLetter> letters = bury(List.of("a", "b", "a", "a", "b"));
         History history = store.history();
-        assertThat(await(history.deadLetter(idOf(letters.get(1))))).contains(letters.get(1));
-        assertThat(await(history.deadLetters(null, null, 2))).containsExactly(letters.get(4), letters.get(3));
-        assertThat(await(history.deadLetters("a", idOf(letters.get(3)), 9)))
+        assertThat(await(history.deadLetters(List.of(idOf(letters.get(1)))))).contains(letters.get(1));
+        assertThat(await(history.deadLetters(JobSelection.ALL, null, 2)))
+                .containsExactly(letters.get(4), letters.get(3));
+        assertThat(await(history.deadLetters(JobSelection.of("a"), idOf(letters.get(3)), 9)))
                 .containsExactly(letters.get(2), letters.get(0));
-        assertThat(await(history.countDeadLetters("a"))).isEqualTo(3);
+        assertThat(await(history.countDeadLetters(JobSelection.of("a")))).isEqualTo(3);
 
         commit(Batch.EMPTY.withRemovedDeadLetters(List.of(idOf(letters.get(0)))));
-        assertThat(await(history.deadLetter(idOf(letters.get(0))))).isEmpty();
+        assertThat(await(history.deadLetters(List.of(idOf(letters.get(0)))))).isEmpty();
         assertThat(await(history.deleteDeadLetters(List.of(idOf(letters.get(0)), idOf(letters.get(2))))))
                 .isEqualTo(1);
         assertThat(await(history.deleteDeadLetters(List.of()))).isZero();
-        assertThat(await(history.deleteAllDeadLetters("b"))).isEqualTo(2);
-        assertThat(await(history.deadLetters(null, null, 9))).containsExactly(letters.get(3));
+        assertThat(await(history.deleteAllDeadLetters(JobSelection.of("b")))).isEqualTo(2);
+        assertThat(await(history.deadLetters(JobSelection.ALL, null, 9))).containsExactly(letters.get(3));
         assertThat(all()).hasSize(5);
+    }
+
+    @Test
+    public void globsKeepOtherJobsOutOfListsCountsAndDeletions() {
+        List<DeadLetter> letters = bury(List.of("shop:a", "bank:a", "shop:b", "Shop:c"));
+        JobSelection shop = new JobSelection(null, List.of("shop:*"));
+        History history = store.history();
+        assertThat(await(history.executions(ExecutionFilter.newest(9).withJobGlobs(shop.globs()))))
+                .containsExactly(letters.get(2).execution(), letters.get(0).execution());
+        assertThat(await(history.deadLetters(shop, null, 9))).containsExactly(letters.get(2), letters.get(0));
+        assertThat(await(history.countDeadLetters(new JobSelection("bank:a", shop.globs()))))
+                .isZero();
+        assertThat(await(history.deleteAllDeadLetters(shop))).isEqualTo(2);
+        assertThat(await(history.countDeadLetters(JobSelection.ALL))).isEqualTo(2);
     }
 
     @Test
@@ -131,8 +148,9 @@ public abstract class HistoryContract extends TermContract {
                                 .map(HistoryContract::idOf)
                                 .toList())))
                 .isEqualTo(1_100);
-        assertThat(await(store.history().deleteAllDeadLetters(null))).isEqualTo(1_200);
-        assertThat(await(store.history().countDeadLetters(null))).isZero();
+        assertThat(await(store.history().deleteAllDeadLetters(JobSelection.ALL)))
+                .isEqualTo(1_200);
+        assertThat(await(store.history().countDeadLetters(JobSelection.ALL))).isZero();
     }
 
     @Test
@@ -198,9 +216,12 @@ public abstract class HistoryContract extends TermContract {
                 inState(queued("a", NOW), State.CANCELLED, "r1"),
                 queued("a", NOW),
                 completed("b", NOW));
-        assertThat(await(store.statistics().timings("a", NOW, 10)))
+        assertThat(await(store.statistics().timings(List.of("a", "b", "c"), NOW, 10))
+                        .get("a"))
                 .containsExactly(new Timing(false, 5, 100), new Timing(true, 5, 100));
-        assertThat(await(store.statistics().timings("a", NOW, 1))).containsExactly(new Timing(false, 5, 100));
+        assertThat(await(store.statistics().timings(List.of("a", "b", "c"), NOW, 1))
+                        .get("a"))
+                .containsExactly(new Timing(false, 5, 100));
     }
 
     private List<DeadLetter> bury(List<String> jobKeys) {

@@ -9,6 +9,7 @@ import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Statistics;
 import io.vertx.core.Future;
@@ -64,7 +65,8 @@ public abstract class RetentionContract extends HistoryContract {
                 .withCreated(List.of(expired.execution(), current.execution(), lasting.execution()))
                 .withDeadLetters(List.of(expired, current, lasting)));
         prune(new Retention(NOW, HORIZON, 0, Map.of("a", 1), NOW));
-        assertThat(await(store.history().deadLetters(null, null, 9))).containsExactly(lasting, current);
+        assertThat(await(store.history().deadLetters(JobSelection.ALL, null, 9)))
+                .containsExactly(lasting, current);
         assertThat(all()).containsExactly(lasting.execution(), current.execution());
     }
 
