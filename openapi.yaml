@@ -1,0 +1,2602 @@
+openapi: 3.1.0
+info:
+  title: Croniq
+  version: 0.1.0
+  description: |
+    Distributed cron. docs/api.md has the conventions and limits.
+
+    `x-scope` names what an operation needs: a scope, `any` credential, the credential of a `user`, or `none`.
+security:
+  - {apiKey: []}
+  - {bearer: []}
+tags:
+  - {name: Jobs}
+  - {name: Schedules}
+  - {name: Calendars}
+  - {name: Executions}
+  - {name: Dead letters}
+  - {name: Insights}
+  - {name: Runners}
+  - {name: Work}
+  - {name: Server}
+  - {name: Sign-in}
+  - {name: Users}
+  - {name: API clients}
+
+paths:
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      tags: [Jobs]
+      summary: List the jobs of the Croniqfile and the API, by key
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Job'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createJob
+      tags: [Jobs]
+      summary: Create a job
+      x-scope: jobs:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewJob'}
+            example: {job_key: 'billing:remind', timeout: 10m, tags: [billing]}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/register:
+    post:
+      operationId: registerJob
+      tags: [Jobs]
+      summary: Create a job with one schedule, or change what the request names
+      description: For runners, at each start. It never resumes a paused job, and the Croniqfile wins on a conflict.
+      x-scope: jobs:register
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Registration'}
+            example: {job_key: 'billing:collect', schedule: 'every day at 02:00', timezone: Europe/Vienna}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Registered'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Registered'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/states:
+    get:
+      operationId: listJobStates
+      tags: [Jobs]
+      summary: Say where the schedules of each job stand
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/JobState'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}:
+    get:
+      operationId: getJob
+      tags: [Jobs]
+      summary: Get a job
+      x-scope: jobs:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: updateJob
+      tags: [Jobs]
+      summary: Change a job
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/JobSettings'}
+            example: {max_retries: 5, description: null}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteJob
+      tags: [Jobs]
+      summary: Delete a job with its schedules and state, keeping its history
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/activate:
+    post:
+      operationId: activateJob
+      tags: [Jobs]
+      summary: Resume a job, now or later
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Activation'}
+            example: {at: '2031-01-06T08:00:00Z'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/deactivate:
+    post:
+      operationId: deactivateJob
+      tags: [Jobs]
+      summary: Pause a job, one of the Croniqfile too
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/skips:
+    get:
+      operationId: listSkips
+      tags: [Jobs]
+      summary: List the fires that did not run, newest first
+      x-scope: jobs:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Skip'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/tags:
+    get:
+      operationId: listTags
+      tags: [Jobs]
+      summary: Count the tags of jobs or runners
+      x-scope: jobs:read
+      parameters:
+        - {name: entity, in: query, schema: {type: string, enum: [jobs, runners]}, description: 'Runners need runners:read instead.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/TagCount'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/trigger:
+    post:
+      operationId: trigger
+      tags: [Jobs]
+      summary: Run a job
+      x-scope: jobs:trigger
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Trigger'}
+            example: {job_key: 'billing:invoice', metadata: {month: 2031-01}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Triggered'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/trigger/batch:
+    post:
+      operationId: triggerBatch
+      tags: [Jobs]
+      summary: Run up to 1,000 jobs, each accepted or refused by itself
+      x-scope: jobs:trigger
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TriggerBatch'}
+            example: {triggers: [{job_key: 'billing:invoice'}, {job_key: 'billing:remind'}]}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TriggerResults'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/schedules:
+    get:
+      operationId: listSchedules
+      tags: [Schedules]
+      summary: List schedules
+      x-scope: schedules:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Schedule'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createSchedule
+      tags: [Schedules]
+      summary: Give a job one more schedule
+      x-scope: schedules:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewSchedule'}
+            example: {job_key: 'billing:invoice', cron_expression: 0 2 * * MON-FRI, timezone: Europe/Vienna}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/schedules/preview:
+    post:
+      operationId: previewSchedule
+      tags: [Schedules]
+      summary: Describe a schedule and give its next fires
+      x-scope: schedules:read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PreviewRequest'}
+            example: {schedule: 'every weekday at 06:00', timezone: Europe/Vienna, count: 3}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Preview'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/schedules/convert:
+    post:
+      operationId: convertSchedule
+      tags: [Schedules]
+      summary: Turn a crontab's expression into a schedule line with the same fire times
+      x-scope: schedules:read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ConvertRequest'}
+            example: {expression: 30 2 * * 1-5}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Converted'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/schedules/{id}:
+    get:
+      operationId: getSchedule
+      tags: [Schedules]
+      summary: Get a schedule
+      x-scope: schedules:read
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: updateSchedule
+      tags: [Schedules]
+      summary: Change a schedule
+      x-scope: schedules:write
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ScheduleChange'}
+            example: {enabled: false}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteSchedule
+      tags: [Schedules]
+      summary: Delete a schedule
+      x-scope: schedules:write
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/calendars:
+    get:
+      operationId: listCalendars
+      tags: [Calendars]
+      summary: List calendars, by name
+      x-scope: calendars:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Calendar'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createCalendar
+      tags: [Calendars]
+      summary: Create a calendar
+      x-scope: calendars:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewCalendar'}
+            example: {name: business, timezone: Europe/Vienna, rules: exclude annual 12-25}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/calendars/{id}:
+    get:
+      operationId: getCalendar
+      tags: [Calendars]
+      summary: Get a calendar
+      x-scope: calendars:read
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: updateCalendar
+      tags: [Calendars]
+      summary: Change a calendar, and with it the schedules that use it
+      x-scope: calendars:write
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CalendarChange'}
+            example: {rules: exclude annual 01-01}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteCalendar
+      tags: [Calendars]
+      summary: Delete a calendar, which stops the schedules that use it
+      x-scope: calendars:write
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions:
+    get:
+      operationId: listExecutions
+      tags: [Executions]
+      summary: List executions, newest first
+      x-scope: executions:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: job_key_contains, in: query, schema: {type: string}, description: In any letter case.}
+        - {name: state, in: query, schema: {type: array, items: {$ref: '#/components/schemas/ExecutionState'}}, explode: false}
+        - {name: runner_id, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string, format: date-time}, description: 'Of its creation, inclusive.'}
+        - {name: until, in: query, schema: {type: string, format: date-time}, description: 'Of its creation, inclusive.'}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before. It takes the place of until.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Execution'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/stream:
+    get:
+      operationId: streamExecutions
+      tags: [Executions]
+      summary: Follow what waits, what runs and what has just ended
+      description: At once, on change and every 5 s. It covers 5.5 minutes, and the newest 500 of each kind.
+      x-scope: executions:read
+      security: [{apiKey: []}, {bearer: []}, {ticket: []}]
+      responses:
+        '200':
+          description: Server-sent events. x-events gives the data of each.
+          content:
+            text/event-stream:
+              schema: {type: string}
+              x-events:
+                executions: {$ref: '#/components/schemas/Activity'}
+                error: {$ref: '#/components/schemas/Error'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/{id}:
+    get:
+      operationId: getExecution
+      tags: [Executions]
+      summary: Get an execution, or wait for its end
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+        - {name: wait_ms, in: query, schema: {type: integer, minimum: 0, default: 0}, description: 'Holds the answer until it has finished, for 30 s at most.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Execution'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/{id}/cancel:
+    post:
+      operationId: cancelExecution
+      tags: [Executions]
+      summary: Cancel an execution that waits or runs
+      x-scope: executions:cancel
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Cancelled'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/{id}/logs:
+    get:
+      operationId: listLogs
+      tags: [Executions]
+      summary: Read its output, oldest first
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+        - {name: level, in: query, schema: {type: string}}
+        - {name: after_seq, in: query, schema: {type: integer, minimum: 0, default: 0}, description: The last seq of the page before.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 10000}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Log'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/{id}/logs/stream:
+    get:
+      operationId: streamLogs
+      tags: [Executions]
+      summary: Follow its output until it has finished
+      x-scope: executions:read
+      security: [{apiKey: []}, {bearer: []}, {ticket: []}]
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+        - {name: level, in: query, schema: {type: string}}
+        - {name: after_seq, in: query, schema: {type: integer, minimum: 0, default: 0}, description: 'The last seq that was seen, to resume.'}
+      responses:
+        '200':
+          description: Server-sent events. x-events gives the data of each.
+          content:
+            text/event-stream:
+              schema: {type: string}
+              x-events:
+                log: {$ref: '#/components/schemas/Log'}
+                end: {$ref: '#/components/schemas/Execution'}
+                error: {$ref: '#/components/schemas/Error'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters:
+    get:
+      operationId: listDeadLetters
+      tags: [Dead letters]
+      summary: List dead letters, newest first
+      x-scope: dead-letters:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/DeadLetter'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters/count:
+    get:
+      operationId: countDeadLetters
+      tags: [Dead letters]
+      summary: Count dead letters
+      x-scope: dead-letters:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Count'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters/bulk-delete:
+    post:
+      operationId: deleteDeadLetters
+      tags: [Dead letters]
+      summary: Delete many dead letters
+      x-scope: dead-letters:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LetterSelection'}
+            example: {all: true, job_key: 'billing:invoice'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Deleted'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters/bulk-replay:
+    post:
+      operationId: replayDeadLetters
+      tags: [Dead letters]
+      summary: Replay many dead letters, oldest first
+      x-scope: dead-letters:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LetterSelection'}
+            example: {all: true, job_key: 'billing:invoice'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/BulkReplayed'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters/{id}:
+    get:
+      operationId: getDeadLetter
+      tags: [Dead letters]
+      summary: Get a dead letter
+      x-scope: dead-letters:read
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/DeadLetter'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteDeadLetter
+      tags: [Dead letters]
+      summary: Delete a dead letter, keeping its execution
+      x-scope: dead-letters:write
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dead-letters/{id}/replay:
+    post:
+      operationId: replayDeadLetter
+      tags: [Dead letters]
+      summary: Give a dead letter one more attempt, and remove it
+      x-scope: dead-letters:write
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReplayRequest'}
+            example: {force: false}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Replayed'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/stats:
+    get:
+      operationId: getJobStats
+      tags: [Insights]
+      summary: Sum up a job's results
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: days, in: query, schema: {type: integer, minimum: 1, maximum: 90, default: 7}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/JobStats'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/executions/throughput:
+    get:
+      operationId: getThroughput
+      tags: [Insights]
+      summary: Count results by hour or day, in UTC
+      description: It covers all jobs, so a client that is limited to some is refused.
+      x-scope: executions:read
+      parameters:
+        - {name: window, in: query, schema: {$ref: '#/components/schemas/Period'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Throughput'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/insights/failures:
+    get:
+      operationId: getFailures
+      tags: [Insights]
+      summary: Count failures by day and hour
+      description: It covers all jobs, so a client that is limited to some is refused.
+      x-scope: executions:read
+      parameters:
+        - {name: days, in: query, schema: {type: integer, minimum: 1, maximum: 90, default: 28}}
+        - {name: tz, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Failures'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/insights/runtime:
+    get:
+      operationId: getRuntimes
+      tags: [Insights]
+      summary: List jobs by how long they ran in all
+      x-scope: executions:read
+      parameters:
+        - {name: window, in: query, schema: {$ref: '#/components/schemas/Period'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Runtimes'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dashboard/forecast:
+    get:
+      operationId: getForecast
+      tags: [Insights]
+      summary: Count the fires to come
+      x-scope: jobs:read
+      parameters:
+        - {name: window_minutes, in: query, schema: {type: integer, minimum: 1, maximum: 240, default: 60}}
+        - {name: bucket_minutes, in: query, schema: {type: integer, minimum: 1, maximum: 240, default: 5}}
+        - {name: bucket_seconds, in: query, schema: {type: integer, minimum: 5, maximum: 14400}, description: Wins over bucket_minutes.}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Forecast'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/runners:
+    get:
+      operationId: listRunners
+      tags: [Runners]
+      summary: List runners, by id
+      x-scope: runners:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Runner'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/runners/stream:
+    get:
+      operationId: streamRunners
+      tags: [Runners]
+      summary: Get the list at once and every 5 s
+      x-scope: runners:read
+      security: [{apiKey: []}, {bearer: []}, {ticket: []}]
+      responses:
+        '200':
+          description: Server-sent events. x-events gives the data of each.
+          content:
+            text/event-stream:
+              schema: {type: string}
+              x-events:
+                runners: {type: array, items: {$ref: '#/components/schemas/Runner'}}
+                error: {$ref: '#/components/schemas/Error'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/runners/{id}:
+    delete:
+      operationId: deleteRunner
+      tags: [Runners]
+      summary: Free a runner id. Attempts that it holds fail as lost
+      x-scope: runners:write
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/work/poll:
+    post:
+      operationId: poll
+      tags: [Work]
+      summary: Wait for work or a cancel, for 30 s at most
+      x-scope: work:poll
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Poll'}
+            example: {runner_id: worker-1, capabilities: [billing], max_inflight: 5, wait_ms: 0}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Delivery'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/work/ack:
+    post:
+      operationId: ack
+      tags: [Work]
+      summary: Report a result. A late or repeated one changes nothing
+      x-scope: work:ack
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Ack'}
+            example: {runner_id: worker-1, execution_id: 0194b6a2-7c00-7000-8000-5f3c9d2e1a40, status: success, duration_ms: 1200}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Received'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/work/renew:
+    post:
+      operationId: renew
+      tags: [Work]
+      summary: Renew a lease
+      x-scope: work:renew
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Renewal'}
+            example: {runner_id: worker-1, execution_id: 0194b6a2-7c00-7000-8000-5f3c9d2e1a40}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Renewed'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/work/{execution_id}/events:
+    post:
+      operationId: sendLogs
+      tags: [Work]
+      summary: Add lines to the output
+      x-scope: work:events
+      parameters:
+        - {$ref: '#/components/parameters/ExecutionId'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {$ref: '#/components/schemas/LogEvent'}}
+            example: [{level: info, message: 42 invoices sent}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Accepted'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/poll:
+    post:
+      operationId: pollAlias
+      tags: [Work]
+      summary: Another path of /v1/work/poll
+      deprecated: true
+      x-scope: work:poll
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Poll'}
+            example: {runner_id: worker-1, capabilities: [billing], max_inflight: 5, wait_ms: 0}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Delivery'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/complete:
+    post:
+      operationId: ackAlias
+      tags: [Work]
+      summary: Another path of /v1/work/ack
+      deprecated: true
+      x-scope: work:ack
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Ack'}
+            example: {runner_id: worker-1, execution_id: 0194b6a2-7c00-7000-8000-5f3c9d2e1a40, status: success, duration_ms: 1200}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Received'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /health:
+    get:
+      operationId: getHealth
+      tags: [Server]
+      summary: Count runners and executions
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /ready:
+    get:
+      operationId: getReady
+      tags: [Server]
+      summary: Say whether jobs can fire, or why not
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Ready'}}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /version:
+    get:
+      operationId: getVersion
+      tags: [Server]
+      summary: Say which build this is
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Version'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /openapi.yaml:
+    get:
+      operationId: getReference
+      tags: [Server]
+      summary: Get this file
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/yaml:
+              schema: {type: string}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/maintenance:
+    get:
+      operationId: getMaintenance
+      tags: [Server]
+      summary: Get the maintenance setting
+      x-scope: any
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: setMaintenance
+      tags: [Server]
+      summary: Stop dispatching and skip fires, now or within a window
+      x-scope: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/MaintenanceSetting'}
+            example: {window_start: '2131-01-04T22:00:00Z', window_end: '2131-01-05T02:00:00Z', note: database upgrade}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/system/diagnostics:
+    get:
+      operationId: listFindings
+      tags: [Server]
+      summary: List what needs attention, the gravest first
+      x-scope: admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Finding'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/plugins:
+    get:
+      operationId: listPlugins
+      tags: [Server]
+      summary: List the jars that were loaded from the plugins folder
+      x-scope: admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Plugin'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/admin/reload-config:
+    post:
+      operationId: reload
+      tags: [Server]
+      summary: Read the Croniqfile again, all or nothing
+      x-scope: admin
+      parameters:
+        - {name: dry_run, in: query, schema: {type: boolean}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Reloaded'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/croniqfile/validate:
+    post:
+      operationId: validateCroniqfile
+      tags: [Server]
+      summary: Check a text, with no imports, environment or files
+      x-scope: jobs:read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CroniqfileText'}
+            example: {text: 'job billing:invoice { every day at 02:00 }'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Validation'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/croniqfile/format:
+    post:
+      operationId: formatCroniqfile
+      tags: [Server]
+      summary: Lay a text out
+      x-scope: jobs:read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CroniqfileText'}
+            example: {text: 'job billing:invoice { every day at 02:00 }'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CroniqfileText'}}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/audit:
+    get:
+      operationId: listAuditEvents
+      tags: [Server]
+      summary: List who changed what, newest first
+      x-scope: admin
+      parameters:
+        - {name: actor_type, in: query, schema: {type: string}}
+        - {name: actor_id, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: target_type, in: query, schema: {type: string}}
+        - {name: target_id, in: query, schema: {type: string}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 200}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AuditEvent'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/login:
+    post:
+      operationId: login
+      tags: [Sign-in]
+      summary: Sign in
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Login'}
+            example: {username: admin, password: a long passphrase}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/refresh:
+    post:
+      operationId: refresh
+      tags: [Sign-in]
+      summary: Trade a refresh token for new tokens
+      x-scope: none
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Refresh'}
+            example: {refresh_token: 6f1c0c1e-52f4-4c57-9d0b-0a5d3c7e9b21}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/logout:
+    post:
+      operationId: logout
+      tags: [Sign-in]
+      summary: End a sign-in
+      x-scope: none
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Refresh'}
+            example: {refresh_token: 6f1c0c1e-52f4-4c57-9d0b-0a5d3c7e9b21}
+      responses:
+        '204': {description: Done}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/ticket:
+    post:
+      operationId: createTicket
+      tags: [Sign-in]
+      summary: Get a ticket, good once and briefly, for a stream or the bridge
+      x-scope: any
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Ticket'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users:
+    get:
+      operationId: listUsers
+      tags: [Users]
+      summary: List users
+      x-scope: users:admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/User'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createUser
+      tags: [Users]
+      summary: Create a user
+      description: The caller must have every scope of the role.
+      x-scope: users:admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewUser'}
+            example: {username: on-call, password: a long passphrase, role: viewer}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/{id}:
+    get:
+      operationId: getUser
+      tags: [Users]
+      summary: Get a user
+      x-scope: users:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    patch:
+      operationId: updateUser
+      tags: [Users]
+      summary: Change a user
+      x-scope: users:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UserChange'}
+            example: {display_name: On call}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteUser
+      tags: [Users]
+      summary: Delete a user, unless it is the last admin
+      x-scope: users:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me:
+    get:
+      operationId: getProfile
+      tags: [Users]
+      summary: Get your own account
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        default: {$ref: '#/components/responses/Refused'}
+    patch:
+      operationId: updateProfile
+      tags: [Users]
+      summary: Change your own account
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ProfileChange'}
+            example: {email: ops@example.com}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/change-password:
+    post:
+      operationId: changePassword
+      tags: [Users]
+      summary: Change your password, which ends your sign-ins and tokens
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PasswordChange'}
+            example: {old_password: a long passphrase, new_password: a longer passphrase}
+      responses:
+        '204': {description: Done}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/tokens:
+    get:
+      operationId: listPersonalTokens
+      tags: [Users]
+      summary: List your personal tokens
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/PersonalToken'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createPersonalToken
+      tags: [Users]
+      summary: Make a personal token
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewPersonalToken'}
+            example: {name: laptop, scopes: ['jobs:read'], expires_in_hours: 720}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PersonalToken'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/tokens/{id}:
+    delete:
+      operationId: revokePersonalToken
+      tags: [Users]
+      summary: Revoke a personal token
+      x-scope: user
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/api-clients:
+    get:
+      operationId: listApiClients
+      tags: [API clients]
+      summary: List API clients
+      x-scope: api-clients:admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/ApiClient'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createApiClient
+      tags: [API clients]
+      summary: Create an API client
+      description: Nobody can grant what they lack.
+      x-scope: api-clients:admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewApiClient'}
+            example: {name: billing-reports, scopes: ['jobs:read'], job_keys: ['billing:*']}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ApiClient'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/api-clients/{id}:
+    put:
+      operationId: updateApiClient
+      tags: [API clients]
+      summary: Change an API client
+      x-scope: api-clients:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ApiClientChange'}
+            example: {is_active: false}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ApiClient'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteApiClient
+      tags: [API clients]
+      summary: Delete an API client and its keys
+      x-scope: api-clients:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/api-clients/{id}/tokens:
+    post:
+      operationId: issueTokens
+      tags: [API clients]
+      summary: Get tokens that act as the client
+      x-scope: api-clients:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/api-keys:
+    get:
+      operationId: listApiKeys
+      tags: [API clients]
+      summary: List keys
+      x-scope: api-keys:admin
+      parameters:
+        - {name: client_id, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/ApiKey'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createApiKey
+      tags: [API clients]
+      summary: Make a key for a client
+      x-scope: api-keys:admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewApiKey'}
+            example: {client_id: 0194b6a2-7c00-7000-8000-5f3c9d2e1a40}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/CreatedApiKey'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/api-keys/{id}:
+    delete:
+      operationId: revokeApiKey
+      tags: [API clients]
+      summary: Revoke a key
+      x-scope: api-keys:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+components:
+  securitySchemes:
+    apiKey:
+      type: apiKey
+      in: header
+      name: Authorization
+      description: The word ApiKey, a space and the key.
+    bearer:
+      type: http
+      scheme: bearer
+      description: An access token or a personal token.
+    ticket:
+      type: apiKey
+      in: query
+      name: ticket
+      description: From POST /v1/auth/ticket.
+  parameters:
+    JobKey: {name: job_key, in: path, required: true, schema: {type: string}}
+    Id: {name: id, in: path, required: true, schema: {type: string}}
+    Uuid: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    ExecutionId: {name: execution_id, in: path, required: true, schema: {type: string, format: uuid}}
+  responses:
+    Refused:
+      description: 'What any operation may meet: bad input (400, 413), no valid credential (401), too few rights (403), or a scheduler that is recovering (503).'
+      x-statuses: [400, 401, 403, 413, 503]
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    Unauthorized:
+      description: The credential is not valid.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    NotFound:
+      description: There is no such thing.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    Conflict:
+      description: It clashes with what is there, such as a definition in the Croniqfile.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    Unprocessable:
+      description: The Croniqfile has an error.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    TooManyRequests:
+      description: A queue is full, or there were too many tries. Retry-After says how long to wait.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+    Unavailable:
+      description: The scheduler or its store is not working. The message gives the cause.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
+  schemas:
+    Error:
+      type: object
+      description: Every refusal.
+      required: [error, message]
+      properties:
+        error: {type: string, description: 'A code for programs, such as not_found.'}
+        message: {type: string, description: 'The cause, for people.'}
+        field: {type: string, description: The input at fault.}
+        retry_after: {type: integer, description: 'Seconds, with a 429.'}
+        file: {type: string, description: With invalid_croniqfile.}
+        line: {type: integer, description: With invalid_croniqfile.}
+        column: {type: integer, description: With invalid_croniqfile.}
+        scheduled_for: {type: string, format: date-time, description: With stale_replay.}
+        age_seconds: {type: integer, description: With stale_replay.}
+        replay_max_age: {$ref: '#/components/schemas/Duration', description: With stale_replay.}
+        execution_id: {type: string, description: 'Empty values, with a refused trigger.'}
+        queued: {type: integer, description: 'Empty values, with a refused trigger.'}
+        deduplicated: {type: boolean, description: 'Empty values, with a refused trigger.'}
+        coalesced: {type: boolean, description: 'Empty values, with a refused trigger.'}
+
+    Duration:
+      type: string
+      description: Whole numbers with ms, s, m, h or d. A limit may be none, which reads back as 0s or null.
+      examples: [30s, 1h30m]
+
+    Scope:
+      type: string
+      description: admin includes every other.
+      enum: [admin, 'jobs:read', 'jobs:write', 'jobs:register', 'jobs:trigger', 'schedules:read', 'schedules:write', 'calendars:read', 'calendars:write', 'executions:read', 'executions:cancel', 'dead-letters:read', 'dead-letters:write', 'runners:read', 'runners:write', 'runners:heartbeat', 'work:poll', 'work:ack', 'work:renew', 'work:events', 'api-clients:admin', 'api-keys:admin', 'users:admin', 'mcp:read', 'mcp:write', 'alerts:read', 'alerts:write', 'alerts:ack', 'notes:write']
+
+    ManagedBy:
+      type: string
+      description: dsl is the Croniqfile.
+      enum: [api, dsl]
+
+    Overlap:
+      type: string
+      description: What a fire does while an earlier execution is unfinished.
+      enum: [allow, queue, skip, replace]
+
+    Priority:
+      type: string
+      enum: [low, normal, high]
+
+    CatchUp:
+      type: string
+      description: Which missed fires still run.
+      enum: [all, latest, none]
+
+    Coalesce:
+      type: string
+      description: What merges into an execution that is already waiting.
+      enum: ['off', triggers, triggers_and_fires]
+
+    ExecutionMode:
+      type: string
+      enum: [queued, ephemeral]
+
+    RetryStrategy:
+      type: string
+      enum: [exponential, linear, fixed]
+
+    ExecutionState:
+      type: string
+      enum: [queued, claimed, completed, failed, dead, cancelled]
+
+    Period:
+      type: string
+      enum: [24h, 7d, 30d]
+
+    Role:
+      type: string
+      enum: [viewer, operator, admin]
+
+    Job:
+      type: object
+      required: [job_key, description, assigned_runner_id, is_active, pause, managed_by, metadata, tags, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, overlap, max_concurrent, concurrency_group, priority, catch_up, coalesce, queue_ttl, max_queue_depth, execution_mode, retry, routing, keep_last, command, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      properties:
+        job_key: {type: string}
+        description: {type: [string, 'null']}
+        assigned_runner_id: {type: [string, 'null'], description: The only runner that may take it.}
+        is_active: {type: boolean}
+        pause: {oneOf: [{$ref: '#/components/schemas/Pause'}, {type: 'null'}]}
+        managed_by: {$ref: '#/components/schemas/ManagedBy'}
+        metadata: {type: object, additionalProperties: {type: string}}
+        tags: {type: array, items: {type: string}}
+        timeout: {$ref: '#/components/schemas/Duration'}
+        max_retries: {type: integer, description: 'All attempts, the first included.'}
+        dead_letter_enabled: {type: boolean}
+        dead_letter_retention: {$ref: '#/components/schemas/Duration'}
+        dead_letter_operator_hint: {type: [string, 'null']}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        overlap: {$ref: '#/components/schemas/Overlap'}
+        max_concurrent: {type: [integer, 'null']}
+        concurrency_group: {type: [string, 'null']}
+        priority: {$ref: '#/components/schemas/Priority'}
+        catch_up: {$ref: '#/components/schemas/CatchUp'}
+        coalesce: {$ref: '#/components/schemas/Coalesce'}
+        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        max_queue_depth: {type: integer}
+        execution_mode: {$ref: '#/components/schemas/ExecutionMode'}
+        retry: {$ref: '#/components/schemas/Retry'}
+        routing: {$ref: '#/components/schemas/Routing'}
+        keep_last: {type: [integer, 'null']}
+        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
+        state: {type: [object, 'null'], additionalProperties: {type: string}, description: What each run reads and may replace.}
+        schedules: {type: array, items: {$ref: '#/components/schemas/ScheduleSummary'}}
+        next_fire_at: {type: [string, 'null'], format: date-time}
+        queued: {type: integer}
+        running: {type: integer}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+
+    Pause:
+      type: object
+      required: [by, since, until]
+      properties:
+        by: {type: string}
+        since: {type: string, format: date-time}
+        until: {type: [string, 'null'], format: date-time}
+
+    Retry:
+      type: object
+      required: [strategy, base, cap, step, delay, jitter]
+      properties:
+        strategy: {$ref: '#/components/schemas/RetryStrategy'}
+        base: {$ref: '#/components/schemas/Duration'}
+        cap: {$ref: '#/components/schemas/Duration'}
+        step: {$ref: '#/components/schemas/Duration'}
+        delay: {$ref: '#/components/schemas/Duration'}
+        jitter: {type: number}
+
+    Routing:
+      type: object
+      required: [require, prefer, exclude, sticky]
+      properties:
+        require: {type: array, items: {type: string}}
+        prefer: {type: array, items: {type: string}}
+        exclude: {type: array, items: {type: string}}
+        sticky: {type: boolean}
+
+    Command:
+      type: object
+      description: What a shell runner executes. Secrets read ***.
+      required: [kind]
+      properties:
+        kind: {type: string, enum: [shell, exec]}
+        command: {type: string, description: For the kind shell.}
+        argv: {type: array, items: {type: string}, description: For the kind exec.}
+        workdir: {type: string}
+        user: {type: string}
+        env: {type: object, additionalProperties: {type: string}}
+        stdin: {type: string}
+        shell: {type: string}
+        success_codes: {type: array, items: {type: integer, minimum: 0, maximum: 255}}
+
+    ScheduleSummary:
+      type: object
+      required: [trigger_id, cron_expression, description]
+      properties:
+        trigger_id: {type: string}
+        cron_expression: {type: string}
+        description: {type: string}
+
+    JobSettings:
+      type: object
+      description: An absent field keeps its value, and null restores its default. A command needs admin, and so do the metadata and routing of a job that has one.
+      properties:
+        description: {type: [string, 'null']}
+        assigned_runner_id: {type: [string, 'null']}
+        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Keys that start with __ are dropped.}
+        tags: {type: [array, 'null'], items: {type: string}}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included.'}
+        dead_letter_enabled: {type: [boolean, 'null']}
+        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        dead_letter_operator_hint: {type: [string, 'null']}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}]}
+        max_concurrent: {type: [integer, 'null'], minimum: 1}
+        priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}]}
+        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}]}
+        coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}]}
+        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        max_queue_depth: {type: [integer, 'null'], minimum: 1}
+        execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}]}
+        retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
+        routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
+        keep_last: {type: [integer, 'null'], minimum: 1}
+        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
+
+    NewJob:
+      allOf:
+        - {$ref: '#/components/schemas/JobSettings'}
+        - type: object
+          required: [job_key]
+          properties:
+            job_key: {type: string, description: 'namespace:name or namespace:name:variant'}
+
+    RetrySettings:
+      type: object
+      description: Absent or null keeps.
+      properties:
+        strategy: {oneOf: [{$ref: '#/components/schemas/RetryStrategy'}, {type: 'null'}]}
+        base: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        cap: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        step: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        delay: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        jitter: {type: [number, 'null'], description: From 0 to 1.}
+
+    RoutingSettings:
+      type: object
+      description: Absent or null keeps.
+      properties:
+        require: {type: [array, 'null'], items: {type: string}}
+        prefer: {type: [array, 'null'], items: {type: string}}
+        exclude: {type: [array, 'null'], items: {type: string}}
+        sticky: {type: [boolean, 'null']}
+
+    Activation:
+      type: object
+      properties:
+        at: {type: [string, 'null'], format: date-time, description: 'When the job may fire again. Now, unless given.'}
+
+    Registration:
+      type: object
+      description: Absent or null keeps what is stored.
+      required: [job_key, schedule]
+      properties:
+        job_key: {type: string}
+        schedule: {type: string, description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        description: {type: [string, 'null']}
+        capabilities: {type: [array, 'null'], items: {type: string}, description: What a runner needs to take the job. Empty keeps.}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included.'}
+        dead_letter_enabled: {type: [boolean, 'null']}
+        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        dead_letter_operator_hint: {type: [string, 'null']}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}]}
+        state: {type: [object, 'null'], additionalProperties: {type: string}, description: The first state. A job that has one keeps it.}
+
+    Registered:
+      type: object
+      required: [job_key, trigger_id, status, created, warnings]
+      properties:
+        job_key: {type: string}
+        trigger_id: {type: string}
+        status: {type: string, enum: [registered, registered_inactive, skipped_dsl_precedence]}
+        created: {type: boolean}
+        warnings: {type: array, items: {type: string}}
+
+    JobState:
+      type: object
+      required: [job_key, status, next_fire_at, last_fired_at, timezone, fire_count, overdue, execution_mode]
+      properties:
+        job_key: {type: string}
+        status: {type: string, enum: [active, paused, disabled, exhausted]}
+        next_fire_at: {type: [string, 'null'], format: date-time}
+        last_fired_at: {type: [string, 'null'], format: date-time}
+        timezone: {type: string}
+        fire_count: {type: integer}
+        overdue: {type: boolean, description: A fire is more than 30 s late.}
+        execution_mode: {$ref: '#/components/schemas/ExecutionMode'}
+        config_error: {type: string}
+
+    Skip:
+      type: object
+      description: A stretch of planned times that did not start the job, all for one reason.
+      required: [id, job_key, schedule_id, from, to, count, reason, detail]
+      properties:
+        id: {type: string, format: uuid}
+        job_key: {type: string}
+        schedule_id: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        count: {type: integer}
+        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, coalesced]}
+        detail: {type: [string, 'null']}
+
+    TagCount:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {type: integer}
+
+    Schedule:
+      type: object
+      required: [trigger_id, job_key, cron_expression, description, timezone, calendar, window, not_before, not_after, enabled, next_fire_at, config_error, warnings, managed_by, created_at, updated_at]
+      properties:
+        trigger_id: {type: string}
+        job_key: {type: string}
+        cron_expression: {type: string}
+        description: {type: string}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        window: {type: [string, 'null']}
+        not_before: {type: [string, 'null'], format: date-time}
+        not_after: {type: [string, 'null'], format: date-time}
+        enabled: {type: boolean}
+        next_fire_at: {type: [string, 'null'], format: date-time}
+        config_error: {type: [string, 'null'], description: Why it cannot fire.}
+        warnings: {type: array, items: {type: string}}
+        managed_by: {$ref: '#/components/schemas/ManagedBy'}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+
+    NewSchedule:
+      type: object
+      required: [job_key]
+      properties:
+        job_key: {type: string}
+        cron_expression: {type: [string, 'null'], description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        window: {type: [string, 'null'], description: 'Such as 22:00..04:00.'}
+        enabled: {type: [boolean, 'null']}
+
+    ScheduleChange:
+      type: object
+      description: Absent or null keeps, and an empty text clears.
+      properties:
+        cron_expression: {type: [string, 'null'], description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        window: {type: [string, 'null'], description: 'Such as 22:00..04:00.'}
+        enabled: {type: [boolean, 'null']}
+
+    PreviewRequest:
+      type: object
+      required: [schedule]
+      properties:
+        schedule: {type: string, description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        window: {type: [string, 'null']}
+        job_key: {type: [string, 'null'], description: Decides the times of H and spread.}
+        after: {type: [string, 'null'], format: date-time}
+        count: {type: [integer, 'null'], minimum: 1, maximum: 1000, default: 5}
+
+    Preview:
+      type: object
+      required: [description, next, warnings]
+      properties:
+        description: {type: string}
+        next: {type: array, items: {type: string, format: date-time}}
+        warnings: {type: array, items: {type: string}}
+
+    ConvertRequest:
+      type: object
+      required: [expression]
+      properties:
+        expression: {type: string}
+
+    Converted:
+      type: object
+      required: [schedule]
+      properties:
+        schedule: {type: string}
+
+    CroniqfileText:
+      type: object
+      required: [text]
+      properties:
+        text: {type: string}
+
+    Validation:
+      type: object
+      required: [valid, jobs, errors, warnings]
+      properties:
+        valid: {type: boolean}
+        jobs: {type: array, items: {type: string}}
+        errors: {type: array, items: {$ref: '#/components/schemas/Remark'}}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Remark'}}
+
+    Remark:
+      type: object
+      required: [line, column, message, source_line, suggestion]
+      properties:
+        line: {type: integer}
+        column: {type: integer}
+        message: {type: string}
+        source_line: {type: string}
+        suggestion: {type: [string, 'null']}
+
+    Calendar:
+      type: object
+      required: [calendar_id, name, timezone, rules, managed_by, created_at, updated_at]
+      properties:
+        calendar_id: {type: string}
+        name: {type: string}
+        timezone: {type: [string, 'null']}
+        rules: {type: string}
+        managed_by: {$ref: '#/components/schemas/ManagedBy'}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+
+    NewCalendar:
+      type: object
+      required: [name, rules]
+      properties:
+        name: {type: string}
+        timezone: {type: [string, 'null']}
+        rules: {type: string, description: The include and exclude lines of a Croniqfile.}
+
+    CalendarChange:
+      type: object
+      description: Absent or null keeps.
+      properties:
+        name: {type: [string, 'null']}
+        timezone: {type: [string, 'null']}
+        rules: {type: [string, 'null']}
+
+    Runner:
+      type: object
+      required: [runner_id, status, capabilities, max_inflight, inflight, last_poll_at, tags]
+      properties:
+        runner_id: {type: string}
+        status: {type: string, enum: [online, stale, dead]}
+        capabilities: {type: array, items: {type: string}}
+        max_inflight: {type: integer}
+        inflight: {type: integer}
+        last_poll_at: {type: string, format: date-time}
+        tags: {type: array, items: {type: string}}
+
+    Execution:
+      type: object
+      description: One attempt. A retry is a new execution.
+      required: [id, job_key, origin, parent_id, retry_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, metadata, created_at]
+      properties:
+        id: {type: string, format: uuid}
+        job_key: {type: string}
+        origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay]}
+        parent_id: {type: [string, 'null'], format: uuid, description: The execution that this one retries or replays.}
+        retry_id: {type: [string, 'null'], format: uuid, description: The execution that tries again.}
+        fire_at: {type: string, format: date-time, description: When this attempt became due.}
+        scheduled_for: {type: string, format: date-time, description: 'The planned time, which retries and replays keep.'}
+        attempt: {type: integer}
+        state: {$ref: '#/components/schemas/ExecutionState'}
+        runner_id: {type: [string, 'null']}
+        claimed_at: {type: [string, 'null'], format: date-time}
+        started_at: {type: [string, 'null'], format: date-time}
+        completed_at: {type: [string, 'null'], format: date-time}
+        duration_ms: {type: [integer, 'null']}
+        error: {type: [string, 'null']}
+        dead_reason: {type: [string, 'null']}
+        idempotency_key: {type: [string, 'null']}
+        metadata: {type: object, additionalProperties: {type: string}}
+        created_at: {type: string, format: date-time}
+
+    Cancelled:
+      type: object
+      required: [execution_id, cancelled, delivered_via_runner]
+      properties:
+        execution_id: {type: string, format: uuid}
+        cancelled: {type: boolean}
+        delivered_via_runner: {type: boolean}
+
+    Activity:
+      type: object
+      required: [now, runs]
+      properties:
+        now: {type: string, format: date-time}
+        runs: {type: array, items: {$ref: '#/components/schemas/ExecutionBrief'}}
+
+    ExecutionBrief:
+      type: object
+      required: [id, job_key, state, attempt, runner_id, fire_at, claimed_at, completed_at]
+      properties:
+        id: {type: string, format: uuid}
+        job_key: {type: string}
+        state: {$ref: '#/components/schemas/ExecutionState'}
+        attempt: {type: integer}
+        runner_id: {type: [string, 'null']}
+        fire_at: {type: string, format: date-time}
+        claimed_at: {type: [string, 'null'], format: date-time}
+        completed_at: {type: [string, 'null'], format: date-time}
+
+    Log:
+      type: object
+      required: [id, execution_id, seq, timestamp, level, message, fields]
+      properties:
+        id: {type: string, format: uuid}
+        execution_id: {type: string, format: uuid}
+        seq: {type: integer}
+        timestamp: {type: string, format: date-time}
+        level: {type: string}
+        message: {type: string}
+        fields: {type: object, additionalProperties: {type: string}}
+
+    DeadLetter:
+      type: object
+      description: It has the id of its execution.
+      required: [id, execution_id, job_key, fire_at, scheduled_for, attempt, error, dead_reason, metadata, created_at, expires_at]
+      properties:
+        id: {type: string, format: uuid}
+        execution_id: {type: string, format: uuid}
+        job_key: {type: string}
+        fire_at: {type: string, format: date-time}
+        scheduled_for: {type: string, format: date-time}
+        attempt: {type: integer}
+        error: {type: [string, 'null']}
+        dead_reason: {type: [string, 'null']}
+        metadata: {type: object, additionalProperties: {type: string}}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: [string, 'null'], format: date-time}
+
+    Count:
+      type: object
+      required: [count]
+      properties:
+        count: {type: integer}
+
+    Deleted:
+      type: object
+      required: [deleted]
+      properties:
+        deleted: {type: integer}
+
+    LetterSelection:
+      type: object
+      description: Either ids, or all with or without a job.
+      properties:
+        ids: {type: [array, 'null'], items: {type: string, format: uuid}}
+        all: {type: [boolean, 'null']}
+        job_key: {type: [string, 'null']}
+        force: {type: [boolean, 'null'], description: As in a single replay.}
+
+    ReplayRequest:
+      type: object
+      properties:
+        force: {type: [boolean, 'null'], description: Replays a letter that is older than its job's replay_max_age too.}
+
+    Replayed:
+      type: object
+      required: [dead_letter_id, execution_id, attempt, scheduled_for]
+      properties:
+        dead_letter_id: {type: string, format: uuid}
+        execution_id: {type: string, format: uuid}
+        attempt: {type: integer}
+        scheduled_for: {type: string, format: date-time}
+
+    BulkReplayed:
+      type: object
+      required: [replayed, refused, remaining]
+      properties:
+        replayed: {type: array, items: {$ref: '#/components/schemas/Replayed'}}
+        refused: {type: array, items: {$ref: '#/components/schemas/RefusedReplay'}}
+        remaining: {type: integer, description: 'Letters beyond the 10,000 that one call takes.'}
+
+    RefusedReplay:
+      type: object
+      required: [dead_letter_id, error, message]
+      properties:
+        dead_letter_id: {type: string, format: uuid}
+        error: {type: string}
+        message: {type: string}
+
+    JobStats:
+      type: object
+      description: Percentiles are those of the newest 1,000 runs.
+      required: [job_key, window_days, total, completed, failed, dead, success_rate, p50_ms, p95_ms, p99_ms, last_success_at, last_failure_at]
+      properties:
+        job_key: {type: string}
+        window_days: {type: integer}
+        total: {type: integer}
+        completed: {type: integer}
+        failed: {type: integer}
+        dead: {type: integer}
+        success_rate: {type: [number, 'null'], description: From 0 to 1.}
+        p50_ms: {type: [integer, 'null']}
+        p95_ms: {type: [integer, 'null']}
+        p99_ms: {type: [integer, 'null']}
+        last_success_at: {type: [string, 'null'], format: date-time}
+        last_failure_at: {type: [string, 'null'], format: date-time}
+
+    Throughput:
+      type: object
+      required: [window, bucket, buckets]
+      properties:
+        window: {$ref: '#/components/schemas/Period'}
+        bucket: {type: string, enum: [hour, day]}
+        buckets: {type: array, items: {$ref: '#/components/schemas/ThroughputBucket'}}
+
+    ThroughputBucket:
+      type: object
+      required: [start, ok, err]
+      properties:
+        start: {type: string, format: date-time}
+        ok: {type: integer}
+        err: {type: integer}
+
+    Failures:
+      type: object
+      required: [days, timezone, dates, rows, hotspots]
+      properties:
+        days: {type: integer}
+        timezone: {type: string}
+        dates: {type: array, items: {type: string, format: date}}
+        rows: {type: array, items: {type: array, items: {type: integer}}, description: 'For each date, the failures in each of its 24 hours.'}
+        hotspots: {type: array, items: {$ref: '#/components/schemas/Hotspot'}}
+
+    Hotspot:
+      type: object
+      required: [hour, failures]
+      properties:
+        hour: {type: integer}
+        failures: {type: integer}
+
+    Runtimes:
+      type: object
+      required: [window, since, jobs]
+      properties:
+        window: {$ref: '#/components/schemas/Period'}
+        since: {type: string, format: date-time}
+        jobs: {type: array, items: {$ref: '#/components/schemas/JobRuntime'}}
+
+    JobRuntime:
+      type: object
+      description: The first 200 jobs have medians, each of its newest 15 runs or more.
+      required: [job_key, runs, failed, total_ms, failed_ms, wait_median_ms, succeeded_median_ms, failed_median_ms]
+      properties:
+        job_key: {type: string}
+        runs: {type: integer}
+        failed: {type: integer}
+        total_ms: {type: integer}
+        failed_ms: {type: integer}
+        wait_median_ms: {type: [integer, 'null']}
+        succeeded_median_ms: {type: [integer, 'null']}
+        failed_median_ms: {type: [integer, 'null']}
+
+    Forecast:
+      type: object
+      required: [window_minutes, bucket_minutes, bucket_seconds, buckets]
+      properties:
+        window_minutes: {type: integer}
+        bucket_minutes: {type: integer}
+        bucket_seconds: {type: integer}
+        buckets: {type: array, items: {$ref: '#/components/schemas/ForecastBucket'}}
+
+    ForecastBucket:
+      type: object
+      required: [start, end, count, jobs]
+      properties:
+        start: {type: string, format: date-time}
+        end: {type: string, format: date-time}
+        count: {type: integer}
+        jobs: {type: array, items: {type: string}, description: The first 200 by key.}
+
+    Health:
+      type: object
+      required: [status, runners_online, runners_stale, runners_dead, queued, running, maintenance]
+      properties:
+        status: {type: string, enum: [ok]}
+        runners_online: {type: integer}
+        runners_stale: {type: integer}
+        runners_dead: {type: integer}
+        queued: {type: integer}
+        running: {type: integer}
+        maintenance: {$ref: '#/components/schemas/MaintenanceBrief'}
+
+    MaintenanceBrief:
+      type: object
+      required: [active, since]
+      properties:
+        active: {type: boolean}
+        since: {type: [string, 'null'], format: date-time}
+
+    Ready:
+      type: object
+      required: [role]
+      properties:
+        role: {type: string, enum: [leader, standby]}
+
+    Version:
+      type: object
+      required: [version, git_sha, build_time, env]
+      properties:
+        version: {type: string}
+        git_sha: {type: string}
+        build_time: {type: string}
+        env: {type: [string, 'null']}
+
+    Maintenance:
+      type: object
+      required: [manual_active, window_start, window_end, note, active, active_since, updated_by, updated_at]
+      properties:
+        manual_active: {type: boolean}
+        window_start: {type: [string, 'null'], format: date-time}
+        window_end: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+        active: {type: boolean}
+        active_since: {type: [string, 'null'], format: date-time}
+        updated_by: {type: [string, 'null']}
+        updated_at: {type: [string, 'null'], format: date-time}
+
+    MaintenanceSetting:
+      type: object
+      description: Replaces the whole setting.
+      properties:
+        manual_active: {type: [boolean, 'null']}
+        window_start: {type: [string, 'null'], format: date-time}
+        window_end: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+
+    Finding:
+      type: object
+      required: [id, severity, title, detail, remedy]
+      properties:
+        id: {type: string}
+        severity: {type: string, enum: [critical, warning, info]}
+        title: {type: string}
+        detail: {type: string}
+        remedy: {type: string}
+
+    Plugin:
+      type: object
+      required: [id, version, description, provider]
+      properties:
+        id: {type: string}
+        version: {type: string}
+        description: {type: [string, 'null']}
+        provider: {type: [string, 'null']}
+
+    Reloaded:
+      type: object
+      required: [applied, dry_run, diff, pending_restart, warnings]
+      properties:
+        applied: {type: boolean}
+        dry_run: {type: boolean}
+        diff: {$ref: '#/components/schemas/ReloadDiff'}
+        pending_restart: {type: array, items: {type: string}, description: Settings that change only at the next start.}
+        warnings: {type: array, items: {type: string}}
+
+    ReloadDiff:
+      type: object
+      required: [added, removed, changed, total]
+      properties:
+        added: {type: array, items: {type: string}}
+        removed: {type: array, items: {type: string}}
+        changed: {type: array, items: {type: string}}
+        total: {type: integer}
+
+    Poll:
+      type: object
+      required: [runner_id]
+      properties:
+        runner_id: {type: string}
+        capabilities: {type: [array, 'null'], items: {type: string}}
+        max_inflight: {type: [integer, 'null'], minimum: 0, default: 1, description: 0 only delivers the acks.}
+        inflight: {type: [array, 'null'], items: {type: string}, description: Every execution that the runner holds. It renews their leases.}
+        instance_id: {type: [string, 'null'], description: New for each process.}
+        tags: {type: [array, 'null'], items: {type: string}}
+        job_keys: {type: [array, 'null'], items: {type: string}, description: Globs of the jobs that it wants.}
+        acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}
+        wait_ms: {type: [integer, 'null'], minimum: 0}
+        recall: {type: [boolean, 'null'], description: Has the runner's other open polls answered now.}
+
+    Delivery:
+      type: object
+      required: [work, cancel]
+      properties:
+        work: {type: array, items: {$ref: '#/components/schemas/WorkItem'}}
+        cancel: {type: array, items: {type: string, format: uuid}}
+
+    WorkItem:
+      type: object
+      required: [execution_id, job_key, fire_at, scheduled_for, attempt, metadata, timeout]
+      properties:
+        execution_id: {type: string, format: uuid}
+        job_key: {type: string}
+        fire_at: {type: string, format: date-time}
+        scheduled_for: {type: string, format: date-time}
+        attempt: {type: integer}
+        metadata: {type: object, additionalProperties: {type: string}}
+        timeout: {$ref: '#/components/schemas/Duration'}
+        state: {type: object, additionalProperties: {type: string}}
+
+    Ack:
+      type: object
+      required: [execution_id, status]
+      properties:
+        runner_id: {type: [string, 'null'], description: 'Required, except inside a poll.'}
+        execution_id: {type: string}
+        status: {type: string, enum: [success, failure, cancelled]}
+        error: {type: [string, 'null']}
+        duration_ms: {type: [integer, 'null']}
+        permanent: {type: [boolean, 'null'], description: A failure that no retry can mend.}
+        state: {type: [object, 'null'], additionalProperties: {type: string}, description: 'Replaces the job''s state, on success.'}
+
+    Received:
+      type: object
+      required: [received]
+      properties:
+        received: {type: boolean}
+
+    Renewal:
+      type: object
+      required: [runner_id, execution_id]
+      properties:
+        runner_id: {type: string}
+        execution_id: {type: string}
+
+    Renewed:
+      type: object
+      required: [renewed]
+      properties:
+        renewed: {type: boolean}
+
+    LogEvent:
+      type: object
+      required: [message]
+      properties:
+        level: {type: [string, 'null']}
+        message: {type: string}
+        fields: {type: [object, 'null'], additionalProperties: {type: string}}
+
+    Accepted:
+      type: object
+      required: [accepted]
+      properties:
+        accepted: {type: integer}
+
+    Trigger:
+      type: object
+      description: What is absent or empty is left to the job.
+      required: [job_key]
+      properties:
+        job_key: {type: string}
+        metadata: {type: [object, 'null'], additionalProperties: true}
+        require: {type: [array, 'null'], items: {type: string}}
+        prefer: {type: [array, 'null'], items: {type: string}}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        idempotency_key: {type: [string, 'null']}
+        run_at: {type: [string, 'null'], format: date-time}
+
+    Triggered:
+      type: object
+      required: [execution_id, queued, deduplicated, coalesced]
+      properties:
+        execution_id: {type: string, format: uuid}
+        queued: {type: integer, description: 'How many executions wait, of all jobs.'}
+        deduplicated: {type: boolean}
+        coalesced: {type: boolean}
+
+    RefusedTrigger:
+      type: object
+      required: [execution_id, status, error, message]
+      properties:
+        execution_id: {type: string, description: Always empty.}
+        status: {type: integer}
+        error: {type: string}
+        message: {type: string}
+
+    TriggerBatch:
+      type: object
+      required: [triggers]
+      properties:
+        triggers: {type: array, items: {$ref: '#/components/schemas/Trigger'}}
+
+    TriggerResult:
+      oneOf:
+        - {$ref: '#/components/schemas/Triggered'}
+        - {$ref: '#/components/schemas/RefusedTrigger'}
+
+    TriggerResults:
+      type: object
+      required: [results]
+      properties:
+        results: {type: array, items: {$ref: '#/components/schemas/TriggerResult'}}
+
+    Login:
+      type: object
+      required: [username, password]
+      properties:
+        username: {type: string}
+        password: {type: string}
+        refresh_cookie: {type: [boolean, 'null'], description: Puts the refresh token in an HttpOnly cookie.}
+
+    Refresh:
+      type: object
+      properties:
+        refresh_token: {type: [string, 'null'], description: 'Without it, the cookie is read.'}
+
+    Tokens:
+      type: object
+      required: [access_token, token_type, expires_in]
+      properties:
+        access_token: {type: string}
+        refresh_token: {type: string}
+        token_type: {type: string}
+        expires_in: {type: integer}
+
+    Ticket:
+      type: object
+      required: [ticket, expires_in]
+      properties:
+        ticket: {type: string}
+        expires_in: {type: integer}
+
+    User:
+      type: object
+      required: [user_id, username, email, display_name, role, is_active, created_at, updated_at, last_login_at]
+      properties:
+        user_id: {type: string}
+        username: {type: string}
+        email: {type: [string, 'null']}
+        display_name: {type: [string, 'null']}
+        role: {$ref: '#/components/schemas/Role'}
+        is_active: {type: boolean}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        last_login_at: {type: [string, 'null'], format: date-time}
+
+    NewUser:
+      type: object
+      required: [username, password, role]
+      properties:
+        username: {type: string}
+        password: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        email: {type: [string, 'null']}
+        display_name: {type: [string, 'null']}
+
+    UserChange:
+      type: object
+      properties:
+        email: {type: [string, 'null']}
+        display_name: {type: [string, 'null']}
+        role: {oneOf: [{$ref: '#/components/schemas/Role'}, {type: 'null'}]}
+        is_active: {type: [boolean, 'null']}
+        password: {type: [string, 'null']}
+
+    ProfileChange:
+      type: object
+      properties:
+        email: {type: [string, 'null']}
+        display_name: {type: [string, 'null']}
+
+    PasswordChange:
+      type: object
+      required: [old_password, new_password]
+      properties:
+        old_password: {type: string}
+        new_password: {type: string}
+
+    PersonalToken:
+      type: object
+      required: [token_id, name, token_prefix, scopes, created_at, expires_at]
+      properties:
+        token_id: {type: string}
+        name: {type: string}
+        token: {type: string, description: Shown only when it is made.}
+        token_prefix: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: [string, 'null'], format: date-time}
+
+    NewPersonalToken:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+        scopes: {type: [array, 'null'], items: {$ref: '#/components/schemas/Scope'}}
+        expires_in_hours: {type: [integer, 'null']}
+
+    ApiClient:
+      type: object
+      required: [client_id, name, scopes, job_keys, capabilities, is_active, created_at, managed_by]
+      properties:
+        client_id: {type: string}
+        name: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        job_keys: {type: array, items: {type: string}, description: Globs of the jobs that it may see and touch. None means all.}
+        capabilities: {type: array, items: {type: string}, description: Those that its runners may offer. None means any.}
+        is_active: {type: boolean}
+        created_at: {type: string, format: date-time}
+        managed_by: {type: string, enum: [api, env]}
+
+    NewApiClient:
+      type: object
+      required: [name, scopes]
+      properties:
+        name: {type: string}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        capabilities: {type: [array, 'null'], items: {type: string}}
+
+    ApiClientChange:
+      type: object
+      description: Absent or null keeps.
+      properties:
+        name: {type: [string, 'null']}
+        scopes: {type: [array, 'null'], items: {$ref: '#/components/schemas/Scope'}}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        capabilities: {type: [array, 'null'], items: {type: string}}
+        is_active: {type: [boolean, 'null']}
+
+    ApiKey:
+      type: object
+      required: [key_id, client_id, key_prefix, created_at]
+      properties:
+        key_id: {type: string}
+        client_id: {type: string}
+        key_prefix: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time}
+
+    NewApiKey:
+      type: object
+      required: [client_id]
+      properties:
+        client_id: {type: string}
+
+    CreatedApiKey:
+      type: object
+      required: [raw_key, key_id, key_prefix, client_id]
+      properties:
+        raw_key: {type: string, description: Shown this once.}
+        key_id: {type: string}
+        key_prefix: {type: string}
+        client_id: {type: string}
+
+    AuditEvent:
+      type: object
+      required: [event_id, actor_type, actor_id, action, target_type, target_id, diff_json, created_at]
+      properties:
+        event_id: {type: string, format: uuid}
+        actor_type: {type: string}
+        actor_id: {type: string}
+        action: {type: string}
+        target_type: {type: string}
+        target_id: {type: string}
+        diff_json: {type: [string, 'null']}
+        created_at: {type: string, format: date-time}

@@ -1,0 +1,43 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Calendars. A change reaches the schedules that use one at once. */
+public interface Calendars {
+    /** By name. */
+    Future<List<CalendarView>> list(Caller caller, Operation.None request);
+
+    Future<CalendarView> get(Caller caller, Id request);
+
+    Future<CalendarView> create(Caller caller, Create request);
+
+    Future<CalendarView> update(Caller caller, Update request);
+
+    /** Schedules that use it stop firing, and say why. */
+    Future<Void> delete(Caller caller, Id request);
+
+    record Id(String id) {}
+
+    /** @param rules the {@code include} and {@code exclude} lines of a Croniqfile */
+    record Create(String name, @Nullable String timezone, String rules) {}
+
+    /** Null keeps, and an empty time zone means UTC. */
+    record Update(
+            String id,
+            @Nullable String name,
+            @Nullable String timezone,
+            @Nullable String rules) {}
+
+    record CalendarView(
+            String calendarId,
+            String name,
+            @Nullable ZoneId timezone,
+            String rules,
+            ManagedBy managedBy,
+            Instant createdAt,
+            Instant updatedAt) {}
+}

@@ -1,0 +1,72 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Executions that failed for the last time and await a person. A letter has the id of its execution. */
+public interface DeadLetters {
+    /** Newest first. */
+    Future<List<LetterView>> list(Caller caller, Filter request);
+
+    Future<LetterView> get(Caller caller, Id request);
+
+    Future<Counted> count(Caller caller, Count request);
+
+    Future<Void> delete(Caller caller, Id request);
+
+    Future<Deleted> bulkDelete(Caller caller, Selection request);
+
+    /** Gives the letter one more attempt, and removes it. */
+    Future<Replayed> replay(Caller caller, Replay request);
+
+    /** Oldest first. A letter that is refused does not hold up the others. */
+    Future<BulkReplayed> bulkReplay(Caller caller, Selection request);
+
+    /** @param untilId only older letters than this one */
+    record Filter(
+            @Nullable String jobKey,
+            @Nullable UUID untilId,
+            @Nullable Integer limit) {}
+
+    record Id(UUID id) {}
+
+    record Count(@Nullable String jobKey) {}
+
+    record Counted(long count) {}
+
+    /** @param force replays a letter that is older than its job's {@code replay_max_age} too */
+    record Replay(UUID id, @Nullable Boolean force) {}
+
+    /** Either {@code ids}, or {@code all} with or without a job. */
+    record Selection(
+            @Nullable List<UUID> ids,
+            @Nullable Boolean all,
+            @Nullable String jobKey,
+            @Nullable Boolean force) {}
+
+    record Deleted(long deleted) {}
+
+    record Replayed(UUID deadLetterId, UUID executionId, int attempt, Instant scheduledFor) {}
+
+    /** @param remaining how many letters {@code all} left for another call */
+    record BulkReplayed(List<Replayed> replayed, List<Refused> refused, long remaining) {}
+
+    record Refused(UUID deadLetterId, String error, String message) {}
+
+    record LetterView(
+            UUID id,
+            UUID executionId,
+            String jobKey,
+            Instant fireAt,
+            Instant scheduledFor,
+            int attempt,
+            @Nullable String error,
+            @Nullable String deadReason,
+            Map<String, String> metadata,
+            Instant createdAt,
+            @Nullable Instant expiresAt) {}
+}

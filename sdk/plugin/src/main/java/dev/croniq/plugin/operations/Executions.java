@@ -1,0 +1,111 @@
+package dev.croniq.plugin.operations;
+
+import dev.croniq.plugin.model.Execution;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Executions, past and present, and their output. */
+public interface Executions {
+    /** Newest first. */
+    Future<List<ExecutionView>> list(Caller caller, Filter request);
+
+    /** @param abandoned ends the wait early */
+    Future<ExecutionView> get(Caller caller, Get request, Future<Void> abandoned);
+
+    default Future<ExecutionView> get(Caller caller, Get request) {
+        return get(caller, request, Promise.<Void>promise().future());
+    }
+
+    Future<Cancelled> cancel(Caller caller, Id request);
+
+    /** Sends {@link Activity} as the event {@code executions}: at once, on change, and every five seconds. */
+    Future<Void> stream(Caller caller, Operation.None request, EventSink events);
+
+    /** Oldest first. */
+    Future<List<LogView>> logs(Caller caller, LogPage request);
+
+    /** Sends each line as the event {@code log} and, once the execution has finished, itself as {@code end}. */
+    Future<Void> followLogs(Caller caller, Follow request, EventSink events);
+
+    /** @param untilId only older executions than this one; it takes the place of {@code until} */
+    @RecordBuilder
+    record Filter(
+            @Nullable String jobKey,
+            @Nullable String jobKeyContains,
+            @Nullable Set<Execution.State> state,
+            @Nullable String runnerId,
+            @Nullable Instant since,
+            @Nullable Instant until,
+            @Nullable UUID untilId,
+            @Nullable Integer limit) {}
+
+    record Id(UUID id) {}
+
+    /** @param waitMs how long to hold the answer while the execution has not finished */
+    record Get(UUID id, @Nullable Integer waitMs) {}
+
+    record LogPage(
+            UUID id,
+            @Nullable String level,
+            @Nullable Long afterSeq,
+            @Nullable Integer limit) {}
+
+    record Follow(UUID id, @Nullable String level, @Nullable Long afterSeq) {}
+
+    /**
+     * @param parentId the execution that this one retries or replays
+     * @param retryId the execution that tries again
+     */
+    record ExecutionView(
+            UUID id,
+            String jobKey,
+            Execution.Origin origin,
+            @Nullable UUID parentId,
+            @Nullable UUID retryId,
+            Instant fireAt,
+            Instant scheduledFor,
+            int attempt,
+            Execution.State state,
+            @Nullable String runnerId,
+            @Nullable Instant claimedAt,
+            @Nullable Instant startedAt,
+            @Nullable Instant completedAt,
+            @Nullable Long durationMs,
+            @Nullable String error,
+            @Nullable String deadReason,
+            @Nullable String idempotencyKey,
+            Map<String, String> metadata,
+            Instant createdAt) {}
+
+    /** @param deliveredViaRunner whether a runner holds it, and is told to stop */
+    record Cancelled(UUID executionId, boolean cancelled, boolean deliveredViaRunner) {}
+
+    /** What waits, what runs, and what ended in the last few minutes. */
+    record Activity(Instant now, List<Brief> runs) {}
+
+    record Brief(
+            UUID id,
+            String jobKey,
+            Execution.State state,
+            int attempt,
+            @Nullable String runnerId,
+            Instant fireAt,
+            @Nullable Instant claimedAt,
+            @Nullable Instant completedAt) {}
+
+    record LogView(
+            UUID id,
+            UUID executionId,
+            long seq,
+            Instant timestamp,
+            String level,
+            String message,
+            Map<String, String> fields) {}
+}

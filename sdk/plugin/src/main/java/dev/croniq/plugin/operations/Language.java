@@ -1,0 +1,48 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The Croniqfile language, on text that is not trusted: nothing is imported, and no environment or file is read. */
+public interface Language {
+    /** A faulty text is an answer, not a refusal. */
+    Future<Validation> validate(Caller caller, Text request);
+
+    Future<Text> format(Caller caller, Text request);
+
+    /** Reads the expression as Linux cron does, and writes a schedule line with the same fire times. */
+    Future<Converted> convert(Caller caller, Convert request);
+
+    Future<Previewed> preview(Caller caller, PreviewQuery request);
+
+    record Text(String text) {}
+
+    /** @param jobs the keys that a valid text defines */
+    record Validation(boolean valid, List<String> jobs, List<Remark> errors, List<Remark> warnings) {}
+
+    /** @param line from 1; 0 if the text as a whole is at fault */
+    record Remark(
+            int line,
+            int column,
+            String message,
+            String sourceLine,
+            @Nullable String suggestion) {}
+
+    record Convert(String expression) {}
+
+    record Converted(String schedule) {}
+
+    /** @param jobKey decides the times of {@code H} and {@code spread} */
+    record PreviewQuery(
+            String schedule,
+            @Nullable String timezone,
+            @Nullable String calendar,
+            @Nullable String window,
+            @Nullable String jobKey,
+            @Nullable Instant after,
+            @Nullable Integer count) {}
+
+    record Previewed(String description, List<Instant> next, List<String> warnings) {}
+}

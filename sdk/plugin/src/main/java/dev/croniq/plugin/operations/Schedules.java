@@ -1,0 +1,84 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The schedules of jobs. The API calls a schedule's id {@code trigger_id}. */
+public interface Schedules {
+    /** By job key. */
+    Future<List<ScheduleView>> list(Caller caller, Filter request);
+
+    Future<ScheduleView> get(Caller caller, Id request);
+
+    Future<ScheduleView> create(Caller caller, Create request);
+
+    Future<ScheduleView> update(Caller caller, Update request);
+
+    Future<Void> delete(Caller caller, Id request);
+
+    record Filter(@Nullable String jobKey) {}
+
+    record Id(String id) {}
+
+    /** What a save may set. Null keeps, and an empty text clears. */
+    interface Fields {
+        /** A duration, a cron expression, or a schedule line of a Croniqfile, options included. */
+        @Nullable
+        String cronExpression();
+
+        @Nullable
+        String timezone();
+
+        @Nullable
+        String calendar();
+
+        @Nullable
+        String window();
+
+        @Nullable
+        Boolean enabled();
+    }
+
+    record Create(
+            String jobKey,
+            @Nullable String cronExpression,
+            @Nullable String timezone,
+            @Nullable String calendar,
+            @Nullable String window,
+            @Nullable Boolean enabled)
+            implements Fields {}
+
+    record Update(
+            String id,
+            @Nullable String cronExpression,
+            @Nullable String timezone,
+            @Nullable String calendar,
+            @Nullable String window,
+            @Nullable Boolean enabled)
+            implements Fields {}
+
+    /**
+     * @param cronExpression with those options in braces that have no field in a save, so that it can be sent back
+     * @param configError why it cannot fire
+     */
+    record ScheduleView(
+            String triggerId,
+            String jobKey,
+            String cronExpression,
+            String description,
+            @Nullable ZoneId timezone,
+            @Nullable String calendar,
+            @Nullable String window,
+            @Nullable Instant notBefore,
+            @Nullable Instant notAfter,
+            boolean enabled,
+            @Nullable Instant nextFireAt,
+            @Nullable String configError,
+            List<String> warnings,
+            ManagedBy managedBy,
+            Instant createdAt,
+            Instant updatedAt) {}
+}

@@ -1,0 +1,76 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The server itself. Health, readiness and the version need no scope. */
+public interface Server {
+    Future<Health> health(Caller caller, Operation.None request);
+
+    /** Fails with a 503 that gives the cause, within seconds even if the store hangs. */
+    Future<Ready> ready(Caller caller, Operation.None request);
+
+    Future<Version> version(Caller caller, Operation.None request);
+
+    Future<MaintenanceView> maintenance(Caller caller, Operation.None request);
+
+    /** Replaces the whole setting. While it is active, nothing is dispatched and fires are skipped. */
+    Future<MaintenanceView> setMaintenance(Caller caller, SetMaintenance request);
+
+    /** What needs attention, the gravest first. */
+    Future<List<Finding>> diagnostics(Caller caller, Operation.None request);
+
+    Future<List<PluginView>> plugins(Caller caller, Operation.None request);
+
+    record Health(
+            String status,
+            long runnersOnline,
+            long runnersStale,
+            long runnersDead,
+            int queued,
+            int running,
+            MaintenanceBrief maintenance) {}
+
+    record MaintenanceBrief(boolean active, @Nullable Instant since) {}
+
+    record Ready(String role) {}
+
+    /** @param env the label in {@code CRONIQ_ENV} */
+    record Version(
+            String version,
+            String gitSha,
+            String buildTime,
+            @Nullable String env) {}
+
+    record SetMaintenance(
+            @Nullable Boolean manualActive,
+            @Nullable Instant windowStart,
+            @Nullable Instant windowEnd,
+            @Nullable String note) {}
+
+    record MaintenanceView(
+            boolean manualActive,
+            @Nullable Instant windowStart,
+            @Nullable Instant windowEnd,
+            @Nullable String note,
+            boolean active,
+            @Nullable Instant activeSince,
+            @Nullable String updatedBy,
+            @Nullable Instant updatedAt) {}
+
+    record Finding(String id, Severity severity, String title, String detail, String remedy) {}
+
+    enum Severity {
+        CRITICAL,
+        WARNING,
+        INFO
+    }
+
+    record PluginView(
+            String id,
+            String version,
+            @Nullable String description,
+            @Nullable String provider) {}
+}
