@@ -58,7 +58,16 @@ final class Workers implements Executor {
 
     private void summon() {
         if (!summoned.get() && !queue.isEmpty() && summoned.compareAndSet(false, true)) {
+            startSpare();
+        }
+    }
+
+    private void startSpare() {
+        try {
             threads.execute(this::work);
+        } catch (OutOfMemoryError noThreadsLeft) {
+            // A job may have used up the host's processes. The runner must outlive that, to end the job.
+            after(100, this::startSpare);
         }
     }
 

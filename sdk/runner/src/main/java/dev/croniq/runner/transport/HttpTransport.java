@@ -32,6 +32,8 @@ public final class HttpTransport extends JsonTransport {
             threads.execute(exchange);
         } catch (RejectedExecutionException closed) {
             exchange.completeExceptionally(new IOException("the connection is closed"));
+        } catch (OutOfMemoryError noThreadsLeft) {
+            exchange.completeExceptionally(noThreadsLeft);
         }
         return exchange;
     }
