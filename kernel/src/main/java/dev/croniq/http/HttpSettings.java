@@ -1,5 +1,6 @@
 package dev.croniq.http;
 
+import dev.croniq.auth.Environment;
 import dev.croniq.plugin.SetupException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param appUrl where people open the dashboard; pages from there may call the API
  */
 public record HttpSettings(
-        String host, int port, @Nullable Tls tls, @Nullable URI appUrl, TrustedProxies proxies) {
+        String host, int port, @Nullable Tls tls, @Nullable URI appUrl, TrustedProxies proxies, String refreshCookie) {
     /** PEM files. */
     public record Tls(Path certificate, Path key) {}
 
@@ -22,15 +23,20 @@ public record HttpSettings(
         return of(host, port, null, Map.of());
     }
 
-    /** Takes {@code CRONIQ_APP_URL} and {@code CRONIQ_TRUSTED_PROXIES} from the environment. */
-    public static HttpSettings of(String host, int port, @Nullable Tls tls, Map<String, String> environment) {
-        String appUrl = environment.getOrDefault("CRONIQ_APP_URL", "").strip();
+    /** Takes the rest from {@code CRONIQ_APP_URL}, {@code CRONIQ_TRUSTED_PROXIES} and {@code CRONIQ_REFRESH_COOKIE}. */
+    public static HttpSettings of(String host, int port, @Nullable Tls tls, Map<String, String> variables) {
+        Environment environment = new Environment(variables);
+        String cookie = environment.text("CRONIQ_REFRESH_COOKIE").orElse("croniq_refresh");
+        if (!cookie.matches("[\\w.-]+")) {
+            throw new SetupException("CRONIQ_REFRESH_COOKIE must be a name of letters, digits, '_', '-' and '.'");
+        }
         return new HttpSettings(
                 host,
                 port,
                 tls,
-                appUrl.isEmpty() ? null : url(appUrl),
-                TrustedProxies.parse(environment.getOrDefault("CRONIQ_TRUSTED_PROXIES", "")));
+                environment.text("CRONIQ_APP_URL").map(HttpSettings::url).orElse(null),
+                TrustedProxies.parse(environment.text("CRONIQ_TRUSTED_PROXIES").orElse("")),
+                cookie);
     }
 
     /** The app URL as a browser names it in {@code Origin}. */
@@ -39,13 +45,10 @@ public record HttpSettings(
         if (appUrl == null) {
             return null;
         }
-        boolean usualPort = appUrl.getPort() == -1 || appUrl.getPort() == (isAppSecure() ? 443 : 80);
+        boolean usualPort = appUrl.getPort() == -1
+                || appUrl.getPort() == (appUrl.getScheme().equalsIgnoreCase("https") ? 443 : 80);
         return (appUrl.getScheme() + "://" + appUrl.getHost() + (usualPort ? "" : ":" + appUrl.getPort()))
                 .toLowerCase(Locale.ROOT);
-    }
-
-    boolean isAppSecure() {
-        return appUrl != null && appUrl.getScheme().equalsIgnoreCase("https");
     }
 
     private static URI url(String text) {

@@ -1,0 +1,61 @@
+package dev.croniq.auth;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.operations.Audit;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.AuditLog;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.UUID;
+
+final class AuditOperations implements Audit {
+    private static final int DEFAULT_LIMIT = 200;
+    private static final int MAX_LIMIT = 1000;
+
+    private final AuditLog log;
+
+    AuditOperations(AuditLog log) {
+        this.log = log;
+    }
+
+    @Override
+    public Future<List<Entry>> list(Caller caller, Filter request) {
+        caller.require(Scope.ADMIN);
+        if (!caller.jobKeys().isEmpty()) {
+            throw OperationException.forbidden(caller.name() + " is limited to some jobs, and the audit log shows all");
+        }
+        int limit = requireNonNullElse(request.limit(), DEFAULT_LIMIT);
+        if (limit < 1) {
+            throw Checks.invalid("limit", "must be at least 1");
+        }
+        UUID untilTime =
+                request.until() == null ? null : Ids.firstAt(request.until().plusMillis(1));
+        return log.list(new AuditLog.Filter(
+                        request.actorType(),
+                        request.actorId(),
+                        request.action(),
+                        request.targetType(),
+                        request.targetId(),
+                        request.since() == null ? null : Ids.firstAt(request.since()),
+                        request.untilId() == null ? untilTime : request.untilId(),
+                        Math.min(limit, MAX_LIMIT)))
+                .map(events -> events.stream().map(AuditOperations::entry).toList());
+    }
+
+    private static Entry entry(AuditEvent event) {
+        return new Entry(
+                event.id(),
+                event.actorType(),
+                event.actorId(),
+                event.action(),
+                event.targetType(),
+                event.targetId(),
+                event.diffJson(),
+                Ids.timeOf(event.id()));
+    }
+}

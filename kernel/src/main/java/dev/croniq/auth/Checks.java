@@ -1,0 +1,45 @@
+package dev.croniq.auth;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Scope;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on what accounts hold. */
+final class Checks {
+    private static final int MAX_LENGTH = 256;
+    private static final int MAX_ITEMS = 200;
+
+    private Checks() {}
+
+    /** Gives the text without the spaces around it. */
+    static String text(String field, String text) {
+        if (text.isBlank() || text.length() > MAX_LENGTH || text.strip().chars().anyMatch(Character::isISOControl)) {
+            throw invalid(field, "must be one line of 1 to %d characters".formatted(MAX_LENGTH));
+        }
+        return text.strip();
+    }
+
+    /** A form sends an empty input as blank text. */
+    static @Nullable String optionalText(String field, @Nullable String text) {
+        return text == null || text.isBlank() ? null : text(field, text);
+    }
+
+    static List<String> texts(String field, List<String> texts) {
+        if (texts.size() > MAX_ITEMS) {
+            throw invalid(field, "holds more than %d items".formatted(MAX_ITEMS));
+        }
+        return texts.stream().map(text -> text(field, text)).distinct().toList();
+    }
+
+    static List<Scope> scopes(List<Scope> scopes) {
+        if (scopes.isEmpty()) {
+            throw invalid("scopes", "must name at least one scope");
+        }
+        return scopes.stream().distinct().toList();
+    }
+
+    static OperationException invalid(String field, String problem) {
+        return OperationException.invalid("invalid_value", field, field + " " + problem);
+    }
+}

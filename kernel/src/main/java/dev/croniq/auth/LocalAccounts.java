@@ -1,0 +1,112 @@
+package dev.croniq.auth;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.ApiClients;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Users;
+import dev.croniq.runtime.Auditor;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What whoever can open the store may do without a credential, also while a server runs. Every refusal is an {@link
+ * OperationException} in the future.
+ */
+public final class LocalAccounts {
+    static final String DEFAULT_CLIENT = "default";
+
+    private final Accounts accounts;
+    private final UserOperations users;
+    private final Auditor auditor;
+
+    /** Neither can be read back later. */
+    public record Quickstart(String password, String apiKey) {}
+
+    LocalAccounts(Accounts accounts, UserOperations users, Auditor auditor) {
+        this.accounts = accounts;
+        this.users = users;
+        this.auditor = auditor;
+    }
+
+    public Future<Boolean> hasUsers() {
+        return accounts.users.list().map(all -> !all.isEmpty());
+    }
+
+    /** Creates an admin, with a random password if none is given, and gives the password. */
+    public Future<String> createAdmin(String username, @Nullable String password) {
+        String chosen = password == null ? Passwords.generate() : password;
+        return Future.succeededFuture()
+                .compose(start -> users.create(
+                        Caller.SYSTEM, new Users.Create(username, chosen, Role.ADMIN, null, null), password == null))
+                .map(chosen);
+    }
+
+    /** Creates the client {@code default}, with a random key if none is given, and gives the key. */
+    public Future<String> createDefaultClient(@Nullable String apiKey, List<Scope> scopes) {
+        String chosen = apiKey == null ? StoredKey.generate() : apiKey;
+        return Future.succeededFuture().compose(start -> {
+            StoredClient client = StoredClient.of(
+                    StoredClient.declaredId(DEFAULT_CLIENT),
+                    new ApiClients.Create(DEFAULT_CLIENT, scopes, null, null),
+                    accounts.now());
+            StoredKey key = StoredKey.of(chosen, client.id(), accounts.now());
+            return accounts.clients
+                    .insert(client)
+                    .compose(inserted ->
+                            inserted ? accounts.keys.insert(key) : taken("there is a client 'default' already"))
+                    .compose(inserted -> inserted
+                            ? auditor.record(
+                                    Caller.SYSTEM, "api_client.create", "api_client", client.id(), client.view())
+                            : accounts.clients.delete(client).compose(done -> taken("another client has this key")))
+                    .map(chosen);
+        });
+    }
+
+    /** Creates the user {@code admin}, and the client {@code default} with the scope {@code admin} and a random key. */
+    public Future<Quickstart> quickstart(@Nullable String password) {
+        // Checked first, since a failure after the admin is made would lose the random password.
+        return accounts.clients
+                .find(StoredClient.declaredId(DEFAULT_CLIENT))
+                .compose(found -> found.isPresent()
+                        ? taken("there is a client 'default' already")
+                        : createAdmin("admin", password))
+                .compose(chosen ->
+                        createDefaultClient(null, List.of(Scope.ADMIN)).map(key -> new Quickstart(chosen, key)));
+    }
+
+    /** Sets the password, a random one if none is given, and gives it. The user's sign-ins and tokens end. */
+    public Future<String> resetPassword(String username, @Nullable String password) {
+        String chosen = password == null ? Passwords.generate() : password;
+        return accounts.users.list().compose(all -> {
+            StoredUser user = all.stream()
+                    .filter(one -> one.key().equals(StoredUser.keyOf(username)))
+                    .findAny()
+                    .orElseThrow(() -> unknown(username, all));
+            if (!user.active()) {
+                throw OperationException.conflict(
+                        "deactivated",
+                        "%s is deactivated; an admin must activate the user first".formatted(user.username()));
+            }
+            return users.setPassword(Caller.SYSTEM, user, chosen, password == null)
+                    .map(chosen);
+        });
+    }
+
+    private static OperationException unknown(String username, List<StoredUser> all) {
+        String hint = all.isEmpty()
+                ? "`croniq init` creates the first"
+                : all.stream()
+                        .filter(StoredUser::administers)
+                        .map(StoredUser::username)
+                        .collect(Collectors.joining(", ", "admins: ", ""));
+        return new OperationException(404, "not_found", "there is no user '%s'; %s".formatted(username, hint));
+    }
+
+    private static <T> Future<T> taken(String message) {
+        return Future.failedFuture(OperationException.conflict("name_taken", message));
+    }
+}

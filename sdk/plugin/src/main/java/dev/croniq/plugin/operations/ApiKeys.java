@@ -1,0 +1,37 @@
+package dev.croniq.plugin.operations;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of API clients. Needs {@code api-keys:admin}; to make or revoke one, the caller must be allowed everything
+ * that its client is.
+ */
+public interface ApiKeys {
+    Future<List<Key>> list(Caller caller, Filter request);
+
+    Future<NewKey> create(Caller caller, Create request);
+
+    Future<Void> revoke(Caller caller, ById request);
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Key(
+            String keyId,
+            String clientId,
+            String keyPrefix,
+            Instant createdAt,
+            @Nullable Instant expiresAt,
+            @Nullable Instant revokedAt) {}
+
+    /** @param rawKey shown this once; only its hash is kept */
+    record NewKey(String rawKey, String keyId, String keyPrefix, String clientId) {}
+
+    record Filter(@Nullable String clientId) {}
+
+    record Create(String clientId) {}
+
+    record ById(String id) {}
+}

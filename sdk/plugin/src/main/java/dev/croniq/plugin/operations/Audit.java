@@ -1,0 +1,39 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Who changed what. Needs {@code admin}. */
+public interface Audit {
+    /** Newest first. */
+    Future<List<Entry>> list(Caller caller, Filter request);
+
+    /**
+     * @param until inclusive
+     * @param untilId the last event of the page before; it takes the place of {@code until}
+     * @param limit 200 if absent, and 1,000 at most
+     */
+    record Filter(
+            @Nullable String actorType,
+            @Nullable String actorId,
+            @Nullable String action,
+            @Nullable String targetType,
+            @Nullable String targetId,
+            @Nullable Instant since,
+            @Nullable Instant until,
+            @Nullable UUID untilId,
+            @Nullable Integer limit) {}
+
+    record Entry(
+            UUID eventId,
+            String actorType,
+            String actorId,
+            String action,
+            String targetType,
+            String targetId,
+            @Nullable String diffJson,
+            Instant createdAt) {}
+}

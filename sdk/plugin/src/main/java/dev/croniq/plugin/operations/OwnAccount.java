@@ -1,0 +1,51 @@
+package dev.croniq.plugin.operations;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What users do for themselves. Needs no scope, but the caller must be a user. */
+public interface OwnAccount {
+    Future<Users.User> get(Caller caller, Operation.None request);
+
+    Future<Users.User> update(Caller caller, Update request);
+
+    /** Voids all of the user's sign-ins and personal tokens, the one in use too. */
+    Future<Void> changePassword(Caller caller, ChangePassword request);
+
+    Future<List<Token>> listTokens(Caller caller, Operation.None request);
+
+    Future<Token> createToken(Caller caller, CreateToken request);
+
+    Future<Void> revokeToken(Caller caller, ById request);
+
+    record Update(@Nullable Patch<String> email, @Nullable Patch<String> displayName) {}
+
+    record ChangePassword(String oldPassword, String newPassword) {}
+
+    /**
+     * @param scopes the caller's own, if absent
+     * @param expiresInHours never, if absent
+     */
+    record CreateToken(
+            String name,
+            @Nullable List<Scope> scopes,
+            @Nullable Integer expiresInHours) {}
+
+    /** @param token the secret, shown only when it is made */
+    record Token(
+            String tokenId,
+            String name,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String token,
+
+            String tokenPrefix,
+            List<Scope> scopes,
+            Instant createdAt,
+            @Nullable Instant expiresAt) {}
+
+    record ById(String id) {}
+}

@@ -1,0 +1,35 @@
+package dev.croniq.plugin.operations;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** A user's set of scopes. */
+public enum Role {
+    VIEWER,
+    OPERATOR,
+    ADMIN;
+
+    public Set<Scope> scopes() {
+        Set<Scope> scopes = EnumSet.of(
+                Scope.JOBS_READ,
+                Scope.SCHEDULES_READ,
+                Scope.CALENDARS_READ,
+                Scope.EXECUTIONS_READ,
+                Scope.DEAD_LETTERS_READ,
+                Scope.RUNNERS_READ,
+                Scope.ALERTS_READ);
+        if (this == OPERATOR) {
+            scopes.addAll(List.of(
+                    Scope.JOBS_WRITE,
+                    Scope.JOBS_TRIGGER,
+                    Scope.SCHEDULES_WRITE,
+                    Scope.CALENDARS_WRITE,
+                    Scope.EXECUTIONS_CANCEL,
+                    Scope.DEAD_LETTERS_WRITE,
+                    Scope.ALERTS_ACK,
+                    Scope.NOTES_WRITE));
+        }
+        return this == ADMIN ? EnumSet.of(Scope.ADMIN) : scopes;
+    }
+}
