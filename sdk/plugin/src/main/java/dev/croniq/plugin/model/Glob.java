@@ -6,6 +6,10 @@ import java.util.Collection;
 public final class Glob {
     private Glob() {}
 
+    public static boolean hasWildcards(String pattern) {
+        return pattern.indexOf('*') >= 0 || pattern.indexOf('?') >= 0;
+    }
+
     public static boolean matchesAny(Collection<String> patterns, String text) {
         return patterns.stream().anyMatch(pattern -> matches(pattern, text));
     }

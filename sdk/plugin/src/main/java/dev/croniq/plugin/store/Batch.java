@@ -1,5 +1,6 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Skip;
@@ -16,6 +17,7 @@ import java.util.UUID;
  * @param skips to insert or replace
  * @param removedDeadLetters ids of letters that were replayed
  * @param documents to insert or replace
+ * @param audit events for the {@link AuditLog}, where a second commit for each change would cost too much
  */
 @RecordBuilder
 public record Batch(
@@ -27,11 +29,13 @@ public record Batch(
         List<DeadLetter> deadLetters,
         List<UUID> removedDeadLetters,
         List<Document> documents,
-        List<Document.Key> removedDocuments)
+        List<Document.Key> removedDocuments,
+        List<AuditEvent> audit)
         implements BatchBuilder.With {
 
     public static final Batch EMPTY = new Batch(
-            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+            List.of());
 
     public boolean isEmpty() {
         return equals(EMPTY);

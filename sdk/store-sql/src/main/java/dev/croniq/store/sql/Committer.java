@@ -98,6 +98,7 @@ final class Committer {
                 DEAD_LETTERS,
                 batch.deadLetters(),
                 letter -> row(letter.execution().id(), letter.execution().jobKey(), letter.expiresAt()));
+        to.write(SqlAuditLog.INSERT, batch.audit(), SqlAuditLog::row);
         to.write(REMOVED_DEAD_LETTERS, batch.removedDeadLetters(), Committer::row);
         to.write(REMOVED_DOCUMENTS, batch.removedDocuments(), key -> row(key.kind(), key.id()));
         to.write(

@@ -5,10 +5,18 @@ import dev.croniq.plugin.store.AuditLog;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlAuditLog implements AuditLog {
     private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff";
+
+    static final Bulk INSERT = new Bulk(
+            Bulk.Verb.INSERT,
+            "audit_events",
+            List.of(Bulk.Column.id("id")),
+            Stream.of(COLUMNS.split(", ")).skip(1).map(Bulk.Column::text).toList(),
+            "");
 
     private final Database database;
     private final SharedInserts inserts;
@@ -23,14 +31,19 @@ final class SqlAuditLog implements AuditLog {
 
     @Override
     public Future<Void> record(AuditEvent event) {
-        return inserts.add(List.of(Arrays.<@Nullable Object>asList(
-                event.id(),
-                event.actorType(),
-                event.actorId(),
-                event.action(),
-                event.targetType(),
-                event.targetId(),
-                event.diffJson())));
+        return inserts.add(List.of(Arrays.<@Nullable Object>asList(row(event))));
+    }
+
+    static @Nullable Object[] row(AuditEvent event) {
+        return new @Nullable Object[] {
+            event.id(),
+            event.actorType(),
+            event.actorId(),
+            event.action(),
+            event.targetType(),
+            event.targetId(),
+            event.diffJson()
+        };
     }
 
     @Override

@@ -1,0 +1,119 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.store.Cursor;
+import dev.croniq.plugin.store.Cursor.Stretch;
+import dev.croniq.schedule.Timetable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A live schedule: its timetable, and how far it has got. */
+final class Alarm {
+    /** Each outage that skips fires starts a stretch. Past this many, the two closest become one. */
+    private static final int MOST_STRETCHES = 8;
+
+    final JobEntry job;
+    final Defined<ScheduleDefinition> definition;
+    final Timetable timetable;
+    /** Why the schedule cannot fire as it stands. */
+    final @Nullable String fault;
+
+    private final long fingerprint;
+    private final List<Stretch> settled = new ArrayList<>(1);
+    private Instant position;
+    private long fireCount;
+    private @Nullable Instant lastFiredAt;
+
+    /** The slot that the alarm is set for. */
+    Timetable.@Nullable Slot next;
+    /** The skip that grows if the next slot is skipped for the same reason. */
+    @Nullable
+    Skip openSkip;
+
+    /** @param cursor where this schedule stood before, if it existed */
+    Alarm(JobEntry job, Defined<ScheduleDefinition> definition, Plan plan, @Nullable Cursor cursor, Instant now) {
+        this.job = job;
+        this.definition = definition;
+        this.timetable = plan.timetable();
+        this.fault = plan.fault();
+        this.fingerprint = plan.fingerprint();
+        // A new or edited schedule starts from now: it never fires for the past.
+        this.position =
+                cursor != null && cursor.fingerprint() == fingerprint ? Time.earlier(cursor.position(), now) : now;
+        if (cursor != null) {
+            settled.addAll(cursor.settled());
+            fireCount = cursor.fireCount();
+            lastFiredAt = cursor.lastFiredAt();
+        }
+        moveTo(position);
+    }
+
+    String id() {
+        return definition.value().id();
+    }
+
+    Instant position() {
+        return position;
+    }
+
+    Cursor cursor() {
+        return new Cursor(id(), fingerprint, position, fireCount, lastFiredAt, List.copyOf(settled));
+    }
+
+    /** Passes over the slots up to this time, or goes back to it, without settling them. */
+    void moveTo(Instant time) {
+        position = time;
+        next = timetable.nextSlot(time).orElse(null);
+    }
+
+    /** Passes the slot at this time, which follows the position directly, for good. */
+    void settle(Instant slot) {
+        int index = settled.size();
+        while (index > 0 && settled.get(index - 1).from().isAfter(slot)) {
+            index--;
+        }
+        if (index > 0 && !settled.get(index - 1).to().isBefore(position)) {
+            settled.set(index - 1, new Stretch(settled.get(index - 1).from(), slot));
+        } else {
+            settled.add(index, new Stretch(slot, slot));
+            joinClosest();
+        }
+        moveTo(slot);
+    }
+
+    void countFire(Instant slot) {
+        fireCount++;
+        lastFiredAt = slot;
+    }
+
+    /** The first settled stretch that ends at or after this time. There is one only after the clock stepped back. */
+    @Nullable
+    Stretch settledFrom(Instant time) {
+        for (Stretch stretch : settled) {
+            if (!stretch.to().isBefore(time)) {
+                return stretch;
+            }
+        }
+        return null;
+    }
+
+    private void joinClosest() {
+        if (settled.size() > MOST_STRETCHES) {
+            int second = IntStream.range(1, settled.size())
+                    .boxed()
+                    .min(Comparator.comparing(i -> Duration.between(
+                            settled.get(i - 1).to(), settled.get(i).from())))
+                    .orElseThrow();
+            Stretch joined = new Stretch(
+                    settled.get(second - 1).from(), settled.get(second).to());
+            settled.remove(second);
+            settled.set(second - 1, joined);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Routing;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decides which runners may take an execution, and when. Many jobs share one, so a poll looks at a few demands
+ * rather than at every job.
+ *
+ * @param wantedBy those of the runners' job-key filters that let the job through
+ */
+record Demand(
+        Set<String> require,
+        List<String> exclude,
+        @Nullable String runnerId,
+        boolean command,
+        Set<KeyFilter> wantedBy,
+        Job.Priority priority,
+        @Nullable String group) {
+
+    static Demand of(Lane lane, Collection<KeyFilter> filters) {
+        Job job = lane.job.job();
+        Set<String> require = new HashSet<>(job.routing().require());
+        require.addAll(lane.key.require());
+        Set<KeyFilter> wantedBy = new HashSet<>();
+        for (KeyFilter filter : filters) {
+            if (filter.allows(job.key())) {
+                wantedBy.add(filter);
+            }
+        }
+        return new Demand(
+                require,
+                job.routing().exclude(),
+                job.routing().runnerId(),
+                job.command() != null,
+                wantedBy,
+                job.priority(),
+                job.group());
+    }
+
+    boolean isMetBy(Poll poll) {
+        return command == poll.capabilities.contains(Routing.SHELL_RUNNER)
+                && (runnerId == null || runnerId.equals(poll.runner.id()))
+                && wantedBy.contains(poll.filter)
+                && poll.capabilities.containsAll(require)
+                && Collections.disjoint(poll.capabilities, exclude);
+    }
+}

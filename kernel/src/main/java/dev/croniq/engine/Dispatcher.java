@@ -1,0 +1,172 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Routing;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the open polls, and matches them with the backlog just before each commit. */
+final class Dispatcher {
+    private final Time time;
+    private final Journal journal;
+    private final Backlog backlog;
+    private final Executions executions;
+
+    private final NavigableSet<Poll> open = new TreeSet<>(Poll.BY_DEADLINE);
+    /** Polls that can take more, the one served longest ago first, so that work spreads. */
+    private final Set<Poll> hungry = new LinkedHashSet<>();
+
+    private final Set<Poll> toAnswer = new LinkedHashSet<>();
+    private long arrivals;
+
+    Dispatcher(Time time, Journal journal, Backlog backlog, Executions executions) {
+        this.time = time;
+        this.journal = journal;
+        this.backlog = backlog;
+        this.executions = executions;
+    }
+
+    void open(Poll poll, int room, long waitMillis) {
+        poll.room = room;
+        poll.deadline = time.monotonic() + waitMillis;
+        poll.arrival = arrivals++;
+        open.add(poll);
+        poll.runner.polls.add(poll);
+        if (room > 0) {
+            hungry.add(poll);
+            backlog.reconsider(demand -> demand.isMetBy(poll));
+        }
+        wake(poll.runner);
+    }
+
+    /** Has the runner's polls answered now, as far as there is a refusal or a cancel to tell. */
+    void wake(Runner runner) {
+        boolean mustTell = !runner.toStop.isEmpty();
+        for (Poll poll : runner.polls) {
+            if (poll.refusal != null) {
+                hungry.remove(poll);
+                toAnswer.add(poll);
+            } else if (mustTell) {
+                toAnswer.add(poll);
+                mustTell = false;
+            }
+        }
+    }
+
+    void recall(Runner runner) {
+        hungry.removeAll(runner.polls);
+        toAnswer.addAll(runner.polls);
+    }
+
+    /** The answer will never reach the runner, so what it holds can go to another. */
+    void withdraw(Poll poll) {
+        close(poll);
+        toAnswer.remove(poll);
+        for (int i = poll.given.size() - 1; i >= 0; i--) {
+            Run run = poll.given.get(i);
+            Lease lease = run.lease;
+            if (lease != null && lease.runner == poll.runner && lease.receipt == Lease.Receipt.SENT) {
+                executions.unclaim(run);
+            }
+        }
+        poll.given.clear();
+    }
+
+    void match() {
+        Route route;
+        while (!hungry.isEmpty() && (route = backlog.mostUrgent()) != null) {
+            Run run = route.head();
+            Poll poll = choose(route.demand, run);
+            if (poll == null) {
+                backlog.setAside(route);
+                continue;
+            }
+            executions.claim(run, poll.runner);
+            poll.given.add(run);
+            toAnswer.add(poll);
+            hungry.remove(poll);
+            if (--poll.room > 0) {
+                hungry.add(poll);
+            }
+        }
+    }
+
+    /** Answers the polls that have work or news, or whose time is up. */
+    void answer() {
+        while (!open.isEmpty() && open.first().deadline <= time.monotonic()) {
+            toAnswer.add(open.pollFirst());
+        }
+        for (Poll poll : toAnswer) {
+            close(poll);
+            OperationException refusal = poll.refusal;
+            if (refusal != null) {
+                journal.afterCommit(() -> poll.reply.refuse(refusal));
+            } else {
+                Delivery delivery = deliveryFor(poll);
+                journal.afterCommit(() -> poll.reply.deliver(delivery));
+            }
+        }
+        toAnswer.clear();
+    }
+
+    long nextDeadline() {
+        return open.isEmpty() ? Long.MAX_VALUE : open.first().deadline;
+    }
+
+    Stream<KeyFilter> filtersInUse() {
+        return open.stream().map(poll -> poll.filter);
+    }
+
+    /** A preference decides among the polls that are open anyway. It never makes an execution wait. */
+    private @Nullable Poll choose(Demand demand, Run run) {
+        Routing routing = run.job.job().routing();
+        List<String> alsoPrefer = run.execution.overrides().prefer();
+        boolean indifferent = !routing.sticky() && routing.prefer().isEmpty() && alsoPrefer.isEmpty();
+        Poll best = null;
+        long bestScore = -1;
+        for (Poll poll : hungry) {
+            if (!demand.isMetBy(poll)) {
+                continue;
+            }
+            if (indifferent) {
+                return poll;
+            }
+            boolean lastRunner = routing.sticky() && poll.runner.id().equals(run.job.lastRunnerId);
+            long score = lastRunner
+                    ? Long.MAX_VALUE
+                    : Stream.concat(routing.prefer().stream(), alsoPrefer.stream())
+                            .filter(poll.capabilities::contains)
+                            .count();
+            if (score > bestScore) {
+                best = poll;
+                bestScore = score;
+            }
+        }
+        return best;
+    }
+
+    private void close(Poll poll) {
+        open.remove(poll);
+        hungry.remove(poll);
+        poll.runner.polls.remove(poll);
+    }
+
+    private static Delivery deliveryFor(Poll poll) {
+        List<Delivery.Assignment> work = new ArrayList<>(poll.given.size());
+        for (Run run : poll.given) {
+            work.add(new Delivery.Assignment(
+                    run.execution, run.timeout(), run.job.job().command(), run.job.status.state()));
+        }
+        List<UUID> cancel = List.copyOf(poll.runner.toStop);
+        poll.runner.lettingGo.addAll(cancel);
+        poll.runner.toStop.clear();
+        return new Delivery(work, cancel);
+    }
+}

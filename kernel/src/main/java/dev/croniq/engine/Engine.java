@@ -1,0 +1,186 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.store.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/**
+ * The scheduler as a state machine, for one thread and one term. It does no I/O and reads no clock: tell it the time with
+ * {@link #advance}, give it commands, then {@link #flush} it and store what comes out.
+ *
+ * <p>A command that throws an {@link OperationException} has changed nothing. After any other exception, or a failed
+ * commit, the engine must be dropped and built anew from the store.
+ */
+public final class Engine {
+    /** The kinds of document that the snapshot must hold. */
+    public static final Set<String> DOCUMENT_KINDS =
+            Arrays.stream(Kind.values()).map(kind -> kind.stored).collect(Collectors.toUnmodifiableSet());
+
+    /** Leases and queues are looked over this often. It is also the longest sleep, so that a clock step is noticed. */
+    private static final long SWEEP_MILLIS = 1000;
+
+    private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
+    private static final String MAINTENANCE_ID = "server";
+
+    /** @param running attempts that runners hold */
+    public record Load(int queued, int running) {}
+
+    private final Time time;
+    private final Journal journal = new Journal();
+    private final Backlog backlog;
+    private final Executions executions;
+    private final Dispatcher dispatcher;
+    private final Roster roster;
+    private final Firing firing;
+    private final Jobs jobs;
+    private final Catalog catalog;
+    private final Triggers triggers;
+    private final Work work;
+    private long nextSweep;
+
+    /** What an engine starts from, besides the store. */
+    public record Setup(EngineSettings settings, Definitions file, Secrets secrets, CustomSchedules customSchedules) {}
+
+    public Engine(Setup setup, Snapshot snapshot, Moment now, RandomGenerator random) {
+        EngineSettings settings = setup.settings();
+        time = new Time(now, random);
+        backlog = new Backlog(time);
+        executions = new Executions(time, journal, backlog);
+        dispatcher = new Dispatcher(time, journal, backlog, executions);
+        roster = new Roster(time, journal, settings, executions, dispatcher::wake);
+        work = new Work(time, settings, backlog, executions, roster, dispatcher);
+        firing = new Firing(time, journal, executions);
+        Calendars calendars = new Calendars(time, journal, setup.customSchedules(), snapshot);
+        jobs = new Jobs(time, journal, calendars, backlog, executions, firing);
+        catalog = new Catalog(time, journal, calendars, jobs, executions, snapshot);
+        triggers = new Triggers(time, journal, settings, catalog, backlog, executions);
+
+        Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
+        Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
+        jobs.restore(snapshot);
+        applyFile(setup.file(), setup.secrets());
+        restoreExecutions(snapshot);
+        jobs.dropLeftovers();
+        nextSweep = now.monotonicMillis();
+    }
+
+    /** Does all that has come due. Call it before each command, so that none acts on a state that is out of date. */
+    public void advance(Moment now) {
+        Instant before = time.wall();
+        Duration step = time.moveTo(now);
+        if (step.abs().compareTo(NOTABLE_STEP) >= 0) {
+            journal.tell(new Event.ClockStepped(step));
+        }
+        if (now.wall().isBefore(before)) {
+            jobs.alarms().forEach(firing::rewind);
+        }
+        backlog.releaseDelayed();
+        if (now.monotonicMillis() >= nextSweep) {
+            nextSweep = now.monotonicMillis() + SWEEP_MILLIS;
+            work.sweep();
+            executions.expireWaiting();
+            triggers.sweep();
+        }
+        firing.ringDue();
+    }
+
+    /** Hands out what work it can, and gives all that happened since the last flush. */
+    public Output flush() {
+        if (firing.maintenance.activeSince(time.wall()) == null) {
+            dispatcher.match();
+        }
+        dispatcher.answer();
+        return journal.cut();
+    }
+
+    /** The monotonic time at which there is something to do, even if no command comes. */
+    public long nextWake() {
+        long wake = Math.min(nextSweep, dispatcher.nextDeadline());
+        for (Optional<Instant> due : List.of(firing.nextRing(), backlog.nextRelease())) {
+            if (due.isPresent()) {
+                wake = Math.min(
+                        wake,
+                        time.monotonic()
+                                + Duration.between(time.wall(), due.get()).toMillis());
+            }
+        }
+        return wake;
+    }
+
+    /** Replaces all that the Croniqfile defines. */
+    public void applyFile(Definitions file, Secrets secrets) {
+        backlog.limitGroups(file.groups());
+        catalog.applyFile(file, secrets);
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Triggers triggers() {
+        return triggers;
+    }
+
+    public Work work() {
+        return work;
+    }
+
+    public Maintenance maintenance() {
+        return firing.maintenance;
+    }
+
+    public void setMaintenance(Maintenance maintenance) {
+        firing.maintenance = maintenance;
+        journal.save(Kind.MAINTENANCE, MAINTENANCE_ID, maintenance);
+    }
+
+    public Load load() {
+        return new Load(backlog.size(), executions.leased().size());
+    }
+
+    public Instant now() {
+        return time.wall();
+    }
+
+    /** An id for a new schedule or calendar. */
+    public UUID newId() {
+        return time.nextId();
+    }
+
+    /** Stores the event in the same commit as the change that it tells of. */
+    public void audit(AuditEvent event) {
+        journal.save(event);
+    }
+
+    /** Runs this once everything done so far is on disk. */
+    public void afterCommit(Runnable answer) {
+        journal.afterCommit(answer);
+    }
+
+    private void restoreExecutions(Snapshot snapshot) {
+        snapshot.keyed()
+                .forEach(keyed -> triggers.remember(keyed.jobKey(), keyed.idempotencyKey(), keyed.executionId()));
+        for (Execution execution : snapshot.unfinished()) {
+            JobEntry job = jobs.ownerOf(execution);
+            Execution.Claim claim = execution.claim();
+            if (claim == null) {
+                executions.restoreQueued(job, execution);
+            } else {
+                executions.restoreClaimed(job, execution, roster.findOrAdd(claim.runnerId()));
+            }
+            triggers.remember(execution.jobKey(), execution.idempotencyKey(), execution.id());
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution.Origin;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.model.Skip.Reason;
+import dev.croniq.plugin.store.Cursor.Stretch;
+import dev.croniq.schedule.Timetable;
+import dev.croniq.schedule.Timetable.Slot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Turns every slot that comes due into an execution or a recorded skip, and moves the schedule's cursor with it. */
+final class Firing {
+    /** A fire that is later than this was missed, and the job's catch-up policy decides. */
+    private static final Duration GRACE = Duration.ofSeconds(60);
+
+    private final Time time;
+    private final Journal journal;
+    private final Executions executions;
+    /** Alarms by the time they are set for. Many share a second, so this is cheaper than a heap of alarms. */
+    private final NavigableMap<Instant, Set<Alarm>> timers = new TreeMap<>();
+
+    Maintenance maintenance = Maintenance.OFF;
+
+    Firing(Time time, Journal journal, Executions executions) {
+        this.time = time;
+        this.journal = journal;
+        this.executions = executions;
+    }
+
+    void add(Alarm alarm) {
+        if (leavesNoTrace(alarm, alarm.timetable.nextSlot(time.wall()).orElse(null))) {
+            alarm.moveTo(time.wall());
+        }
+        set(alarm);
+    }
+
+    void remove(Alarm alarm) {
+        if (alarm.next != null) {
+            timers.computeIfPresent(alarm.next.at(), (at, alarms) -> {
+                alarms.remove(alarm);
+                return alarms.isEmpty() ? null : alarms;
+            });
+        }
+    }
+
+    /** After the clock stepped back: carry on from the new time. */
+    void rewind(Alarm alarm) {
+        if (alarm.position().isAfter(time.wall())) {
+            remove(alarm);
+            alarm.moveTo(time.wall());
+            journal.save(alarm);
+            set(alarm);
+        }
+    }
+
+    Optional<Instant> nextRing() {
+        return timers.isEmpty() ? Optional.empty() : Optional.of(timers.firstKey());
+    }
+
+    void ringDue() {
+        while (!timers.isEmpty() && !timers.firstKey().isAfter(time.wall())) {
+            for (Alarm alarm : timers.pollFirstEntry().getValue()) {
+                while (alarm.next != null && !alarm.next.at().isAfter(time.wall())) {
+                    ring(alarm, alarm.next);
+                }
+                if (!leavesNoTrace(alarm, alarm.next)) {
+                    journal.save(alarm);
+                }
+                set(alarm);
+            }
+        }
+    }
+
+    private void set(Alarm alarm) {
+        if (alarm.next != null) {
+            timers.computeIfAbsent(alarm.next.at(), at -> new LinkedHashSet<>()).add(alarm);
+        }
+    }
+
+    /** An ephemeral job that fires again soon has nothing to make up after a restart, so it needs no cursor. */
+    private boolean leavesNoTrace(Alarm alarm, @Nullable Slot next) {
+        return isEphemeral(alarm)
+                && next != null
+                && next.at().isBefore(time.wall().plus(GRACE));
+    }
+
+    /** Deals with the due slot, and with as many of those behind it as share its fate. */
+    private void ring(Alarm alarm, Slot slot) {
+        Stretch settled = alarm.settledFrom(slot.at());
+        if (settled != null && !settled.from().isAfter(slot.at())) {
+            alarm.moveTo(Time.earlier(settled.to(), time.wall()));
+            return;
+        }
+        Instant until = settled == null ? time.wall() : Time.earlier(Time.justBefore(settled.from()), time.wall());
+        boolean alone = alarm.timetable
+                .nextSlot(slot.at())
+                .filter(later -> !later.at().isAfter(until))
+                .isEmpty();
+        JobStatus.Pause pause = alarm.job.status.pauseAt(slot.at());
+        if (alone && isFresh(slot.at())) {
+            take(alarm, slot, Origin.SCHEDULE);
+        } else if (pause != null) {
+            Instant end = pause.until() == null ? until : Time.earlier(Time.justBefore(pause.until()), until);
+            skipAll(alarm, end, Reason.PAUSED, pause.by());
+        } else if (alarm.fault != null) {
+            skipAll(alarm, until, Reason.CLOSED, alarm.fault);
+        } else {
+            catchUp(alarm, until);
+        }
+    }
+
+    private void catchUp(Alarm alarm, Instant until) {
+        Job job = alarm.job.job();
+        Job.CatchUp policy = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
+        int allowance = switch (policy) {
+            case ALL -> job.maxQueueDepth() - alarm.job.dueCatchUps();
+            case LATEST -> Math.min(1, job.maxQueueDepth() - alarm.job.dueCatchUps());
+            case NONE -> 0;
+        };
+        for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
+            if (allowance > 0 || isFresh(fire)) {
+                leaveOut(alarm, Time.justBefore(fire));
+                boolean live = allowance <= 1 && isFresh(fire);
+                take(alarm, new Slot(fire, null), live ? Origin.SCHEDULE : Origin.CATCH_UP);
+            }
+        }
+        leaveOut(alarm, until);
+    }
+
+    /** Records the slots that catching up does not run. */
+    private void leaveOut(Alarm alarm, Instant until) {
+        Slot first = alarm.next;
+        if (first == null || first.at().isAfter(until)) {
+            return;
+        }
+        if (alarm.timetable
+                .next(alarm.position())
+                .filter(fire -> !fire.isAfter(until))
+                .isPresent()) {
+            skipAll(alarm, until, Reason.MISSED, null);
+        } else {
+            skipAll(alarm, until, Reason.CLOSED, first.closedBy());
+        }
+    }
+
+    /** Starts one slot, unless a rule says otherwise. */
+    private void take(Alarm alarm, Slot slot, Origin origin) {
+        Objection objection = objection(alarm, slot, origin);
+        if (objection == null) {
+            makeWay(alarm, origin);
+            executions.enqueue(alarm.job, Arrival.at(origin, slot.at(), alarm.id()));
+            alarm.countFire(slot.at());
+        } else {
+            record(alarm, new Timetable.Span(slot.at(), slot.at(), 1), objection);
+        }
+        alarm.settle(slot.at());
+    }
+
+    private record Objection(Reason reason, @Nullable String detail) {}
+
+    private @Nullable Objection objection(Alarm alarm, Slot slot, Origin origin) {
+        JobEntry entry = alarm.job;
+        Job job = entry.job();
+        JobStatus.Pause pause = entry.status.pauseAt(slot.at());
+        if (pause != null) {
+            return new Objection(Reason.PAUSED, pause.by());
+        }
+        if (alarm.fault != null || slot.closedBy() != null) {
+            return new Objection(Reason.CLOSED, alarm.fault != null ? alarm.fault : slot.closedBy());
+        }
+        if (maintenance.activeSince(slot.at()) != null) {
+            return new Objection(Reason.MAINTENANCE, maintenance.note());
+        }
+        if (job.coalesce() == Job.Coalesce.TRIGGERS_AND_FIRES && entry.waitingPlain() != null) {
+            return new Objection(Reason.COALESCED, null);
+        }
+        if (origin == Origin.CATCH_UP) {
+            return null;
+        }
+        if (job.overlap() == Job.Overlap.SKIP && !entry.isIdle()) {
+            return new Objection(Reason.OVERLAP, null);
+        }
+        boolean replaces = job.overlap() == Job.Overlap.REPLACE || isEphemeral(alarm);
+        if (!replaces && entry.due() - entry.dueCatchUps() >= job.maxQueueDepth()) {
+            return new Objection(Reason.QUEUE_FULL, "max_queue_depth " + job.maxQueueDepth());
+        }
+        return null;
+    }
+
+    private void makeWay(Alarm alarm, Origin origin) {
+        JobEntry job = alarm.job;
+        if (job.job().overlap() == Job.Overlap.REPLACE && origin == Origin.SCHEDULE) {
+            executions.cancelAll(job, "replaced by a newer fire");
+        } else if (isEphemeral(alarm)) {
+            job.waiting().stream()
+                    .filter(Run::isEphemeral)
+                    .forEach(run -> executions.cancel(run, "replaced by a newer fire"));
+        }
+    }
+
+    /** These slots are not settled: should the clock have jumped ahead by mistake, they fire when their time comes. */
+    private void skipAll(Alarm alarm, Instant until, Reason reason, @Nullable String detail) {
+        Timetable.Span span = alarm.timetable.slots(alarm.position(), until).orElseThrow();
+        record(alarm, span, new Objection(reason, detail));
+        alarm.moveTo(span.last());
+    }
+
+    private void record(Alarm alarm, Timetable.Span span, Objection why) {
+        if (isEphemeral(alarm)) {
+            return;
+        }
+        Skip open = alarm.openSkip;
+        boolean grows = open != null
+                && open.to().equals(alarm.position())
+                && why.equals(new Objection(open.reason(), open.detail()));
+        Skip skip = open != null && grows
+                ? new Skip(
+                        open.id(),
+                        open.jobKey(),
+                        alarm.id(),
+                        open.from(),
+                        span.last(),
+                        open.count() + span.count(),
+                        why.reason(),
+                        why.detail())
+                : new Skip(
+                        time.nextId(),
+                        alarm.job.key(),
+                        alarm.id(),
+                        span.first(),
+                        span.last(),
+                        span.count(),
+                        why.reason(),
+                        why.detail());
+        alarm.openSkip = skip;
+        journal.save(skip);
+        journal.tell(new Event.FiresSkipped(skip, span.count()));
+    }
+
+    private boolean isFresh(Instant slot) {
+        return slot.plus(GRACE).isAfter(time.wall());
+    }
+
+    private static boolean isEphemeral(Alarm alarm) {
+        return alarm.job.job().mode() == Job.Mode.EPHEMERAL;
+    }
+}

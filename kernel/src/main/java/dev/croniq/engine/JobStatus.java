@@ -1,0 +1,30 @@
+package dev.croniq.engine;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the scheduler remembers about a job, whether the Croniqfile or the API defines it.
+ *
+ * @param state what each run reads and may replace
+ * @param registered the fingerprint of the definition that {@code run_on_register} last ran for
+ */
+@RecordBuilder
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record JobStatus(
+        Instant createdAt,
+        @Nullable Pause pause,
+        @Nullable Map<String, String> state,
+        @Nullable Long registered) implements JobStatusBuilder.With {
+
+    /** @param until the first time at which the job may fire again; null leaves that to a person */
+    public record Pause(String by, Instant since, @Nullable Instant until) {}
+
+    /** The pause that is in force at that time, if any. */
+    public @Nullable Pause pauseAt(Instant time) {
+        return pause != null && (pause.until() == null || time.isBefore(pause.until())) ? pause : null;
+    }
+}

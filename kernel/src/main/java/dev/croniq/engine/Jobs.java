@@ -1,0 +1,180 @@
+package dev.croniq.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.store.Cursor;
+import dev.croniq.plugin.store.Snapshot;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The live jobs and their alarms. It brings a definition to life, wherever that came from. */
+final class Jobs {
+    private final Time time;
+    private final Journal journal;
+    private final Calendars calendars;
+    private final Backlog backlog;
+    private final Executions executions;
+    private final Firing firing;
+
+    private final Map<String, JobEntry> entries = new HashMap<>();
+    private final Map<String, Alarm> alarms = new HashMap<>();
+    /** Removed jobs with attempts still running, which count against the limits again if the job comes back. */
+    private final Map<String, JobEntry> departed = new HashMap<>();
+    /** Stored statuses and cursors that no live job has claimed. */
+    private final Map<String, JobStatus> spareStatuses = new HashMap<>();
+
+    private final Map<String, Cursor> spareCursors = new HashMap<>();
+
+    Jobs(Time time, Journal journal, Calendars calendars, Backlog backlog, Executions executions, Firing firing) {
+        this.time = time;
+        this.journal = journal;
+        this.calendars = calendars;
+        this.backlog = backlog;
+        this.executions = executions;
+        this.firing = firing;
+    }
+
+    void restore(Snapshot snapshot) {
+        Kind.JOB_STATUS
+                .in(snapshot)
+                .forEach(document -> spareStatuses.put(document.key().id(), document.as(JobStatus.class)));
+        snapshot.cursors().forEach(cursor -> spareCursors.put(cursor.scheduleId(), cursor));
+    }
+
+    /** Clears up after jobs and schedules that went away while the server was down. */
+    void dropLeftovers() {
+        departed.values().forEach(executions::strand);
+        spareCursors.keySet().forEach(journal::removeCursor);
+        spareCursors.clear();
+        Map.copyOf(spareStatuses).forEach(this::shelve);
+    }
+
+    Collection<JobEntry> all() {
+        return entries.values();
+    }
+
+    Collection<Alarm> alarms() {
+        return alarms.values();
+    }
+
+    @Nullable
+    JobEntry find(String key) {
+        return entries.get(key);
+    }
+
+    /** The job of a stored execution, or a stand-in if it went away while the server was down. */
+    JobEntry ownerOf(Execution execution) {
+        JobEntry live = entries.get(execution.jobKey());
+        return live != null
+                ? live
+                : departed.computeIfAbsent(execution.jobKey(), key -> JobEntry.departed(key, time.wall()));
+    }
+
+    @Nullable
+    Alarm alarm(String scheduleId) {
+        return alarms.get(scheduleId);
+    }
+
+    /** Creates or updates a job. Work that is running is untouched, and so is a schedule that did not change. */
+    JobEntry install(
+            Job job, boolean inFile, @Nullable Defined<Job> stored, List<Defined<ScheduleDefinition>> schedules) {
+        JobEntry entry = entries.get(job.key());
+        if (entry == null) {
+            JobStatus status = statusOf(job);
+            Defined<Job> first = new Defined<>(job, inFile, status.createdAt(), status.createdAt());
+            entry = requireNonNullElse(departed.remove(job.key()), new JobEntry(first, status));
+            entry.definition = first;
+            entry.status = status;
+            entry.removed = false;
+            entries.put(job.key(), entry);
+        }
+        entry.definition = stored != null ? stored : Defined.after(entry.definition, job, inFile, time.wall());
+        backlog.reroute(entry);
+        setAlarms(entry, schedules);
+        return entry;
+    }
+
+    /** @param forGood whether its pause and state go too; a job that only left the Croniqfile may come back */
+    void uninstall(JobEntry entry, boolean forGood) {
+        entries.remove(entry.key());
+        entry.removed = true;
+        departed.values().removeIf(JobEntry::isIdle);
+        if (!entry.running.isEmpty()) {
+            departed.put(entry.key(), entry);
+        }
+        setAlarms(entry, List.of());
+        executions.strand(entry);
+        if (forGood) {
+            journal.remove(Kind.JOB_STATUS, entry.key());
+        } else {
+            shelve(entry.key(), entry.status);
+        }
+    }
+
+    void setStatus(JobEntry entry, JobStatus status) {
+        if (!status.equals(entry.status)) {
+            entry.status = status;
+            journal.save(Kind.JOB_STATUS, entry.key(), status);
+            backlog.reroute(entry);
+        }
+    }
+
+    private JobStatus statusOf(Job job) {
+        JobStatus status = spareStatuses.remove(job.key());
+        if (status == null) {
+            JobStatus.Pause pause =
+                    job.startsPaused() ? new JobStatus.Pause("its definition", time.wall(), null) : null;
+            status = new JobStatus(time.wall(), pause, null, null);
+            journal.save(Kind.JOB_STATUS, job.key(), status);
+        }
+        return status;
+    }
+
+    /** Starting once with the wrong Croniqfile must not cost a job its state, or revive one that was paused. */
+    private void shelve(String key, JobStatus status) {
+        if (status.pause() != null || status.state() != null) {
+            spareStatuses.put(key, status);
+        } else {
+            spareStatuses.remove(key);
+            journal.remove(Kind.JOB_STATUS, key);
+        }
+    }
+
+    private void setAlarms(JobEntry entry, List<Defined<ScheduleDefinition>> schedules) {
+        Map<String, Alarm> old = new HashMap<>();
+        for (Alarm alarm : entry.alarms) {
+            old.put(alarm.id(), alarm);
+            alarms.remove(alarm.id());
+            firing.remove(alarm);
+        }
+        List<Alarm> fresh = new ArrayList<>(schedules.size());
+        for (Defined<ScheduleDefinition> schedule : schedules) {
+            Alarm alarm = alarmFor(entry, schedule, old.remove(schedule.value().id()));
+            fresh.add(alarm);
+            alarms.put(alarm.id(), alarm);
+            firing.add(alarm);
+        }
+        old.keySet().forEach(journal::removeCursor);
+        entry.alarms = fresh;
+    }
+
+    private Alarm alarmFor(JobEntry entry, Defined<ScheduleDefinition> schedule, @Nullable Alarm old) {
+        Cursor cursor = old != null
+                ? old.cursor()
+                : spareCursors.remove(schedule.value().id());
+        Alarm alarm = new Alarm(entry, schedule, calendars.plan(schedule.value()), cursor, time.wall());
+        alarm.openSkip = old == null ? null : old.openSkip;
+        // The journal may hold the old alarm, whose cursor would otherwise be the one that is written.
+        if (!alarm.cursor().equals(cursor) || journal.holdsCursor(alarm.id())) {
+            journal.save(alarm);
+        }
+        return alarm;
+    }
+}

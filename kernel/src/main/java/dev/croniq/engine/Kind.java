@@ -1,0 +1,30 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Snapshot;
+import java.util.stream.Stream;
+
+/** The kinds of document in which the engine keeps its small records. Their names are part of the stored format. */
+enum Kind {
+    JOB("job"),
+    JOB_STATUS("job-status"),
+    SCHEDULE("schedule"),
+    CALENDAR("calendar"),
+    RUNNER("runner"),
+    MAINTENANCE("maintenance");
+
+    final String stored;
+
+    Kind(String stored) {
+        this.stored = stored;
+    }
+
+    Document.Key key(String id) {
+        return new Document.Key(stored, id);
+    }
+
+    Stream<Document> in(Snapshot snapshot) {
+        return snapshot.documents().stream()
+                .filter(document -> document.key().kind().equals(stored));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.croniq.engine;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A runner's hold on one attempt. Its times are monotonic and never stored: each term starts them afresh. */
+final class Lease {
+    /** What is known of whether the runner has the attempt. */
+    enum Receipt {
+        /** Sent in this term, and not mentioned by the runner since. */
+        SENT,
+        /** Claimed in an earlier term, and not mentioned by the runner in this one. */
+        INHERITED,
+        CONFIRMED
+    }
+
+    final Runner runner;
+    final long startedAt;
+    /** As it was at the claim, so that an edit cannot move the deadline of a running attempt. */
+    final Duration timeout;
+    /** As it was at the claim, so that the group that counted the attempt is the one that releases it. */
+    final @Nullable String group;
+
+    long renewedAt;
+    Receipt receipt;
+
+    Lease(Runner runner, Run run, long now, Receipt receipt) {
+        this.runner = runner;
+        this.startedAt = now;
+        this.timeout = run.timeout();
+        this.group = run.job.job().group();
+        this.renewedAt = now;
+        this.receipt = receipt;
+    }
+
+    void renew(long now) {
+        renewedAt = now;
+        receipt = Receipt.CONFIRMED;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.OperationException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A poll that the engine has taken and not yet forgotten. Outside the engine it is only a handle. */
+public final class Poll {
+    /** Where the outcome goes, once it is on disk. */
+    public interface Reply {
+        void deliver(Delivery delivery);
+
+        void refuse(OperationException refusal);
+    }
+
+    static final Comparator<Poll> BY_DEADLINE =
+            Comparator.<Poll>comparingLong(poll -> poll.deadline).thenComparingLong(poll -> poll.arrival);
+
+    final Runner runner;
+    final Set<String> capabilities;
+    final KeyFilter filter;
+    final Reply reply;
+    final List<Run> given = new ArrayList<>();
+
+    int room;
+    long deadline;
+    long arrival;
+
+    @Nullable
+    OperationException refusal;
+
+    Poll(Runner runner, List<String> capabilities, KeyFilter filter, Reply reply) {
+        this.runner = runner;
+        this.capabilities = new HashSet<>(capabilities);
+        this.filter = filter;
+        this.reply = reply;
+    }
+}

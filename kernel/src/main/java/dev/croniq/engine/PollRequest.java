@@ -1,0 +1,33 @@
+package dev.croniq.engine;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A runner's request for work, which is also its heartbeat and may carry results.
+ *
+ * @param allowedJobKeys the globs to which its client is limited; none means every job
+ * @param jobKeys the globs that it asks for; null means every job
+ * @param maxInflight zero asks for nothing, and only delivers the acks
+ * @param inflight all that it holds; null if it does not say
+ * @param maxWait how long it is willing to wait; null leaves that to the server
+ * @param recall has the runner's other open polls answered now, with no work, as when it begins to drain
+ */
+@RecordBuilder
+public record PollRequest(
+        String runnerId,
+        String clientId,
+        @Nullable String instanceId,
+        List<String> capabilities,
+        List<String> tags,
+        List<String> allowedJobKeys,
+        @Nullable List<String> jobKeys,
+        int maxInflight,
+        @Nullable List<UUID> inflight,
+        List<Ack> acks,
+        @Nullable Duration maxWait,
+        boolean recall)
+        implements PollRequestBuilder.With {}

@@ -1,0 +1,174 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The known runners: who owns each id, which process speaks for it, and when it was last heard. */
+final class Roster {
+    /** A sign of life is worth a write now and then, not one for each poll. */
+    private static final long SAVE_EVERY_MILLIS = Duration.ofMinutes(1).toMillis();
+
+    private static final long FLAPPING_WINDOW_MILLIS = Duration.ofMinutes(10).toMillis();
+    private static final int FLAPPING_TAKEOVERS = 3;
+
+    private final Time time;
+    private final Journal journal;
+    private final EngineSettings settings;
+    private final Executions executions;
+    private final Consumer<Runner> waker;
+    private final Map<String, Runner> runners = new TreeMap<>();
+
+    Roster(Time time, Journal journal, EngineSettings settings, Executions executions, Consumer<Runner> waker) {
+        this.time = time;
+        this.journal = journal;
+        this.settings = settings;
+        this.executions = executions;
+        this.waker = waker;
+    }
+
+    void restore(RunnerProfile profile) {
+        long silence =
+                Math.max(0, Duration.between(profile.lastSeenAt(), time.wall()).toMillis());
+        Runner runner = new Runner(profile, time.monotonic() - silence, waker);
+        // It could not have reached us meanwhile, so its silence is no news.
+        runner.lost = true;
+        runners.put(profile.id(), runner);
+    }
+
+    Collection<Runner> all() {
+        return runners.values();
+    }
+
+    @Nullable
+    Runner find(String id) {
+        return runners.get(id);
+    }
+
+    Runner findOrAdd(String id) {
+        return runners.computeIfAbsent(
+                id,
+                absent -> new Runner(
+                        new RunnerProfile(id, null, null, null, List.of(), List.of(), 0, time.wall()),
+                        time.monotonic(),
+                        waker));
+    }
+
+    /** The runner with this id, if there is one, provided that the client may speak for it. */
+    @Nullable
+    Runner owned(String id, String clientId) {
+        Runner runner = runners.get(id);
+        if (runner != null && !isOwner(runner, clientId)) {
+            throw OperationException.forbidden(
+                    "the runner id '%s' belongs to another client; choose another, or delete that runner"
+                            .formatted(id));
+        }
+        return runner;
+    }
+
+    boolean isOwner(Runner runner, String clientId) {
+        String owner = runner.profile.clientId();
+        return !settings.bindRunners() || owner == null || owner.equals(clientId);
+    }
+
+    /** Registers the sender of a poll. A process that is new under a known id takes over from the old one. */
+    Runner checkIn(PollRequest request) {
+        owned(request.runnerId(), request.clientId());
+        Runner runner = findOrAdd(request.runnerId());
+        RunnerProfile old = runner.profile;
+        String instance = request.instanceId();
+        if (instance != null && instance.equals(old.deposedInstanceId())) {
+            throw deposed(runner);
+        }
+        RunnerProfileBuilder profile = old.with().clientId(request.clientId());
+        if (request.maxInflight() > 0) {
+            profile.capabilities(request.capabilities()).tags(request.tags()).maxInflight(request.maxInflight());
+        }
+        if (instance != null && !instance.equals(old.instanceId())) {
+            profile.instanceId(instance);
+            if (old.instanceId() != null) {
+                profile.deposedInstanceId(old.instanceId());
+                takeOver(runner);
+            }
+        }
+        runner.profile = profile.build();
+        heard(runner, !runner.profile.equals(old));
+        return runner;
+    }
+
+    void heard(Runner runner, boolean changed) {
+        runner.seenAt = time.monotonic();
+        runner.lost = false;
+        if (changed || runner.seenAt - runner.savedAt >= SAVE_EVERY_MILLIS) {
+            runner.savedAt = runner.seenAt;
+            journal.save(Kind.RUNNER, runner.id(), runner.profile.withLastSeenAt(time.wall()));
+        }
+    }
+
+    void remove(Runner runner) {
+        dismiss(
+                runner,
+                "was deleted",
+                OperationException.unavailable("this runner was deleted; poll again to register"));
+        runners.remove(runner.id());
+        journal.remove(Kind.RUNNER, runner.id());
+    }
+
+    void noteLosses() {
+        for (Runner runner : runners.values()) {
+            if (!runner.lost && status(runner) == RunnerReport.Status.DEAD) {
+                runner.lost = true;
+                journal.save(Kind.RUNNER, runner.id(), report(runner).profile());
+                journal.tell(new Event.RunnerLost(runner.id()));
+            }
+        }
+    }
+
+    RunnerReport report(Runner runner) {
+        Instant lastSeen = time.wall().minusMillis(time.monotonic() - runner.seenAt);
+        return new RunnerReport(runner.profile.withLastSeenAt(lastSeen), status(runner), runner.held.size());
+    }
+
+    RunnerReport.Status status(Runner runner) {
+        long silence = time.monotonic() - runner.seenAt;
+        long lease = settings.leaseTtl().toMillis();
+        if (silence >= lease) {
+            return RunnerReport.Status.DEAD;
+        }
+        return silence >= lease / 2 ? RunnerReport.Status.STALE : RunnerReport.Status.ONLINE;
+    }
+
+    private void takeOver(Runner runner) {
+        dismiss(runner, "was restarted", deposed(runner));
+        long now = time.monotonic();
+        runner.takeovers.removeIf(at -> now - at > FLAPPING_WINDOW_MILLIS);
+        runner.takeovers.add(now);
+        if (runner.takeovers.size() >= FLAPPING_TAKEOVERS) {
+            runner.takeovers.clear();
+            journal.tell(new Event.RunnerFlapping(runner.id()));
+        }
+    }
+
+    /** Ends all that the process behind a runner id holds and waits for. */
+    private void dismiss(Runner runner, String what, OperationException refusal) {
+        for (Run run : List.copyOf(runner.held)) {
+            executions.giveUp(run, Event.Cause.LOST, "lost: runner '%s' %s".formatted(runner.id(), what));
+        }
+        runner.toStop.clear();
+        runner.polls.forEach(poll -> poll.refusal = refusal);
+        waker.accept(runner);
+    }
+
+    private static OperationException deposed(Runner runner) {
+        return OperationException.conflict(
+                "instance_deposed",
+                "a newer process has taken the runner id '%s'; give each runner its own id".formatted(runner.id()));
+    }
+}

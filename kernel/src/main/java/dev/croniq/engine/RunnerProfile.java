@@ -1,0 +1,24 @@
+package dev.croniq.engine;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stored about a runner.
+ *
+ * @param clientId the client that owns the runner id
+ * @param deposedInstanceId the process that last lost the id to a newer one
+ */
+@RecordBuilder
+public record RunnerProfile(
+        String id,
+        @Nullable String clientId,
+        @Nullable String instanceId,
+        @Nullable String deposedInstanceId,
+        List<String> capabilities,
+        List<String> tags,
+        int maxInflight,
+        Instant lastSeenAt)
+        implements RunnerProfileBuilder.With {}

@@ -1,0 +1,195 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Executions that somebody asks for, or asks to be rid of. */
+public final class Triggers {
+    /**
+     * @param metadata laid over the job's
+     * @param runAt null means now
+     */
+    public record Request(
+            String jobKey,
+            Map<String, String> metadata,
+            Execution.Overrides overrides,
+            @Nullable String idempotencyKey,
+            @Nullable Instant runAt) {
+
+        public static Request plain(String jobKey) {
+            return new Request(jobKey, Map.of(), Execution.Overrides.NONE, null, null);
+        }
+    }
+
+    /** @param queued how many executions wait, of all jobs */
+    public record Result(UUID executionId, int queued, boolean deduplicated, boolean coalesced) {}
+
+    private record Key(String jobKey, String idempotencyKey) {}
+
+    /** A caller read the letter before it asks for the replay, so a replay must be remembered for longer than that takes. */
+    private static final long REMEMBER_REPLAY_MILLIS = Duration.ofMinutes(5).toMillis();
+
+    private final Time time;
+    private final Journal journal;
+    private final EngineSettings settings;
+    private final Catalog catalog;
+    private final Backlog backlog;
+    private final Executions executions;
+    /** Oldest first. */
+    private final Map<Key, UUID> keys = new LinkedHashMap<>();
+    /** Dead letters by when they were replayed, oldest first. */
+    private final Map<UUID, Long> replayed = new LinkedHashMap<>();
+
+    Triggers(
+            Time time,
+            Journal journal,
+            EngineSettings settings,
+            Catalog catalog,
+            Backlog backlog,
+            Executions executions) {
+        this.time = time;
+        this.journal = journal;
+        this.settings = settings;
+        this.catalog = catalog;
+        this.backlog = backlog;
+        this.executions = executions;
+    }
+
+    /** A paused job can be triggered: a pause stops only its schedules. */
+    public Result trigger(Request request) {
+        JobEntry entry = catalog.entry(request.jobKey());
+        Job job = entry.job();
+        String key = request.idempotencyKey();
+        UUID earlier = key == null ? null : keys.get(new Key(job.key(), key));
+        if (earlier != null && stillCounts(earlier)) {
+            return new Result(earlier, backlog.size(), true, false);
+        }
+        Instant due = request.runAt() == null ? time.wall() : request.runAt().truncatedTo(ChronoUnit.MILLIS);
+        boolean now = !due.isAfter(time.wall());
+        Run waiting = entry.waitingPlain();
+        if (job.coalesce() != Job.Coalesce.OFF
+                && waiting != null
+                && now
+                && request.overrides().equals(Execution.Overrides.NONE)) {
+            remember(job.key(), key, waiting.id());
+            return new Result(waiting.id(), backlog.size(), false, true);
+        }
+        if (job.overlap() == Job.Overlap.REPLACE && now) {
+            executions.cancelAll(entry, "replaced by a trigger");
+        } else {
+            requireRoom(entry);
+        }
+        Run run = executions.enqueue(
+                entry,
+                new Arrival(
+                        Execution.Origin.TRIGGER,
+                        due,
+                        due,
+                        1,
+                        null,
+                        null,
+                        request.metadata(),
+                        request.overrides(),
+                        key));
+        remember(job.key(), key, run.id());
+        return new Result(run.id(), backlog.size(), false, false);
+    }
+
+    /** Gives a dead letter one more attempt, and removes the letter in the same commit. */
+    public Execution replay(DeadLetter letter, boolean force) {
+        Execution dead = letter.execution();
+        if (replayed.containsKey(dead.id())) {
+            throw OperationException.notFound("dead letter", dead.id());
+        }
+        JobEntry job = catalog.entry(dead.jobKey());
+        Duration maxAge = job.job().deadLetter().replayMaxAge();
+        Duration age = Duration.between(dead.scheduledFor(), time.wall());
+        if (!force && maxAge != null && age.compareTo(maxAge) > 0) {
+            throw new OperationException(
+                    409,
+                    "stale_replay",
+                    "it was planned for %s, longer ago than the job's replay_max_age of %s; force the replay to run it anyway"
+                            .formatted(dead.scheduledFor(), Durations.format(maxAge)),
+                    Map.of(
+                            "scheduled_for",
+                            dead.scheduledFor(),
+                            "age_seconds",
+                            age.toSeconds(),
+                            "replay_max_age",
+                            maxAge));
+        }
+        replayed.put(dead.id(), time.monotonic());
+        journal.removeDeadLetter(dead.id());
+        return executions.enqueue(job, Arrival.again(Execution.Origin.REPLAY, dead, time.wall())).execution;
+    }
+
+    /** The execution as it stands, if the engine still has it. Otherwise the store does. */
+    public Optional<Execution> find(UUID id) {
+        return Optional.ofNullable(executions.find(id)).map(run -> run.execution);
+    }
+
+    /** Answers whether a runner holds the execution, and is told to stop it. */
+    public boolean cancel(UUID id, String by) {
+        Run run = executions.find(id);
+        if (run == null) {
+            throw OperationException.notFound("unfinished execution", id);
+        }
+        executions.cancel(run, "cancelled by " + by);
+        return run.lease != null;
+    }
+
+    void remember(String jobKey, @Nullable String idempotencyKey, UUID executionId) {
+        if (idempotencyKey != null) {
+            Key key = new Key(jobKey, idempotencyKey);
+            keys.remove(key);
+            keys.put(key, executionId);
+        }
+    }
+
+    void sweep() {
+        // Stopping at the first key that still counts would let one long run hold on to all the keys behind it.
+        int looks = 1000;
+        for (Iterator<UUID> ids = keys.values().iterator(); ids.hasNext() && looks > 0; ) {
+            if (stillCounts(ids.next())) {
+                looks--;
+            } else {
+                ids.remove();
+            }
+        }
+        replayed.values().removeIf(at -> time.monotonic() - at > REMEMBER_REPLAY_MILLIS);
+    }
+
+    private boolean stillCounts(UUID executionId) {
+        return Ids.timeOf(executionId).plus(settings.dedupWindow()).isAfter(time.wall())
+                || executions.find(executionId) != null;
+    }
+
+    private void requireRoom(JobEntry entry) {
+        int depth = entry.job().maxQueueDepth();
+        if (entry.due() - entry.dueCatchUps() + entry.delayed.size() >= depth) {
+            throw new OperationException(
+                    429,
+                    "queue_full",
+                    "job '%s' already has its max_queue_depth of %d executions waiting".formatted(entry.key(), depth));
+        }
+        if (backlog.size() >= settings.maxBacklog()) {
+            throw new OperationException(
+                    429,
+                    "backlog_full",
+                    "%d executions are waiting, which is the server's limit".formatted(backlog.size()));
+        }
+    }
+}
