@@ -12,6 +12,12 @@
   <artifactId>croniq-kernel</artifactId>
   <description>The scheduler: as a server, a command line and an embeddable library.</description>
 
+  <properties>
+    <build.time>${maven.build.timestamp}</build.time>
+    <!-- bin/croniq and bin/test pass the commit. -->
+    <build.commit>unknown</build.commit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.croniq</groupId>
@@ -69,4 +75,13 @@
       <artifactId>awaitility</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -29,14 +29,19 @@ public final class Auditor {
      */
     public Future<Void> record(
             Caller caller, String action, String targetType, String targetId, @Nullable Object diff) {
-        return log.record(new AuditEvent(
+        return log.record(event(caller, action, targetType, targetId, diff));
+    }
+
+    /** For a change in the engine, which stores the event in its own commit. */
+    public AuditEvent event(Caller caller, String action, String targetType, String targetId, @Nullable Object diff) {
+        return new AuditEvent(
                 nextId(),
                 caller.type().name().toLowerCase(Locale.ROOT),
                 caller.id(),
                 action,
                 targetType,
                 targetId,
-                diff == null ? null : Json.write(diff)));
+                diff == null ? null : Json.write(diff));
     }
 
     private synchronized UUID nextId() {

@@ -1,0 +1,174 @@
+package dev.croniq;
+
+import dev.croniq.http.HttpApi;
+import dev.croniq.http.HttpSettings;
+import dev.croniq.plugin.Events;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Reload;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A running scheduler: inside an application, or as the server. Its blocking methods are not for an event loop. */
+public final class Croniq implements AutoCloseable {
+    private final OpenStore store;
+    private final Kernel kernel;
+    private boolean closed;
+
+    private Croniq(Options options) {
+        store = new OpenStore(new Installation(options));
+        kernel = new Kernel(store.vertx(), store.installation, store.store());
+        boolean started = false;
+        try {
+            kernel.start().await();
+            started = true;
+        } finally {
+            if (!started) {
+                close();
+            }
+        }
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Call them as {@link Caller#SYSTEM}. */
+    public Operations operations() {
+        return kernel.operations;
+    }
+
+    public Events events() {
+        return kernel.services.events();
+    }
+
+    /** The parts underneath. They may change in any release. */
+    public Services services() {
+        return kernel.services;
+    }
+
+    /** Every route on the HTTP port. */
+    public List<HttpApi.Mounted> routes() {
+        return kernel.api().mounted();
+    }
+
+    /** Where this machine reaches the HTTP port. */
+    public URI url() {
+        HttpSettings settings = kernel.api().settings();
+        String host = settings.host().equals("0.0.0.0") ? "localhost" : settings.host();
+        return URI.create("%s://%s:%d"
+                .formatted(
+                        settings.tls() == null ? "http" : "https",
+                        host.contains(":") ? "[" + host + "]" : host,
+                        kernel.port()));
+    }
+
+    /** Reads the Croniqfile again. One with an error is logged and refused, and the running one stays. */
+    public Future<Reload.Result> reload() {
+        return kernel.reload();
+    }
+
+    /** Stores what is done and stops. Attempts that remote runners hold go on, and report to the next start. */
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            kernel.stop().await();
+            store.close();
+        }
+    }
+
+    /** A setting given here wins over the environment, and that over the Croniqfile. Null leaves a setting unset. */
+    public static final class Builder {
+        private final Options options = new Options();
+
+        private Builder() {}
+
+        /** Takes the server's defaults: it listens on port 4000, and keeps its data in {@code ./.data}. */
+        public Builder asServer() {
+            options.server = true;
+            return this;
+        }
+
+        public Builder croniqfile(@Nullable Path file) {
+            options.croniqfile = file;
+            return this;
+        }
+
+        /** Reloads the Croniqfile whenever it or an import changes. */
+        public Builder watch(boolean watch) {
+            options.watch = watch;
+            return this;
+        }
+
+        /** Where SQLite keeps its file. With no folder and no database, an embedded scheduler keeps all in memory. */
+        public Builder dataDirectory(@Nullable Path folder) {
+            options.dataDirectory = folder;
+            return this;
+        }
+
+        /** {@code sqlite}, {@code sqlite:FILE}, {@code sqlite::memory:}, {@code postgres://…}, or what another store plugin takes. */
+        public Builder database(@Nullable String database) {
+            options.database = database;
+            return this;
+        }
+
+        /** A folder of plugin jars. Plugins on the class path are found without it. */
+        public Builder plugins(@Nullable Path folder) {
+            options.pluginsDirectory = folder;
+            return this;
+        }
+
+        /** Serves the API at {@code HOST:PORT}. Port 0 picks a free one. */
+        public Builder listen(@Nullable String address) {
+            options.listen = address;
+            return this;
+        }
+
+        /** PEM files for HTTPS. */
+        public Builder tls(Path certificate, Path key) {
+            options.tls = new HttpSettings.Tls(certificate, key);
+            return this;
+        }
+
+        /** Serves Prometheus metrics at {@code HOST:PORT}. */
+        public Builder metrics(@Nullable String address) {
+            options.metrics = address;
+            return this;
+        }
+
+        /** The variables that settings and placeholders read. There are none unless given. */
+        public Builder environment(Map<String, String> environment) {
+            options.environment = Map.copyOf(environment);
+            return this;
+        }
+
+        /** The wall clock that schedules follow. Leases and timeouts follow real time. */
+        public Builder clock(InstantSource clock) {
+            options.clock = clock;
+            return this;
+        }
+
+        /** The application's own Vert.x, which it goes on to close itself. */
+        public Builder vertx(Vertx vertx) {
+            options.vertx = vertx;
+            return this;
+        }
+
+        /** @throws dev.croniq.plugin.SetupException if the operator has to mend something first */
+        public Croniq start() {
+            return new Croniq(options);
+        }
+
+        /** Opens the store that {@link #start} would use, and starts nothing. */
+        public OpenStore openStore() {
+            return new OpenStore(new Installation(options));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.croniq;
+
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Settings;
+import dev.croniq.http.HttpSettings;
+import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.Configuration;
+import dev.croniq.runtime.Plugins;
+import dev.croniq.runtime.Stores;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where things are, by one rule: the builder wins over the environment, and that over the Croniqfile. */
+final class Installation {
+    private static final String DEFAULT_LISTEN = ":4000";
+
+    final Options options;
+    final Plugins plugins;
+    final Configuration configuration;
+
+    /** Loads the plugins and the Croniqfile. Blocks. */
+    Installation(Options options) {
+        this.options = options;
+        this.plugins = Plugins.load(options.pluginsDirectory);
+        this.configuration = new Configuration(
+                new CroniqfileLoader(options.environment, plugins.extensions(BlockChecker.class)), options.croniqfile);
+    }
+
+    Future<Store> openStore(Vertx vertx) {
+        Optional<Path> dataDirectory = dataDirectory();
+        String database = choose(options.database, "CRONIQ_DB", Settings::db)
+                .orElse(options.server || dataDirectory.isPresent() ? "sqlite" : "sqlite::memory:");
+        return Stores.open(plugins, vertx, database, dataDirectory.orElse(Path.of(".data")));
+    }
+
+    /** None for an embedded scheduler that was not asked to listen. */
+    Optional<HttpSettings> http() {
+        Optional<String> listen = options.server || options.listen != null
+                ? choose(options.listen, "CRONIQ_LISTEN", Settings::listen).or(() -> Optional.of(DEFAULT_LISTEN))
+                : Optional.empty();
+        Map<String, String> environment = new HashMap<>(options.environment);
+        choose(null, "CRONIQ_APP_URL", Settings::appUrl).ifPresent(url -> environment.put("CRONIQ_APP_URL", url));
+        return listen.map(ListenAddress::parse)
+                .map(address -> HttpSettings.of(address.host(), address.port(), options.tls, environment));
+    }
+
+    Optional<ListenAddress> metrics() {
+        return choose(options.metrics, "CRONIQ_METRICS", Settings::metricsListen)
+                .map(ListenAddress::parse);
+    }
+
+    private Optional<Path> dataDirectory() {
+        // A folder that the Croniqfile names lies beside it, as its imports do, wherever the server is started from.
+        Function<Settings, @Nullable String> besideFile =
+                settings -> settings.dataDir() == null || options.croniqfile == null
+                        ? null
+                        : options.croniqfile.resolveSibling(settings.dataDir()).toString();
+        return Optional.ofNullable(options.dataDirectory)
+                .or(() -> choose(null, "CRONIQ_DATA_DIR", besideFile).map(Path::of));
+    }
+
+    private Optional<String> choose(
+            @Nullable String given, String variable, Function<Settings, @Nullable String> inFile) {
+        return Optional.ofNullable(given)
+                .or(() -> Optional.ofNullable(options.environment.get(variable)).filter(value -> !value.isBlank()))
+                .or(() -> Optional.ofNullable(inFile.apply(configuration.settings())));
+    }
+}

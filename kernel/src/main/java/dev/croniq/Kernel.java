@@ -1,0 +1,152 @@
+package dev.croniq;
+
+import dev.croniq.auth.Access;
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.engine.CustomSchedules;
+import dev.croniq.engine.Engine;
+import dev.croniq.http.AccessRoutes;
+import dev.croniq.http.HttpApi;
+import dev.croniq.http.HttpSettings;
+import dev.croniq.http.WorkRoutes;
+import dev.croniq.plugin.PluginContext;
+import dev.croniq.plugin.http.HttpRoutes;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.Auditor;
+import dev.croniq.runtime.Configuration;
+import dev.croniq.runtime.EventFeed;
+import dev.croniq.runtime.EventLog;
+import dev.croniq.runtime.FileWatch;
+import dev.croniq.runtime.Janitor;
+import dev.croniq.runtime.KernelContext;
+import dev.croniq.runtime.Scheduler;
+import dev.croniq.runtime.Services;
+import dev.croniq.runtime.operations.KernelOperations;
+import io.vertx.core.Deployable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires the parts together and starts them in order. They stop in the reverse order, also if the start fails. */
+final class Kernel {
+    private static final Logger LOG = LoggerFactory.getLogger(Kernel.class);
+
+    final Services services;
+    final Operations operations;
+    final PluginContext pluginContext;
+
+    private final Vertx vertx;
+    private final Installation installation;
+    private final Deque<Supplier<Future<?>>> stops = new ArrayDeque<>();
+    private final Access access;
+    private @Nullable HttpApi api;
+    private int port;
+
+    Kernel(Vertx vertx, Installation installation, Store store) {
+        this.vertx = vertx;
+        this.installation = installation;
+        Options options = installation.options;
+        Configuration configuration = installation.configuration;
+        EventFeed events = new EventFeed(vertx);
+        onStop(events::close);
+        Scheduler scheduler = new Scheduler(store, this::engineSetup, options.clock, events);
+        services = new Services(
+                vertx,
+                store,
+                scheduler,
+                events,
+                configuration,
+                new Auditor(store.audit(), options.clock),
+                installation.plugins,
+                options.clock);
+        operations = new KernelOperations(services);
+        access = new Access(vertx, store, options.clock, options.environment);
+        pluginContext = new KernelContext(services, operations, options.environment);
+    }
+
+    /** The port opens before the first term, so that a port in use stops the start before anything has fired. */
+    Future<?> start() {
+        Configuration configuration = installation.configuration;
+        configuration.current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
+        stops.push(services.events().subscribe(EventLog::write)::unregister);
+        return installation
+                .http()
+                .map(this::serve)
+                .orElseGet(Future::succeededFuture)
+                .compose(serving -> deploy(services.scheduler()))
+                .compose(leading -> deploy(new Janitor(
+                        services.store(),
+                        services.scheduler(),
+                        configuration.retention(),
+                        configuration.engineSettings().dedupWindow())))
+                .compose(pruning -> installation.options.watch
+                        ? vertx.executeBlocking(() -> new FileWatch(configuration, this::reload))
+                                .compose(this::deploy)
+                        : Future.succeededFuture());
+    }
+
+    Future<?> stop() {
+        Supplier<Future<?>> next = stops.poll();
+        return next == null ? Future.succeededFuture() : next.get().transform(stopped -> stop());
+    }
+
+    Future<Reload.Result> reload() {
+        return Future.succeededFuture()
+                .compose(start -> operations.reload().reload(Caller.SYSTEM, new Reload.Request(false)));
+    }
+
+    HttpApi api() {
+        if (api == null) {
+            throw new IllegalStateException("this scheduler does not listen; give the builder an address");
+        }
+        return api;
+    }
+
+    int port() {
+        return port;
+    }
+
+    private Future<Void> serve(HttpSettings settings) {
+        HttpApi routes = new HttpApi(vertx, access.authenticator(), settings);
+        api = routes;
+        WorkRoutes.mount(routes, operations);
+        AccessRoutes.mount(routes, access);
+        for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
+            installation.plugins.call(plugin, () -> plugin.mount(routes, pluginContext));
+        }
+        onStop(access::stop);
+        return access.start().compose(ready -> deploy(context -> routes.listen().onSuccess(this::listening)));
+    }
+
+    private void listening(HttpServer server) {
+        port = server.actualPort();
+    }
+
+    private Future<Void> deploy(Deployable verticle) {
+        return vertx.deployVerticle(verticle)
+                .onSuccess(id -> stops.push(() -> vertx.undeploy(id)))
+                .mapEmpty();
+    }
+
+    private void onStop(Runnable stop) {
+        stops.push(() -> {
+            stop.run();
+            return Future.succeededFuture();
+        });
+    }
+
+    private Engine.Setup engineSetup() {
+        Configuration configuration = installation.configuration;
+        Croniqfile file = configuration.current();
+        return new Engine.Setup(
+                configuration.engineSettings(), file.definitions(), file.secrets(), CustomSchedules.NONE);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.croniq;
+
+import dev.croniq.plugin.store.Store;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+
+/** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
+public final class OpenStore implements AutoCloseable {
+    private static final int EVENT_LOOPS = 4;
+
+    final Installation installation;
+    private final Vertx vertx;
+    private final Store store;
+
+    OpenStore(Installation installation) {
+        this.installation = installation;
+        Vertx given = installation.options.vertx;
+        vertx = given != null ? given : Vertx.vertx(vertxOptions());
+        try {
+            store = installation.openStore(vertx).await();
+        } catch (RuntimeException | Error failure) {
+            release();
+            throw failure;
+        }
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    @Override
+    public void close() {
+        store.close().otherwiseEmpty().await();
+        release();
+    }
+
+    private void release() {
+        if (installation.options.vertx == null) {
+            vertx.close().await();
+        }
+        installation.plugins.close();
+    }
+
+    private static VertxOptions vertxOptions() {
+        return new VertxOptions()
+                .setEventLoopPoolSize(EVENT_LOOPS)
+                // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
+    }
+}

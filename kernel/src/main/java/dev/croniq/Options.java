@@ -1,0 +1,41 @@
+package dev.croniq;
+
+import dev.croniq.http.HttpSettings;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What was set on the builder, before the environment and the Croniqfile fill in the rest. */
+final class Options {
+    Map<String, String> environment = Map.of();
+    InstantSource clock = InstantSource.system();
+    /** Whether to listen, and to keep data on disk, even if nothing says where. */
+    boolean server;
+
+    boolean watch;
+
+    @Nullable
+    Vertx vertx;
+
+    @Nullable
+    Path croniqfile;
+
+    @Nullable
+    Path dataDirectory;
+
+    @Nullable
+    Path pluginsDirectory;
+
+    @Nullable
+    String database;
+
+    @Nullable
+    String listen;
+
+    @Nullable
+    String metrics;
+
+    HttpSettings.@Nullable Tls tls;
+}

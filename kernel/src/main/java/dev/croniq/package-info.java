@@ -1,0 +1,2 @@
+/** The way in: {@link dev.croniq.Croniq#builder()} wires the packages below into a running scheduler. */
+package dev.croniq;

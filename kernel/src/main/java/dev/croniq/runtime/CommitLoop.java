@@ -1,0 +1,171 @@
+package dev.croniq.runtime;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.Moment;
+import dev.croniq.engine.Output;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.store.Term;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives one engine for one term. One batch is on its way to the store while the next fills, and nothing is answered
+ * before its batch is on disk. All calls come from the scheduler's event loop.
+ */
+final class CommitLoop {
+    /** A store that takes this long has stopped, whatever its driver believes. */
+    private static final long COMMIT_LIMIT_SECONDS = 60;
+
+    private final Context context;
+    private final Term term;
+    private final Engine engine;
+    private final Supplier<Moment> clock;
+    private final BiConsumer<Output, Duration> onCommit;
+    /** Callers who wait, so that each can be told when the term ends. */
+    private final Set<Consumer<Throwable>> waiting = new HashSet<>();
+
+    private final Promise<Void> ended = Promise.promise();
+    private Future<Void> commit = Future.succeededFuture();
+    private boolean flushDue;
+    private boolean flushQueued;
+    private long timer = -1;
+    private long timerAt = Long.MAX_VALUE;
+
+    /** @param onCommit hears of each output once it is on disk, and how long the store took */
+    CommitLoop(
+            Context context, Term term, Engine engine, Supplier<Moment> clock, BiConsumer<Output, Duration> onCommit) {
+        this.context = context;
+        this.term = term;
+        this.engine = engine;
+        this.clock = clock;
+        this.onCommit = onCommit;
+    }
+
+    /** Runs until {@link #stop}, or fails with the fault that ended the term. */
+    Future<Void> run() {
+        flushSoon();
+        return ended.future();
+    }
+
+    /** The command must see to it that the answer is completed, after a commit. */
+    void submit(CompletableFuture<?> answer, Consumer<Engine> command) {
+        Consumer<Throwable> refuse = answer::completeExceptionally;
+        waiting.add(refuse);
+        var unused = answer.whenComplete((value, failure) -> waiting.remove(refuse));
+        try {
+            engine.advance(clock.get());
+            command.accept(engine);
+        } catch (OperationException refusal) {
+            // A refusal may rest on a change that is not on disk yet, so it waits too.
+            engine.afterCommit(() -> answer.completeExceptionally(refusal));
+        } catch (RuntimeException | Error fault) {
+            end(fault);
+        }
+        flushSoon();
+    }
+
+    /** Stores what is done, answers whoever is left with a 503, and gives up the term. */
+    Future<Void> stop() {
+        return commit.transform(inFlight -> {
+                    flush();
+                    return commit;
+                })
+                .transform(last -> {
+                    end(null);
+                    return term.resign();
+                });
+    }
+
+    /** Goes behind the commands that have already arrived, so that they share a batch, but waits for no others. */
+    private void flushSoon() {
+        flushDue = true;
+        if (!flushQueued && commit.isComplete()) {
+            flushQueued = true;
+            context.runOnContext(turn -> {
+                flushQueued = false;
+                flush();
+            });
+        }
+    }
+
+    private void flush() {
+        if (ended.future().isComplete() || !commit.isComplete()) {
+            return;
+        }
+        flushDue = false;
+        try {
+            engine.advance(clock.get());
+            Output output = engine.flush();
+            setTimer();
+            store(output);
+        } catch (RuntimeException | Error fault) {
+            end(fault);
+        }
+    }
+
+    private void store(Output output) {
+        if (output.batch().isEmpty()) {
+            release(output, Duration.ZERO);
+            return;
+        }
+        long began = System.nanoTime();
+        Promise<Void> stored = Promise.promise();
+        commit = stored.future();
+        term.commit(output.batch())
+                .timeout(COMMIT_LIMIT_SECONDS, TimeUnit.SECONDS)
+                .onComplete(result -> context.runOnContext(turn -> {
+                    if (result.succeeded()) {
+                        release(output, Duration.ofNanos(System.nanoTime() - began));
+                    } else {
+                        end(result.cause());
+                    }
+                    stored.complete();
+                    if (flushDue) {
+                        flushSoon();
+                    }
+                }));
+    }
+
+    private void release(Output output, Duration commitTime) {
+        output.answers().forEach(Runnable::run);
+        onCommit.accept(output, commitTime);
+    }
+
+    private void setTimer() {
+        long wake = engine.nextWake();
+        if (wake < timerAt) {
+            context.owner().cancelTimer(timer);
+            timerAt = wake;
+            timer = context.owner().setTimer(Math.max(1, wake - clock.get().monotonicMillis()), id -> {
+                timerAt = Long.MAX_VALUE;
+                flushDue = true;
+                flush();
+            });
+        }
+    }
+
+    private void end(@Nullable Throwable fault) {
+        context.owner().cancelTimer(timer);
+        if (fault == null) {
+            ended.tryComplete();
+        } else {
+            ended.tryFail(fault);
+        }
+        OperationException unknown = OperationException.unavailable(
+                fault == null
+                        ? "the server is stopping"
+                        : "the scheduler is recovering from a fault; the request may or may not have taken effect");
+        List.copyOf(waiting).forEach(refuse -> refuse.accept(unknown));
+    }
+}

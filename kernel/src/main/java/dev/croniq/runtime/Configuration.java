@@ -1,0 +1,100 @@
+package dev.croniq.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Settings;
+import dev.croniq.engine.EngineSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
+public final class Configuration {
+    private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
+
+    /** A reload that was refused. It shows until one succeeds. */
+    public record FailedReload(Instant at, String message) {}
+
+    /** Hears how each reload ended. */
+    public enum ReloadResult {
+        SUCCESS,
+        VALIDATION_ERROR,
+        APPLY_ERROR
+    }
+
+    private final CroniqfileLoader loader;
+    private final @Nullable Path path;
+    private final Settings startedWith;
+    private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
+    private volatile Croniqfile current;
+    private volatile @Nullable FailedReload failedReload;
+
+    /** @param path null for a server with no Croniqfile */
+    public Configuration(CroniqfileLoader loader, @Nullable Path path) {
+        this.loader = loader;
+        this.path = path;
+        this.current = read();
+        this.startedWith = current.settings();
+    }
+
+    public Croniqfile current() {
+        return current;
+    }
+
+    public Optional<Path> path() {
+        return Optional.ofNullable(path);
+    }
+
+    public CroniqfileLoader loader() {
+        return loader;
+    }
+
+    /** A reload does not change these. */
+    public Settings settings() {
+        return startedWith;
+    }
+
+    public EngineSettings engineSettings() {
+        EngineSettings defaults = EngineSettings.DEFAULT;
+        return defaults.with()
+                .leaseTtl(requireNonNullElse(startedWith.leaseTtl(), defaults.leaseTtl()))
+                .dedupWindow(requireNonNullElse(startedWith.triggerDedupWindow(), defaults.dedupWindow()))
+                .bindRunners(requireNonNullElse(startedWith.runnerIdentityBinding(), defaults.bindRunners()))
+                .build();
+    }
+
+    /** How long history is kept; zero means for ever. */
+    public Duration retention() {
+        return requireNonNullElse(startedWith.executionRetention(), DEFAULT_RETENTION);
+    }
+
+    public Optional<FailedReload> failedReload() {
+        return Optional.ofNullable(failedReload);
+    }
+
+    public void onReload(Consumer<ReloadResult> listener) {
+        listeners.add(listener);
+    }
+
+    /** Compiles the file as it is on disk now. Blocks. */
+    public Croniqfile read() {
+        return path == null ? Croniqfile.EMPTY : loader.load(path);
+    }
+
+    /** Call it on the scheduler's loop, as the engine takes the file, so that a new term starts from the same one. */
+    public void adopt(Croniqfile file) {
+        current = file;
+    }
+
+    public void reloadEnded(ReloadResult result, @Nullable FailedReload failure) {
+        failedReload = failure;
+        listeners.forEach(listener -> listener.accept(result));
+    }
+}

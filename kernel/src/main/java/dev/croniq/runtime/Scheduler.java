@@ -1,0 +1,240 @@
+package dev.croniq.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.Delivery;
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.Moment;
+import dev.croniq.engine.Output;
+import dev.croniq.engine.Poll;
+import dev.croniq.engine.PollRequest;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Term;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The verticle around the engine. It takes a term, loads the store and runs the engine; after any fault it drops the
+ * engine and does so again, since what a failed commit left behind is unknown. Any thread may call it.
+ */
+public final class Scheduler extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+    private static final long FIRST_BACKOFF_MILLIS = 50;
+    private static final long LONGEST_BACKOFF_MILLIS = 2000;
+
+    /** Hears of each turn of the scheduler, on its event loop. */
+    @FunctionalInterface
+    public interface TurnListener {
+        /** @param commitTime zero if the turn had nothing to store */
+        void turned(Duration commitTime);
+    }
+
+    private final Store store;
+    private final Supplier<Engine.Setup> setup;
+    private final InstantSource wallClock;
+    private final EventFeed events;
+    private final List<TurnListener> turnListeners = new CopyOnWriteArrayList<>();
+
+    private volatile @Nullable Context loopContext;
+    private volatile String whyNotReady = "the scheduler is starting";
+    private @Nullable CommitLoop loop;
+    private long backoffMillis = FIRST_BACKOFF_MILLIS;
+    private boolean stopping;
+
+    /** @param setup is asked at the start of each term */
+    public Scheduler(Store store, Supplier<Engine.Setup> setup, InstantSource wallClock, EventFeed events) {
+        this.store = store;
+        this.setup = setup;
+        this.wallClock = wallClock;
+        this.events = events;
+    }
+
+    /**
+     * Runs a command on the engine, and answers once all that it did or saw is on disk. Commands are all or nothing: one
+     * that refuses must do so before it changes anything. The result must not be a live part of the engine.
+     */
+    public <T> Future<T> ask(Function<Engine, T> command) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        submit(answer, engine -> {
+            T result = command.apply(engine);
+            engine.afterCommit(() -> answer.complete(result));
+        });
+        return onCallersContext(answer);
+    }
+
+    /** As {@link #ask}, for a command with no result. */
+    public Future<Void> tell(Consumer<Engine> command) {
+        return ask(engine -> {
+                    command.accept(engine);
+                    return true;
+                })
+                .mapEmpty();
+    }
+
+    /**
+     * Holds a poll until there is something to tell.
+     *
+     * @param abandoned completes if the answer can no longer reach the runner; any work in it then goes to another
+     */
+    public Future<Delivery> poll(PollRequest request, Future<?> abandoned) {
+        CompletableFuture<Delivery> answer = new CompletableFuture<>();
+        Future<Delivery> seen = onCallersContext(answer);
+        Promise<Delivery> passedOn = Promise.promise();
+        seen.onComplete(result -> {
+            if (result.succeeded()) {
+                passedOn.tryComplete(result.result());
+            } else {
+                passedOn.tryFail(result.cause());
+            }
+        });
+        AtomicReference<@Nullable Consumer<Engine>> withdrawal = new AtomicReference<>();
+        submit(answer, engine -> {
+            Poll poll = engine.work().poll(request, new PollReply(answer));
+            withdrawal.set(current -> {
+                if (current == engine) {
+                    engine.work().withdraw(poll);
+                    answer.cancel(false);
+                }
+            });
+        });
+        abandoned.onComplete(gone -> {
+            // Only an answer that nobody has seen may be taken back.
+            if (passedOn.tryFail(OperationException.unavailable("the poll was abandoned"))) {
+                tell(engine -> Optional.ofNullable(withdrawal.get()).ifPresent(withdraw -> withdraw.accept(engine)));
+            }
+        });
+        return passedOn.future();
+    }
+
+    public void onTurn(TurnListener listener) {
+        turnListeners.add(listener);
+    }
+
+    /** Fails only where the operator has to act. After any other fault the scheduler keeps trying, and is not ready. */
+    @Override
+    public Future<?> start() {
+        loopContext = context;
+        return lead().recover(fault -> {
+            if (fault instanceof SetupException) {
+                return Future.failedFuture(fault);
+            }
+            recover(fault);
+            return Future.succeededFuture();
+        });
+    }
+
+    @Override
+    public Future<?> stop() {
+        stopping = true;
+        whyNotReady = "the server is stopping";
+        CommitLoop last = loop;
+        loop = null;
+        return last == null ? Future.succeededFuture() : last.stop().otherwiseEmpty();
+    }
+
+    private Future<Void> lead() {
+        Engine.Setup current = setup.get();
+        Instant keyedSince = wallClock.instant().minus(current.settings().dedupWindow());
+        Promise<Void> running = Promise.promise();
+        store.lead()
+                .compose(term -> term.load(Engine.DOCUMENT_KINDS, keyedSince)
+                        // Building a large backlog takes seconds, which the event loop does not have.
+                        .compose(snapshot -> context.executeBlocking(
+                                () -> new Engine(current, snapshot, now(), new SplittableRandom()), false))
+                        .onSuccess(engine -> context.runOnContext(turn -> {
+                            run(term, engine);
+                            running.complete();
+                        })))
+                .onFailure(fault -> context.runOnContext(turn -> running.fail(fault)));
+        return running.future();
+    }
+
+    private void run(Term term, Engine engine) {
+        if (stopping) {
+            term.resign();
+            return;
+        }
+        loop = new CommitLoop(context, term, engine, this::now, this::committed);
+        loop.run().onFailure(this::recover);
+    }
+
+    private void committed(Output output, Duration commitTime) {
+        if (backoffMillis > FIRST_BACKOFF_MILLIS) {
+            LOG.info("The scheduler has recovered");
+            backoffMillis = FIRST_BACKOFF_MILLIS;
+        }
+        events.publish(output.events());
+        turnListeners.forEach(listener -> listener.turned(commitTime));
+    }
+
+    private void recover(Throwable fault) {
+        loop = null;
+        if (stopping) {
+            return;
+        }
+        String why = "the scheduler is recovering from: " + requireNonNullElse(fault.getMessage(), fault);
+        if (backoffMillis == FIRST_BACKOFF_MILLIS || !why.equals(whyNotReady)) {
+            LOG.error("Nothing fires until this clears; trying again by itself", fault);
+        }
+        whyNotReady = why;
+        vertx.setTimer(backoffMillis, id -> lead().onFailure(this::recover));
+        backoffMillis = Math.min(2 * backoffMillis, LONGEST_BACKOFF_MILLIS);
+    }
+
+    private void submit(CompletableFuture<?> answer, Consumer<Engine> command) {
+        Context target = loopContext;
+        if (target == null) {
+            answer.completeExceptionally(OperationException.unavailable(whyNotReady));
+            return;
+        }
+        target.runOnContext(turn -> {
+            if (loop == null) {
+                answer.completeExceptionally(OperationException.unavailable(whyNotReady));
+            } else {
+                loop.submit(answer, command);
+            }
+        });
+    }
+
+    private Moment now() {
+        return new Moment(wallClock.instant(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    }
+
+    private static <T> Future<T> onCallersContext(CompletableFuture<T> answer) {
+        Context caller = Vertx.currentContext();
+        return caller == null ? Future.fromCompletionStage(answer) : Future.fromCompletionStage(answer, caller);
+    }
+
+    private record PollReply(CompletableFuture<Delivery> answer) implements Poll.Reply {
+        @Override
+        public void deliver(Delivery delivery) {
+            answer.complete(delivery);
+        }
+
+        @Override
+        public void refuse(OperationException refusal) {
+            answer.completeExceptionally(refusal);
+        }
+    }
+}

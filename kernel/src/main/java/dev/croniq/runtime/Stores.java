@@ -1,0 +1,24 @@
+package dev.croniq.runtime;
+
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreProvider;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+
+/** Opens the store that a {@code db} setting names, through whichever plugin serves it. */
+public final class Stores {
+    private Stores() {}
+
+    public static Future<Store> open(Plugins plugins, Vertx vertx, String database, Path dataDirectory) {
+        StoreProvider provider = plugins.extensions(StoreProvider.class).stream()
+                .filter(candidate -> candidate.accepts(database))
+                .findFirst()
+                .orElseThrow(() -> new SetupException(
+                        "no store plugin serves the database '%s'; put its jar into the plugins folder, or on the class path"
+                                .formatted(Secrets.maskUrls(database))));
+        return Plugins.within(provider.getClass(), () -> provider.open(vertx, database, dataDirectory));
+    }
+}

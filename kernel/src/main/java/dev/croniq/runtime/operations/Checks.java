@@ -1,0 +1,94 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Durations;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Limits on input, checked before it reaches the engine, where one bad value would fail everybody's commit. */
+final class Checks {
+    static final int NAME_LENGTH = 256;
+    static final int NAMES = 256;
+    static final int BATCH = 1000;
+    /** Keys and values together, in characters. */
+    static final int MAP_SIZE = 64 << 10;
+
+    private Checks() {}
+
+    static String name(String field, String value) {
+        if (value.isBlank() || value.length() > NAME_LENGTH || value.chars().anyMatch(Character::isISOControl)) {
+            throw OperationException.invalid(
+                    "invalid_value",
+                    field,
+                    "%s must be 1 to %d characters, none of them a control character".formatted(field, NAME_LENGTH));
+        }
+        return value;
+    }
+
+    static List<String> names(String field, @Nullable List<String> values) {
+        if (values == null || values.isEmpty()) {
+            return List.of();
+        }
+        atMost(field, values, NAMES).forEach(value -> name(field, value));
+        return values;
+    }
+
+    static <T> List<T> atMost(String field, List<T> values, int limit) {
+        if (values.size() > limit) {
+            throw OperationException.invalid(
+                    "too_many", field, "%s holds %d entries; the limit is %d".formatted(field, values.size(), limit));
+        }
+        return values;
+    }
+
+    static Map<String, String> small(String field, Map<String, String> values) {
+        if (!isSmall(values)) {
+            throw OperationException.invalid(
+                    "too_large", field, "%s is larger than %d KiB".formatted(field, MAP_SIZE >> 10));
+        }
+        return values;
+    }
+
+    static boolean isSmall(Map<String, String> values) {
+        return values.entrySet().stream()
+                        .mapToLong(entry ->
+                                entry.getKey().length() + entry.getValue().length())
+                        .sum()
+                <= MAP_SIZE;
+    }
+
+    /** Keys that start with two underscores are the server's, so that no caller can pass a command off as metadata. */
+    static Map<String, String> metadata(@Nullable Map<String, ?> given) {
+        if (given == null || given.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> metadata = new LinkedHashMap<>();
+        given.forEach((key, value) -> {
+            if (!key.startsWith("__")) {
+                metadata.put(key, value instanceof String text ? text : Json.write(value));
+            }
+        });
+        return small("metadata", metadata);
+    }
+
+    /** @return zero for {@code none} */
+    static Duration duration(String field, String text) {
+        try {
+            return text.equalsIgnoreCase("none") ? Duration.ZERO : Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw OperationException.invalid("invalid_duration", field, field + ": " + e.getMessage());
+        }
+    }
+
+    /** For text that is better cut than lost. It never splits a surrogate pair. */
+    static String cut(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1) + "…";
+    }
+}

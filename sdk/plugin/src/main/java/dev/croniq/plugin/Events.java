@@ -1,0 +1,15 @@
+package dev.croniq.plugin;
+
+import dev.croniq.plugin.model.Event;
+import io.vertx.core.eventbus.MessageConsumer;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The scheduler's lifecycle events, as the leading kernel publishes them on its event bus. */
+public interface Events {
+    /**
+     * Calls the listener with the events of each commit, in order, on the Vert.x context that subscribes. Events are not
+     * stored: a crash can lose them. Unregister the consumer to stop.
+     */
+    MessageConsumer<?> subscribe(Consumer<List<Event>> listener);
+}

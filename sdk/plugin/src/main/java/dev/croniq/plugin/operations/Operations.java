@@ -1,0 +1,10 @@
+package dev.croniq.plugin.operations;
+
+/** All that Croniq can do. REST, the bridge, MCP, plugins and embedded use go through these and nothing else. */
+public interface Operations {
+    Work work();
+
+    Triggers triggers();
+
+    Reload reload();
+}

@@ -1,0 +1,19 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reading the Croniqfile again. */
+public interface Reload {
+    /** All or nothing: a file with an error is refused with 422, and the running one stays. */
+    Future<Result> reload(Caller caller, Request request);
+
+    record Request(@Nullable Boolean dryRun) {}
+
+    /** @param pendingRestart settings that changed, and take effect only at the next start */
+    record Result(boolean applied, boolean dryRun, Diff diff, List<String> pendingRestart, List<String> warnings) {}
+
+    /** @param total how many jobs the file has */
+    record Diff(List<String> added, List<String> removed, List<String> changed, int total) {}
+}

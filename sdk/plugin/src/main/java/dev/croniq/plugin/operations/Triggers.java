@@ -1,0 +1,56 @@
+package dev.croniq.plugin.operations;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Runs of a job that somebody asks for. */
+public interface Triggers {
+    Future<Triggered> trigger(Caller caller, Trigger request);
+
+    /** Each trigger is accepted or refused by itself, and all share one commit. */
+    Future<Results> triggerAll(Caller caller, Many request);
+
+    /**
+     * What is absent or empty is left to the job.
+     *
+     * @param metadata laid over the job's; a value that is no string becomes its JSON text
+     * @param require on top of the job's own requirements
+     * @param runAt absent means now
+     */
+    @RecordBuilder
+    record Trigger(
+            String jobKey,
+            @JsonSetter(contentNulls = Nulls.SKIP) @Nullable Map<String, Object> metadata,
+            @Nullable List<String> require,
+            @Nullable List<String> prefer,
+            @Nullable String timeout,
+            @Nullable String idempotencyKey,
+            @Nullable Instant runAt) {
+
+        public static Trigger of(String jobKey) {
+            return new Trigger(jobKey, null, null, null, null, null, null);
+        }
+    }
+
+    record Many(List<Trigger> triggers) {}
+
+    record Results(List<Result> results) {}
+
+    sealed interface Result {}
+
+    /** @param queued how many executions wait, of all jobs */
+    record Triggered(UUID executionId, int queued, boolean deduplicated, boolean coalesced) implements Result {}
+
+    /**
+     * @param executionId always empty
+     * @param status the HTTP status that the trigger would have met alone
+     */
+    record Refused(String executionId, int status, String error, String message) implements Result {}
+}

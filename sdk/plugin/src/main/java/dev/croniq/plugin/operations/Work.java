@@ -1,0 +1,93 @@
+package dev.croniq.plugin.operations;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The runner protocol. */
+public interface Work {
+    /** Stores the acks, renews the leases of what the runner lists, and waits for work or a cancel. */
+    Future<Delivery> poll(Caller caller, Poll request, Future<Void> abandoned);
+
+    /** A late, repeated or unknown ack is received too, and changes nothing. */
+    Future<Received> ack(Caller caller, Ack request);
+
+    Future<Renewed> renew(Caller caller, Renew request);
+
+    Future<Accepted> log(Caller caller, Output request);
+
+    /**
+     * @param maxInflight 1 unless given; 0 only delivers the acks
+     * @param inflight every execution that the runner holds
+     * @param jobKeys globs of the jobs that it wants; absent means any
+     * @param recall has the runner's other open polls answered now, with no work
+     */
+    @RecordBuilder
+    record Poll(
+            String runnerId,
+            @Nullable List<String> capabilities,
+            @Nullable Integer maxInflight,
+            @Nullable List<String> inflight,
+            @Nullable String instanceId,
+            @Nullable List<String> tags,
+            @Nullable List<String> jobKeys,
+            @Nullable List<Ack> acks,
+            @Nullable Long waitMs,
+            @Nullable Boolean recall) {}
+
+    /**
+     * @param runnerId required, except inside a poll
+     * @param permanent a failure that no retry can mend
+     * @param state replaces the job's state, on success
+     */
+    record Ack(
+            @Nullable String runnerId,
+            String executionId,
+            Status status,
+            @Nullable String error,
+            @Nullable Long durationMs,
+            @Nullable Boolean permanent,
+            @Nullable Map<String, String> state) {}
+
+    enum Status {
+        SUCCESS,
+        FAILURE,
+        CANCELLED
+    }
+
+    record Delivery(List<Item> work, List<UUID> cancel) {}
+
+    /** @param timeout zero means no limit */
+    record Item(
+            UUID executionId,
+            String jobKey,
+            Instant fireAt,
+            Instant scheduledFor,
+            int attempt,
+            Map<String, String> metadata,
+            Duration timeout,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Map<String, String> state) {}
+
+    record Received(boolean received) {}
+
+    record Renew(String runnerId, String executionId) {}
+
+    record Renewed(boolean renewed) {}
+
+    record Output(UUID executionId, List<Line> events) {}
+
+    record Line(
+            @Nullable String level,
+            String message,
+            @Nullable Map<String, String> fields) {}
+
+    record Accepted(int accepted) {}
+}
