@@ -2314,6 +2314,7 @@ components:
         runner_id: {type: string}
         capabilities: {type: [array, 'null'], items: {type: string}}
         max_inflight: {type: [integer, 'null'], minimum: 0, default: 1, description: 0 only delivers the acks.}
+        capacity: {type: [integer, 'null'], description: 'The limit to show for the runner, if this poll asks for only a part of it.'}
         inflight: {type: [array, 'null'], items: {type: string}, description: Every execution that the runner holds. It renews their leases.}
         instance_id: {type: [string, 'null'], description: New for each process.}
         tags: {type: [array, 'null'], items: {type: string}}

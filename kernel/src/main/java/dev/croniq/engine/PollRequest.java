@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowedJobKeys the globs to which its client is limited; none means every job
  * @param jobKeys the globs that it asks for; null means every job
  * @param maxInflight zero asks for nothing, and only delivers the acks
+ * @param capacity the runner's whole limit, if this poll asks for only a part of it; otherwise zero
  * @param inflight all that it holds; null if it does not say
  * @param maxWait how long it is willing to wait; null leaves that to the server
  * @param recall has the runner's other open polls answered now, with no work, as when it begins to drain
@@ -26,6 +27,7 @@ public record PollRequest(
         List<String> allowedJobKeys,
         @Nullable List<String> jobKeys,
         int maxInflight,
+        int capacity,
         @Nullable List<UUID> inflight,
         List<Ack> acks,
         @Nullable Duration maxWait,

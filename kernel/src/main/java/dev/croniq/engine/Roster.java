@@ -89,7 +89,9 @@ final class Roster {
         }
         RunnerProfileBuilder profile = old.with().clientId(request.clientId());
         if (request.maxInflight() > 0) {
-            profile.capabilities(request.capabilities()).tags(request.tags()).maxInflight(request.maxInflight());
+            profile.capabilities(request.capabilities())
+                    .tags(request.tags())
+                    .maxInflight(Math.max(request.capacity(), request.maxInflight()));
         }
         if (instance != null && !instance.equals(old.instanceId())) {
             profile.instanceId(instance);

@@ -61,6 +61,7 @@ final class World {
                 List.of(),
                 null,
                 1,
+                0,
                 null,
                 List.of(),
                 Duration.ZERO,

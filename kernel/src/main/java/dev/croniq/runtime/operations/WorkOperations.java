@@ -55,6 +55,7 @@ record WorkOperations(Services services) implements Work {
                 .jobKeys(wanted(request.jobKeys()))
                 .maxInflight((int) Math.min(
                         MOST_INFLIGHT, notNegative("max_inflight", requireNonNullElse(request.maxInflight(), 1))))
+                .capacity(Math.min(MOST_INFLIGHT, requireNonNullElse(request.capacity(), 0)))
                 .inflight(
                         inflight == null
                                 ? null

@@ -24,6 +24,7 @@ public interface Work {
 
     /**
      * @param maxInflight 1 unless given; 0 only delivers the acks
+     * @param capacity the limit to show for the runner, if this poll asks for only a part of it
      * @param inflight every execution that the runner holds
      * @param jobKeys globs of the jobs that it wants; absent means any
      * @param recall has the runner's other open polls answered now, with no work
@@ -33,6 +34,7 @@ public interface Work {
             String runnerId,
             @Nullable List<String> capabilities,
             @Nullable Integer maxInflight,
+            @Nullable Integer capacity,
             @Nullable List<String> inflight,
             @Nullable String instanceId,
             @Nullable List<String> tags,
