@@ -3,7 +3,7 @@ package dev.croniq;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.http.HttpSettings;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Plugins;
@@ -30,7 +30,8 @@ final class Installation {
         this.options = options;
         this.plugins = Plugins.load(options.pluginsDirectory);
         this.configuration = new Configuration(
-                new CroniqfileLoader(options.environment, plugins.extensions(BlockChecker.class)), options.croniqfile);
+                new CroniqfileLoader(options.environment, plugins.extensions(LanguageExtension.class)),
+                options.croniqfile);
     }
 
     Future<Store> openStore(Vertx vertx) {

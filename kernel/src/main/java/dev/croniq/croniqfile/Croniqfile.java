@@ -1,5 +1,6 @@
 package dev.croniq.croniqfile;
 
+import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Secrets;
@@ -10,18 +11,20 @@ import java.util.List;
  *
  * @param definitions with secrets in clear, as runners need them; mask them before they are stored or shown
  * @param blocks the top-level blocks that plugins claim, each checked by its plugin
+ * @param channels where alerts go, each checked by its notifier
  */
 public record Croniqfile(
         Definitions definitions,
         Settings settings,
         Secrets secrets,
         List<Directive> blocks,
+        List<Channel> channels,
         List<Diagnostic> warnings,
         Sources sources) {
 
     /** For a server that has no file. */
-    public static final Croniqfile EMPTY =
-            new Croniqfile(Definitions.NONE, Settings.UNSET, Secrets.NONE, List.of(), List.of(), Sources.NONE);
+    public static final Croniqfile EMPTY = new Croniqfile(
+            Definitions.NONE, Settings.UNSET, Secrets.NONE, List.of(), List.of(), List.of(), Sources.NONE);
 
     /** The definitions as they may be stored or shown. */
     public Definitions maskedDefinitions() {
@@ -29,7 +32,8 @@ public record Croniqfile(
                 definitions.jobs().stream().map(secrets::mask).toList(),
                 definitions.schedules(),
                 definitions.calendars(),
-                definitions.groups());
+                definitions.groups(),
+                definitions.alertRules());
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.croniq.croniqfile;
 
+import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +17,13 @@ public final class CroniqfileLoader {
 
     private final Map<String, String> environment;
     private final List<BlockChecker> checkers;
+    private final List<Notifier> notifiers;
 
     /** @param environment what {@code {env.NAME}} and {@code {$NAME}} read */
-    public CroniqfileLoader(Map<String, String> environment, List<? extends BlockChecker> checkers) {
+    public CroniqfileLoader(Map<String, String> environment, List<? extends LanguageExtension> extensions) {
         this.environment = Map.copyOf(environment);
-        this.checkers = List.copyOf(checkers);
+        this.checkers = only(BlockChecker.class, extensions);
+        this.notifiers = only(Notifier.class, extensions);
     }
 
     /** Loads a file and its imports. */
@@ -32,11 +36,19 @@ public final class CroniqfileLoader {
     /** Loads what an earlier load kept. Only {@code {file.PATH}} placeholders touch the disk. */
     public Croniqfile load(Sources sources) {
         if (sources.files().isEmpty()) {
-            return Croniqfile.EMPTY;
+            return loadNothing();
         }
         Map<String, Sources.File> byPath =
                 sources.files().stream().collect(Collectors.toMap(Sources.File::path, file -> file));
         return compile(sources.files().get(0), new Origin.Stored(byPath));
+    }
+
+    /** For a server with no file, whose environment may still set up a failure hook. */
+    public Croniqfile loadNothing() {
+        Report report = new Report();
+        Placeholders placeholders = new Placeholders(new Origin.Untrusted(), environment, report);
+        return new FileCompiler(checkers, notifiers, placeholders, report)
+                .compile(List.of(), environment, () -> Sources.NONE);
     }
 
     /** Loads text from a request. An import, or a placeholder for the environment or a file, is an error. */
@@ -49,6 +61,11 @@ public final class CroniqfileLoader {
         Placeholders placeholders = new Placeholders(origin, environment, report);
         Inliner inliner = new Inliner(origin, placeholders, report);
         List<Statement> statements = inliner.inline(root);
-        return new FileCompiler(checkers, placeholders, report).compile(statements, inliner::sources);
+        return new FileCompiler(checkers, notifiers, placeholders, report)
+                .compile(statements, environment, inliner::sources);
+    }
+
+    private static <T> List<T> only(Class<T> type, List<?> extensions) {
+        return extensions.stream().filter(type::isInstance).map(type::cast).toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.croniq.croniqfile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
@@ -31,6 +32,7 @@ final class FileCompiler {
             .on("defaults", step(FileCompiler::defaults))
             .on("calendar", step(FileCompiler::calendar))
             .on("concurrency_group", step(FileCompiler::group))
+            .on("alerts", step((compiler, block) -> compiler.alerts.add(block, compiler::declare)))
             .on("server", settings(SettingsDirectives.SERVER))
             .on("pull_api", settings(SettingsDirectives.PULL_API))
             .on("observability", settings(SettingsDirectives.OBSERVABILITY))
@@ -44,6 +46,7 @@ final class FileCompiler {
     private final Report report;
     private final DirectiveTable<FileCompiler> table;
     private final CalendarCompiler calendars;
+    private final AlertsCompiler alerts;
     private final Map<String, Position> declared = new HashMap<>();
     private final Map<String, Integer> groups = new TreeMap<>();
     private final List<Directive> pluginBlocks = new ArrayList<>();
@@ -51,10 +54,11 @@ final class FileCompiler {
     private JobDraft defaults = JobDraft.BUILT_IN;
     private Settings settings = Settings.UNSET;
 
-    FileCompiler(List<BlockChecker> checkers, Placeholders placeholders, Report report) {
+    FileCompiler(List<BlockChecker> checkers, List<Notifier> notifiers, Placeholders placeholders, Report report) {
         this.placeholders = placeholders;
         this.report = report;
         this.calendars = new CalendarCompiler(report);
+        this.alerts = new AlertsCompiler(notifiers, report);
         DirectiveTable<FileCompiler> blocks = BLOCKS;
         for (Map.Entry<String, String> bundled : BUNDLED_PLUGINS.entrySet()) {
             blocks = blocks.refuse(
@@ -72,7 +76,7 @@ final class FileCompiler {
     }
 
     /** @param sources asked last, when the files that placeholders read are known */
-    Croniqfile compile(List<Statement> statements, Supplier<Sources> sources) {
+    Croniqfile compile(List<Statement> statements, Map<String, String> environment, Supplier<Sources> sources) {
         for (Statement statement : statements) {
             if (statement.is("job")) {
                 pendingJobs.add(new PendingJob(statement, defaults));
@@ -82,14 +86,20 @@ final class FileCompiler {
         }
         JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
         pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
+        alerts.finish(pluginBlocks, environment);
         Sources storable = DatabasePassword.removeFrom(sources.get(), statements, placeholders, report);
         report.failOnErrors();
         return new Croniqfile(
                 new Definitions(
-                        jobs.jobs(), jobs.schedules(), calendars.definitions(), Collections.unmodifiableMap(groups)),
+                        jobs.jobs(),
+                        jobs.schedules(),
+                        calendars.definitions(),
+                        Collections.unmodifiableMap(groups),
+                        alerts.rules()),
                 settings,
                 report.secrets().and(Secrets.inUrl(requireNonNullElse(settings.db(), ""))),
                 List.copyOf(pluginBlocks),
+                alerts.channels(),
                 report.diagnostics(),
                 storable);
     }

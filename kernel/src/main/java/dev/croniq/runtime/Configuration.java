@@ -85,7 +85,7 @@ public final class Configuration {
 
     /** Compiles the file as it is on disk now. Blocks. */
     public Croniqfile read() {
-        return path == null ? Croniqfile.EMPTY : loader.load(path);
+        return path == null ? loader.loadNothing() : loader.load(path);
     }
 
     /** Call it on the scheduler's loop, as the engine takes the file, so that a new term starts from the same one. */

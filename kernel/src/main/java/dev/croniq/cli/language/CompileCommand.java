@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.plugin.Json;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.language.LanguageExtension;
+import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
@@ -14,7 +16,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -27,14 +31,16 @@ public final class CompileCommand extends LanguageCommand {
             List<ScheduleDefinition> schedules,
             List<CalendarDefinition> calendars,
             Map<String, Integer> concurrencyGroups,
+            List<AlertRule> alertRules,
+            Map<String, String> alertChannels,
             List<ShownBlock> pluginBlocks) {}
 
-    private final Supplier<List<BlockChecker>> checkers;
+    private final Supplier<List<LanguageExtension>> checkers;
 
     @Parameters(paramLabel = "FILE", arity = "0..1", defaultValue = "Croniqfile", description = "Default: Croniqfile.")
     Path file;
 
-    public CompileCommand(Supplier<List<BlockChecker>> checkers) {
+    public CompileCommand(Supplier<List<LanguageExtension>> checkers) {
         this.checkers = checkers;
     }
 
@@ -49,6 +55,9 @@ public final class CompileCommand extends LanguageCommand {
                 definitions.schedules(),
                 definitions.calendars(),
                 definitions.groups(),
+                definitions.alertRules(),
+                croniqfile.channels().stream()
+                        .collect(Collectors.toMap(Channel::name, Channel::kind, (a, b) -> a, TreeMap::new)),
                 ShownBlock.of(croniqfile.blocks()));
         try {
             Json.MAPPER

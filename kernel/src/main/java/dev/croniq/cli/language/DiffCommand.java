@@ -7,7 +7,7 @@ import dev.croniq.croniqfile.Changes;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.plugin.Json;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 public final class DiffCommand extends LanguageCommand {
     private static final int FIRES_SHOWN = 3;
 
-    private final Supplier<List<BlockChecker>> checkers;
+    private final Supplier<List<LanguageExtension>> checkers;
 
     @Parameters(index = "0", paramLabel = "OLD")
     Path oldFile;
@@ -37,7 +37,7 @@ public final class DiffCommand extends LanguageCommand {
     @Mixin
     AfterOption after;
 
-    public DiffCommand(Supplier<List<BlockChecker>> checkers) {
+    public DiffCommand(Supplier<List<LanguageExtension>> checkers) {
         this.checkers = checkers;
     }
 

@@ -4,7 +4,7 @@ import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Diagnostic;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.schedule.ScheduleException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ abstract class LanguageCommand implements Callable<Integer> {
         }
     }
 
-    static Croniqfile load(Path file, Supplier<List<BlockChecker>> checkers) {
+    static Croniqfile load(Path file, Supplier<List<LanguageExtension>> checkers) {
         return new CroniqfileLoader(System.getenv(), checkers.get()).load(file);
     }
 

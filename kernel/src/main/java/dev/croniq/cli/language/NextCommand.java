@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.croniqfile.ScheduleLine;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
@@ -40,7 +40,7 @@ public final class NextCommand extends LanguageCommand {
 
     private record Fire(Instant at, ZoneId zone) {}
 
-    private final Supplier<List<BlockChecker>> checkers;
+    private final Supplier<List<LanguageExtension>> checkers;
 
     @Parameters(
             paramLabel = "SCHEDULE|JOB",
@@ -70,7 +70,7 @@ public final class NextCommand extends LanguageCommand {
             description = "How many fires to list. Default: 5.")
     int count = Preview.DEFAULT_COUNT;
 
-    public NextCommand(Supplier<List<BlockChecker>> checkers) {
+    public NextCommand(Supplier<List<LanguageExtension>> checkers) {
         this.checkers = checkers;
     }
 

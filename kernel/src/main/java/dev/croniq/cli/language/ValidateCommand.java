@@ -1,7 +1,7 @@
 package dev.croniq.cli.language;
 
 import dev.croniq.croniqfile.Croniqfile;
-import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.LanguageExtension;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -11,12 +11,12 @@ import picocli.CommandLine.Parameters;
 /** {@code croniq validate} */
 @Command(name = "validate", description = "Check a Croniqfile and its imports, and list every error.")
 public final class ValidateCommand extends LanguageCommand {
-    private final Supplier<List<BlockChecker>> checkers;
+    private final Supplier<List<LanguageExtension>> checkers;
 
     @Parameters(paramLabel = "FILE", arity = "0..1", defaultValue = "Croniqfile", description = "Default: Croniqfile.")
     Path file;
 
-    public ValidateCommand(Supplier<List<BlockChecker>> checkers) {
+    public ValidateCommand(Supplier<List<LanguageExtension>> checkers) {
         this.checkers = checkers;
     }
 

@@ -1,9 +1,7 @@
 package dev.croniq.plugin.language;
 
-import org.pf4j.ExtensionPoint;
-
 /** The extension point by which a plugin claims a top-level block of the Croniqfile, such as {@code smtp}. */
-public interface BlockChecker extends ExtensionPoint {
+public interface BlockChecker extends LanguageExtension {
     /** The block's name, in lower case. */
     String block();
 

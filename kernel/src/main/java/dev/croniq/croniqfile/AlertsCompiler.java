@@ -1,0 +1,217 @@
+package dev.croniq.croniqfile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.plugin.alert.Alert.Kind;
+import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.alert.Notifier;
+import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.language.DirectiveException;
+import dev.croniq.plugin.language.DirectiveTable;
+import dev.croniq.plugin.language.Suggestions;
+import dev.croniq.plugin.model.AlertRule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Compiles the {@code alerts} blocks of one load. The kernel reads the rules, and each channel's notifier checks it. */
+final class AlertsCompiler {
+    /** Only so that the error can name the plugin. Any plugin may claim any kind. */
+    private static final Map<String, String> BUNDLED_PLUGINS =
+            Map.of("shell", "notify-shell", "webhook", "notify-webhook", "email", "notify-mail");
+
+    private static final Duration DEFAULT_WAIT = Duration.ofMinutes(10);
+    private static final List<Kind> TIMED =
+            List.of(Kind.JOB_SLA_MISSED, Kind.JOB_MISSED_FIRE, Kind.JOB_BLOCKED, Kind.MAINTENANCE_ACTIVE);
+    private static final List<String> TRIGGERS = Stream.concat(
+                    Stream.of(Kind.JOB_FAILED, Kind.JOB_RECOVERED, Kind.JOB_OUTPUT, Kind.RUNNER_LOST, Kind.STORE_DOWN),
+                    TIMED.stream())
+            .map(Kind::toString)
+            .toList();
+
+    private static final DirectiveTable<AlertRule> RULE = DirectiveTable.<AlertRule>of("an alert rule")
+            .on("when", (rule, d) -> rule.withWhen(Values.plus(rule.when(), triggers(d), d)))
+            .on("job_key", (rule, d) -> rule.withJobKeys(d.texts()))
+            .on("min_attempts", (rule, d) -> rule.withMinAttempts(d.positiveInteger()))
+            .on("min_consecutive", (rule, d) -> rule.withMinConsecutive(d.positiveInteger()))
+            .on("dead_letter", (rule, d) -> rule.withDeadLetter(d.flag()))
+            .on("throttle", (rule, d) -> rule.withThrottle(Values.optionalDuration(d)))
+            .on("expected_within", (rule, d) -> rule.withExpectedWithin(Values.positiveDuration(d)))
+            .on("channels", (rule, d) -> rule.withChannels(Values.plus(rule.channels(), d.texts(), d)));
+
+    private final Map<String, Notifier> notifiers = new TreeMap<>();
+    private final Report report;
+    private final Set<String> channelNames = new LinkedHashSet<>();
+    private final List<Directive.Value> channelsUsed = new ArrayList<>();
+    private final Map<String, Channel> channels = new LinkedHashMap<>();
+    private final Map<String, AlertRule> rules = new LinkedHashMap<>();
+
+    AlertsCompiler(List<Notifier> notifiers, Report report) {
+        notifiers.forEach(notifier -> this.notifiers.putIfAbsent(notifier.kind(), notifier));
+        this.report = report;
+    }
+
+    /** @param declare checks the head of a channel or rule, and gives its name */
+    void add(Directive block, Function<Directive, String> declare) {
+        DirectiveTable.<AlertsCompiler>of("alerts")
+                .on("channel", (self, d, problems) -> channel(declare.apply(d), d))
+                .on("rule", (self, d, problems) -> rule(declare.apply(d), d))
+                .read(block.onlyBlock(), this, report);
+    }
+
+    /** Call it once all blocks are read, since a rule may stand above its channels. */
+    void finish(List<Directive> pluginBlocks, Map<String, String> environment) {
+        for (Directive.Value used : channelsUsed) {
+            if (!channelNames.contains(used.text())) {
+                report.error(
+                        used.position(),
+                        "unknown channel '%s'".formatted(used.text()),
+                        Suggestions.among(used.text(), channelNames));
+            }
+        }
+        for (Channel channel : channels.values()) {
+            report.attempt(() -> ask(
+                    channel,
+                    notifier -> notifier.missing(channel, pluginBlocks, environment)
+                            .ifPresent(missing -> report.warning(
+                                    channel.target().position(),
+                                    "channel '%s' cannot deliver: %s".formatted(channel.name(), missing),
+                                    null))));
+        }
+        addDefaultRule();
+        notifiers.values().forEach(notifier -> notifier.failureHook(environment).ifPresent(this::addHook));
+    }
+
+    List<Channel> channels() {
+        return List.copyOf(channels.values());
+    }
+
+    List<AlertRule> rules() {
+        return List.copyOf(rules.values());
+    }
+
+    private AlertsCompiler channel(String name, Directive block) {
+        channelNames.add(name);
+        report.hideValuesOf(block);
+        List<Directive> targets = block.children().stream()
+                .filter(d -> notifiers.containsKey(d.keyword()) || BUNDLED_PLUGINS.containsKey(d.keyword()))
+                .toList();
+        if (targets.isEmpty()) {
+            throw noKind(name, block);
+        }
+        if (targets.size() > 1) {
+            throw targets.get(1)
+                    .error("channel '%s' has more than one target".formatted(name), "give each its own channel");
+        }
+        Directive target = targets.get(0);
+        if (!notifiers.containsKey(target.keyword())) {
+            throw target.error(
+                    "a '%s' channel needs the plugin %s, which is missing"
+                            .formatted(target.keyword(), BUNDLED_PLUGINS.get(target.keyword())),
+                    "put its jar in the plugins folder, or remove the channel");
+        }
+        List<Directive> options = Stream.concat(
+                        target.children().stream(), block.children().stream().filter(d -> !d.equals(target)))
+                .toList();
+        Channel channel = new Channel(name, target, options);
+        ask(channel, notifier -> notifier.check(channel, report));
+        channels.put(name, channel);
+        return this;
+    }
+
+    private DirectiveException noKind(String name, Directive block) {
+        if (block.children().isEmpty()) {
+            return block.error("channel '%s' has no target".formatted(name), Suggestions.among("", notifiers.keySet()));
+        }
+        Directive first = block.children().get(0);
+        return first.error(
+                "no plugin offers channels of the kind '%s'".formatted(first.name()),
+                "put its jar in the plugins folder"
+                        + (notifiers.isEmpty()
+                                ? ""
+                                : ", or " + Suggestions.among(first.keyword(), notifiers.keySet())));
+    }
+
+    private void ask(Channel channel, Consumer<Notifier> question) {
+        try {
+            question.accept(requireNonNull(notifiers.get(channel.kind())));
+        } catch (DirectiveException | CroniqfileException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            throw channel.target().error("the plugin for '%s' failed: %s".formatted(channel.kind(), e), null);
+        }
+    }
+
+    private AlertsCompiler rule(String name, Directive block) {
+        int faultsBefore = report.faults();
+        AlertRule rule = RULE.read(block.children(), AlertRule.named(name), report);
+        rules.put(name, rule);
+        block.children().stream()
+                .filter(d -> d.keyword().equals("channels"))
+                .forEach(d -> channelsUsed.addAll(d.values()));
+        if (report.faults() > faultsBefore) {
+            return this;
+        }
+        if (rule.when().isEmpty()) {
+            throw block.error("rule '%s' does not say when".formatted(name), "add, say, when job_failed");
+        }
+        for (Kind kind : rule.when()) {
+            if (TIMED.contains(kind) && rule.expectedWithin().isZero()) {
+                throw block.error("'when %s' needs a time".formatted(kind), "add, say, expected_within 10m");
+            }
+        }
+        if (rule.channels().isEmpty()) {
+            report.warning(block.position(), "rule '%s' tells nobody".formatted(name), "add channels NAME…");
+        }
+        return this;
+    }
+
+    private void addDefaultRule() {
+        Set<String> unused = new LinkedHashSet<>(channels.keySet());
+        rules.values().forEach(rule -> rule.channels().forEach(unused::remove));
+        if (!unused.isEmpty()) {
+            String name = free("default", rules.keySet());
+            rules.put(
+                    name,
+                    AlertRule.named(name)
+                            .with()
+                            .origin(AlertRule.Origin.DEFAULT)
+                            .when(List.of(Kind.JOB_FAILED, Kind.JOB_BLOCKED, Kind.JOB_RECOVERED, Kind.STORE_DOWN))
+                            .expectedWithin(DEFAULT_WAIT)
+                            .channels(List.copyOf(unused))
+                            .build());
+        }
+    }
+
+    private void addHook(Channel hook) {
+        String name = free(free(hook.name(), channels.keySet()), rules.keySet());
+        channels.put(name, new Channel(name, hook.target(), hook.options()));
+        rules.put(
+                name,
+                AlertRule.named(name)
+                        .with()
+                        .origin(AlertRule.Origin.HOOK)
+                        .when(List.of(Kind.JOB_FAILED))
+                        .channels(List.of(name))
+                        .build());
+    }
+
+    private static String free(String name, Set<String> taken) {
+        return taken.contains(name) ? free(name + "_", taken) : name;
+    }
+
+    private static List<Kind> triggers(Directive directive) {
+        return directive.someValues().stream()
+                .map(value -> Kind.valueOf(value.oneOf(TRIGGERS).toUpperCase(Locale.ROOT)))
+                .toList();
+    }
+}

@@ -1,0 +1,2 @@
+/** How a plugin delivers alerts. */
+package dev.croniq.plugin.alert;

@@ -1,0 +1,52 @@
+package dev.croniq.plugin.model;
+
+import dev.croniq.plugin.alert.Alert;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When alerts go to which channels.
+ *
+ * @param jobKeys globs, of which a job's key must match one
+ * @param deadLetter whether only failures that left a dead letter count
+ * @param throttle the least time between two alerts of one kind about one job
+ * @param expectedWithin how long something may last before it is worth an alert
+ */
+@RecordBuilder
+public record AlertRule(
+        String name,
+        Origin origin,
+        List<Alert.Kind> when,
+        List<String> jobKeys,
+        int minAttempts,
+        int minConsecutive,
+        boolean deadLetter,
+        @Nullable Duration throttle,
+        Duration expectedWithin,
+        List<String> channels)
+        implements AlertRuleBuilder.With {
+
+    public enum Origin {
+        CRONIQFILE,
+        /** Serves the channels that no rule names, and tells of a job's trouble once until the job recovers. */
+        DEFAULT,
+        /** Hears of every final failure. Nothing silences it. */
+        HOOK
+    }
+
+    public static AlertRule named(String name) {
+        return new AlertRule(
+                name, Origin.CRONIQFILE, List.of(), List.of("*"), 1, 1, false, null, Duration.ZERO, List.of());
+    }
+
+    public boolean covers(Alert.Kind kind, String jobKey) {
+        return when.contains(kind) && Glob.matchesAny(jobKeys, jobKey);
+    }
+
+    /** How long the store may be away before it is worth an alert. */
+    public Duration storePatience() {
+        return origin == Origin.DEFAULT || expectedWithin.isZero() ? Duration.ofSeconds(30) : expectedWithin;
+    }
+}
