@@ -11,7 +11,9 @@ enum Kind {
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
     RUNNER("runner"),
-    MAINTENANCE("maintenance");
+    BOOT("boot"),
+CHAIN("chain"),
+MAINTENANCE("maintenance");
 
     final String stored;
 

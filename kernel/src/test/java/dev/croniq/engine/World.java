@@ -64,8 +64,7 @@ final class World {
                 0,
                 null,
                 List.of(),
-                Duration.ZERO,
-                false);
+                Duration.ZERO, false, null);
     }
 
     <T> T ask(Function<Engine, T> command) {
