@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mode) {
     private static final List<String> PREFIXES = List.of("ephemeral", "queued");
-    private static final List<String> FORMS = List.of("every", "cron", "once", "on", "after", "disabled");
+    private static final List<String> FORMS = List.of("every", "cron", "once", "disabled");
     static final List<String> FIRST_WORDS =
             Stream.concat(FORMS.stream(), PREFIXES.stream()).toList();
 
@@ -40,8 +40,7 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
                     "days",
                     (schedule, d) ->
                             schedule.withDaysBoth(d.oneOf("both", "either").equals("both")))
-            .on("on", ScheduleLine::withCondition)
-.on("spread", (schedule, d) -> schedule.withSpread(Values.optionalDuration(d)));
+            .on("spread", (schedule, d) -> schedule.withSpread(Values.optionalDuration(d)));
 
     /**
      * Reads a schedule as the API takes it: a duration, a cron expression, or a schedule line of a Croniqfile. If the
@@ -93,14 +92,7 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
         return schedule.values().isEmpty() ? schedule.keyword() : schedule.keyword() + " " + schedule.phrase();
     }
 
-    private static ScheduleDefinition withCondition(ScheduleDefinition schedule, Directive on) {
- if (!schedule.expression().regionMatches(true, 0, "after ", 0, "after ".length())) {
- throw on.error("'on' is an option of 'after' only", "write after JOB { on failure }");
- }
- return schedule.withExpression(schedule.expression() + " on " + on.oneOf("success", "failure", "always"));
- }
-
- private static ScheduleDefinition withOptions(ScheduleDefinition definition, String block) {
+    private static ScheduleDefinition withOptions(ScheduleDefinition definition, String block) {
         Report report = new Report();
         try {
             List<Statement> statements = new Parser(report).parse(new Source("schedule", "options " + block));

@@ -1,8 +1,5 @@
 package dev.croniq.engine;
 
-import dev.croniq.schedule.Cue;
-import java.util.HashMap;
-import java.util.Map;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Cursor;
@@ -24,9 +21,6 @@ final class Alarm {
     final JobEntry job;
     final Defined<ScheduleDefinition> definition;
     final Timetable timetable;
-
-/** Set if it fires when something happens, and has no slots. */
-final @Nullable Cue cue;
     /** Why the schedule cannot fire as it stands. */
     final @Nullable String fault;
 
@@ -38,19 +32,16 @@ final @Nullable Cue cue;
 
     /** The slot that the alarm is set for. */
     Timetable.@Nullable Slot next;
-    /** For each share, the skip that grows if the next slot is skipped for the same reason. */
-Map<Share, Skip> openSkips = new HashMap<>(2);
+    /** The skip that grows if the next slot is skipped for the same reason. */
+    @Nullable
+    Skip openSkip;
 
-    /** The planned time of the last fire or skip that its cue brought. */
-@Nullable Instant lastCue;
-
-/** @param cursor where this schedule stood before, if it existed */
+    /** @param cursor where this schedule stood before, if it existed */
     Alarm(JobEntry job, Defined<ScheduleDefinition> definition, Plan plan, @Nullable Cursor cursor, Instant now) {
         this.job = job;
         this.definition = definition;
         this.timetable = plan.timetable();
-        this.cue = Cue.of(definition.value());
-this.fault = plan.fault();
+        this.fault = plan.fault();
         this.fingerprint = plan.fingerprint();
         // A new or edited schedule starts from now: it never fires for the past.
         this.position =
@@ -96,12 +87,7 @@ this.fault = plan.fault();
         moveTo(slot);
     }
 
-    /** The planned time before the one that it is dealing with. */
- @Nullable Instant previous() {
- return cue == null ? position : lastCue;
- }
-
- void countFire(Instant slot) {
+    void countFire(Instant slot) {
         fireCount++;
         lastFiredAt = slot;
     }

@@ -97,7 +97,7 @@ final class Backlog {
         List<Run> expired = new ArrayList<>();
         for (Lane lane : lanes) {
             Duration ttl = lane.job.job().queueTtl();
-            if (ttl != null && lane.key.purpose() != Lane.Purpose.BACKFILL) {
+            if (ttl != null) {
                 long limit = time.wall().minus(ttl).toEpochMilli();
                 lane.runs().takeWhile(run -> run.dueSinceMillis() < limit).forEach(expired::add);
             }
@@ -111,7 +111,9 @@ final class Backlog {
         if (lease.group != null) {
             runningByGroup.merge(lease.group, 1, Integer::sum);
         }
-        if (!run.job.hasRoom() || run.isCatchUp()) { for (Lane lane : run.job.lanes.values()) { if (lane.share.covers(run) || run.job.status.state() != null) { place(lane); } } }
+        if (!run.job.hasRoom() || run.isCatchUp()) {
+            run.job.lanes.values().forEach(this::place);
+        }
     }
 
     void vacate(Run run, Lease lease) {

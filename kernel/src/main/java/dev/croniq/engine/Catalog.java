@@ -26,21 +26,19 @@ public final class Catalog {
     private final Journal journal;
     private final Calendars calendars;
     private final Jobs jobs;
-    private final Admission admission;
-private final Cues cues;
+    private final Executions executions;
 
     /** What came through the API, including any job that the Croniqfile hides. */
     private final Map<String, Defined<Job>> storedJobs = new HashMap<>();
     /** By job key, then by id. */
     private final Map<String, Map<String, Defined<ScheduleDefinition>>> storedSchedules = new HashMap<>();
 
-    Catalog(Time time, Journal journal, Calendars calendars, Jobs jobs, Admission admission, Cues cues, Snapshot snapshot) {
+    Catalog(Time time, Journal journal, Calendars calendars, Jobs jobs, Executions executions, Snapshot snapshot) {
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
         this.jobs = jobs;
-        this.admission = admission;
-this.cues = cues;
+        this.executions = executions;
         Kind.JOB
                 .in(snapshot)
                 .forEach(document -> storedJobs.put(document.key().id(), Defined.read(document, Job.class)));
@@ -140,9 +138,7 @@ this.cues = cues;
     public ScheduleReport saveSchedule(ScheduleDefinition schedule) {
         JobEntry entry = editable(schedule.jobKey());
         check(schedule);
-String fault = cues.fault(schedule, jobs::exists);
-if (fault != null) { throw OperationException.invalid("invalid_chain", "cron_expression", fault); }
-Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
+        Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
         Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
         if (!saved.equals(siblings.put(schedule.id(), saved))) {
             journal.save(Kind.SCHEDULE, schedule.id(), saved);
@@ -260,7 +256,7 @@ Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey(
             Optional<Instant> due = schedules.stream()
                     .flatMap(schedule -> calendars.firstOpen(schedule).stream())
                     .min(Comparator.naturalOrder());
-            due.ifPresent(at -> admission.enqueueEverywhere(entry, Arrival.at(Execution.Origin.REGISTER, at, null)));
+            due.ifPresent(at -> executions.enqueue(entry, Arrival.at(Execution.Origin.REGISTER, at, null)));
         }
     }
 
@@ -269,13 +265,12 @@ Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey(
                 entry.definition,
                 entry.status.pauseAt(time.wall()),
                 entry.status.state(),
-                entry.alarms.stream().map(this::report).toList(),
+                entry.alarms.stream().map(Catalog::report).toList(),
                 entry.due() + entry.delayed.size(),
                 entry.running.size());
     }
 
-    private ScheduleReport report(Alarm alarm) {
-String fault = alarm.fault == null && alarm.cue != null ? cues.fault(alarm.definition.value(), jobs::exists) : alarm.fault;
- return new ScheduleReport(alarm.definition, alarm.timetable, alarm.cursor(), fault);
+    private static ScheduleReport report(Alarm alarm) {
+        return new ScheduleReport(alarm.definition, alarm.timetable, alarm.cursor(), alarm.fault);
     }
 }

@@ -26,12 +26,6 @@ record Demand(
 
     static Demand of(Lane lane, Collection<KeyFilter> filters) {
         Job job = lane.job.job();
-if (lane.key.runnerId() != null) {
- job = job.withRouting(job.routing().withRunnerId(lane.key.runnerId()));
-}
-if (lane.key.purpose() == Lane.Purpose.BACKFILL) {
- job = job.withPriority(Job.Priority.LOW);
-}
         Set<String> require = new HashSet<>(job.routing().require());
         require.addAll(lane.key.require());
         Set<KeyFilter> wantedBy = new HashSet<>();
@@ -40,10 +34,6 @@ if (lane.key.purpose() == Lane.Purpose.BACKFILL) {
                 wantedBy.add(filter);
             }
         }
-        return of(job, require, wantedBy);
-    }
-
-    static Demand of(Job job, Set<String> require, Set<KeyFilter> wantedBy) {
         return new Demand(
                 require,
                 job.routing().exclude(),
@@ -55,13 +45,10 @@ if (lane.key.purpose() == Lane.Purpose.BACKFILL) {
     }
 
     boolean isMetBy(Poll poll) {
-        return wantedBy.contains(poll.filter) && suits(poll.runner.id(), poll.capabilities);
-    }
-
-    boolean suits(String runner, Collection<String> capabilities) {
-        return command == capabilities.contains(Routing.SHELL_RUNNER)
-                && (runnerId == null || runnerId.equals(runner))
-                && capabilities.containsAll(require)
-                && Collections.disjoint(capabilities, exclude);
+        return command == poll.capabilities.contains(Routing.SHELL_RUNNER)
+                && (runnerId == null || runnerId.equals(poll.runner.id()))
+                && wantedBy.contains(poll.filter)
+                && poll.capabilities.containsAll(require)
+                && Collections.disjoint(poll.capabilities, exclude);
     }
 }

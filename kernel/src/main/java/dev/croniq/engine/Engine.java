@@ -48,7 +48,6 @@ public final class Engine {
     private final Catalog catalog;
     private final Triggers triggers;
     private final Work work;
-private final Chains chains;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -61,16 +60,12 @@ private final Chains chains;
         executions = new Executions(time, journal, backlog);
         dispatcher = new Dispatcher(time, journal, backlog, executions);
         roster = new Roster(time, journal, settings, executions, dispatcher::wake);
-        Admission admission = new Admission(time, journal, executions, roster);
-firing = new Firing(time, journal, admission);
+        work = new Work(time, settings, backlog, executions, roster, dispatcher);
+        firing = new Firing(time, journal, executions);
         Calendars calendars = new Calendars(time, journal, setup.customSchedules(), snapshot);
-        Cues cues = new Cues(time, journal, calendars, admission);
-work = new Work(time, settings, backlog, executions, roster, dispatcher, new Boots(time, journal, roster, cues, snapshot));
-jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
-chains = new Chains(time, journal, cues, snapshot);
-executions.onConcluded = chains::follow;
-        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
-        triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
+        jobs = new Jobs(time, journal, calendars, backlog, executions, firing);
+        catalog = new Catalog(time, journal, calendars, jobs, executions, snapshot);
+        triggers = new Triggers(time, journal, settings, catalog, backlog, executions);
 
         Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
         Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
@@ -97,7 +92,6 @@ executions.onConcluded = chains::follow;
             work.sweep();
             executions.expireWaiting();
             triggers.sweep();
-chains.sweep();
         }
         firing.ringDue();
     }

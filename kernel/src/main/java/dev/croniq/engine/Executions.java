@@ -1,7 +1,5 @@
 package dev.croniq.engine;
 
-import java.util.function.Consumer;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.model.DeadLetter;
@@ -31,9 +29,6 @@ final class Executions {
     private final Map<UUID, Run> unfinished = new HashMap<>();
     private final Set<Run> leased = new LinkedHashSet<>();
     private long arrivals;
-
-/** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
-Consumer<Run> onConcluded = run -> {};
 
     Executions(Time time, Journal journal, Backlog backlog) {
         this.time = time;
@@ -169,15 +164,11 @@ Consumer<Run> onConcluded = run -> {};
         } else {
             run.lease.runner.askToStop(run.id());
         }
-onConcluded.accept(run);
     }
 
-    void cancelAll(Share share, String reason) { share.live().toList().forEach(run -> cancel(run, reason)); }
-
- void cancelPinnedTo(String runnerId) {
- unfinished.values().stream().filter(run -> runnerId.equals(run.pinnedTo())).sorted(Comparator.comparingLong(run -> run.arrival)).toList()
- .forEach(run -> cancel(run, "its runner '%s' was deleted".formatted(runnerId)));
- }
+    void cancelAll(JobEntry job, String reason) {
+        Stream.concat(job.waiting().stream(), job.running.stream()).toList().forEach(run -> cancel(run, reason));
+    }
 
     void strand(JobEntry job) {
         for (Run run : job.waiting()) {
@@ -189,8 +180,7 @@ onConcluded.accept(run);
     void expireWaiting() {
         for (Run run : backlog.expired()) {
             Duration ttl = requireNonNull(run.job.job().queueTtl());
-            String cause = run.pinnedTo() == null ? "no runner took it" : "runner '%s' did not take it".formatted(run.pinnedTo());
- cancel(run, "expired: %s within its queue_ttl of %s".formatted(cause, Durations.format(ttl)));
+            cancel(run, "expired: no runner took it within its queue_ttl of " + Durations.format(ttl));
             tell(run, Event.Cause.EXPIRED);
         }
     }
@@ -232,10 +222,11 @@ onConcluded.accept(run);
     }
 
     private void end(Run run, State state, Outcome outcome) {
+        if (!run.execution.state().finished()) {
+            change(run, state, run.execution.claim(), outcome);
+        }
         release(run);
- unfinished.remove(run.id());
- if (!run.execution.state().finished()) { change(run, state, run.execution.claim(), outcome);
- if (outcome.retryId() == null) { onConcluded.accept(run); } }
+        unfinished.remove(run.id());
     }
 
     private void change(Run run, State state, @Nullable Claim claim, @Nullable Outcome outcome) {

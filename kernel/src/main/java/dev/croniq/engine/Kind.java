@@ -11,9 +11,7 @@ enum Kind {
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
     RUNNER("runner"),
-    BOOT("boot"),
-CHAIN("chain"),
-MAINTENANCE("maintenance");
+    MAINTENANCE("maintenance");
 
     final String stored;
 

@@ -1,6 +1,5 @@
 package dev.croniq.engine;
 
-import java.util.Comparator;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
 import java.time.Duration;
@@ -57,7 +56,7 @@ final class Roster {
         return runners.computeIfAbsent(
                 id,
                 absent -> new Runner(
-                        new RunnerProfile(id, null, null, null, List.of(), List.of(), 0, null, List.of(), null, time.wall()),
+                        new RunnerProfile(id, null, null, null, List.of(), List.of(), 0, time.wall()),
                         time.monotonic(),
                         waker));
     }
@@ -120,8 +119,7 @@ final class Roster {
                 runner,
                 "was deleted",
                 OperationException.unavailable("this runner was deleted; poll again to register"));
-        executions.cancelPinnedTo(runner.id());
-runners.remove(runner.id());
+        runners.remove(runner.id());
         journal.remove(Kind.RUNNER, runner.id());
     }
 
@@ -135,28 +133,7 @@ runners.remove(runner.id());
         }
     }
 
-    /** What one fire or trigger of the job comes to: a single execution, or one for each runner, the liveliest first. */
- List<Share> sharesOf(JobEntry job, List<String> alsoRequire) {
- if (!job.job().routing().each()) {
- return List.of(job.whole);
- }
- List<Share> shares = runners.values().stream()
- .filter(runner -> runner.suits(job.job()) && runner.profile.capabilities().containsAll(alsoRequire))
- .sorted(Comparator.comparing(this::status))
- .map(runner -> new Share(job, runner.id()))
- .toList();
- // With no runner known, it waits for the first that comes, as any job would.
- return shares.isEmpty() ? List.of(job.whole) : shares;
- }
-
- void reportIfAway(Share share) {
- Runner runner = share.runnerId() == null ? null : runners.get(share.runnerId());
- if (runner != null && status(runner) == RunnerReport.Status.DEAD) {
- journal.tell(new Event.RunnerAway(runner.id(), share.job().key()));
- }
- }
-
- RunnerReport report(Runner runner) {
+    RunnerReport report(Runner runner) {
         Instant lastSeen = time.wall().minusMillis(time.monotonic() - runner.seenAt);
         return new RunnerReport(runner.profile.withLastSeenAt(lastSeen), status(runner), runner.held.size());
     }

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clientId the client that owns the runner id
  * @param deposedInstanceId the process that last lost the id to a newer one
- * @param jobKeys the globs that it asks for; null means every job
- * @param allowedJobKeys the globs to which its client is limited; none means every job
  */
 @RecordBuilder
 public record RunnerProfile(
@@ -21,6 +19,6 @@ public record RunnerProfile(
         @Nullable String deposedInstanceId,
         List<String> capabilities,
         List<String> tags,
-        int maxInflight, @Nullable List<String> jobKeys, List<String> allowedJobKeys, @Nullable String bootId,
+        int maxInflight,
         Instant lastSeenAt)
         implements RunnerProfileBuilder.With {}

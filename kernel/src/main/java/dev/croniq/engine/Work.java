@@ -35,8 +35,7 @@ public final class Work {
     private final Executions executions;
     private final Roster roster;
     private final Dispatcher dispatcher;
-    private final Boots boots;
-private final long leaseMillis;
+    private final long leaseMillis;
 
     Work(
             Time time,
@@ -44,19 +43,17 @@ private final long leaseMillis;
             Backlog backlog,
             Executions executions,
             Roster roster,
-            Dispatcher dispatcher, Boots boots) {
+            Dispatcher dispatcher) {
         this.time = time;
         this.backlog = backlog;
         this.executions = executions;
         this.roster = roster;
         this.dispatcher = dispatcher;
-this.boots = boots;
         this.leaseMillis = settings.leaseTtl().toMillis();
     }
 
     public Poll poll(PollRequest request, Poll.Reply reply) {
         Runner runner = roster.checkIn(request);
-boots.notice(runner, request);
         Set<UUID> acked = new HashSet<>();
         for (Ack ack : request.acks()) {
             apply(runner, ack);

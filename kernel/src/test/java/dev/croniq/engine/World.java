@@ -64,7 +64,8 @@ final class World {
                 0,
                 null,
                 List.of(),
-                Duration.ZERO, false, null);
+                Duration.ZERO,
+                false);
     }
 
     <T> T ask(Function<Engine, T> command) {

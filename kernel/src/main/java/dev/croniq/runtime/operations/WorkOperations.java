@@ -65,7 +65,6 @@ record WorkOperations(Services services) implements Work {
                 .acks(acks.stream().map(this::result).toList())
                 .maxWait(waitMs == null ? null : Duration.ofMillis(notNegative("wait_ms", waitMs)))
                 .recall(Boolean.TRUE.equals(request.recall()))
-.boot(boot(request))
                 .build();
         return services.scheduler()
                 .poll(poll, abandoned)
@@ -166,13 +165,7 @@ record WorkOperations(Services services) implements Work {
         return Checks.cut(services.secrets().mask(text), TEXT_LENGTH);
     }
 
-    private static PollRequest.@Nullable Boot boot(Work.Poll request) {
- String id = request.bootId();
- Long uptime = request.uptimeMs();
- return id == null ? null : new PollRequest.Boot(Checks.name("boot_id", id), uptime == null ? null : Duration.ofMillis(notNegative("uptime_ms", uptime)));
- }
-
- private static List<String> offered(Caller caller, Work.Poll request) {
+    private static List<String> offered(Caller caller, Work.Poll request) {
         List<String> offered = Checks.names("capabilities", request.capabilities());
         if (!caller.capabilities().isEmpty() && !caller.capabilities().containsAll(offered)) {
             throw OperationException.forbidden("%s may offer only the capabilities %s, not %s"

@@ -17,10 +17,7 @@ public sealed interface Event {
     /** A runner has been silent for a whole lease. */
     record RunnerLost(String runnerId) implements Event {}
 
-    /** An execution that only this runner may take was queued while the runner was silent. */
- record RunnerAway(String runnerId, String jobKey) implements Event {}
-
- /** Several processes keep taking one runner id from each other. */
+    /** Several processes keep taking one runner id from each other. */
     record RunnerFlapping(String runnerId) implements Event {}
 
     /** @param by negative if the clock went back */

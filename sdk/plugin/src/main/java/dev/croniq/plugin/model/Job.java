@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param group the concurrency group whose limit applies too
  * @param keepLast how many finished executions to keep; zero leaves it to the server's retention
  * @param startsPaused whether the job is paused when it is first created
- * @param external set for a job that runs elsewhere, and only reports by pings
  */
 @RecordBuilder
 public record Job(
@@ -39,8 +38,7 @@ public record Job(
         Priority priority,
         int keepLast,
         boolean runOnRegister,
-        boolean startsPaused,
- @Nullable External external)
+        boolean startsPaused)
         implements JobBuilder.With {
 
     public enum Mode {
@@ -77,10 +75,7 @@ public record Job(
         HIGH
     }
 
-    /** @param grace how long a ping may take: after the planned time, and again after a ping that tells of a start */
- public record External(Duration grace) {}
-
- /** A job with the built-in defaults. */
+    /** A job with the built-in defaults. */
     public static Job named(String key) {
         return JobBuilder.builder()
                 .key(key)

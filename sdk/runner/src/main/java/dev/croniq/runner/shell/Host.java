@@ -1,7 +1,5 @@
 package dev.croniq.runner.shell;
 
-import java.time.Instant;
-import java.time.Duration;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,17 +29,7 @@ final class Host {
                 .orElse(null);
     }
 
-    static @Nullable Duration uptime() {
- return read("/proc/uptime")
- .map(line -> Duration.ofMillis((long) (Double.parseDouble(line.substring(0, line.indexOf(' '))) * 1000)))
- // macOS prints "{ sec = 1798878505, usec = 0 } …".
- .or(() -> ask("sysctl", "-n", "kern.boottime")
- .map(line -> Instant.ofEpochSecond(Long.parseLong(line.split("\\D+", 3)[1])))
- .map(boot -> Duration.between(boot, Instant.now()).abs()))
- .orElse(null);
- }
-
- /** A system tool, from the system's own folders: some run as root, so no PATH may choose them. */
+    /** A system tool, from the system's own folders: some run as root, so no PATH may choose them. */
     static Optional<String> tool(String name) {
         return Stream.of("/usr/bin/", "/bin/", "/usr/sbin/", "/sbin/", "/run/current-system/sw/bin/")
                 .map(folder -> folder + name)

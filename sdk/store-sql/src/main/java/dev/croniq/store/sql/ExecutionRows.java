@@ -28,7 +28,7 @@ final class ExecutionRows {
     private static final List<State> STATES =
             List.of(State.QUEUED, State.CLAIMED, State.COMPLETED, State.FAILED, State.DEAD, State.CANCELLED);
     private static final List<Origin> ORIGINS =
-            List.of(Origin.SCHEDULE, Origin.CATCH_UP, Origin.TRIGGER, Origin.REGISTER, Origin.RETRY, Origin.REPLAY, Origin.BOOT, Origin.CHAIN, Origin.BACKFILL, Origin.EXTERNAL);
+            List.of(Origin.SCHEDULE, Origin.CATCH_UP, Origin.TRIGGER, Origin.REGISTER, Origin.RETRY, Origin.REPLAY);
 
     /** Spelled as in the partial index, or the database would not use it. */
     static final String FINISHED = "state >= 2";
