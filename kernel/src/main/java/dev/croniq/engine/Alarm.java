@@ -78,11 +78,12 @@ final class Alarm {
         while (index > 0 && settled.get(index - 1).from().isAfter(slot)) {
             index--;
         }
-        if (index > 0 && !settled.get(index - 1).to().isBefore(position)) {
-            settled.set(index - 1, new Stretch(settled.get(index - 1).from(), slot));
-        } else {
+        Stretch before = index == 0 ? null : settled.get(index - 1);
+        if (before == null || before.to().isBefore(position)) {
             settled.add(index, new Stretch(slot, slot));
             joinClosest();
+        } else if (before.to().isBefore(slot)) {
+            settled.set(index - 1, new Stretch(before.from(), slot));
         }
         moveTo(slot);
     }

@@ -163,6 +163,26 @@ class FiringTest {
     }
 
     @Test
+    void nothingRunsTwiceHoweverManyOutagesCameBeforeAStepBack() {
+        var world = new World("job a:b { every 1 minute; max_queue_depth 3 }");
+        for (int outage = 0; outage < 12; outage++) {
+            world.restartAfter("20m");
+            drain(world);
+        }
+        world.stepClockTo(at("15:41"));
+        world.restartAfter("16m");
+        drain(world);
+        world.pass("10m");
+        assertThat(world.fires()).doesNotHaveDuplicates();
+    }
+
+    private static void drain(World world) {
+        while (!world.disk.unfinished.isEmpty()) {
+            world.take("r").forEach(world::succeed);
+        }
+    }
+
+    @Test
     void aTimeSyncIsNoticedWithinASecond() {
         var world = new World(at("09:00"), "job a:b { every day at 10:30 }");
         world.wall = at("10:29");

@@ -73,14 +73,14 @@ final class Simulation {
         }
     }
 
-    /** Stops the faults, and runs until the clock is past every time that it ever showed, and an hour more. */
+    /** Stops the faults, and runs until the clock is past every time that it ever showed, and has caught up. */
     void heal() {
         faults = Set.of();
         Instant latest = repeatedTimes.stream()
                 .map(Cursor.Stretch::to)
                 .max(Comparator.naturalOrder())
                 .orElse(wall);
-        runFor(Duration.ofMinutes(90).plus(latest.isAfter(wall) ? Duration.between(wall, latest) : Duration.ZERO));
+        runFor(Duration.ofHours(4).plus(latest.isAfter(wall) ? Duration.between(wall, latest) : Duration.ZERO));
     }
 
     /** Every slot of the schedule so far, worked out apart from the engine. */

@@ -47,7 +47,11 @@ class SimulationTest {
 
     static LongStream seeds() {
         Long only = Long.getLong("seed");
-        return only != null ? LongStream.of(only) : LongStream.rangeClosed(1, Long.getLong("seeds", 8));
+        // These two once started a fire twice, after many outages and a step back.
+        LongStream known = LongStream.of(52, 98);
+        return only != null
+                ? LongStream.of(only)
+                : LongStream.concat(LongStream.rangeClosed(1, Long.getLong("seeds", 8)), known);
     }
 
     @ParameterizedTest(name = "seed {0}")
