@@ -69,6 +69,11 @@ public final class Croniq implements AutoCloseable {
                         kernel.port()));
     }
 
+    /** The port of the metrics, if they were asked for. */
+    public int metricsPort() {
+        return store.installation.metrics.orElseThrow().port();
+    }
+
     /** Reads the Croniqfile again. One with an error is logged and refused, and the running one stays. */
     public Future<Reload.Result> reload() {
         return kernel.reload();

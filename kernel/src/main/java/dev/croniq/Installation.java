@@ -1,8 +1,11 @@
 package dev.croniq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.http.HttpSettings;
+import dev.croniq.metrics.Metrics;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.Configuration;
@@ -24,6 +27,7 @@ final class Installation {
     final Options options;
     final Plugins plugins;
     final Configuration configuration;
+    final Optional<Metrics> metrics;
 
     /** Loads the plugins and the Croniqfile. Blocks. */
     Installation(Options options) {
@@ -32,6 +36,7 @@ final class Installation {
         this.configuration = new Configuration(
                 new CroniqfileLoader(options.environment, plugins.extensions(LanguageExtension.class)),
                 options.croniqfile);
+        this.metrics = metrics();
     }
 
     Future<Store> openStore(Vertx vertx) {
@@ -52,9 +57,11 @@ final class Installation {
                 .map(address -> HttpSettings.of(address.host(), address.port(), options.tls, environment));
     }
 
-    Optional<ListenAddress> metrics() {
+    private Optional<Metrics> metrics() {
+        String path = requireNonNullElse(configuration.settings().metricsPath(), "/metrics");
         return choose(options.metrics, "CRONIQ_METRICS", Settings::metricsListen)
-                .map(ListenAddress::parse);
+                .map(ListenAddress::parse)
+                .map(address -> new Metrics(address.host(), address.port(), path));
     }
 
     private Optional<Path> dataDirectory() {

@@ -5,8 +5,11 @@ import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.engine.CustomSchedules;
 import dev.croniq.engine.Engine;
 import dev.croniq.http.AccessRoutes;
+import dev.croniq.http.CatalogRoutes;
+import dev.croniq.http.HistoryRoutes;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
+import dev.croniq.http.ServerRoutes;
 import dev.croniq.http.WorkRoutes;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.http.HttpRoutes;
@@ -67,7 +70,7 @@ final class Kernel {
                 new Auditor(store.audit(), options.clock),
                 installation.plugins,
                 options.clock);
-        operations = new KernelOperations(services);
+        operations = new KernelOperations(services, options.environment);
         access = new Access(vertx, store, options.clock, options.environment);
         pluginContext = new KernelContext(services, operations, options.environment);
     }
@@ -81,7 +84,11 @@ final class Kernel {
                 .http()
                 .map(this::serve)
                 .orElseGet(Future::succeededFuture)
-                .compose(serving -> deploy(services.scheduler()))
+                .compose(serving -> installation
+                        .metrics
+                        .map(metrics -> deploy(metrics.verticle(services, operations)))
+                        .orElseGet(Future::succeededFuture))
+                .compose(measuring -> deploy(services.scheduler()))
                 .compose(leading -> deploy(new Janitor(
                         services.store(),
                         services.scheduler(),
@@ -118,6 +125,9 @@ final class Kernel {
         HttpApi routes = new HttpApi(vertx, access.authenticator(), settings);
         api = routes;
         WorkRoutes.mount(routes, operations);
+        CatalogRoutes.mount(routes, operations);
+        HistoryRoutes.mount(routes, operations);
+        ServerRoutes.mount(routes, operations);
         AccessRoutes.mount(routes, access);
         for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
             installation.plugins.call(plugin, () -> plugin.mount(routes, pluginContext));

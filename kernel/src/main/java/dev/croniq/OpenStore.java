@@ -16,7 +16,12 @@ public final class OpenStore implements AutoCloseable {
     OpenStore(Installation installation) {
         this.installation = installation;
         Vertx given = installation.options.vertx;
-        vertx = given != null ? given : Vertx.vertx(vertxOptions());
+        vertx = given != null
+                ? given
+                : installation
+                        .metrics
+                        .map(metrics -> metrics.measuredVertx(vertxOptions()))
+                        .orElseGet(() -> Vertx.vertx(vertxOptions()));
         try {
             store = installation.openStore(vertx).await();
         } catch (RuntimeException | Error failure) {

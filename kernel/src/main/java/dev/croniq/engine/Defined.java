@@ -22,7 +22,7 @@ public record Defined<T>(T value, boolean inFile, Instant createdAt, Instant upd
         return new Defined<>(value, inFile, old.createdAt, old.value.equals(value) ? old.updatedAt : now);
     }
 
-    void requireNotInFile(String what, String name) {
+    public void requireNotInFile(String what, String name) {
         if (inFile) {
             throw OperationException.conflict(
                     "dsl_managed", "the %s '%s' is defined in the Croniqfile; change it there".formatted(what, name));

@@ -34,6 +34,10 @@ record Demand(
                 wantedBy.add(filter);
             }
         }
+        return of(job, require, wantedBy);
+    }
+
+    static Demand of(Job job, Set<String> require, Set<KeyFilter> wantedBy) {
         return new Demand(
                 require,
                 job.routing().exclude(),
@@ -45,10 +49,13 @@ record Demand(
     }
 
     boolean isMetBy(Poll poll) {
-        return command == poll.capabilities.contains(Routing.SHELL_RUNNER)
-                && (runnerId == null || runnerId.equals(poll.runner.id()))
-                && wantedBy.contains(poll.filter)
-                && poll.capabilities.containsAll(require)
-                && Collections.disjoint(poll.capabilities, exclude);
+        return wantedBy.contains(poll.filter) && suits(poll.runner.id(), poll.capabilities);
+    }
+
+    boolean suits(String runner, Collection<String> capabilities) {
+        return command == capabilities.contains(Routing.SHELL_RUNNER)
+                && (runnerId == null || runnerId.equals(runner))
+                && capabilities.containsAll(require)
+                && Collections.disjoint(capabilities, exclude);
     }
 }

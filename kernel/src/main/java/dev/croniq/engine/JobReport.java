@@ -1,13 +1,12 @@
 package dev.croniq.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.croniq.plugin.model.Job;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,12 +29,20 @@ public record JobReport(
 
     /** When a schedule will next start the job, as things stand. */
     public Optional<Instant> nextFire() {
-        if (pause != null && pause.until() == null) {
-            return Optional.empty();
-        }
-        Instant notBefore = pause == null ? Instant.EPOCH : requireNonNull(pause.until());
-        return schedules.stream()
-                .flatMap(schedule -> schedule.nextFire(notBefore).stream())
-                .min(Comparator.naturalOrder());
+        return firesFrom()
+                .flatMap(notBefore -> schedules.stream()
+                        .flatMap(schedule -> schedule.nextFire(notBefore).stream())
+                        .min(Comparator.naturalOrder()));
+    }
+
+    /** The first time at which its pause lets it fire; none while only a person can end that. */
+    public Optional<Instant> firesFrom() {
+        return pause == null ? Optional.of(Instant.EPOCH) : Optional.ofNullable(pause.until());
+    }
+
+    /** Whether the job's routing lets this runner take it. */
+    public boolean suits(RunnerProfile runner) {
+        return Demand.of(job(), Set.copyOf(job().routing().require()), Set.of())
+                .suits(runner.id(), runner.capabilities());
     }
 }

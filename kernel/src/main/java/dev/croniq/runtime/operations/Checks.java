@@ -17,7 +17,26 @@ final class Checks {
     /** Keys and values together, in characters. */
     static final int MAP_SIZE = 64 << 10;
 
+    private static final int TEXT_LENGTH = 4096;
+
     private Checks() {}
+
+    /** @return {@code usual} if none is given */
+    static int within(String field, @Nullable Integer given, int usual, int least, int most) {
+        if (given != null && (given < least || given > most)) {
+            throw OperationException.invalid(
+                    "invalid_value", field, "%s must be from %d to %d".formatted(field, least, most));
+        }
+        return given == null ? usual : given;
+    }
+
+    static String text(String field, String text) {
+        if (text.length() > TEXT_LENGTH) {
+            throw OperationException.invalid(
+                    "too_large", field, "%s is longer than %d characters".formatted(field, TEXT_LENGTH));
+        }
+        return text;
+    }
 
     static String name(String field, String value) {
         if (value.isBlank() || value.length() > NAME_LENGTH || value.chars().anyMatch(Character::isISOControl)) {

@@ -1,19 +1,35 @@
 package dev.croniq.runtime.operations;
 
+import dev.croniq.engine.Defined;
+import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.DeadLetters;
+import dev.croniq.plugin.operations.Executions;
+import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.operations.Runners;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.runtime.Services;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the operations of a running kernel. */
 public final class KernelOperations implements Operations {
     private final Services services;
     private final Reload reload;
+    private final Executions executions;
+    private final @Nullable String label;
 
-    public KernelOperations(Services services) {
+    public KernelOperations(Services services, Map<String, String> environment) {
         this.services = services;
         this.reload = new ReloadOperations(services);
+        this.executions = new ExecutionOperations(services);
+        this.label = environment.get("CRONIQ_ENV");
     }
 
     @Override
@@ -29,5 +45,57 @@ public final class KernelOperations implements Operations {
     @Override
     public Reload reload() {
         return reload;
+    }
+
+    @Override
+    public Jobs jobs() {
+        return new JobOperations(services);
+    }
+
+    @Override
+    public Schedules schedules() {
+        return new ScheduleOperations(services);
+    }
+
+    @Override
+    public Calendars calendars() {
+        return new CalendarOperations(services);
+    }
+
+    @Override
+    public Runners runners() {
+        return new RunnerOperations(services);
+    }
+
+    @Override
+    public Executions executions() {
+        return executions;
+    }
+
+    @Override
+    public DeadLetters deadLetters() {
+        return new DeadLetterOperations(services);
+    }
+
+    @Override
+    public Insights insights() {
+        return new InsightOperations(services);
+    }
+
+    @Override
+    public Server server() {
+        return new ServerOperations(services, label);
+    }
+
+    @Override
+    public Language language() {
+        return new LanguageOperations(
+                services.vertx(),
+                services.configuration().loader(),
+                services.clock(),
+                () -> services.scheduler()
+                        .ask(engine -> engine.catalog().calendars().stream()
+                                .map(Defined::value)
+                                .toList()));
     }
 }

@@ -50,4 +50,12 @@ public record Caller(
                     "%s is limited to the jobs %s".formatted(name, String.join(", ", jobKeys)));
         }
     }
+
+    /** For what concerns every job, such as maintenance. */
+    public void requireAllJobs() {
+        if (!jobKeys.isEmpty()) {
+            throw OperationException.forbidden(
+                    "this concerns all jobs, and %s is limited to %s".formatted(name, String.join(", ", jobKeys)));
+        }
+    }
 }

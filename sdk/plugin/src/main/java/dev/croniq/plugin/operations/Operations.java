@@ -7,4 +7,22 @@ public interface Operations {
     Triggers triggers();
 
     Reload reload();
+
+    Jobs jobs();
+
+    Schedules schedules();
+
+    Calendars calendars();
+
+    Runners runners();
+
+    Executions executions();
+
+    DeadLetters deadLetters();
+
+    Insights insights();
+
+    Server server();
+
+    Language language();
 }

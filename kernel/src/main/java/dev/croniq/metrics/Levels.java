@@ -1,0 +1,148 @@
+package dev.croniq.metrics;
+
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs.Standing;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Server.Health;
+import dev.croniq.plugin.store.Statistics;
+import dev.croniq.runtime.Services;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The metrics that say how things stand. They are asked of the scheduler at each scrape. */
+final class Levels {
+    static final String RUNNERS = "croniq_runners_total";
+
+    private static final long PATIENCE_SECONDS = 5;
+
+    record Reading(Health health, List<Standing> jobs) {}
+
+    private final Map<String, MultiGauge> gauges = new HashMap<>();
+    private final MeterRegistry registry;
+    private final Counts counts;
+    private final Services services;
+    private final Operations operations;
+    private volatile boolean knowsEarlierResults;
+
+    Levels(MeterRegistry registry, Counts counts, Services services, Operations operations) {
+        this.registry = registry;
+        this.counts = counts;
+        this.services = services;
+        this.operations = operations;
+    }
+
+    /** None while the scheduler is not ready, which is when a scrape matters most. */
+    Future<Optional<Reading>> read() {
+        var nothing = new Operation.None();
+        return operations
+                .server()
+                .health(Caller.SYSTEM, nothing)
+                .compose(health -> earlierResults()
+                        .compose(known -> operations.jobs().states(Caller.SYSTEM, nothing))
+                        .map(jobs -> Optional.of(new Reading(health, jobs))))
+                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .otherwise(Optional.empty());
+    }
+
+    /** Blocks, with many jobs. What could not be read keeps its last value. */
+    synchronized void show(Optional<Reading> reading) {
+        set("croniq.ready", reading.isPresent() ? 1 : 0);
+        knowsEarlierResults &= reading.isPresent();
+        reading.ifPresent(read -> {
+            show(read.health());
+            show(read.jobs());
+        });
+    }
+
+    /** Once for each stretch of being ready: results from before it were never told to this process. */
+    private Future<?> earlierResults() {
+        if (knowsEarlierResults) {
+            return Future.succeededFuture();
+        }
+        return services.store()
+                .statistics()
+                .lastResults()
+                .compose(jobs -> services.vertx().executeBlocking(() -> {
+                    for (Statistics.LastResults last : jobs) {
+                        Optional.ofNullable(last.successAt())
+                                .ifPresent(at -> counts.job(last.jobKey()).ran(at, true));
+                        Optional.ofNullable(last.failureAt())
+                                .ifPresent(at -> counts.job(last.jobKey()).ran(at, false));
+                    }
+                    knowsEarlierResults = true;
+                    return jobs;
+                }));
+    }
+
+    private void show(Health health) {
+        set("croniq.queue.depth", health.queued());
+        set("croniq.executions.inflight", health.running());
+        set("croniq.maintenance.active", health.maintenance().active() ? 1 : 0);
+        set(
+                RUNNERS,
+                Stream.of(
+                        MultiGauge.Row.of(Tags.of("status", "online"), health.runnersOnline()),
+                        MultiGauge.Row.of(Tags.of("status", "stale"), health.runnersStale()),
+                        MultiGauge.Row.of(Tags.of("status", "dead"), health.runnersDead())));
+    }
+
+    private void show(List<Standing> jobs) {
+        counts.keepOnly(jobs.stream().map(Standing::jobKey).collect(Collectors.toSet()));
+        set(
+                "croniq.config.calendar.faults",
+                jobs.stream().filter(job -> job.configError() != null).count());
+        setTimes("croniq.job.last.fire.timestamp", jobs, Standing::lastFiredAt);
+        setTimes("croniq.job.next.fire.timestamp", jobs, Standing::nextFireAt);
+        setTimes(
+                "croniq.job.last.run.timestamp",
+                jobs,
+                job -> counts.job(job.jobKey()).lastRun());
+        setTimes(
+                "croniq.job.last.success.timestamp",
+                jobs,
+                job -> counts.job(job.jobKey()).lastSuccess());
+        set(
+                "croniq.job.overdue",
+                jobs.stream()
+                        .filter(job -> job.status() == Standing.Status.ACTIVE)
+                        .map(job -> row(job, job.overdue() ? 1 : 0)));
+    }
+
+    private void setTimes(String name, List<Standing> jobs, TimeOf time) {
+        set(
+                name,
+                jobs.stream()
+                        .flatMap(job ->
+                                Stream.ofNullable(time.of(job)).map(at -> row(job, at.toEpochMilli() / 1000.0))));
+    }
+
+    private void set(String name, long value) {
+        set(name, Stream.of(MultiGauge.Row.of(Tags.empty(), value)));
+    }
+
+    private void set(String name, Stream<MultiGauge.Row<Number>> rows) {
+        gauges.computeIfAbsent(name, absent -> MultiGauge.builder(name).register(registry))
+                .register(rows.toList(), true);
+    }
+
+    private static MultiGauge.Row<Number> row(Standing job, double value) {
+        return MultiGauge.Row.of(Tags.of("job_key", job.jobKey()), value);
+    }
+
+    private interface TimeOf {
+        @Nullable
+        Instant of(Standing job);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.croniq.metrics;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.runtime.Services;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusNamingConvention;
+import io.vertx.core.Context;
+import io.vertx.core.Deployable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.micrometer.Label;
+import io.vertx.micrometer.MetricsDomain;
+import io.vertx.micrometer.MicrometerMetricsFactory;
+import io.vertx.micrometer.MicrometerMetricsOptions;
+import java.util.EnumSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Prometheus metrics on a port of their own. A server that was not asked for them never makes one of these. */
+public final class Metrics {
+    private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final String host;
+    private final int port;
+    private final String path;
+    private volatile int actualPort;
+
+    public Metrics(String host, int port, String path) {
+        this.host = host;
+        this.port = port;
+        this.path = path;
+        registry.config().namingConvention(new PrometheusNamingConvention() {
+            /** Prometheus would drop the suffix from a gauge, but dashboards know this one by that name. */
+            @Override
+            public String name(String name, Meter.Type type, @Nullable String baseUnit) {
+                return name.equals(Levels.RUNNERS) ? name : super.name(name, type, baseUnit);
+            }
+        });
+    }
+
+    /** A Vert.x that adds its own figures, and the JVM's. */
+    public Vertx measuredVertx(VertxOptions options) {
+        MicrometerMetricsOptions measured = new MicrometerMetricsOptions()
+                .setEnabled(true)
+                .setJvmMetricsEnabled(true)
+                // Vert.x keeps its registries in one map for the whole process.
+                .setRegistryName(UUID.randomUUID().toString())
+                // No label that a stranger can choose, such as the method: each value would be kept for ever.
+                .setLabels(EnumSet.of(Label.HTTP_CODE, Label.POOL_TYPE))
+                .addDisabledMetricsCategory(MetricsDomain.EVENT_BUS);
+        return Vertx.builder()
+                .with(options.setMetricsOptions(measured))
+                .withMetrics(new MicrometerMetricsFactory(registry))
+                .build();
+    }
+
+    /** Counts and serves while it is deployed. */
+    public Deployable verticle(Services services, Operations operations) {
+        return context -> {
+            Counts counts = new Counts(registry);
+            Levels levels = new Levels(registry, counts, services, operations);
+            services.events().subscribe(events -> events.forEach(counts::add));
+            services.scheduler()
+                    .onTurn(commitTime -> counts.turned(services.clock().instant(), commitTime));
+            services.configuration().onReload(counts::reloaded);
+            return context.owner()
+                    .createHttpServer()
+                    .requestHandler(request -> serve(context, levels, request))
+                    .listen(port, host)
+                    .onSuccess(server -> actualPort = server.actualPort())
+                    .recover(failure -> Future.failedFuture(new SetupException(
+                            "cannot serve metrics on %s:%d: %s".formatted(host, port, failure.getMessage()), failure)));
+        };
+    }
+
+    public int port() {
+        return actualPort;
+    }
+
+    private void serve(Context context, Levels levels, HttpServerRequest request) {
+        if (!path.equals(request.path())) {
+            request.response().setStatusCode(404).end("The metrics are at " + path + "\n");
+            return;
+        }
+        levels.read()
+                .compose(reading -> context.executeBlocking(() -> {
+                    levels.show(reading);
+                    return registry.scrape();
+                }))
+                .onComplete(
+                        text -> request.response()
+                                .putHeader(HttpHeaders.CONTENT_TYPE, TEXT_FORMAT)
+                                .end(text),
+                        failure -> request.response()
+                                .setStatusCode(500)
+                                .end(OperationException.from(failure).getMessage()));
+    }
+}

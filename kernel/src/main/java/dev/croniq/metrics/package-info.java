@@ -1,0 +1,2 @@
+/** Prometheus metrics, on Micrometer. */
+package dev.croniq.metrics;

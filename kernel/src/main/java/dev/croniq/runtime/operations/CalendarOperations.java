@@ -1,0 +1,113 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.engine.Defined;
+import dev.croniq.engine.Engine;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+record CalendarOperations(Services services) implements Calendars {
+
+    @Override
+    public Future<List<CalendarView>> list(Caller caller, Operation.None request) {
+        caller.require(Scope.CALENDARS_READ);
+        return services.scheduler()
+                .ask(engine -> engine.catalog().calendars())
+                .map(all -> all.stream()
+                        .map(CalendarOperations::view)
+                        .sorted(Comparator.comparing(CalendarView::name))
+                        .toList());
+    }
+
+    @Override
+    public Future<CalendarView> get(Caller caller, Id request) {
+        caller.require(Scope.CALENDARS_READ);
+        return services.scheduler().ask(engine -> view(engine.catalog().calendar(request.id())));
+    }
+
+    @Override
+    public Future<CalendarView> create(Caller caller, Create request) {
+        caller.require(Scope.CALENDARS_WRITE);
+        String name = Checks.name("name", request.name());
+        ZoneId zone = ScheduleEdits.zone("timezone", request.timezone());
+        String rules = rules(request.rules());
+        return services.scheduler().ask(engine -> {
+            CalendarDefinition calendar = new CalendarDefinition(engine.newId().toString(), name, zone, rules);
+            requireAllUsers(engine, caller, name);
+            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
+            audit(engine, caller, "calendar.create", calendar.id(), calendar);
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<CalendarView> update(Caller caller, Update request) {
+        caller.require(Scope.CALENDARS_WRITE);
+        return services.scheduler().ask(engine -> {
+            Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+            CalendarDefinition old = found.value();
+            found.requireNotInFile("calendar", old.name());
+            CalendarDefinition calendar = new CalendarDefinition(
+                    old.id(),
+                    request.name() == null ? old.name() : Checks.name("name", request.name()),
+                    request.timezone() == null ? old.timezone() : ScheduleEdits.zone("timezone", request.timezone()),
+                    request.rules() == null ? old.rules() : rules(request.rules()));
+            requireAllUsers(engine, caller, old.name());
+            requireAllUsers(engine, caller, calendar.name());
+            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
+            audit(engine, caller, "calendar.update", old.id(), Diffs.of(old, calendar));
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Id request) {
+        caller.require(Scope.CALENDARS_WRITE);
+        return services.scheduler().tell(engine -> {
+            CalendarDefinition old = engine.catalog().calendar(request.id()).value();
+            requireAllUsers(engine, caller, old.name());
+            engine.catalog().removeCalendar(old.id());
+            audit(engine, caller, "calendar.delete", old.id(), old);
+        });
+    }
+
+    /** Whoever changes a calendar changes when its jobs run. */
+    private static void requireAllUsers(Engine engine, Caller caller, String name) {
+        if (!caller.jobKeys().isEmpty()) {
+            engine.catalog().jobs().stream()
+                    .flatMap(job -> job.schedules().stream())
+                    .map(schedule -> schedule.definition().value())
+                    .filter(schedule -> name.equals(schedule.calendar()))
+                    .forEach(schedule -> caller.requireJob(schedule.jobKey()));
+        }
+    }
+
+    private static String rules(String text) {
+        Checks.small("rules", Map.of("", text));
+        return text;
+    }
+
+    private void audit(Engine engine, Caller caller, String action, String id, Object diff) {
+        engine.audit(services.auditor().event(caller, action, "calendar", id, diff));
+    }
+
+    private static CalendarView view(Defined<CalendarDefinition> defined) {
+        CalendarDefinition calendar = defined.value();
+        return new CalendarView(
+                calendar.id(),
+                calendar.name(),
+                calendar.timezone(),
+                calendar.rules(),
+                JobViews.managedBy(defined),
+                defined.createdAt(),
+                defined.updatedAt());
+    }
+}

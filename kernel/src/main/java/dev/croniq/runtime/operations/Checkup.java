@@ -1,0 +1,105 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.croniqfile.Diagnostic;
+import dev.croniq.engine.JobReport;
+import dev.croniq.engine.RunnerProfile;
+import dev.croniq.engine.RunnerReport;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.operations.Server;
+import dev.croniq.plugin.operations.Server.Finding;
+import dev.croniq.plugin.operations.Server.Severity;
+import dev.croniq.runtime.Configuration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Looks over a running server for what keeps jobs from running, or soon will. */
+record Checkup(
+        Configuration configuration,
+        List<JobReport> jobs,
+        List<RunnerReport> runners,
+        Server.MaintenanceView maintenance,
+        long deadLetters) {
+    private static final int MOST_NAMED = 10;
+
+    List<Finding> findings() {
+        List<RunnerProfile> live = runners.stream()
+                .filter(runner -> runner.status() != RunnerReport.Status.DEAD)
+                .map(RunnerReport::profile)
+                .toList();
+        return Stream.of(
+                        finding(
+                                "schedule_faults",
+                                Severity.CRITICAL,
+                                "Schedules cannot fire",
+                                "Create the missing calendar, or change the schedule.",
+                                jobs.stream()
+                                        .flatMap(job -> job.schedules().stream()
+                                                .filter(schedule -> schedule.fault() != null)
+                                                .map(schedule -> job.job().key() + ": " + schedule.fault()))),
+                        finding(
+                                "no_runner",
+                                Severity.CRITICAL,
+                                "Executions wait, and no live runner can take them",
+                                "Start a runner that meets the need, or change the job's routing.",
+                                jobs.stream()
+                                        .filter(job -> job.waiting() > 0
+                                                && live.stream().noneMatch(job::suits))
+                                        .map(job -> job.job().key() + " needs " + need(job.job()))),
+                        finding(
+                                "reload_failed",
+                                Severity.WARNING,
+                                "The Croniqfile was not reloaded",
+                                "Mend the file and reload it. Until then the earlier one stays in force.",
+                                configuration.failedReload().stream().map(Configuration.FailedReload::message)),
+                        finding(
+                                "maintenance",
+                                Severity.WARNING,
+                                "Maintenance is on, so nothing runs",
+                                "Switch it off with PUT /v1/maintenance.",
+                                Stream.ofNullable(maintenance.activeSince())
+                                        .map(since -> "since %s, set by %s".formatted(since, maintenance.updatedBy()))),
+                        finding(
+                                "dead_letters",
+                                Severity.WARNING,
+                                "Dead letters await a decision",
+                                "Read them with croniq dead-letters, then replay or delete them.",
+                                Stream.of(deadLetters)
+                                        .filter(count -> count > 0)
+                                        .map(count -> count + " in all")),
+                        finding(
+                                "dead_runners",
+                                Severity.INFO,
+                                "Runners have gone silent",
+                                "Start them again, or delete those that are gone for good.",
+                                runners.stream()
+                                        .filter(runner -> runner.status() == RunnerReport.Status.DEAD)
+                                        .map(runner -> runner.profile().id())),
+                        finding(
+                                "croniqfile_warnings",
+                                Severity.INFO,
+                                "The Croniqfile may not say what was meant",
+                                "Run croniq validate for the details.",
+                                configuration.current().warnings().stream().map(Diagnostic::summary)))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static String need(Job job) {
+        Routing routing = job.routing();
+        return (job.command() == null ? "a runner with a handler for it" : "a shell runner")
+                + (routing.runnerId() == null ? "" : ", with the id " + routing.runnerId())
+                + (routing.require().isEmpty() ? "" : ", with " + String.join(" and ", routing.require()))
+                + (routing.exclude().isEmpty() ? "" : ", without " + String.join(" or ", routing.exclude()));
+    }
+
+    private static Optional<Finding> finding(
+            String id, Severity severity, String title, String remedy, Stream<String> cases) {
+        List<String> all = cases.sorted().toList();
+        String detail = all.stream().limit(MOST_NAMED).collect(Collectors.joining("; "))
+                + (all.size() > MOST_NAMED ? "; and %d more".formatted(all.size() - MOST_NAMED) : "");
+        return all.isEmpty() ? Optional.empty() : Optional.of(new Finding(id, severity, title, detail, remedy));
+    }
+}

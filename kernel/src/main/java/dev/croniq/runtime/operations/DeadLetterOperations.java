@@ -1,0 +1,188 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.DeadLetters;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record DeadLetterOperations(Services services) implements DeadLetters {
+    private static final int USUAL_PAGE = 50;
+    private static final int MOST_REPLAYED = 10_000;
+
+    @Override
+    public Future<List<LetterView>> list(Caller caller, Filter request) {
+        caller.require(Scope.DEAD_LETTERS_READ);
+        int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, Checks.BATCH);
+        return history()
+                .deadLetters(jobs(caller, request.jobKey()), request.untilId(), limit)
+                .map(letters -> letters.stream().map(this::view).toList());
+    }
+
+    @Override
+    public Future<LetterView> get(Caller caller, Id request) {
+        caller.require(Scope.DEAD_LETTERS_READ);
+        return find(caller, request.id()).map(this::view);
+    }
+
+    @Override
+    public Future<Counted> count(Caller caller, Count request) {
+        caller.require(Scope.DEAD_LETTERS_READ);
+        return history().countDeadLetters(jobs(caller, request.jobKey())).map(Counted::new);
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Id request) {
+        caller.require(Scope.DEAD_LETTERS_WRITE);
+        return find(caller, request.id())
+                .compose(letter -> history().deleteDeadLetters(List.of(request.id())))
+                .compose(deleted -> services.auditor()
+                        .record(
+                                caller,
+                                "dead_letter.delete",
+                                "dead_letter",
+                                request.id().toString(),
+                                null));
+    }
+
+    @Override
+    public Future<Deleted> bulkDelete(Caller caller, Selection request) {
+        caller.require(Scope.DEAD_LETTERS_WRITE);
+        List<UUID> ids = ids(request);
+        Future<Long> deleted = ids == null
+                ? history().deleteAllDeadLetters(jobs(caller, request.jobKey()))
+                : findAll(caller, ids).compose(letters -> history().deleteDeadLetters(ids));
+        return deleted.compose(count -> services.auditor()
+                .record(
+                        caller,
+                        "dead_letter.bulk_delete",
+                        "dead_letter",
+                        "*",
+                        Map.of("selection", request, "deleted", count))
+                .map(new Deleted(count)));
+    }
+
+    @Override
+    public Future<Replayed> replay(Caller caller, Replay request) {
+        caller.require(Scope.DEAD_LETTERS_WRITE);
+        return find(caller, request.id())
+                .compose(letter -> services.scheduler().ask(engine -> replay(engine, caller, letter, request.force())));
+    }
+
+    @Override
+    public Future<BulkReplayed> bulkReplay(Caller caller, Selection request) {
+        caller.require(Scope.DEAD_LETTERS_WRITE);
+        List<UUID> ids = ids(request);
+        if (ids != null) {
+            return findAll(caller, ids).compose(letters -> replayAll(caller, ids, letters, request.force(), 0));
+        }
+        JobSelection jobs = jobs(caller, request.jobKey());
+        return history()
+                .countDeadLetters(jobs)
+                .compose(count -> history()
+                        .deadLetters(jobs, null, MOST_REPLAYED)
+                        .compose(letters -> {
+                            Map<UUID, DeadLetter> found = byId(letters.stream());
+                            return replayAll(
+                                    caller, found.keySet(), found, request.force(), Math.max(0, count - MOST_REPLAYED));
+                        }));
+    }
+
+    private Future<BulkReplayed> replayAll(
+            Caller caller,
+            Collection<UUID> ids,
+            Map<UUID, DeadLetter> letters,
+            @Nullable Boolean force,
+            long remaining) {
+        List<UUID> oldestFirst = ids.stream().distinct().sorted(Ids.ORDER).toList();
+        BulkReplayed result = new BulkReplayed(new ArrayList<>(), new ArrayList<>(), remaining);
+        Future<Void> done = Future.succeededFuture();
+        // A batch at a time, so that fires get their turn.
+        for (int start = 0; start < oldestFirst.size(); start += Checks.BATCH) {
+            List<UUID> batch = oldestFirst.subList(start, Math.min(oldestFirst.size(), start + Checks.BATCH));
+            done = done.compose(next -> services.scheduler()
+                    .tell(engine -> batch.forEach(id -> {
+                        try {
+                            DeadLetter letter =
+                                    Optional.ofNullable(letters.get(id)).orElseThrow(() -> missing(id));
+                            result.replayed().add(replay(engine, caller, letter, force));
+                        } catch (OperationException refusal) {
+                            result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
+                        }
+                    })));
+        }
+        return done.map(result);
+    }
+
+    private Replayed replay(Engine engine, Caller caller, DeadLetter letter, @Nullable Boolean force) {
+        UUID id = letter.execution().id();
+        Execution again = engine.triggers().replay(letter, Boolean.TRUE.equals(force));
+        engine.audit(services.auditor()
+                .event(caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id())));
+        return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
+    }
+
+    /** @return null for {@code all} */
+    private static @Nullable List<UUID> ids(Selection selection) {
+        List<UUID> ids = selection.ids();
+        if (Boolean.TRUE.equals(selection.all()) == (ids != null)) {
+            throw OperationException.invalid("invalid_value", "ids", "give either ids, or all: true");
+        }
+        if (ids != null && selection.jobKey() != null) {
+            throw OperationException.invalid("invalid_value", "job_key", "job_key goes with all: true, not with ids");
+        }
+        return ids == null ? null : Checks.atMost("ids", ids, Checks.BATCH);
+    }
+
+    private static JobSelection jobs(Caller caller, @Nullable String jobKey) {
+        if (jobKey != null) {
+            caller.requireJob(Checks.name("job_key", jobKey));
+        }
+        return new JobSelection(jobKey, caller.jobKeys());
+    }
+
+    private Future<DeadLetter> find(Caller caller, UUID id) {
+        return findAll(caller, List.of(id))
+                .map(found -> Optional.ofNullable(found.get(id)).orElseThrow(() -> missing(id)));
+    }
+
+    private Future<Map<UUID, DeadLetter>> findAll(Caller caller, List<UUID> ids) {
+        return history().deadLetters(ids).map(letters -> {
+            letters.forEach(letter -> caller.requireJob(letter.execution().jobKey()));
+            return byId(letters.stream());
+        });
+    }
+
+    private static Map<UUID, DeadLetter> byId(Stream<DeadLetter> letters) {
+        return letters.collect(
+                Collectors.toMap(letter -> letter.execution().id(), letter -> letter, (first, same) -> first));
+    }
+
+    private static OperationException missing(UUID id) {
+        return OperationException.notFound("dead letter", id);
+    }
+
+    private LetterView view(DeadLetter letter) {
+        return ExecutionViews.of(letter, services.secrets());
+    }
+
+    private History history() {
+        return services.store().history();
+    }
+}

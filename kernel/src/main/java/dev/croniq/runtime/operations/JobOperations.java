@@ -1,0 +1,181 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.JobReport;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record JobOperations(Services services) implements Jobs {
+    private static final int USUAL_SKIPS = 100;
+
+    @Override
+    public Future<List<JobView>> list(Caller caller, Operation.None request) {
+        caller.require(Scope.JOBS_READ);
+        return services.withJobs(caller, jobs -> jobs.stream().map(this::view).toList());
+    }
+
+    @Override
+    public Future<JobView> get(Caller caller, Key request) {
+        return onJob(
+                caller,
+                Scope.JOBS_READ,
+                request.jobKey(),
+                engine -> engine.catalog().job(request.jobKey()));
+    }
+
+    @Override
+    public Future<JobView> create(Caller caller, Save request) {
+        return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
+            Job job = JobEdits.apply(caller, JobEdits.fresh(request.jobKey()), request);
+            if (engine.catalog()
+                    .findJob(job.key())
+                    .filter(old -> !old.definition().inFile())
+                    .isPresent()) {
+                throw OperationException.conflict("job_exists", "there is a job '%s' already".formatted(job.key()));
+            }
+            JobReport saved = engine.catalog().saveJob(job);
+            audit(engine, caller, "job.create", job.key(), diff(Job.named(job.key()), job));
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<JobView> update(Caller caller, Save request) {
+        return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
+            Job old = engine.catalog().job(request.jobKey()).job();
+            Job shown = services.secrets().mask(old);
+            Job job = JobEdits.apply(caller, shown, request);
+            // A job that was read and sent back must not have its secrets replaced by their masks.
+            if (Objects.equals(job.command(), shown.command())) {
+                job = job.withCommand(old.command());
+            }
+            JobReport saved = engine.catalog().saveJob(job);
+            audit(engine, caller, "job.update", job.key(), diff(old, job));
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Key request) {
+        caller.require(Scope.JOBS_WRITE);
+        caller.requireJob(request.jobKey());
+        return services.scheduler().tell(engine -> {
+            engine.catalog().removeJob(request.jobKey());
+            audit(engine, caller, "job.delete", request.jobKey(), null);
+        });
+    }
+
+    @Override
+    public Future<JobView> activate(Caller caller, Activate request) {
+        return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
+            JobReport job = engine.catalog().resume(request.jobKey(), request.at());
+            audit(
+                    engine,
+                    caller,
+                    "job.activate",
+                    request.jobKey(),
+                    request.at() == null ? null : Map.of("at", request.at()));
+            return job;
+        });
+    }
+
+    @Override
+    public Future<JobView> deactivate(Caller caller, Key request) {
+        return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
+            JobReport job = engine.catalog().pause(request.jobKey(), caller.name());
+            audit(engine, caller, "job.deactivate", request.jobKey(), null);
+            return job;
+        });
+    }
+
+    @Override
+    public Future<Registered> register(Caller caller, Register request) {
+        caller.require(Scope.JOBS_REGISTER);
+        caller.requireJob(request.jobKey());
+        return services.scheduler().ask(engine -> new Registration(services, caller, request).applyTo(engine));
+    }
+
+    @Override
+    public Future<List<Standing>> states(Caller caller, Operation.None request) {
+        caller.require(Scope.JOBS_READ);
+        Instant now = services.clock().instant();
+        return services.withJobs(
+                caller,
+                jobs -> jobs.stream().map(job -> JobViews.standing(job, now)).toList());
+    }
+
+    @Override
+    public Future<List<Skip>> skips(Caller caller, Skips request) {
+        caller.require(Scope.JOBS_READ);
+        caller.requireJob(request.jobKey());
+        int limit = Checks.within("limit", request.limit(), USUAL_SKIPS, 1, Checks.BATCH);
+        // The history of a job outlives it, so only a key with neither is unknown.
+        return services.store()
+                .history()
+                .skips(request.jobKey(), request.since(), request.until(), limit)
+                .compose(skips -> skips.isEmpty()
+                        ? services.scheduler()
+                                .ask(engine -> engine.catalog().job(request.jobKey()))
+                                .map(skips)
+                        : Future.succeededFuture(skips));
+    }
+
+    @Override
+    public Future<List<TagCount>> tags(Caller caller, Tags request) {
+        if (request.entity() == Tags.Entity.RUNNERS) {
+            caller.require(Scope.RUNNERS_READ);
+            return services.scheduler()
+                    .ask(engine -> engine.work().runners())
+                    .map(runners -> count(
+                            runners.stream().map(runner -> runner.profile().tags())));
+        }
+        caller.require(Scope.JOBS_READ);
+        return services.withJobs(
+                caller, jobs -> count(jobs.stream().map(job -> job.job().tags())));
+    }
+
+    private static List<TagCount> count(Stream<List<String>> tags) {
+        return tags
+                .flatMap(each -> each.stream().distinct())
+                .collect(Collectors.groupingBy(tag -> tag, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(tag -> new TagCount(tag.getKey(), tag.getValue()))
+                .sorted(Comparator.comparingLong(TagCount::count).reversed().thenComparing(TagCount::tag))
+                .toList();
+    }
+
+    private Future<JobView> onJob(Caller caller, Scope scope, String key, Function<Engine, JobReport> command) {
+        caller.require(scope);
+        caller.requireJob(key);
+        return services.scheduler().ask(command).map(this::view);
+    }
+
+    private JobView view(JobReport job) {
+        return JobViews.of(job, services.secrets());
+    }
+
+    private Object diff(Job before, Job after) {
+        return Diffs.ofJob(before, after, services.secrets());
+    }
+
+    private void audit(Engine engine, Caller caller, String action, String key, @Nullable Object diff) {
+        engine.audit(services.auditor().event(caller, action, "job", key, diff));
+    }
+}

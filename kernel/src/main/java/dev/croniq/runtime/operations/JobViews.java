@@ -1,0 +1,127 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.engine.Defined;
+import dev.croniq.engine.JobReport;
+import dev.croniq.engine.JobStatus;
+import dev.croniq.engine.ScheduleReport;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.RetryPolicy;
+import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Jobs.Standing;
+import dev.croniq.plugin.operations.ManagedBy;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs as callers see them. */
+final class JobViews {
+    private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
+
+    private JobViews() {}
+
+    static Jobs.JobView of(JobReport report, Secrets secrets) {
+        Job job = secrets.mask(report.job());
+        RetryPolicy retry = job.retry();
+        Routing routing = job.routing();
+        JobStatus.Pause pause = report.pause();
+        return new Jobs.JobView(
+                job.key(),
+                job.description(),
+                routing.runnerId(),
+                pause == null,
+                pause == null ? null : new Jobs.Pause(pause.by(), pause.since(), pause.until()),
+                managedBy(report.definition()),
+                mask(job.metadata(), secrets),
+                job.tags(),
+                job.timeout(),
+                retry.maxAttempts(),
+                job.deadLetter().enabled(),
+                job.deadLetter().retention(),
+                job.deadLetter().operatorHint(),
+                job.deadLetter().replayMaxAge(),
+                job.overlap(),
+                job.maxConcurrent() == 0 ? null : job.maxConcurrent(),
+                job.group(),
+                job.priority(),
+                job.catchUp(),
+                job.coalesce(),
+                job.queueTtl(),
+                job.maxQueueDepth(),
+                job.mode(),
+                new Jobs.Backoff(
+                        retry.strategy(), retry.base(), retry.cap(), retry.step(), retry.delay(), retry.jitter()),
+                new Jobs.RunnerChoice(routing.require(), routing.prefer(), routing.exclude(), routing.sticky()),
+                job.keepLast() == 0 ? null : job.keepLast(),
+                job.command(),
+                report.state() == null ? null : mask(report.state(), secrets),
+                report.schedules().stream().map(ScheduleViews::summary).toList(),
+                report.nextFire().orElse(null),
+                report.waiting(),
+                report.running(),
+                report.definition().createdAt(),
+                report.definition().updatedAt());
+    }
+
+    static Standing standing(JobReport job, Instant now) {
+        List<ScheduleReport> schedules = job.schedules();
+        Instant next = job.nextFire().orElse(null);
+        return new Standing(
+                job.job().key(),
+                status(job, next),
+                next,
+                schedules.stream()
+                        .map(schedule -> schedule.cursor().lastFiredAt())
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
+                schedules.stream()
+                        .map(schedule -> schedule.definition().value().timezone())
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .map(ZoneId::getId)
+                        .orElse("UTC"),
+                schedules.stream()
+                        .mapToLong(schedule -> schedule.cursor().fireCount())
+                        .sum(),
+                next != null && next.plus(OVERDUE_AFTER).isBefore(now),
+                job.job().mode(),
+                schedules.stream()
+                        .map(ScheduleReport::fault)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    static ManagedBy managedBy(Defined<?> definition) {
+        return definition.inFile() ? ManagedBy.DSL : ManagedBy.API;
+    }
+
+    static Map<String, String> mask(Map<String, String> values, Secrets secrets) {
+        if (secrets.isEmpty()) {
+            return values;
+        }
+        Map<String, String> masked = new LinkedHashMap<>(values);
+        masked.replaceAll((name, value) -> secrets.mask(value));
+        return masked;
+    }
+
+    private static Standing.Status status(JobReport job, @Nullable Instant next) {
+        if (job.pause() != null) {
+            return Standing.Status.PAUSED;
+        }
+        if (next != null) {
+            return Standing.Status.ACTIVE;
+        }
+        return job.schedules().stream().anyMatch(ScheduleViews::isOn)
+                ? Standing.Status.EXHAUSTED
+                : Standing.Status.DISABLED;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.croniq.runtime.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.Maintenance;
+import dev.croniq.engine.RunnerReport;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Server;
+import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.runtime.Build;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** @param label says which installation this is, such as {@code staging} */
+record ServerOperations(Services services, @Nullable String label) implements Server {
+    private static final long PATIENCE_SECONDS = 2;
+
+    @Override
+    public Future<Health> health(Caller caller, Operation.None request) {
+        return promptly(services.scheduler().ask(engine -> {
+            Map<RunnerReport.Status, Long> runners = engine.work().runners().stream()
+                    .collect(Collectors.groupingBy(RunnerReport::status, Collectors.counting()));
+            Instant since = engine.maintenance().activeSince(engine.now());
+            return new Health(
+                    "ok",
+                    runners.getOrDefault(RunnerReport.Status.ONLINE, 0L),
+                    runners.getOrDefault(RunnerReport.Status.STALE, 0L),
+                    runners.getOrDefault(RunnerReport.Status.DEAD, 0L),
+                    engine.load().queued(),
+                    engine.load().running(),
+                    new MaintenanceBrief(since != null, since));
+        }));
+    }
+
+    @Override
+    public Future<Ready> ready(Caller caller, Operation.None request) {
+        // An idle scheduler commits nothing, so only a read can tell whether the store is there.
+        return promptly(services.scheduler()
+                .ask(Engine::now)
+                .compose(now -> services.store().history().execution(Ids.firstAt(now)))
+                .map(new Ready("leader")));
+    }
+
+    /** Anybody may read the cause, so it must hold no secret. */
+    private <T> Future<T> promptly(Future<T> answer) {
+        return answer.timeout(PATIENCE_SECONDS, TimeUnit.SECONDS).recover(failure -> {
+            String cause = failure instanceof TimeoutException
+                    ? "the store has not answered for %d seconds".formatted(PATIENCE_SECONDS)
+                    : OperationException.from(failure).getMessage();
+            return Future.failedFuture(OperationException.unavailable(
+                    Secrets.maskUrls(services.secrets().mask(cause))));
+        });
+    }
+
+    @Override
+    public Future<Version> version(Caller caller, Operation.None request) {
+        Build build = Build.CURRENT;
+        return Future.succeededFuture(new Version(build.version(), build.commit(), build.time(), label));
+    }
+
+    @Override
+    public Future<MaintenanceView> maintenance(Caller caller, Operation.None request) {
+        return services.scheduler().ask(ServerOperations::maintenanceOf);
+    }
+
+    @Override
+    public Future<MaintenanceView> setMaintenance(Caller caller, SetMaintenance request) {
+        caller.require(Scope.ADMIN);
+        caller.requireAllJobs();
+        if (request.windowStart() != null
+                && request.windowEnd() != null
+                && !request.windowEnd().isAfter(request.windowStart())) {
+            throw OperationException.invalid(
+                    "invalid_window", "window_end", "window_end must be later than window_start");
+        }
+        String note = request.note() == null ? null : Checks.text("note", request.note());
+        return services.scheduler().ask(engine -> {
+            Instant manualSince = Boolean.TRUE.equals(request.manualActive())
+                    ? requireNonNullElse(engine.maintenance().manualSince(), engine.now())
+                    : null;
+            engine.setMaintenance(new Maintenance(
+                    manualSince, request.windowStart(), request.windowEnd(), note, caller.name(), engine.now()));
+            engine.audit(services.auditor().event(caller, "maintenance.update", "maintenance", "server", request));
+            return maintenanceOf(engine);
+        });
+    }
+
+    private static MaintenanceView maintenanceOf(Engine engine) {
+        Maintenance set = engine.maintenance();
+        Instant since = set.activeSince(engine.now());
+        return new MaintenanceView(
+                set.manualSince() != null,
+                set.windowStart(),
+                set.windowEnd(),
+                set.note(),
+                since != null,
+                since,
+                set.updatedBy(),
+                set.updatedAt());
+    }
+
+    @Override
+    public Future<List<Finding>> diagnostics(Caller caller, Operation.None request) {
+        caller.require(Scope.ADMIN);
+        caller.requireAllJobs();
+        return services.store()
+                .history()
+                .countDeadLetters(JobSelection.ALL)
+                .compose(letters -> services.scheduler()
+                        .ask(engine -> new Checkup(
+                                services.configuration(),
+                                engine.catalog().jobs(),
+                                engine.work().runners(),
+                                maintenanceOf(engine),
+                                letters))
+                        .compose(checkup -> services.vertx().executeBlocking(checkup::findings, false)));
+    }
+
+    @Override
+    public Future<List<PluginView>> plugins(Caller caller, Operation.None request) {
+        caller.require(Scope.ADMIN);
+        return Future.succeededFuture(services.plugins().list().stream()
+                .map(plugin -> new PluginView(
+                        plugin.getPluginId(), plugin.getVersion(), plugin.getPluginDescription(), plugin.getProvider()))
+                .toList());
+    }
+}

@@ -1,0 +1,149 @@
+package dev.croniq.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.Croniq;
+import dev.croniq.http.Client;
+import dev.croniq.plugin.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A whole server on SQLite for each test, whose clock stands still until the test moves it. */
+@Timeout(120)
+abstract class ServerFixture {
+    static final Instant START = Instant.parse("2031-03-03T10:00:30Z");
+    static final String SECRET = "s3cret-token";
+    private static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
+
+    @TempDir
+    Path folder;
+
+    volatile Instant now = START;
+    Croniq croniq;
+    Api nobody;
+    Api admin;
+
+    @BeforeEach
+    void start() throws IOException {
+        Path file = Files.writeString(folder.resolve("Croniqfile"), """
+                calendar closed-at-christmas {
+                  timezone UTC
+                  exclude annual 12-25
+                }
+                job file:report {
+                  every day at 02:00 { timezone UTC }
+                  runner exec { args report {env.TOKEN} }
+                }
+                """);
+        croniq = configure(Croniq.builder())
+                .croniqfile(file)
+                .dataDirectory(folder.resolve("data"))
+                .environment(Map.of(
+                        "TOKEN",
+                        SECRET,
+                        "CRONIQ_API_KEY",
+                        KEY,
+                        "CRONIQ_API_KEY_SCOPES",
+                        "admin",
+                        "CRONIQ_ENV",
+                        "staging"))
+                .clock(() -> now)
+                .listen("127.0.0.1:0")
+                .start();
+        nobody = new Api(Client.at(croniq.url().getPort()));
+        admin = new Api(nobody.client().key(KEY));
+    }
+
+    @AfterEach
+    void stop() {
+        croniq.close();
+    }
+
+    Croniq.Builder configure(Croniq.Builder builder) {
+        return builder;
+    }
+
+    void restart() throws IOException {
+        stop();
+        start();
+    }
+
+    /** The scheduler has caught up with the new time when this returns. */
+    void pass(Duration time) {
+        now = now.plus(time);
+        nobody.get("/health");
+    }
+
+    /** @param rights the members of a new API client, but for its name */
+    Api client(String rights) {
+        String id = admin.post("/v1/api-clients", "{'name': '%s', %s}", UUID.randomUUID(), rights)
+                .expect(201)
+                .get("client_id");
+        return new Api(nobody.client()
+                .key(admin.post("/v1/api-keys", "{'client_id': '%s'}", id)
+                        .expect(201)
+                        .get("raw_key")));
+    }
+
+    /** A job with one attempt, so that a failure leaves a dead letter. */
+    void job(String key) {
+        admin.post("/v1/jobs", "{'job_key': '%s', 'max_retries': 1}", key).expect(201);
+    }
+
+    String trigger(String key) {
+        now = now.plusMillis(1);
+        return admin.post("/v1/trigger", "{'job_key': '%s'}", key).expect(200).get("execution_id");
+    }
+
+    JsonNode poll(Api as, String runner, String more) {
+        return as.post("/v1/work/poll", "{'runner_id': '%s', 'wait_ms': 0 %s}", runner, more)
+                .expect(200)
+                .json()
+                .get("work");
+    }
+
+    /** Triggers the job, and has the runner r1 take what has waited longest. */
+    String running(String key) {
+        trigger(key);
+        return poll(admin, "r1", ", 'job_keys': ['%s']".formatted(key))
+                .get(0)
+                .get("execution_id")
+                .asText();
+    }
+
+    String finish(String id, String status, long millis) {
+        admin.post(
+                        "/v1/work/ack",
+                        "{'runner_id': 'r1', 'execution_id': '%s', 'status': '%s', 'duration_ms': %d, 'error': 'boom'}",
+                        id,
+                        status,
+                        millis)
+                .expect(200);
+        return id;
+    }
+
+    String dead(String key) {
+        return finish(running(key), "failure", 5);
+    }
+
+    static JsonNode json(String text) {
+        return Json.read(text.replace('\'', '"'), JsonNode.class);
+    }
+
+    /** The value has these members, among others. */
+    static void assertHas(JsonNode value, String members, Object... values) {
+        json(Api.fill(members, values))
+                .forEachEntry((name, expected) ->
+                        assertThat(value.get(name)).as("%s in %s", name, value).isEqualTo(expected));
+    }
+}
