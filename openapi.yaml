@@ -2317,6 +2317,8 @@ components:
         capacity: {type: [integer, 'null'], description: 'The limit to show for the runner, if this poll asks for only a part of it.'}
         inflight: {type: [array, 'null'], items: {type: string}, description: Every execution that the runner holds. It renews their leases.}
         instance_id: {type: [string, 'null'], description: New for each process.}
+        boot_id: {type: [string, 'null'], description: The same until the runner's host boots again.}
+        uptime_ms: {type: [integer, 'null'], minimum: 0, description: How long ago that boot was.}
         tags: {type: [array, 'null'], items: {type: string}}
         job_keys: {type: [array, 'null'], items: {type: string}, description: Globs of the jobs that it wants.}
         acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}

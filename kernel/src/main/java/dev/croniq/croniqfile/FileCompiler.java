@@ -86,6 +86,7 @@ final class FileCompiler {
         }
         JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
         pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
+        jobs.checkChains();
         alerts.finish(pluginBlocks, environment);
         Sources storable = DatabasePassword.removeFrom(sources.get(), statements, placeholders, report);
         report.failOnErrors();

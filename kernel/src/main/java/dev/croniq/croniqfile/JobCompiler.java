@@ -5,6 +5,8 @@ import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.Calendar;
+import dev.croniq.schedule.ChainGraph;
+import dev.croniq.schedule.Cue;
 import dev.croniq.schedule.Timetables;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +16,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compiles {@code job} blocks, once every calendar and concurrency group is known. */
@@ -26,6 +30,7 @@ final class JobCompiler {
     private final Set<String> groups;
     private final List<Job> jobs = new ArrayList<>();
     private final List<ScheduleDefinition> schedules = new ArrayList<>();
+    private final Map<ScheduleDefinition, Directive> chainSteps = new LinkedHashMap<>();
 
     /** @param calendars by name; a faulty one is empty */
     JobCompiler(Map<String, Optional<Calendar>> calendars, Set<String> groups, Report report) {
@@ -66,6 +71,23 @@ final class JobCompiler {
         lines.forEach((directive, line) -> report.attempt(() -> addSchedule(line.definition(), job, directive)));
         checkLimits(job, block);
         jobs.add(draft.retryNone() ? job.withRetry(job.retry().withMaxAttempts(1)) : job);
+    }
+
+    /** Called after the last job, since a step may come before the jobs that it follows. */
+    void checkChains() {
+        Set<String> keys = jobs.stream().map(Job::key).collect(Collectors.toCollection(TreeSet::new));
+        ChainGraph graph = new ChainGraph();
+        chainSteps.forEach((step, directive) -> {
+            List<String> unknown = Cue.jobsBefore(step).stream()
+                    .filter(key -> !keys.contains(key))
+                    .toList();
+            unknown.forEach(key -> report.error(
+                    directive.position(), "unknown job '%s'".formatted(key), Suggestions.among(key, keys)));
+            graph.cycleWith(step)
+                    .ifPresentOrElse(
+                            cycle -> report.error(directive.position(), cycle, "remove one of these steps"),
+                            () -> graph.add(step));
+        });
     }
 
     /** A line pasted from a crontab deserves better advice than a list of directives. */
@@ -133,6 +155,9 @@ final class JobCompiler {
             return;
         }
         Values.at(directive.position(), () -> Timetables.of(schedule, calendar.orElse(null)));
+        if (Cue.of(schedule) instanceof Cue.After) {
+            chainSteps.put(schedule, directive);
+        }
         boolean keepsHistory = job.mode() == Job.Mode.QUEUED && job.keepLast() == 0;
         Timetables.warnings(schedule, keepsHistory)
                 .forEach(warning -> report.warning(directive.position(), warning, null));

@@ -26,6 +26,7 @@ final class RunnerDirectives {
             .on("exclude", (routing, d) -> routing.withExclude(plus(routing.exclude(), d, routing.require())))
             .on("prefer", (routing, d) -> routing.withPrefer(plus(routing.prefer(), d, List.of())))
             .on("sticky", (routing, d) -> routing.withSticky(d.flag()))
+            .on("each", (routing, d) -> routing.withEach(d.flag()))
             .on("id", (routing, d) -> routing.withRunnerId(Values.name(d)))
             .refuse("command", "a command needs a runner type", "write runner shell { command \"…\" }")
             .refuse("args", "arguments need a runner type", "write runner exec { args … }");

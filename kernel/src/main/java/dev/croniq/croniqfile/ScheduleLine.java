@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mode) {
     private static final List<String> PREFIXES = List.of("ephemeral", "queued");
-    private static final List<String> FORMS = List.of("every", "cron", "once", "disabled");
+    private static final List<String> FORMS = List.of("every", "cron", "once", "on", "after", "disabled");
     static final List<String> FIRST_WORDS =
             Stream.concat(FORMS.stream(), PREFIXES.stream()).toList();
 
@@ -40,6 +40,7 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
                     "days",
                     (schedule, d) ->
                             schedule.withDaysBoth(d.oneOf("both", "either").equals("both")))
+            .on("on", ScheduleLine::withCondition)
             .on("spread", (schedule, d) -> schedule.withSpread(Values.optionalDuration(d)));
 
     /**
@@ -90,6 +91,13 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
             return "cron \"" + schedule.text() + "\"";
         }
         return schedule.values().isEmpty() ? schedule.keyword() : schedule.keyword() + " " + schedule.phrase();
+    }
+
+    private static ScheduleDefinition withCondition(ScheduleDefinition schedule, Directive on) {
+        if (!schedule.expression().regionMatches(true, 0, "after ", 0, "after ".length())) {
+            throw on.error("'on' is an option of 'after' only", "write after JOB { on failure }");
+        }
+        return schedule.withExpression(schedule.expression() + " on " + on.oneOf("success", "failure", "always"));
     }
 
     private static ScheduleDefinition withOptions(ScheduleDefinition definition, String block) {

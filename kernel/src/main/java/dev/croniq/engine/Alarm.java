@@ -4,12 +4,15 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Cursor.Stretch;
+import dev.croniq.schedule.Cue;
 import dev.croniq.schedule.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,9 @@ final class Alarm {
     final JobEntry job;
     final Defined<ScheduleDefinition> definition;
     final Timetable timetable;
+
+    /** Set if it fires when something happens, and has no slots. */
+    final @Nullable Cue cue;
     /** Why the schedule cannot fire as it stands. */
     final @Nullable String fault;
 
@@ -32,15 +38,19 @@ final class Alarm {
 
     /** The slot that the alarm is set for. */
     Timetable.@Nullable Slot next;
-    /** The skip that grows if the next slot is skipped for the same reason. */
+    /** For each share, the skip that grows if the next slot is skipped for the same reason. */
+    Map<Share, Skip> openSkips = new HashMap<>(2);
+
+    /** The planned time of the last fire or skip that its cue brought. */
     @Nullable
-    Skip openSkip;
+    Instant lastCue;
 
     /** @param cursor where this schedule stood before, if it existed */
     Alarm(JobEntry job, Defined<ScheduleDefinition> definition, Plan plan, @Nullable Cursor cursor, Instant now) {
         this.job = job;
         this.definition = definition;
         this.timetable = plan.timetable();
+        this.cue = Cue.of(definition.value());
         this.fault = plan.fault();
         this.fingerprint = plan.fingerprint();
         // A new or edited schedule starts from now: it never fires for the past.
@@ -86,6 +96,12 @@ final class Alarm {
             settled.set(index - 1, new Stretch(before.from(), slot));
         }
         moveTo(slot);
+    }
+
+    /** The planned time before the one that it is dealing with. */
+    @Nullable
+    Instant previous() {
+        return cue == null ? position : lastCue;
     }
 
     void countFire(Instant slot) {

@@ -29,6 +29,10 @@ record Arrival(
         return new Arrival(origin, time, time, 1, scheduleId, null, Map.of(), Execution.Overrides.NONE, null);
     }
 
+    Arrival in(Share share) {
+        return share.runnerId() == null ? this : withOverrides(overrides.withRunnerId(share.runnerId()));
+    }
+
     /** Another attempt at the same work. */
     static Arrival again(Execution.Origin origin, Execution earlier, Instant time) {
         return new Arrival(

@@ -97,7 +97,7 @@ final class Backlog {
         List<Run> expired = new ArrayList<>();
         for (Lane lane : lanes) {
             Duration ttl = lane.job.job().queueTtl();
-            if (ttl != null) {
+            if (ttl != null && lane.key.purpose() != Lane.Purpose.BACKFILL) {
                 long limit = time.wall().minus(ttl).toEpochMilli();
                 lane.runs().takeWhile(run -> run.dueSinceMillis() < limit).forEach(expired::add);
             }
@@ -112,7 +112,11 @@ final class Backlog {
             runningByGroup.merge(lease.group, 1, Integer::sum);
         }
         if (!run.job.hasRoom() || run.isCatchUp()) {
-            run.job.lanes.values().forEach(this::place);
+            for (Lane lane : run.job.lanes.values()) {
+                if (lane.share.covers(run) || run.job.status.state() != null) {
+                    place(lane);
+                }
+            }
         }
     }
 

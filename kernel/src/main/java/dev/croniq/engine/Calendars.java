@@ -134,13 +134,18 @@ final class Calendars {
 
     /** Now, or else the first second at which the schedule's bounds, window and calendar let a run start. */
     Optional<Instant> firstOpen(ScheduleDefinition schedule) {
+        return gates(schedule).next(time.wall().minusSeconds(1));
+    }
+
+    /** A slot for each second within the schedule's bounds, closed where its window or calendar is. */
+    Timetable gates(ScheduleDefinition schedule) {
         ScheduleDefinition gates = schedule.with()
                 .expression("1s")
                 .ifClosed(ScheduleDefinition.IfClosed.SKIP)
                 .spread(null)
                 .daysBoth(false)
                 .build();
-        return plan(gates).timetable().next(time.wall().minusSeconds(1));
+        return plan(gates).timetable();
     }
 
     private Timetable timetable(ScheduleDefinition schedule, @Nullable CalendarDefinition calendar) {

@@ -26,19 +26,28 @@ public final class Catalog {
     private final Journal journal;
     private final Calendars calendars;
     private final Jobs jobs;
-    private final Executions executions;
+    private final Admission admission;
+    private final Cues cues;
 
     /** What came through the API, including any job that the Croniqfile hides. */
     private final Map<String, Defined<Job>> storedJobs = new HashMap<>();
     /** By job key, then by id. */
     private final Map<String, Map<String, Defined<ScheduleDefinition>>> storedSchedules = new HashMap<>();
 
-    Catalog(Time time, Journal journal, Calendars calendars, Jobs jobs, Executions executions, Snapshot snapshot) {
+    Catalog(
+            Time time,
+            Journal journal,
+            Calendars calendars,
+            Jobs jobs,
+            Admission admission,
+            Cues cues,
+            Snapshot snapshot) {
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
         this.jobs = jobs;
-        this.executions = executions;
+        this.admission = admission;
+        this.cues = cues;
         Kind.JOB
                 .in(snapshot)
                 .forEach(document -> storedJobs.put(document.key().id(), Defined.read(document, Job.class)));
@@ -138,6 +147,10 @@ public final class Catalog {
     public ScheduleReport saveSchedule(ScheduleDefinition schedule) {
         JobEntry entry = editable(schedule.jobKey());
         check(schedule);
+        String fault = cues.fault(schedule, jobs::exists);
+        if (fault != null) {
+            throw OperationException.invalid("invalid_chain", "cron_expression", fault);
+        }
         Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
         Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
         if (!saved.equals(siblings.put(schedule.id(), saved))) {
@@ -256,7 +269,7 @@ public final class Catalog {
             Optional<Instant> due = schedules.stream()
                     .flatMap(schedule -> calendars.firstOpen(schedule).stream())
                     .min(Comparator.naturalOrder());
-            due.ifPresent(at -> executions.enqueue(entry, Arrival.at(Execution.Origin.REGISTER, at, null)));
+            due.ifPresent(at -> admission.enqueueEverywhere(entry, Arrival.at(Execution.Origin.REGISTER, at, null)));
         }
     }
 
@@ -265,12 +278,15 @@ public final class Catalog {
                 entry.definition,
                 entry.status.pauseAt(time.wall()),
                 entry.status.state(),
-                entry.alarms.stream().map(Catalog::report).toList(),
+                entry.alarms.stream().map(this::report).toList(),
                 entry.due() + entry.delayed.size(),
                 entry.running.size());
     }
 
-    private static ScheduleReport report(Alarm alarm) {
-        return new ScheduleReport(alarm.definition, alarm.timetable, alarm.cursor(), alarm.fault);
+    private ScheduleReport report(Alarm alarm) {
+        String fault = alarm.fault == null && alarm.cue != null
+                ? cues.fault(alarm.definition.value(), jobs::exists)
+                : alarm.fault;
+        return new ScheduleReport(alarm.definition, alarm.timetable, alarm.cursor(), fault);
     }
 }

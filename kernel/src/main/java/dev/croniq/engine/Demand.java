@@ -26,6 +26,12 @@ record Demand(
 
     static Demand of(Lane lane, Collection<KeyFilter> filters) {
         Job job = lane.job.job();
+        if (lane.key.runnerId() != null) {
+            job = job.withRouting(job.routing().withRunnerId(lane.key.runnerId()));
+        }
+        if (lane.key.purpose() == Lane.Purpose.BACKFILL) {
+            job = job.withPriority(Job.Priority.LOW);
+        }
         Set<String> require = new HashSet<>(job.routing().require());
         require.addAll(lane.key.require());
         Set<KeyFilter> wantedBy = new HashSet<>();

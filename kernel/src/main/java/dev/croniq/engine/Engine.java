@@ -48,6 +48,7 @@ public final class Engine {
     private final Catalog catalog;
     private final Triggers triggers;
     private final Work work;
+    private final Chains chains;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -60,12 +61,23 @@ public final class Engine {
         executions = new Executions(time, journal, backlog);
         dispatcher = new Dispatcher(time, journal, backlog, executions);
         roster = new Roster(time, journal, settings, executions, dispatcher::wake);
-        work = new Work(time, settings, backlog, executions, roster, dispatcher);
-        firing = new Firing(time, journal, executions);
+        Admission admission = new Admission(time, journal, executions, roster);
+        firing = new Firing(time, journal, admission);
         Calendars calendars = new Calendars(time, journal, setup.customSchedules(), snapshot);
-        jobs = new Jobs(time, journal, calendars, backlog, executions, firing);
-        catalog = new Catalog(time, journal, calendars, jobs, executions, snapshot);
-        triggers = new Triggers(time, journal, settings, catalog, backlog, executions);
+        Cues cues = new Cues(time, journal, calendars, admission);
+        work = new Work(
+                time,
+                settings,
+                backlog,
+                executions,
+                roster,
+                dispatcher,
+                new Boots(time, journal, roster, cues, snapshot));
+        jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
+        chains = new Chains(time, journal, cues, snapshot);
+        executions.onConcluded = chains::follow;
+        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
+        triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
 
         Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
         Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
@@ -92,6 +104,7 @@ public final class Engine {
             work.sweep();
             executions.expireWaiting();
             triggers.sweep();
+            chains.sweep();
         }
         firing.ringDue();
     }

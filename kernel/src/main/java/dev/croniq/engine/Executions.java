@@ -12,13 +12,14 @@ import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Job;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The life of an execution: every way in, every change of state, and the retry policy on the way out. */
@@ -29,6 +30,9 @@ final class Executions {
     private final Map<UUID, Run> unfinished = new HashMap<>();
     private final Set<Run> leased = new LinkedHashSet<>();
     private long arrivals;
+
+    /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
+    Consumer<Run> onConcluded = run -> {};
 
     Executions(Time time, Journal journal, Backlog backlog) {
         this.time = time;
@@ -164,10 +168,19 @@ final class Executions {
         } else {
             run.lease.runner.askToStop(run.id());
         }
+        onConcluded.accept(run);
     }
 
-    void cancelAll(JobEntry job, String reason) {
-        Stream.concat(job.waiting().stream(), job.running.stream()).toList().forEach(run -> cancel(run, reason));
+    void cancelAll(Share share, String reason) {
+        share.live().toList().forEach(run -> cancel(run, reason));
+    }
+
+    void cancelPinnedTo(String runnerId) {
+        unfinished.values().stream()
+                .filter(run -> runnerId.equals(run.pinnedTo()))
+                .sorted(Comparator.comparingLong(run -> run.arrival))
+                .toList()
+                .forEach(run -> cancel(run, "its runner '%s' was deleted".formatted(runnerId)));
     }
 
     void strand(JobEntry job) {
@@ -180,7 +193,10 @@ final class Executions {
     void expireWaiting() {
         for (Run run : backlog.expired()) {
             Duration ttl = requireNonNull(run.job.job().queueTtl());
-            cancel(run, "expired: no runner took it within its queue_ttl of " + Durations.format(ttl));
+            String cause = run.pinnedTo() == null
+                    ? "no runner took it"
+                    : "runner '%s' did not take it".formatted(run.pinnedTo());
+            cancel(run, "expired: %s within its queue_ttl of %s".formatted(cause, Durations.format(ttl)));
             tell(run, Event.Cause.EXPIRED);
         }
     }
@@ -222,11 +238,14 @@ final class Executions {
     }
 
     private void end(Run run, State state, Outcome outcome) {
-        if (!run.execution.state().finished()) {
-            change(run, state, run.execution.claim(), outcome);
-        }
         release(run);
         unfinished.remove(run.id());
+        if (!run.execution.state().finished()) {
+            change(run, state, run.execution.claim(), outcome);
+            if (outcome.retryId() == null) {
+                onConcluded.accept(run);
+            }
+        }
     }
 
     private void change(Run run, State state, @Nullable Claim claim, @Nullable Outcome outcome) {

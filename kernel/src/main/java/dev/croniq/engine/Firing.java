@@ -1,9 +1,7 @@
 package dev.croniq.engine;
 
-import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution.Origin;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.model.Skip.Reason;
 import dev.croniq.plugin.store.Cursor.Stretch;
 import dev.croniq.schedule.Timetable;
@@ -24,16 +22,16 @@ final class Firing {
 
     private final Time time;
     private final Journal journal;
-    private final Executions executions;
+    private final Admission admission;
     /** Alarms by the time they are set for. Many share a second, so this is cheaper than a heap of alarms. */
     private final NavigableMap<Instant, Set<Alarm>> timers = new TreeMap<>();
 
     Maintenance maintenance = Maintenance.OFF;
 
-    Firing(Time time, Journal journal, Executions executions) {
+    Firing(Time time, Journal journal, Admission admission) {
         this.time = time;
         this.journal = journal;
-        this.executions = executions;
+        this.admission = admission;
     }
 
     void add(Alarm alarm) {
@@ -122,8 +120,8 @@ final class Firing {
         Job job = alarm.job.job();
         Job.CatchUp policy = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
         int allowance = switch (policy) {
-            case ALL -> job.maxQueueDepth() - alarm.job.dueCatchUps();
-            case LATEST -> Math.min(1, job.maxQueueDepth() - alarm.job.dueCatchUps());
+            case ALL -> admission.roomToCatchUp(alarm.job);
+            case LATEST -> Math.min(1, admission.roomToCatchUp(alarm.job));
             case NONE -> 0;
         };
         for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
@@ -152,98 +150,23 @@ final class Firing {
         }
     }
 
-    /** Starts one slot, unless a rule says otherwise. */
     private void take(Alarm alarm, Slot slot, Origin origin) {
-        Objection objection = objection(alarm, slot, origin);
-        if (objection == null) {
-            makeWay(alarm, origin);
-            executions.enqueue(alarm.job, Arrival.at(origin, slot.at(), alarm.id()));
-            alarm.countFire(slot.at());
-        } else {
-            record(alarm, new Timetable.Span(slot.at(), slot.at(), 1), objection);
-        }
+        admission.admit(alarm, Arrival.at(origin, slot.at(), alarm.id()), objection(alarm, slot));
         alarm.settle(slot.at());
     }
 
-    private record Objection(Reason reason, @Nullable String detail) {}
-
-    private @Nullable Objection objection(Alarm alarm, Slot slot, Origin origin) {
-        JobEntry entry = alarm.job;
-        Job job = entry.job();
-        JobStatus.Pause pause = entry.status.pauseAt(slot.at());
-        if (pause != null) {
-            return new Objection(Reason.PAUSED, pause.by());
-        }
-        if (alarm.fault != null || slot.closedBy() != null) {
-            return new Objection(Reason.CLOSED, alarm.fault != null ? alarm.fault : slot.closedBy());
-        }
-        if (maintenance.activeSince(slot.at()) != null) {
-            return new Objection(Reason.MAINTENANCE, maintenance.note());
-        }
-        if (job.coalesce() == Job.Coalesce.TRIGGERS_AND_FIRES && entry.waitingPlain() != null) {
-            return new Objection(Reason.COALESCED, null);
-        }
-        if (origin == Origin.CATCH_UP) {
-            return null;
-        }
-        if (job.overlap() == Job.Overlap.SKIP && !entry.isIdle()) {
-            return new Objection(Reason.OVERLAP, null);
-        }
-        boolean replaces = job.overlap() == Job.Overlap.REPLACE || isEphemeral(alarm);
-        if (!replaces && entry.due() - entry.dueCatchUps() >= job.maxQueueDepth()) {
-            return new Objection(Reason.QUEUE_FULL, "max_queue_depth " + job.maxQueueDepth());
-        }
-        return null;
-    }
-
-    private void makeWay(Alarm alarm, Origin origin) {
-        JobEntry job = alarm.job;
-        if (job.job().overlap() == Job.Overlap.REPLACE && origin == Origin.SCHEDULE) {
-            executions.cancelAll(job, "replaced by a newer fire");
-        } else if (isEphemeral(alarm)) {
-            job.waiting().stream()
-                    .filter(Run::isEphemeral)
-                    .forEach(run -> executions.cancel(run, "replaced by a newer fire"));
-        }
+    private @Nullable Objection objection(Alarm alarm, Slot slot) {
+        Objection objection = Objection.toJob(alarm, slot);
+        return objection == null && maintenance.activeSince(slot.at()) != null
+                ? new Objection(Reason.MAINTENANCE, maintenance.note())
+                : objection;
     }
 
     /** These slots are not settled: should the clock have jumped ahead by mistake, they fire when their time comes. */
     private void skipAll(Alarm alarm, Instant until, Reason reason, @Nullable String detail) {
         Timetable.Span span = alarm.timetable.slots(alarm.position(), until).orElseThrow();
-        record(alarm, span, new Objection(reason, detail));
+        admission.skip(alarm, alarm.job.whole, span, new Objection(reason, detail));
         alarm.moveTo(span.last());
-    }
-
-    private void record(Alarm alarm, Timetable.Span span, Objection why) {
-        if (isEphemeral(alarm)) {
-            return;
-        }
-        Skip open = alarm.openSkip;
-        boolean grows = open != null
-                && open.to().equals(alarm.position())
-                && why.equals(new Objection(open.reason(), open.detail()));
-        Skip skip = open != null && grows
-                ? new Skip(
-                        open.id(),
-                        open.jobKey(),
-                        alarm.id(),
-                        open.from(),
-                        span.last(),
-                        open.count() + span.count(),
-                        why.reason(),
-                        why.detail())
-                : new Skip(
-                        time.nextId(),
-                        alarm.job.key(),
-                        alarm.id(),
-                        span.first(),
-                        span.last(),
-                        span.count(),
-                        why.reason(),
-                        why.detail());
-        alarm.openSkip = skip;
-        journal.save(skip);
-        journal.tell(new Event.FiresSkipped(skip, span.count()));
     }
 
     private boolean isFresh(Instant slot) {

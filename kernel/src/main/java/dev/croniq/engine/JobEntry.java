@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job and its unfinished executions. It outlives edits, and its removal too while an attempt still runs. */
 final class JobEntry {
+    final Share whole = new Share(this, null);
+
     Defined<Job> definition;
     JobStatus status;
     boolean removed;
@@ -51,11 +53,16 @@ final class JobEntry {
         return job().key();
     }
 
-    /** Whether another attempt may start now. A job with state runs alone, so that no update of it is lost. */
+    /** How many attempts may run at once. A job with state runs alone, so that no update of it is lost. */
+    int limit() {
+        if (job().overlap() != Job.Overlap.ALLOW || status.state() != null) {
+            return 1;
+        }
+        return job().maxConcurrent() == 0 ? Integer.MAX_VALUE : job().maxConcurrent();
+    }
+
     boolean hasRoom() {
-        boolean alone = job().overlap() != Job.Overlap.ALLOW || status.state() != null;
-        int limit = alone ? 1 : job().maxConcurrent();
-        return limit == 0 || running.size() < limit;
+        return running.size() < limit();
     }
 
     int due() {
@@ -66,23 +73,19 @@ final class JobEntry {
         return count;
     }
 
-    /** Missed fires have an allowance of their own, so that catching up never crowds out the live schedule. */
-    int dueCatchUps() {
-        Lane lane = lanes.get(Lane.Key.CATCH_UP);
-        return lane == null ? 0 : lane.size();
-    }
-
     List<Run> waiting() {
         return Stream.concat(lanes.values().stream().flatMap(Lane::runs), delayed.stream())
                 .toList();
     }
 
-    boolean isIdle() {
-        return running.isEmpty() && delayed.isEmpty() && due() == 0;
+    /** All that are unfinished, or that a runner has yet to let go of. */
+    Stream<Run> runs() {
+        return Stream.concat(
+                Stream.concat(running.stream(), delayed.stream()),
+                lanes.values().stream().flatMap(Lane::runs));
     }
 
-    @Nullable
-    Run waitingPlain() {
-        return newestPlain != null && newestPlain.lane != null ? newestPlain : null;
+    boolean isIdle() {
+        return running.isEmpty() && delayed.isEmpty() && due() == 0;
     }
 }

@@ -22,6 +22,7 @@ final class Jobs {
     private final Backlog backlog;
     private final Executions executions;
     private final Firing firing;
+    private final Cues cues;
 
     private final Map<String, JobEntry> entries = new HashMap<>();
     private final Map<String, Alarm> alarms = new HashMap<>();
@@ -32,13 +33,21 @@ final class Jobs {
 
     private final Map<String, Cursor> spareCursors = new HashMap<>();
 
-    Jobs(Time time, Journal journal, Calendars calendars, Backlog backlog, Executions executions, Firing firing) {
+    Jobs(
+            Time time,
+            Journal journal,
+            Calendars calendars,
+            Backlog backlog,
+            Executions executions,
+            Firing firing,
+            Cues cues) {
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
         this.backlog = backlog;
         this.executions = executions;
         this.firing = firing;
+        this.cues = cues;
     }
 
     void restore(Snapshot snapshot) {
@@ -67,6 +76,10 @@ final class Jobs {
     @Nullable
     JobEntry find(String key) {
         return entries.get(key);
+    }
+
+    boolean exists(String key) {
+        return entries.containsKey(key);
     }
 
     /** The job of a stored execution, or a stand-in if it went away while the server was down. */
@@ -120,6 +133,9 @@ final class Jobs {
 
     void setStatus(JobEntry entry, JobStatus status) {
         if (!status.equals(entry.status)) {
+            if (entry.status.pauseAt(time.wall()) != null && status.pause() == null) {
+                cues.listenFromNow(entry);
+            }
             entry.status = status;
             journal.save(Kind.JOB_STATUS, entry.key(), status);
             backlog.reroute(entry);
@@ -153,6 +169,7 @@ final class Jobs {
             old.put(alarm.id(), alarm);
             alarms.remove(alarm.id());
             firing.remove(alarm);
+            cues.remove(alarm);
         }
         List<Alarm> fresh = new ArrayList<>(schedules.size());
         for (Defined<ScheduleDefinition> schedule : schedules) {
@@ -160,6 +177,7 @@ final class Jobs {
             fresh.add(alarm);
             alarms.put(alarm.id(), alarm);
             firing.add(alarm);
+            cues.add(alarm);
         }
         old.keySet().forEach(journal::removeCursor);
         entry.alarms = fresh;
@@ -170,7 +188,10 @@ final class Jobs {
                 ? old.cursor()
                 : spareCursors.remove(schedule.value().id());
         Alarm alarm = new Alarm(entry, schedule, calendars.plan(schedule.value()), cursor, time.wall());
-        alarm.openSkip = old == null ? null : old.openSkip;
+        if (old != null) {
+            alarm.openSkips = old.openSkips;
+            alarm.lastCue = old.lastCue;
+        }
         // The journal may hold the old alarm, whose cursor would otherwise be the one that is written.
         if (!alarm.cursor().equals(cursor) || journal.holdsCursor(alarm.id())) {
             journal.save(alarm);

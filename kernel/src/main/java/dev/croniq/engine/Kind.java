@@ -11,6 +11,8 @@ enum Kind {
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
     RUNNER("runner"),
+    BOOT("boot"),
+    CHAIN("chain"),
     MAINTENANCE("maintenance");
 
     final String stored;

@@ -9,13 +9,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's due executions that ask the same of a runner, oldest first. */
 final class Lane {
-    /** @param require the capabilities that a trigger added */
-    record Key(List<String> require, boolean catchUp) {
-        static final Key PLAIN = new Key(List.of(), false);
-        static final Key CATCH_UP = new Key(List.of(), true);
+    /** Work for the past waits apart, so that it never crowds out the live schedule. */
+    enum Purpose {
+        LIVE,
+        CATCH_UP,
+        BACKFILL
+    }
+
+    /**
+     * @param require the capabilities that a trigger added
+     * @param runnerId set if only one runner may take them
+     */
+    record Key(List<String> require, @Nullable String runnerId, Purpose purpose) {
 
         static Key of(Run run) {
-            return new Key(run.execution.overrides().require(), run.isCatchUp());
+            Purpose purpose = run.isBackfill() ? Purpose.BACKFILL : run.isCatchUp() ? Purpose.CATCH_UP : Purpose.LIVE;
+            return new Key(run.execution.overrides().require(), run.pinnedTo(), purpose);
         }
     }
 
@@ -24,6 +33,7 @@ final class Lane {
 
     final JobEntry job;
     final Key key;
+    final Share share;
     final Deque<Run> queue = new ArrayDeque<>(1);
     /** Set while the lane's first execution could start. */
     @Nullable
@@ -36,6 +46,7 @@ final class Lane {
     Lane(JobEntry job, Key key) {
         this.job = job;
         this.key = key;
+        this.share = new Share(job, key.runnerId());
     }
 
     int size() {
@@ -48,7 +59,7 @@ final class Lane {
 
     boolean canStart() {
         return !queue.isEmpty()
-                && job.hasRoom()
-                && !(key.catchUp() && job.running.stream().anyMatch(Run::isCatchUp));
+                && share.hasRoom()
+                && !(key.purpose() == Purpose.CATCH_UP && share.running().anyMatch(Run::isCatchUp));
     }
 }

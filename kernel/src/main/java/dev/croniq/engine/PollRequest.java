@@ -31,5 +31,10 @@ public record PollRequest(
         @Nullable List<UUID> inflight,
         List<Ack> acks,
         @Nullable Duration maxWait,
-        boolean recall)
-        implements PollRequestBuilder.With {}
+        boolean recall,
+        @Nullable Boot boot)
+        implements PollRequestBuilder.With {
+
+    /** The last boot of the runner's host. An uptime, unlike a time, does not depend on that host's clock. */
+    public record Boot(String id, @Nullable Duration uptime) {}
+}

@@ -5,6 +5,7 @@ import dev.croniq.plugin.model.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -56,7 +57,8 @@ final class Roster {
         return runners.computeIfAbsent(
                 id,
                 absent -> new Runner(
-                        new RunnerProfile(id, null, null, null, List.of(), List.of(), 0, time.wall()),
+                        new RunnerProfile(
+                                id, null, null, null, List.of(), List.of(), 0, null, List.of(), null, time.wall()),
                         time.monotonic(),
                         waker));
     }
@@ -91,6 +93,8 @@ final class Roster {
         if (request.maxInflight() > 0) {
             profile.capabilities(request.capabilities())
                     .tags(request.tags())
+                    .jobKeys(request.jobKeys())
+                    .allowedJobKeys(request.allowedJobKeys())
                     .maxInflight(Math.max(request.capacity(), request.maxInflight()));
         }
         if (instance != null && !instance.equals(old.instanceId())) {
@@ -119,6 +123,7 @@ final class Roster {
                 runner,
                 "was deleted",
                 OperationException.unavailable("this runner was deleted; poll again to register"));
+        executions.cancelPinnedTo(runner.id());
         runners.remove(runner.id());
         journal.remove(Kind.RUNNER, runner.id());
     }
@@ -130,6 +135,28 @@ final class Roster {
                 journal.save(Kind.RUNNER, runner.id(), report(runner).profile());
                 journal.tell(new Event.RunnerLost(runner.id()));
             }
+        }
+    }
+
+    /** What one fire or trigger of the job comes to: a single execution, or one for each runner, the liveliest first. */
+    List<Share> sharesOf(JobEntry job, List<String> alsoRequire) {
+        if (!job.job().routing().each()) {
+            return List.of(job.whole);
+        }
+        List<Share> shares = runners.values().stream()
+                .filter(runner ->
+                        runner.suits(job.job()) && runner.profile.capabilities().containsAll(alsoRequire))
+                .sorted(Comparator.comparing(this::status))
+                .map(runner -> new Share(job, runner.id()))
+                .toList();
+        // With no runner known, it waits for the first that comes, as any job would.
+        return shares.isEmpty() ? List.of(job.whole) : shares;
+    }
+
+    void reportIfAway(Share share) {
+        Runner runner = share.runnerId() == null ? null : runners.get(share.runnerId());
+        if (runner != null && status(runner) == RunnerReport.Status.DEAD) {
+            journal.tell(new Event.RunnerAway(runner.id(), share.job().key()));
         }
     }
 

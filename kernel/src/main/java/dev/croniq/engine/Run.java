@@ -43,6 +43,16 @@ final class Run {
         return execution.origin() == Execution.Origin.CATCH_UP;
     }
 
+    boolean isBackfill() {
+        return execution.overrides().backfillId() != null;
+    }
+
+    /** Set if only one runner may take it. */
+    @Nullable
+    String pinnedTo() {
+        return execution.overrides().runnerId();
+    }
+
     /** A missed fire has waited since it was made up for, and a retry since its delay ended. */
     long dueSinceMillis() {
         return Math.max(execution.fireAt().toEpochMilli(), execution.createdAt().toEpochMilli());

@@ -1,5 +1,6 @@
 package dev.croniq.engine;
 
+import dev.croniq.plugin.model.Job;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -42,6 +43,13 @@ final class Runner {
 
     String id() {
         return profile.id();
+    }
+
+    /** Whether it could take the job, going by its last poll for work. */
+    boolean suits(Job job) {
+        return profile.maxInflight() > 0
+                && Demand.of(job, Set.copyOf(job.routing().require()), Set.of()).suits(id(), profile.capabilities())
+                && new KeyFilter(new KeyFilter.Source(profile.jobKeys(), profile.allowedJobKeys())).allows(job.key());
     }
 
     void askToStop(UUID executionId) {

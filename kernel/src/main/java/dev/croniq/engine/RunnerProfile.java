@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clientId the client that owns the runner id
  * @param deposedInstanceId the process that last lost the id to a newer one
+ * @param jobKeys the globs that it asks for; null means every job
+ * @param allowedJobKeys the globs to which its client is limited; none means every job
  */
 @RecordBuilder
 public record RunnerProfile(
@@ -20,5 +22,8 @@ public record RunnerProfile(
         List<String> capabilities,
         List<String> tags,
         int maxInflight,
+        @Nullable List<String> jobKeys,
+        List<String> allowedJobKeys,
+        @Nullable String bootId,
         Instant lastSeenAt)
         implements RunnerProfileBuilder.With {}

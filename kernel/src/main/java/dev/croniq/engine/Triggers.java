@@ -48,6 +48,7 @@ public final class Triggers {
     private final Catalog catalog;
     private final Backlog backlog;
     private final Executions executions;
+    private final Roster roster;
     /** Oldest first. */
     private final Map<Key, UUID> keys = new LinkedHashMap<>();
     /** Dead letters by when they were replayed, oldest first. */
@@ -59,16 +60,18 @@ public final class Triggers {
             EngineSettings settings,
             Catalog catalog,
             Backlog backlog,
-            Executions executions) {
+            Executions executions,
+            Roster roster) {
         this.time = time;
         this.journal = journal;
         this.settings = settings;
         this.catalog = catalog;
         this.backlog = backlog;
         this.executions = executions;
+        this.roster = roster;
     }
 
-    /** A paused job can be triggered: a pause stops only its schedules. */
+    /** A paused job can be triggered: a pause stops only its schedules. For a job that runs on each runner, it answers with the first execution. */
     public Result trigger(Request request) {
         JobEntry entry = catalog.entry(request.jobKey());
         Job job = entry.job();
@@ -77,35 +80,26 @@ public final class Triggers {
         if (earlier != null && stillCounts(earlier)) {
             return new Result(earlier, backlog.size(), true, false);
         }
-        Instant due = request.runAt() == null ? time.wall() : request.runAt().truncatedTo(ChronoUnit.MILLIS);
-        boolean now = !due.isAfter(time.wall());
-        Run waiting = entry.waitingPlain();
-        if (job.coalesce() != Job.Coalesce.OFF
-                && waiting != null
-                && now
-                && request.overrides().equals(Execution.Overrides.NONE)) {
-            remember(job.key(), key, waiting.id());
-            return new Result(waiting.id(), backlog.size(), false, true);
+        if (backlog.size() >= settings.maxBacklog()) {
+            throw new OperationException(
+                    429,
+                    "backlog_full",
+                    "%d executions are waiting, which is the server's limit".formatted(backlog.size()));
         }
-        if (job.overlap() == Job.Overlap.REPLACE && now) {
-            executions.cancelAll(entry, "replaced by a trigger");
-        } else {
-            requireRoom(entry);
+        Result first = null;
+        for (Share share : roster.sharesOf(entry, request.overrides().require())) {
+            Result result = offer(share, request, first == null ? key : null);
+            first = first == null ? result : first;
         }
-        Run run = executions.enqueue(
-                entry,
-                new Arrival(
-                        Execution.Origin.TRIGGER,
-                        due,
-                        due,
-                        1,
-                        null,
-                        null,
-                        request.metadata(),
-                        request.overrides(),
-                        key));
-        remember(job.key(), key, run.id());
-        return new Result(run.id(), backlog.size(), false, false);
+        if (first == null) {
+            throw new OperationException(
+                    429,
+                    "queue_full",
+                    "job '%s' already has its max_queue_depth of %d executions waiting"
+                            .formatted(job.key(), job.maxQueueDepth()));
+        }
+        remember(job.key(), key, first.executionId());
+        return first;
     }
 
     /** Gives a dead letter one more attempt, and removes the letter in the same commit. */
@@ -133,7 +127,8 @@ public final class Triggers {
         }
         replayed.put(dead.id(), time.monotonic());
         journal.removeDeadLetter(dead.id());
-        return executions.enqueue(job, Arrival.again(Execution.Origin.REPLAY, dead, time.wall())).execution;
+        Arrival again = Arrival.again(Execution.Origin.REPLAY, dead, time.wall());
+        return executions.enqueue(job, again.withOverrides(dead.overrides().withBackfillId(null))).execution;
     }
 
     /** The execution as it stands, if the engine still has it. Otherwise the store does. */
@@ -177,19 +172,24 @@ public final class Triggers {
                 || executions.find(executionId) != null;
     }
 
-    private void requireRoom(JobEntry entry) {
-        int depth = entry.job().maxQueueDepth();
-        if (entry.due() - entry.dueCatchUps() + entry.delayed.size() >= depth) {
-            throw new OperationException(
-                    429,
-                    "queue_full",
-                    "job '%s' already has its max_queue_depth of %d executions waiting".formatted(entry.key(), depth));
+    /** Null if the share's queue is full. */
+    private @Nullable Result offer(Share share, Request request, @Nullable String key) {
+        Job job = share.job().job();
+        Instant due = request.runAt() == null ? time.wall() : request.runAt().truncatedTo(ChronoUnit.MILLIS);
+        boolean now = !due.isAfter(time.wall());
+        Run waiting = job.coalesce() == Job.Coalesce.OFF ? null : share.waitingPlain();
+        if (waiting != null && now && request.overrides().equals(Execution.Overrides.NONE)) {
+            return new Result(waiting.id(), backlog.size(), false, true);
         }
-        if (backlog.size() >= settings.maxBacklog()) {
-            throw new OperationException(
-                    429,
-                    "backlog_full",
-                    "%d executions are waiting, which is the server's limit".formatted(backlog.size()));
+        if (job.overlap() == Job.Overlap.REPLACE && now) {
+            executions.cancelAll(share, "replaced by a trigger");
+        } else if (share.due(Lane.Purpose.LIVE) + share.delayed() >= job.maxQueueDepth()) {
+            return null;
         }
+        Arrival arrival = new Arrival(
+                Execution.Origin.TRIGGER, due, due, 1, null, null, request.metadata(), request.overrides(), key);
+        Run run = executions.enqueue(share.job(), arrival.in(share));
+        roster.reportIfAway(share);
+        return new Result(run.id(), backlog.size(), false, false);
     }
 }

@@ -35,6 +35,7 @@ public final class Work {
     private final Executions executions;
     private final Roster roster;
     private final Dispatcher dispatcher;
+    private final Boots boots;
     private final long leaseMillis;
 
     Work(
@@ -43,17 +44,20 @@ public final class Work {
             Backlog backlog,
             Executions executions,
             Roster roster,
-            Dispatcher dispatcher) {
+            Dispatcher dispatcher,
+            Boots boots) {
         this.time = time;
         this.backlog = backlog;
         this.executions = executions;
         this.roster = roster;
         this.dispatcher = dispatcher;
+        this.boots = boots;
         this.leaseMillis = settings.leaseTtl().toMillis();
     }
 
     public Poll poll(PollRequest request, Poll.Reply reply) {
         Runner runner = roster.checkIn(request);
+        boots.notice(runner, request);
         Set<UUID> acked = new HashSet<>();
         for (Ack ack : request.acks()) {
             apply(runner, ack);

@@ -27,6 +27,11 @@ public final class EventLog {
                         skipped.skip().to());
             } else if (event instanceof Event.RunnerLost lost) {
                 LOG.warn("Runner {} has been silent for a whole lease", lost.runnerId());
+            } else if (event instanceof Event.RunnerAway away) {
+                LOG.warn(
+                        "Job {} waits for runner {}, which is away; delete the runner if it is gone for good",
+                        away.jobKey(),
+                        away.runnerId());
             } else if (event instanceof Event.RunnerFlapping flapping) {
                 LOG.warn(
                         "Runner id {} keeps changing hands: is it crashing, or do two runners share it?",

@@ -47,6 +47,24 @@ sealed interface Expression extends Times {
         }
     }
 
+    /** It has no times. */
+    record Cued(Cue cue) implements Expression {
+        @Override
+        public long next(long after) {
+            return NONE;
+        }
+
+        @Override
+        public long count(long after, long until) {
+            return 0;
+        }
+
+        @Override
+        public String description() {
+            return cue.description();
+        }
+    }
+
     /**
      * Some times of day on some days.
      *

@@ -62,7 +62,7 @@ record Plan(
         if (spread != null && (spread.isNegative() || spread.compareTo(Durations.LONGEST) > 0)) {
             throw ScheduleException.schedule("a spread lies between 0 and 100 years; write one such as 5m");
         }
-        return spread == null || spread.toSeconds() == 0
+        return spread == null || spread.toSeconds() == 0 || expression instanceof Expression.Cued
                 ? 0
                 : StableHash.below(spread.toSeconds(), definition.jobKey(), "spread");
     }
@@ -100,7 +100,7 @@ record Plan(
 
     /** Bounds are left out, and the past counts: a schedule that has ended is no mistake. */
     private void requireAFire(PlannedTimetable timetable) {
-        if (expression.equals(Expression.Once.DISABLED)) {
+        if (expression.equals(Expression.Once.DISABLED) || expression instanceof Expression.Cued) {
             return;
         }
         // The usual mistake needs no search through the years.

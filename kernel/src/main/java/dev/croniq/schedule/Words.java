@@ -26,6 +26,10 @@ final class Words {
     private Words() {}
 
     static Expression parse(List<String> written, @Nullable Calendar calendar) {
+        Cue cue = Cue.parse(written);
+        if (cue != null) {
+            return new Expression.Cued(cue);
+        }
         List<String> words = new ArrayList<>(written);
         words.replaceAll(word -> word.toLowerCase(Locale.ROOT));
         if (words.equals(List.of("disabled"))) {

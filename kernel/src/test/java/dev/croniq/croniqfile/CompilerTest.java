@@ -47,7 +47,7 @@ class CompilerTest {
                         List.of("a", "k=v", "b"),
                         Map.of("region", "eu", "odd key", ""),
                         null,
-                        new Routing(List.of("x", "y"), List.of("p"), List.of("e"), true, "host-1"),
+                        new Routing(List.of("x", "y"), List.of("p"), List.of("e"), true, "host-1", false),
                         Job.Mode.QUEUED,
                         Duration.ofHours(4),
                         new RetryPolicy(
@@ -69,7 +69,8 @@ class CompilerTest {
                         Job.Priority.HIGH,
                         7,
                         true,
-                        true));
+                        true,
+                        null));
         assertThat(job("singleton").overlap()).isEqualTo(Job.Overlap.QUEUE);
         assertThat(job("overlap replace").overlap()).isEqualTo(Job.Overlap.REPLACE);
         assertThat(job("coalesce").coalesce()).isEqualTo(Job.Coalesce.TRIGGERS);

@@ -65,7 +65,8 @@ final class World {
                 null,
                 List.of(),
                 Duration.ZERO,
-                false);
+                false,
+                null);
     }
 
     <T> T ask(Function<Engine, T> command) {

@@ -65,6 +65,7 @@ record WorkOperations(Services services) implements Work {
                 .acks(acks.stream().map(this::result).toList())
                 .maxWait(waitMs == null ? null : Duration.ofMillis(notNegative("wait_ms", waitMs)))
                 .recall(Boolean.TRUE.equals(request.recall()))
+                .boot(boot(request))
                 .build();
         return services.scheduler()
                 .poll(poll, abandoned)
@@ -163,6 +164,16 @@ record WorkOperations(Services services) implements Work {
     /** Masked before it is cut, or half a secret would be left. */
     private String text(String text) {
         return Checks.cut(services.secrets().mask(text), TEXT_LENGTH);
+    }
+
+    private static PollRequest.@Nullable Boot boot(Work.Poll request) {
+        String id = request.bootId();
+        Long uptime = request.uptimeMs();
+        return id == null
+                ? null
+                : new PollRequest.Boot(
+                        Checks.name("boot_id", id),
+                        uptime == null ? null : Duration.ofMillis(notNegative("uptime_ms", uptime)));
     }
 
     private static List<String> offered(Caller caller, Work.Poll request) {

@@ -50,7 +50,7 @@ public final class Runner implements AutoCloseable {
         handlers = new Handlers(builder.wrappers);
         registrar = new Registrar(connection.transport(), workers);
         var identity = new Poll.Identity(
-                id, instanceId, builder.bootId, builder.maxInflight, builder.capabilities, builder.tags);
+                id, instanceId, builder.boot, builder.maxInflight, builder.capabilities, builder.tags);
         poller = new Poller(connection.transport(), workers, handlers, new Ledger(identity), this::giveUp);
     }
 
@@ -196,7 +196,7 @@ public final class Runner implements AutoCloseable {
     public static final class Builder extends ClientBuilder<Builder> {
         private final List<HandlerWrapper> wrappers = new ArrayList<>();
         private @Nullable String id;
-        private @Nullable String bootId;
+        private Poll.@Nullable Boot boot;
         private List<String> capabilities = List.of();
         private List<String> tags = List.of();
         private int maxInflight = 5;
@@ -227,9 +227,14 @@ public final class Runner implements AutoCloseable {
             return this;
         }
 
-        /** A value that changes when the host boots, which fires {@code on host_boot} jobs. */
-        public Builder bootId(@Nullable String bootId) {
-            this.bootId = bootId;
+        /**
+         * The host's last boot, which fires {@code on host_boot} jobs.
+         *
+         * @param id a value that changes when the host boots
+         * @param uptime how long ago that was; without it, the first boot that the server hears of fires nothing
+         */
+        public Builder boot(@Nullable String id, @Nullable Duration uptime) {
+            boot = id == null ? null : new Poll.Boot(id, uptime == null ? null : System.nanoTime() - uptime.toNanos());
             return this;
         }
 

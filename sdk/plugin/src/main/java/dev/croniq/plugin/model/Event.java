@@ -17,6 +17,9 @@ public sealed interface Event {
     /** A runner has been silent for a whole lease. */
     record RunnerLost(String runnerId) implements Event {}
 
+    /** An execution that only this runner may take was queued while the runner was silent. */
+    record RunnerAway(String runnerId, String jobKey) implements Event {}
+
     /** Several processes keep taking one runner id from each other. */
     record RunnerFlapping(String runnerId) implements Event {}
 

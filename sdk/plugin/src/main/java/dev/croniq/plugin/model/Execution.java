@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One attempt to run a job. A retry is a new execution.
  *
  * @param scheduleId the schedule that fired, on the first execution of a fire
- * @param parentId the execution that this one retries or replays
+ * @param parentId the execution that this one retries, replays or follows in a chain
  * @param fireAt when this attempt became due
  * @param scheduledFor the planned time, which retries and replays keep
  */
@@ -41,7 +41,14 @@ public record Execution(
         /** The run that {@code run_on_register} asks for. */
         REGISTER,
         RETRY,
-        REPLAY
+        REPLAY,
+        /** A fire of {@code on host_boot}. */
+        BOOT,
+        /** The next step of a chain. */
+        CHAIN,
+        BACKFILL,
+        /** A run that takes place elsewhere, and reports by pings. */
+        EXTERNAL
     }
 
     public enum State {
@@ -59,16 +66,27 @@ public record Execution(
     }
 
     /**
-     * What a trigger asked for beyond the job's own settings.
+     * What holds for an execution and its retries beyond the job's own settings.
      *
-     * @param metadata whether it brought metadata of its own
+     * @param metadata whether a trigger brought metadata of its own
+     * @param runnerId the only runner that may take it
+     * @param backfillId the backfill that it is a part of
      */
+    @RecordBuilder
     public record Overrides(
             List<String> require,
             List<String> prefer,
             @Nullable Duration timeout,
-            boolean metadata) {
+            boolean metadata,
+            @Nullable String runnerId,
+            @Nullable UUID backfillId)
+            implements ExecutionOverridesBuilder.With {
         public static final Overrides NONE = new Overrides(List.of(), List.of(), null, false);
+
+        /** What a trigger can ask for. */
+        public Overrides(List<String> require, List<String> prefer, @Nullable Duration timeout, boolean metadata) {
+            this(require, prefer, timeout, metadata, null, null);
+        }
     }
 
     public record Claim(String runnerId, Instant at) {}

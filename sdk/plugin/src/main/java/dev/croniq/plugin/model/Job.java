@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the concurrency group whose limit applies too
  * @param keepLast how many finished executions to keep; zero leaves it to the server's retention
  * @param startsPaused whether the job is paused when it is first created
+ * @param external set for a job that runs elsewhere, and only reports by pings
  */
 @RecordBuilder
 public record Job(
@@ -38,7 +39,8 @@ public record Job(
         Priority priority,
         int keepLast,
         boolean runOnRegister,
-        boolean startsPaused)
+        boolean startsPaused,
+        @Nullable External external)
         implements JobBuilder.With {
 
     public enum Mode {
@@ -74,6 +76,9 @@ public record Job(
         NORMAL,
         HIGH
     }
+
+    /** @param grace how long a ping may take: after the planned time, and again after a ping that tells of a start */
+    public record External(Duration grace) {}
 
     /** A job with the built-in defaults. */
     public static Job named(String key) {

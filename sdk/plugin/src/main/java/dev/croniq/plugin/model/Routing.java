@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclude capabilities that bar a runner
  * @param sticky whether the job's last runner is preferred
  * @param runnerId the only runner that may take the job
+ * @param each whether a fire runs on every known runner that may take the job, not on one of them
  */
 @RecordBuilder
 public record Routing(
@@ -19,9 +20,11 @@ public record Routing(
         List<String> prefer,
         List<String> exclude,
         boolean sticky,
-        @Nullable String runnerId) implements RoutingBuilder.With {
+        @Nullable String runnerId,
+        boolean each)
+        implements RoutingBuilder.With {
 
-    public static final Routing ANY = new Routing(List.of(), List.of(), List.of(), false, null);
+    public static final Routing ANY = new Routing(List.of(), List.of(), List.of(), false, null, false);
 
     /** Runners with this capability get the jobs that have a command, and no others. */
     public static final String SHELL_RUNNER = "shell-runner";

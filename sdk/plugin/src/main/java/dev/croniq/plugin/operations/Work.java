@@ -28,6 +28,8 @@ public interface Work {
      * @param inflight every execution that the runner holds
      * @param jobKeys globs of the jobs that it wants; absent means any
      * @param recall has the runner's other open polls answered now, with no work
+     * @param bootId the same until its host boots again
+     * @param uptimeMs how long ago that boot was
      */
     @RecordBuilder
     record Poll(
@@ -41,7 +43,9 @@ public interface Work {
             @Nullable List<String> jobKeys,
             @Nullable List<Ack> acks,
             @Nullable Long waitMs,
-            @Nullable Boolean recall) {}
+            @Nullable Boolean recall,
+            @Nullable String bootId,
+            @Nullable Long uptimeMs) {}
 
     /**
      * @param runnerId required, except inside a poll

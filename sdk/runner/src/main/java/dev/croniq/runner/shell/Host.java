@@ -7,6 +7,8 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,17 @@ final class Host {
     static @Nullable String bootId() {
         return read("/proc/sys/kernel/random/boot_id")
                 .or(() -> ask("sysctl", "-n", "kern.bootsessionuuid"))
+                .orElse(null);
+    }
+
+    static @Nullable Duration uptime() {
+        return read("/proc/uptime")
+                .map(line ->
+                        Duration.ofMillis((long) (Double.parseDouble(line.substring(0, line.indexOf(' '))) * 1000)))
+                // macOS prints "{ sec = 1798878505, usec = 0 } …".
+                .or(() -> ask("sysctl", "-n", "kern.boottime")
+                        .map(line -> Instant.ofEpochSecond(Long.parseLong(line.split("\\D+", 3)[1])))
+                        .map(boot -> Duration.between(boot, Instant.now()).abs()))
                 .orElse(null);
     }
 

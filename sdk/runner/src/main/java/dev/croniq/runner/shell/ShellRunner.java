@@ -129,7 +129,7 @@ public final class ShellRunner implements AutoCloseable {
                     .tags(settings.list("RUNNER_TAGS").toArray(String[]::new))
                     .maxInflight(settings.number("RUNNER_MAX_INFLIGHT", 4, 1))
                     .drainTimeout(Duration.ofSeconds(settings.number("RUNNER_DRAIN_TIMEOUT_SECS", 8, 0)))
-                    .bootId(Host.bootId());
+                    .boot(Host.bootId(), Host.uptime());
             Optional<String> apiKey = settings.apiKey();
             if (transport != null) {
                 builder.transport(transport);

@@ -23,16 +23,21 @@ public record Poll(
 
     /**
      * @param instanceId new for each start of the runner
-     * @param bootId the same until the runner's host boots again
      * @param capacity the most that the runner holds, of which one poll may ask for only a part
      */
     public record Identity(
             String runnerId,
             String instanceId,
-            @Nullable String bootId,
+            @Nullable Boot boot,
             int capacity,
             List<String> capabilities,
             List<String> tags) {}
+
+    /**
+     * @param id the same until the runner's host boots again
+     * @param atNanos when that was, as a reading of {@link System#nanoTime}
+     */
+    public record Boot(String id, @Nullable Long atNanos) {}
 
     /** @param cancel executions to stop, because they were cancelled or their lease was lost */
     public record Reply(List<Work> work, List<String> cancel) {}

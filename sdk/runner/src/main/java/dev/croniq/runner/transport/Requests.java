@@ -15,7 +15,13 @@ final class Requests {
         out.writeStartObject();
         field(out, "runner_id", poll.runner().runnerId());
         field(out, "instance_id", poll.runner().instanceId());
-        field(out, "boot_id", poll.runner().bootId());
+        Poll.Boot boot = poll.runner().boot();
+        if (boot != null) {
+            field(out, "boot_id", boot.id());
+            if (boot.atNanos() != null) {
+                out.writeNumberField("uptime_ms", (System.nanoTime() - boot.atNanos()) / 1_000_000);
+            }
+        }
         field(out, "capabilities", poll.runner().capabilities());
         field(out, "tags", poll.runner().tags());
         field(out, "job_keys", poll.jobKeys());

@@ -138,7 +138,8 @@ class CommandTest extends ShellFixture {
 
         Poll.Identity identity = server.polls.get(0).runner();
         assertThat(identity.capabilities()).containsExactly("shell-runner", "host:db1", "gpu", "ssd");
-        assertThat(identity.bootId()).isNotBlank();
+        assertThat(identity.boot().id()).isNotBlank();
+        assertThat(System.nanoTime() - identity.boot().atNanos()).isPositive();
         assertThatThrownBy(this::start).hasMessageContaining("already running");
         runner.close();
         assertThat(start().id()).isEqualTo(id).startsWith("db1-");

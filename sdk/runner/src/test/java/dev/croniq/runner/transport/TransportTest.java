@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "bridge: {0}")
 @ValueSource(booleans = {false, true})
 class TransportTest {
-    private static final Poll.Identity RUNNER = new Poll.Identity("r1", "i1", "b1", 8, List.of("gpu"), List.of());
+    private static final Poll.Identity RUNNER =
+            new Poll.Identity("r1", "i1", new Poll.Boot("b1", null), 8, List.of("gpu"), List.of());
     private static final Poll POLL = new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false);
 
     private record Received(String target, Object body, BiConsumer<Integer, String> answer, Runnable hangUp) {}

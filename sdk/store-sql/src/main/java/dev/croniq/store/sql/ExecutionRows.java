@@ -27,8 +27,17 @@ final class ExecutionRows {
     // A constant's place in its list is its code in the database, so new ones go at the end.
     private static final List<State> STATES =
             List.of(State.QUEUED, State.CLAIMED, State.COMPLETED, State.FAILED, State.DEAD, State.CANCELLED);
-    private static final List<Origin> ORIGINS =
-            List.of(Origin.SCHEDULE, Origin.CATCH_UP, Origin.TRIGGER, Origin.REGISTER, Origin.RETRY, Origin.REPLAY);
+    private static final List<Origin> ORIGINS = List.of(
+            Origin.SCHEDULE,
+            Origin.CATCH_UP,
+            Origin.TRIGGER,
+            Origin.REGISTER,
+            Origin.RETRY,
+            Origin.REPLAY,
+            Origin.BOOT,
+            Origin.CHAIN,
+            Origin.BACKFILL,
+            Origin.EXTERNAL);
 
     /** Spelled as in the partial index, or the database would not use it. */
     static final String FINISHED = "state >= 2";

@@ -25,7 +25,7 @@ CREATE TABLE cursors (
 CREATE TABLE executions (
     id {id} PRIMARY KEY,
     job_key {key} NOT NULL,
-    origin INTEGER NOT NULL, -- 0 schedule, 1 catch-up, 2 trigger, 3 register, 4 retry, 5 replay
+    origin INTEGER NOT NULL, -- 0 schedule, 1 catch-up, 2 trigger, 3 register, 4 retry, 5 replay, 6 boot, 7 chain, 8 backfill, 9 external
     schedule_id TEXT,
     parent_id {id},
     fire_at BIGINT NOT NULL,

@@ -1,0 +1,165 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.store.Snapshot;
+import dev.croniq.schedule.Cue;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Fires {@code after JOB…}, in the commit that holds the result which releases it. */
+final class Chains {
+
+    /**
+     * A result that a step has heard of, and keeps until the others that it needs have come.
+     *
+     * @param slot set if the result is a backfill's, whose slots each go down the chain on their own
+     * @param partOf set while the fire of this planned time is still unfinished on other runners
+     */
+    record Heard(
+            String jobKey,
+            @Nullable BackfillSlot slot,
+            @Nullable Instant partOf,
+            State state) {}
+
+    record Progress(List<Heard> heard) {}
+
+    private final Time time;
+    private final Journal journal;
+    private final Cues cues;
+
+    /** By schedule id. */
+    private final Map<String, List<Heard>> progress = new TreeMap<>();
+
+    Chains(Time time, Journal journal, Cues cues, Snapshot snapshot) {
+        this.time = time;
+        this.journal = journal;
+        this.cues = cues;
+        Kind.CHAIN
+                .in(snapshot)
+                .forEach(document -> progress.put(
+                        document.key().id(), document.as(Progress.class).heard()));
+    }
+
+    void follow(Run ended) {
+        Set<Alarm> steps = cues.following(ended.job.key());
+        if (!steps.isEmpty() && !ended.job.removed) {
+            steps.forEach(step -> tell(step, ended));
+        }
+    }
+
+    /** The jobs that a step still waits for. */
+    List<String> missing(Alarm step) {
+        return missing(step, heardBy(step.id()), null);
+    }
+
+    /** Forgets what was heard from jobs that are no longer followed. */
+    void sweep() {
+        forget((id, heard) -> {
+            Alarm step = cues.find(id);
+            return step == null || !cues.following(heard.jobKey()).contains(step);
+        });
+    }
+
+    void forget(BackfillSlot slot) {
+        forget((id, heard) -> slot.equals(heard.slot()));
+    }
+
+    private void tell(Alarm step, Run ended) {
+        List<Heard> heard = new ArrayList<>(heardBy(step.id()));
+        BackfillSlot slot = BackfillSlot.of(ended.execution);
+        State result = resultOfFire(ended, slot, heard);
+        if (result != null && step.cue instanceof Cue.After after && meets(result, after.on())) {
+            heard.add(new Heard(ended.job.key(), slot, null, result));
+            if (missing(step, heard, slot).isEmpty()) {
+                heard.removeIf(earlier -> earlier.partOf() == null && Objects.equals(earlier.slot(), slot));
+                cues.fire(step, nextStep(step, ended.execution));
+            }
+        }
+        save(step.id(), heard.stream().distinct().toList());
+    }
+
+    /** A fire that runs on several runners ends with the last of them, and has succeeded only if all did. */
+    private static @Nullable State resultOfFire(Run ended, @Nullable BackfillSlot slot, List<Heard> heard) {
+        Instant planned = ended.execution.scheduledFor();
+        State state = ended.execution.state() == State.DEAD ? State.FAILED : ended.execution.state();
+        if (ended.pinnedTo() == null) {
+            return state;
+        }
+        Function<State, Heard> part = result -> new Heard(ended.job.key(), slot, planned, result);
+        if (ended.job
+                .runs()
+                .anyMatch(other -> other.pinnedTo() != null
+                        && !other.execution.state().finished()
+                        && other.execution.scheduledFor().equals(planned)
+                        && Objects.equals(BackfillSlot.of(other.execution), slot))) {
+            heard.add(part.apply(state));
+            return null;
+        }
+        boolean alike = true;
+        for (State other : State.values()) {
+            alike &= !heard.remove(part.apply(other)) || other == state;
+        }
+        return alike ? state : State.FAILED;
+    }
+
+    /** A cancel meets no condition: whoever stops a step means to stop the chain. */
+    private static boolean meets(State result, Cue.Condition on) {
+        return switch (on) {
+            case SUCCESS -> result == State.COMPLETED;
+            case FAILURE -> result == State.FAILED;
+            case ALWAYS -> result != State.CANCELLED;
+        };
+    }
+
+    private static List<String> missing(Alarm step, List<Heard> heard, @Nullable BackfillSlot slot) {
+        return Cue.jobsBefore(step.definition.value()).stream()
+                .filter(key -> heard.stream()
+                        .noneMatch(one ->
+                                one.jobKey().equals(key) && one.partOf() == null && Objects.equals(one.slot(), slot)))
+                .toList();
+    }
+
+    private Arrival nextStep(Alarm step, Execution ended) {
+        return Arrival.at(Execution.Origin.CHAIN, time.wall(), step.id())
+                .with()
+                .scheduledFor(ended.scheduledFor())
+                .parentId(ended.id())
+                .overrides(Execution.Overrides.NONE.withBackfillId(
+                        ended.overrides().backfillId()))
+                .build();
+    }
+
+    private void forget(BiPredicate<String, Heard> which) {
+        for (String id : List.copyOf(progress.keySet())) {
+            save(
+                    id,
+                    heardBy(id).stream().filter(heard -> !which.test(id, heard)).toList());
+        }
+    }
+
+    private List<Heard> heardBy(String scheduleId) {
+        return progress.getOrDefault(scheduleId, List.of());
+    }
+
+    private void save(String scheduleId, List<Heard> heard) {
+        if (heard.equals(heardBy(scheduleId))) {
+            return;
+        }
+        if (heard.isEmpty()) {
+            progress.remove(scheduleId);
+            journal.remove(Kind.CHAIN, scheduleId);
+        } else {
+            progress.put(scheduleId, heard);
+            journal.save(Kind.CHAIN, scheduleId, new Progress(heard));
+        }
+    }
+}

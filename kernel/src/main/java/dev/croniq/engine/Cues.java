@@ -1,0 +1,113 @@
+package dev.croniq.engine;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.schedule.ChainGraph;
+import dev.croniq.schedule.Cue;
+import dev.croniq.schedule.Timetable.Slot;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The schedules that wait for something to happen. The cursor of each tells since when it has been listening. */
+final class Cues {
+    private final Time time;
+    private final Journal journal;
+    private final Calendars calendars;
+    private final Admission admission;
+
+    /** By schedule id. */
+    private final Map<String, Alarm> alarms = new TreeMap<>();
+
+    /** By the key of a job that they follow. */
+    private final Map<String, Set<Alarm>> followers = new HashMap<>();
+
+    private final ChainGraph graph = new ChainGraph();
+
+    Cues(Time time, Journal journal, Calendars calendars, Admission admission) {
+        this.time = time;
+        this.journal = journal;
+        this.calendars = calendars;
+        this.admission = admission;
+    }
+
+    void add(Alarm alarm) {
+        if (alarm.cue != null) {
+            alarms.put(alarm.id(), alarm);
+        }
+        if (alarm.cue instanceof Cue.After after) {
+            graph.add(alarm.definition.value());
+            after.jobs()
+                    .forEach(key -> followers
+                            .computeIfAbsent(key, none -> new LinkedHashSet<>())
+                            .add(alarm));
+        }
+    }
+
+    void remove(Alarm alarm) {
+        alarms.remove(alarm.id());
+        if (alarm.cue instanceof Cue.After after) {
+            graph.remove(alarm.definition.value());
+            after.jobs()
+                    .forEach(key -> followers.computeIfPresent(key, (same, steps) -> {
+                        steps.remove(alarm);
+                        return steps.isEmpty() ? null : steps;
+                    }));
+        }
+    }
+
+    /** After a pause: what happened meanwhile must not fire when word of it arrives. */
+    void listenFromNow(JobEntry job) {
+        job.alarms.stream().filter(alarm -> alarm.cue != null).forEach(alarm -> {
+            alarm.moveTo(time.wall());
+            journal.save(alarm);
+        });
+    }
+
+    @Nullable
+    Alarm find(String scheduleId) {
+        return alarms.get(scheduleId);
+    }
+
+    List<Alarm> awaitingBoots() {
+        return alarms.values().stream()
+                .filter(alarm -> alarm.cue instanceof Cue.HostBoot)
+                .toList();
+    }
+
+    Set<Alarm> following(String jobKey) {
+        return followers.getOrDefault(jobKey, Set.of());
+    }
+
+    /** Why a step of a chain cannot fire as the jobs stand. */
+    @Nullable
+    String fault(ScheduleDefinition step, Predicate<String> isJob) {
+        return Cue.jobsBefore(step).stream()
+                .filter(isJob.negate())
+                .findFirst()
+                .map("it follows '%s', and there is no such job"::formatted)
+                .or(() -> graph.cycleWith(step))
+                .orElse(null);
+    }
+
+    /** Maintenance skips nothing here, since a cue does not come again: the execution waits for its end. */
+    void fire(Alarm alarm, Arrival fire) {
+        ScheduleDefinition schedule = alarm.definition.value();
+        Optional<Slot> gate = calendars
+                .gates(schedule)
+                .nextSlot(fire.fireAt().minusSeconds(1))
+                .filter(slot -> !slot.at().isAfter(fire.fireAt()));
+        if (gate.isPresent()) {
+            Slot slot = new Slot(
+                    fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
+            admission.admit(alarm, fire, Objection.toJob(alarm, slot));
+            alarm.lastCue = fire.scheduledFor();
+            journal.save(alarm);
+        }
+    }
+}

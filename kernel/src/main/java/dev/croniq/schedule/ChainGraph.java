@@ -1,0 +1,54 @@
+package dev.croniq.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Which jobs follow which, to find a chain that would never end. */
+public final class ChainGraph {
+    /** By job, then by schedule. */
+    private final Map<String, Map<String, List<String>>> before = new HashMap<>();
+
+    public void add(ScheduleDefinition step) {
+        before.computeIfAbsent(step.jobKey(), key -> new TreeMap<>()).put(step.id(), Cue.jobsBefore(step));
+    }
+
+    public void remove(ScheduleDefinition step) {
+        before.computeIfPresent(step.jobKey(), (key, steps) -> {
+            steps.remove(step.id());
+            return steps.isEmpty() ? null : steps;
+        });
+    }
+
+    /** Describes the shortest cycle that this step is on, or would be if it were added. */
+    public Optional<String> cycleWith(ScheduleDefinition step) {
+        String start = step.jobKey();
+        Map<String, String> reachedFrom = new HashMap<>();
+        Deque<String> open = new ArrayDeque<>(List.of(start));
+        while (!open.isEmpty() && !reachedFrom.containsKey(start)) {
+            String job = open.remove();
+            for (List<String> earlier : job.equals(start)
+                    ? List.of(Cue.jobsBefore(step))
+                    : before.getOrDefault(job, Map.of()).values()) {
+                earlier.stream()
+                        .filter(key -> reachedFrom.putIfAbsent(key, job) == null)
+                        .forEach(open::add);
+            }
+        }
+        if (!reachedFrom.containsKey(start)) {
+            return Optional.empty();
+        }
+        Deque<String> cycle = new ArrayDeque<>(List.of(start));
+        do {
+            cycle.addFirst(requireNonNull(reachedFrom.get(cycle.getFirst())));
+        } while (!cycle.getFirst().equals(start));
+        return Optional.of("this chain is a cycle: " + String.join(" after ", cycle));
+    }
+}
