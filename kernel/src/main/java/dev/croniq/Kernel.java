@@ -24,6 +24,7 @@ import dev.croniq.runtime.EventLog;
 import dev.croniq.runtime.FileWatch;
 import dev.croniq.runtime.Janitor;
 import dev.croniq.runtime.KernelContext;
+import dev.croniq.runtime.Leadership;
 import dev.croniq.runtime.Scheduler;
 import dev.croniq.runtime.Services;
 import dev.croniq.runtime.operations.KernelOperations;
@@ -60,7 +61,7 @@ final class Kernel {
         Configuration configuration = installation.configuration;
         EventFeed events = new EventFeed(vertx);
         onStop(events::close);
-        Scheduler scheduler = new Scheduler(store, this::engineSetup, options.clock, events);
+        Scheduler scheduler = new Scheduler(Leadership.alone(store), this::engineSetup, options.clock, events);
         services = new Services(
                 vertx,
                 store,

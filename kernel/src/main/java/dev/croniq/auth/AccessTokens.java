@@ -25,8 +25,8 @@ final class AccessTokens {
 
     private static final String ISSUER = "croniq-v1";
     private static final String ALGORITHM = "HS256";
-    /** For a token from a node whose clock is ahead. Expiry itself is checked exactly, with every use. */
-    private static final int LEEWAY_SECONDS = 60;
+    /** The library reads this machine's clock, which may be wrong. Expiry itself is checked exactly, with every use. */
+    private static final int LEEWAY_SECONDS = 86_400;
 
     private final Vertx vertx;
     private final Accounts accounts;

@@ -12,9 +12,11 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class CommitLoop {
     private final Term term;
     private final Engine engine;
     private final Supplier<Moment> clock;
+    private final BooleanSupplier leaseHolds;
     private final BiConsumer<Output, Duration> onCommit;
     /** Callers who wait, so that each can be told when the term ends. */
     private final Set<Consumer<Throwable>> waiting = new HashSet<>();
@@ -44,11 +47,17 @@ final class CommitLoop {
 
     /** @param onCommit hears of each output once it is on disk, and how long the store took */
     CommitLoop(
-            Context context, Term term, Engine engine, Supplier<Moment> clock, BiConsumer<Output, Duration> onCommit) {
+            Context context,
+            Term term,
+            Engine engine,
+            Supplier<Moment> clock,
+            BooleanSupplier leaseHolds,
+            BiConsumer<Output, Duration> onCommit) {
         this.context = context;
         this.term = term;
         this.engine = engine;
         this.clock = clock;
+        this.leaseHolds = leaseHolds;
         this.onCommit = onCommit;
     }
 
@@ -138,6 +147,11 @@ final class CommitLoop {
     }
 
     private void release(Output output, Duration commitTime) {
+        // After a freeze, the next leader may already have given this work to another runner.
+        if (ended.future().isComplete() || !leaseHolds.getAsBoolean()) {
+            end(new CancellationException("its lease has run out"));
+            return;
+        }
         output.answers().forEach(Runnable::run);
         onCommit.accept(output, commitTime);
     }
@@ -155,7 +169,8 @@ final class CommitLoop {
         }
     }
 
-    private void end(@Nullable Throwable fault) {
+    /** @param fault null for a clean stop */
+    void end(@Nullable Throwable fault) {
         context.owner().cancelTimer(timer);
         if (fault == null) {
             ended.tryComplete();

@@ -10,7 +10,6 @@ import dev.croniq.engine.Poll;
 import dev.croniq.engine.PollRequest;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
-import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -18,11 +17,11 @@ import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -50,7 +49,7 @@ public final class Scheduler extends VerticleBase {
         void turned(Duration commitTime);
     }
 
-    private final Store store;
+    private final Leadership leadership;
     private final Supplier<Engine.Setup> setup;
     private final InstantSource wallClock;
     private final EventFeed events;
@@ -63,8 +62,8 @@ public final class Scheduler extends VerticleBase {
     private boolean stopping;
 
     /** @param setup is asked at the start of each term */
-    public Scheduler(Store store, Supplier<Engine.Setup> setup, InstantSource wallClock, EventFeed events) {
-        this.store = store;
+    public Scheduler(Leadership leadership, Supplier<Engine.Setup> setup, InstantSource wallClock, EventFeed events) {
+        this.leadership = leadership;
         this.setup = setup;
         this.wallClock = wallClock;
         this.events = events;
@@ -127,6 +126,11 @@ public final class Scheduler extends VerticleBase {
         return passedOn.future();
     }
 
+    /** Whether commands are refused only because another node leads. That is no fault. */
+    public boolean standsBy() {
+        return leadership.standsBy();
+    }
+
     public void onTurn(TurnListener listener) {
         turnListeners.add(listener);
     }
@@ -135,13 +139,15 @@ public final class Scheduler extends VerticleBase {
     @Override
     public Future<?> start() {
         loopContext = context;
-        return lead().recover(fault -> {
-            if (fault instanceof SetupException) {
-                return Future.failedFuture(fault);
+        Promise<Void> started = Promise.promise();
+        leadership.settled().onSuccess(started::tryComplete);
+        lead().onComplete(started::tryComplete, fault -> {
+            if (!(fault instanceof SetupException && started.tryFail(fault))) {
+                recover(fault);
+                started.tryComplete();
             }
-            recover(fault);
-            return Future.succeededFuture();
         });
+        return started.future();
     }
 
     @Override
@@ -154,14 +160,11 @@ public final class Scheduler extends VerticleBase {
     }
 
     private Future<Void> lead() {
-        Engine.Setup current = setup.get();
-        Instant keyedSince = wallClock.instant().minus(current.settings().dedupWindow());
         Promise<Void> running = Promise.promise();
-        store.lead()
-                .compose(term -> term.load(Engine.DOCUMENT_KINDS, keyedSince)
-                        // Building a large backlog takes seconds, which the event loop does not have.
-                        .compose(snapshot -> context.executeBlocking(
-                                () -> new Engine(current, snapshot, now(), new SplittableRandom()), false))
+        leadership
+                .nextTerm(loss ->
+                        context.runOnContext(turn -> Optional.ofNullable(loop).ifPresent(lost -> lost.end(loss))))
+                .compose(term -> load(term)
                         .onSuccess(engine -> context.runOnContext(turn -> {
                             run(term, engine);
                             running.complete();
@@ -170,13 +173,24 @@ public final class Scheduler extends VerticleBase {
         return running.future();
     }
 
+    private Future<Engine> load(Term term) {
+        Engine.Setup current = setup.get();
+        return term.load(
+                        Engine.DOCUMENT_KINDS,
+                        wallClock.instant().minus(current.settings().dedupWindow()))
+                // Building a large backlog takes seconds, which the event loop does not have.
+                .compose(snapshot -> context.executeBlocking(
+                        () -> new Engine(current, snapshot, now(), new SplittableRandom()), false));
+    }
+
     private void run(Term term, Engine engine) {
         if (stopping) {
             term.resign();
             return;
         }
-        loop = new CommitLoop(context, term, engine, this::now, this::committed);
+        loop = new CommitLoop(context, term, engine, this::now, leadership::holds, this::committed);
         loop.run().onFailure(this::recover);
+        leadership.began();
     }
 
     private void committed(Output output, Duration commitTime) {
@@ -193,8 +207,11 @@ public final class Scheduler extends VerticleBase {
         if (stopping) {
             return;
         }
+        leadership.failed();
         String why = "the scheduler is recovering from: " + requireNonNullElse(fault.getMessage(), fault);
-        if (backoffMillis == FIRST_BACKOFF_MILLIS || !why.equals(whyNotReady)) {
+        if (fault instanceof CancellationException) {
+            LOG.warn("This node has stopped leading: {}", fault.getMessage());
+        } else if (backoffMillis == FIRST_BACKOFF_MILLIS || !why.equals(whyNotReady)) {
             LOG.error("Nothing fires until this clears; trying again by itself", fault);
         }
         whyNotReady = why;

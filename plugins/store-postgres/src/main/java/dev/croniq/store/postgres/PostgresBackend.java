@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.store.sql.Backend;
 import dev.croniq.store.sql.Dialect;
+import dev.croniq.store.sql.Sharing;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -50,6 +52,20 @@ final class PostgresBackend implements Backend {
     /** Writes go by key. They are planned once, perhaps while the tables are empty, so only lookups may be chosen. */
     private static final List<String> WRITING =
             List.of("plan_cache_mode=force_generic_plan", "enable_hashjoin=off", "enable_mergejoin=off");
+
+    /** The limit on idling misses a process that froze halfway through sending a statement. */
+    private static final String EVICT_FROZEN = """
+            SELECT count(pg_terminate_backend(pid)) FROM pg_locks JOIN pg_stat_activity USING (pid)
+            WHERE relation = 'leader'::regclass AND mode = 'RowExclusiveLock' AND datname = current_database()
+            AND usename = session_user AND xact_start < now() - interval '5s'""";
+
+    private static final Sharing SHARING = new Sharing(
+            "(extract(epoch FROM statement_timestamp()) * 1000)::int8",
+            "pg_backend_pid()",
+            "EXISTS (SELECT FROM pg_stat_get_activity(session))",
+            // A report is worth nothing after a crash, and must not wait for a slow disk or replica.
+            "SET synchronous_commit = off",
+            List.of(EVICT_FROZEN, "SET LOCAL lock_timeout = '1s'"));
 
     private final PostgresUrl url;
 
@@ -111,6 +127,21 @@ final class PostgresBackend implements Backend {
             default -> failure.getCause() instanceof UnknownHostException ? "the host is unknown" : message;
         };
         return new SetupException("cannot open the database %s: %s".formatted(url, reason), failure);
+    }
+
+    @Override
+    public Optional<Sharing> sharing() {
+        return Optional.of(SHARING);
+    }
+
+    @Override
+    public void prepareTransfer(Connection connection) throws SQLException {
+        connection.setNetworkTimeout(Runnable::run, 0);
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(
+                    "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET enable_seqscan = on");
+        }
     }
 
     @Override

@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
-import dev.croniq.store.contract.StoreContract;
+import dev.croniq.store.contract.SharedStoreContract;
 import dev.croniq.store.sql.Bulk;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -22,6 +23,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -30,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, each test in a schema of its own, and what is particular to PostgreSQL. */
-class PostgresStoreTest extends StoreContract {
+class PostgresStoreTest extends SharedStoreContract {
     private static final PostgresServer SERVER = PostgresServer.launch();
 
     private final String schema = "Test " + UUID.randomUUID();
@@ -55,6 +57,25 @@ class PostgresStoreTest extends StoreContract {
         assertThatThrownBy(() -> create(queued("stale", NOW))).hasMessageContaining("has ended");
         await(later.commit(Batch.EMPTY.withCreated(List.of(queued("fresh", NOW)))));
         assertThat(all()).extracting(Execution::jobKey).containsExactly("fresh");
+    }
+
+    @Test
+    void aHolderOfTheLeadersRowThatNoTimeoutReachesIsEvicted() throws SQLException {
+        String url = SERVER.newDatabase();
+        Membership nodes = closedAfterwards(open(url)).membership().orElseThrow();
+        JDBCConnectOptions writer =
+                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
+        try (Connection frozen =
+                DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword())) {
+            frozen.createStatement()
+                    .execute("SET idle_in_transaction_session_timeout = 0; BEGIN; UPDATE leader SET term = term");
+            // Reports pass the lock, and a takeover waits for it only briefly.
+            await(nodes.report("next", "{}"));
+            while (await(nodes.succeed(0, "next").otherwise(Optional.empty())).isEmpty()) {
+                assertThat(await(nodes.roll()).term()).isZero();
+            }
+            assertThat(frozen.isValid(5)).isFalse();
+        }
     }
 
     @Test

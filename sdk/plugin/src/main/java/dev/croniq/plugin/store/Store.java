@@ -2,6 +2,7 @@ package dev.croniq.plugin.store;
 
 import io.vertx.core.Future;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Everything that Croniq keeps. Any thread may call it, nothing in it blocks, and a future that succeeds means that the
@@ -13,6 +14,11 @@ public interface Store {
      * {@link dev.croniq.plugin.SetupException} if the store allows one scheduler and another process is it.
      */
     Future<Term> lead();
+
+    /** Present if several kernels may share this store. They then take their terms through it. */
+    default Optional<Membership> membership() {
+        return Optional.empty();
+    }
 
     Documents documents();
 
@@ -33,6 +39,9 @@ public interface Store {
 
     /** Writes a consistent copy to a new file, while the store is in use. */
     Future<Void> backup(Path target);
+
+    /** Opens the contents for a move to or from another store. The caller closes it. */
+    Future<Transfer> transfer();
 
     Future<Void> close();
 }

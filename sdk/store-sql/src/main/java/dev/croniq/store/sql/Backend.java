@@ -4,7 +4,9 @@ import dev.croniq.plugin.SetupException;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** One database: how to reach it, and what SQL cannot say about it. Its methods may block. */
 public interface Backend {
@@ -26,6 +28,14 @@ public interface Backend {
 
     /** Called when the latest term resigns. */
     default void releaseScheduler() throws IOException {}
+
+    /** Present if several kernels may share the database. */
+    default Optional<Sharing> sharing() {
+        return Optional.empty();
+    }
+
+    /** Lets the connection's transaction see one moment, and take as long as it needs. */
+    default void prepareTransfer(Connection connection) throws SQLException {}
 
     void backup(Path target) throws IOException, SQLException;
 

@@ -7,6 +7,7 @@ import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import java.util.function.Function;
 final class Database {
     private static final int READERS = 4;
     private static final int READER_IDLE_SECONDS = 60;
+    private static final int READER_WAIT_SECONDS = 10;
 
     private final Vertx vertx;
     private final Dialect dialect;
@@ -30,7 +32,10 @@ final class Database {
         readers = JDBCPool.pool(
                 vertx,
                 backend.readers().setExtraConfig(decoder),
-                new PoolOptions().setMaxSize(READERS).setIdleTimeout(READER_IDLE_SECONDS));
+                new PoolOptions()
+                        .setMaxSize(READERS)
+                        .setIdleTimeout(READER_IDLE_SECONDS)
+                        .setConnectionTimeout(READER_WAIT_SECONDS));
         commits = new Writer(vertx, backend);
         others = backend.hasOneWriter() ? commits : new Writer(vertx, backend);
     }
@@ -77,9 +82,19 @@ final class Database {
         return commits.close().eventually(others::close).eventually(readers::close);
     }
 
+    /** A pool that is closed or out of connections says so in its own ways, which callers would take for a bug. */
+    static Future<SqlConnection> connection(Pool pool) {
+        return Future.succeededFuture()
+                .compose(start -> pool.getConnection())
+                .recover(failure -> Future.failedFuture(
+                        failure instanceof SQLException
+                                ? failure
+                                : new SQLException("no connection: " + failure.getMessage(), failure)));
+    }
+
     /** After a restart of the database every pooled connection is dead, and each is dropped as it fails. */
     private <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper, int retries) {
-        return readers.getConnection()
+        return connection(readers)
                 .compose(connection -> new Session(connection, dialect)
                         .list(sql, mapper)
                         .eventually(connection::close)

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Brings the schema up to date from the resources {@code 1.sql}, {@code 2.sql} and so on, in one transaction. */
 final class Migrations {
@@ -25,6 +26,16 @@ final class Migrations {
                 .transform(version -> version.succeeded() && version.result() == LATEST
                         ? Future.succeededFuture()
                         : applyUnderLock(database));
+    }
+
+    /** In the order of their creation. */
+    static List<String> tables() {
+        Pattern create = Pattern.compile("^CREATE TABLE (\\w+)", Pattern.MULTILINE);
+        return IntStream.rangeClosed(1, LATEST)
+                .mapToObj(Migrations::read)
+                .flatMap(script -> create.matcher(script).results())
+                .map(found -> found.group(1))
+                .toList();
     }
 
     private static Future<Void> applyUnderLock(Database database) {

@@ -6,17 +6,20 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.History;
 import dev.croniq.plugin.store.Logs;
+import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
+import dev.croniq.plugin.store.Transfer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 
 /** The store for any SQL database that has a {@link Backend}. */
@@ -27,6 +30,7 @@ public final class SqlStore implements Store {
     private final Logs logs;
     private final AuditLog audit;
     private final Pruner pruner;
+    private final Optional<SqlMembership> membership;
 
     /** The latest term taken through this store. Only the task that has the writer of commits touches it. */
     private long latestTerm;
@@ -38,6 +42,7 @@ public final class SqlStore implements Store {
         logs = new SqlLogs(database);
         audit = new SqlAuditLog(database);
         pruner = new Pruner(database);
+        membership = backend.sharing().map(sharing -> new SqlMembership(database, backend, sharing, SqlTerm::new));
     }
 
     /** Brings the schema up to date. The store closes the backend, also if this fails. */
@@ -57,12 +62,17 @@ public final class SqlStore implements Store {
                 .transaction(
                         () -> blocking(backend::admitScheduler),
                         session -> session.list(
-                                        Sql.of("UPDATE leader SET term = term + 1 RETURNING term"),
+                                        Sql.of("UPDATE leader SET term = term + 1, node_id = NULL RETURNING term"),
                                         row -> row.getLong(0))
                                 .map(terms -> {
                                     latestTerm = terms.get(0);
                                     return new SqlTerm(latestTerm);
                                 }));
+    }
+
+    @Override
+    public Optional<Membership> membership() {
+        return membership.map(Membership.class::cast);
     }
 
     @Override
@@ -101,8 +111,16 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public Future<Transfer> transfer() {
+        return database.vertx().executeBlocking(() -> new SqlTransfer(backend), false);
+    }
+
+    @Override
     public Future<Void> close() {
-        return database.close().eventually(committer::close).eventually(() -> blocking(backend::close));
+        return database.close()
+                .eventually(() -> membership.map(SqlMembership::close).orElseGet(Future::succeededFuture))
+                .eventually(committer::close)
+                .eventually(() -> blocking(backend::close));
     }
 
     private Future<Void> blocking(BackendCall call) {
@@ -141,7 +159,7 @@ public final class SqlStore implements Store {
         public Future<Void> resign() {
             return database.commits()
                     .transaction(session -> session.update(
-                                    Sql.of("UPDATE leader SET term = term + 1 WHERE term = ?", number))
+                                    Sql.of("UPDATE leader SET term = term + 1, node_id = NULL WHERE term = ?", number))
                             .compose(ended -> number == latestTerm
                                     ? blocking(backend::releaseScheduler)
                                     : Future.succeededFuture()));

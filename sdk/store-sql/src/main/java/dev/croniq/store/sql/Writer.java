@@ -13,6 +13,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Function;
@@ -76,7 +77,7 @@ final class Writer {
         boolean idle;
         synchronized (this) {
             if (closed) {
-                return Future.failedFuture(new IllegalStateException("the store is closed"));
+                return Future.failedFuture(new SQLException("the store is closed"));
             }
             queue.add(() -> Future.succeededFuture()
                     .compose(start -> task.get())
@@ -121,7 +122,7 @@ final class Writer {
             return Future.succeededFuture(session);
         }
         pool = JDBCPool.pool(vertx, remembering(backend.writers()), new PoolOptions().setMaxSize(1));
-        return pool.getConnection().map(connection -> {
+        return Database.connection(pool).map(connection -> {
             session = new Session(connection, backend.dialect());
             return session;
         });

@@ -2,9 +2,17 @@
 -- The dialect fills in the names in braces. A statement ends with a semicolon at the end of a line.
 
 CREATE TABLE leader (
-    term BIGINT NOT NULL
+    term BIGINT NOT NULL,
+    node_id TEXT
 );
 INSERT INTO leader (term) VALUES (0);
+
+CREATE TABLE nodes (
+    id {key} PRIMARY KEY,
+    details TEXT NOT NULL,
+    seen_at BIGINT NOT NULL, -- on the database's clock
+    session INTEGER NOT NULL
+);
 
 CREATE TABLE documents (
     kind {key} NOT NULL,

@@ -3,6 +3,7 @@ package dev.croniq.store.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.LogLine;
@@ -11,7 +12,9 @@ import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Logs;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Transfer;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -138,5 +141,44 @@ public abstract class StoreContract extends RetentionContract {
                 .allSatisfy(filter -> assertThat(await(audit.list(filter))).containsExactly(first));
         assertThat(await(audit.list(new AuditLog.Filter(null, null, null, null, null, null, null, 1))))
                 .containsExactly(second);
+    }
+
+    @Test
+    public void aClosedStoreIsUnavailableRatherThanBroken() {
+        Store closed = await(open(vertx, directory));
+        await(closed.close());
+        for (Future<?> call :
+                List.of(closed.documents().list("user"), closed.audit().record(event(NOW)))) {
+            assertThat(await(call.map(200)
+                            .otherwise(
+                                    failure -> OperationException.from(failure).status())))
+                    .isEqualTo(503);
+        }
+    }
+
+    @Test
+    public void aTransferWritesBackWhatItReadAndOnlyOnCommit() {
+        Execution execution = queued("a", NOW);
+        create(execution);
+        List<Transfer.Page> pages = new ArrayList<>();
+        try (Transfer transfer = await(store.transfer())) {
+            assertThat(transfer.count()).containsEntry("executions", 1L).containsEntry("logs", 0L);
+            transfer.read("executions", pages::add);
+        }
+        Transfer.Page page = pages.get(0);
+        ((byte[]) page.rows().get(0)[page.columns().indexOf("id")])[15] ^= 1;
+
+        for (boolean commit : List.of(false, true)) {
+            try (Transfer transfer = await(store.transfer())) {
+                transfer.write(page);
+                if (commit) {
+                    transfer.commit();
+                }
+            }
+            assertThat(all()).hasSize(commit ? 2 : 1);
+        }
+        assertThat(all())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("id")
+                .containsOnly(execution);
     }
 }
