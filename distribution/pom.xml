@@ -105,7 +105,7 @@
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
-            <croniq.checkout>${project.parent.basedir}</croniq.checkout>
+            <croniq.checkout>${project.parent.basedir}/</croniq.checkout>
           </systemPropertyVariables>
         </configuration>
         <executions>

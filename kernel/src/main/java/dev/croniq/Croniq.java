@@ -5,6 +5,7 @@ import dev.croniq.http.HttpSettings;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A running scheduler: inside an application, or as the server. Its blocking methods are not for an event loop. */
@@ -151,6 +153,12 @@ public final class Croniq implements AutoCloseable {
         /** The variables that settings and placeholders read. There are none unless given. */
         public Builder environment(Map<String, String> environment) {
             options.environment = Map.copyOf(environment);
+            return this;
+        }
+
+        /** Is called once the Croniqfile is read and before anything starts, which is the time to set up logging. */
+        public Builder onConfigured(Consumer<Configuration> listener) {
+            options.onConfigured = listener;
             return this;
         }
 

@@ -37,6 +37,7 @@ final class Installation {
                 new CroniqfileLoader(options.environment, plugins.extensions(LanguageExtension.class)),
                 options.croniqfile);
         this.metrics = metrics();
+        options.onConfigured.accept(configuration);
     }
 
     Future<Store> openStore(Vertx vertx) {

@@ -1,16 +1,19 @@
 package dev.croniq;
 
 import dev.croniq.http.HttpSettings;
+import dev.croniq.runtime.Configuration;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What was set on the builder, before the environment and the Croniqfile fill in the rest. */
 final class Options {
     Map<String, String> environment = Map.of();
     InstantSource clock = InstantSource.system();
+    Consumer<Configuration> onConfigured = configuration -> {};
     /** Whether to listen, and to keep data on disk, even if nothing says where. */
     boolean server;
 

@@ -1,5 +1,6 @@
 package dev.croniq.auth;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.ApiKeys;
 import dev.croniq.plugin.operations.Audit;

@@ -2,6 +2,7 @@ package dev.croniq.auth;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
 import io.vertx.core.Future;

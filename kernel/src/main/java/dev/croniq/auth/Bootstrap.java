@@ -2,6 +2,7 @@ package dev.croniq.auth;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Durations;

@@ -1,5 +1,6 @@
 package dev.croniq.auth;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.input.Requests;

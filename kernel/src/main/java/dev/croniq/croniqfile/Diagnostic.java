@@ -1,5 +1,6 @@
 package dev.croniq.croniqfile;
 
+import dev.croniq.plugin.operations.Language;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,11 @@ public record Diagnostic(
     public enum Severity {
         ERROR,
         WARNING
+    }
+
+    /** As the API and plugins see it. */
+    public Language.Remark remark() {
+        return new Language.Remark(line, column, message, sourceLine, suggestion);
     }
 
     /** One line: {@code file:line:column: message}. */

@@ -1,6 +1,6 @@
 package dev.croniq.http;
 
-import dev.croniq.auth.Environment;
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
-package dev.croniq.auth;
+package dev.croniq.plugin;
 
-import dev.croniq.plugin.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

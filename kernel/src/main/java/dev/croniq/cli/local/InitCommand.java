@@ -1,0 +1,80 @@
+package dev.croniq.cli.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.OpenStore;
+import dev.croniq.auth.Access;
+import dev.croniq.auth.LocalAccounts;
+import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.PasswordOption;
+import dev.croniq.cli.shared.ScopeConverter;
+import dev.croniq.cli.shared.Session;
+import dev.croniq.cli.shared.SessionCommand;
+import dev.croniq.cli.shared.StoreOptions;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.operations.Scope;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code croniq init} */
+@Command(
+        name = "init",
+        description = {
+            "Create the store and its first admin.",
+            "With --api-key or --scopes, also create the API client 'default', with that key or a random one."
+        })
+public final class InitCommand extends SessionCommand {
+    @Mixin
+    StoreOptions store;
+
+    @Option(names = "--username", paramLabel = "NAME", description = "Default: admin.")
+    String username = "admin";
+
+    @Mixin
+    PasswordOption password;
+
+    @Option(
+            names = "--scopes",
+            paramLabel = "SCOPE",
+            split = ",",
+            converter = ScopeConverter.class,
+            description = "What the key may do. Default: admin.")
+    @Nullable
+    List<Scope> scopes;
+
+    public InitCommand(Session session) {
+        super(session);
+    }
+
+    @Override
+    public Integer call() {
+        try (OpenStore open = store.builder(session).openStore()) {
+            LocalAccounts accounts = Access.local(open.vertx(), open.store());
+            if (accounts.hasUsers().await()) {
+                throw new SetupException(
+                        "this store has its admin already, and nothing was changed; `croniq reset-password` sets a new password");
+            }
+            Optional<String> given = password.read();
+            String chosen = accounts.createAdmin(username, given.orElse(null)).await();
+            out().println("Created the admin '%s'.".formatted(username));
+            if (given.isEmpty()) {
+                out().println("Password (shown only now): " + chosen);
+            }
+            Optional<String> givenKey = session.connection().apiKeyFlag();
+            if (givenKey.isPresent() || scopes != null) {
+                List<Scope> granted = requireNonNullElse(scopes, List.of(Scope.ADMIN));
+                String key = accounts.createDefaultClient(givenKey.orElse(null), granted)
+                        .await();
+                out().println("Created the API client 'default' with the scopes %s.".formatted(granted));
+                if (givenKey.isEmpty()) {
+                    out().println("API key (shown only now): " + key);
+                }
+            }
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,2 @@
+/** What commands share: the session, common options, the log, and safe output. */
+package dev.croniq.cli.shared;

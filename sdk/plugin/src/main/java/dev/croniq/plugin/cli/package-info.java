@@ -1,0 +1,2 @@
+/** Subcommands of {@code croniq}: the extension point, and what a command can use. */
+package dev.croniq.plugin.cli;
