@@ -8,6 +8,7 @@ import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Tokens;
 import dev.croniq.runtime.Auditor;
+import dev.croniq.runtime.Diff;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;

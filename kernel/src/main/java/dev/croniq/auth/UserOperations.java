@@ -9,6 +9,7 @@ import dev.croniq.plugin.operations.Patch;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Users;
 import dev.croniq.runtime.Auditor;
+import dev.croniq.runtime.Diff;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;

@@ -54,8 +54,10 @@ public final class Metrics {
                 // Vert.x keeps its registries in one map for the whole process.
                 .setRegistryName(UUID.randomUUID().toString())
                 // No label that a stranger can choose, such as the method: each value would be kept for ever.
-                .setLabels(EnumSet.of(Label.HTTP_CODE, Label.POOL_TYPE))
-                .addDisabledMetricsCategory(MetricsDomain.EVENT_BUS);
+                .setLabels(EnumSet.of(Label.HTTP_CODE))
+                .addDisabledMetricsCategory(MetricsDomain.EVENT_BUS)
+                .addDisabledMetricsCategory(MetricsDomain.NAMED_POOLS)
+                .addDisabledMetricsCategory("sql");
         return Vertx.builder()
                 .with(options.setMetricsOptions(measured))
                 .withMetrics(new MicrometerMetricsFactory(registry))

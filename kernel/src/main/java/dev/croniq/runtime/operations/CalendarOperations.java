@@ -7,6 +7,7 @@ import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
 import java.time.ZoneId;
@@ -63,7 +64,7 @@ record CalendarOperations(Services services) implements Calendars {
             requireAllUsers(engine, caller, old.name());
             requireAllUsers(engine, caller, calendar.name());
             CalendarView saved = view(engine.catalog().saveCalendar(calendar));
-            audit(engine, caller, "calendar.update", old.id(), Diffs.of(old, calendar));
+            audit(engine, caller, "calendar.update", old.id(), Diff.between(old, calendar));
             return saved;
         });
     }

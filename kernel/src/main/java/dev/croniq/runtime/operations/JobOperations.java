@@ -172,7 +172,7 @@ record JobOperations(Services services) implements Jobs {
     }
 
     private Object diff(Job before, Job after) {
-        return Diffs.ofJob(before, after, services.secrets());
+        return JobDiff.between(before, after, services.secrets());
     }
 
     private void audit(Engine engine, Caller caller, String action, String key, @Nullable Object diff) {

@@ -13,6 +13,7 @@ import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Registered;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +52,8 @@ record Registration(Services services, Caller caller, Jobs.Register request) {
             catalog.seedState(key, state);
         }
         if (found.isEmpty() || seeds || !job.equals(oldJob) || !schedule.equals(oldSchedule)) {
-            Map<String, Object> diff = Diffs.ofJob(oldJob, job, services.secrets());
-            diff.putAll(Diffs.of(oldSchedule, schedule));
+            Map<String, Object> diff = JobDiff.between(oldJob, job, services.secrets());
+            diff.putAll(Diff.between(oldSchedule, schedule));
             engine.audit(services.auditor().event(caller, "job.register", "job", key, diff));
         }
         boolean active = saved.pause() == null && schedule.enabled();

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
 import java.util.List;
@@ -100,7 +101,7 @@ record ScheduleOperations(Services services) implements Schedules {
             caller.require(Scope.JOBS_WRITE);
         }
         engine.catalog().saveSchedule(line.definition());
-        Map<String, Object> diff = Diffs.of(old, line.definition());
+        Map<String, Object> diff = Diff.between(old, line.definition());
         diff.put("job_key", job.key());
         if (mode != job.mode()) {
             engine.catalog().saveJob(job.withMode(mode));

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
  * that has the fewest matches and checks the other conditions on the rows.
  */
 record ExecutionSearch(Database database, ExecutionFilter filter) {
-    /** Counting this many entries of an index takes about a millisecond. */
-    private static final long MOST_COUNTED = 30_000;
+    /** Counting this many entries of an index takes a few milliseconds, and walking the wrong one takes hundreds. */
+    private static final long MOST_COUNTED = 150_000;
 
     /** A condition and the index that serves it. */
     private record Route(String index, Sql condition) {}

@@ -1,4 +1,4 @@
-package dev.croniq.auth;
+package dev.croniq.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.plugin.Json;
@@ -6,12 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** What an update changed, for the audit log. */
-final class Diff {
+public final class Diff {
     private Diff() {}
 
     record Change(JsonNode from, JsonNode to) {}
 
-    static <T> Map<String, Object> between(T before, T after) {
+    public static <T> Map<String, Object> between(T before, T after) {
         JsonNode old = Json.MAPPER.valueToTree(before);
         Map<String, Object> diff = new LinkedHashMap<>();
         Json.MAPPER.valueToTree(after).forEachEntry((field, value) -> {
