@@ -17,6 +17,7 @@
   <modules>
     <module>store-sqlite</module>
     <module>store-postgres</module>
+    <module>crontab</module>
   </modules>
 
   <dependencies>
