@@ -21,6 +21,7 @@
     <module>plugins</module>
     <module>kernel</module>
     <module>distribution</module>
+    <module>examples</module>
   </modules>
 
   <properties>

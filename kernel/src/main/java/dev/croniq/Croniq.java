@@ -1,34 +1,65 @@
 package dev.croniq;
 
+import dev.croniq.embedded.Blocking;
+import dev.croniq.embedded.Entry;
+import dev.croniq.embedded.JobsBuilder;
+import dev.croniq.embedded.LocalTransport;
+import dev.croniq.embedded.OwnJobs;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.runner.Handler;
+import dev.croniq.runner.Producer;
+import dev.croniq.runner.transport.Registration;
+import dev.croniq.runner.transport.Transport;
+import dev.croniq.runner.transport.Triggered;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Services;
+import dev.croniq.schedule.Schedule;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A running scheduler: inside an application, or as the server. Its blocking methods are not for an event loop. */
+/**
+ * A running scheduler: inside an application, or as the server. It keeps the JVM alive until it is closed. Its blocking
+ * methods are not for an event loop.
+ *
+ * <pre>{@code
+ * Croniq croniq = Croniq.builder()
+ *         .job("billing:invoice", "every day at 02:00", job -> sendInvoices())
+ *         .start();
+ * }</pre>
+ */
 public final class Croniq implements AutoCloseable {
     private final OpenStore store;
     private final Kernel kernel;
+    private final OwnJobs jobs;
     private boolean closed;
 
-    private Croniq(Options options) {
+    private Croniq(Options options, OwnJobs.Prepared prepared) {
         store = new OpenStore(new Installation(options));
-        kernel = new Kernel(store.vertx(), store.installation, store.store());
+        kernel = new Kernel(store.vertx(), store.installation, store.store(), prepared.schedules());
+        Transport transport = new LocalTransport(kernel.operations);
+        jobs = new OwnJobs(
+                prepared,
+                kernel.services,
+                kernel.operations,
+                transport,
+                store.store().membership().isEmpty());
         boolean started = false;
         try {
             kernel.start().await();
+            jobs.start();
             started = true;
         } finally {
             if (!started) {
@@ -39,6 +70,47 @@ public final class Croniq implements AutoCloseable {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** Adds a job, or replaces the one of this key. */
+    public void add(String key, String schedule, Handler handler) {
+        add(Registration.of(key, schedule), handler);
+    }
+
+    public void add(String key, Schedule schedule, Handler handler) {
+        add(Registration.of(key), schedule, handler);
+    }
+
+    public void add(Registration job, Handler handler) {
+        jobs.add(job, null, handler);
+    }
+
+    public void add(Registration job, Schedule schedule, Handler handler) {
+        jobs.add(job, schedule, handler);
+    }
+
+    /** Deletes a job with its state and waiting runs. A run under way finishes. False if there was no such job. */
+    public boolean remove(String key) {
+        return jobs.remove(key);
+    }
+
+    /** Every job, by key. */
+    public List<Entry> entries() {
+        return jobs.entries();
+    }
+
+    public Optional<Entry> entry(String key) {
+        return entries().stream().filter(entry -> entry.key().equals(key)).findFirst();
+    }
+
+    /** Runs a job now, apart from its schedule. Returns once the execution is stored. */
+    public Triggered trigger(String key) {
+        return Blocking.get(() -> producer().trigger(key));
+    }
+
+    /** Triggers with metadata or in bulk, awaits and cancels. It closes with the scheduler. */
+    public Producer producer() {
+        return jobs.producer();
     }
 
     /** Call them as {@link Caller#SYSTEM}. */
@@ -81,21 +153,40 @@ public final class Croniq implements AutoCloseable {
         return kernel.reload();
     }
 
-    /** Stores what is done and stops. Attempts that remote runners hold go on, and report to the next start. */
+    /** Closes within the builder's {@code drainTimeout}. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        close(jobs.drainTimeout());
+    }
+
+    /**
+     * Starts no more handlers, waits for those that run, stores their results and stops. Handlers that outlast the
+     * timeout are interrupted, and fail. Attempts that remote runners hold go on, and report to the next start.
+     */
+    public void close(Duration timeout) {
+        Blocking.run(() -> stop(timeout));
+    }
+
+    private synchronized void stop(Duration timeout) {
         if (!closed) {
             closed = true;
+            jobs.drain(timeout);
             kernel.stop().await();
+            jobs.release();
             store.close();
         }
     }
 
     /** A setting given here wins over the environment, and that over the Croniqfile. Null leaves a setting unset. */
-    public static final class Builder {
+    public static final class Builder extends JobsBuilder<Builder> {
         private final Options options = new Options();
 
         private Builder() {}
+
+        @Override
+        protected Builder self() {
+            return this;
+        }
 
         /** Takes the server's defaults: it listens on port 4000, and keeps its data in {@code ./.data}. */
         public Builder asServer() {
@@ -174,9 +265,13 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
-        /** @throws dev.croniq.plugin.SetupException if the operator has to mend something first */
+        /**
+         * @throws IllegalArgumentException if a job's key or schedule is faulty
+         * @throws dev.croniq.plugin.SetupException if the operator has to mend something first
+         */
         public Croniq start() {
-            return new Croniq(options);
+            OwnJobs.Prepared prepared = new OwnJobs.Prepared(this);
+            return Blocking.get(() -> new Croniq(options, prepared));
         }
 
         /** Opens the store that {@link #start} would use, and starts nothing. */

@@ -50,11 +50,13 @@ final class Kernel {
     private final Vertx vertx;
     private final Installation installation;
     private final Deque<Supplier<Future<?>>> stops = new ArrayDeque<>();
+    private final CustomSchedules customSchedules;
     private final Access access;
     private @Nullable HttpApi api;
     private int port;
 
-    Kernel(Vertx vertx, Installation installation, Store store) {
+    Kernel(Vertx vertx, Installation installation, Store store, CustomSchedules customSchedules) {
+        this.customSchedules = customSchedules;
         this.vertx = vertx;
         this.installation = installation;
         Options options = installation.options;
@@ -157,7 +159,6 @@ final class Kernel {
     private Engine.Setup engineSetup() {
         Configuration configuration = installation.configuration;
         Croniqfile file = configuration.current();
-        return new Engine.Setup(
-                configuration.engineSettings(), file.definitions(), file.secrets(), CustomSchedules.NONE);
+        return new Engine.Setup(configuration.engineSettings(), file.definitions(), file.secrets(), customSchedules);
     }
 }

@@ -1,5 +1,7 @@
 package dev.croniq.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.plugin.model.Execution.Origin;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip.Reason;
@@ -164,7 +166,10 @@ final class Firing {
 
     /** These slots are not settled: should the clock have jumped ahead by mistake, they fire when their time comes. */
     private void skipAll(Alarm alarm, Instant until, Reason reason, @Nullable String detail) {
-        Timetable.Span span = alarm.timetable.slots(alarm.position(), until).orElseThrow();
+        // An application's own schedule may since have failed, or changed its mind, about the slot that is due.
+        Instant due = requireNonNull(alarm.next).at();
+        Timetable.Span span =
+                alarm.timetable.slots(alarm.position(), until).orElseGet(() -> new Timetable.Span(due, due, 1));
         admission.skip(alarm, alarm.job.whole, span, new Objection(reason, detail));
         alarm.moveTo(span.last());
     }

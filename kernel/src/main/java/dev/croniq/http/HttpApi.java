@@ -56,6 +56,7 @@ public final class HttpApi implements Routes {
     private final Authenticator authenticator;
     private final HttpSettings settings;
     private final Router router;
+    private final Bridge bridge;
     private final List<Mounted> mounted = new CopyOnWriteArrayList<>();
 
     /**
@@ -77,6 +78,9 @@ public final class HttpApi implements Routes {
         if (origin != null) {
             router.route().order(FIRST).handler(crossOrigin(origin));
         }
+        bridge = new Bridge(vertx, authenticator);
+        router.route(Bridge.PATH).order(EXACT_PATHS).handler(bridge::admit);
+        router.route(Bridge.PATH).order(PARAMETER_PATHS).subRouter(bridge.sockets());
         router.route("/v1/*").order(UNKNOWN_API_PATHS).handler(this::unknown);
         router.errorHandler(404, this::unknown).errorHandler(405, this::unknown).uncaughtErrorHandler(HttpApi::failed);
     }
@@ -125,6 +129,14 @@ public final class HttpApi implements Routes {
     @Override
     public <Q, R> Endpoint<R> mount(HttpMethod method, String path, Class<Q> type, Operation<Q, R> operation) {
         Mount<R> mount = new Mount<>(authenticator);
+        bridge.addresses()
+                .offer(
+                        method,
+                        path,
+                        mount,
+                        type,
+                        (caller, request, abandoned) -> operation.call(caller, request),
+                        false);
         route(method, path)
                 .handler(context -> mount.serve(
                         context,
@@ -137,6 +149,7 @@ public final class HttpApi implements Routes {
     public <Q, R> Endpoint<R> waiting(
             HttpMethod method, String path, Class<Q> type, Operation.Waiting<Q, R> operation) {
         Mount<R> mount = new Mount<>(authenticator);
+        bridge.addresses().offer(method, path, mount, type, operation, true);
         route(method, path)
                 .handler(context -> mount.serve(context, type, (credential, request) -> {
                     Promise<Void> abandoned = Promise.promise();
@@ -159,6 +172,7 @@ public final class HttpApi implements Routes {
     @Override
     public <Q> Endpoint<Void> stream(String path, Class<Q> type, Operation.Streaming<Q> operation) {
         Mount<Void> mount = new Mount<>(authenticator);
+        bridge.addresses().offer(path, mount, type, operation);
         route(HttpMethod.GET, path)
                 .handler(context -> mount.serve(context, type, (credential, request) -> {
                     EventStream events = new EventStream(context, credential);

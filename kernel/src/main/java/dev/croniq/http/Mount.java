@@ -109,6 +109,12 @@ final class Mount<R> implements Endpoint<R> {
                 failure -> Replies.refuse(context.response(), failure));
     }
 
+    void requireScope(Caller caller) {
+        if (scope != null) {
+            caller.require(scope);
+        }
+    }
+
     private Future<Credential> check(HttpServerRequest request) {
         if (open) {
             return NOBODY;
@@ -130,9 +136,7 @@ final class Mount<R> implements Endpoint<R> {
             return;
         }
         try {
-            if (scope != null) {
-                checked.result().caller().require(scope);
-            }
+            requireScope(checked.result().caller());
             if (!context.response().closed()) {
                 handler.accept(checked.result());
             }

@@ -3,6 +3,7 @@ package dev.croniq.runtime.operations;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.ScheduleLine;
+import dev.croniq.engine.CustomSchedules;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Schedules;
@@ -33,6 +34,10 @@ final class ScheduleEdits {
                 .enabled(requireNonNullElse(edit.enabled(), old.enabled()))
                 .build();
         String line = edit.cronExpression();
+        if (CustomSchedules.EXPRESSION.equals(line)) {
+            // The engine refuses this unless an embedding application has given the job a schedule as code.
+            return new ScheduleLine(gates.withExpression(CustomSchedules.EXPRESSION), null);
+        }
         if (line != null) {
             return reading(lineField, () -> ScheduleLine.parse(line, gates));
         }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * JSON body, then the query, then the path, where {@code {job_key}} fills the component {@code jobKey}. In a POST, PUT
  * or PATCH the query fills only booleans. The response is JSON, or 204 for {@link Void}. A path without parameters
  * wins over one with them, whatever the order of mounting.
+ *
+ * <p>Every operation is on the event-bus bridge too, under an address that is made from its method and path.
  */
 public interface Routes {
     <Q, R> Endpoint<R> mount(HttpMethod method, String path, Class<Q> request, Operation<Q, R> operation);

@@ -19,6 +19,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import io.vertx.core.buffer.Buffer;
@@ -53,6 +54,17 @@ public final class Requests {
 
     public static <Q> Q read(JsonObject body, Class<Q> type) {
         return read(body.toBuffer(), type);
+    }
+
+    /** Reads maps, lists and records as it would read their JSON, without writing that out. */
+    public static <Q> Q convert(Object value, Class<Q> type) {
+        return bind(
+                () -> {
+                    TokenBuffer tokens = new TokenBuffer(STRICT, false);
+                    STRICT.writeValue(tokens, value);
+                    return tokens.asParser();
+                },
+                type);
     }
 
     /**

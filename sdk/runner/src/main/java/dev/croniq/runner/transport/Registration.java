@@ -26,6 +26,11 @@ public record Registration(
         @Nullable Map<String, String> state)
         implements RegistrationBuilder.With {
 
+    /** A job with no schedule, which runs when it is triggered. */
+    public static Registration of(String jobKey) {
+        return of(jobKey, "disabled");
+    }
+
     public static Registration of(String jobKey, String schedule) {
         return new Registration(jobKey, schedule, null, null, null, null, null, null, null);
     }

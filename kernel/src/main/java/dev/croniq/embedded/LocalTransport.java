@@ -1,0 +1,200 @@
+package dev.croniq.embedded;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Executions;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Triggers;
+import dev.croniq.plugin.operations.Work;
+import dev.croniq.plugin.operations.WorkPollBuilder;
+import dev.croniq.runner.transport.Ack;
+import dev.croniq.runner.transport.ExecutionStatus;
+import dev.croniq.runner.transport.LogEvent;
+import dev.croniq.runner.transport.Poll;
+import dev.croniq.runner.transport.RefusedException;
+import dev.croniq.runner.transport.Registration;
+import dev.croniq.runner.transport.Transport;
+import dev.croniq.runner.transport.Trigger;
+import dev.croniq.runner.transport.Triggered;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runner protocol as plain calls of the operations. What holds the application's own text goes through {@link
+ * Requests#convert}, and so meets the same checks as over HTTP.
+ */
+public record LocalTransport(Operations operations) implements Transport {
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        Promise<Void> abandoned = Promise.promise();
+        CompletableFuture<Poll.Reply> reply = call(() -> operations
+                .work()
+                .poll(Caller.SYSTEM, request(poll), abandoned.future())
+                .map(LocalTransport::reply));
+        CompletableFuture<Poll.Reply> withdrawable = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                // The scheduler decides between answering and withdrawing, so that no work falls between the two.
+                abandoned.tryComplete();
+                return isCancelled();
+            }
+        };
+        var unused = reply.whenComplete((answer, failure) -> {
+            if (failure == null) {
+                withdrawable.complete(answer);
+            } else {
+                withdrawable.completeExceptionally(
+                        abandoned.future().isComplete() ? new CancellationException() : failure);
+            }
+        });
+        return withdrawable;
+    }
+
+    @Override
+    public CompletableFuture<?> events(String executionId, List<LogEvent> events) {
+        List<Work.Line> lines = events.stream()
+                .map(event -> new Work.Line(event.level(), event.message(), event.fields()))
+                .toList();
+        return call(() -> operations.work().log(Caller.SYSTEM, new Work.Output(id(executionId), lines)));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> register(Registration job) {
+        Map<String, @Nullable Object> fields = new HashMap<>();
+        fields.put("job_key", job.jobKey());
+        fields.put("schedule", job.schedule());
+        fields.put("timezone", job.timezone());
+        fields.put("calendar", job.calendar());
+        fields.put("description", job.description());
+        fields.put("timeout", job.timeout());
+        fields.put("max_retries", job.maxAttempts());
+        fields.put("overlap", job.overlap());
+        fields.put("state", job.state());
+        return call(() -> operations
+                .jobs()
+                .register(Caller.SYSTEM, Requests.convert(fields, Jobs.Register.class))
+                .map(Jobs.Registered::warnings));
+    }
+
+    @Override
+    public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+        return call(() -> operations
+                .triggers()
+                .triggerAll(
+                        Caller.SYSTEM,
+                        new Triggers.Many(
+                                triggers.stream().map(LocalTransport::request).toList()))
+                .map(all -> all.results().stream().map(LocalTransport::reply).toList()));
+    }
+
+    @Override
+    public CompletableFuture<ExecutionStatus> execution(String executionId, long waitMs) {
+        return call(() -> operations
+                .executions()
+                .get(Caller.SYSTEM, new Executions.Get(id(executionId), (int) waitMs))
+                .map(found -> new ExecutionStatus(
+                        found.id().toString(),
+                        found.jobKey(),
+                        found.state().name().toLowerCase(Locale.ROOT),
+                        found.attempt(),
+                        found.error(),
+                        Objects.toString(found.retryId(), null))));
+    }
+
+    @Override
+    public CompletableFuture<?> cancel(String executionId) {
+        return call(() -> operations.executions().cancel(Caller.SYSTEM, new Executions.Id(id(executionId))));
+    }
+
+    /** Fails with a {@link RefusedException}, as a call to a remote server would. */
+    static <T> CompletableFuture<T> call(Supplier<Future<T>> operation) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        Future.succeededFuture().compose(start -> operation.get()).onComplete(answer::complete, failure -> {
+            OperationException refusal = OperationException.from(failure);
+            answer.completeExceptionally(new RefusedException(refusal.status(), refusal.getMessage()));
+        });
+        return answer;
+    }
+
+    private static Work.Poll request(Poll poll) {
+        Poll.Identity runner = poll.runner();
+        WorkPollBuilder request = WorkPollBuilder.builder()
+                .runnerId(runner.runnerId())
+                .instanceId(runner.instanceId())
+                .capabilities(runner.capabilities())
+                .tags(runner.tags())
+                .capacity(runner.capacity())
+                .maxInflight(poll.maxInflight())
+                .acks(poll.acks().stream().map(LocalTransport::request).toList())
+                .waitMs(poll.waitMs())
+                .recall(poll.recall());
+        Optional.ofNullable(poll.inflight()).ifPresent(request::inflight);
+        Optional.ofNullable(poll.jobKeys()).ifPresent(request::jobKeys);
+        return request.build();
+    }
+
+    private static Work.Ack request(Ack ack) {
+        Work.Status status = switch (ack.status()) {
+            case SUCCESS -> Work.Status.SUCCESS;
+            case FAILURE -> Work.Status.FAILURE;
+            case CANCELLED -> Work.Status.CANCELLED;
+        };
+        Work.Ack request = new Work.Ack(
+                null, ack.executionId(), status, ack.error(), ack.durationMs(), ack.permanent(), ack.state());
+        return ack.state() == null ? request : Requests.convert(request, Work.Ack.class);
+    }
+
+    private static Triggers.Trigger request(Trigger trigger) {
+        return trigger.equals(Trigger.of(trigger.jobKey()))
+                ? Triggers.Trigger.of(trigger.jobKey())
+                : Requests.convert(trigger, Triggers.Trigger.class);
+    }
+
+    private static Poll.Reply reply(Work.Delivery delivery) {
+        return new Poll.Reply(
+                delivery.work().stream()
+                        .map(item -> new dev.croniq.runner.transport.Work(
+                                item.executionId().toString(),
+                                item.jobKey(),
+                                item::scheduledFor,
+                                item.attempt(),
+                                // These maps are the engine's own.
+                                Collections.unmodifiableMap(item.metadata()),
+                                item.timeout(),
+                                Collections.unmodifiableMap(requireNonNullElse(item.state(), Map.of()))))
+                        .toList(),
+                delivery.cancel().stream().map(UUID::toString).toList());
+    }
+
+    private static Triggered reply(Triggers.Result result) {
+        if (result instanceof Triggers.Refused refused) {
+            return Triggered.refused(new RefusedException(refused.status(), refused.message()));
+        }
+        Triggers.Triggered run = (Triggers.Triggered) result;
+        return new Triggered(run.executionId().toString(), run.deduplicated(), run.coalesced(), null);
+    }
+
+    private static UUID id(String text) {
+        try {
+            return UUID.fromString(text);
+        } catch (IllegalArgumentException e) {
+            throw OperationException.invalid("invalid_type", "id", "id must be a UUID");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.croniq.embedded;
+
+import dev.croniq.engine.CustomSchedules;
+import dev.croniq.schedule.Schedule;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** The schedules that the application gives as code. The store knows only that their jobs have one. */
+public final class OwnSchedules implements CustomSchedules {
+    private final Map<String, GuardedSchedule> byJob = new ConcurrentHashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "croniq-schedule");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    OwnSchedules() {}
+
+    @Override
+    public @Nullable Schedule of(String jobKey) {
+        return byJob.get(jobKey);
+    }
+
+    /** @return puts back what the job had before */
+    Runnable set(String jobKey, @Nullable Schedule schedule) {
+        GuardedSchedule before = schedule == null
+                ? byJob.remove(jobKey)
+                : byJob.put(jobKey, new GuardedSchedule(jobKey, schedule, threads));
+        return () -> byJob.compute(jobKey, (key, newer) -> before);
+    }
+
+    Optional<String> fault(String jobKey) {
+        return Optional.ofNullable(byJob.get(jobKey)).flatMap(GuardedSchedule::fault);
+    }
+
+    void close() {
+        threads.shutdownNow();
+    }
+}
