@@ -17,7 +17,6 @@
   <modules>
     <module>store-sqlite</module>
     <module>store-postgres</module>
-    <module>crontab</module>
   </modules>
 
   <dependencies>

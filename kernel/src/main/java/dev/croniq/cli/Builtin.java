@@ -6,7 +6,6 @@ import dev.croniq.cli.language.DiffCommand;
 import dev.croniq.cli.language.FmtCommand;
 import dev.croniq.cli.language.NextCommand;
 import dev.croniq.cli.language.ValidateCommand;
-import dev.croniq.cli.local.EnrollCommand;
 import dev.croniq.cli.local.InitCommand;
 import dev.croniq.cli.local.RunnerCommand;
 import dev.croniq.cli.local.ServerCommand;
@@ -45,7 +44,7 @@ enum Builtin {
         return switch (this) {
             case INIT -> new InitCommand(session);
             case SERVER -> new ServerCommand(session);
-            case RUNNER -> new CommandLine(new RunnerCommand(session)).addSubcommand(new EnrollCommand(session));
+            case RUNNER -> new RunnerCommand(session);
             case VALIDATE -> new ValidateCommand(session::checkers);
             case FMT -> new FmtCommand();
             case COMPILE -> new CompileCommand(session::checkers);

@@ -11,13 +11,7 @@ import dev.croniq.plugin.operations.Language;
 import dev.croniq.schedule.CronConversion;
 import dev.croniq.schedule.ScheduleException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Supplier;
-import dev.croniq.plugin.model.ScheduleDefinition;
-import dev.croniq.schedule.LinuxCron;
-import dev.croniq.croniqfile.Preview;
 
 /** The Croniqfile language, as plugins' commands get it. */
 record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
@@ -48,24 +42,9 @@ record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
 
     @Override
     public Conversion convert(String cronExpression) {
-        CronConversion converted = reading(() -> CronConversion.convert(cronExpression));
-        return new Conversion(converted.expression(), converted.daysBoth());
-    }
-
-    @Override
-    public CronFields toCron(ScheduleDefinition schedule, ZoneId hostZone) {
-        LinuxCron cron = reading(() -> LinuxCron.of(schedule, hostZone));
-        return new CronFields(cron.fields(), cron.zone());
-    }
-
-    @Override
-    public List<Instant> next(ScheduleDefinition schedule, Instant after, int count) {
-        return reading(() -> Preview.among(schedule, List.of(), after, count)).next();
-    }
-
-    private static <T> T reading(Supplier<T> work) {
         try {
-            return work.get();
+            CronConversion converted = CronConversion.convert(cronExpression);
+            return new Conversion(converted.expression().toString(), converted.daysBoth());
         } catch (ScheduleException e) {
             throw OperationException.invalid("invalid_schedule", "expression", String.valueOf(e.getMessage()));
         }
