@@ -1695,12 +1695,13 @@ components:
 
     Routing:
       type: object
-      required: [require, prefer, exclude, sticky]
+      required: [require, prefer, exclude, sticky, each]
       properties:
         require: {type: array, items: {type: string}}
         prefer: {type: array, items: {type: string}}
         exclude: {type: array, items: {type: string}}
         sticky: {type: boolean}
+        each: {type: boolean, description: A fire runs on every runner that may take the job.}
 
     Command:
       type: object
@@ -1779,6 +1780,7 @@ components:
         prefer: {type: [array, 'null'], items: {type: string}}
         exclude: {type: [array, 'null'], items: {type: string}}
         sticky: {type: [boolean, 'null']}
+        each: {type: [boolean, 'null']}
 
     Activation:
       type: object
@@ -1996,7 +1998,7 @@ components:
       properties:
         id: {type: string, format: uuid}
         job_key: {type: string}
-        origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay]}
+        origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay, boot, chain, backfill, external]}
         parent_id: {type: [string, 'null'], format: uuid, description: The execution that this one retries or replays.}
         retry_id: {type: [string, 'null'], format: uuid, description: The execution that tries again.}
         fire_at: {type: string, format: date-time, description: When this attempt became due.}

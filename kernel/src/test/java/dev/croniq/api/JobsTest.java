@@ -119,6 +119,16 @@ class JobsTest extends ServerFixture {
     }
 
     @Test
+    void aJobThatFollowsAnotherIsActiveAndNeedsTheRightToBoth() {
+        String follower = "{'job_key': 'a:b', 'schedule': 'after file:report'}";
+        client("'scopes': ['jobs:register'], 'job_keys': ['a:*']")
+                .post(REGISTER, follower)
+                .expect(403);
+        admin.post(REGISTER, follower).expect(201);
+        assertHas(admin.get("/v1/jobs/states").get(0), "{'status': 'active', 'next_fire_at': null}");
+    }
+
+    @Test
     void aRefusedRegistrationLeavesNothingBehind() {
         assertHas(
                 admin.post(REGISTER, "{'job_key': 'a:b', 'schedule': '0 0 30 2 *'}")

@@ -10,6 +10,9 @@ import dev.croniq.api.Reference.Entry;
 import dev.croniq.http.Client.Reply;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.model.Command;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
 import java.io.IOException;
@@ -38,8 +41,20 @@ class ReferenceTest extends ServerFixture {
                         API.entries.stream().map(Entry::toString).toList());
         assertThat(API.entries).extracting(Entry::id).doesNotHaveDuplicates();
         assertThat(nobody.ask("/openapi.yaml").text()).isEqualTo(Files.readString(Reference.FILE));
-        assertThat(API.inline(json("{'$ref': '#/components/schemas/Scope'}")).get("enum"))
-                .isEqualTo(Json.MAPPER.valueToTree(Scope.values()));
+    }
+
+    @Test
+    void theFileKnowsEveryValueThatMayComeBack() {
+        Map<String, Enum<?>[]> enums = Map.of(
+                "Scope", Scope.values(),
+                "ExecutionState", Execution.State.values(),
+                "Execution/properties/origin", Execution.Origin.values(),
+                "Skip/properties/reason", Skip.Reason.values(),
+                "Command/properties/kind", Command.Kind.values());
+        enums.forEach((schema, values) -> assertThat(
+                        API.inline(json("{'$ref': '#/components/schemas/%s/enum'}".formatted(schema))))
+                .as(schema)
+                .isEqualTo(Json.MAPPER.valueToTree(values)));
     }
 
     @Test

@@ -112,6 +112,7 @@ final class JobEdits {
                         .prefer(names("routing.prefer", requireNonNullElse(given.prefer(), old.prefer())))
                         .exclude(names("routing.exclude", requireNonNullElse(given.exclude(), old.exclude())))
                         .sticky(requireNonNullElse(given.sticky(), old.sticky()))
+                        .each(requireNonNullElse(given.each(), old.each()))
                         .build());
         if (!Collections.disjoint(routing.require(), routing.exclude())) {
             throw OperationException.invalid(

@@ -11,6 +11,7 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Standing;
 import dev.croniq.plugin.operations.ManagedBy;
+import dev.croniq.schedule.Cue;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -58,7 +59,8 @@ final class JobViews {
                 job.mode(),
                 new Jobs.Backoff(
                         retry.strategy(), retry.base(), retry.cap(), retry.step(), retry.delay(), retry.jitter()),
-                new Jobs.RunnerChoice(routing.require(), routing.prefer(), routing.exclude(), routing.sticky()),
+                new Jobs.RunnerChoice(
+                        routing.require(), routing.prefer(), routing.exclude(), routing.sticky(), routing.each()),
                 job.keepLast() == 0 ? null : job.keepLast(),
                 job.command(),
                 report.state() == null ? null : mask(report.state(), secrets),
@@ -117,7 +119,10 @@ final class JobViews {
         if (job.pause() != null) {
             return Standing.Status.PAUSED;
         }
-        if (next != null) {
+        boolean awaitsCue = job.schedules().stream()
+                .anyMatch(schedule ->
+                        schedule.fault() == null && Cue.of(schedule.definition().value()) != null);
+        if (next != null || awaitsCue) {
             return Standing.Status.ACTIVE;
         }
         return job.schedules().stream().anyMatch(ScheduleViews::isOn)

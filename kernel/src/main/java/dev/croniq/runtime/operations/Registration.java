@@ -15,6 +15,7 @@ import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
+import dev.croniq.schedule.Cue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,7 @@ record Registration(Services services, Caller caller, Jobs.Register request) {
                 "schedule");
         Job job = JobEdits.apply(caller, oldJob, edit(line));
         ScheduleDefinition schedule = line.definition();
+        Cue.jobsBefore(schedule).forEach(caller::requireJob);
         catalog.check(schedule);
         Map<String, String> state = firstState(job);
 

@@ -14,6 +14,7 @@ import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
+import dev.croniq.schedule.Cue;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +101,7 @@ record ScheduleOperations(Services services) implements Schedules {
         if (mode != job.mode()) {
             caller.require(Scope.JOBS_WRITE);
         }
+        Cue.jobsBefore(line.definition()).forEach(caller::requireJob);
         engine.catalog().saveSchedule(line.definition());
         Map<String, Object> diff = Diff.between(old, line.definition());
         diff.put("job_key", job.key());

@@ -93,7 +93,8 @@ public interface Jobs {
             @Nullable List<String> require,
             @Nullable List<String> prefer,
             @Nullable List<String> exclude,
-            @Nullable Boolean sticky) {}
+            @Nullable Boolean sticky,
+            @Nullable Boolean each) {}
 
     /**
      * Null keeps what is stored.
