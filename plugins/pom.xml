@@ -17,6 +17,9 @@
   <modules>
     <module>store-sqlite</module>
     <module>store-postgres</module>
+    <module>notify-shell</module>
+    <module>notify-webhook</module>
+    <module>notify-mail</module>
   </modules>
 
   <dependencies>

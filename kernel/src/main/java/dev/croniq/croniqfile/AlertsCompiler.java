@@ -78,7 +78,8 @@ final class AlertsCompiler {
                         Suggestions.among(used.text(), channelNames));
             }
         }
-        for (Channel channel : channels.values()) {
+        // A notifier is asked only about blocks that are valid.
+        for (Channel channel : report.faults() == 0 ? channels() : List.<Channel>of()) {
             report.attempt(() -> ask(
                     channel,
                     notifier -> notifier.missing(channel, pluginBlocks, environment)

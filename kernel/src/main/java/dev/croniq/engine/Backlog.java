@@ -187,7 +187,7 @@ final class Backlog {
         promising.remove(route);
     }
 
-    private boolean isFull(@Nullable String group) {
+    boolean isFull(@Nullable String group) {
         return group != null
                 && runningByGroup.getOrDefault(group, 0) >= groupLimits.getOrDefault(group, Integer.MAX_VALUE);
     }

@@ -49,6 +49,9 @@ public final class Engine {
     private final Triggers triggers;
     private final Work work;
     private final Chains chains;
+    private final Obstacles obstacles;
+    private final Alerts alerts;
+    private final Lookout lookout;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -63,6 +66,7 @@ public final class Engine {
         roster = new Roster(time, journal, settings, executions, dispatcher::wake);
         Admission admission = new Admission(time, journal, executions, roster);
         firing = new Firing(time, journal, admission);
+        obstacles = new Obstacles(time, firing, backlog, roster);
         Calendars calendars = new Calendars(time, journal, setup.customSchedules(), snapshot);
         Cues cues = new Cues(time, journal, calendars, admission);
         work = new Work(
@@ -78,6 +82,9 @@ public final class Engine {
         executions.onConcluded = chains::follow;
         catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
         triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
+
+        alerts = new Alerts(time, journal, snapshot);
+        lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
 
         Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
         Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
@@ -104,6 +111,7 @@ public final class Engine {
             work.sweep();
             executions.expireWaiting();
             triggers.sweep();
+            lookout.sweep(firing.maintenance);
             chains.sweep();
         }
         firing.ringDue();
@@ -115,6 +123,7 @@ public final class Engine {
             dispatcher.match();
         }
         dispatcher.answer();
+        lookout.review(journal);
         return journal.cut();
     }
 
@@ -135,6 +144,7 @@ public final class Engine {
     /** Replaces all that the Croniqfile defines. */
     public void applyFile(Definitions file, Secrets secrets) {
         backlog.limitGroups(file.groups());
+        alerts.setRules(file.alertRules());
         catalog.applyFile(file, secrets);
     }
 
@@ -146,8 +156,17 @@ public final class Engine {
         return triggers;
     }
 
+    public Alerts alerts() {
+        return alerts;
+    }
+
     public Work work() {
         return work;
+    }
+
+    /** Why the job's longest-waiting execution has not started; if none waits, what would hold one up. */
+    public Optional<Obstacle> obstacle(String jobKey) {
+        return obstacles.of(catalog.entry(jobKey));
     }
 
     public Maintenance maintenance() {

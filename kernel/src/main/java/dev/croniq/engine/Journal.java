@@ -86,6 +86,16 @@ final class Journal {
         answers.add(answer);
     }
 
+    /** Those that changed since the last cut. */
+    List<Run> runs() {
+        return runs;
+    }
+
+    /** A copy of what was told since the last cut. */
+    List<Event> events() {
+        return List.copyOf(events);
+    }
+
     Output cut() {
         List<Execution> created = new ArrayList<>();
         List<Execution> updated = new ArrayList<>();

@@ -11,6 +11,11 @@ enum Kind {
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
     RUNNER("runner"),
+    ALERT_DELIVERY("alert-delivery"),
+    ALERT_TROUBLE("alert-trouble"),
+    ALERT_OVERRIDE("alert-override"),
+    ALERT_MUTE("alert-mute"),
+    ALERT_ACK("alert-ack"),
     BOOT("boot"),
     CHAIN("chain"),
     MAINTENANCE("maintenance");

@@ -22,6 +22,9 @@ final class Run {
     @Nullable
     Lease lease;
 
+    /** Whether its runner has sent output in this term. */
+    boolean wrote;
+
     boolean stored;
     boolean changed;
 

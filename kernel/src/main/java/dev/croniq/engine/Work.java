@@ -103,7 +103,12 @@ public final class Work {
 
     /** Output is a sign of life too, and proves that the attempt was delivered. */
     public Hold noteOutput(String clientId, UUID executionId) {
-        return confirm(executionId, holder -> roster.isOwner(holder, clientId));
+        Hold hold = confirm(executionId, holder -> roster.isOwner(holder, clientId));
+        Run run = executions.find(executionId);
+        if (run != null && hold == Hold.HELD) {
+            run.wrote = true;
+        }
+        return hold;
     }
 
     /** By id. */

@@ -38,7 +38,7 @@ public final class KernelContext implements PluginContext {
     @Override
     public List<Directive> blocks(String name) {
         return services.configuration().current().blocks().stream()
-                .filter(block -> block.name().equals(name))
+                .filter(block -> block.keyword().equals(name))
                 .toList();
     }
 

@@ -74,6 +74,13 @@ public record Alert(
         }
     }
 
+    /** About no job, with no output or link. */
+    public static Alert of(
+            UUID id, String rule, Kind kind, String subject, String title, String cause, Instant firedAt) {
+        return new Alert(
+                id, rule, kind, subject, null, null, null, kind.toString(), title, cause, firedAt, List.of(), null);
+    }
+
     /** The cause, the output and the link, as plain text to go below the title. */
     public String body() {
         return Stream.of(cause, String.join("\n", output), requireNonNullElse(link, ""))

@@ -4,6 +4,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes what is wrong with a Croniqfile, so that all of it is reported at once. */
 public interface Problems {
+    /** For reading again what has been checked: it throws an error as a {@link DirectiveException}. */
+    Problems STRICT = new Problems() {
+        @Override
+        public void error(Position position, String message, @Nullable String suggestion) {
+            throw new DirectiveException(position, message, suggestion);
+        }
+
+        @Override
+        public void warning(Position position, String message, @Nullable String suggestion) {}
+    };
+
     /** @param suggestion what to write instead */
     void error(Position position, String message, @Nullable String suggestion);
 

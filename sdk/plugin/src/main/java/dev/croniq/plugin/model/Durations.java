@@ -2,6 +2,7 @@ package dev.croniq.plugin.model;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,6 +67,19 @@ public final class Durations {
         for (Unit unit : Unit.values()) {
             if (millis != 0 && millis % unit.millis == 0) {
                 return millis / unit.millis + unit.symbol;
+            }
+        }
+        return "0s";
+    }
+
+    /** For people to read: at most two units, such as {@code 2h 5m}. */
+    public static String approximate(Duration duration) {
+        long millis = Math.max(0, duration.toSeconds()) * 1000;
+        for (Unit unit : Unit.values()) {
+            if (millis >= unit.millis) {
+                Unit next = Unit.values()[List.of(Unit.values()).indexOf(unit) + 1];
+                long rest = millis % unit.millis / next.millis;
+                return millis / unit.millis + unit.symbol + (rest == 0 ? "" : " " + rest + next.symbol);
             }
         }
         return "0s";

@@ -46,7 +46,15 @@ final class Launcher {
 
     Launch start(Command command, JobContext job) throws IOException {
         Account account = command.user() == null ? new Account(List.of(), Map.of()) : Account.of(command.user());
-        String script = script(command, variables(command, account, job));
+        return start(script(command, variables(command, account, job)), account);
+    }
+
+    /** For a command that is no job, and runs as this user. */
+    Launch start(Command command) throws IOException {
+        return start(script(command, command.env()), new Account(List.of(), Map.of()));
+    }
+
+    private Launch start(String script, Account account) throws IOException {
         List<String> argv = new ArrayList<>();
         setsid.ifPresent(argv::add);
         argv.addAll(account.switchCommand());

@@ -1,0 +1,2 @@
+/** Delivers alerts by mail. */
+package dev.croniq.notify.mail;

@@ -1,0 +1,2 @@
+/** Delivers alerts by running a command. */
+package dev.croniq.notify.shell;

@@ -1,0 +1,127 @@
+package dev.croniq.notify.webhook;
+
+import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.language.DirectiveException;
+import dev.croniq.plugin.language.DirectiveTable;
+import dev.croniq.plugin.language.Problems;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code webhook} channel's settings.
+ *
+ * @param token a bearer token
+ */
+@RecordBuilder
+record Webhook(
+        URI url,
+        Format format,
+        @Nullable String signingKey,
+        @Nullable String token,
+        @Nullable String routingKey,
+        Duration timeout)
+        implements WebhookBuilder.With {
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(60);
+    private static final Pattern TOPIC = Pattern.compile(".*/[\\w-]{1,64}");
+    private static final Pattern TOKEN = Pattern.compile("\\p{Graph}++");
+
+    private static final DirectiveTable<Webhook> OPTIONS = DirectiveTable.<Webhook>of("a webhook channel")
+            .on("format", (hook, d) -> hook.withFormat(d.oneOf(Format.class)))
+            .on("sign", (hook, d, problems) -> hook.withSigningKey(secret(signingKey(d.plain()), problems)))
+            .on("token", (hook, d, problems) -> hook.withToken(token(d.plain().value(), problems)))
+            .on(
+                    "routing_key",
+                    (hook, d, problems) -> hook.withRoutingKey(token(d.plain().value(), problems)))
+            .on("timeout", (hook, d) -> hook.withTimeout(timeout(d)));
+
+    static Webhook read(Channel channel, Problems problems) {
+        Directive target = channel.target();
+        Webhook hook = OPTIONS.read(
+                channel.options(), new Webhook(url(target), Format.JSON, null, null, null, DEFAULT_TIMEOUT), problems);
+        if ((hook.format == Format.PAGERDUTY) != (hook.routingKey != null)) {
+            throw target.error(
+                    "'format pagerduty' and 'routing_key' go together",
+                    "write format pagerduty; routing_key {env.PAGERDUTY_KEY}");
+        }
+        if (hook.format == Format.NTFY && !TOPIC.matcher(hook.url.getRawPath()).matches()) {
+            throw target.value().error("this URL names no topic", "write it like https://ntfy.sh/TOPIC");
+        }
+        if (hook.url.getRawUserInfo() != null || (hook.format != Format.JSON && hook.format != Format.PAGERDUTY)) {
+            // With these services, whoever knows the URL can post.
+            secret(target.value(), problems);
+        }
+        return hook;
+    }
+
+    /** The rest of the URL is often the credential. */
+    String origin() {
+        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
+    }
+
+    @Override
+    public String toString() {
+        return origin();
+    }
+
+    private static URI url(Directive target) {
+        DirectiveException refusal =
+                target.value().error("this is not a web address", "write it like \"https://example.com/hook\"");
+        try {
+            URI url = new URI(target.text().strip());
+            if (url.getHost() == null
+                    || url.getPort() > 65_535
+                    || !List.of("http", "https")
+                            .contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))) {
+                throw refusal;
+            }
+            return url;
+        } catch (URISyntaxException quotesTheUrl) {
+            throw refusal;
+        }
+    }
+
+    private static Directive.Value signingKey(Directive sign) {
+        if (sign.values().size() != 2) {
+            throw sign.error("'sign' takes a method and a secret", "write sign hmac {env.WEBHOOK_SECRET}");
+        }
+        sign.values().get(0).oneOf(List.of("hmac"));
+        return sign.values().get(1);
+    }
+
+    private static String token(Directive.Value value, Problems problems) {
+        if (!TOKEN.matcher(value.text()).matches()) {
+            throw value.error("a token is one word of ASCII", "look for a stray space or line break");
+        }
+        return secret(value, problems);
+    }
+
+    private static String secret(Directive.Value value, Problems problems) {
+        if (value.text().isEmpty()) {
+            throw value.error("the secret is empty", "give it a value");
+        }
+        if (!value.external()) {
+            problems.warning(
+                    value.position(),
+                    "a secret that is written out is stored with the Croniqfile",
+                    "write {env.NAME} or {file./path} in its place");
+        }
+        return value.text();
+    }
+
+    private static Duration timeout(Directive directive) {
+        Duration timeout = directive.duration();
+        if (timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+            throw directive.error("a webhook's timeout is above zero and at most 60s", null);
+        }
+        return timeout;
+    }
+}
