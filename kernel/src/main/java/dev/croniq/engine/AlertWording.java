@@ -116,8 +116,9 @@ final class AlertWording {
     }
 
     private Alert about(Subject subject, Alert.Kind kind, String title, String cause) {
-        return Alert.of(new UUID(0, 0), "", kind, subject.id(), title, cause, time.wall())
-                .withJobKey(subject.jobKey());
+        Alert alert = Alert.of(new UUID(0, 0), "", kind, subject.id(), title, cause, time.wall());
+        String jobKey = subject.jobKey();
+        return jobKey == null ? alert : alert.withJobKey(jobKey);
     }
 
     private String since(Instant then) {

@@ -58,7 +58,9 @@ final class Obstacles {
                             .formatted(job.job().group()));
         }
         return amongRunners(
-                job.job(), pinned, execution == null ? List.of() : execution.overrides().require());
+                job.job(),
+                pinned,
+                execution == null ? List.of() : execution.overrides().require());
     }
 
     /** A backfill does not count: it is meant to wait. */

@@ -165,6 +165,7 @@ public final class Outbox {
         }
         queue.remove(delivery.alert().id());
         Deque<AlertDelivery> kept = finished.computeIfAbsent(delivery.state(), state -> new ArrayDeque<>());
+        kept.removeIf(earlier -> earlier.alert().id().equals(delivery.alert().id()));
         kept.addLast(delivery);
         if (kept.size() > MOST_KEPT_PER_STATE) {
             forget(kept.removeFirst());

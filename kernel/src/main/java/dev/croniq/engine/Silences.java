@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The snoozes, mutes and acknowledgements in force. Each ends by itself at its time. */
 public final class Silences {
+    /** The kinds of document that hold overrides and mutes, for a node that has no engine to ask. */
+    public static final Map<String, Class<? extends Silence>> STORED_SNOOZES =
+            Map.of(Kind.ALERT_OVERRIDE.stored, RuleOverride.class, Kind.ALERT_MUTE.stored, Mute.class);
+
     private final Time time;
     private final Shelf<RuleOverride> overrides;
     private final Shelf<Mute> mutes;

@@ -2,6 +2,7 @@ package dev.croniq.notify.mail;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
@@ -12,11 +13,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.ext.mail.LoginOption;
 import io.vertx.ext.mail.MailConfig;
 import io.vertx.ext.mail.StartTLSOptions;
-import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,13 +133,7 @@ record Smtp(
     }
 
     private static Optional<String> variable(Map<String, String> environment, String name) {
-        String file = environment.getOrDefault(PREFIX + name + "_FILE", "");
-        try {
-            String value = file.isBlank() ? environment.get(PREFIX + name) : Files.readString(Path.of(file));
-            return Optional.ofNullable(value).map(String::strip).filter(text -> !text.isEmpty());
-        } catch (IOException e) {
-            throw new SetupException("cannot read %s%s_FILE: %s".formatted(PREFIX, name, e), e);
-        }
+        return new Environment(environment).secret(PREFIX + name);
     }
 
     private static String password(Directive directive) {

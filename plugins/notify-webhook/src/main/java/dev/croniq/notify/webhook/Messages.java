@@ -45,9 +45,13 @@ final class Messages {
 
     /** One embed, whose title takes 256 characters and whose description takes 4,096. */
     private static JsonObject discord(Alert alert) {
-        String description = fenced(Clip.head(unfenced(alert.cause()), 1500));
+        String description = fenced(Clip.head(unfenced(alert.cause()), 1200));
         if (!alert.output().isEmpty()) {
-            description += "\n" + fenced(Clip.tail(unfenced(output(alert)), 2500));
+            description += "\n" + fenced(Clip.tail(unfenced(output(alert)), 2200));
+        }
+        if (alert.link() != null) {
+            // An embed's own URL must be one that Discord likes, or it refuses the whole message.
+            description += "\n[Open in Croniq](%s)".formatted(Clip.head(alert.link(), 600));
         }
         JsonObject embed = JsonObject.of(
                 "title",
@@ -58,9 +62,7 @@ final class Messages {
                 alert.kind().isTrouble() ? RED : GREEN,
                 "timestamp",
                 alert.firedAt().toString());
-        if (alert.link() != null) {
-            embed.put("url", alert.link());
-        }
+
         return JsonObject.of("embeds", JsonArray.of(embed), "allowed_mentions", JsonObject.of("parse", JsonArray.of()));
     }
 
@@ -85,7 +87,8 @@ final class Messages {
         if (alert.link() != null) {
             card.put(
                     "actions",
-                    JsonArray.of(JsonObject.of("type", "Action.OpenUrl", "title", "Open in Croniq", "url", alert.link())));
+                    JsonArray.of(
+                            JsonObject.of("type", "Action.OpenUrl", "title", "Open in Croniq", "url", alert.link())));
         }
         return JsonObject.of(
                 "type",
