@@ -146,12 +146,13 @@ final class Counts {
     /** One job's meters, kept at hand because each of its results needs them. */
     final class OfJob {
         private final Map<Execution.State, Counter> results = new EnumMap<>(Execution.State.class);
-        private final Timer runTime;
+        private final String key;
+        private @Nullable Timer runTime;
         private @Nullable Instant lastRun;
         private @Nullable Instant lastSuccess;
 
         OfJob(String key) {
-            runTime = histogram("croniq.job.duration", RUN_TIMES, "job_key", key);
+            this.key = key;
             Stream.of(Execution.State.values())
                     .filter(Execution.State::finished)
                     .forEach(state -> results.put(
@@ -173,13 +174,20 @@ final class Counts {
             return lastSuccess;
         }
 
+        /** Made at the first run, since a histogram is most of a job's lines in a scrape. */
+        private Timer runTime() {
+            if (runTime == null) {
+                runTime = histogram("croniq.job.duration", RUN_TIMES, "job_key", key);
+            }
+            return runTime;
+        }
+
         private void ended(Execution.State state, Execution.Outcome outcome) {
             requireNonNull(results.get(state)).increment();
             if (state != Execution.State.CANCELLED) {
                 ran(outcome.at(), state == Execution.State.COMPLETED);
                 Optional.ofNullable(outcome.durationMs())
-                        .map(Duration::ofMillis)
-                        .ifPresent(runTime::record);
+                        .ifPresent(millis -> runTime().record(Duration.ofMillis(millis)));
             }
         }
     }

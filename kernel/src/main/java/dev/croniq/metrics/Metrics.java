@@ -5,6 +5,7 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.runtime.Services;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusNamingConvention;
@@ -37,6 +38,10 @@ public final class Metrics {
         this.host = host;
         this.port = port;
         this.path = path;
+        // Vert.x registers its gauges again for each server and pool, which Micrometer warns about.
+        registry.config()
+                .meterFilter(MeterFilter.deny(
+                        id -> id.getType() == Meter.Type.GAUGE && id.getName().startsWith("vertx.")));
         registry.config().namingConvention(new PrometheusNamingConvention() {
             /** Prometheus would drop the suffix from a gauge, but dashboards know this one by that name. */
             @Override
