@@ -148,6 +148,11 @@ public final class Croniq implements AutoCloseable {
         return store.installation.metrics.orElseThrow().port();
     }
 
+    /** It need not exist, if the store is elsewhere. */
+    public Path dataDirectory() {
+        return store.dataDirectory();
+    }
+
     /** Reads the Croniqfile again. One with an error is logged and refused, and the running one stays. */
     public Future<Reload.Result> reload() {
         return kernel.reload();
@@ -277,6 +282,12 @@ public final class Croniq implements AutoCloseable {
         /** Opens the store that {@link #start} would use, and starts nothing. */
         public OpenStore openStore() {
             return new OpenStore(new Installation(options));
+        }
+
+        /** @throws dev.croniq.plugin.OperationException where {@link #openStore} would create an empty store */
+        public OpenStore openExistingStore() {
+            options.storeMustExist = true;
+            return openStore();
         }
     }
 }

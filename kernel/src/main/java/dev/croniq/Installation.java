@@ -44,7 +44,14 @@ final class Installation {
         Optional<Path> dataDirectory = dataDirectory();
         String database = choose(options.database, "CRONIQ_DB", Settings::db)
                 .orElse(options.server || dataDirectory.isPresent() ? "sqlite" : "sqlite::memory:");
-        return Stores.open(plugins, vertx, database, dataDirectory.orElse(Path.of(".data")));
+        if (options.storeMustExist) {
+            Stores.provider(plugins, database).requireExisting(database, dataFolder());
+        }
+        return Stores.open(plugins, vertx, database, dataFolder());
+    }
+
+    Path dataFolder() {
+        return dataDirectory().orElse(Path.of(".data"));
     }
 
     /** None for an embedded scheduler that was not asked to listen. */

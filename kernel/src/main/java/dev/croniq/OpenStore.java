@@ -1,9 +1,11 @@
 package dev.croniq;
 
 import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.Configuration;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.nio.file.Path;
 
 /** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
 public final class OpenStore implements AutoCloseable {
@@ -36,6 +38,14 @@ public final class OpenStore implements AutoCloseable {
 
     public Store store() {
         return store;
+    }
+
+    public Configuration configuration() {
+        return installation.configuration;
+    }
+
+    public Path dataDirectory() {
+        return installation.dataFolder();
     }
 
     @Override

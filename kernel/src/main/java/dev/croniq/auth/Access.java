@@ -20,6 +20,9 @@ import org.slf4j.LoggerFactory;
 
 /** Puts the accounts, their credentials and the operations on them together. */
 public final class Access {
+    /** How the warning starts that a server with no user logs. */
+    public static final String NO_USERS = "Nobody can sign in yet";
+
     private static final Logger LOG = LoggerFactory.getLogger(Access.class);
     private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
     private static final Duration CLEAN_INTERVAL = Duration.ofHours(1);

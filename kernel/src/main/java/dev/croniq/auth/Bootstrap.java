@@ -73,7 +73,7 @@ final class Bootstrap {
             Optional<String> password = hasUsers ? Optional.empty() : environment.secret("CRONIQ_ADMIN_PASSWORD");
             if (password.isEmpty()) {
                 if (!hasUsers && noClients) {
-                    LOG.warn("Nobody can sign in yet: run `croniq init`, or set CRONIQ_ADMIN_PASSWORD");
+                    LOG.warn(Access.NO_USERS + ": run `croniq init`, or set CRONIQ_ADMIN_PASSWORD");
                 }
                 return Future.succeededFuture();
             }

@@ -9,6 +9,7 @@ import dev.croniq.plugin.operations.Users;
 import dev.croniq.runtime.Auditor;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,6 @@ public final class LocalAccounts {
     private final Accounts accounts;
     private final UserOperations users;
     private final Auditor auditor;
-
-    /** Neither can be read back later. */
-    public record Quickstart(String password, String apiKey) {}
 
     LocalAccounts(Accounts accounts, UserOperations users, Auditor auditor) {
         this.accounts = accounts;
@@ -66,16 +64,33 @@ public final class LocalAccounts {
         });
     }
 
-    /** Creates the user {@code admin}, and the client {@code default} with the scope {@code admin} and a random key. */
-    public Future<Quickstart> quickstart(@Nullable String password) {
-        // Checked first, since a failure after the admin is made would lose the random password.
+    public Future<Boolean> hasDefaultClient() {
+        return accounts.clients.find(StoredClient.declaredId(DEFAULT_CLIENT)).map(Optional::isPresent);
+    }
+
+    /** Gives the client of this name, which is created if need be, a new key in place of all its others. */
+    public Future<String> renewKey(String clientName, List<Scope> scopes) {
+        String key = StoredKey.generate();
+        StoredClient client = StoredClient.of(
+                StoredClient.declaredId(clientName),
+                new ApiClients.Create(clientName, scopes, null, null),
+                accounts.now());
+        StoredKey stored = StoredKey.of(key, client.id(), accounts.now());
         return accounts.clients
-                .find(StoredClient.declaredId(DEFAULT_CLIENT))
-                .compose(found -> found.isPresent()
-                        ? taken("there is a client 'default' already")
-                        : createAdmin("admin", password))
-                .compose(chosen ->
-                        createDefaultClient(null, List.of(Scope.ADMIN)).map(key -> new Quickstart(chosen, key)));
+                .insert(client)
+                .compose(there -> dropKeys(clientName))
+                .compose(done -> accounts.keys.insert(stored))
+                .compose(done -> auditor.record(Caller.SYSTEM, "api_key.create", "api_key", stored.id(), stored.view()))
+                .map(key);
+    }
+
+    /** For when the server stops: a running one may still have them in its cache. */
+    public Future<Void> dropKeys(String clientName) {
+        return accounts.keys.deleteAll(key -> key.clientId().equals(StoredClient.declaredId(clientName)));
+    }
+
+    public static String randomPassword() {
+        return Passwords.generate();
     }
 
     /** Sets the password, a random one if none is given, and gives it. The user's sign-ins and tokens end. */

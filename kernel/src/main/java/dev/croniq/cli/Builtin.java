@@ -6,9 +6,28 @@ import dev.croniq.cli.language.DiffCommand;
 import dev.croniq.cli.language.FmtCommand;
 import dev.croniq.cli.language.NextCommand;
 import dev.croniq.cli.language.ValidateCommand;
+import dev.croniq.cli.local.BackupCommand;
+import dev.croniq.cli.local.CompletionCommand;
+import dev.croniq.cli.local.DoctorCommand;
 import dev.croniq.cli.local.InitCommand;
+import dev.croniq.cli.local.PluginsCommand;
+import dev.croniq.cli.local.QuickstartCommand;
+import dev.croniq.cli.local.ResetPasswordCommand;
 import dev.croniq.cli.local.RunnerCommand;
 import dev.croniq.cli.local.ServerCommand;
+import dev.croniq.cli.remote.ApiClientsCommand;
+import dev.croniq.cli.remote.ApiKeysCommand;
+import dev.croniq.cli.remote.CancelCommand;
+import dev.croniq.cli.remote.DeadLettersCommand;
+import dev.croniq.cli.remote.ExecutionsCommand;
+import dev.croniq.cli.remote.JobsCommand;
+import dev.croniq.cli.remote.ListRunnersCommand;
+import dev.croniq.cli.remote.LogsCommand;
+import dev.croniq.cli.remote.PauseCommand;
+import dev.croniq.cli.remote.ReloadCommand;
+import dev.croniq.cli.remote.StatusCommand;
+import dev.croniq.cli.remote.TriggerCommand;
+import dev.croniq.cli.remote.UsersCommand;
 import dev.croniq.cli.shared.Session;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,15 +35,36 @@ import picocli.CommandLine;
 
 /** The commands that need no plugin, in the order of the help. */
 enum Builtin {
+    QUICKSTART,
     INIT,
     SERVER,
     RUNNER,
+    STATUS,
+    JOBS,
+    TRIGGER,
+    PAUSE,
+    RESUME,
+    EXECUTIONS,
+    LOGS,
+    CANCEL,
+    DEAD_LETTERS,
+    DEAD_LETTERS_INSPECT,
+    LIST_RUNNERS,
+    RELOAD,
     VALIDATE,
     FMT,
     COMPILE,
     DIFF,
     CONVERT,
     NEXT,
+    USERS,
+    API_CLIENTS,
+    API_KEYS,
+    RESET_PASSWORD,
+    BACKUP,
+    DOCTOR,
+    PLUGINS,
+    COMPLETION,
     HELP;
 
     static Optional<Builtin> named(String word) {
@@ -37,20 +77,41 @@ enum Builtin {
     }
 
     boolean listsAll() {
-        return this == HELP;
+        return this == HELP || this == COMPLETION;
     }
 
     Object create(Session session) {
         return switch (this) {
+            case QUICKSTART -> new QuickstartCommand(session);
             case INIT -> new InitCommand(session);
-            case SERVER -> new ServerCommand(session);
+            case SERVER -> new ServerCommand(session).withDoctor();
             case RUNNER -> new RunnerCommand(session);
+            case STATUS -> new StatusCommand(session);
+            case JOBS -> new JobsCommand(session);
+            case TRIGGER -> new TriggerCommand(session);
+            case PAUSE -> new PauseCommand.Pause(session);
+            case RESUME -> new PauseCommand.Resume(session);
+            case EXECUTIONS -> new ExecutionsCommand(session);
+            case LOGS -> new LogsCommand(session);
+            case CANCEL -> new CancelCommand(session);
+            case DEAD_LETTERS -> new DeadLettersCommand(session);
+            case DEAD_LETTERS_INSPECT -> new DeadLettersCommand.Inspect(session);
+            case LIST_RUNNERS -> new ListRunnersCommand(session);
+            case RELOAD -> new ReloadCommand(session);
             case VALIDATE -> new ValidateCommand(session::checkers);
             case FMT -> new FmtCommand();
             case COMPILE -> new CompileCommand(session::checkers);
             case DIFF -> new DiffCommand(session::checkers);
             case CONVERT -> new ConvertCommand();
             case NEXT -> new NextCommand(session::checkers);
+            case USERS -> new UsersCommand(session);
+            case API_CLIENTS -> new ApiClientsCommand(session);
+            case API_KEYS -> new ApiKeysCommand(session);
+            case RESET_PASSWORD -> new ResetPasswordCommand(session);
+            case BACKUP -> new BackupCommand(session);
+            case DOCTOR -> new DoctorCommand.Full(session);
+            case PLUGINS -> new PluginsCommand(session);
+            case COMPLETION -> new CompletionCommand(session);
             case HELP -> new CommandLine.HelpCommand();
         };
     }

@@ -8,6 +8,7 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Secrets;
 import java.io.PrintWriter;
+import java.sql.SQLException;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -50,7 +51,7 @@ final class Failures {
                 print(refusal.getMessage(), err);
                 return ExitCode.of(refusal);
             }
-            if (cause instanceof java.sql.SQLException) {
+            if (cause instanceof SQLException) {
                 print("the store failed: " + cause.getMessage(), err);
                 return ExitCode.UNAVAILABLE;
             }

@@ -2,6 +2,7 @@ package dev.croniq.cli;
 
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Session;
+import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.CliCommand;
 import dev.croniq.runtime.Plugins;
 import java.io.PrintWriter;
@@ -54,17 +55,19 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(
-                Session.ofThisProcess(),
-                new PrintWriter(System.out, true, StandardCharsets.UTF_8),
-                new PrintWriter(System.err, true, StandardCharsets.UTF_8),
-                arguments));
+        PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
+        Session session = Session.ofThisProcess();
+        try {
+            session.log().install();
+        } catch (SetupException wrongVariable) {
+            System.exit(Failures.report(wrongVariable, err));
+        }
+        System.exit(run(session, new PrintWriter(System.out, true, StandardCharsets.UTF_8), err, arguments));
     }
 
     /** @return the exit code */
     static int run(Session session, PrintWriter out, PrintWriter err, String... arguments) {
         try {
-            session.log().install();
             CommandLine croniq = new CommandLine(new Main(session));
             addCommands(croniq, session, List.of(arguments));
             return croniq.setOut(out)

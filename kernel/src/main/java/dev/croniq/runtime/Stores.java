@@ -13,12 +13,16 @@ public final class Stores {
     private Stores() {}
 
     public static Future<Store> open(Plugins plugins, Vertx vertx, String database, Path dataDirectory) {
-        StoreProvider provider = plugins.extensions(StoreProvider.class).stream()
+        StoreProvider provider = provider(plugins, database);
+        return Plugins.within(provider.getClass(), () -> provider.open(vertx, database, dataDirectory));
+    }
+
+    public static StoreProvider provider(Plugins plugins, String database) {
+        return plugins.extensions(StoreProvider.class).stream()
                 .filter(candidate -> candidate.accepts(database))
                 .findFirst()
                 .orElseThrow(() -> new SetupException(
                         "no store plugin serves the database '%s'; put its jar into the plugins folder, or on the class path"
                                 .formatted(Secrets.maskUrls(database))));
-        return Plugins.within(provider.getClass(), () -> provider.open(vertx, database, dataDirectory));
     }
 }

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.http.Client;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.operations.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,11 +33,14 @@ class BootstrapTest {
             assertThat(local.hasUsers().await()).isFalse();
             assertThatThrownBy(() -> local.resetPassword("admin", null).await()).hasMessageContaining("croniq init");
 
-            var made = local.quickstart(null).await();
+            String password = local.createAdmin("admin", null).await();
+            String key = local.createDefaultClient(null, List.of(Scope.ADMIN)).await();
 
-            server.login("admin", made.password()).expect(200);
-            server.anonymous.key(made.apiKey()).get("/v1/users").expect(200);
-            assertThatThrownBy(() -> local.quickstart(null).await()).hasMessageContaining("already");
+            server.login("admin", password).expect(200);
+            server.anonymous.key(key).get("/v1/users").expect(200);
+            assertThatThrownBy(() -> local.createDefaultClient(null, List.of(Scope.ADMIN))
+                            .await())
+                    .hasMessageContaining("already");
         }
     }
 

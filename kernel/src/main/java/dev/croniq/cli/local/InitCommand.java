@@ -2,6 +2,7 @@ package dev.croniq.cli.local;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.Croniq;
 import dev.croniq.OpenStore;
 import dev.croniq.auth.Access;
 import dev.croniq.auth.LocalAccounts;
@@ -52,29 +53,47 @@ public final class InitCommand extends SessionCommand {
 
     @Override
     public Integer call() {
-        try (OpenStore open = store.builder(session).openStore()) {
+        try (OpenStore open = store.open(session, err(), Croniq.Builder::openStore)) {
             LocalAccounts accounts = Access.local(open.vertx(), open.store());
-            if (accounts.hasUsers().await()) {
+            Optional<String> key = session.connection().apiKeyFlag();
+            // Each part is made if it is missing, so that a run that was refused halfway can be repeated.
+            boolean needsAdmin = !accounts.hasUsers().await();
+            boolean needsClient = (key.isPresent() || scopes != null)
+                    && !accounts.hasDefaultClient().await();
+            if (!needsAdmin && !needsClient) {
                 throw new SetupException(
-                        "this store has its admin already, and nothing was changed; `croniq reset-password` sets a new password");
+                        "this store is set up already, and nothing was changed; `croniq reset-password` sets a new password");
             }
-            Optional<String> given = password.read();
-            String chosen = accounts.createAdmin(username, given.orElse(null)).await();
-            out().println("Created the admin '%s'.".formatted(username));
-            if (given.isEmpty()) {
-                out().println("Password (shown only now): " + chosen);
+            if (needsAdmin) {
+                createAdmin(accounts);
+            } else {
+                out().println("The store has its admin already, whose password stays as it is.");
             }
-            Optional<String> givenKey = session.connection().apiKeyFlag();
-            if (givenKey.isPresent() || scopes != null) {
-                List<Scope> granted = requireNonNullElse(scopes, List.of(Scope.ADMIN));
-                String key = accounts.createDefaultClient(givenKey.orElse(null), granted)
-                        .await();
-                out().println("Created the API client 'default' with the scopes %s.".formatted(granted));
-                if (givenKey.isEmpty()) {
-                    out().println("API key (shown only now): " + key);
-                }
+            if (needsClient) {
+                createClient(accounts, key);
+            } else if (key.isPresent() || scopes != null) {
+                out().println("The store has a client 'default' already, whose key and scopes stay as they are.");
             }
         }
         return ExitCode.OK;
+    }
+
+    private void createAdmin(LocalAccounts accounts) {
+        Optional<String> given = password.read();
+        String chosen = accounts.createAdmin(username, given.orElse(null)).await();
+        out().println("Created the admin '%s'.".formatted(username));
+        if (given.isEmpty()) {
+            out().println("Password (shown only now): " + chosen);
+        }
+    }
+
+    private void createClient(LocalAccounts accounts, Optional<String> givenKey) {
+        List<Scope> granted = requireNonNullElse(scopes, List.of(Scope.ADMIN));
+        String key =
+                accounts.createDefaultClient(givenKey.orElse(null), granted).await();
+        out().println("Created the API client 'default' with the scopes %s.".formatted(granted));
+        if (givenKey.isEmpty()) {
+            out().println("API key (shown only now): " + key);
+        }
     }
 }

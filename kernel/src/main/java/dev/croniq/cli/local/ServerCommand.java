@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,6 +55,11 @@ public final class ServerCommand extends SessionCommand {
 
     public ServerCommand(Session session) {
         super(session);
+    }
+
+    /** With its subcommand, which shares its options. */
+    public CommandLine withDoctor() {
+        return new CommandLine(this).addSubcommand(new DoctorCommand.Offline(session, this));
     }
 
     @Override

@@ -14,12 +14,18 @@ public final class PasswordOption {
     @Option(
             names = "--password",
             paramLabel = "TEXT",
-            description = "Or - to read it from standard input. Default: ask, or else make a random one.")
+            description =
+                    "Or - to read it from standard input. If one is needed and not given, Croniq asks or makes one up.")
     @Nullable
     String password;
 
     /** None means that Croniq should make one up. */
     public Optional<String> read() {
+        return given().or(PasswordOption::ask);
+    }
+
+    /** Never asks. */
+    public Optional<String> given() {
         if ("-".equals(password)) {
             try {
                 String text = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
@@ -28,7 +34,7 @@ public final class PasswordOption {
                 throw new SetupException("cannot read the password: " + e.getMessage(), e);
             }
         }
-        return Optional.ofNullable(password).or(PasswordOption::ask);
+        return Optional.ofNullable(password);
     }
 
     // The launcher picks the console that is null without a terminal, on every version of Java.

@@ -1,18 +1,25 @@
 package dev.croniq.cli.shared;
 
 import dev.croniq.Croniq;
+import dev.croniq.OpenStore;
+import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.plugin.Environment;
+import java.io.PrintWriter;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 /** Where the Croniqfile and the store are. Every local command finds them as the server does. */
 public final class StoreOptions {
     @Option(
             names = {"-c", "--config"},
+            scope = ScopeType.INHERIT,
             paramLabel = "FILE",
             description = "The Croniqfile (CRONIQ_CONFIG). Default: ./Croniqfile, if there is one.")
     @Nullable
@@ -20,12 +27,17 @@ public final class StoreOptions {
 
     @Option(
             names = {"-d", "--data-dir"},
+            scope = ScopeType.INHERIT,
             paramLabel = "DIR",
             description = "Where SQLite keeps its file (CRONIQ_DATA_DIR). Default: ./.data.")
     @Nullable
     Path dataDirectory;
 
-    @Option(names = "--db", paramLabel = "URL", description = "sqlite, sqlite:FILE or postgres://... (CRONIQ_DB).")
+    @Option(
+            names = "--db",
+            scope = ScopeType.INHERIT,
+            paramLabel = "URL",
+            description = "sqlite, sqlite:FILE or postgres://... (CRONIQ_DB).")
     @Nullable
     String database;
 
@@ -44,7 +56,7 @@ public final class StoreOptions {
     public Croniq.Builder builder(Session session) {
         Path usual = Path.of(CroniqfileLoader.DEFAULT_NAME);
         // A broken link counts as there: starting with no jobs would hide it.
-        boolean there = Files.exists(usual, java.nio.file.LinkOption.NOFOLLOW_LINKS);
+        boolean there = Files.exists(usual, LinkOption.NOFOLLOW_LINKS);
         return Croniq.builder()
                 .asServer()
                 .environment(session.environment())
@@ -52,5 +64,23 @@ public final class StoreOptions {
                 .croniqfile(namedCroniqfile(session).orElse(there ? usual : null))
                 .dataDirectory(dataDirectory)
                 .database(database);
+    }
+
+    public OpenStore openExisting(Session session, PrintWriter err) {
+        return open(session, err, Croniq.Builder::openExistingStore);
+    }
+
+    /** A Croniqfile that only happens to lie here, and needs the server's variables, does not bar a store that is named. */
+    public OpenStore open(Session session, PrintWriter err, Function<Croniq.Builder, OpenStore> open) {
+        try {
+            return open.apply(builder(session));
+        } catch (CroniqfileException e) {
+            if (namedCroniqfile(session).isPresent() || (dataDirectory == null && database == null)) {
+                throw e;
+            }
+            err.println("warning: going on without the Croniqfile, and any db that it names: "
+                    + Printable.line(e.getMessage()));
+            return open.apply(builder(session).croniqfile(null));
+        }
     }
 }

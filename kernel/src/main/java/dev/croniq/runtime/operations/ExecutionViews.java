@@ -9,7 +9,7 @@ import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.Executions;
 
 /** Executions as callers see them. Errors were masked before they were stored. */
-final class ExecutionViews {
+public final class ExecutionViews {
     private ExecutionViews() {}
 
     static Executions.ExecutionView of(Execution execution, Secrets secrets) {
@@ -50,7 +50,7 @@ final class ExecutionViews {
                 full.completedAt());
     }
 
-    static DeadLetters.LetterView of(DeadLetter letter, Secrets secrets) {
+    public static DeadLetters.LetterView of(DeadLetter letter, Secrets secrets) {
         var dead = of(letter.execution(), secrets);
         return new DeadLetters.LetterView(
                 dead.id(),

@@ -101,8 +101,7 @@ public record LanguageOperations(
     private static List<Remark> remarks(List<Diagnostic> diagnostics, Diagnostic.Severity severity) {
         return diagnostics.stream()
                 .filter(each -> each.severity() == severity)
-                .map(each ->
-                        new Remark(each.line(), each.column(), each.message(), each.sourceLine(), each.suggestion()))
+                .map(Diagnostic::remark)
                 .toList();
     }
 

@@ -1,12 +1,15 @@
 package dev.croniq.store.sqlite;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.store.sql.SqlStore;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import org.pf4j.Extension;
 
 /** Serves {@code sqlite} (a file in the data folder), {@code sqlite:PATH} and {@code sqlite::memory:}. */
@@ -23,15 +26,32 @@ public final class SqliteStoreProvider implements StoreProvider {
 
     @Override
     public Future<Store> open(Vertx vertx, String database, Path dataDirectory) {
-        String place = database.substring(Math.min(database.length(), PREFIX.length()));
         return vertx.executeBlocking(
-                        () -> switch (place) {
-                            case "" -> SqliteBackend.inFile(dataDirectory.resolve("croniq.db"));
-                            case ":memory:" -> SqliteBackend.inMemory();
-                            // People used to database URLs write sqlite://PATH.
-                            default -> SqliteBackend.inFile(Path.of(place.replaceFirst("^//", "")));
-                        },
+                        () -> file(database, dataDirectory)
+                                .map(SqliteBackend::inFile)
+                                .orElseGet(SqliteBackend::inMemory),
                         false)
                 .compose(backend -> SqlStore.open(vertx, backend));
+    }
+
+    @Override
+    public void requireExisting(String database, Path dataDirectory) {
+        file(database, dataDirectory).filter(Files::notExists).ifPresent(missing -> {
+            throw new OperationException(
+                    404,
+                    "not_found",
+                    "there is no database %s; --data-dir names the server's data folder".formatted(missing));
+        });
+    }
+
+    /** None for a database in memory. */
+    private static Optional<Path> file(String database, Path dataDirectory) {
+        String place = database.substring(Math.min(database.length(), PREFIX.length()));
+        return switch (place) {
+            case "" -> Optional.of(dataDirectory.resolve("croniq.db"));
+            case ":memory:" -> Optional.empty();
+            // People used to database URLs write sqlite://PATH.
+            default -> Optional.of(Path.of(place.replaceFirst("^//", "")));
+        };
     }
 }

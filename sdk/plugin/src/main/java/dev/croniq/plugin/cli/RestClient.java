@@ -13,8 +13,13 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -27,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class RestClient {
     public static final String UNREACHABLE = "unreachable";
 
-    private static final int CONNECT_TIMEOUT_MS = 10_000;
-    private static final int READ_TIMEOUT_MS = 60_000;
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(60);
     private static final Pattern ADDRESS = Pattern.compile("(?i)https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?");
 
     private final String url;
     private final @Nullable String apiKey;
+
+    private record Answer(int status, String body) {}
 
     public RestClient(String url, @Nullable String apiKey) {
         if (!ADDRESS.matcher(url).matches()) {
@@ -68,6 +75,10 @@ public final class RestClient {
         return url;
     }
 
+    public boolean hasKey() {
+        return apiKey != null;
+    }
+
     public JsonNode get(String path) {
         return send("GET", path, null);
     }
@@ -79,14 +90,15 @@ public final class RestClient {
     /** @return a missing node for an answer with no body */
     public JsonNode send(String method, String path, @Nullable Object body) {
         try {
-            HttpURLConnection connection = open(method, path, body);
-            int status = connection.getResponseCode();
-            if (status >= 300) {
-                throw refusal(status, connection);
+            byte[] bytes = body == null && !method.equals("POST")
+                    ? null
+                    : Json.MAPPER.writeValueAsBytes(body == null ? Map.of() : body);
+            Answer answer =
+                    method.equals("PATCH") && bytes != null ? patch(path, bytes) : exchange(method, path, bytes);
+            if (answer.status() >= 300) {
+                throw refusal(answer);
             }
-            try (InputStream in = connection.getInputStream()) {
-                return Json.MAPPER.readTree(in);
-            }
+            return Json.MAPPER.readTree(answer.body());
         } catch (JsonProcessingException e) {
             throw stranger("something other than JSON");
         } catch (IOException | IllegalArgumentException e) {
@@ -99,46 +111,66 @@ public final class RestClient {
     }
 
     /** The JDK's newer HttpClient would add half a second to every command. */
-    private HttpURLConnection open(String method, String path, @Nullable Object body) throws IOException {
+    private Answer exchange(String method, String path, byte @Nullable [] body) throws IOException {
         var connection = (HttpURLConnection) URI.create(url + path).toURL().openConnection();
-        connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
-        connection.setReadTimeout(READ_TIMEOUT_MS);
+        connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
+        connection.setReadTimeout((int) READ_TIMEOUT.toMillis());
         connection.setInstanceFollowRedirects(false);
         connection.setRequestMethod(method);
-        connection.setRequestProperty("Accept", "application/json");
-        if (apiKey != null) {
-            connection.setRequestProperty("Authorization", "ApiKey " + apiKey);
-        }
-        if (body != null || method.equals("POST")) {
-            byte[] bytes = Json.MAPPER.writeValueAsBytes(body == null ? Map.of() : body);
-            connection.setRequestProperty("Content-Type", "application/json");
+        headers().forEach(connection::setRequestProperty);
+        if (body != null) {
             // Otherwise the JDK silently repeats a POST whose answer was lost, and a job would run twice.
-            connection.setFixedLengthStreamingMode(bytes.length);
+            connection.setFixedLengthStreamingMode(body.length);
             connection.setDoOutput(true);
             try (OutputStream out = connection.getOutputStream()) {
-                out.write(bytes);
+                out.write(body);
             }
         }
-        return connection;
+        int status = connection.getResponseCode();
+        try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+            return new Answer(status, in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8));
+        }
     }
 
-    private OperationException refusal(int status, HttpURLConnection connection) throws IOException {
-        if (status == 401) {
+    /** The one method that the older client lacks. */
+    private Answer patch(String path, byte[] body) throws IOException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .timeout(READ_TIMEOUT)
+                .method("PATCH", HttpRequest.BodyPublishers.ofByteArray(body));
+        headers().forEach(request::header);
+        try {
+            var response = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            return new Answer(response.statusCode(), response.body());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", e);
+        }
+    }
+
+    private Map<String, String> headers() {
+        Map<String, String> headers =
+                new HashMap<>(Map.of("Accept", "application/json", "Content-Type", "application/json"));
+        if (apiKey != null) {
+            headers.put("Authorization", "ApiKey " + apiKey);
+        }
+        return headers;
+    }
+
+    private OperationException refusal(Answer answer) throws IOException {
+        if (answer.status() == 401) {
             return OperationException.unauthorized(
                     apiKey == null
                             ? "%s needs an API key: set CRONIQ_API_KEY, or give --api-key".formatted(url)
                             : "%s does not accept this API key".formatted(url));
         }
-        try (InputStream in = connection.getErrorStream()) {
-            if (in == null || !String.valueOf(connection.getContentType()).contains("json")) {
-                return stranger("the status " + status);
-            }
-            Map<String, Object> body = Json.MAPPER.readValue(in, new TypeReference<>() {});
-            body.values().removeIf(Objects::isNull);
-            return body.remove("error") instanceof String code && body.remove("message") instanceof String message
-                    ? new OperationException(status, code, message, body)
-                    : stranger("the status " + status);
-        }
+        Map<String, Object> body = answer.body().startsWith("{")
+                ? Json.MAPPER.readValue(answer.body(), new TypeReference<>() {})
+                : new HashMap<>();
+        body.values().removeIf(Objects::isNull);
+        return body.remove("error") instanceof String code && body.remove("message") instanceof String message
+                ? new OperationException(answer.status(), code, message, body)
+                : stranger("the status " + answer.status());
     }
 
     private OperationException stranger(String answer) {

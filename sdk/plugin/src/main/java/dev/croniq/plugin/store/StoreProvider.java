@@ -17,4 +17,11 @@ public interface StoreProvider extends ExtensionPoint {
      * schema newer than this code.
      */
     Future<Store> open(Vertx vertx, String database, Path dataDirectory);
+
+    /**
+     * Keeps a command such as {@code backup}, run in the wrong folder, from making an empty store. Blocks.
+     *
+     * @throws dev.croniq.plugin.OperationException with the status 404, if {@link #open} would create a new one
+     */
+    default void requireExisting(String database, Path dataDirectory) {}
 }

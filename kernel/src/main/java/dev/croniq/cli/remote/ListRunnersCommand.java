@@ -1,0 +1,27 @@
+package dev.croniq.cli.remote;
+
+import dev.croniq.cli.shared.ReportingCommand;
+import dev.croniq.cli.shared.Session;
+import dev.croniq.cli.shared.Table;
+import picocli.CommandLine.Command;
+
+/** {@code croniq list-runners} */
+@Command(name = "list-runners", description = "List the runners.")
+public final class ListRunnersCommand extends ReportingCommand {
+    public ListRunnersCommand(Session session) {
+        super(session);
+    }
+
+    @Override
+    public Integer call() {
+        return show(
+                session.client().get("/v1/runners"),
+                new Table("No runner has connected. `croniq runner` starts one.")
+                        .text("RUNNER", "runner_id")
+                        .text("STATUS", "status")
+                        .column("BUSY", runner -> runner.path("inflight") + "/" + runner.path("max_inflight"))
+                        .time("LAST POLL", "last_poll_at")
+                        .text("CAPABILITIES", "capabilities")
+                        .text("TAGS", "tags"));
+    }
+}
