@@ -31,7 +31,6 @@ import dev.croniq.cli.remote.UsersCommand;
 import dev.croniq.cli.shared.Session;
 import java.util.Locale;
 import java.util.Optional;
-import picocli.CommandLine;
 
 /** The commands that need no plugin, in the order of the help. */
 enum Builtin {
@@ -112,7 +111,7 @@ enum Builtin {
             case DOCTOR -> new DoctorCommand.Full(session);
             case PLUGINS -> new PluginsCommand(session);
             case COMPLETION -> new CompletionCommand(session);
-            case HELP -> new CommandLine.HelpCommand();
+            case HELP -> new HelpCommand(session);
         };
     }
 }

@@ -74,6 +74,7 @@ public final class Main implements Callable<Integer> {
                     .setErr(err)
                     // "@daily" is a schedule, not a file of arguments.
                     .setExpandAtFiles(false)
+                    .setUsageHelpWidth(110)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExecutionStrategy(parsed -> execute(parsed, session))
                     .setParameterExceptionHandler((mistake, all) -> Failures.usage(mistake))
