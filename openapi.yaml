@@ -1040,6 +1040,19 @@ paths:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Finding'}}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/cluster:
+    get:
+      operationId: getCluster
+      tags: [Server]
+      summary: List the nodes that share the database, the leader first
+      x-scope: runners:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Cluster'}}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/plugins:
     get:
       operationId: listPlugins
@@ -2280,6 +2293,28 @@ components:
         title: {type: string}
         detail: {type: string}
         remedy: {type: string}
+
+    Cluster:
+      type: object
+      required: [term, nodes]
+      properties:
+        term: {type: integer, description: Grows with each change of leader. Zero on SQLite.}
+        nodes: {type: array, items: {$ref: '#/components/schemas/Node'}}
+
+    Node:
+      type: object
+      required: [id, host, url, role, self, version, last_seen_at, clock_offset_ms, croniqfile_differs, problem]
+      properties:
+        id: {type: string, description: New with each start.}
+        host: {type: string}
+        url: {type: [string, 'null'], description: Where the other nodes reach it.}
+        role: {type: string, enum: [leader, standby, lost]}
+        self: {type: boolean, description: Whether it is the node that answered.}
+        version: {type: string}
+        last_seen_at: {type: string, format: date-time}
+        clock_offset_ms: {type: integer, description: How far its clock is ahead of the database's.}
+        croniqfile_differs: {type: boolean, description: Whether its own Croniqfile is not the one in force.}
+        problem: {type: [string, 'null'], description: Why it cannot lead.}
 
     Plugin:
       type: object

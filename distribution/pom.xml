@@ -59,6 +59,13 @@
     </dependency>
 
     <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-store-postgres</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>

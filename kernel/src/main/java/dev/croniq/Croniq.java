@@ -234,6 +234,18 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
+        /** The URL at which the other nodes on a shared database reach this one, where its listen address will not do. */
+        public Builder advertise(@Nullable String url) {
+            options.advertise = url;
+            return this;
+        }
+
+        /** The port for other nodes alone, on a shared database and without {@link #listen}. Default: any free one. */
+        public Builder peerListen(@Nullable String address) {
+            options.peerListen = address;
+            return this;
+        }
+
         /** PEM files for HTTPS. */
         public Builder tls(Path certificate, Path key) {
             options.tls = new HttpSettings.Tls(certificate, key);

@@ -65,6 +65,16 @@ final class Installation {
                 .map(address -> HttpSettings.of(address.host(), address.port(), options.tls, environment));
     }
 
+    HttpSettings peerHttp() {
+        ListenAddress address = ListenAddress.parse(
+                choose(options.peerListen, "CRONIQ_PEER_LISTEN", none -> null).orElse(":0"));
+        return HttpSettings.of(address.host(), address.port(), options.tls, options.environment);
+    }
+
+    Optional<String> advertise() {
+        return choose(options.advertise, "CRONIQ_ADVERTISE", none -> null);
+    }
+
     private Optional<Metrics> metrics() {
         String path = requireNonNullElse(configuration.settings().metricsPath(), "/metrics");
         return choose(options.metrics, "CRONIQ_METRICS", Settings::metricsListen)

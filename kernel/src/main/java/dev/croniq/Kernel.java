@@ -1,6 +1,7 @@
 package dev.croniq;
 
 import dev.croniq.auth.Access;
+import dev.croniq.cluster.Node;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.engine.CustomSchedules;
 import dev.croniq.engine.Engine;
@@ -32,8 +33,10 @@ import io.vertx.core.Deployable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,6 +55,11 @@ final class Kernel {
     private final Deque<Supplier<Future<?>>> stops = new ArrayDeque<>();
     private final CustomSchedules customSchedules;
     private final Access access;
+    private final Operations ownOperations;
+
+    /** Null on a store that admits one scheduler. */
+    private final @Nullable Node node;
+
     private @Nullable HttpApi api;
     private int port;
 
@@ -63,18 +71,24 @@ final class Kernel {
         Configuration configuration = installation.configuration;
         EventFeed events = new EventFeed(vertx);
         onStop(events::close);
-        Scheduler scheduler = new Scheduler(Leadership.alone(store), this::engineSetup, options.clock, events);
+        node = store.membership()
+                .map(nodes -> new Node(vertx, nodes, store.documents(), configuration, options.clock))
+                .orElse(null);
+        InstantSource clock = node == null ? options.clock : node.clock();
+        Scheduler scheduler = new Scheduler(
+                node == null ? Leadership.alone(store) : node.leadership(), this::engineSetup, clock, events);
         services = new Services(
                 vertx,
                 store,
                 scheduler,
                 events,
                 configuration,
-                new Auditor(store.audit(), options.clock),
+                new Auditor(store.audit(), clock),
                 installation.plugins,
-                options.clock);
-        operations = new KernelOperations(services, options.environment);
-        access = new Access(vertx, store, options.clock, options.environment);
+                clock);
+        ownOperations = new KernelOperations(services, options.environment);
+        operations = node == null ? ownOperations : node.route(ownOperations);
+        access = new Access(vertx, store, clock, options.environment);
         pluginContext = new KernelContext(services, operations, options.environment);
     }
 
@@ -83,13 +97,15 @@ final class Kernel {
         Configuration configuration = installation.configuration;
         configuration.current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
         stops.push(services.events().subscribe(EventLog::write)::unregister);
-        return installation
-                .http()
-                .map(this::serve)
-                .orElseGet(Future::succeededFuture)
+        return (node == null
+                        ? installation
+                                .http()
+                                .map(settings -> serve(settings, false))
+                                .orElseGet(Future::succeededFuture)
+                        : join(node))
                 .compose(serving -> installation
                         .metrics
-                        .map(metrics -> deploy(metrics.verticle(services, operations)))
+                        .map(metrics -> deploy(metrics.verticle(services, ownOperations)))
                         .orElseGet(Future::succeededFuture))
                 .compose(measuring -> deploy(services.scheduler()))
                 .compose(leading -> deploy(new Janitor(
@@ -124,9 +140,22 @@ final class Kernel {
         return port;
     }
 
-    private Future<Void> serve(HttpSettings settings) {
+    /** A node that was not asked to listen still needs a port for its peers. */
+    private Future<Void> join(Node cluster) {
+        Optional<HttpSettings> asked = installation.http();
+        HttpSettings settings = asked.orElseGet(installation::peerHttp);
+        return cluster.prepare()
+                .compose(prepared -> serve(settings, asked.isEmpty()))
+                .compose(serving -> cluster.join(
+                        services.scheduler(), installation.advertise().orElse(null), settings, port, this::deploy));
+    }
+
+    private Future<Void> serve(HttpSettings settings, boolean peersOnly) {
         HttpApi routes = new HttpApi(vertx, access.authenticator(), settings);
-        api = routes;
+        api = peersOnly ? null : routes;
+        if (node != null) {
+            node.guard(routes, peersOnly);
+        }
         WorkRoutes.mount(routes, operations);
         CatalogRoutes.mount(routes, operations);
         HistoryRoutes.mount(routes, operations);
@@ -136,7 +165,8 @@ final class Kernel {
             installation.plugins.call(plugin, () -> plugin.mount(routes, pluginContext));
         }
         onStop(access::stop);
-        return access.start().compose(ready -> deploy(context -> routes.listen().onSuccess(this::listening)));
+        return (peersOnly ? access.watch() : access.start())
+                .compose(ready -> deploy(context -> routes.listen().onSuccess(this::listening)));
     }
 
     private void listening(HttpServer server) {

@@ -41,5 +41,11 @@ final class Options {
     @Nullable
     String metrics;
 
+    @Nullable
+    String advertise;
+
+    @Nullable
+    String peerListen;
+
     HttpSettings.@Nullable Tls tls;
 }

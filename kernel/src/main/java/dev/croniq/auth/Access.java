@@ -75,12 +75,15 @@ public final class Access {
      * dev.croniq.plugin.SetupException} if a variable is wrong.
      */
     public Future<Void> start() {
-        return Future.succeededFuture().compose(start -> bootstrap.run()).map(done -> {
-            timers.add(vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> credentials.watch()));
-            timers.add(vertx.setPeriodic(CLEAN_INTERVAL.toMillis(), timer -> clean()));
-            clean();
-            return null;
-        });
+        return Future.succeededFuture().compose(start -> bootstrap.run()).compose(done -> watch());
+    }
+
+    /** For a node that declares no accounts, and yet may be shown credentials. */
+    public Future<Void> watch() {
+        timers.add(vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> credentials.watch()));
+        timers.add(vertx.setPeriodic(CLEAN_INTERVAL.toMillis(), timer -> clean()));
+        clean();
+        return Future.succeededFuture();
     }
 
     public void stop() {

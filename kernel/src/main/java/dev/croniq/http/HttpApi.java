@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,8 @@ public final class HttpApi implements Routes {
     private final HttpSettings settings;
     private final Router router;
     private final Bridge bridge;
+    private volatile BiConsumer<HttpServerRequest, Handler<HttpServerRequest>> gate =
+            (request, local) -> local.handle(request);
     private final List<Mounted> mounted = new CopyOnWriteArrayList<>();
 
     /**
@@ -111,11 +114,16 @@ public final class HttpApi implements Routes {
                         : " with the certificate %s and the key %s".formatted(tls.certificate(), tls.key()));
         return Future.succeededFuture()
                 .compose(start -> vertx.createHttpServer(options)
-                        .requestHandler(this::handle)
+                        .requestHandler(request -> gate.accept(request, this::handle))
                         .invalidRequestHandler(HttpApi::unreadable)
                         .listen(settings.port(), settings.host()))
                 .recover(failure -> Future.failedFuture(
                         new SetupException("cannot listen on %s: %s".formatted(place, failure.getMessage()), failure)));
+    }
+
+    /** Shows each request to the gate first, which hands on those that this node is to serve. */
+    public void gate(BiConsumer<HttpServerRequest, Handler<HttpServerRequest>> gate) {
+        this.gate = gate;
     }
 
     public List<Mounted> mounted() {

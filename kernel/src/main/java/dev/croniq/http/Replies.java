@@ -9,7 +9,7 @@ import io.vertx.core.http.HttpServerResponse;
 import org.jspecify.annotations.Nullable;
 
 /** Writes answers and refusals as JSON. */
-final class Replies {
+public final class Replies {
     static final CharSequence NO_STORE = HttpHeaders.createOptimized("no-store");
     private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
 
@@ -35,7 +35,7 @@ final class Replies {
         }
     }
 
-    static void refuse(HttpServerResponse response, Throwable failure) {
+    public static void refuse(HttpServerResponse response, Throwable failure) {
         if (response.closed()) {
             return;
         }

@@ -29,6 +29,7 @@ public final class ServerRoutes {
         routes.put("/v1/maintenance", Server.SetMaintenance.class, server::setMaintenance)
                 .scope(ADMIN);
         routes.get("/v1/system/diagnostics", None.class, server::diagnostics).scope(ADMIN);
+        routes.get("/v1/cluster", None.class, server::cluster).scope(RUNNERS_READ);
         routes.get("/v1/plugins", None.class, server::plugins).scope(ADMIN);
 
         Runners runners = operations.runners();

@@ -9,12 +9,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The proxies whose {@code X-Forwarded-} headers are believed. Anyone else could write what they like there. */
 public final class TrustedProxies {
     private final List<IpSubnetFilterRule> networks;
+    private volatile Predicate<HttpServerRequest> fromPeer = request -> false;
 
     private TrustedProxies(List<IpSubnetFilterRule> networks) {
         this.networks = networks;
@@ -25,10 +27,25 @@ public final class TrustedProxies {
         return new TrustedProxies(items(list).map(TrustedProxies::network).toList());
     }
 
+    /** Another node of the cluster is believed wherever it is, once it has shown who it is. */
+    public void trustPeers(Predicate<HttpServerRequest> isFromPeer) {
+        fromPeer = isFromPeer;
+    }
+
+    /** Replaces the headers with what this node believes, before the request goes on to the leader. */
+    public void vouchFor(HttpServerRequest request) {
+        String address = clientAddress(request);
+        String scheme = isSecure(request) ? "https" : "http";
+        request.headers().set("X-Forwarded-For", address).set("X-Forwarded-Proto", scheme);
+    }
+
     /** The address nearest to us that is no trusted proxy. */
     String clientAddress(HttpServerRequest request) {
         List<String> hops = items(String.join(",", request.headers().getAll("X-Forwarded-For")))
                 .toList();
+        if (!hops.isEmpty() && fromPeer.test(request)) {
+            return hops.get(0);
+        }
         String address = request.remoteAddress().hostAddress();
         for (int i = hops.size() - 1; i >= 0 && trusts(address) && literal(hops.get(i)) != null; i--) {
             address = hops.get(i);
@@ -37,9 +54,10 @@ public final class TrustedProxies {
     }
 
     boolean isSecure(HttpServerRequest request) {
-        return request.isSSL()
-                || (trusts(request.remoteAddress().hostAddress())
-                        && "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto")));
+        boolean saysSo = "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
+        return fromPeer.test(request)
+                ? saysSo
+                : request.isSSL() || (saysSo && trusts(request.remoteAddress().hostAddress()));
     }
 
     private boolean trusts(String text) {

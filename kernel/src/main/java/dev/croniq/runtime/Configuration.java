@@ -6,6 +6,7 @@ import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.engine.EngineSettings;
+import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
@@ -34,6 +36,8 @@ public final class Configuration {
     private final Settings startedWith;
     private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
     private volatile Croniqfile current;
+    private volatile Croniqfile own;
+    private volatile @Nullable Function<Croniqfile, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
 
     /** @param path null for a server with no Croniqfile */
@@ -41,11 +45,30 @@ public final class Configuration {
         this.loader = loader;
         this.path = path;
         this.current = read();
+        this.own = current;
         this.startedWith = current.settings();
     }
 
     public Croniqfile current() {
         return current;
+    }
+
+    /** This node's file as it was last loaded. In a cluster, another node's may be in force. */
+    public Croniqfile own() {
+        return sharing == null ? current : own;
+    }
+
+    public void own(Croniqfile file) {
+        own = file;
+    }
+
+    /** From now on a reload goes through this, which stores the file for all nodes and puts it in force. */
+    public void shareThrough(Function<Croniqfile, Future<Void>> cluster) {
+        sharing = cluster;
+    }
+
+    public Optional<Function<Croniqfile, Future<Void>>> sharing() {
+        return Optional.ofNullable(sharing);
     }
 
     public Optional<Path> path() {

@@ -61,7 +61,7 @@ public final class FileWatch extends VerticleBase {
 
     private Map<Path, List<?>> look() {
         Map<Path, List<?>> seen = new HashMap<>();
-        configuration.current().sources().paths().forEach(path -> seen.put(path, stamp(path)));
+        configuration.own().sources().paths().forEach(path -> seen.put(path, stamp(path)));
         // A file that was refused may be mended by creating an import that the running one does not know.
         if (configuration.failedReload().isPresent() && isValid()) {
             seen.clear();

@@ -61,6 +61,9 @@ public final class Scheduler extends VerticleBase {
     private long backoffMillis = FIRST_BACKOFF_MILLIS;
     private boolean stopping;
 
+    /** Whether the setup has changed since the engine that is being loaded took it. */
+    private volatile boolean setupChanged;
+
     /** @param setup is asked at the start of each term */
     public Scheduler(Leadership leadership, Supplier<Engine.Setup> setup, InstantSource wallClock, EventFeed events) {
         this.leadership = leadership;
@@ -126,6 +129,14 @@ public final class Scheduler extends VerticleBase {
         return passedOn.future();
     }
 
+    /** Makes a change to the Croniqfile of the setup, and gives it to the engine if there is one or is about to be. */
+    public Future<Void> reconfigure(Runnable change) {
+        change.run();
+        setupChanged = true;
+        // A term that fails instead is followed by one that starts from the new setup.
+        return tell(this::applySetup).otherwiseEmpty();
+    }
+
     /** Whether commands are refused only because another node leads. That is no fault. */
     public boolean standsBy() {
         return leadership.standsBy();
@@ -174,6 +185,7 @@ public final class Scheduler extends VerticleBase {
     }
 
     private Future<Engine> load(Term term) {
+        setupChanged = false;
         Engine.Setup current = setup.get();
         return term.load(
                         Engine.DOCUMENT_KINDS,
@@ -190,7 +202,15 @@ public final class Scheduler extends VerticleBase {
         }
         loop = new CommitLoop(context, term, engine, this::now, leadership::holds, this::committed);
         loop.run().onFailure(this::recover);
+        if (setupChanged) {
+            loop.submit(new CompletableFuture<>(), this::applySetup);
+        }
         leadership.began();
+    }
+
+    private void applySetup(Engine engine) {
+        Engine.Setup current = setup.get();
+        engine.applyFile(current.file(), current.secrets());
     }
 
     private void committed(Output output, Duration commitTime) {

@@ -34,6 +34,14 @@ public final class ServerCommand extends SessionCommand {
     @Nullable
     String listen;
 
+    @Option(
+            names = "--advertise",
+            paramLabel = "URL",
+            description =
+                    "Where the other nodes of a cluster reach this one (CRONIQ_ADVERTISE). Default: its listen address.")
+    @Nullable
+    String advertise;
+
     @Option(names = "--metrics", paramLabel = "ADDR", description = "Serve Prometheus metrics there (CRONIQ_METRICS).")
     @Nullable
     String metrics;
@@ -95,6 +103,7 @@ public final class ServerCommand extends SessionCommand {
         Croniq.Builder builder = store.builder(session)
                 .environment(environment)
                 .listen(listen)
+                .advertise(advertise)
                 .metrics(metrics)
                 .watch(watch)
                 .onConfigured(configuration -> session.log().forServer(configuration, "info"));

@@ -71,13 +71,7 @@ final class ReloadOperations implements Reload {
 
     private Future<Result> apply(Caller caller, Reading reading) {
         Diff diff = reading.result().diff();
-        return services.scheduler()
-                .tell(engine -> {
-                    engine.applyFile(
-                            reading.file().definitions(), reading.file().secrets());
-                    configuration.adopt(reading.file());
-                    engine.audit(services.auditor().event(caller, "config.reload", "config", "croniqfile", diff));
-                })
+        return putInForce(caller, reading, diff)
                 .onFailure(fault -> failed(ReloadResult.APPLY_ERROR, fault))
                 .map(applied -> {
                     LOG.info(
@@ -91,9 +85,26 @@ final class ReloadOperations implements Reload {
                                 "These settings change only at the next start: {}",
                                 reading.result().pendingRestart());
                     }
-                    configuration.reloadEnded(ReloadResult.SUCCESS, null);
                     return reading.result();
                 });
+    }
+
+    private Future<Void> putInForce(Caller caller, Reading reading, Diff diff) {
+        var cluster = configuration.sharing();
+        if (cluster.isPresent()) {
+            return cluster.get()
+                    .apply(reading.file())
+                    .compose(
+                            shared -> services.auditor().record(caller, "config.reload", "config", "croniqfile", diff));
+        }
+        return services.scheduler()
+                .tell(engine -> {
+                    engine.applyFile(
+                            reading.file().definitions(), reading.file().secrets());
+                    configuration.adopt(reading.file());
+                    engine.audit(services.auditor().event(caller, "config.reload", "config", "croniqfile", diff));
+                })
+                .onSuccess(applied -> configuration.reloadEnded(ReloadResult.SUCCESS, null));
     }
 
     private void failed(ReloadResult result, Throwable cause) {

@@ -130,6 +130,23 @@ record ServerOperations(Services services, @Nullable String label) implements Se
     }
 
     @Override
+    public Future<Cluster> cluster(Caller caller, Operation.None request) {
+        caller.require(Scope.RUNNERS_READ);
+        Node only = new Node(
+                "single",
+                "localhost",
+                null,
+                NodeRole.LEADER,
+                true,
+                Build.CURRENT.version(),
+                services.clock().instant(),
+                0,
+                false,
+                null);
+        return Future.succeededFuture(new Cluster(0, List.of(only)));
+    }
+
+    @Override
     public Future<List<PluginView>> plugins(Caller caller, Operation.None request) {
         caller.require(Scope.ADMIN);
         return Future.succeededFuture(services.plugins().list().stream()

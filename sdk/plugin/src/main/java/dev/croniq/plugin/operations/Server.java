@@ -24,6 +24,36 @@ public interface Server {
 
     Future<List<PluginView>> plugins(Caller caller, Operation.None request);
 
+    /** The kernels that share the store. On SQLite that is this one alone. */
+    Future<Cluster> cluster(Caller caller, Operation.None request);
+
+    /** @param term grows with each change of leader; zero where there can be none */
+    record Cluster(long term, List<Node> nodes) {}
+
+    /**
+     * @param url where the other nodes reach it
+     * @param self whether it is the node that answered
+     * @param clockOffsetMs how far its own clock is ahead of the store's, to the second
+     * @param problem why it cannot lead
+     */
+    record Node(
+            String id,
+            String host,
+            @Nullable String url,
+            NodeRole role,
+            boolean self,
+            String version,
+            Instant lastSeenAt,
+            long clockOffsetMs,
+            boolean croniqfileDiffers,
+            @Nullable String problem) {}
+
+    enum NodeRole {
+        LEADER,
+        STANDBY,
+        LOST
+    }
+
     record Health(
             String status,
             long runnersOnline,

@@ -1,6 +1,8 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.core.Future;
@@ -43,9 +45,12 @@ public interface Triggers {
 
     record Results(List<Result> results) {}
 
+    @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
+    @JsonSubTypes({@JsonSubTypes.Type(Triggered.class), @JsonSubTypes.Type(Refused.class)})
     sealed interface Result {}
 
     /** @param queued how many executions wait, of all jobs */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NONE)
     record Triggered(UUID executionId, int queued, boolean deduplicated, boolean coalesced) implements Result {}
 
     /**

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** One connection to the bridge, and the calls that wait on it. When it breaks, they all fail. */
 final class BridgeSocket implements WebSocket.Listener {
     private static final String PING = "{\"type\":\"ping\"}";
-    private static final long PING_SECONDS = 4;
+
+    /** It is also how soon a missing answer is noticed. */
+    private static final long PING_SECONDS = 1;
 
     private final Servers servers;
     private final Map<String, Pending<?>> pending = new ConcurrentHashMap<>();

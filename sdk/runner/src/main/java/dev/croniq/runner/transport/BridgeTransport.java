@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The protocol over the server's event-bus bridge: one WebSocket, opened when a call needs it. */
 public final class BridgeTransport extends JsonTransport {
-    private final Servers servers;
+
     private final @Nullable String apiKey;
     private final ExecutorService threads = daemonThreads("croniq-bridge");
     private final HttpClient client = HttpClient.newBuilder().executor(threads).build();
@@ -22,7 +22,7 @@ public final class BridgeTransport extends JsonTransport {
     private boolean closed;
 
     public BridgeTransport(Servers servers, @Nullable String apiKey) {
-        this.servers = servers;
+        super(servers);
         this.apiKey = apiKey;
     }
 

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * client costs a runner far more memory and start-up time.
  */
 public final class HttpTransport extends JsonTransport {
-    private final Servers servers;
+
     private final @Nullable String apiKey;
     private final ExecutorService threads = daemonThreads("croniq-http");
 
     public HttpTransport(Servers servers, @Nullable String apiKey) {
-        this.servers = servers;
+        super(servers);
         this.apiKey = apiKey;
     }
 

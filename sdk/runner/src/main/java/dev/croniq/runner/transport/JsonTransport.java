@@ -14,6 +14,11 @@ abstract class JsonTransport implements Transport {
     /** How long an answer may take, beyond the time that the call allows the server to wait. */
     private static final int ANSWER_TIMEOUT_MS = 15_000;
 
+    /** With another address to turn to, polls are kept short, so that a frozen server is left within seconds. */
+    private static final int CLUSTER_WAIT_MS = 3_000;
+
+    private static final int CLUSTER_ANSWER_TIMEOUT_MS = 5_000;
+
     /** How a call is made over HTTP. */
     enum Method {
         GET,
@@ -32,30 +37,30 @@ abstract class JsonTransport implements Transport {
             Wire.Writer body,
             String address,
             Wire.Writer message,
-            long waitMs,
+            int timeoutMs,
             Wire.Reader<T> reader) {
 
         static <T> Call<T> of(
                 Method method, String path, String address, Wire.Writer body, long waitMs, Wire.Reader<T> reader) {
-            return new Call<>(method, path, body, address, body, waitMs, reader);
+            return new Call<>(method, path, body, address, body, (int) waitMs + ANSWER_TIMEOUT_MS, reader);
         }
+    }
 
-        int timeoutMs() {
-            return (int) waitMs + ANSWER_TIMEOUT_MS;
-        }
+    final Servers servers;
+
+    JsonTransport(Servers servers) {
+        this.servers = servers;
     }
 
     abstract <T> CompletableFuture<T> send(Call<T> call);
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
-        return send(Call.of(
-                Method.POST,
-                "/v1/work/poll",
-                "croniq.work.poll",
-                out -> Requests.poll(out, poll),
-                poll.waitMs(),
-                Replies::poll));
+        boolean cluster = servers.size() > 1;
+        Poll sent = cluster ? poll.waitingAtMost(CLUSTER_WAIT_MS) : poll;
+        int timeoutMs = (int) sent.waitMs() + (cluster ? CLUSTER_ANSWER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
+        Wire.Writer body = out -> Requests.poll(out, sent);
+        return send(new Call<>(Method.POST, "/v1/work/poll", body, "croniq.work.poll", body, timeoutMs, Replies::poll));
     }
 
     @Override
@@ -66,7 +71,7 @@ abstract class JsonTransport implements Transport {
                 out -> Requests.events(out, events),
                 "croniq.work.events",
                 out -> Requests.events(out, executionId, events),
-                0,
+                ANSWER_TIMEOUT_MS,
                 Wire::object));
     }
 

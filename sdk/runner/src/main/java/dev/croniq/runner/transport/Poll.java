@@ -21,6 +21,10 @@ public record Poll(
         long waitMs,
         boolean recall) {
 
+    Poll waitingAtMost(long limitMs) {
+        return new Poll(runner, maxInflight, inflight, acks, jobKeys, Math.min(waitMs, limitMs), recall);
+    }
+
     /**
      * @param instanceId new for each start of the runner
      * @param capacity the most that the runner holds, of which one poll may ask for only a part

@@ -1,0 +1,97 @@
+package dev.croniq.cluster;
+
+import dev.croniq.http.HttpSettings;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Secrets;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How the other nodes reach this one. */
+record Advertised(String host, String url, @Nullable String certificate) {
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+
+    /**
+     * Blocks.
+     *
+     * @param given by the operator, where the listen address will not do
+     */
+    static Advertised of(@Nullable String given, HttpSettings settings, int port) throws IOException {
+        HttpSettings.Tls tls = settings.tls();
+        String certificate = tls == null
+                ? null
+                : CERTIFICATE
+                        .matcher(Files.readString(tls.certificate(), StandardCharsets.ISO_8859_1))
+                        .results()
+                        .map(first -> first.group())
+                        .findFirst()
+                        .orElse(null);
+        Optional<InetAddress> machine = machine();
+        String name = machine.map(InetAddress::getHostName).orElse("localhost");
+        if (given != null) {
+            return new Advertised(name, checked(given), certificate);
+        }
+        String host = InetAddress.getByName(settings.host()).isAnyLocalAddress() ? outward(machine) : settings.host();
+        return new Advertised(
+                name,
+                "%s://%s:%d"
+                        .formatted(tls == null ? "http" : "https", host.contains(":") ? "[" + host + "]" : host, port),
+                certificate);
+    }
+
+    private static String checked(String given) {
+        String problem = "'%s' is no address to advertise; write http://HOST:PORT or https://HOST:PORT, with no path"
+                .formatted(Secrets.maskUrls(given));
+        try {
+            URI url = new URI(given.strip());
+            String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+            if (url.getHost() == null
+                    || !scheme.matches("https?")
+                    || url.getPath().length() > 1) {
+                throw new SetupException(problem);
+            }
+            return "%s://%s:%d"
+                    .formatted(
+                            scheme,
+                            url.getHost(),
+                            url.getPort() > 0 ? url.getPort() : scheme.equals("http") ? 80 : 443);
+        } catch (URISyntaxException e) {
+            throw new SetupException(problem, e);
+        }
+    }
+
+    private static Optional<InetAddress> machine() {
+        try {
+            return Optional.of(InetAddress.getLocalHost());
+        } catch (UnknownHostException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The address of the host's name, unless that is the loopback, as it is on Debian. */
+    private static String outward(Optional<InetAddress> machine) throws SocketException {
+        Stream<InetAddress> others = NetworkInterface.networkInterfaces()
+                .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                .flatMap(NetworkInterface::inetAddresses)
+                .filter(Inet4Address.class::isInstance);
+        return Stream.concat(machine.stream(), others)
+                .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
+                .findFirst()
+                .orElse(InetAddress.getLoopbackAddress())
+                .getHostAddress();
+    }
+}

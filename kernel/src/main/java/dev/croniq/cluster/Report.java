@@ -1,0 +1,23 @@
+package dev.croniq.cluster;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node tells the others about itself.
+ *
+ * @param url where they reach it
+ * @param certificate the one that it presents there, in PEM
+ * @param claim the term that it holds or is about to take, or zero; a term that its node does not claim is free
+ * @param croniqfile the fingerprint of its own file, if it has one
+ * @param problem why it cannot lead
+ * @param clockOffsetMs how far its own clock is ahead of the store's
+ */
+record Report(
+        String host,
+        String url,
+        @Nullable String certificate,
+        String version,
+        long claim,
+        @Nullable String croniqfile,
+        @Nullable String problem,
+        long clockOffsetMs) {}
