@@ -55,7 +55,7 @@ final class GuardedSchedule implements Timetable {
     public synchronized Optional<Instant> next(Instant after) {
         Optional<Instant> next = answers.computeIfAbsent(after, at -> ask(() -> timetable.next(at), Optional.empty()));
         if (answers.size() > REMEMBERED) {
-            answers.clear();
+            answers.pollFirstEntry();
         }
         return fault == null ? next : Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.croniq.http;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.auth.Authenticator;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
@@ -40,9 +41,13 @@ final class Bridge {
     }
 
     void admit(RoutingContext context) {
+        String path = context.normalizedPath();
         // SockJS clients ask this before they connect. It tells nothing, and must not use up their ticket.
-        if (context.normalizedPath().equals("/eventbus/info")) {
+        if (path.equals("/eventbus/info")) {
             context.next();
+        } else if (!path.endsWith("/websocket")) {
+            // Among them is a page that would load a script from another site.
+            context.fail(OperationException.notFound("path", path));
         } else {
             gate.admit(
                     context, credential -> context.put(CREDENTIAL, credential).next());

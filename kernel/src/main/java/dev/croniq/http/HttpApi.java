@@ -100,6 +100,9 @@ public final class HttpApi implements Routes {
                 .setMaxInitialLineLength(MAX_REQUEST_LINE)
                 .setMaxWebSocketFrameSize(Requests.MAX_BYTES)
                 .setMaxWebSocketMessageSize(Requests.MAX_BYTES)
+                // Compression would cost each socket some 150 KiB, for messages that are mostly tiny.
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setPerFrameWebSocketCompressionSupported(false)
                 .setIdleTimeout(IDLE_SECONDS);
         HttpSettings.Tls tls = settings.tls();
         if (tls != null) {

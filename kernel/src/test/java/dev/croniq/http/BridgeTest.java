@@ -88,6 +88,8 @@ class BridgeTest {
                 .isEqualTo("runner_id");
         assertThat(runner.call("croniq.work.poll", "[]").get("failureCode").asInt())
                 .isEqualTo(400);
+        String deep = "{'job_key': 'a:b', 'metadata': {'a': %s}}".formatted("[".repeat(31) + "]".repeat(31));
+        assertThat(admin.call("croniq.trigger", deep).get("message").asText()).contains("nested too deeply");
         runner.send("{'type': 'send', 'address': 'croniq.work.poll', 'body': {'runner_id': 'r'}}");
         assertThat(runner.received.take().get("message").asText()).contains("needs a replyAddress");
     }
@@ -108,6 +110,16 @@ class BridgeTest {
         assertThat(new Peer(query, null).ok("croniq.jobs.list", "{}")).hasSize(1);
         for (String refused : List.of(query, RAW, RAW + "?ticket=" + ADMIN_KEY)) {
             assertThatThrownBy(() -> new Peer(refused, null)).rootCause().hasMessageContaining("401");
+        }
+    }
+
+    @Test
+    void sockJsOffersNothingButItsWebSocket() throws Exception {
+        for (String path : List.of("iframe.html", "000/session/eventsource")) {
+            HttpRequest request = HttpRequest.newBuilder(croniq.url().resolve("/eventbus/" + path))
+                    .header("Authorization", "ApiKey " + ADMIN_KEY)
+                    .build();
+            assertThat(http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode()).isEqualTo(404);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.input;
 
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
@@ -21,8 +22,19 @@ final class CheckedParser extends JsonParserDelegate {
         } else if ((token == JsonToken.VALUE_NUMBER_INT && getNumberType() == NumberType.BIG_INTEGER)
                 || (token == JsonToken.VALUE_NUMBER_FLOAT && !Double.isFinite(getDoubleValue()))) {
             throw refusal("is too large a number");
+        } else if (token != null && token.isStructStart() && depth() > Requests.MAX_DEPTH) {
+            // Only a parser of text has this limit built in.
+            throw refusal("is nested too deeply");
         }
         return token;
+    }
+
+    private int depth() {
+        int depth = 0;
+        for (JsonStreamContext at = getParsingContext(); at != null && !at.inRoot(); at = at.getParent()) {
+            depth++;
+        }
+        return depth;
     }
 
     private void check(String text) {

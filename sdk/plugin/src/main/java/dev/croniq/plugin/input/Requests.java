@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     public static final int MAX_BYTES = 4 << 20;
 
-    private static final int MAX_DEPTH = 32;
+    static final int MAX_DEPTH = 32;
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
     private static final ObjectMapper STRICT = strict();
 
