@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The known runners: who owns each id, which process speaks for it, and when it was last heard. */
 final class Roster {
-    /** A sign of life is worth a write now and then, not one for each poll. */
+    /** Signs of life are worth one commit for all runners now and then, not one for each poll. */
     private static final long SAVE_EVERY_MILLIS = Duration.ofMinutes(1).toMillis();
 
     private static final long FLAPPING_WINDOW_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -26,6 +26,7 @@ final class Roster {
     private final Executions executions;
     private final Consumer<Runner> waker;
     private final Map<String, Runner> runners = new TreeMap<>();
+    private long savedAllAt;
 
     Roster(Time time, Journal journal, EngineSettings settings, Executions executions, Consumer<Runner> waker) {
         this.time = time;
@@ -33,6 +34,7 @@ final class Roster {
         this.settings = settings;
         this.executions = executions;
         this.waker = waker;
+        savedAllAt = time.monotonic();
     }
 
     void restore(RunnerProfile profile) {
@@ -112,10 +114,14 @@ final class Roster {
     void heard(Runner runner, boolean changed) {
         runner.seenAt = time.monotonic();
         runner.lost = false;
-        if (changed || runner.seenAt - runner.savedAt >= SAVE_EVERY_MILLIS) {
-            runner.savedAt = runner.seenAt;
-            journal.save(Kind.RUNNER, runner.id(), runner.profile.withLastSeenAt(time.wall()));
+        if (changed) {
+            save(runner);
         }
+    }
+
+    private void save(Runner runner) {
+        runner.savedAt = runner.seenAt;
+        journal.save(Kind.RUNNER, runner.id(), report(runner).profile());
     }
 
     void remove(Runner runner) {
@@ -128,11 +134,18 @@ final class Roster {
         journal.remove(Kind.RUNNER, runner.id());
     }
 
-    void noteLosses() {
+    /** Stores who has been heard lately, and tells of those who have fallen silent. */
+    void sweep() {
+        if (time.monotonic() - savedAllAt >= SAVE_EVERY_MILLIS) {
+            savedAllAt = time.monotonic();
+            runners.values().stream()
+                    .filter(runner -> runner.seenAt > runner.savedAt)
+                    .forEach(this::save);
+        }
         for (Runner runner : runners.values()) {
             if (!runner.lost && status(runner) == RunnerReport.Status.DEAD) {
                 runner.lost = true;
-                journal.save(Kind.RUNNER, runner.id(), report(runner).profile());
+                save(runner);
                 journal.tell(new Event.RunnerLost(runner.id()));
             }
         }

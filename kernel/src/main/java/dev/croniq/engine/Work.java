@@ -128,7 +128,7 @@ public final class Work {
         for (Run run : List.copyOf(executions.leased())) {
             judge(run, requireNonNull(run.lease));
         }
-        roster.noteLosses();
+        roster.sweep();
         Stream<KeyFilter> ofLiveRunners = roster.all().stream()
                 .filter(runner -> !runner.lost && runner.filter != null)
                 .map(runner -> runner.filter);

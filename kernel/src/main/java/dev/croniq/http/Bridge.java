@@ -1,7 +1,7 @@
 package dev.croniq.http;
 
-import dev.croniq.plugin.OperationException;
 import dev.croniq.auth.Authenticator;
+import dev.croniq.plugin.OperationException;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;

@@ -237,6 +237,25 @@ class DispatchTest {
     }
 
     @Test
+    void theSignsOfLifeOfAllRunnersShareOneCommitAMinute() {
+        var world = new World("job a:b { disabled }");
+        for (int second = 0; second < 130; second++) {
+            world.take("r" + second % 10);
+            world.pass("1s");
+            if (second == 9) {
+                world.disk.commits = 0;
+            }
+        }
+        assertThat(world.disk.commits).isEqualTo(2);
+
+        world.restartAfter("0s");
+        List<RunnerReport> runners = world.ask(engine -> engine.work().runners());
+        assertThat(runners)
+                .hasSize(10)
+                .allMatch(runner -> runner.profile().lastSeenAt().isAfter(at("12:01:45")));
+    }
+
+    @Test
     void aTriggerForLaterWaitsForItsTime() {
         var world = new World("job a:b { disabled }");
         world.trigger(new Triggers.Request("a:b", Map.of(), Execution.Overrides.NONE, null, at("13:00")));

@@ -119,7 +119,9 @@ class BridgeTest {
             HttpRequest request = HttpRequest.newBuilder(croniq.url().resolve("/eventbus/" + path))
                     .header("Authorization", "ApiKey " + ADMIN_KEY)
                     .build();
-            assertThat(http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode()).isEqualTo(404);
+            assertThat(http.send(request, HttpResponse.BodyHandlers.discarding())
+                            .statusCode())
+                    .isEqualTo(404);
         }
     }
 
