@@ -453,6 +453,23 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/calendars/{id}/days:
+    get:
+      operationId: listCalendarDays
+      tags: [Calendars]
+      summary: Say which days of a month are closed, and by what
+      x-scope: calendars:read
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+        - {name: month, in: query, schema: {type: string, pattern: '^\d{4}-\d{2}$'}, description: 'Such as 2031-12. This one, unless given.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/CalendarDay'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/executions:
     get:
       operationId: listExecutions
@@ -770,6 +787,41 @@ paths:
           description: OK
           content:
             application/json: {schema: {$ref: '#/components/schemas/Forecast'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dashboard/jobs:
+    get:
+      operationId: listJobRows
+      tags: [Insights]
+      summary: List a page of jobs, each with what is wrong with it and its recent results
+      description: Results, and with them the trouble failing, need executions:read too.
+      x-scope: jobs:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: search, in: query, schema: {type: string}, description: 'A part of the key, the description or a tag, in any letter case.'}
+        - {name: tag, in: query, schema: {type: string}}
+        - {name: show, in: query, schema: {$ref: '#/components/schemas/JobChoice'}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/JobPage'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dashboard/overview:
+    get:
+      operationId: getOverview
+      tags: [Insights]
+      summary: Count jobs, the results of the last 6 hours and the fires of the next 3
+      description: It covers all jobs, so a client that is limited to some is refused.
+      x-scope: executions:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Overview'}}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/runners:
@@ -1992,6 +2044,13 @@ components:
         timezone: {type: [string, 'null']}
         rules: {type: [string, 'null']}
 
+    CalendarDay:
+      type: object
+      required: [date, closed_by]
+      properties:
+        date: {type: string, format: date}
+        closed_by: {type: [string, 'null'], description: 'The rule or holiday. Null for a day that is open, if only within a window.'}
+
     Runner:
       type: object
       required: [runner_id, status, capabilities, max_inflight, inflight, last_poll_at, tags]
@@ -2227,6 +2286,62 @@ components:
         end: {type: string, format: date-time}
         count: {type: integer}
         jobs: {type: array, items: {type: string}, description: The first 200 by key.}
+
+    JobChoice:
+      type: string
+      description: Jobs come by key, but those that need attention by gravity, and upcoming ones by their next fire.
+      enum: [attention, running, upcoming, paused]
+
+    JobPage:
+      type: object
+      required: [total, jobs]
+      properties:
+        total: {type: integer, description: 'How many match, on all pages.'}
+        jobs: {type: array, items: {$ref: '#/components/schemas/JobRow'}}
+
+    JobRow:
+      type: object
+      required: [job, timezone, trouble, recent]
+      properties:
+        job: {$ref: '#/components/schemas/Job'}
+        timezone: {type: string}
+        trouble: {oneOf: [{$ref: '#/components/schemas/Trouble'}, {type: 'null'}]}
+        recent: {type: array, items: {$ref: '#/components/schemas/Result'}, description: 'Its last 15 executions, newest first.'}
+
+    Trouble:
+      type: object
+      required: [kind, detail]
+      properties:
+        kind: {type: string, enum: [broken, no_runner, overdue, failing], description: The gravest that applies. A paused job does not count as failing.}
+        detail: {type: string}
+
+    Result:
+      type: object
+      required: [id, state, scheduled_for, duration_ms]
+      properties:
+        id: {type: string, format: uuid}
+        state: {$ref: '#/components/schemas/ExecutionState'}
+        scheduled_for: {type: string, format: date-time}
+        duration_ms: {type: [integer, 'null']}
+
+    Overview:
+      type: object
+      required: [jobs, paused, failed_reload, timeline]
+      properties:
+        jobs: {type: integer}
+        paused: {type: integer}
+        failed_reload: {type: [string, 'null'], description: 'If the last reload failed. Only admins get the cause.'}
+        timeline: {type: array, items: {$ref: '#/components/schemas/Quarter'}}
+
+    Quarter:
+      type: object
+      description: A quarter of an hour.
+      required: [start, ok, err, planned]
+      properties:
+        start: {type: string, format: date-time}
+        ok: {type: integer}
+        err: {type: integer}
+        planned: {type: integer, description: Fires that are still to come.}
 
     Health:
       type: object

@@ -53,6 +53,8 @@ public final class CatalogRoutes {
         routes.post("/v1/calendars", 201, Calendars.Create.class, calendars::create)
                 .scope(CALENDARS_WRITE);
         routes.get("/v1/calendars/{id}", Calendars.Id.class, calendars::get).scope(CALENDARS_READ);
+        routes.get("/v1/calendars/{id}/days", Calendars.Month.class, calendars::days)
+                .scope(CALENDARS_READ);
         routes.put("/v1/calendars/{id}", Calendars.Update.class, calendars::update)
                 .scope(CALENDARS_WRITE);
         routes.delete("/v1/calendars/{id}", Calendars.Id.class, calendars::delete)

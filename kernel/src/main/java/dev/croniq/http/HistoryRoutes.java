@@ -7,6 +7,7 @@ import static dev.croniq.plugin.operations.Scope.EXECUTIONS_READ;
 import static dev.croniq.plugin.operations.Scope.JOBS_READ;
 
 import dev.croniq.plugin.http.Routes;
+import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Insights;
@@ -59,5 +60,10 @@ public final class HistoryRoutes {
                 .scope(EXECUTIONS_READ);
         routes.get("/v1/dashboard/forecast", Insights.ForecastQuery.class, insights::forecast)
                 .scope(JOBS_READ);
+
+        Dashboard dashboard = operations.dashboard();
+        routes.get("/v1/dashboard/jobs", Dashboard.JobQuery.class, dashboard::jobs)
+                .scope(JOBS_READ);
+        routes.get("/v1/dashboard/overview", None.class, dashboard::overview).scope(EXECUTIONS_READ);
     }
 }

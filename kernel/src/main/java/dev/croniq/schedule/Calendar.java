@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
@@ -81,6 +82,17 @@ public final class Calendar {
                         "a calendar has at most " + MOST_RULES + " rules; one can list many dates");
             }
         }
+    }
+
+    /** Names the rule or holiday that closes the whole day, if any does. */
+    public Optional<String> closedBy(LocalDate date) {
+        return ruleClosing(date).map(rule -> rule.reason(date));
+    }
+
+    private Optional<Rule> ruleClosing(LocalDate date) {
+        return rules.stream()
+                .filter(rule -> !Bits.has(rule.openDays(date.withDayOfMonth(1)), date.getDayOfMonth()))
+                .findFirst();
     }
 
     String name() {
@@ -158,10 +170,7 @@ public final class Calendar {
             long reading = at + ZonedTimes.offsetAt(zoneRules, at);
             LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(reading, Times.DAY));
             int minute = Math.floorMod(reading, Times.DAY) / 60;
-            return rules.stream()
-                    .filter(rule ->
-                            closesDays && !Bits.has(rule.openDays(date.withDayOfMonth(1)), date.getDayOfMonth()))
-                    .findFirst()
+            return (closesDays ? ruleClosing(date) : Optional.<Rule>empty())
                     .or(() ->
                             rules.stream().filter(rule -> !rule.allows(minute)).findFirst())
                     .map(rule -> "calendar " + name + ": " + rule.reason(date))

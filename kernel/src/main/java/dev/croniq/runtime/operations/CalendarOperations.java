@@ -2,6 +2,7 @@ package dev.croniq.runtime.operations;
 
 import dev.croniq.engine.Defined;
 import dev.croniq.engine.Engine;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Caller;
@@ -9,8 +10,11 @@ import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runtime.Diff;
 import dev.croniq.runtime.Services;
+import dev.croniq.schedule.Calendar;
 import io.vertx.core.Future;
+import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +36,33 @@ record CalendarOperations(Services services) implements Calendars {
     public Future<CalendarView> get(Caller caller, Id request) {
         caller.require(Scope.CALENDARS_READ);
         return services.scheduler().ask(engine -> view(engine.catalog().calendar(request.id())));
+    }
+
+    @Override
+    public Future<List<Day>> days(Caller caller, Month request) {
+        caller.require(Scope.CALENDARS_READ);
+        YearMonth month = request.month() == null
+                ? YearMonth.from(services.clock().instant().atOffset(ZoneOffset.UTC))
+                : month(request.month());
+        return services.scheduler()
+                .ask(engine -> engine.catalog().calendar(request.id()).value())
+                // The first look at a country's holidays loads them.
+                .compose(definition ->
+                        services.vertx().executeBlocking(() -> days(Calendar.of(definition), month), false));
+    }
+
+    private static List<Day> days(Calendar calendar, YearMonth month) {
+        return month.atDay(1)
+                .datesUntil(month.plusMonths(1).atDay(1))
+                .map(date -> new Day(date.toString(), calendar.closedBy(date).orElse(null)))
+                .toList();
+    }
+
+    private static YearMonth month(String text) {
+        if (!text.matches("(19[7-9]|[2-9]\\d\\d)\\d-(0[1-9]|1[0-2])")) {
+            throw OperationException.invalid("invalid_value", "month", "month must read like 2031-12, from 1970 on");
+        }
+        return YearMonth.parse(text);
     }
 
     @Override

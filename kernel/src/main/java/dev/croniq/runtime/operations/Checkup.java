@@ -87,7 +87,7 @@ record Checkup(
                 .toList();
     }
 
-    private static String need(Job job) {
+    static String need(Job job) {
         Routing routing = job.routing();
         return (job.command() == null ? "a runner with a handler for it" : "a shell runner")
                 + (routing.runnerId() == null ? "" : ", with the id " + routing.runnerId())

@@ -2,6 +2,7 @@ package dev.croniq.runtime.operations;
 
 import dev.croniq.engine.Defined;
 import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Insights;
@@ -80,6 +81,11 @@ public final class KernelOperations implements Operations {
     @Override
     public Insights insights() {
         return new InsightOperations(services);
+    }
+
+    @Override
+    public Dashboard dashboard() {
+        return new DashboardOperations(services);
     }
 
     @Override

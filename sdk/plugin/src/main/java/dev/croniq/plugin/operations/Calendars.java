@@ -13,6 +13,9 @@ public interface Calendars {
 
     Future<CalendarView> get(Caller caller, Id request);
 
+    /** Each day of one month, in the calendar's own zone. */
+    Future<List<Day>> days(Caller caller, Month request);
+
     Future<CalendarView> create(Caller caller, Create request);
 
     Future<CalendarView> update(Caller caller, Update request);
@@ -21,6 +24,12 @@ public interface Calendars {
     Future<Void> delete(Caller caller, Id request);
 
     record Id(String id) {}
+
+    /** @param month such as {@code 2031-12}; null means this one */
+    record Month(String id, @Nullable String month) {}
+
+    /** @param closedBy the rule or holiday; null for a day that is open, if only within a window */
+    record Day(String date, @Nullable String closedBy) {}
 
     /** @param rules the {@code include} and {@code exclude} lines of a Croniqfile */
     record Create(String name, @Nullable String timezone, String rules) {}

@@ -22,6 +22,8 @@ public interface Operations {
 
     Insights insights();
 
+    Dashboard dashboard();
+
     Server server();
 
     Language language();

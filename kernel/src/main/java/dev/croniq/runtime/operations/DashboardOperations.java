@@ -1,0 +1,110 @@
+package dev.croniq.runtime.operations;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.croniq.engine.JobReport;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Dashboard;
+import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.Statistics;
+import dev.croniq.plugin.store.Statistics.Tally;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record DashboardOperations(Services services) implements Dashboard {
+    private static final int USUAL_PAGE = 50;
+    private static final int LARGEST_PAGE = 200;
+    private static final int RECENT = 15;
+    private static final Duration QUARTER = Duration.ofMinutes(15);
+    private static final Duration PAST = Duration.ofHours(6);
+    private static final Insights.ForecastQuery AHEAD = new Insights.ForecastQuery(180, 15, null);
+    private static final Tally NOTHING = new Tally(0, 0, 0, 0, 0);
+
+    @Override
+    public Future<JobPage> jobs(Caller caller, JobQuery request) {
+        caller.require(Scope.JOBS_READ);
+        int offset = Checks.within("offset", request.offset(), 0, 0, Integer.MAX_VALUE);
+        int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, LARGEST_PAGE);
+        // What the history says is only for those who may read it.
+        boolean withHistory = caller.has(Scope.EXECUTIONS_READ);
+        Future<List<Statistics.LastResults>> results =
+                withHistory ? services.store().statistics().lastResults() : Future.succeededFuture(List.of());
+        return results.compose(last -> services.scheduler()
+                        .ask(engine -> new JobBoard(engine.work().runners(), last, engine.now())))
+                .compose(board -> services.withJobs(caller, jobs -> board.select(jobs, request))
+                        .compose(selected -> {
+                            List<Future<JobRow>> rows = selected.stream()
+                                    .skip(offset)
+                                    .limit(limit)
+                                    .map(job -> row(job, board, withHistory))
+                                    .toList();
+                            return Future.all(rows).map(all -> new JobPage(selected.size(), all.list()));
+                        }));
+    }
+
+    private Future<JobRow> row(JobReport job, JobBoard board, boolean withHistory) {
+        return (withHistory
+                        ? services.store()
+                                .history()
+                                .executions(ExecutionFilter.newest(RECENT)
+                                        .withJobKey(job.job().key()))
+                        : Future.succeededFuture(List.<Execution>of()))
+                .map(found -> board.row(job, found, services.secrets()));
+    }
+
+    @Override
+    public Future<Overview> overview(Caller caller, Operation.None request) {
+        caller.require(Scope.EXECUTIONS_READ);
+        caller.requireAllJobs();
+        Instant now = services.clock().instant();
+        Instant start = Instant.ofEpochSecond(now.getEpochSecond() / QUARTER.toSeconds() * QUARTER.toSeconds())
+                .minus(PAST);
+        return services.store()
+                .statistics()
+                .byQuarter(start)
+                .compose(past -> services.withJobs(
+                        caller,
+                        jobs -> new Overview(
+                                jobs.size(),
+                                jobs.stream().filter(job -> job.pause() != null).count(),
+                                failedReload(caller),
+                                timeline(
+                                        start,
+                                        past,
+                                        new Forecaster(AHEAD, now).of(jobs).buckets()))));
+    }
+
+    /** The cause may quote the Croniqfile, which only admins may read. */
+    private @Nullable String failedReload(Caller caller) {
+        return services.configuration()
+                .failedReload()
+                .map(failed -> caller.has(Scope.ADMIN)
+                        ? failed.message()
+                        : "The file has an error, so the earlier one stays in force. An admin can see the cause.")
+                .orElse(null);
+    }
+
+    private static List<Quarter> timeline(Instant start, List<Statistics.Quarter> past, List<Insights.Fires> ahead) {
+        Map<Instant, Tally> tallies =
+                past.stream().collect(toMap(Statistics.Quarter::start, Statistics.Quarter::tally));
+        Map<Instant, Long> planned = ahead.stream().collect(toMap(Insights.Fires::start, Insights.Fires::count));
+        return Stream.iterate(start, at -> at.plus(QUARTER))
+                .limit(PAST.dividedBy(QUARTER) + ahead.size())
+                .map(at -> {
+                    Tally tally = tallies.getOrDefault(at, NOTHING);
+                    return new Quarter(
+                            at, tally.completed(), tally.failed() + tally.dead(), planned.getOrDefault(at, 0L));
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.croniq.plugin.operations;
+
+import dev.croniq.plugin.model.Execution;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Definitions and history joined, so that a page needs one small answer however many jobs there are. */
+public interface Dashboard {
+    /** One page of jobs, each with what is wrong with it and its recent results. */
+    Future<JobPage> jobs(Caller caller, JobQuery request);
+
+    Future<Overview> overview(Caller caller, Operation.None request);
+
+    /** Jobs come by key, but those that need attention by gravity, and upcoming ones by their next fire. */
+    enum Show {
+        ATTENTION,
+        RUNNING,
+        UPCOMING,
+        PAUSED
+    }
+
+    /** @param search a part of the key, the description or a tag, in any letter case */
+    record JobQuery(
+            @Nullable String jobKey,
+            @Nullable String search,
+            @Nullable String tag,
+            @Nullable Show show,
+            @Nullable Integer offset,
+            @Nullable Integer limit) {}
+
+    /** @param total how many match, on all pages */
+    record JobPage(int total, List<JobRow> jobs) {}
+
+    /** @param recent newest first */
+    record JobRow(
+            Jobs.JobView job, String timezone, @Nullable Trouble trouble, List<Result> recent) {}
+
+    record Trouble(Kind kind, String detail) {
+        /** The gravest first. */
+        public enum Kind {
+            BROKEN,
+            NO_RUNNER,
+            OVERDUE,
+            FAILING
+        }
+    }
+
+    record Result(
+            UUID id,
+            Execution.State state,
+            Instant scheduledFor,
+            @Nullable Long durationMs) {}
+
+    record Overview(int jobs, long paused, @Nullable String failedReload, List<Quarter> timeline) {}
+
+    /** The results of a quarter of an hour, and the fires that are still to come in it. */
+    record Quarter(Instant start, long ok, long err, long planned) {}
+}
