@@ -17,6 +17,7 @@
   <modules>
     <module>store-sqlite</module>
     <module>store-postgres</module>
+    <module>mcp</module>
     <module>notify-shell</module>
     <module>notify-webhook</module>
     <module>notify-mail</module>

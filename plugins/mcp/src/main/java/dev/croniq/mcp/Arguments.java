@@ -1,0 +1,141 @@
+package dev.croniq.mcp;
+
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Requests;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The arguments of one tool: those of its request record, with the few differences that the tool declares. */
+final class Arguments<Q> {
+    private static final String TIME = "An RFC 3339 time, such as 2030-01-31T08:00:00Z.";
+    private static final String SCHEDULE =
+            "A cron expression, a duration such as 5m, or a Croniqfile schedule such as 'every weekday at 09:00'.";
+
+    /** An argument means the same in every tool. Those whose names say it all are left out. */
+    private static final Map<String, String> MEANINGS = Map.ofEntries(
+            entry("job_key", "Such as billing:invoice."),
+            entry("trigger_id", "A schedule's id, from list_schedules."),
+            entry("cron_expression", SCHEDULE),
+            entry("schedule", SCHEDULE),
+            entry("timezone", "An IANA zone, such as Europe/Vienna."),
+            entry("calendar", "The name of a calendar, which limits the days."),
+            entry("window", "Limits the time of day, such as 08:00..18:00."),
+            entry("rules", "Lines of a Croniqfile calendar, such as 'exclude annual 12-25'."),
+            entry("timeout", "A duration such as 30s or 5m, or none."),
+            entry("max_retries", "All attempts, the first included."),
+            entry("require", "Capabilities that the runner must have."),
+            entry("prefer", "Capabilities that the runner should have."),
+            entry("idempotency_key", "A repeated call with the same key runs nothing more."),
+            entry("since", TIME),
+            entry("until", TIME),
+            entry("run_at", TIME + " Absent means now."),
+            entry("until_id", "For the next page: the id of the last item seen."),
+            entry("after_seq", "For the next page: the seq of the last line seen."),
+            entry("offset", "For the next page: how many items to skip."),
+            entry("wait_ms", "How long to wait for it to finish."));
+
+    private final Class<Q> request;
+    private final ObjectNode schema;
+    private final ObjectNode properties;
+    private final Map<String, String> fields = new HashMap<>();
+
+    Arguments(Class<Q> request) {
+        this.request = request;
+        schema = Schemas.input(request).put("additionalProperties", false);
+        properties = schema.withObjectProperty("properties");
+    }
+
+    void rename(String field, String argument) {
+        fields.put(argument, field);
+        properties.set(argument, requireNonNull(properties.remove(field)));
+        if (schema.path("required").valueStream().anyMatch(name -> name.asText().equals(field))) {
+            schema.withArrayProperty("required")
+                    .removeIf(name -> name.asText().equals(field))
+                    .add(argument);
+        }
+    }
+
+    void omit(String field) {
+        properties.remove(field);
+    }
+
+    void range(String argument, int least, int usual, int most) {
+        properties.set(
+                argument,
+                Schemas.typed("integer")
+                        .put("minimum", least)
+                        .put("maximum", most)
+                        .put("default", usual));
+    }
+
+    ObjectNode schema() {
+        ObjectNode described = schema.deepCopy();
+        MEANINGS.forEach((name, meaning) -> {
+            if (described.path("properties").get(name) instanceof ObjectNode property) {
+                property.put("description", meaning);
+            }
+        });
+        return described;
+    }
+
+    /** Fills in defaults. Unlike REST it refuses unknown names: a model that makes up {@code dry_run} must hear of it. */
+    ObjectNode check(Map<String, Object> given) {
+        ObjectNode checked = Json.MAPPER.valueToTree(given);
+        for (String name : given.keySet()) {
+            if (!properties.has(name)) {
+                List<String> known =
+                        properties.propertyStream().map(Map.Entry::getKey).toList();
+                throw invalid(
+                        name,
+                        "is no argument of this tool, which takes "
+                                + (known.isEmpty() ? "none" : String.join(", ", known)));
+            }
+        }
+        properties.forEachEntry((name, property) -> {
+            JsonNode value = checked.path(name);
+            if (property.has("default")) {
+                checked.set(name, checked.hasNonNull(name) ? inRange(name, value, property) : property.get("default"));
+            } else if (value.isTextual() && property.path("type").asText().equals("array")) {
+                checked.putArray(name).add(value);
+            }
+        });
+        return checked;
+    }
+
+    Q bind(ObjectNode checked) {
+        ObjectNode body = Json.MAPPER.createObjectNode();
+        checked.forEachEntry((name, value) -> body.set(fields.getOrDefault(name, name), value));
+        return Requests.convert(body, request);
+    }
+
+    /** The refusal's message, with the tool's name for the field that it is about. */
+    String reword(OperationException refusal) {
+        String message = refusal.getMessage();
+        for (Map.Entry<String, String> renamed : fields.entrySet()) {
+            if (message.startsWith(renamed.getValue() + " ")) {
+                return renamed.getKey() + message.substring(renamed.getValue().length());
+            }
+        }
+        return message;
+    }
+
+    private static JsonNode inRange(String name, JsonNode value, JsonNode property) {
+        int least = property.path("minimum").asInt();
+        int most = property.path("maximum").asInt();
+        if (!value.isInt() || value.asInt() < least || value.asInt() > most) {
+            throw invalid(name, "must be a whole number from %d to %d".formatted(least, most));
+        }
+        return value;
+    }
+
+    private static OperationException invalid(String name, String problem) {
+        return OperationException.invalid("invalid_value", name, name + " " + problem);
+    }
+}
