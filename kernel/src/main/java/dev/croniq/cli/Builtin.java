@@ -110,6 +110,7 @@ enum Builtin {
             case API_KEYS -> new ApiKeysCommand(session);
             case RESET_PASSWORD -> new ResetPasswordCommand(session);
             case BACKUP -> new BackupCommand(session);
+            case COPY_STORE -> new CopyStoreCommand(session);
             case DOCTOR -> new DoctorCommand.Full(session);
             case PLUGINS -> new PluginsCommand(session);
             case COMPLETION -> new CompletionCommand(session);
