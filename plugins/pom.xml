@@ -21,6 +21,7 @@
     <module>notify-shell</module>
     <module>notify-webhook</module>
     <module>notify-mail</module>
+    <module>crontab</module>
   </modules>
 
   <dependencies>

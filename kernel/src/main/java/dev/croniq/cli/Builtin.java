@@ -86,7 +86,7 @@ enum Builtin {
             case QUICKSTART -> new QuickstartCommand(session);
             case INIT -> new InitCommand(session);
             case SERVER -> new ServerCommand(session).withDoctor();
-            case RUNNER -> new RunnerCommand(session);
+            case RUNNER -> new RunnerCommand(session).withEnroll();
             case STATUS -> new StatusCommand(session);
             case JOBS -> new JobsCommand(session);
             case TRIGGER -> new TriggerCommand(session);

@@ -2,9 +2,12 @@ package dev.croniq.plugin.cli;
 
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Language;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 
 /**
@@ -31,6 +34,17 @@ public interface Croniqfiles {
     Conversion convert(String cronExpression);
 
     /**
+     * The reverse of {@link #convert}. It leaves the spread out.
+     *
+     * @param hostZone is kept for a schedule that fires alike there
+     * @throws OperationException if Linux cron cannot fire at the same times
+     */
+    CronFields toCron(ScheduleDefinition schedule, ZoneId hostZone);
+
+    /** The next fires of a schedule that names no calendar. */
+    List<Instant> next(ScheduleDefinition schedule, Instant after, int count);
+
+    /**
      * @param definitions with secrets in clear
      * @param blocks the top-level blocks that plugins claim
      */
@@ -38,4 +52,7 @@ public interface Croniqfiles {
 
     /** @param daysBoth whether the schedule needs the option {@code days both} to fire at the same times */
     record Conversion(String schedule, boolean daysBoth) {}
+
+    /** @param fields five, or {@code @reboot}, to be read in the zone */
+    record CronFields(String fields, ZoneId zone) {}
 }

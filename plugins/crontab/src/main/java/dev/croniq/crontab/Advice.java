@@ -1,0 +1,83 @@
+package dev.croniq.crontab;
+
+import dev.croniq.crontab.Crontab.Dialect;
+import dev.croniq.crontab.Crontab.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Points out likely mistakes, passwords, and idioms that mean something else under a runner. It quotes no value. */
+final class Advice {
+    private static final String USE_PLACEHOLDER = "looks like a password. To keep it out of the Croniqfile, the store"
+            + " and the logs, set it with env { NAME {env.NAME} } or {file./path}";
+    private static final Pattern SECRET_NAME = Pattern.compile(
+            "(?i)(?:.*(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|APIKEY)|(?:.*_)?(?:PASS|KEY)|.*_PWD)(?:_(?!FILE|PATH|DIR).*)?");
+    private static final Pattern SECRET_TEXT = Pattern.compile("(?i)://[^:/@\\s]*+:[^$@\\s][^@\\s]{0,200}@"
+            + "|(?:password|passwd|passphrase|_pwd|secret|token|api[_-]?key)=[\"']?+[^$\\s\"']"
+            + "|--(?:password|token) [\"']?+[^$\\s\"'-]|bearer [^$\\s]"
+            + "|(?:mysql|mariadb).{0,200}\\s(?-i:-p)[\"']?+[^$\\s\"']|curl.{0,200}\\s(?:-u|--user) ?[^\\s:]++:[^$\\s]");
+    private static final Pattern GUARD = Pattern.compile("(?:test|\\[|command -v) [^|;]*&&[^|]*");
+    private static final Pattern MEANT_AS_INPUT =
+            Pattern.compile("(?s)(?!.*\\bdate\\b[^|;&)]*\\+).*[^\\s=+'\"]\\s*|.*[\"']");
+
+    private Advice() {}
+
+    static boolean isAboutPassword(String advice) {
+        return advice.endsWith(USE_PLACEHOLDER);
+    }
+
+    static List<String> about(Variable variable, Dialect dialect) {
+        List<String> advice = new ArrayList<>();
+        String name = variable.name();
+        String value = variable.value();
+        if ((SECRET_NAME.matcher(name).matches() && !value.isEmpty() && !value.startsWith("/"))
+                || SECRET_TEXT.matcher(value).find()) {
+            advice.add(name + " " + USE_PLACEHOLDER);
+        } else if (value.startsWith("~") || value.matches("(?s).*\\$[{(A-Za-z].*")) {
+            advice.add("cron expands nothing in a variable, so %s keeps its $ or ~ as it stands".formatted(name));
+        }
+        if (!variable.quoted() && value.matches("(?s).*[ \\t]#.*|[\"'].*")) {
+            advice.add("the comment or the unmatched quote is part of the value of " + name);
+        }
+        if (name.equals("CRON_TZ") && !value.isEmpty() && dialect == Dialect.VIXIE) {
+            advice.add("the jobs below follow CRON_TZ, as in cronie. Debian's cron ignores it; there, remove it first");
+        }
+        if (name.equals("TZ")) {
+            advice.add("TZ reaches the commands, but does not move their schedules; --timezone does");
+        }
+        return advice;
+    }
+
+    /** @param written the command as the line has it */
+    static List<String> about(String written, CommandText read, Dialect dialect) {
+        List<String> advice = new ArrayList<>();
+        String command = read.command();
+        if (read.stdin() != null) {
+            advice.add(
+                    MEANT_AS_INPUT.matcher(command).matches() && quotesAreClosed(command)
+                            ? "the text after the bare % is the command's input; write \\% if you meant a percent sign"
+                            : "a bare % cuts this command short, under cron and so here; it probably lacks a backslash: \\%");
+        }
+        if (dialect == Dialect.VIXIE && written.contains("\\\\")) {
+            advice.add("\\\\ stays as it is, as in cronie; Debian's cron makes one backslash of it");
+        }
+        if (SECRET_TEXT.matcher(written).find()) {
+            advice.add("the command holds what " + USE_PLACEHOLDER);
+        }
+        if (GUARD.matcher(command).matches()) {
+            advice.add(
+                    "when its test fails it exits with 1, which counts as a failure; 'success_codes 0 1' allows that");
+        }
+        if (command.stripTrailing().endsWith("&") && !command.contains("2>") && !command.contains("&>")) {
+            advice.add("the run ends with its shell, and a child in the background dies if it prints after that; remove"
+                    + " the final &, or put >FILE 2>&1 before it");
+        }
+        return advice;
+    }
+
+    private static boolean quotesAreClosed(String command) {
+        return IntStream.of('"', '\'', '`')
+                .allMatch(quote -> command.chars().filter(c -> c == quote).count() % 2 == 0);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.croniq.crontab;
+
+import dev.croniq.plugin.cli.Croniqfiles;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * What one job line means.
+ *
+ * @param fields its schedule as written
+ * @param env the variables that the crontab sets for it
+ * @param mailsOnlyFailures cronie's {@code -n}
+ */
+record CronJob(
+        int line,
+        String fields,
+        Croniqfiles.Conversion schedule,
+        String user,
+        CommandText text,
+        Map<String, String> env,
+        boolean mailsOnlyFailures,
+        String description) {
+    static final String DEFAULT_SHELL = "/bin/sh";
+    static final String DEFAULT_PATH = "/usr/bin:/bin";
+
+    /** Empty if it is not set, which cron mostly treats alike. */
+    String variable(String name) {
+        return env.getOrDefault(name, "");
+    }
+
+    /** Who gets its output; empty means nobody. */
+    String mailTo() {
+        String recipients =
+                env.getOrDefault("MAILTO", user.replaceFirst(":.*", "")).strip();
+        return recipients.equals("/dev/null") ? "" : recipients;
+    }
+
+    /** cronie ignores a delay that is no number, or longer than a day. */
+    Duration randomDelay() {
+        String minutes = variable("RANDOM_DELAY");
+        return Duration.ofMinutes(
+                minutes.matches("\\d{1,4}") && Integer.parseInt(minutes) <= 24 * 60 ? Integer.parseInt(minutes) : 0);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.croniq.crontab;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+
+/**
+ * Names jobs after what they run. A name depends neither on the line's number nor on its schedule or options, so it
+ * outlasts most edits.
+ */
+final class Keys {
+    private static final int MOST_WORDS = 3;
+    private static final int LONGEST = 48;
+    private static final Pattern SETTING = Pattern.compile("\\b\\w++=(?:\"[^\"]*+\"|'[^']*+'|[^\\s;]*+)");
+    private static final Pattern SEPARATOR = Pattern.compile("&&|\\|\\||;");
+    private static final Pattern END = Pattern.compile("(?s)(?:\\s\\d?&?[<>]|[|<>]|\\s#).*");
+    private static final Pattern PRELUDE =
+            Pattern.compile("\\[\\[?|test|if|elif|for|while|cd|sleep|source|\\.|export|set|umask|command|fi|done|}");
+    private static final Pattern WRAPPER = Pattern.compile(
+            "then|do|else|[{(]|exec|env|sudo|nice|ionice|nohup|flock|timeout"
+                    + "|chronic|time|bundle|(?:ba|z|da)?sh|(?:php|python|perl|ruby|node)[\\d.]*+|.*\\.(?:lock|lck|pid)|\\d.*");
+    private static final Pattern PLAIN = Pattern.compile("[\\p{L}][\\p{L}\\d_.:-]*+");
+
+    private Keys() {}
+
+    /** One name for each job, all different. */
+    static List<String> of(List<CronJob> jobs) {
+        List<String> names =
+                jobs.stream().map(job -> name(job.text().command())).toList();
+        names = distinguished(
+                names,
+                i -> hash(jobs.get(i).user() + jobs.get(i).text().command().strip()));
+        names = distinguished(names, i -> hash(jobs.get(i).fields()));
+        Map<String, Integer> seen = new HashMap<>();
+        List<String> twins = names;
+        return distinguished(names, i -> String.valueOf(seen.merge(twins.get(i), 1, Integer::sum)));
+    }
+
+    static String slug(String text) {
+        String slug = text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d_]+", "-");
+        slug = slug.substring(0, slug.offsetByCodePoints(0, Math.min(LONGEST, slug.codePointCount(0, slug.length()))))
+                .replaceAll("^-|-$", "");
+        return slug.isEmpty() ? "job" : slug;
+    }
+
+    /** Every job of a clash gets the suffix, so that the order of the lines decides nothing. */
+    private static List<String> distinguished(List<String> names, Function<Integer, String> suffix) {
+        Map<String, Long> uses = names.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> names.get(i) + (uses.getOrDefault(names.get(i), 0L) > 1 ? "-" + suffix.apply(i) : ""))
+                .toList();
+    }
+
+    private static String name(String command) {
+        for (String step : SEPARATOR.split(SETTING.matcher(command).replaceAll(""), -1)) {
+            List<String> words =
+                    List.of(END.matcher(step).replaceFirst("").strip().split("\\s+", -1));
+            if (PRELUDE.matcher(basename(words.get(0))).matches() || words.contains("-e")) {
+                continue;
+            }
+            List<String> named = program(words);
+            if (!named.isEmpty()) {
+                return slug(String.join(" ", named));
+            }
+        }
+        return slug(basename(SETTING.matcher(command).replaceAll("").strip().split("\\s", 2)[0]));
+    }
+
+    /** The program and its first plain arguments. What follows an option may be its value, a password even. */
+    private static List<String> program(List<String> words) {
+        List<String> named = new ArrayList<>();
+        String before = "";
+        for (String word : words) {
+            String name = basename(word);
+            if (named.isEmpty() && PRELUDE.matcher(name).matches()) {
+                break;
+            }
+            boolean counts = named.isEmpty()
+                    ? !WRAPPER.matcher(name).matches() && !before.equals("-u")
+                    : (!before.startsWith("-") || word.startsWith("/")) && !word.contains("://") && !word.contains("@");
+            if (counts && named.size() < MOST_WORDS && PLAIN.matcher(name).matches()) {
+                named.add(name.replaceFirst("\\.(?:sh|py|pl|php|rb|js|jar)$", ""));
+            }
+            before = word;
+        }
+        return named;
+    }
+
+    private static String basename(String word) {
+        String path = word.replaceAll("[\"']", "").replaceFirst("/$", "");
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    private static String hash(String text) {
+        CRC32 crc = new CRC32();
+        crc.update(text.getBytes(StandardCharsets.UTF_8));
+        return HexFormat.of().toHexDigits((short) crc.getValue());
+    }
+}

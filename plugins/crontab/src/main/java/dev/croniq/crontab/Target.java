@@ -1,0 +1,20 @@
+package dev.croniq.crontab;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.cli.Hosts;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where and how imported jobs run.
+ *
+ * @param host null for any host
+ * @param timezone the source host's, which a crontab does not state
+ */
+record Target(@Nullable String host, String user, ZoneId timezone, boolean paused) {
+    /** The first part of job keys, to which {@code croniq runner enroll} limits a host. */
+    String namespace() {
+        return requireNonNullElse(host, Hosts.ANY);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.croniq.crontab;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The variables in force at the end of a crontab that is being written. A crontab can change one, but not unset it. */
+final class Variables {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*+");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@+:,./-]++");
+
+    private final Map<String, String> set =
+            new LinkedHashMap<>(Map.of("SHELL", CronJob.DEFAULT_SHELL, "PATH", CronJob.DEFAULT_PATH));
+
+    /** @param prefix goes before the job's command, to hide the variables of the jobs above */
+    record Change(String lines, String prefix) {}
+
+    static String shellWord(String text) {
+        return PLAIN_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    Variables copy() {
+        Variables copy = new Variables();
+        copy.adopt(this);
+        return copy;
+    }
+
+    void adopt(Variables other) {
+        set.putAll(other.set);
+    }
+
+    Change become(Map<String, String> env, String user) {
+        Map<String, String> wanted = new LinkedHashMap<>(env);
+        // Cron itself reads these, so they go back to what their absence means.
+        Map<String, String> absent = Map.of(
+                "PATH", CronJob.DEFAULT_PATH, "MAILTO", user, "MAILFROM", "", "CRON_TZ", "", "RANDOM_DELAY", "0");
+        List<String> stale = new ArrayList<>();
+        for (String name : set.keySet()) {
+            if (absent.containsKey(name)) {
+                wanted.putIfAbsent(name, absent.get(name));
+            } else if (!wanted.containsKey(name) && name.matches("\\w+")) {
+                stale.add(name);
+            }
+        }
+        StringBuilder lines = new StringBuilder();
+        wanted.forEach((name, value) -> {
+            if (!value.equals(set.put(name, value))) {
+                lines.append(assignment(name, value));
+            }
+        });
+        return new Change(lines.toString(), stale.isEmpty() ? "" : "unset " + String.join(" ", stale) + "; ");
+    }
+
+    private static String assignment(String name, String value) {
+        boolean bare = !value.isEmpty() && value.equals(value.strip()) && "\"'".indexOf(value.charAt(0)) < 0;
+        String quote = bare ? "" : value.contains("\"") ? "'" : "\"";
+        if (!NAME.matcher(name).matches() || value.matches("(?s).*[\r\n].*") || (!bare && value.contains(quote))) {
+            throw new NotCarried("a crontab cannot hold its variable " + name);
+        }
+        return name + "=" + quote + value + quote + "\n";
+    }
+}

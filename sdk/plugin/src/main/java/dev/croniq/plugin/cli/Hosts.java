@@ -1,0 +1,43 @@
+package dev.croniq.plugin.cli;
+
+import dev.croniq.plugin.Environment;
+import dev.croniq.plugin.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The names of hosts, as shell runners offer them in the capability {@code host:NAME}. */
+public final class Hosts {
+    /** Stands for no host in particular. */
+    public static final String ANY = "any";
+
+    public static final String CAPABILITY_PREFIX = "host:";
+
+    private Hosts() {}
+
+    /**
+     * The name that was given, or else the one that a runner started here would offer. It is safe in a job key, a glob
+     * and a shell script.
+     */
+    public static String named(@Nullable String given, Map<String, String> environment) {
+        String name = Optional.ofNullable(given)
+                .or(() -> new Environment(environment).text("RUNNER_HOST"))
+                .orElseGet(Hosts::own);
+        if (!name.matches("\\w[\\w.-]{0,127}")) {
+            throw new SetupException(
+                    "'%s' is no host name; give --host with what 'uname -n' prints there".formatted(name));
+        }
+        return name;
+    }
+
+    private static String own() {
+        try (InputStream out = new ProcessBuilder("uname", "-n").start().getInputStream()) {
+            return new String(out.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new SetupException("cannot tell this host's name; give --host", e);
+        }
+    }
+}
