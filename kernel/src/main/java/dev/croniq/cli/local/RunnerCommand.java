@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,6 +47,10 @@ public final class RunnerCommand extends SessionCommand {
 
     public RunnerCommand(Session session) {
         super(session);
+    }
+
+    public CommandLine withEnroll() {
+        return new CommandLine(this).addSubcommand(new EnrollCommand(session));
     }
 
     @Override

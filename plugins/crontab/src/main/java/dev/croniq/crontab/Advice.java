@@ -70,8 +70,9 @@ final class Advice {
                     "when its test fails it exits with 1, which counts as a failure; 'success_codes 0 1' allows that");
         }
         if (command.stripTrailing().endsWith("&") && !command.contains("2>") && !command.contains("&>")) {
-            advice.add("the run ends with its shell, and a child in the background dies if it prints after that; remove"
-                    + " the final &, or put >FILE 2>&1 before it");
+            advice.add(
+                    "the run ends with its shell, and what a child in the background prints later is lost; put >FILE 2>&1"
+                            + " before the final &");
         }
         return advice;
     }

@@ -88,17 +88,21 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
         for (String indented : texts) {
             String line = EDGES.matcher(indented).replaceFirst("").replaceFirst("\r$", "");
             if (line.length() > LONGEST_LINE) {
-                throw new SetupException("%s:%d is longer than the limit of 10,000 characters".formatted(name, lines.size() + 1));
+                throw new SetupException(
+                        "%s:%d is longer than the limit of 10,000 characters".formatted(name, lines.size() + 1));
             }
             lines.add(new Line(lines.size() + 1, kind(line), line));
         }
         if (lines.stream().noneMatch(line -> line.kind() == Kind.JOB)) {
- warnings.add("it holds no job");
- }
+            warnings.add("it holds no job");
+        }
         Crontab crontab = new Crontab(name, lines, warnings);
-        long variables = crontab.lines(Kind.VARIABLE).stream().mapToLong(line -> line.text().length()).sum();
+        long variables = crontab.lines(Kind.VARIABLE).stream()
+                .mapToLong(line -> line.text().length())
+                .sum();
         if (variables * crontab.lines(Kind.JOB).size() > MOST_VARIABLE_TEXT) {
-            throw new SetupException(name + ": its variables, repeated for each job, pass the limit of 8 MiB; split it");
+            throw new SetupException(
+                    name + ": its variables, repeated for each job, pass the limit of 8 MiB; split it");
         }
         return crontab;
     }

@@ -73,7 +73,8 @@ final class Detection {
             }
             if (startsWithCommand(job)) {
                 withoutUser = requireNonNullElse(withoutUser, line);
-            } else if (USERS.contains(job.firstWord()) || SHELL_START.matcher(job.afterFirstWord()).lookingAt()) {
+            } else if (USERS.contains(job.firstWord())
+                    || SHELL_START.matcher(job.afterFirstWord()).lookingAt()) {
                 withUser = requireNonNullElse(withUser, line);
             } else {
                 unclear = requireNonNullElse(unclear, line);

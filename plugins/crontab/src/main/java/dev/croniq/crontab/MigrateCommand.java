@@ -104,7 +104,10 @@ public final class MigrateCommand implements Callable<Integer> {
                 }
             }
         }
-        output.write(migration.finish(), migration.holdsPassword(), spec.commandLine().getOut());
+        output.write(
+                migration.finish(),
+                migration.holdsPassword(),
+                spec.commandLine().getOut());
         return summary.print(spec.commandLine().getErr());
     }
 

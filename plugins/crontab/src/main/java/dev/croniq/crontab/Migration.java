@@ -74,8 +74,8 @@ final class Migration {
     }
 
     boolean holdsPassword() {
- return holdsPassword;
- }
+        return holdsPassword;
+    }
 
     /** The Croniqfile, laid out. */
     String finish() {
@@ -118,7 +118,8 @@ final class Migration {
             }
             reading.advice().getOrDefault(line.number(), List.of()).forEach(advice -> summary.warn(place, advice));
         }
-        holdsPassword |= reading.advice().values().stream().flatMap(List::stream).anyMatch(Advice::isAboutPassword);
+        holdsPassword |=
+                reading.advice().values().stream().flatMap(List::stream).anyMatch(Advice::isAboutPassword);
         long variables = crontab.lines(Kind.VARIABLE).stream()
                 .filter(line -> !reading.faults().containsKey(line.number()))
                 .count();

@@ -35,7 +35,10 @@ final class Output {
                 Files.createDirectories(folder);
             }
             if (!force || !Files.exists(file)) {
-                Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(ownerOnly ? "rw-------" : "rw-rw-rw-")));
+                Files.createFile(
+                        file,
+                        PosixFilePermissions.asFileAttribute(
+                                PosixFilePermissions.fromString(ownerOnly ? "rw-------" : "rw-rw-rw-")));
             }
             Files.writeString(file, text);
         } catch (FileAlreadyExistsException e) {

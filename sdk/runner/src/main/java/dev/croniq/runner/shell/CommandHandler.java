@@ -35,6 +35,7 @@ final class CommandHandler implements Handler {
         Launcher.Launch launch = launcher.start(command, job);
         Process process = launch.process();
         var errors = new ErrorTail();
+        var spare = new SpareReaders(process);
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
             var out = new Output(stdout, 1, line -> job.log(JobContext.Level.INFO, masked(line)));
@@ -58,6 +59,8 @@ final class CommandHandler implements Handler {
                 String as = command.user() == null ? "" : " as user '" + command.user() + "'";
                 throw new JobFailure("cannot start the command" + as + errors.suffix());
             }
+        } finally {
+            spare.discardTheRest();
         }
         if (!command.succeeded(process.exitValue())) {
             throw new JobFailure("exit " + process.exitValue() + errors.suffix());

@@ -23,10 +23,16 @@ import java.util.stream.Stream;
  * runs as root; and text arrives as UTF-8, which Java would mangle in arguments under the C locale.
  */
 final class Launcher {
+    private static final String DEFAULT_SIGNALS = "--default-signal";
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
     private final Map<String, String> inherited;
     private final Optional<String> setsid = Host.tool("setsid");
+
+    /** Java 17 starts processes with SIGQUIT blocked, which is how some daemons are told to stop. GNU env undoes it. */
+    private final Optional<String> env = Host.tool("env")
+            .filter(path ->
+                    Host.ask("env", DEFAULT_SIGNALS, "/bin/sh", "-c", ":").isPresent());
 
     /** A process that waits to be released. */
     record Launch(Process process, String script) {
@@ -57,6 +63,7 @@ final class Launcher {
     private Launch start(String script, Account account) throws IOException {
         List<String> argv = new ArrayList<>();
         setsid.ifPresent(argv::add);
+        env.ifPresent(path -> argv.addAll(List.of(path, DEFAULT_SIGNALS)));
         argv.addAll(account.switchCommand());
         argv.addAll(List.of("/bin/sh", "-s"));
         var builder = new ProcessBuilder(argv);

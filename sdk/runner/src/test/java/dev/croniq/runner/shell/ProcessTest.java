@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.runner.FakeServer;
 import dev.croniq.runner.transport.Ack;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +56,29 @@ class ProcessTest extends ShellFixture {
 
     @Test
     void aBackgroundChildThatNeverStopsWritingDoesNotHoldTheRun() {
-        assertThat(server.result(submit("yes & sleep 0.1")).status()).isEqualTo(Ack.Status.SUCCESS);
+        List<String> lines = output(submit("(sleep 0.05; exec timeout 60 yes >&2) & echo $!; sleep 0.2"));
+
+        String pid =
+                lines.stream().filter(line -> line.matches("\\d+")).findFirst().orElseThrow();
+        assertThat(running(pid)).isTrue();
+        ProcessHandle.of(Long.parseLong(pid)).ifPresent(ProcessHandle::destroy);
+    }
+
+    @Test
+    void aBackgroundChildMayStillPrintAfterTheRun() throws IOException {
+        output(submit(
+                "(timeout 60 sh -c 'until [ -e go ]; do sleep 0.05; done'; echo a && echo b >&2 && touch alive) &",
+                "workdir",
+                folder.toString()));
+        Files.createFile(folder.resolve("go"));
+
+        eventually(() -> Files.exists(folder.resolve("alive")));
+    }
+
+    @Test
+    void aJobCanBeStoppedWithSigquit() {
+        assertThat(server.result(submit("ulimit -c 0; kill -QUIT $$; exit 0")).error())
+                .isEqualTo("exit 131");
     }
 
     @Test

@@ -1,0 +1,43 @@
+package dev.croniq.runner.shell;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Keeps a command's output pipes open after its run, as cron does, so that a child in the background is not killed by
+ * SIGPIPE when it prints. The JDK closes its own ends when the process exits, so these come from {@code /proc}.
+ */
+final class SpareReaders {
+    private final List<InputStream> pipes = new ArrayList<>();
+
+    /** Call it before the process is released. */
+    SpareReaders(Process process) {
+        try {
+            pipes.add(new FileInputStream("/proc/" + process.pid() + "/fd/1"));
+            pipes.add(new FileInputStream("/proc/" + process.pid() + "/fd/2"));
+        } catch (IOException noProc) {
+            // The pipes then close with the run.
+        }
+    }
+
+    /** Throws away whatever is written from now on. Each thread ends with the last writer, usually at once. */
+    void discardTheRest() {
+        for (InputStream pipe : pipes) {
+            Thread thread = new Thread(() -> discard(pipe), "croniq-leftover-output");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private static void discard(InputStream pipe) {
+        try (pipe) {
+            pipe.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException broken) {
+            // Nobody waits for this output.
+        }
+    }
+}
