@@ -37,6 +37,9 @@ class StartFaultsIT extends WithProduct {
 
     @Test
     void aPortInUse() throws IOException {
+        // A server that did start would warn of the missing zone, and that nobody can sign in.
+        product.env("CRONIQ_API_KEY", null).env("CRONIQ_API_KEY_SCOPES", null);
+        product.write("Croniqfile", "job a:b { every day at 02:00 }");
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + taken.getLocalPort();
             assertOneLine(product.run("server", "-l", address), address, "in use");

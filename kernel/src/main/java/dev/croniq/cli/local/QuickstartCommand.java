@@ -78,7 +78,7 @@ public final class QuickstartCommand extends SessionCommand {
         builder.listen(address)
                 .watch(true)
                 .onConfigured(configuration -> session.log().forServer(configuration, "warn"));
-        try (Croniq croniq = builder.start();
+        try (Croniq croniq = session.log().holdDuring(builder::start);
                 RunFeed feed = new RunFeed(croniq.services(), out())) {
             Signals.on("HUP", () -> stop.complete(null));
             LocalAccounts accounts =

@@ -77,7 +77,7 @@ public final class ServerCommand extends SessionCommand {
         CompletableFuture<Croniq> started = new CompletableFuture<>();
         // Unhandled, a SIGHUP during the start would end the process.
         Signals.on("HUP", () -> started.join().reload());
-        try (Croniq croniq = builder().start()) {
+        try (Croniq croniq = session.log().holdDuring(builder()::start)) {
             started.complete(croniq);
             Configuration configuration = croniq.services().configuration();
             log.info(

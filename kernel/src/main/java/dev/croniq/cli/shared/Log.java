@@ -9,11 +9,14 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.runtime.Configuration;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -46,11 +49,15 @@ public final class Log extends Handler {
             "java",
             "jdk",
             "sun");
+    private static final int LONGEST_HOLD_SECONDS = 10;
     private static final Pattern SECRET_VARIABLE = Pattern.compile("CRONIQ_.*(KEY|PASSWORD|SECRET)");
 
     private final Environment environment;
     /** The JDK forgets a logger, and its level, unless someone holds it. */
     private final Map<String, Logger> libraries = new HashMap<>();
+
+    private final List<LogRecord> held = new ArrayList<>();
+    private boolean holding;
 
     private volatile LogFormat format = LogFormat.TEXT;
     private volatile PrintStream output = System.err;
@@ -76,14 +83,38 @@ public final class Log extends Handler {
         apply(configuration.settings(), defaultLevel);
     }
 
-    @Override
-    public void publish(LogRecord entry) {
-        if (isLoggable(entry)) {
-            Secrets secrets = fileSecrets.get();
-            String line = format.render(entry, text -> Secrets.maskUrls(secrets.mask(maskVariables(text))));
-            output.writeBytes((line + "\n").getBytes(StandardCharsets.UTF_8));
-            flush();
+    /**
+     * Holds entries back while a server starts, and drops them if it fails, so that the cause is the only line. A slow
+     * start, or one that is being debugged, is shown as it goes.
+     */
+    public <T> T holdDuring(Supplier<T> start) {
+        synchronized (this) {
+            holding = true;
         }
+        CompletableFuture.delayedExecutor(LONGEST_HOLD_SECONDS, TimeUnit.SECONDS)
+                .execute(() -> release(true));
+        try {
+            T started = start.get();
+            release(true);
+            return started;
+        } finally {
+            release(false);
+        }
+    }
+
+    @Override
+    public synchronized void publish(LogRecord entry) {
+        if (!isLoggable(entry)) {
+            return;
+        }
+        if (holding && !Logger.getLogger("").isLoggable(Level.FINE)) {
+            held.add(entry);
+            return;
+        }
+        Secrets secrets = fileSecrets.get();
+        String line = format.render(entry, text -> Secrets.maskUrls(secrets.mask(maskVariables(text))));
+        output.writeBytes((line + "\n").getBytes(StandardCharsets.UTF_8));
+        flush();
     }
 
     @Override
@@ -94,6 +125,14 @@ public final class Log extends Handler {
     @Override
     public void close() {
         flush();
+    }
+
+    private synchronized void release(boolean show) {
+        holding = false;
+        if (show) {
+            held.forEach(this::publish);
+        }
+        held.clear();
     }
 
     private String maskVariables(String text) {
