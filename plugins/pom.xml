@@ -22,6 +22,7 @@
     <module>notify-webhook</module>
     <module>notify-mail</module>
     <module>crontab</module>
+    <module>ui</module>
   </modules>
 
   <dependencies>

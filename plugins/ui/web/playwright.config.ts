@@ -1,0 +1,23 @@
+import { execSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+const chromium =
+  process.env.CHROMIUM ??
+  execSync("command -v chromium || command -v chromium-browser || command -v google-chrome").toString().trim();
+
+export default defineConfig({
+  testDir: "test",
+  outputDir: "../target/browser-test",
+  reporter: "list",
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    locale: "en-US",
+    timezoneId: "Europe/Vienna",
+    actionTimeout: 30_000,
+    screenshot: "only-on-failure",
+    // The name stands for a plain-HTTP host, where browsers withhold Web Locks. It leads to loopback.
+    launchOptions: { executablePath: chromium, args: ["--host-resolver-rules=MAP plain.test 127.0.0.1"] },
+  },
+});

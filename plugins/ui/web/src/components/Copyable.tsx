@@ -1,0 +1,39 @@
+import { Copy } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { closeDialog, openDialog } from "./dialogs";
+import { toast } from "./Toasts";
+
+/** A click selects the whole text, which is all that plain HTTP allows: it has no clipboard API. */
+export function Copyable({ text }: { text: string }): ReactNode {
+  return (
+    <div className="copyable">
+      <code>{text}</code>
+      {isSecureContext && (
+        <Button
+          icon={Copy}
+          kind="quiet"
+          aria-label="Copy"
+          onClick={() => void navigator.clipboard.writeText(text).then(() => toast("Copied"))}
+        />
+      )}
+    </div>
+  );
+}
+
+export function showSecret(title: string, secret: string): void {
+  openDialog(
+    <Dialog title={title}>
+      <div className="form">
+        <p>Copy it now. Only its hash is stored, so it cannot be shown again.</p>
+        <Copyable text={secret} />
+        <footer>
+          <Button kind="primary" onClick={closeDialog}>
+            Done
+          </Button>
+        </footer>
+      </div>
+    </Dialog>,
+  );
+}

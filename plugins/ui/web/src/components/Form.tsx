@@ -1,0 +1,67 @@
+import { useMutation } from "@tanstack/react-query";
+import { createContext, useState, type ReactNode, type SubmitEvent } from "react";
+import { ApiError, messageOf } from "@/api/errors";
+import { Button } from "./Button";
+import { Notice } from "./Notice";
+
+export interface Values {
+  /** As typed. Empty if the form has no such field. */
+  raw: (name: string) => string;
+  text: (name: string) => string;
+  all: (name: string) => string[];
+  has: (name: string) => boolean;
+}
+
+export interface FormProps {
+  submit: string;
+  danger?: boolean;
+  onSubmit: (values: Values) => Promise<unknown>;
+  /** Stands beside the submit button. */
+  secondary?: ReactNode;
+  children?: ReactNode;
+}
+
+/** The refusal that belongs to one of the form's fields. */
+export const FieldFault = createContext<{ field: string; message: string } | undefined>(undefined);
+
+function valuesOf(form: HTMLFormElement): Values {
+  const data = new FormData(form);
+  const all = (name: string) => data.getAll(name).filter((value) => typeof value === "string");
+  const raw = (name: string) => all(name)[0] ?? "";
+  return { raw, all, text: (name) => raw(name).trim(), has: (name) => data.has(name) };
+}
+
+/** A refusal shows at the field that it names, or else above the buttons. */
+export function Form({ submit, danger, onSubmit, secondary, children }: FormProps): ReactNode {
+  const [field, setField] = useState<string>();
+  const { mutate, error, isPending } = useMutation({ mutationFn: onSubmit });
+
+  function handle(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    mutate(valuesOf(form), {
+      onError: (failure) => {
+        const name = failure instanceof ApiError ? failure.field?.replace(/\[.*/, "") : undefined;
+        const input = form.elements.namedItem(name ?? "");
+        setField(input instanceof HTMLElement ? name : undefined);
+        if (input instanceof HTMLElement) {
+          input.closest("details")?.setAttribute("open", "");
+          input.focus();
+        }
+      },
+    });
+  }
+
+  return (
+    <form className="form" onSubmit={handle}>
+      <FieldFault value={error && field ? { field, message: messageOf(error) } : undefined}>{children}</FieldFault>
+      {error && !field && <Notice tone="bad">{messageOf(error)}</Notice>}
+      <footer>
+        {secondary}
+        <Button type="submit" kind={danger ? "danger" : "primary"} disabled={isPending}>
+          {submit}
+        </Button>
+      </footer>
+    </form>
+  );
+}

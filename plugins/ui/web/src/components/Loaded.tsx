@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import { isPassing, messageOf } from "@/api/errors";
+import { Notice } from "./Notice";
+
+interface Props<T> {
+  query: { data: T | undefined; error: unknown };
+  children: (data: T) => ReactNode;
+}
+
+/** Draws a query's data once it is there. What was read last stays on screen while the server is away. */
+export function Loaded<T>({ query: { data, error }, children }: Props<T>): ReactNode {
+  if (error && (data === undefined || !isPassing(error))) {
+    return <Notice tone="bad">{messageOf(error)}</Notice>;
+  }
+  return data === undefined ? <Loading /> : children(data);
+}
+
+export function Loading(): ReactNode {
+  return (
+    <p className="loading" role="status">
+      Loading…
+    </p>
+  );
+}

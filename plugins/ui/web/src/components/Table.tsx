@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+
+export interface Column<T> {
+  title: string;
+  cell: (row: T) => ReactNode;
+  /** Takes the place of the title, which screen readers still get. */
+  head?: ReactNode;
+  /** `fill` shares the spare width and cuts long text, `end` is for figures, and `fit` for buttons. */
+  layout?: "fill" | "end" | "fit";
+  /** Left out where there is little room. */
+  minor?: boolean;
+}
+
+interface Props<T> {
+  label: string;
+  rows: readonly T[];
+  columns: (Column<T> | false)[];
+  rowKey: (row: T) => string;
+  current?: string;
+  empty?: ReactNode;
+}
+
+export function Table<T>({ label, rows, columns, rowKey, current, empty }: Props<T>): ReactNode {
+  if (rows.length === 0) {
+    return empty;
+  }
+  const shown = columns.filter((column) => column !== false);
+  return (
+    <div className="table">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {shown.map(({ title, head, layout, minor }) => (
+              <th key={title} scope="col" data-layout={layout} data-minor={minor}>
+                <span className={layout === "fit" ? "unseen" : undefined}>{title}</span>
+                {head}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={rowKey(row)} aria-current={rowKey(row) === current || undefined}>
+              {shown.map(({ title, cell, layout, minor }) => (
+                <td key={title} data-layout={layout} data-minor={minor}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

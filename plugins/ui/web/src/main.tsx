@@ -1,0 +1,24 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { BrowserRouter } from "react-router";
+import { queries } from "@/api/client";
+import { restoreSession } from "@/api/session";
+import { App } from "@/shell/App";
+import "@/styles/base.css";
+import "@/styles/shell.css";
+import "@/styles/controls.css";
+import "@/styles/content.css";
+import "@/styles/overlays.css";
+
+void restoreSession();
+
+createRoot(document.getElementById("root") ?? document.body).render(
+  <StrictMode>
+    <QueryClientProvider client={queries}>
+      <BrowserRouter>
+        <App />
+      </BrowserRouter>
+    </QueryClientProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { api, client } from "@/api/client";
+import { invalid } from "@/api/errors";
+import { forgetSession } from "@/api/session";
+import { Input } from "@/components/Fields";
+import { Form, type Values } from "@/components/Form";
+import { Card, Page } from "@/components/Page";
+import { humanize } from "@/lib/text";
+import { PersonalTokens } from "./PersonalTokens";
+
+async function changePassword(values: Values): Promise<void> {
+  const body = { old_password: values.raw("old_password"), new_password: values.raw("new_password") };
+  if (body.new_password !== values.raw("repeated")) {
+    throw invalid("repeated", "this differs from the new password");
+  }
+  await client.POST("/v1/users/me/change-password", { body });
+  forgetSession();
+}
+
+export default function AccountPage(): ReactNode {
+  const me = api.useQuery("get", "/v1/users/me").data;
+  return (
+    <Page title="Your account" lead={me && `${me.username} · ${humanize(me.role)}`}>
+      <div className="with-aside">
+        <PersonalTokens />
+        <Card title="Password">
+          <Form submit="Change password" onSubmit={changePassword}>
+            <Input
+              name="old_password"
+              label="Current password"
+              type="password"
+              autoComplete="current-password"
+              required
+            />
+            <Input
+              name="new_password"
+              label="New password"
+              type="password"
+              autoComplete="new-password"
+              required
+              hint="It ends all your sign-ins and personal tokens."
+            />
+            <Input name="repeated" label="New password again" type="password" autoComplete="new-password" required />
+          </Form>
+        </Card>
+      </div>
+    </Page>
+  );
+}

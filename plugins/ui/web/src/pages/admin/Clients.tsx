@@ -1,0 +1,169 @@
+import { KeyRound, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, bodyOf, client } from "@/api/client";
+import type { Api } from "@/api/types";
+import { Badge, Tags } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { showSecret } from "@/components/Copyable";
+import { confirm, FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Input } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { Loaded } from "@/components/Loaded";
+import { Menu } from "@/components/Menu";
+import { Empty } from "@/components/Notice";
+import { Card } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { act } from "@/components/Toasts";
+import { parseList } from "@/lib/text";
+import { Keys } from "./Keys";
+import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
+
+type Client = Api["ApiClient"];
+
+export function Clients(): ReactNode {
+  const query = api.useQuery("get", "/v1/api-clients");
+  return (
+    <>
+      <Card
+        title="API clients"
+        actions={
+          <Button icon={Plus} onClick={() => edit()}>
+            New client
+          </Button>
+        }
+        flush
+      >
+        <Loaded query={query}>
+          {(clients) => (
+            <Table
+              label="API clients"
+              rows={clients}
+              rowKey={({ client_id }) => client_id}
+              columns={[
+                {
+                  title: "Client",
+                  layout: "fill",
+                  cell: ({ name, managed_by }) => (
+                    <>
+                      <span className="name">{name}</span> {managed_by === "env" && <Tags tags={["environment"]} />}
+                    </>
+                  ),
+                },
+                {
+                  title: "State",
+                  cell: ({ is_active }) => (is_active ? <Badge tone="good">Active</Badge> : <Badge>Inactive</Badge>),
+                },
+                {
+                  title: "Scopes",
+                  minor: true,
+                  cell: ({ scopes }) => <div className="wrap muted">{scopes.join(", ")}</div>,
+                },
+                {
+                  title: "Jobs",
+                  minor: true,
+                  cell: ({ job_keys }) => <div className="wrap muted">{job_keys.join(", ") || "all"}</div>,
+                },
+                { title: "Actions", layout: "fit", cell: (one) => one.managed_by === "api" && <Actions of={one} /> },
+              ]}
+              empty={
+                <Empty icon={KeyRound} title="No API clients">
+                  <p>Runners and scripts act as a client, with its scopes. Create one to get its first key.</p>
+                </Empty>
+              }
+            />
+          )}
+        </Loaded>
+      </Card>
+      <Keys clients={query.data ?? []} />
+    </>
+  );
+}
+
+async function makeKey({ client_id, name }: Client): Promise<void> {
+  const { raw_key } = await bodyOf(client.POST("/v1/api-keys", { body: { client_id } }));
+  showSecret(`A key for ${name}`, raw_key);
+}
+
+function edit(old?: Client): void {
+  async function save(values: Values) {
+    const body = {
+      name: values.text("name"),
+      scopes: values.all("scopes") as Api["Scope"][],
+      job_keys: parseList(values.text("job_keys")),
+      capabilities: parseList(values.text("capabilities")),
+    };
+    await (old
+      ? client.PUT("/v1/api-clients/{id}", { params: { path: { id: old.client_id } }, body })
+      : makeKey(await bodyOf(client.POST("/v1/api-clients", { body }))));
+  }
+  openDialog(
+    <FormDialog
+      title={old ? `Edit ${old.name}` : "New API client"}
+      submit={old ? "Save" : "Create with a key"}
+      onSubmit={save}
+    >
+      <Input
+        name="name"
+        label="Name"
+        defaultValue={old?.name}
+        required
+        hint={!old && "The scopes that are ticked at first are those of a runner."}
+      />
+      <ScopeChecks checked={old?.scopes ?? RUNNER_SCOPES} />
+      <div className="fields">
+        <Input
+          name="job_keys"
+          label="Only these jobs"
+          placeholder="billing:*, etl:sync"
+          defaultValue={old?.job_keys.join(", ")}
+          hint="Empty means all"
+        />
+        <Input
+          name="capabilities"
+          label="Only these capabilities"
+          defaultValue={old?.capabilities.join(", ")}
+          hint="Empty means any"
+        />
+      </div>
+    </FormDialog>,
+  );
+}
+
+function Actions({ of }: { of: Client }): ReactNode {
+  const params = { path: { id: of.client_id } };
+  const setActive = (is_active: boolean) => client.PUT("/v1/api-clients/{id}", { params, body: { is_active } });
+  const consequence = "Its keys stop working at once, for runners that are connected too.";
+  return (
+    <Menu
+      label={`More for ${of.name}`}
+      items={[
+        { label: "New key", onClick: () => act(() => makeKey(of)) },
+        { label: "Edit", onClick: () => edit(of) },
+        of.is_active
+          ? {
+              label: "Deactivate",
+              onClick: () =>
+                confirm({
+                  title: `Deactivate ${of.name}?`,
+                  consequence,
+                  verb: "Deactivate",
+                  action: () => setActive(false),
+                }),
+            }
+          : { label: "Activate", onClick: () => act(() => setActive(true)) },
+        {
+          label: "Delete",
+          danger: true,
+          onClick: () =>
+            confirm({
+              title: `Delete ${of.name}?`,
+              consequence,
+              verb: "Delete client",
+              action: () => client.DELETE("/v1/api-clients/{id}", { params }),
+            }),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,76 @@
+import { Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, client } from "@/api/client";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Facts } from "@/components/Facts";
+import { Input } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { Card } from "@/components/Page";
+import { Time } from "@/components/Time";
+import { act } from "@/components/Toasts";
+import { fromLocalInput } from "@/lib/time";
+
+const EFFECT = "During maintenance, fires are skipped and no work is handed out. What runs already may finish.";
+
+function save(values: Values): Promise<unknown> {
+  const start = fromLocalInput(values.text("window_start"));
+  const end = fromLocalInput(values.text("window_end"));
+  const when =
+    start || end ? { window_start: start ?? new Date().toISOString(), window_end: end } : { manual_active: true };
+  return client.PUT("/v1/maintenance", { body: { ...when, note: values.text("note") || null } });
+}
+
+function begin(): void {
+  openDialog(
+    <FormDialog title="Stop all jobs for maintenance?" submit="Set maintenance" danger onSubmit={save}>
+      <p>{EFFECT}</p>
+      <Input name="note" label="Note" placeholder="database upgrade" hint="Everyone who opens the dashboard sees it." />
+      <div className="fields">
+        <Input name="window_start" label="From" type="datetime-local" hint="Empty means now" />
+        <Input name="window_end" label="Until" type="datetime-local" hint="Empty means until you end it" />
+      </div>
+    </FormDialog>,
+  );
+}
+
+function end(): void {
+  act(() => client.PUT("/v1/maintenance", { body: { manual_active: false } }), "Maintenance is off");
+}
+
+export function Maintenance(): ReactNode {
+  const { data, dataUpdatedAt } = api.useQuery("get", "/v1/maintenance");
+  const planned = Date.parse(data?.window_start ?? "") > dataUpdatedAt;
+  if (!data?.active && !planned) {
+    return (
+      <Card
+        title="Maintenance"
+        actions={
+          <Button icon={Wrench} onClick={begin}>
+            Set…
+          </Button>
+        }
+      >
+        <p className="muted">{EFFECT}</p>
+      </Card>
+    );
+  }
+  return (
+    <Card
+      title="Maintenance"
+      actions={<Button onClick={end}>{data?.active ? "End maintenance" : "Call it off"}</Button>}
+    >
+      <Facts
+        facts={[
+          ["State", <Badge tone="warn">{data?.active ? "On" : "Planned"}</Badge>],
+          ["From", <Time value={data?.active_since ?? data?.window_start} />],
+          ["Until", data?.window_end && <Time value={data.window_end} />],
+          ["Note", data?.note],
+          ["Set by", data?.updated_by],
+        ]}
+      />
+    </Card>
+  );
+}

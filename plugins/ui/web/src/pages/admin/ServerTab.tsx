@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { api } from "@/api/client";
+import { Loaded } from "@/components/Loaded";
+import { Notice } from "@/components/Notice";
+import { Card } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { Maintenance } from "./Maintenance";
+import { Nodes } from "./Nodes";
+import { Reload } from "./Reload";
+
+const TONES = { critical: "bad", warning: "warn", info: "plain" } as const;
+
+export function ServerTab(): ReactNode {
+  return (
+    <div className="halves">
+      <div className="stack">
+        <Reload />
+        <Maintenance />
+        <Plugins />
+      </div>
+      <div className="stack">
+        <Nodes />
+        <Findings />
+      </div>
+    </div>
+  );
+}
+
+function Findings(): ReactNode {
+  const query = api.useQuery("get", "/v1/system/diagnostics");
+  return (
+    <Card title="Check-up">
+      <Loaded query={query}>
+        {(findings) =>
+          findings.length === 0 ? (
+            <Notice tone="good">Nothing is wrong.</Notice>
+          ) : (
+            findings.map(({ id, severity, title, detail, remedy }) => (
+              <Notice key={id} tone={TONES[severity]}>
+                <strong>{title}</strong>
+                <p>{detail}</p>
+                <p className="muted">{remedy}</p>
+              </Notice>
+            ))
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Plugins(): ReactNode {
+  const query = api.useQuery("get", "/v1/plugins", {}, { refetchInterval: false });
+  const version = api.useQuery("get", "/version", {}, { refetchInterval: false }).data?.version;
+  return (
+    <Card title="Plugins" actions={version && <span className="muted">Croniq {version}</span>} flush>
+      <Loaded query={query}>
+        {(plugins) => (
+          <Table
+            label="Plugins"
+            rows={plugins}
+            rowKey={({ id }) => id}
+            columns={[
+              { title: "Plugin", cell: ({ id }) => <span className="name">{id}</span> },
+              {
+                title: "Description",
+                layout: "fill",
+                cell: ({ description }) => <div className="wrap muted">{description}</div>,
+              },
+              { title: "Version", layout: "end", cell: ({ version }) => version },
+            ]}
+            empty={<p className="card-body muted">None was loaded from the plugins folder.</p>}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,146 @@
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, client } from "@/api/client";
+import type { Api } from "@/api/types";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { confirm, FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Input, Select } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { Loaded } from "@/components/Loaded";
+import { Menu } from "@/components/Menu";
+import { Card } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { Time } from "@/components/Time";
+import { act } from "@/components/Toasts";
+import { humanize } from "@/lib/text";
+
+const ROLES = [
+  ["viewer", "Viewer: sees jobs, history and logs"],
+  ["operator", "Operator: also changes, runs, cancels and replays"],
+  ["admin", "Admin: also defines commands and manages access"],
+] as const;
+
+export function Users(): ReactNode {
+  const query = api.useQuery("get", "/v1/users");
+  return (
+    <Card
+      title="Users"
+      actions={
+        <Button icon={Plus} onClick={() => edit()}>
+          New user
+        </Button>
+      }
+      flush
+    >
+      <Loaded query={query}>
+        {(users) => (
+          <Table
+            label="Users"
+            rows={users}
+            rowKey={({ user_id }) => user_id}
+            columns={[
+              {
+                title: "Username",
+                layout: "fill",
+                cell: ({ username, display_name }) => (
+                  <>
+                    <span className="name">{username}</span> <span className="muted">{display_name}</span>
+                  </>
+                ),
+              },
+              { title: "Role", cell: ({ role }) => humanize(role) },
+              {
+                title: "State",
+                cell: ({ is_active }) => (is_active ? <Badge tone="good">Active</Badge> : <Badge>Inactive</Badge>),
+              },
+              { title: "Email", minor: true, cell: ({ email }) => email },
+              {
+                title: "Last sign-in",
+                layout: "end",
+                minor: true,
+                cell: ({ last_login_at }) => <Time value={last_login_at} style="relative" />,
+              },
+              { title: "Actions", layout: "fit", cell: (user) => <Actions user={user} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function edit(user?: Api["User"]): void {
+  function save(values: Values) {
+    const password = values.raw("password");
+    const body = {
+      role: values.text("role") as Api["Role"],
+      display_name: values.text("display_name") || null,
+      email: values.text("email") || null,
+    };
+    return user
+      ? client.PATCH("/v1/users/{id}", {
+          params: { path: { id: user.user_id } },
+          body: { ...body, password: password || undefined },
+        })
+      : client.POST("/v1/users", { body: { ...body, password, username: values.text("username") } });
+  }
+  openDialog(
+    <FormDialog title={user ? `Edit ${user.username}` : "New user"} submit="Save" onSubmit={save}>
+      {!user && <Input name="username" label="Username" required />}
+      <Select name="role" label="Role" options={ROLES} defaultValue={user?.role} />
+      <div className="fields">
+        <Input name="display_name" label="Name" defaultValue={user?.display_name ?? ""} />
+        <Input name="email" label="Email" type="email" defaultValue={user?.email ?? ""} />
+      </div>
+      <Input
+        name="password"
+        label={user ? "New password" : "Password"}
+        type="password"
+        autoComplete="new-password"
+        required={!user}
+        hint={
+          user ? "Leave it empty to keep the old one. A new one ends the user's sign-ins." : "At least 8 characters"
+        }
+      />
+    </FormDialog>,
+  );
+}
+
+function Actions({ user }: { user: Api["User"] }): ReactNode {
+  const params = { path: { id: user.user_id } };
+  const setActive = (is_active: boolean) => client.PATCH("/v1/users/{id}", { params, body: { is_active } });
+  const consequence = "The user's sign-ins and personal tokens end at once.";
+  return (
+    <Menu
+      label={`More for ${user.username}`}
+      items={[
+        { label: "Edit", onClick: () => edit(user) },
+        user.is_active
+          ? {
+              label: "Deactivate",
+              onClick: () =>
+                confirm({
+                  title: `Deactivate ${user.username}?`,
+                  consequence,
+                  verb: "Deactivate",
+                  action: () => setActive(false),
+                }),
+            }
+          : { label: "Activate", onClick: () => act(() => setActive(true)) },
+        {
+          label: "Delete",
+          danger: true,
+          onClick: () =>
+            confirm({
+              title: `Delete ${user.username}?`,
+              consequence,
+              verb: "Delete user",
+              action: () => client.DELETE("/v1/users/{id}", { params }),
+            }),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,140 @@
+import { CalendarDays, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { api, client } from "@/api/client";
+import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
+import { Button } from "@/components/Button";
+import { confirm, FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Input, TextArea, ZoneInput } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { Loaded } from "@/components/Loaded";
+import { Menu } from "@/components/Menu";
+import { Empty } from "@/components/Notice";
+import { Card, Page } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { viewerZone } from "@/lib/time";
+import { useFilters } from "@/lib/url";
+import { FileMark } from "../jobs/JobBadges";
+import { Month } from "./Month";
+
+type Calendar = Api["Calendar"];
+
+export default function CalendarsPage(): ReactNode {
+  const can = useCan();
+  const name = useFilters().get("name");
+  const query = api.useQuery("get", "/v1/calendars");
+  return (
+    <Page
+      title="Calendars"
+      actions={
+        can("calendars:write") && (
+          <Button icon={Plus} kind="primary" onClick={() => edit()}>
+            New calendar
+          </Button>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {(calendars) => {
+          const shown = calendars.find((calendar) => calendar.name === name) ?? calendars[0];
+          return shown ? (
+            <div className="with-aside">
+              <Month calendar={shown} />
+              <div className="stack">
+                <List calendars={calendars} shown={shown} />
+                <Card title="Rules" actions={<span className="muted">{shown.timezone ?? "UTC"}</span>}>
+                  <pre>{shown.rules}</pre>
+                </Card>
+              </div>
+            </div>
+          ) : (
+            <Card flush>
+              <Empty icon={CalendarDays} title="No calendars yet">
+                <p>
+                  A calendar says on which days jobs may run, such as weekdays that are no public holiday. Create one,
+                  then choose it in a schedule.
+                </p>
+              </Empty>
+            </Card>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function List({ calendars, shown }: { calendars: Calendar[]; shown: Calendar }): ReactNode {
+  const can = useCan();
+  const filters = useFilters();
+  const menu = (calendar: Calendar) => (
+    <Menu
+      label={`More for ${calendar.name}`}
+      items={[
+        { label: "Edit", onClick: () => edit(calendar) },
+        { label: "Delete", danger: true, onClick: () => remove(calendar) },
+      ]}
+    />
+  );
+  return (
+    <Card flush>
+      <Table
+        label="Calendars"
+        rows={calendars}
+        rowKey={({ name }) => name}
+        current={shown.name}
+        columns={[
+          {
+            title: "Calendar",
+            layout: "fill",
+            cell: ({ name }) => (
+              <Link className="name" to={filters.with({ name })}>
+                {name}
+              </Link>
+            ),
+          },
+          {
+            title: "Actions",
+            layout: "fit",
+            cell: (calendar) =>
+              calendar.managed_by === "dsl" ? <FileMark of={calendar} /> : can("calendars:write") && menu(calendar),
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function edit(calendar?: Calendar): void {
+  function save(values: Values) {
+    const body = { name: values.text("name"), timezone: values.text("timezone") || "UTC", rules: values.text("rules") };
+    return calendar
+      ? client.PUT("/v1/calendars/{id}", { params: { path: { id: calendar.calendar_id } }, body })
+      : client.POST("/v1/calendars", { body });
+  }
+  openDialog(
+    <FormDialog title={calendar ? `Edit ${calendar.name}` : "New calendar"} submit="Save" onSubmit={save}>
+      <div className="fields">
+        <Input name="name" label="Name" placeholder="business-days" defaultValue={calendar?.name} required />
+        <ZoneInput defaultValue={calendar ? (calendar.timezone ?? "") : viewerZone} />
+      </div>
+      <TextArea
+        name="rules"
+        label="Rules"
+        rows={6}
+        defaultValue={calendar?.rules ?? "include weekly Mon..Fri\nexclude annual 12-25 01-01"}
+        hint="On each line, include or exclude, then weekly, monthly, annual, dated, window, or holidays with a country."
+      />
+    </FormDialog>,
+  );
+}
+
+function remove({ name, calendar_id }: Calendar): void {
+  confirm({
+    title: `Delete ${name}?`,
+    consequence: "Schedules that use it stop firing until a calendar of that name is back.",
+    verb: "Delete calendar",
+    action: () => client.DELETE("/v1/calendars/{id}", { params: { path: { id: calendar_id } } }),
+  });
+}

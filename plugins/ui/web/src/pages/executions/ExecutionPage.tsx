@@ -1,0 +1,80 @@
+import type { ReactNode } from "react";
+import { Link, useParams } from "react-router";
+import { api } from "@/api/client";
+import type { Api } from "@/api/types";
+import { ButtonLink } from "@/components/Button";
+import { Facts, pairsOf } from "@/components/Facts";
+import { Loaded } from "@/components/Loaded";
+import { Notice } from "@/components/Notice";
+import { Card, Page } from "@/components/Page";
+import { Time } from "@/components/Time";
+import { formatDuration } from "@/lib/time";
+import { jobPath, pathWith } from "@/lib/url";
+import { LogViewer } from "../log/LogViewer";
+import { Attempts } from "./Attempts";
+import { CancelButton } from "./CancelButton";
+import { Elapsed, isUnfinished, originOf, StateBadge } from "./ExecutionParts";
+
+export default function ExecutionPage(): ReactNode {
+  const { id = "" } = useParams();
+  const query = api.useQuery(
+    "get",
+    "/v1/executions/{id}",
+    { params: { path: { id } } },
+    { refetchInterval: ({ state }) => (state.data && isUnfinished(state.data) ? 1000 : false) },
+  );
+  return <Loaded query={query}>{(execution) => <Execution key={id} execution={execution} />}</Loaded>;
+}
+
+function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
+  const { id, job_key, state, runner_id, claimed_at, fire_at, error } = execution;
+  const row = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key } } }).data?.jobs[0];
+  const letters = api.useQuery(
+    "get",
+    "/v1/dead-letters",
+    { params: { query: { job_key } } },
+    { enabled: state === "dead" },
+  ).data;
+  return (
+    <Page
+      title={job_key}
+      parent={{ to: "/executions", label: "Executions" }}
+      badges={<StateBadge state={state} />}
+      lead={<code>{id}</code>}
+      actions={
+        <>
+          <CancelButton execution={execution} />
+          {letters?.some((letter) => letter.id === id) && (
+            <ButtonLink to={`/dead-letters/${id}`}>Open dead letter</ButtonLink>
+          )}
+          {row && <ButtonLink to={jobPath(job_key)}>Open job</ButtonLink>}
+        </>
+      }
+    >
+      {error && (
+        <Notice tone={state === "cancelled" ? "plain" : "bad"}>
+          <pre>{error}</pre>
+        </Notice>
+      )}
+      {state === "queued" && row?.trouble?.kind === "no_runner" && <Notice tone="warn">{row.trouble.detail}</Notice>}
+      <Card>
+        <Facts
+          across
+          facts={[
+            ["Origin", originOf(execution)],
+            ["Planned for", <Time value={execution.scheduled_for} zone={row?.timezone} />],
+            ["Due", state === "queued" && <Time value={fire_at} style="relative" />],
+            ["Started", claimed_at && <Time value={claimed_at} zone={row?.timezone} />],
+            ["Waited", claimed_at && formatDuration(Math.max(0, Date.parse(claimed_at) - Date.parse(fire_at)))],
+            ["Duration", claimed_at && <Elapsed execution={execution} />],
+            ["Runner", runner_id && <Link to={pathWith("/executions", { runner_id })}>{runner_id}</Link>],
+            ["Idempotency key", execution.idempotency_key],
+            ["Parameters", pairsOf(execution.metadata)],
+          ]}
+        />
+      </Card>
+      <Attempts execution={execution} />
+      <LogViewer execution={execution} />
+    </Page>
+  );
+}

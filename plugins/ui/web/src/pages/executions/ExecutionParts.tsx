@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import type { Api } from "@/api/types";
+import { Badge, type Tone } from "@/components/Badge";
+import { humanize } from "@/lib/text";
+import { clock, formatDuration } from "@/lib/time";
+
+export const STATES: Record<Api["ExecutionState"], { label: string; tone: Tone }> = {
+  queued: { label: "Waiting", tone: "plain" },
+  claimed: { label: "Running", tone: "busy" },
+  completed: { label: "Succeeded", tone: "good" },
+  failed: { label: "Failed", tone: "bad" },
+  dead: { label: "Dead", tone: "bad" },
+  cancelled: { label: "Cancelled", tone: "plain" },
+};
+
+export function StateBadge({ state }: { state: Api["ExecutionState"] }): ReactNode {
+  return <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
+}
+
+export function isUnfinished({ state }: Api["Execution"]): boolean {
+  return state === "queued" || state === "claimed";
+}
+
+export function originOf({ origin, attempt }: Api["Execution"]): string {
+  return humanize(origin) + (attempt > 1 ? `, attempt ${attempt}` : "");
+}
+
+/** How long it ran, or has run so far. */
+export function Elapsed({ execution: { state, claimed_at, duration_ms } }: { execution: Api["Execution"] }): ReactNode {
+  return state === "claimed" && claimed_at ? <Since start={claimed_at} /> : formatDuration(duration_ms);
+}
+
+function Since({ start }: { start: string }): ReactNode {
+  return formatDuration(Math.max(1, Math.round((clock.use() - Date.parse(start)) / 1000)) * 1000);
+}

@@ -1,0 +1,104 @@
+import { Pause, Play, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useNavigate, useParams } from "react-router";
+import { api } from "@/api/client";
+import { LIVE, useActivity } from "@/api/live";
+import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
+import { Tags } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Loaded } from "@/components/Loaded";
+import { Empty, Notice } from "@/components/Notice";
+import { Page, Tabs } from "@/components/Page";
+import { Time } from "@/components/Time";
+import { humanize } from "@/lib/text";
+import { jobPath, pathWith } from "@/lib/url";
+import { NotFound } from "@/shell/NotFound";
+import { JobMenu, openRunDialog, setPaused } from "../jobs/JobActions";
+import { FileMark, JobBadge } from "../jobs/JobBadges";
+import { Definition } from "./Definition";
+import { History } from "./History";
+
+const TABS = [
+  { path: "", label: "History", View: History },
+  { path: "definition", label: "Definition", View: Definition },
+];
+
+export default function JobPage(): ReactNode {
+  useActivity();
+  const { key = "", tab = "" } = useParams();
+  const query = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key: key } } }, LIVE);
+  return (
+    <Loaded query={query}>
+      {({ jobs: [row] }) =>
+        row ? (
+          <Job row={row} tab={tab} />
+        ) : (
+          <Empty icon={SearchX} title={`There is no job ${key}`}>
+            <p>
+              If it was deleted, <Link to={pathWith("/executions", { job_key: key })}>its executions</Link> are still
+              there.
+            </p>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
+  const { job, trouble } = row;
+  const View = TABS.find(({ path }) => path === tab)?.View ?? NotFound;
+  return (
+    <Page
+      title={job.job_key}
+      parent={{ to: "/jobs", label: "Jobs" }}
+      badges={
+        <>
+          <JobBadge row={row} /> <FileMark of={job} /> <Tags tags={job.tags} />
+        </>
+      }
+      lead={[job.description, ...job.schedules.map(({ description }) => description)].filter(Boolean).join(" · ")}
+      actions={<Actions job={job} />}
+    >
+      {trouble && (
+        <Notice tone={trouble.kind === "failing" || trouble.kind === "broken" ? "bad" : "warn"}>
+          <strong>{humanize(trouble.kind)}:</strong> {trouble.detail}
+        </Notice>
+      )}
+      {job.pause && (
+        <Notice tone="plain">
+          Paused by {job.pause.by} <Time value={job.pause.since} style="relative" />
+          {job.pause.until && (
+            <>
+              , until <Time value={job.pause.until} zone={row.timezone} />
+            </>
+          )}
+          . Its fires are skipped.
+        </Notice>
+      )}
+      <Tabs label="Job" tabs={TABS.map(({ path, label }) => ({ to: jobPath(job.job_key, path), label }))} />
+      <View key={job.job_key} row={row} />
+    </Page>
+  );
+}
+
+function Actions({ job }: { job: Api["Job"] }): ReactNode {
+  const can = useCan();
+  const navigate = useNavigate();
+  return (
+    <>
+      {can("jobs:write") && (
+        <Button icon={job.is_active ? Pause : undefined} onClick={() => setPaused(job, job.is_active)}>
+          {job.is_active ? "Pause" : "Resume"}
+        </Button>
+      )}
+      {can("jobs:trigger") && (
+        <Button icon={Play} kind="primary" onClick={() => openRunDialog(job)}>
+          Run
+        </Button>
+      )}
+      {job.managed_by === "api" && <JobMenu job={job} onDeleted={() => navigate("/jobs")} />}
+    </>
+  );
+}

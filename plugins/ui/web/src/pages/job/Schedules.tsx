@@ -1,0 +1,105 @@
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, client } from "@/api/client";
+import { LIVE } from "@/api/live";
+import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
+import { Button } from "@/components/Button";
+import { confirm, FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import type { Values } from "@/components/Form";
+import { Loaded } from "@/components/Loaded";
+import { Menu } from "@/components/Menu";
+import { Card } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { Time } from "@/components/Time";
+import { act } from "@/components/Toasts";
+import { checkedSchedule, ScheduleFields } from "../jobs/ScheduleFields";
+
+export function Schedules({ job }: { job: Api["Job"] }): ReactNode {
+  const { job_key } = job;
+  const editable = useCan()("schedules:write") && job.managed_by === "api";
+  const query = api.useQuery("get", "/v1/schedules", { params: { query: { job_key } } }, LIVE);
+  return (
+    <Card
+      title="Schedules"
+      actions={
+        editable && (
+          <Button icon={Plus} onClick={() => edit(job_key)}>
+            Add schedule
+          </Button>
+        )
+      }
+      flush
+    >
+      <Loaded query={query}>
+        {(schedules) => (
+          <Table
+            label="Schedules"
+            rows={schedules}
+            rowKey={({ trigger_id }) => trigger_id}
+            columns={[
+              { title: "When", layout: "fill", cell: (schedule) => <Words schedule={schedule} /> },
+              {
+                title: "Next fire",
+                cell: ({ next_fire_at, timezone }) => <Time value={next_fire_at} zone={timezone ?? "UTC"} />,
+              },
+              editable && { title: "Actions", layout: "fit", cell: (schedule) => <Actions schedule={schedule} /> },
+            ]}
+            empty={<p className="card-body muted">It has no schedule, so it runs only when triggered.</p>}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Words({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
+  return (
+    <div className="wrap">
+      <div data-tone={schedule.config_error ? "bad" : undefined}>{schedule.description}</div>
+      <code className="muted">{schedule.cron_expression}</code>
+      {schedule.warnings.map((warning) => (
+        <div key={warning} data-tone="warn">
+          {warning}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function edit(job_key: string, schedule?: Api["Schedule"]): void {
+  async function save(values: Values) {
+    const body = await checkedSchedule(values);
+    await (schedule
+      ? client.PUT("/v1/schedules/{id}", { params: { path: { id: schedule.trigger_id } }, body })
+      : client.POST("/v1/schedules", { body: { job_key, ...body } }));
+  }
+  openDialog(
+    <FormDialog title={schedule ? "Edit schedule" : "Add schedule"} submit="Save" onSubmit={save}>
+      <ScheduleFields jobKey={job_key} schedule={schedule} />
+    </FormDialog>,
+  );
+}
+
+function Actions({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
+  const params = { path: { id: schedule.trigger_id } };
+  const toggle = () => act(() => client.PUT("/v1/schedules/{id}", { params, body: { enabled: !schedule.enabled } }));
+  const remove = () =>
+    confirm({
+      title: "Delete this schedule?",
+      consequence: `${schedule.job_key} will no longer fire on “${schedule.cron_expression}”.`,
+      verb: "Delete schedule",
+      action: () => client.DELETE("/v1/schedules/{id}", { params }),
+    });
+  return (
+    <Menu
+      label={`More for ${schedule.cron_expression}`}
+      items={[
+        { label: "Edit", onClick: () => edit(schedule.job_key, schedule) },
+        { label: schedule.enabled ? "Switch off" : "Switch on", onClick: toggle },
+        { label: "Delete", danger: true, onClick: remove },
+      ]}
+    />
+  );
+}

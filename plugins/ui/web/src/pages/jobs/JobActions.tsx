@@ -1,0 +1,83 @@
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { bodyOf, client } from "@/api/client";
+import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
+import { confirm, FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Input, TextArea } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { Menu } from "@/components/Menu";
+import { act, toast } from "@/components/Toasts";
+import { formatPairs, parsePairs } from "@/lib/text";
+import { fromLocalInput } from "@/lib/time";
+import { jobPath } from "@/lib/url";
+
+export function openRunDialog(job: Api["Job"]): void {
+  openDialog(<RunDialog job={job} />);
+}
+
+function RunDialog({ job }: { job: Api["Job"] }): ReactNode {
+  const navigate = useNavigate();
+  async function run(values: Values) {
+    const body = {
+      job_key: job.job_key,
+      metadata: parsePairs("metadata", values.text("metadata")),
+      run_at: fromLocalInput(values.text("run_at")),
+    };
+    const { execution_id, coalesced } = await bodyOf(client.POST("/v1/trigger", { body }));
+    if (coalesced) {
+      toast("Merged into an execution that was already waiting");
+    }
+    await navigate(`/executions/${execution_id}`);
+  }
+  return (
+    <FormDialog title={`Run ${job.job_key}`} submit="Run" onSubmit={run}>
+      <TextArea
+        name="metadata"
+        label="Parameters"
+        placeholder={formatPairs(job.metadata) || "month=2031-01"}
+        hint="One name=value on each line. They add to the job's own, for this run alone."
+      />
+      <Input name="run_at" label="Start at" type="datetime-local" hint="Leave it empty to start now." />
+    </FormDialog>
+  );
+}
+
+export function setPaused({ job_key }: Api["Job"], paused: boolean): void {
+  const request = { params: { path: { job_key } } };
+  act(
+    () =>
+      paused
+        ? client.POST("/v1/jobs/{job_key}/deactivate", request)
+        : client.POST("/v1/jobs/{job_key}/activate", request),
+    `${paused ? "Paused" : "Resumed"} ${job_key}`,
+  );
+}
+
+export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
+  const can = useCan();
+  const navigate = useNavigate();
+  const { job_key } = job;
+  const editable = can("jobs:write") && job.managed_by === "api";
+  const remove = () =>
+    confirm({
+      title: `Delete ${job_key}?`,
+      consequence: "Its schedules and its state go with it. Its history stays.",
+      verb: "Delete job",
+      action: () => client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key } } }).then(onDeleted),
+    });
+  return (
+    <Menu
+      label={`More for ${job_key}`}
+      items={[
+        can("jobs:write") && {
+          label: job.is_active ? "Pause" : "Resume",
+          onClick: () => setPaused(job, job.is_active),
+        },
+        editable && { label: "Edit", onClick: () => void navigate(jobPath(job_key, "edit")) },
+        editable && { label: "Delete", danger: true, onClick: remove },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,30 @@
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Api } from "@/api/types";
+import { Badge } from "@/components/Badge";
+import { humanize } from "@/lib/text";
+
+export function JobBadge({ row: { job, trouble } }: { row: Api["JobRow"] }): ReactNode {
+  if (trouble) {
+    return (
+      <Badge tone={trouble.kind === "failing" || trouble.kind === "broken" ? "bad" : "warn"}>
+        {humanize(trouble.kind)}
+      </Badge>
+    );
+  }
+  if (job.running > 0) {
+    return <Badge tone="busy">Running</Badge>;
+  }
+  return job.is_active ? <Badge tone="good">Active</Badge> : <Badge>Paused</Badge>;
+}
+
+/** Marks what only an edit of the Croniqfile can change. */
+export function FileMark({ of }: { of: { managed_by: Api["ManagedBy"] } }): ReactNode {
+  return (
+    of.managed_by === "dsl" && (
+      <span className="tag" title="Defined in the Croniqfile. To change it, edit the file and reload.">
+        <Lock /> Croniqfile
+      </span>
+    )
+  );
+}

@@ -1,0 +1,70 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { api } from "@/api/client";
+import type { Api } from "@/api/types";
+import { Chart } from "@/components/Chart";
+import { ChoiceFilter } from "@/components/Filters";
+import { Loaded } from "@/components/Loaded";
+import { Card } from "@/components/Page";
+import { formatTime } from "@/lib/time";
+import { pathWith, useFilters } from "@/lib/url";
+
+/** Picking a bar lists the executions of its stretch of time. */
+function usePick(bars: { start: string }[] = []): (index: number) => void {
+  const navigate = useNavigate();
+  return (index) =>
+    void navigate(pathWith("/executions", { since: bars[index]?.start, until: bars[index + 1]?.start }));
+}
+
+export function Throughput(): ReactNode {
+  const window = (useFilters().get("window") ?? "24h") as Api["Period"];
+  const query = api.useQuery(
+    "get",
+    "/v1/executions/throughput",
+    { params: { query: { window } } },
+    { placeholderData: keepPreviousData },
+  );
+  const pick = usePick(query.data?.buckets);
+  const periods = [
+    ["", "24 h"],
+    ["7d", "7 d"],
+    ["30d", "30 d"],
+  ] as const;
+  return (
+    <Card title="Throughput" actions={<ChoiceFilter name="window" label="Period" options={periods} />}>
+      <Loaded query={query}>
+        {({ bucket, buckets }) => (
+          <Chart
+            summary={`Attempts that succeeded and failed in each ${bucket}`}
+            labels={buckets.map(({ start }) =>
+              bucket === "hour" ? formatTime(start, "minute") : formatTime(start, "day", "UTC"),
+            )}
+            series={[
+              { name: "Succeeded", tone: "good", values: buckets.map(({ ok }) => ok) },
+              { name: "Failed", tone: "bad", values: buckets.map(({ err }) => err) },
+            ]}
+            onPick={pick}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function Timeline({ quarters }: { quarters: Api["Quarter"][] }): ReactNode {
+  return (
+    <Card title="Timeline" actions={<span className="muted">The last 6 hours and the next 3</span>}>
+      <Chart
+        summary="Results of the last six hours and fires of the next three, for each quarter of an hour"
+        labels={quarters.map(({ start }) => formatTime(start, "minute"))}
+        series={[
+          { name: "Succeeded", tone: "good", values: quarters.map(({ ok }) => ok || null) },
+          { name: "Failed", tone: "bad", values: quarters.map(({ err }) => err || null) },
+          { name: "Forecast", tone: "plain", values: quarters.map(({ planned }) => planned || null) },
+        ]}
+        onPick={usePick(quarters)}
+      />
+    </Card>
+  );
+}

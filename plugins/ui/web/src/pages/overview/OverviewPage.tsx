@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { api } from "@/api/client";
+import { LIVE, useActivity } from "@/api/live";
+import { Figures } from "@/components/Facts";
+import { Loaded } from "@/components/Loaded";
+import { Page } from "@/components/Page";
+import { formatCount } from "@/lib/text";
+import { NoJobs } from "../jobs/NoJobs";
+import { Attention } from "./Attention";
+import { Throughput, Timeline } from "./Charts";
+import { Latest, UpNext } from "./Lists";
+
+export default function OverviewPage(): ReactNode {
+  useActivity();
+  const overview = api.useQuery("get", "/v1/dashboard/overview");
+  return (
+    <Page title="Overview">
+      <Loaded query={overview}>
+        {({ jobs, paused, failed_reload, timeline }) =>
+          jobs === 0 && !failed_reload ? (
+            <div className="card">
+              <NoJobs />
+            </div>
+          ) : (
+            <>
+              <Attention failedReload={failed_reload} />
+              <Totals jobs={jobs} paused={paused} />
+              <div className="halves">
+                <Throughput />
+                <Timeline quarters={timeline} />
+                <Latest />
+                <UpNext />
+              </div>
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Totals({ jobs, paused }: { jobs: number; paused: number }): ReactNode {
+  const health = api.useQuery("get", "/health", {}, LIVE).data;
+  const day = api.useQuery("get", "/v1/executions/throughput", { params: { query: { window: "24h" } } }).data;
+  const succeeded = day?.buckets.reduce((sum, { ok }) => sum + ok, 0) ?? 0;
+  const failed = day?.buckets.reduce((sum, { err }) => sum + err, 0) ?? 0;
+  const silent = health ? health.runners_stale + health.runners_dead : 0;
+  return (
+    <Figures
+      figures={[
+        { name: "Jobs", value: formatCount(jobs), note: paused > 0 && `${formatCount(paused)} paused` },
+        { name: "Running", value: health && formatCount(health.running) },
+        { name: "Waiting", value: health && formatCount(health.queued) },
+        { name: "Runners online", value: health?.runners_online, note: silent > 0 && `${silent} silent` },
+        { name: "Succeeded in 24 h", value: day && formatCount(succeeded) },
+        { name: "Failed in 24 h", value: day && formatCount(failed), tone: failed > 0 ? "bad" : undefined },
+      ]}
+    />
+  );
+}

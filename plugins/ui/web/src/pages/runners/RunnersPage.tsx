@@ -1,0 +1,101 @@
+import { Server, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { api, client } from "@/api/client";
+import { LIVE, useActivity } from "@/api/live";
+import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
+import { Badge, Tags } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { Copyable } from "@/components/Copyable";
+import { confirm } from "@/components/Dialog";
+import { Loaded } from "@/components/Loaded";
+import { Empty } from "@/components/Notice";
+import { Card, Page } from "@/components/Page";
+import { Table } from "@/components/Table";
+import { Time } from "@/components/Time";
+import { humanize } from "@/lib/text";
+import { pathWith } from "@/lib/url";
+
+const TONES = { online: "good", stale: "warn", dead: "bad" } as const;
+
+function remove({ runner_id }: Api["Runner"]): void {
+  confirm({
+    title: `Remove ${runner_id}?`,
+    consequence: "Attempts that it holds fail as lost, and its id is free again. If it still runs, it comes back.",
+    verb: "Remove runner",
+    action: () => client.DELETE("/v1/runners/{id}", { params: { path: { id: runner_id } } }),
+  });
+}
+
+export default function RunnersPage(): ReactNode {
+  useActivity();
+  const can = useCan();
+  const query = api.useQuery("get", "/v1/runners", {}, LIVE);
+  return (
+    <Page title="Runners">
+      <Card flush>
+        <Loaded query={query}>
+          {(runners) => (
+            <Table
+              label="Runners"
+              rows={runners}
+              rowKey={({ runner_id }) => runner_id}
+              columns={[
+                {
+                  title: "Runner",
+                  layout: "fill",
+                  cell: ({ runner_id }) => (
+                    <Link className="name" to={pathWith("/executions", { runner_id })}>
+                      {runner_id}
+                    </Link>
+                  ),
+                },
+                { title: "Status", cell: ({ status }) => <Badge tone={TONES[status]}>{humanize(status)}</Badge> },
+                { title: "Busy", minor: true, cell: (runner) => <Load runner={runner} /> },
+                { title: "Capabilities", minor: true, cell: ({ capabilities }) => <Tags tags={capabilities} /> },
+                { title: "Tags", minor: true, cell: ({ tags }) => <Tags tags={tags} /> },
+                {
+                  title: "Last poll",
+                  layout: "end",
+                  cell: ({ last_poll_at }) => <Time value={last_poll_at} style="relative" />,
+                },
+                can("runners:write") && {
+                  title: "Actions",
+                  layout: "fit",
+                  cell: (runner) => (
+                    <Button
+                      icon={Trash2}
+                      kind="quiet"
+                      aria-label={`Remove ${runner.runner_id}`}
+                      onClick={() => remove(runner)}
+                    />
+                  ),
+                },
+              ]}
+              empty={
+                <Empty icon={Server} title="No runner has connected">
+                  <p>
+                    Runners do the work. Give one an API key with the work scopes, and start it where the commands
+                    should run:
+                  </p>
+                  <Copyable text={`CRONIQ_SERVER_URL=${location.origin} CRONIQ_API_KEY=… croniq runner`} />
+                  {can("admin") && <Link to="/admin/clients">Make a key</Link>}
+                </Empty>
+              }
+            />
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}
+
+function Load({ runner: { inflight, max_inflight } }: { runner: Api["Runner"] }): ReactNode {
+  return (
+    <span className="row">
+      <progress aria-hidden value={inflight} max={Math.max(1, max_inflight)} />
+      {inflight} of {max_inflight}
+    </span>
+  );
+}

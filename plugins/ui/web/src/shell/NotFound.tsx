@@ -1,0 +1,12 @@
+import { Compass } from "lucide-react";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/Button";
+import { Empty } from "@/components/Notice";
+
+export function NotFound(): ReactNode {
+  return (
+    <Empty icon={Compass} title="There is no page at this address">
+      <ButtonLink to="/">Go to the overview</ButtonLink>
+    </Empty>
+  );
+}

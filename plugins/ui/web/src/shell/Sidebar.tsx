@@ -1,0 +1,73 @@
+import {
+  Activity,
+  CalendarDays,
+  Clock,
+  Inbox,
+  LayoutDashboard,
+  LogOut,
+  Menu,
+  Moon,
+  Server,
+  Settings,
+  Sun,
+  UserRound,
+} from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link, NavLink } from "react-router";
+import { api } from "@/api/client";
+import { LIVE } from "@/api/live";
+import { signOut, useCan } from "@/api/session";
+import { Button } from "@/components/Button";
+import { act } from "@/components/Toasts";
+import { formatCount } from "@/lib/text";
+import { switchTheme, theme } from "@/lib/theme";
+import { viewerZone } from "@/lib/time";
+import logo from "@/logo.svg";
+
+export function Sidebar(): ReactNode {
+  const can = useCan();
+  const [open, setOpen] = useState(false);
+  const dark = theme.use() === "dark";
+  const me = api.useQuery("get", "/v1/users/me", {}, { refetchInterval: false }).data;
+  const deadLetters = api.useQuery("get", "/v1/dead-letters/count", {}, LIVE).data?.count;
+  const links = [
+    { to: "/", label: "Overview", icon: LayoutDashboard },
+    { to: "/jobs", label: "Jobs", icon: Clock },
+    { to: "/executions", label: "Executions", icon: Activity },
+    { to: "/dead-letters", label: "Dead letters", icon: Inbox, count: deadLetters },
+    { to: "/runners", label: "Runners", icon: Server },
+    { to: "/calendars", label: "Calendars", icon: CalendarDays },
+    ...(can("admin") ? [{ to: "/admin", label: "Admin", icon: Settings }] : []),
+  ];
+  return (
+    <header className="sidebar" data-open={open}>
+      <div className="brand">
+        <Link to="/">
+          <img src={logo} alt="" width={24} height={24} /> Croniq
+        </Link>
+        <Button icon={Menu} kind="quiet" aria-label="Menu" aria-expanded={open} onClick={() => setOpen(!open)} />
+      </div>
+      <nav aria-label="Main" onClick={() => setOpen(false)}>
+        {links.map(({ to, label, icon: Icon, count }) => (
+          <NavLink key={to} to={to}>
+            <Icon /> {label}
+            {Boolean(count) && <span className="count">{formatCount(count ?? 0)}</span>}
+          </NavLink>
+        ))}
+        <div className="account">
+          <NavLink to="/account" title="Your account">
+            <UserRound /> <span>{me?.display_name ?? me?.username ?? "Account"}</span>
+          </NavLink>
+          <Button
+            icon={dark ? Sun : Moon}
+            kind="quiet"
+            aria-label={dark ? "Light theme" : "Dark theme"}
+            onClick={switchTheme}
+          />
+          <Button icon={LogOut} kind="quiet" aria-label="Sign out" onClick={() => act(signOut)} />
+        </div>
+        <small className="muted">Times in {viewerZone}</small>
+      </nav>
+    </header>
+  );
+}

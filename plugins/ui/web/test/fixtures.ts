@@ -1,0 +1,63 @@
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Page } from "@playwright/test";
+import { freePort, PASSWORD, Product } from "./product";
+
+export const CRONIQFILE = `
+calendar business-days { include weekly Mon..Fri; exclude annual 12-25 }
+job file:report { every day at 02:00 { calendar business-days }; tags finance }
+`;
+
+export const test = base.extend<{ consoleErrors: string[] }, { product: Product }>({
+  product: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const product = new Product(await freePort());
+      try {
+        product.write("Croniqfile", CRONIQFILE);
+        await product.server();
+        await product.runner();
+        await use(product);
+      } finally {
+        await product.close();
+      }
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ product }, use) => use(product.url),
+  // A test that provokes a refusal, which browsers log, takes it off this list.
+  consoleErrors: [
+    async ({ context }, use) => {
+      const errors: string[] = [];
+      context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      context.on("weberror", (thrown) => errors.push(thrown.error().message));
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export function forgive(errors: string[], pattern: RegExp) {
+  errors.splice(0, errors.length, ...errors.filter((error) => !pattern.test(error)));
+}
+
+export async function signIn(page: Page, address: string, username = "admin") {
+  await page.goto(address);
+  await page.getByLabel("Username").fill(username);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("link", { name: username, exact: true })).toBeVisible();
+}
+
+export function button(page: Page, name: string) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id}: ${html}`))).toEqual([]);
+}

@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { button, CRONIQFILE, expectAccessible, forgive, signIn, test } from "./fixtures";
+
+test("a new job streams its log, fails, and succeeds when its dead letter is replayed", async ({
+  page,
+  product,
+  consoleErrors,
+}) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  await signIn(page, "/jobs");
+  await page.getByRole("link", { name: "New job" }).click();
+  await page.getByLabel("Key").fill("shop:export");
+  await page.getByLabel("Description").fill(markup);
+  await page
+    .getByLabel("Command")
+    .fill(
+      `cd '${product.folder}'; printf '\\033[32mfirst\\033[0m ${markup}\\n'; ` +
+        "for i in $(seq 600); do [ -e go ] && break; sleep 0.1; done; echo second; [ -e mended ]",
+    );
+  await page.getByLabel("Attempts").fill("1");
+  await page.getByLabel("Schedule").fill("every blursday");
+  await expect(page.getByLabel("Schedule")).toHaveAccessibleDescription(/blursday/);
+  forgive(consoleErrors, /status of 400/);
+  await page.getByLabel("Schedule").fill("30 4 29 2 *");
+  await expect(page.getByRole("region", { name: "Next fires" })).toContainText(/Feb 29.*04:30/);
+  await page.getByText("More settings").click();
+  await page.getByLabel("Operator hint").fill("Mend it first");
+  await expectAccessible(page);
+  await button(page, "Create job").click();
+
+  await expect(page.getByRole("heading", { name: "shop:export" })).toBeVisible();
+  await expect(page.getByText(markup)).toBeVisible();
+  await button(page, "Run").click();
+  await page.getByLabel("Parameters").fill("month=2031-01");
+  await page.getByRole("dialog").getByRole("button", { name: "Run" }).click();
+
+  const output = page.getByRole("group", { name: "Output" });
+  await expect(output).toContainText(`first ${markup}`);
+  await expect(output.getByText("first")).toHaveAttribute("style", /ansi-green/);
+  await expect(page.getByText("Running", { exact: true })).toBeVisible();
+  await expect(page.getByText("month = 2031-01")).toBeVisible();
+  product.write("go", "");
+  await expect(output).toContainText("second");
+  await expect(page.getByText("Dead", { exact: true })).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Overview" }).click();
+  await expect(page.getByRole("listitem").filter({ hasText: "shop:export" })).toContainText("Failing");
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "1 dead letter" }).click();
+  await page.getByRole("table", { name: "Dead letters" }).getByRole("link", { name: "shop:export" }).click();
+  await expect(page.getByText("Mend it first")).toBeVisible();
+  await expectAccessible(page);
+  product.write("mended", "");
+  await button(page, "Replay").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Replay" }).click();
+  await expect(page.getByText("No dead letters")).toBeVisible();
+  await page.getByRole("link", { name: "Executions", exact: true }).click();
+  await expect(page.getByRole("row").filter({ hasText: "Replay" })).toContainText("Succeeded");
+});
+
+test("a long log is drawn in part, searched in full and downloaded whole", async ({ page, product }) => {
+  await product.post("/v1/jobs", { job_key: "log:long" });
+  const { execution_id } = await product.post("/v1/trigger", { job_key: "log:long" });
+  await product.post("/v1/work/poll", { runner_id: "by-hand", job_keys: ["log:long"] });
+  for (let sent = 0; sent < 12_000; sent += 1000) {
+    const lines = Array.from({ length: 1000 }, (_, index) => ({ message: `line ${sent + index + 1}` }));
+    await product.post(`/v1/work/${execution_id}/events`, lines);
+  }
+  await product.post("/v1/work/ack", { runner_id: "by-hand", execution_id, status: "success" });
+  await signIn(page, `/executions/${execution_id}`);
+
+  await expect(page.getByText("line 12000")).toBeInViewport();
+  expect(await page.locator(".log-line").count()).toBeLessThan(100);
+  await page.keyboard.press("/");
+  await page.keyboard.type("LINE 777");
+  await expect(page.getByText("11 of 12,000 lines")).toBeVisible();
+  await expect(page).toHaveURL(/search=LINE\+777/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download the log").click()]);
+  expect(readFileSync(await download.path(), "utf8").match(/line \d+/g)).toHaveLength(12000);
+});
+
+test("a job with an odd key is edited, and deleted only after a confirmation", async ({ page, product }) => {
+  const key = "café:a/b 100%";
+  await product.post("/v1/jobs", { job_key: key, timeout: "7m" });
+  await signIn(page, "/jobs?search=café");
+  await button(page, `More for ${key}`).click();
+  await page.getByRole("menuitem", { name: "Edit" }).click();
+  await page.getByLabel("Description").fill("Edited");
+  await button(page, "Save").click();
+  await page.getByRole("link", { name: "Definition" }).click();
+  await page.reload();
+  await expect(page.getByText("Edited")).toBeVisible();
+  await expect(page.getByText("7m", { exact: true })).toBeVisible();
+
+  await button(page, `More for ${key}`).click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page, "Delete job").click();
+  await expect(page.getByRole("link", { name: "file:report" })).toBeVisible();
+  await expect(page.getByRole("link", { name: key })).toBeHidden();
+});
+
+test("a reload shows its diff before it applies", async ({ page, product }) => {
+  await signIn(page, "/admin");
+  product.write("Croniqfile", `${CRONIQFILE}\njob file:added { every day at 03:00 }`);
+  await button(page, "Reload…").click();
+  await expect(page.getByRole("dialog")).toContainText("Addedfile:added");
+  await expectAccessible(page);
+  await button(page, "Reload").click();
+  await expect(page.getByText("Reloaded: 1 added")).toBeVisible();
+});
