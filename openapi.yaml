@@ -15,6 +15,7 @@ tags:
   - {name: Calendars}
   - {name: Executions}
   - {name: Dead letters}
+  - {name: Alerts}
   - {name: Insights}
   - {name: Runners}
   - {name: Work}
@@ -705,6 +706,270 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Replayed'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/config:
+    get:
+      operationId: getAlertConfig
+      tags: [Alerts]
+      summary: Show the channels, rules and overrides in force, without secrets
+      x-scope: alerts:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertConfig'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/deliveries:
+    get:
+      operationId: listAlertDeliveries
+      tags: [Alerts]
+      summary: List deliveries, newest first
+      x-scope: alerts:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: rule_name, in: query, schema: {type: string}}
+        - {name: channel_name, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/DeliveryState'}}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AlertDelivery'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/deliveries/{id}:
+    get:
+      operationId: getAlertDelivery
+      tags: [Alerts]
+      summary: Show one delivery
+      x-scope: alerts:read
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertDelivery'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/channels/{name}/test:
+    post:
+      operationId: testAlertChannel
+      tags: [Alerts]
+      summary: Make one attempt to send a sample, and say how it went
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertDelivery'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/rules/{name}/snooze:
+    post:
+      operationId: snoozeAlertRule
+      tags: [Alerts]
+      summary: Hold back a rule's alerts until a time
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SnoozeRequest'}
+            example: {until: '2031-03-08T18:00:00Z', note: Moving the database}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertOverride'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/rules/{name}/disable:
+    post:
+      operationId: disableAlertRule
+      tags: [Alerts]
+      summary: Hold back a rule's alerts until further notice
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DisableRequest'}
+            example: {note: Too noisy}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertOverride'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/rules/{name}/throttle:
+    post:
+      operationId: throttleAlertRule
+      tags: [Alerts]
+      summary: Replace a rule's throttle
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ThrottleRequest'}
+            example: {throttle: 1h}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertOverride'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/rules/{name}/override:
+    get:
+      operationId: getAlertOverride
+      tags: [Alerts]
+      summary: Show a rule's snooze, disabling or throttle
+      x-scope: alerts:read
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertOverride'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteAlertOverride
+      tags: [Alerts]
+      summary: Let a rule follow the Croniqfile again
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Name'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/mutes:
+    get:
+      operationId: listAlertMutes
+      tags: [Alerts]
+      summary: List the mutes in force and to come
+      x-scope: alerts:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AlertMute'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: createAlertMute
+      tags: [Alerts]
+      summary: Hold back alerts during a window, which may lie ahead
+      x-scope: alerts:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/MuteRequest'}
+            example: {from: '2031-03-08T08:00:00Z', until: '2031-03-08T18:00:00Z', job_key: 'billing:*'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertMute'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/mutes/{id}:
+    delete:
+      operationId: deleteAlertMute
+      tags: [Alerts]
+      summary: End or call off a mute
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/alerts/acks:
+    get:
+      operationId: listAlertAcks
+      tags: [Alerts]
+      summary: List the jobs that someone is dealing with
+      x-scope: alerts:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AlertAck'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/alert-ack:
+    get:
+      operationId: getAlertAck
+      tags: [Alerts]
+      summary: Show a job's acknowledgement
+      x-scope: alerts:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertAck'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: acknowledgeAlerts
+      tags: [Alerts]
+      summary: Hold back a job's alerts until it recovers, or until a time
+      x-scope: alerts:ack
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/AlertAckRequest'}
+            example: {note: Looking into it}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertAck'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteAlertAck
+      tags: [Alerts]
+      summary: Withdraw a job's acknowledgement
+      x-scope: alerts:ack
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/jobs/{job_key}/stats:
@@ -1592,6 +1857,7 @@ components:
   parameters:
     JobKey: {name: job_key, in: path, required: true, schema: {type: string}}
     Id: {name: id, in: path, required: true, schema: {type: string}}
+    Name: {name: name, in: path, required: true, schema: {type: string}}
     Uuid: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
     ExecutionId: {name: execution_id, in: path, required: true, schema: {type: string, format: uuid}}
   responses:
@@ -2127,6 +2393,139 @@ components:
         level: {type: string}
         message: {type: string}
         fields: {type: object, additionalProperties: {type: string}}
+
+    AlertKind:
+      type: string
+      enum: [job_failed, job_recovered, job_sla_missed, job_missed_fire, job_blocked, job_output, maintenance_active, maintenance_ended, runner_lost, runner_back, store_down, store_back, test]
+
+    DeliveryState:
+      type: string
+      enum: [pending, delivered, failed, throttled, acknowledged, snoozed]
+
+    AlertConfig:
+      type: object
+      required: [channels, rules, overrides]
+      properties:
+        channels: {type: array, items: {$ref: '#/components/schemas/AlertChannel'}}
+        rules: {type: array, items: {$ref: '#/components/schemas/AlertRule'}}
+        overrides: {type: array, items: {$ref: '#/components/schemas/AlertOverride'}}
+
+    AlertChannel:
+      type: object
+      required: [name, kind, target, pending, problem]
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        target: {type: string, description: 'Where it leads, without secrets.'}
+        pending: {type: integer}
+        problem: {type: [string, 'null'], description: 'What is missing, or why its latest attempt failed.'}
+
+    AlertRule:
+      type: object
+      required: [name, origin, when, job_keys, min_attempts, min_consecutive, dead_letter, throttle, expected_within, channels]
+      properties:
+        name: {type: string}
+        origin: {type: string, enum: [croniqfile, default, hook]}
+        when: {type: array, items: {$ref: '#/components/schemas/AlertKind'}}
+        job_keys: {type: array, items: {type: string}}
+        min_attempts: {type: integer}
+        min_consecutive: {type: integer}
+        dead_letter: {type: boolean}
+        throttle: {type: [string, 'null']}
+        expected_within: {type: string}
+        channels: {type: array, items: {type: string}}
+
+    AlertDelivery:
+      type: object
+      required: [delivery_id, rule_name, channel_name, job_key, execution_id, state, kind, title, cause, attempts, error, fired_at, next_attempt_at, delivered_at]
+      properties:
+        delivery_id: {type: string, format: uuid}
+        rule_name: {type: string}
+        channel_name: {type: string}
+        job_key: {type: [string, 'null']}
+        execution_id: {type: [string, 'null'], format: uuid}
+        state: {$ref: '#/components/schemas/DeliveryState'}
+        kind: {$ref: '#/components/schemas/AlertKind'}
+        title: {type: string}
+        cause: {type: string}
+        attempts: {type: integer}
+        error: {type: [string, 'null'], description: Why the last attempt to deliver it failed.}
+        fired_at: {type: string, format: date-time}
+        next_attempt_at: {type: [string, 'null'], format: date-time}
+        delivered_at: {type: [string, 'null'], format: date-time}
+
+    AlertOverride:
+      type: object
+      required: [rule_name, mode, throttle, until, note, created_by, created_at]
+      properties:
+        rule_name: {type: string}
+        mode: {type: string, enum: [snoozed, disabled, throttled]}
+        throttle: {type: [string, 'null']}
+        until: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+
+    AlertMute:
+      type: object
+      required: [id, rule_name, job_key, from, until, note, created_by, created_at]
+      properties:
+        id: {type: string, format: uuid}
+        rule_name: {type: [string, 'null']}
+        job_key: {type: [string, 'null']}
+        from: {type: string, format: date-time}
+        until: {type: string, format: date-time}
+        note: {type: [string, 'null']}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+
+    AlertAck:
+      type: object
+      required: [job_key, until, note, created_by, created_at, suppressed]
+      properties:
+        job_key: {type: string}
+        until: {type: string, format: date-time}
+        note: {type: [string, 'null']}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        suppressed: {type: integer, description: How many alerts it has held back.}
+
+    SnoozeRequest:
+      type: object
+      required: [until]
+      properties:
+        until: {type: string, format: date-time}
+        note: {type: [string, 'null']}
+
+    DisableRequest:
+      type: object
+      properties:
+        expires_at: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+
+    ThrottleRequest:
+      type: object
+      required: [throttle]
+      properties:
+        throttle: {type: string, description: 'A duration, or none.'}
+        expires_at: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+
+    MuteRequest:
+      type: object
+      required: [until]
+      properties:
+        from: {type: [string, 'null'], format: date-time, description: Now if left out.}
+        until: {type: string, format: date-time}
+        rule_name: {type: [string, 'null'], description: Every rule if left out.}
+        job_key: {type: [string, 'null'], description: A glob. Every alert if left out.}
+        note: {type: [string, 'null']}
+
+    AlertAckRequest:
+      type: object
+      properties:
+        until: {type: [string, 'null'], format: date-time, description: 'In 72 hours if left out, and at most in 7 days.'}
+        note: {type: [string, 'null']}
 
     DeadLetter:
       type: object

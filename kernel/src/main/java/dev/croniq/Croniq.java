@@ -134,13 +134,7 @@ public final class Croniq implements AutoCloseable {
 
     /** Where this machine reaches the HTTP port. */
     public URI url() {
-        HttpSettings settings = kernel.api().settings();
-        String host = settings.host().equals("0.0.0.0") ? "localhost" : settings.host();
-        return URI.create("%s://%s:%d"
-                .formatted(
-                        settings.tls() == null ? "http" : "https",
-                        host.contains(":") ? "[" + host + "]" : host,
-                        kernel.port()));
+        return kernel.url();
     }
 
     /** The port of the metrics, if they were asked for. */

@@ -6,6 +6,7 @@ import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.engine.CustomSchedules;
 import dev.croniq.engine.Engine;
 import dev.croniq.http.AccessRoutes;
+import dev.croniq.http.AlertRoutes;
 import dev.croniq.http.CatalogRoutes;
 import dev.croniq.http.HistoryRoutes;
 import dev.croniq.http.HttpApi;
@@ -18,8 +19,10 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.AlertSender;
 import dev.croniq.runtime.Auditor;
 import dev.croniq.runtime.Configuration;
+import dev.croniq.runtime.Courier;
 import dev.croniq.runtime.EventFeed;
 import dev.croniq.runtime.EventLog;
 import dev.croniq.runtime.FileWatch;
@@ -33,6 +36,7 @@ import io.vertx.core.Deployable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
+import java.net.URI;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -60,6 +64,7 @@ final class Kernel {
     /** Null on a store that admits one scheduler. */
     private final @Nullable Node node;
 
+    private final AlertSender alertSender;
     private @Nullable HttpApi api;
     private int port;
 
@@ -86,7 +91,8 @@ final class Kernel {
                 new Auditor(store.audit(), clock),
                 installation.plugins,
                 clock);
-        ownOperations = new KernelOperations(services, options.environment);
+        alertSender = new AlertSender(services, this::pluginContext, this::dashboard);
+        ownOperations = new KernelOperations(services, alertSender, options.environment);
         operations = node == null ? ownOperations : node.route(ownOperations);
         access = new Access(vertx, store, clock, options.environment);
         pluginContext = new KernelContext(services, operations, options.environment);
@@ -108,7 +114,8 @@ final class Kernel {
                         .map(metrics -> deploy(metrics.verticle(services, ownOperations)))
                         .orElseGet(Future::succeededFuture))
                 .compose(measuring -> deploy(services.scheduler()))
-                .compose(leading -> deploy(new Janitor(
+                .compose(leading -> deploy(new Courier(services, alertSender)))
+                .compose(delivering -> deploy(new Janitor(
                         services.store(),
                         services.scheduler(),
                         configuration.retention(),
@@ -136,8 +143,23 @@ final class Kernel {
         return api;
     }
 
-    int port() {
-        return port;
+    URI url() {
+        HttpSettings settings = api().settings();
+        String host = settings.host().equals("0.0.0.0") ? "localhost" : settings.host();
+        return URI.create("%s://%s:%d"
+                .formatted(
+                        settings.tls() == null ? "http" : "https", host.contains(":") ? "[" + host + "]" : host, port));
+    }
+
+    private Optional<String> dashboard() {
+        return Optional.ofNullable(api)
+                .map(serving -> Optional.ofNullable(serving.settings().appUrl())
+                        .orElseGet(this::url)
+                        .toString());
+    }
+
+    private PluginContext pluginContext() {
+        return pluginContext;
     }
 
     /** A node that was not asked to listen still needs a port for its peers. */
@@ -160,6 +182,7 @@ final class Kernel {
         CatalogRoutes.mount(routes, operations);
         HistoryRoutes.mount(routes, operations);
         ServerRoutes.mount(routes, operations);
+        AlertRoutes.mount(routes, operations.alerts());
         AccessRoutes.mount(routes, access);
         for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
             installation.plugins.call(plugin, () -> plugin.mount(routes, pluginContext));

@@ -8,7 +8,6 @@ import dev.croniq.cli.language.NextCommand;
 import dev.croniq.cli.language.ValidateCommand;
 import dev.croniq.cli.local.BackupCommand;
 import dev.croniq.cli.local.CompletionCommand;
-import dev.croniq.cli.local.CopyStoreCommand;
 import dev.croniq.cli.local.DoctorCommand;
 import dev.croniq.cli.local.InitCommand;
 import dev.croniq.cli.local.PluginsCommand;
@@ -16,6 +15,7 @@ import dev.croniq.cli.local.QuickstartCommand;
 import dev.croniq.cli.local.ResetPasswordCommand;
 import dev.croniq.cli.local.RunnerCommand;
 import dev.croniq.cli.local.ServerCommand;
+import dev.croniq.cli.remote.AlertsCommand;
 import dev.croniq.cli.remote.ApiClientsCommand;
 import dev.croniq.cli.remote.ApiKeysCommand;
 import dev.croniq.cli.remote.CancelCommand;
@@ -49,6 +49,7 @@ enum Builtin {
     CANCEL,
     DEAD_LETTERS,
     DEAD_LETTERS_INSPECT,
+    ALERTS,
     LIST_RUNNERS,
     RELOAD,
     VALIDATE,
@@ -97,6 +98,7 @@ enum Builtin {
             case CANCEL -> new CancelCommand(session);
             case DEAD_LETTERS -> new DeadLettersCommand(session);
             case DEAD_LETTERS_INSPECT -> new DeadLettersCommand.Inspect(session);
+            case ALERTS -> new AlertsCommand(session);
             case LIST_RUNNERS -> new ListRunnersCommand(session);
             case RELOAD -> new ReloadCommand(session);
             case VALIDATE -> new ValidateCommand(session::checkers);

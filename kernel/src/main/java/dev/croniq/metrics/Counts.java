@@ -2,6 +2,8 @@ package dev.croniq.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Skip;
@@ -28,6 +30,14 @@ final class Counts {
     private static final Duration[] DELAYS = millis(1, 5, 10, 25, 50, 100, 250, 1000, 5000, 30_000, 300_000);
     private static final Duration[] RUN_TIMES = millis(100, 500, 1000, 5000, 10_000, 30_000, 60_000, 300_000);
 
+    private static final Map<Alert.Kind, String> WATCHDOGS = Map.of(
+            Alert.Kind.JOB_SLA_MISSED,
+            "croniq.watchdog.sla.missed",
+            Alert.Kind.JOB_BLOCKED,
+            "croniq.watchdog.blocked.alerts",
+            Alert.Kind.MAINTENANCE_ACTIVE,
+            "croniq.watchdog.maintenance.alerts");
+
     private final MeterRegistry registry;
     private final Map<String, OfJob> jobs = new ConcurrentHashMap<>();
     private final AtomicLong lastTickMillis = new AtomicLong();
@@ -48,6 +58,7 @@ final class Counts {
                 .register(registry);
         Stream.of(Event.Cause.values()).forEach(this::interventions);
         Stream.of(ReloadResult.values()).forEach(this::reloads);
+        WATCHDOGS.values().forEach(registry::counter);
     }
 
     void turned(Instant now, Duration commit) {
@@ -69,6 +80,8 @@ final class Counts {
             interventions(intervened.cause()).increment();
         } else if (event instanceof Event.FiresSkipped skipped) {
             add(skipped.skip(), (double) skipped.count());
+        } else if (event instanceof Event.AlertChanged changed) {
+            add(changed.delivery());
         }
     }
 
@@ -110,6 +123,18 @@ final class Counts {
                     .increment(count);
         } else if (skip.reason() == Skip.Reason.MISSED) {
             missedFires.increment(count);
+        }
+    }
+
+    private void add(AlertDelivery delivery) {
+        boolean untried = delivery.attempts() == 0 && delivery.error() == null;
+        String watchdog = WATCHDOGS.get(delivery.alert().kind());
+        if (untried && watchdog != null) {
+            registry.counter(watchdog).increment();
+        }
+        if (delivery.state() != AlertDelivery.State.PENDING) {
+            registry.counter("croniq.alert.deliveries", "channel", delivery.channel(), "state", label(delivery.state()))
+                    .increment();
         }
     }
 

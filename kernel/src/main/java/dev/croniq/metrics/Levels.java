@@ -1,5 +1,7 @@
 package dev.croniq.metrics;
 
+import dev.croniq.engine.Engine;
+import dev.croniq.plugin.model.Silence.Acknowledgement;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs.Standing;
 import dev.croniq.plugin.operations.Operation;
@@ -27,7 +29,10 @@ final class Levels {
 
     private static final long PATIENCE_SECONDS = 5;
 
-    record Reading(Health health, List<Standing> jobs) {}
+    record Reading(Health health, List<Standing> jobs, AlertLevels alerts) {}
+
+    /** @param pending by channel */
+    record AlertLevels(Map<String, Integer> pending, List<Acknowledgement> acknowledgements) {}
 
     private final Map<String, MultiGauge> gauges = new HashMap<>();
     private final MeterRegistry registry;
@@ -51,7 +56,9 @@ final class Levels {
                 .health(Caller.SYSTEM, nothing)
                 .compose(health -> earlierResults()
                         .compose(known -> operations.jobs().states(Caller.SYSTEM, nothing))
-                        .map(jobs -> Optional.of(new Reading(health, jobs))))
+                        .compose(jobs -> services.scheduler()
+                                .ask(Levels::alertLevels)
+                                .map(alerts -> Optional.of(new Reading(health, jobs, alerts)))))
                 .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .otherwise(Optional.empty());
     }
@@ -63,6 +70,7 @@ final class Levels {
         reading.ifPresent(read -> {
             show(read.health());
             show(read.jobs());
+            show(read.alerts());
         });
     }
 
@@ -118,6 +126,34 @@ final class Levels {
                 jobs.stream()
                         .filter(job -> job.status() == Standing.Status.ACTIVE)
                         .map(job -> row(job, job.overdue() ? 1 : 0)));
+    }
+
+    private static AlertLevels alertLevels(Engine engine) {
+        Map<String, Integer> pending = new HashMap<>();
+        engine.alerts()
+                .rules()
+                .forEach(rule -> rule.channels()
+                        .forEach(channel ->
+                                pending.put(channel, engine.alerts().outbox().pendingFor(channel))));
+        return new AlertLevels(
+                pending, engine.alerts().silences().acknowledgements().all());
+    }
+
+    private void show(AlertLevels alerts) {
+        set(
+                "croniq.alerts.pending",
+                alerts.pending().entrySet().stream()
+                        .map(channel -> MultiGauge.Row.of(Tags.of("channel", channel.getKey()), channel.getValue())));
+        set(
+                "croniq.job.alert.ack.since.timestamp",
+                alerts.acknowledgements().stream()
+                        .map(ack -> MultiGauge.Row.of(
+                                Tags.of("job_key", ack.jobKey()),
+                                ack.createdAt().getEpochSecond())));
+        set(
+                "croniq.job.alert.ack.suppressed",
+                alerts.acknowledgements().stream()
+                        .map(ack -> MultiGauge.Row.of(Tags.of("job_key", ack.jobKey()), ack.suppressed())));
     }
 
     private void setTimes(String name, List<Standing> jobs, TimeOf time) {

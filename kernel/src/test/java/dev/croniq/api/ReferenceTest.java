@@ -9,7 +9,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.api.Reference.Entry;
 import dev.croniq.http.Client.Reply;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Skip;
@@ -32,6 +34,11 @@ class ReferenceTest extends ServerFixture {
     private static final String PASSWORD = "a long passphrase";
     private static final List<String> BAD_ANYWHERE = List.of("'a\\u0000b'", "'\\ud800'", "1e999", "9".repeat(30));
 
+    @Override
+    String moreCroniqfile() {
+        return "alerts { channel ops { fake accept } }";
+    }
+
     @Test
     void theFileHasExactlyTheRoutesOfTheServerAndIsServed() throws IOException {
         assertThat(croniq.routes().stream()
@@ -46,11 +53,20 @@ class ReferenceTest extends ServerFixture {
     @Test
     void theFileKnowsEveryValueThatMayComeBack() {
         Map<String, Enum<?>[]> enums = Map.of(
-                "Scope", Scope.values(),
-                "ExecutionState", Execution.State.values(),
-                "Execution/properties/origin", Execution.Origin.values(),
-                "Skip/properties/reason", Skip.Reason.values(),
-                "Command/properties/kind", Command.Kind.values());
+                "Scope",
+                Scope.values(),
+                "AlertKind",
+                Alert.Kind.values(),
+                "DeliveryState",
+                AlertDelivery.State.values(),
+                "ExecutionState",
+                Execution.State.values(),
+                "Execution/properties/origin",
+                Execution.Origin.values(),
+                "Skip/properties/reason",
+                Skip.Reason.values(),
+                "Command/properties/kind",
+                Command.Kind.values());
         enums.forEach((schema, values) -> assertThat(
                         API.inline(json("{'$ref': '#/components/schemas/%s/enum'}".formatted(schema))))
                 .as(schema)
@@ -130,7 +146,18 @@ class ReferenceTest extends ServerFixture {
     /** Makes the thing that the path names. */
     private String subject(Entry entry, Api caller) {
         return switch (entry.path().replaceFirst("/\\{.*", "")) {
-            case "/v1/jobs" -> JOB;
+            case "/v1/jobs" -> {
+                admin.post("/v1/jobs/" + JOB + "/alert-ack", "{}").expect(200);
+                yield JOB;
+            }
+            case "/v1/alerts/channels" -> "ops";
+            case "/v1/alerts/deliveries" ->
+                admin.post("/v1/alerts/channels/ops/test", "").get("delivery_id");
+            case "/v1/alerts/rules" ->
+                admin.post("/v1/alerts/rules/default/disable", "{}").get("rule_name");
+            case "/v1/alerts/mutes" ->
+                admin.post("/v1/alerts/mutes", "{'until': '2032-01-01T00:00:00Z'}")
+                        .get("id");
             case "/v1/runners" -> "worker-1";
             case "/v1/work" -> heldBy(caller);
             case "/v1/dead-letters" -> dead(JOB);

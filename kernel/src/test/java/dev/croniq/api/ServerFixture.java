@@ -44,7 +44,7 @@ abstract class ServerFixture {
                   every day at 02:00 { timezone UTC }
                   runner exec { args report {env.TOKEN} }
                 }
-                """);
+                """ + moreCroniqfile());
         croniq = configure(Croniq.builder())
                 .croniqfile(file)
                 .dataDirectory(folder.resolve("data"))
@@ -71,6 +71,10 @@ abstract class ServerFixture {
 
     Croniq.Builder configure(Croniq.Builder builder) {
         return builder;
+    }
+
+    String moreCroniqfile() {
+        return "";
     }
 
     void restart() throws IOException {

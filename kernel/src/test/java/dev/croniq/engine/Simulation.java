@@ -2,6 +2,8 @@ package dev.croniq.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +42,7 @@ final class Simulation {
     static final Instant START = Instant.parse("2027-03-26T22:00:00Z");
 
     final Disk disk = new Disk();
+    final Set<Alert> sentAlerts = new HashSet<>();
     final Definitions file;
     final List<UUID> started = new ArrayList<>();
     /** By idempotency key. */
@@ -52,6 +56,7 @@ final class Simulation {
     private final SplittableRandom random;
     private final List<SimulatedRunner> runners;
     private final Deque<Triggers.Request> unansweredTriggers = new ArrayDeque<>();
+    private final List<AlertDelivery> unreportedAlerts = new ArrayList<>();
     private Set<Fault> faults;
     private Engine engine;
     private long downUntil;
@@ -131,6 +136,7 @@ final class Simulation {
         engine.advance(now);
         runners.forEach(runner -> runner.step(engine, monotonic));
         act();
+        deliverAlerts();
         Output output = engine.flush();
         if (strikes(Fault.UNKNOWN_COMMIT, 150)) {
             if (random.nextBoolean()) {
@@ -207,6 +213,17 @@ final class Simulation {
             case 5 -> engine.applyFile(file, Secrets.NONE);
             default -> {}
         }
+    }
+
+    private void deliverAlerts() {
+        Outbox outbox = engine.alerts().outbox();
+        unreportedAlerts.forEach(sent -> outbox.report(sent, new Outbox.Result.Delivered()));
+        unreportedAlerts.clear();
+        List<AlertDelivery> due = outbox.due(Set.of());
+        engine.afterCommit(() -> {
+            unreportedAlerts.addAll(due);
+            due.forEach(sent -> sentAlerts.add(sent.alert()));
+        });
     }
 
     private void checkLimits() {

@@ -2,6 +2,7 @@ package dev.croniq.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croniq.api.FakeNotifier;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.plugin.OperationException;
@@ -47,7 +48,7 @@ final class World {
     }
 
     static Croniqfile compile(String croniqfile) {
-        return new CroniqfileLoader(Map.of(), List.of()).loadUntrusted(croniqfile);
+        return new CroniqfileLoader(Map.of(), List.of(new FakeNotifier())).loadUntrusted(croniqfile);
     }
 
     /** A poll for one execution that does not wait. */

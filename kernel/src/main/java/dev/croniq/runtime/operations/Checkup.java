@@ -6,6 +6,7 @@ import dev.croniq.engine.RunnerProfile;
 import dev.croniq.engine.RunnerReport;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Server.Finding;
 import dev.croniq.plugin.operations.Server.Severity;
@@ -21,7 +22,8 @@ record Checkup(
         List<JobReport> jobs,
         List<RunnerReport> runners,
         Server.MaintenanceView maintenance,
-        long deadLetters) {
+        long deadLetters,
+        List<Alerts.ChannelView> alertChannels) {
     private static final int MOST_NAMED = 10;
 
     List<Finding> findings() {
@@ -48,6 +50,14 @@ record Checkup(
                                         .filter(job -> job.waiting() > 0
                                                 && live.stream().noneMatch(job::suits))
                                         .map(job -> job.job().key() + " needs " + need(job.job()))),
+                        finding(
+                                "alert_channels",
+                                Severity.WARNING,
+                                "Alerts do not reach their channel",
+                                "Mend the channel, then try it with croniq alerts test CHANNEL.",
+                                alertChannels.stream()
+                                        .filter(channel -> channel.problem() != null)
+                                        .map(channel -> channel.name() + ": " + channel.problem())),
                         finding(
                                 "reload_failed",
                                 Severity.WARNING,

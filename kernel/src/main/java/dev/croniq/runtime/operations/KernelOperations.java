@@ -1,6 +1,7 @@
 package dev.croniq.runtime.operations;
 
 import dev.croniq.engine.Defined;
+import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.DeadLetters;
@@ -15,6 +16,7 @@ import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
+import dev.croniq.runtime.AlertSender;
 import dev.croniq.runtime.Services;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class KernelOperations implements Operations {
     private final Services services;
     private final Reload reload;
+    private final ChannelViews channels;
     private final Executions executions;
     private final @Nullable String label;
 
-    public KernelOperations(Services services, Map<String, String> environment) {
+    public KernelOperations(Services services, AlertSender alertSender, Map<String, String> environment) {
         this.services = services;
+        this.channels = new ChannelViews(services, alertSender, environment);
         this.reload = new ReloadOperations(services);
         this.executions = new ExecutionOperations(services);
         this.label = environment.get("CRONIQ_ENV");
@@ -41,6 +45,11 @@ public final class KernelOperations implements Operations {
     @Override
     public Triggers triggers() {
         return new TriggerOperations(services);
+    }
+
+    @Override
+    public Alerts alerts() {
+        return new AlertOperations(services, channels);
     }
 
     @Override
@@ -90,7 +99,7 @@ public final class KernelOperations implements Operations {
 
     @Override
     public Server server() {
-        return new ServerOperations(services, label);
+        return new ServerOperations(services, channels, label);
     }
 
     @Override

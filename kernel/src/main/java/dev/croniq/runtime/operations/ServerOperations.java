@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** @param label says which installation this is, such as {@code staging} */
-record ServerOperations(Services services, @Nullable String label) implements Server {
+record ServerOperations(
+        Services services, ChannelViews channels, @Nullable String label) implements Server {
     private static final long PATIENCE_SECONDS = 2;
 
     @Override
@@ -119,14 +120,16 @@ record ServerOperations(Services services, @Nullable String label) implements Se
         return services.store()
                 .history()
                 .countDeadLetters(JobSelection.ALL)
-                .compose(letters -> services.scheduler()
-                        .ask(engine -> new Checkup(
-                                services.configuration(),
-                                engine.catalog().jobs(),
-                                engine.work().runners(),
-                                maintenanceOf(engine),
-                                letters))
-                        .compose(checkup -> services.vertx().executeBlocking(checkup::findings, false)));
+                .compose(letters -> channels.all()
+                        .compose(alertChannels -> services.scheduler()
+                                .ask(engine -> new Checkup(
+                                        services.configuration(),
+                                        engine.catalog().jobs(),
+                                        engine.work().runners(),
+                                        maintenanceOf(engine),
+                                        letters,
+                                        alertChannels))
+                                .compose(checkup -> services.vertx().executeBlocking(checkup::findings, false))));
     }
 
     @Override

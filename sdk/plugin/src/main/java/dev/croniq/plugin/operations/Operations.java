@@ -20,6 +20,8 @@ public interface Operations {
 
     DeadLetters deadLetters();
 
+    Alerts alerts();
+
     Insights insights();
 
     Dashboard dashboard();
