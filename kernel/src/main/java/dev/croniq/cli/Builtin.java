@@ -8,6 +8,7 @@ import dev.croniq.cli.language.NextCommand;
 import dev.croniq.cli.language.ValidateCommand;
 import dev.croniq.cli.local.BackupCommand;
 import dev.croniq.cli.local.CompletionCommand;
+import dev.croniq.cli.local.CopyStoreCommand;
 import dev.croniq.cli.local.DoctorCommand;
 import dev.croniq.cli.local.InitCommand;
 import dev.croniq.cli.local.PluginsCommand;
