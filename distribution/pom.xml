@@ -161,6 +161,9 @@
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <croniq.checkout>${project.parent.basedir}/</croniq.checkout>
+            <croniq.version>${project.version}</croniq.version>
+            <croniq.maven>${maven.home}/bin/mvn</croniq.maven>
+            <croniq.repository>${settings.localRepository}</croniq.repository>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -46,7 +46,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <includes><include>*-*/*.java</include></includes>
+          <includes><include>*-*/*.java</include><include>plugin/src/**/*.java</include></includes>
         </configuration>
       </plugin>
       <plugin>
@@ -54,7 +54,7 @@
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
-            <includes><include>*/*.java</include></includes>
+            <includes><include>*/*.java</include><include>plugin/src/**/*.java</include></includes>
           </java>
         </configuration>
       </plugin>

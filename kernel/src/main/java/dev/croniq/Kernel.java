@@ -11,6 +11,7 @@ import dev.croniq.http.CatalogRoutes;
 import dev.croniq.http.HistoryRoutes;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
+import dev.croniq.http.PluginRoutes;
 import dev.croniq.http.ServerRoutes;
 import dev.croniq.http.WorkRoutes;
 import dev.croniq.plugin.PluginContext;
@@ -29,6 +30,7 @@ import dev.croniq.runtime.FileWatch;
 import dev.croniq.runtime.Janitor;
 import dev.croniq.runtime.KernelContext;
 import dev.croniq.runtime.Leadership;
+import dev.croniq.runtime.PluginHost;
 import dev.croniq.runtime.Scheduler;
 import dev.croniq.runtime.Services;
 import dev.croniq.runtime.operations.KernelOperations;
@@ -52,13 +54,13 @@ final class Kernel {
 
     final Services services;
     final Operations operations;
-    final PluginContext pluginContext;
 
     private final Vertx vertx;
     private final Installation installation;
     private final Deque<Supplier<Future<?>>> stops = new ArrayDeque<>();
     private final CustomSchedules customSchedules;
     private final Access access;
+    private final PluginHost pluginHost;
     private final Operations ownOperations;
 
     /** Null on a store that admits one scheduler. */
@@ -95,7 +97,8 @@ final class Kernel {
         ownOperations = new KernelOperations(services, alertSender, options.environment);
         operations = node == null ? ownOperations : node.route(ownOperations);
         access = new Access(vertx, store, clock, options.environment);
-        pluginContext = new KernelContext(services, operations, options.environment);
+        pluginHost = new PluginHost(services, operations, options.environment);
+        stops.push(pluginHost::close);
     }
 
     /** The port opens before the first term, so that a port in use stops the start before anything has fired. */
@@ -158,8 +161,8 @@ final class Kernel {
                         .toString());
     }
 
-    private PluginContext pluginContext() {
-        return pluginContext;
+    private PluginContext pluginContext(Object extension) {
+        return pluginHost.contextOf(extension);
     }
 
     /** A node that was not asked to listen still needs a port for its peers. */
@@ -185,7 +188,8 @@ final class Kernel {
         AlertRoutes.mount(routes, operations.alerts());
         AccessRoutes.mount(routes, access);
         for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
-            installation.plugins.call(plugin, () -> plugin.mount(routes, pluginContext));
+            KernelContext context = pluginHost.contextOf(plugin);
+            installation.plugins.call(plugin, () -> plugin.mount(new PluginRoutes(routes, context.loop()), context));
         }
         onStop(access::stop);
         return (peersOnly ? access.watch() : access.start())

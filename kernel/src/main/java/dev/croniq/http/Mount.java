@@ -89,7 +89,7 @@ final class Mount<R> implements Endpoint<R> {
         Context home = context.vertx().getOrCreateContext();
         checked.onComplete(done -> home.runOnContext(now -> {
             enter(context, checked, handler);
-            if (paused && !context.request().isEnded()) {
+            if (paused && !context.request().isEnded() && context.get(PluginRoutes.HELD) == null) {
                 context.request().resume();
             }
         }));

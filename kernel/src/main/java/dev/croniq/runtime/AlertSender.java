@@ -26,6 +26,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -43,12 +44,13 @@ public final class AlertSender {
     private static final int LONGEST_ERROR = 1000;
 
     private final Services services;
-    private final Supplier<PluginContext> context;
+    private final Function<Notifier, PluginContext> context;
     private final Supplier<Optional<String>> dashboard;
     private final Map<String, Semaphore> threads = new ConcurrentHashMap<>();
 
     /** @param dashboard the address at which people reach this server */
-    public AlertSender(Services services, Supplier<PluginContext> context, Supplier<Optional<String>> dashboard) {
+    public AlertSender(
+            Services services, Function<Notifier, PluginContext> context, Supplier<Optional<String>> dashboard) {
         this.services = services;
         this.context = context;
         this.dashboard = dashboard;
@@ -84,7 +86,8 @@ public final class AlertSender {
                                     allowed.set(notifier.maxAttempts());
                                     return Plugins.within(
                                             notifier.getClass(),
-                                            () -> notifier.send(complete(alert, output), channel, context.get()));
+                                            () -> notifier.send(
+                                                    complete(alert, output), channel, context.apply(notifier)));
                                 })
                                 .<Result>map(new Result.Delivered()))
                 .otherwise(failure -> failed(failure, delivery.attempts() + 1 < allowed.get()));

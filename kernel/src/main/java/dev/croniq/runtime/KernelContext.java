@@ -8,31 +8,37 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Map;
 
-/** The kernel as plugins see it. */
+/** The kernel as one plugin sees it. */
 public final class KernelContext implements PluginContext {
     private final Services services;
     private final Operations operations;
     private final Map<String, String> environment;
+    private final PluginLoop loop;
 
-    public KernelContext(Services services, Operations operations, Map<String, String> environment) {
+    KernelContext(Services services, Operations operations, Map<String, String> environment, PluginLoop loop) {
         this.services = services;
         this.operations = operations;
         this.environment = environment;
+        this.loop = loop;
+    }
+
+    public PluginLoop loop() {
+        return loop;
     }
 
     @Override
     public Vertx vertx() {
-        return services.vertx();
+        return loop.vertx();
     }
 
     @Override
     public Operations operations() {
-        return operations;
+        return loop.fromKernel(Operations.class, operations);
     }
 
     @Override
     public Events events() {
-        return services.events();
+        return loop.events(services.events());
     }
 
     @Override

@@ -12,8 +12,10 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.JarPluginManager;
+import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginManager;
 import org.pf4j.PluginWrapper;
@@ -94,7 +96,7 @@ public final class Plugins implements AutoCloseable {
             for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
                     .sorted()
                     .toList()) {
-                attempt(jar.toString(), () -> manager.loadPlugin(jar));
+                attempt(jar.toString(), () -> loadJar(jar));
             }
         } catch (IOException e) {
             throw new SetupException("cannot read the plugins folder %s: %s".formatted(folder, e), e);
@@ -102,6 +104,16 @@ public final class Plugins implements AutoCloseable {
         for (PluginWrapper plugin : manager.getPlugins()) {
             attempt(plugin.getPluginId(), () -> start(plugin));
         }
+    }
+
+    private void loadJar(Path jar) {
+        PluginWrapper earlier =
+                manager.getPlugin(new ManifestPluginDescriptorFinder().find(jar).getPluginId());
+        if (earlier != null) {
+            throw new IllegalStateException("%s has the same id, '%s'; remove one of the two"
+                    .formatted(earlier.getPluginPath(), earlier.getPluginId()));
+        }
+        manager.loadPlugin(jar);
     }
 
     private void start(PluginWrapper plugin) {
@@ -149,6 +161,9 @@ public final class Plugins implements AutoCloseable {
             root = root.getCause();
         }
         String cause = root instanceof LinkageError || root.getMessage() == null ? root.toString() : root.getMessage();
+        if (root instanceof ZipException) {
+            cause = "the jar is damaged (%s); copy it again".formatted(cause);
+        }
         return new SetupException("the plugin %s cannot be loaded: %s".formatted(plugin, cause), fault);
     }
 }

@@ -1,6 +1,7 @@
 package dev.croniq.mcp;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.server.McpServer;
@@ -44,7 +45,9 @@ final class HandshakeServer {
 
     Mono<McpSchema.JSONRPCResponse> answer(Grant grant, JsonRpc.JSONRPCRequest request) {
         return Mono.defer(() -> handler.handleRequest(
-                Sdk.carrying(grant), new McpSchema.JSONRPCRequest(request.method(), request.id(), request.params())));
+                Sdk.carrying(grant),
+                new McpSchema.JSONRPCRequest(
+                        request.method(), request.id(), requireNonNullElse(request.params(), Map.of()))));
     }
 
     /** Only takes the handler: the transport is the kernel's HTTP port. */

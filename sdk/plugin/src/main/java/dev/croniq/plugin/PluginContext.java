@@ -8,6 +8,7 @@ import java.util.Map;
 
 /** What a running kernel offers to its plugins. */
 public interface PluginContext {
+    /** The plugin's own, with one event loop. Its routes and listeners run there, and it closes with the kernel. */
     Vertx vertx();
 
     Operations operations();

@@ -1,0 +1,159 @@
+package dev.croniq.runtime;
+
+import dev.croniq.plugin.Events;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Event;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where one plugin's code runs: a Vert.x of its own, started on first use. Whatever the plugin blocks there, be it
+ * with a handler, a timer, a verticle or a worker, is no thread of the kernel's.
+ */
+public final class PluginLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginLoop.class);
+    private static final int MOST_WAITING_CALLS = 1000;
+    private static final int MOST_WAITING_EVENTS = 100_000;
+    private static final long STUCK_REPORT_MILLIS = 30_000;
+    private static final long CLOSING_SECONDS = 2;
+
+    private final String id;
+    private final Class<?> extension;
+    private final Vertx kernel;
+    private final AtomicInteger waitingCalls = new AtomicInteger();
+    private @Nullable Sides sides;
+
+    /** @param kernel where the operations that the plugin calls run */
+    private record Sides(Context plugin, Context kernel) {}
+
+    PluginLoop(String id, Class<?> extension, Vertx kernel) {
+        this.id = id;
+        this.extension = extension;
+        this.kernel = kernel;
+    }
+
+    /** Gives the plugin's loop for one more call, or refuses if the plugin has stopped taking them. */
+    public Context enter() {
+        Context plugin = sides().plugin();
+        if (waitingCalls.get() >= MOST_WAITING_CALLS) {
+            throw OperationException.unavailable("the plugin %s does not answer".formatted(id));
+        }
+        waitingCalls.incrementAndGet();
+        plugin.runOnContext(turn -> waitingCalls.decrementAndGet());
+        return plugin;
+    }
+
+    /** An interface that the plugin implements, for the kernel to call. */
+    public <T> T fromPlugin(Class<? super T> type, T target) {
+        return new Crossing(() -> kernel, this::enter).wrap(type, target);
+    }
+
+    /** A future of the kernel's, for the plugin to wait for. */
+    public <T> Future<T> toPlugin(Future<T> future) {
+        return Crossing.on(sides().plugin(), future);
+    }
+
+    /** An interface that the kernel implements, for the plugin to call. */
+    <T> T fromKernel(Class<T> type, T target) {
+        return new Crossing(this::vertx, () -> sides().kernel()).wrap(type, target);
+    }
+
+    Events events(Events feed) {
+        return listener -> {
+            Listener guarded = new Listener(sides().plugin(), listener);
+            return withNoContext(() -> feed.subscribe(guarded::offer));
+        };
+    }
+
+    Vertx vertx() {
+        return sides().plugin().owner();
+    }
+
+    /** Does not wait long for a plugin that is stuck. */
+    synchronized CompletableFuture<?> close() {
+        return sides == null
+                ? CompletableFuture.completedFuture(null)
+                : vertx().close()
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .orTimeout(CLOSING_SECONDS, TimeUnit.SECONDS);
+    }
+
+    private synchronized Sides sides() {
+        if (sides == null) {
+            sides = withNoContext(() -> {
+                Vertx own = Vertx.vertx(new VertxOptions()
+                        .setEventLoopPoolSize(1)
+                        .setUseDaemonThread(true)
+                        // A stuck plugin is reported with its stack trace, which every second would flood the log.
+                        .setBlockedThreadCheckInterval(STUCK_REPORT_MILLIS)
+                        // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
+                        .setFileSystemOptions(new FileSystemOptions()
+                                .setFileCachingEnabled(false)
+                                .setClassPathResolvingEnabled(false)));
+                return new Sides(Plugins.within(extension, own::getOrCreateContext), kernel.getOrCreateContext());
+            });
+        }
+        return sides;
+    }
+
+    /** Vert.x ties what it creates to the calling thread's context, which may be that of the wrong side. */
+    private static <T> T withNoContext(Supplier<T> create) {
+        return CompletableFuture.supplyAsync(
+                        () -> Plugins.within(PluginLoop.class, create), task -> new Thread(task).start())
+                .join();
+    }
+
+    private final class Listener {
+        private final Context context;
+        private final Consumer<List<Event>> listener;
+        private final AtomicInteger waiting = new AtomicInteger();
+        private boolean behind;
+        private boolean failed;
+
+        Listener(Context context, Consumer<List<Event>> listener) {
+            this.context = context;
+            this.listener = listener;
+        }
+
+        void offer(List<Event> events) {
+            if (waiting.get() < MOST_WAITING_EVENTS) {
+                waiting.addAndGet(events.size());
+                context.runOnContext(turn -> deliver(events));
+            } else if (!behind) {
+                behind = true;
+                LOG.warn("The plugin {} does not keep up with events, and misses some", id);
+            }
+        }
+
+        private void deliver(List<Event> events) {
+            waiting.addAndGet(-events.size());
+            try {
+                listener.accept(events);
+            } catch (Throwable fault) {
+                // One that fails for every commit would flood the log.
+                if (failed) {
+                    LOG.debug("The event listener of the plugin {} failed again", id, fault);
+                } else {
+                    LOG.error(
+                            "The event listener of the plugin {} failed; further failures are logged at debug level",
+                            id,
+                            fault);
+                }
+                failed = true;
+            }
+        }
+    }
+}
