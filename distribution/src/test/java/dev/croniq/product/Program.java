@@ -84,7 +84,10 @@ public final class Program {
 
     /** {@code kill -9} */
     public void kill() {
-        process.destroyForcibly().onExit().join();
+        // For a process that ended long ago, onExit() waits for whichever one has its id by now.
+        if (process.isAlive()) {
+            process.destroyForcibly().onExit().join();
+        }
     }
 
     /** @param name such as HUP, STOP or CONT */

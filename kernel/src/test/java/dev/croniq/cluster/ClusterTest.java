@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.Croniq;
 import dev.croniq.http.Client;
+import dev.croniq.http.HttpSettings;
+import dev.croniq.http.TlsTest;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
@@ -235,6 +237,15 @@ class ClusterTest extends ClusterFixture {
                 .isEqualTo(IntStream.range(0, ran.size())
                         .mapToObj(sorted.get(0)::plusSeconds)
                         .toList());
+    }
+
+    @Test
+    void aStandbyTrustsTheLeadersOwnCertificateWhateverItsName() throws Exception {
+        HttpSettings.Tls tls = TlsTest.selfSigned(folder, "dns:croniq.invalid");
+        start(node().tls(tls.certificate(), tls.key()).croniqfile(file("Croniqfile", "a:one")));
+        Croniq standby = start(node());
+        awaitRole(standby, "standby");
+        awaitJobs(standby, "a:one");
     }
 
     @Test

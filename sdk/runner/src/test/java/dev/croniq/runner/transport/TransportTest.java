@@ -238,6 +238,15 @@ class TransportTest {
     }
 
     @Test
+    void withAnotherAddressToTurnToAPollWaitsOnlyBriefly() throws Exception {
+        transport = connect("secret", server, listen());
+
+        var unused = transport.poll(new Poll(RUNNER, 1, List.of(), List.of(), null, 30_000, false));
+
+        assertThat(((JsonObject) expectPoll().body).getInteger("wait_ms")).isEqualTo(3_000);
+    }
+
+    @Test
     void plainHttpIsOnlyForThisMachineUnlessAllowed() {
         List<String> remote = List.of("http://127.0.0.1.example.invalid");
 

@@ -1,0 +1,148 @@
+package dev.croniq.faults;
+
+import dev.croniq.plugin.store.Store;
+import dev.croniq.product.Product;
+import dev.croniq.product.Program;
+import dev.croniq.store.postgres.PostgresServer;
+import dev.croniq.store.postgres.PostgresStoreProvider;
+import dev.croniq.store.sqlite.SqliteStoreProvider;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Servers on one database and two runners, one over HTTP and one over the bridge. Every link is a {@link Cable}. */
+final class Rig implements AutoCloseable {
+    final List<Machine> servers = new ArrayList<>();
+    final List<Machine> runners = new ArrayList<>();
+    final PostgresServer postgres;
+    final String database;
+    final Checker checker;
+    private final Path folder;
+    private Load load;
+
+    private Rig(Path folder, PostgresServer postgres, String database) {
+        this.folder = folder;
+        this.postgres = postgres;
+        this.database = database;
+        checker = new Checker(folder);
+    }
+
+    /** Three nodes that start at once on an empty database. One's clock is ten minutes ahead, and one's as far behind. */
+    static Rig cluster(Path folder) {
+        PostgresServer postgres = PostgresServer.launch();
+        Rig rig = new Rig(folder, postgres, postgres.newDatabase());
+        String plugins = Product.DISTRIBUTION.resolve("plugins").toString();
+        rig.server("right").runs("server");
+        rig.server("ahead").runs(SkewedServer.class, plugins, "10");
+        rig.server("behind").runs(SkewedServer.class, plugins, "-10");
+        return rig;
+    }
+
+    static Rig single(Path folder) {
+        Rig rig = new Rig(folder, null, "sqlite:" + folder.resolve("croniq.db"));
+        rig.server("only").runs("server");
+        return rig;
+    }
+
+    private Machine server(String name) {
+        Machine server = new Machine(name, folder);
+        server.product.write("Croniqfile", Load.croniqfile());
+        server.product.env(
+                "CRONIQ_DB",
+                postgres == null
+                        ? database
+                        : database.replace(
+                                ":" + postgres.port() + "/",
+                                ":" + server.cableTo(postgres.port()).port() + "/"));
+        servers.add(server);
+        return server;
+    }
+
+    void start() {
+        servers.forEach(Machine::start);
+        for (String transport : List.of("http", "bridge")) {
+            Machine runner = new Machine(transport, folder);
+            List<String> urls = new ArrayList<>(servers.stream()
+                    .map(server -> "http://127.0.0.1:"
+                            + runner.cableTo(server.product.port).port())
+                    .toList());
+            Collections.rotate(urls, runners.size());
+            runners.add(runner.runs(
+                    DiaryRunner.class,
+                    runner.name,
+                    transport,
+                    Checker.diary(folder, runner.name).toString(),
+                    String.join(",", urls)));
+            runner.start();
+        }
+        awaitHealth();
+        checker.begin();
+        load = new Load(servers);
+    }
+
+    /** Nobody helps: only a process that was killed is ever started again. */
+    void awaitHealth() {
+        Program.patiently().alias("one leader, and the rest standing by").until(() -> {
+            List<String> roles = servers.stream().map(Machine::role).toList();
+            return !roles.contains("") && Collections.frequency(roles, "leader") == 1;
+        });
+        awaitRunAfter(System.currentTimeMillis());
+    }
+
+    /** Answers when a runner first started something after that time. */
+    long awaitRunAfter(long millis) {
+        return Program.patiently()
+                .alias("a run")
+                .until(() -> checker.firstStartAfter(millis), Optional::isPresent)
+                .orElseThrow();
+    }
+
+    Machine leader() {
+        return leaderOtherThan(null);
+    }
+
+    Machine leaderOtherThan(Machine fallen) {
+        return Program.patiently()
+                .alias("a leader")
+                .until(
+                        () -> servers.stream()
+                                .filter(server ->
+                                        server != fallen && server.role().equals("leader"))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    /** Lets the work that is due finish, then holds the store against the runners' diaries. */
+    String check() {
+        load.close();
+        Vertx vertx = Vertx.vertx();
+        Store store = (postgres == null ? new SqliteStoreProvider() : new PostgresStoreProvider())
+                .open(vertx, database, folder)
+                .await();
+        try {
+            return checker.check(store.history(), load.confirmed);
+        } finally {
+            store.close().await();
+            vertx.close().await();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (load != null) {
+            load.close();
+        }
+        for (Machine machine : Stream.concat(runners.stream(), servers.stream()).toList()) {
+            machine.close();
+        }
+        if (postgres != null) {
+            postgres.close();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.croniq.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croniq.product.Program;
+import dev.croniq.store.postgres.PostgresServer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Causes each fault and undoes it, and times the failovers. */
+final class Saboteur {
+    /** These leave the leader and its database alone, so the term must not change. */
+    private static final Set<Fault> HARMLESS = Set.of(
+            Fault.KILL_STANDBY,
+            Fault.CUT_RUNNER_LINK,
+            Fault.STALL_RUNNER_LINK,
+            Fault.KILL_RUNNER,
+            Fault.FREEZE_RUNNER,
+            Fault.FREEZE_RUNNER_PAST_LEASE);
+
+    private final Rig rig;
+    private final Random random;
+    private final Map<String, List<Long>> millis = new TreeMap<>();
+
+    Saboteur(Rig rig, Random random) {
+        this.rig = rig;
+        this.random = random;
+    }
+
+    void cause(Fault fault) throws InterruptedException, SQLException {
+        Machine leader = rig.leader();
+        long term = term(leader);
+        Machine runner = rig.runners.get(random.nextInt(rig.runners.size()));
+        // Otherwise each fault would come at the same point of the second.
+        Thread.sleep(random.nextInt(700));
+        System.out.printf("%s %s (leader %s, runner %s)%n", Instant.now(), fault, leader.name, runner.name);
+        switch (fault) {
+            case KILL_LEADER -> replace(fault, leader, () -> leader.program.kill());
+            case STOP_LEADER -> replace(fault, leader, () -> leader.program.signal("TERM"));
+            case FREEZE_LEADER -> freeze(fault, leader);
+            case FREEZE_LEADER_IN_COMMIT -> freezeInCommit(leader);
+            case KILL_STANDBY -> restart(rig.servers.get((rig.servers.indexOf(leader) + 1 + random.nextInt(2)) % 3));
+            case CUT_DATABASE_LINK -> during(leader, Cable::cut, 300 + random.nextInt(3000));
+            case STALL_DATABASE_LINK -> during(leader, Cable::stall, 3000 + random.nextInt(7000));
+            case CUT_RUNNER_LINK -> harming(runner, () -> during(runner, Cable::cut, 300 + random.nextInt(2000)));
+            case STALL_RUNNER_LINK -> harming(runner, () -> during(runner, Cable::stall, 300 + random.nextInt(9000)));
+            case RESTART_DATABASE -> outage(0);
+            case DATABASE_OUTAGE -> outage(40_000);
+            case KILL_RUNNER -> harming(runner, () -> restart(runner));
+            case FREEZE_RUNNER -> harming(runner, () -> pause(runner, 300 + random.nextInt(2500)));
+            case FREEZE_RUNNER_PAST_LEASE -> harming(runner, () -> pause(runner, 18_000));
+        }
+        rig.awaitHealth();
+        if (HARMLESS.contains(fault)) {
+            assertThat(term(rig.leader()))
+                    .as("the term, after a fault that called for no failover")
+                    .isEqualTo(term);
+        }
+    }
+
+    /** Reported, not asserted: they depend on the machine. */
+    String timings() {
+        return millis.entrySet().stream()
+                .map(kind -> {
+                    List<Long> sorted = kind.getValue().stream().sorted().toList();
+                    return "%-50s %3d times, median %5d ms, worst %5d ms"
+                            .formatted(
+                                    kind.getKey(),
+                                    sorted.size(),
+                                    sorted.get(sorted.size() / 2),
+                                    sorted.get(sorted.size() - 1));
+                })
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static long term(Machine server) {
+        return server.product.api().get("/v1/cluster").get("term").asLong();
+    }
+
+    private void replace(Fault fault, Machine leader, Runnable blow) {
+        long began = System.currentTimeMillis();
+        blow.run();
+        awaitFailover(fault, leader, began);
+        leader.program.finish();
+        leader.start();
+    }
+
+    private void freeze(Fault fault, Machine leader) {
+        long began = System.currentTimeMillis();
+        leader.program.signal("STOP");
+        awaitFailover(fault, leader, began);
+        leader.program.signal("CONT");
+    }
+
+    /** A lock holds the commit up just after it has taken the leader's row, and is let go once the leader is frozen. */
+    private void freezeInCommit(Machine leader) throws SQLException {
+        String url = "jdbc:postgresql://" + rig.database.substring(rig.database.indexOf('@') + 1);
+        long began;
+        try (Connection connection = DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN; LOCK executions IN EXCLUSIVE MODE");
+            Program.patiently().until(() -> {
+                try (ResultSet waiting = statement.executeQuery(
+                        "SELECT FROM pg_locks WHERE NOT granted AND relation = 'executions'::regclass")) {
+                    return waiting.next();
+                }
+            });
+            began = System.currentTimeMillis();
+            leader.program.signal("STOP");
+        }
+        awaitFailover(Fault.FREEZE_LEADER_IN_COMMIT, leader, began);
+        leader.program.signal("CONT");
+    }
+
+    private void awaitFailover(Fault fault, Machine fallen, long began) {
+        rig.leaderOtherThan(fallen);
+        long leading = System.currentTimeMillis();
+        note(fault + ", until a new leader fires", leading - began);
+        note(fault + ", until a runner runs again", rig.awaitRunAfter(leading) - began);
+    }
+
+    private void note(String what, long took) {
+        millis.computeIfAbsent(what, first -> new ArrayList<>()).add(took);
+    }
+
+    private void outage(int length) throws InterruptedException {
+        if (random.nextBoolean()) {
+            rig.postgres.crash();
+        } else {
+            rig.postgres.stop();
+        }
+        Thread.sleep(length);
+        assertThat(rig.servers).allMatch(server -> server.role().isEmpty(), "says that it is not ready");
+        rig.postgres.start();
+        long back = System.currentTimeMillis();
+        note("The database's return, until a runner runs again", rig.awaitRunAfter(back) - back);
+    }
+
+    private interface Step {
+        void run() throws InterruptedException;
+    }
+
+    private void harming(Machine runner, Step step) throws InterruptedException {
+        long began = System.currentTimeMillis();
+        step.run();
+        rig.checker.harmed(runner.name, began);
+    }
+
+    private static void restart(Machine machine) {
+        machine.program.kill();
+        machine.start();
+    }
+
+    private static void pause(Machine machine, int length) throws InterruptedException {
+        machine.program.signal("STOP");
+        Thread.sleep(length);
+        machine.program.signal("CONT");
+    }
+
+    private static void during(Machine machine, Consumer<Cable> damage, int length) throws InterruptedException {
+        machine.cables.forEach(damage);
+        Thread.sleep(length);
+        machine.cables.forEach(Cable::mend);
+    }
+}
