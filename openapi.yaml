@@ -14,6 +14,8 @@ tags:
   - {name: Schedules}
   - {name: Calendars}
   - {name: Executions}
+  - {name: Backfills}
+  - {name: Heartbeats}
   - {name: Dead letters}
   - {name: Alerts}
   - {name: Insights}
@@ -195,6 +197,253 @@ paths:
           description: OK
           content:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Skip'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/explain:
+    get:
+      operationId: explainJob
+      tags: [Jobs]
+      summary: Say why a job did or did not run
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: at, in: query, schema: {type: string, format: date-time}, description: 'A whole minute stands for all of that minute. Without it, the answer is how the job stands now.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Explanation'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/chain:
+    get:
+      operationId: getChain
+      tags: [Jobs]
+      summary: List the chain steps that are linked to a job
+      x-scope: jobs:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/ChainStep'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/backfill:
+    post:
+      operationId: startBackfill
+      tags: [Backfills]
+      summary: Run the planned times of a range in the past
+      x-scope: jobs:trigger
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewBackfill'}
+            example: {from: '2026-12-01T00:00:00Z', to: '2026-12-31T23:59:59Z', dry_run: true, force: true}
+      responses:
+        '200':
+          description: A dry run
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Backfill'}}
+        '201':
+          description: Started
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Backfill'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/backfills:
+    get:
+      operationId: listBackfills
+      tags: [Backfills]
+      summary: List a job's backfills, newest first
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Backfill'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/backfills/{id}:
+    get:
+      operationId: getBackfill
+      tags: [Backfills]
+      summary: Show a backfill's progress
+      x-scope: executions:read
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Backfill'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/backfills/{id}/cancel:
+    post:
+      operationId: cancelBackfill
+      tags: [Backfills]
+      summary: Stop a backfill and the slots that it has started
+      x-scope: executions:cancel
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Backfill'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/ping-url:
+    get:
+      operationId: getPingUrl
+      tags: [Heartbeats]
+      summary: Show where an external job sends its pings
+      x-scope: jobs:trigger
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PingUrl'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/ping-url/rotate:
+    post:
+      operationId: rotatePingUrl
+      tags: [Heartbeats]
+      summary: Replace a job's ping URL at once
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/PingUrl'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /ping/{token}:
+    get:
+      operationId: ping
+      tags: [Heartbeats]
+      summary: Report a success
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    head:
+      operationId: pingWithHead
+      tags: [Heartbeats]
+      summary: Report a success
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: pingWithOutput
+      tags: [Heartbeats]
+      summary: Report a success, with output
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+      requestBody:
+        description: The job's output, whose first 16,384 characters are logged.
+        content:
+          text/plain: {schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /ping/{token}/{signal}:
+    get:
+      operationId: signal
+      tags: [Heartbeats]
+      summary: Report a start, a failure or an exit code
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+        - {name: signal, in: path, required: true, schema: {type: string}, description: 'start, fail, or an exit code from 0 to 255.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    head:
+      operationId: signalWithHead
+      tags: [Heartbeats]
+      summary: Report a start, a failure or an exit code
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+        - {name: signal, in: path, required: true, schema: {type: string}, description: 'start, fail, or an exit code from 0 to 255.'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: signalWithOutput
+      tags: [Heartbeats]
+      summary: Report a start, a failure or an exit code, with output
+      x-scope: none
+      security: []
+      parameters:
+        - {name: token, in: path, required: true, schema: {type: string}}
+        - {name: signal, in: path, required: true, schema: {type: string}, description: 'start, fail, or an exit code from 0 to 255.'}
+      requestBody:
+        description: The job's output, whose first 16,384 characters are logged.
+        content:
+          text/plain: {schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Pinged'}}
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
@@ -1997,6 +2246,7 @@ components:
         routing: {$ref: '#/components/schemas/Routing'}
         keep_last: {type: [integer, 'null']}
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
+        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Set for a job that runs elsewhere, and reports by pings.'}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: What each run reads and may replace.}
         schedules: {type: array, items: {$ref: '#/components/schemas/ScheduleSummary'}}
         next_fire_at: {type: [string, 'null'], format: date-time}
@@ -2032,14 +2282,14 @@ components:
         prefer: {type: array, items: {type: string}}
         exclude: {type: array, items: {type: string}}
         sticky: {type: boolean}
-        each: {type: boolean, description: A fire runs on every runner that may take the job.}
+        each: {type: boolean, description: A fire runs once on every known runner that matches.}
 
     Command:
       type: object
       description: What a shell runner executes. Secrets read ***.
       required: [kind]
       properties:
-        kind: {type: string, enum: [shell, exec]}
+        kind: {type: string, enum: [shell, exec, http]}
         command: {type: string, description: For the kind shell.}
         argv: {type: array, items: {type: string}, description: For the kind exec.}
         workdir: {type: string}
@@ -2048,6 +2298,11 @@ components:
         stdin: {type: string}
         shell: {type: string}
         success_codes: {type: array, items: {type: integer, minimum: 0, maximum: 255}}
+        url: {type: string, description: 'For the kind http, as are all that follow.'}
+        method: {type: string, enum: [GET, HEAD, POST, PUT, PATCH, DELETE, OPTIONS], description: 'GET unless given, or POST if there is a body.'}
+        headers: {type: object, additionalProperties: {type: string}}
+        body: {type: string}
+        expect_status: {type: array, items: {type: integer, minimum: 200, maximum: 599}, description: Any 2xx unless given.}
 
     ScheduleSummary:
       type: object
@@ -2083,6 +2338,7 @@ components:
         routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
         keep_last: {type: [integer, 'null'], minimum: 1}
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
+        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Set for a job that runs elsewhere, and reports by pings.'}
 
     NewJob:
       allOf:
@@ -2112,6 +2368,74 @@ components:
         exclude: {type: [array, 'null'], items: {type: string}}
         sticky: {type: [boolean, 'null']}
         each: {type: [boolean, 'null']}
+
+    Explanation:
+      type: object
+      required: [job_key, scheduled_for, reason, message, next_step, execution, next_fire_at]
+      properties:
+        job_key: {type: string}
+        scheduled_for: {type: [string, 'null'], format: date-time, description: The planned time that the answer is about.}
+        reason:
+          type: string
+          enum: [ran, running, cancelled, expired, no_ping, not_scheduled, not_due_yet, closed, paused, maintenance, overlap, queue_full, coalesced,
+            server_down, waiting_for_runner, waiting_for_limit, waiting_for_retry, waiting_for_ping, waiting_for_jobs, not_recorded]
+        message: {type: string}
+        next_step: {type: [string, 'null']}
+        execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
+        next_fire_at: {type: [string, 'null'], format: date-time}
+
+    ChainStep:
+      type: object
+      required: [job_key, after, 'on', waiting_for]
+      properties:
+        job_key: {type: string}
+        after: {type: array, items: {type: string}}
+        'on': {type: string, enum: [success, failure, always]}
+        waiting_for: {type: array, items: {type: string}, description: Those of after that have not ended that way since the step last fired.}
+
+    NewBackfill:
+      type: object
+      required: [from, to]
+      properties:
+        from: {type: string, format: date-time, description: Included.}
+        to: {type: string, format: date-time, description: Included. A time in the future means now.}
+        dry_run: {type: [boolean, 'null']}
+        force: {type: [boolean, 'null'], description: 'Also runs slots that succeeded, and those older than the kept history.'}
+        parallel: {type: [integer, 'null'], minimum: 1, maximum: 64, default: 2}
+
+    Backfill:
+      type: object
+      required: [id, job_key, from, to, state, parallel, total, left_out, running, succeeded, failed, slots, created_by, created_at, ended_at]
+      properties:
+        id: {type: [string, 'null'], format: uuid, description: Null in a dry run.}
+        job_key: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        state: {type: string, enum: [dry_run, running, completed, cancelled]}
+        parallel: {type: integer}
+        total: {type: integer, description: How many slots it runs.}
+        left_out: {type: integer, description: 'How many others succeeded before, or are unfinished.'}
+        running: {type: integer}
+        succeeded: {type: integer}
+        failed: {type: integer}
+        slots: {type: array, items: {type: string, format: date-time}, description: 'In a dry run, the first hundred.'}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        ended_at: {type: [string, 'null'], format: date-time}
+
+    PingUrl:
+      type: object
+      required: [job_key, path, grace]
+      properties:
+        job_key: {type: string}
+        path: {type: string, description: It follows the server's address. Keep it secret.}
+        grace: {$ref: '#/components/schemas/Duration'}
+
+    Pinged:
+      type: object
+      required: [execution_id]
+      properties:
+        execution_id: {type: string, format: uuid}
 
     Activation:
       type: object
@@ -2332,13 +2656,15 @@ components:
     Execution:
       type: object
       description: One attempt. A retry is a new execution.
-      required: [id, job_key, origin, parent_id, retry_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, metadata, created_at]
+      required: [id, job_key, origin, parent_id, retry_id, backfill_id, assigned_runner_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, metadata, created_at]
       properties:
         id: {type: string, format: uuid}
         job_key: {type: string}
         origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay, boot, chain, backfill, external]}
-        parent_id: {type: [string, 'null'], format: uuid, description: The execution that this one retries or replays.}
+        parent_id: {type: [string, 'null'], format: uuid, description: 'The execution that this one retries, replays or follows in a chain.'}
         retry_id: {type: [string, 'null'], format: uuid, description: The execution that tries again.}
+        backfill_id: {type: [string, 'null'], format: uuid}
+        assigned_runner_id: {type: [string, 'null'], description: Set if only this runner may take it.}
         fire_at: {type: string, format: date-time, description: When this attempt became due.}
         scheduled_for: {type: string, format: date-time, description: 'The planned time, which retries and replays keep.'}
         attempt: {type: integer}

@@ -77,6 +77,18 @@ assert.match((await call('get_dead_letter', { dead_letter_id: failed.id })).erro
 const again = await finished(await call('dlq_retry', { dead_letter_id: failed.id }));
 await call('delete_dead_letter', { dead_letter_id: again.id });
 
+const past = { job_key: 'demo:past' };
+await call('create_job', past);
+await call('create_schedule', { ...past, cron_expression: 'every 1 hour' });
+await call('create_schedule', { job_key, cron_expression: 'after demo:past' });
+assert.deepEqual((await call('get_chain', past)).items[0].after, ['demo:past']);
+const from = '2020-01-01T00:00:00Z';
+const backfill = await call('start_backfill', { ...past, from, to: '2020-01-01T09:00:00Z', force: true });
+assert.equal((await call('list_backfills', past)).items[0].total, 10);
+assert.equal((await call('explain_job', { ...past, at: from })).reason, 'waiting_for_runner');
+assert.equal((await call('cancel_backfill', { backfill_id: backfill.id })).state, 'cancelled');
+await call('delete_job', past);
+
 const poll = JSON.stringify({ runner_id: 'visitor', capabilities: [], max_inflight: 1, inflight: [], wait_ms: 0 });
 assert.equal((await fetch(new URL('/v1/work/poll', CRONIQ_URL), { method: 'POST', headers, body: poll })).status, 200);
 assert.equal((await call('get_runner', { runner_id: 'visitor' })).status, 'online');

@@ -12,6 +12,7 @@ import dev.croniq.http.HistoryRoutes;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.http.PluginRoutes;
+import dev.croniq.http.RunRoutes;
 import dev.croniq.http.ServerRoutes;
 import dev.croniq.http.WorkRoutes;
 import dev.croniq.plugin.PluginContext;
@@ -183,6 +184,7 @@ final class Kernel {
         }
         WorkRoutes.mount(routes, operations);
         CatalogRoutes.mount(routes, operations);
+        RunRoutes.mount(routes, operations);
         HistoryRoutes.mount(routes, operations);
         ServerRoutes.mount(routes, operations);
         AlertRoutes.mount(routes, operations.alerts());

@@ -19,13 +19,16 @@ import dev.croniq.cli.local.ServerCommand;
 import dev.croniq.cli.remote.AlertsCommand;
 import dev.croniq.cli.remote.ApiClientsCommand;
 import dev.croniq.cli.remote.ApiKeysCommand;
+import dev.croniq.cli.remote.BackfillCommand;
 import dev.croniq.cli.remote.CancelCommand;
 import dev.croniq.cli.remote.DeadLettersCommand;
 import dev.croniq.cli.remote.ExecutionsCommand;
+import dev.croniq.cli.remote.ExplainCommand;
 import dev.croniq.cli.remote.JobsCommand;
 import dev.croniq.cli.remote.ListRunnersCommand;
 import dev.croniq.cli.remote.LogsCommand;
 import dev.croniq.cli.remote.PauseCommand;
+import dev.croniq.cli.remote.PingUrlCommand;
 import dev.croniq.cli.remote.ReloadCommand;
 import dev.croniq.cli.remote.StatusCommand;
 import dev.croniq.cli.remote.TriggerCommand;
@@ -42,7 +45,10 @@ enum Builtin {
     RUNNER,
     STATUS,
     JOBS,
+    EXPLAIN,
     TRIGGER,
+    BACKFILL,
+    PING_URL,
     PAUSE,
     RESUME,
     EXECUTIONS,
@@ -92,6 +98,9 @@ enum Builtin {
             case STATUS -> new StatusCommand(session);
             case JOBS -> new JobsCommand(session);
             case TRIGGER -> new TriggerCommand(session);
+            case EXPLAIN -> new ExplainCommand(session);
+            case BACKFILL -> new BackfillCommand(session);
+            case PING_URL -> new PingUrlCommand(session);
             case PAUSE -> new PauseCommand.Pause(session);
             case RESUME -> new PauseCommand.Resume(session);
             case EXECUTIONS -> new ExecutionsCommand(session);

@@ -185,8 +185,25 @@ final class JobCompiler {
                     "'max_concurrent' conflicts with 'singleton' and 'overlap', which allow one run at a time",
                     "remove it, or write 'overlap allow'");
         }
+        if (job.external() != null) {
+            Stream.of(
+                            "runner",
+                            "retry",
+                            "timeout",
+                            "run_on_register",
+                            "singleton",
+                            "overlap",
+                            "max_concurrent",
+                            "concurrency_group")
+                    .filter(name -> find(block, name).isPresent())
+                    .forEach(name -> error(
+                            block,
+                            name,
+                            "an external job cannot have '%s', since Croniq does not run it".formatted(name),
+                            "remove it, or remove 'external'"));
+        }
         if (job.mode() == Job.Mode.EPHEMERAL) {
-            Stream.of("singleton", "max_concurrent", "concurrency_group", "coalesce")
+            Stream.of("singleton", "max_concurrent", "concurrency_group", "coalesce", "external")
                     .filter(name -> find(block, name).isPresent())
                     .forEach(name -> error(
                             block,

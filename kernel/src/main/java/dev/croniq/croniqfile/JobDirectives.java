@@ -10,6 +10,7 @@ import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.RetryPolicy;
 import dev.croniq.schedule.Windows;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -34,6 +35,11 @@ final class JobDirectives {
                     "operator_hint",
                     (policy, d) -> policy.withOperatorHint(d.value().text()))
             .on("replay_max_age", (policy, d) -> policy.withReplayMaxAge(Values.optionalDuration(d)));
+
+    private static final Duration USUAL_GRACE = Duration.ofMinutes(10);
+
+    private static final DirectiveTable<Duration> EXTERNAL =
+            DirectiveTable.<Duration>of("external").on("grace", (grace, d) -> d.duration());
 
     static final DirectiveTable<JobDraft> DEFAULTS = DirectiveTable.<JobDraft>of("defaults")
             .on("timezone", (draft, d) -> draft.withTimezone(Values.zone(d)))
@@ -60,6 +66,7 @@ final class JobDirectives {
             .on("concurrency_group", onJob((job, d) -> job.withGroup(d.text())))
             .on("coalesce", onJob((job, d) -> job.withCoalesce(coalesce(d))))
             .on("run_on_register", onJob((job, d) -> job.withRunOnRegister(d.flag())))
+            .on("external", JobDirectives::external)
             .on("paused", onJob((job, d) -> job.withStartsPaused(d.flag())));
 
     private JobDirectives() {}
@@ -116,6 +123,15 @@ final class JobDirectives {
     private static JobDraft deadLetter(JobDraft draft, Directive directive, Problems problems) {
         Job job = draft.job();
         return draft.withJob(job.withDeadLetter(DEAD_LETTER.read(directive.onlyBlock(), job.deadLetter(), problems)));
+    }
+
+    private static JobDraft external(JobDraft draft, Directive directive, Problems problems) {
+        boolean bare = directive.block() == null && directive.values().isEmpty();
+        Duration grace = EXTERNAL.read(bare ? List.of() : directive.onlyBlock(), USUAL_GRACE, problems);
+        if (grace.toSeconds() < 1) {
+            throw directive.error("no ping can come within less than a second", "write external { grace 10m }");
+        }
+        return draft.withJob(draft.job().withExternal(new Job.External(grace)));
     }
 
     private static JobDraft metadata(JobDraft draft, Directive directive, Problems problems) {

@@ -17,7 +17,8 @@ import java.util.Set;
 /** The {@code runner} blocks of a job: who may take it, and what a shell runner executes. */
 final class RunnerDirectives {
     /** Values from the environment or a file are secret in every directive of a typed runner block but these. */
-    private static final Set<String> PUBLIC = Set.of("workdir", "user", "shell", "success_codes");
+    private static final Set<String> PUBLIC =
+            Set.of("workdir", "user", "shell", "success_codes", "method", "expect_status");
 
     private static final int HIGHEST_EXIT_CODE = 255;
 
@@ -29,6 +30,7 @@ final class RunnerDirectives {
             .on("each", (routing, d) -> routing.withEach(d.flag()))
             .on("id", (routing, d) -> routing.withRunnerId(Values.name(d)))
             .refuse("command", "a command needs a runner type", "write runner shell { command \"…\" }")
+            .refuse("url", "a URL needs a runner type", "write runner http { url \"…\" }")
             .refuse("args", "arguments need a runner type", "write runner exec { args … }");
 
     private static final DirectiveTable<Command> PROCESS = DirectiveTable.<Command>of("runner")
@@ -48,8 +50,13 @@ final class RunnerDirectives {
     /** @param needs the directive without which there is nothing to run */
     private record Type(DirectiveTable<Command> table, String needs) {}
 
-    private static final Map<Command.Kind, Type> TYPES =
-            Map.of(Command.Kind.SHELL, new Type(SHELL, "command"), Command.Kind.EXEC, new Type(EXEC, "args"));
+    private static final Map<Command.Kind, Type> TYPES = Map.of(
+            Command.Kind.SHELL,
+            new Type(SHELL, "command"),
+            Command.Kind.EXEC,
+            new Type(EXEC, "args"),
+            Command.Kind.HTTP,
+            new Type(HttpDirectives.TABLE, "url"));
 
     private RunnerDirectives() {}
 

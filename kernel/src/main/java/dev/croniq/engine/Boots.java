@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.store.Snapshot;
+import dev.croniq.schedule.Cue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,8 +57,11 @@ final class Boots {
 
     private void fire(Runner runner, Boot boot) {
         List<String> fired = new ArrayList<>(boot.scheduleIds());
-        for (Alarm alarm : cues.awaitingBoots()) {
-            if (!fired.contains(alarm.id()) && !boot.at().isBefore(alarm.position()) && runner.suits(alarm.job.job())) {
+        for (Alarm alarm : cues.all()) {
+            if (alarm.cue instanceof Cue.HostBoot
+                    && !fired.contains(alarm.id())
+                    && !boot.at().isBefore(alarm.position())
+                    && runner.suits(alarm.job.job())) {
                 fired.add(alarm.id());
                 cues.fire(
                         alarm,

@@ -156,7 +156,8 @@ final class Calendars {
         return Timetables.of(schedule, calendar == null ? null : compiled.computeIfAbsent(calendar, Calendar::of));
     }
 
-    private @Nullable CalendarDefinition calendarOf(ScheduleDefinition schedule) {
+    @Nullable
+    CalendarDefinition calendarOf(ScheduleDefinition schedule) {
         Defined<CalendarDefinition> calendar = schedule.calendar() == null ? null : byName(schedule.calendar());
         return calendar == null ? null : calendar.value();
     }

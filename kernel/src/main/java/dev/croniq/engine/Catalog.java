@@ -209,11 +209,7 @@ public final class Catalog {
     }
 
     JobEntry entry(String key) {
-        JobEntry entry = jobs.find(key);
-        if (entry == null) {
-            throw OperationException.notFound("job", key);
-        }
-        return entry;
+        return jobs.require(key);
     }
 
     private JobEntry editable(String key) {

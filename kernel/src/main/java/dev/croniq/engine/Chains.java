@@ -5,7 +5,12 @@ import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.schedule.Cue;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,10 +18,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fires {@code after JOB…}, in the commit that holds the result which releases it. */
-final class Chains {
+public final class Chains {
+
+    /** @param waitingFor those of the jobs that have not ended that way since the step last fired */
+    public record Step(String jobKey, Cue.After after, List<String> waitingFor) {}
 
     /**
      * A result that a step has heard of, and keeps until the others that it needs have come.
@@ -56,9 +65,25 @@ final class Chains {
         }
     }
 
-    /** The jobs that a step still waits for. */
-    List<String> missing(Alarm step) {
-        return missing(step, heardBy(step.id()), null);
+    /** All steps that are linked to this job, before or after it, by key. */
+    public List<Step> around(String jobKey) {
+        Map<String, List<Step>> byJob = new HashMap<>();
+        for (Alarm alarm : cues.all()) {
+            if (alarm.cue instanceof Cue.After after) {
+                Step step = new Step(alarm.job.key(), after, missing(alarm, heardBy(alarm.id()), null));
+                keysOf(step)
+                        .forEach(key -> byJob.computeIfAbsent(key, none -> new ArrayList<>())
+                                .add(step));
+            }
+        }
+        Set<Step> linked = new LinkedHashSet<>();
+        for (Deque<String> open = new ArrayDeque<>(List.of(jobKey)); !open.isEmpty(); ) {
+            byJob.getOrDefault(open.remove(), List.of()).stream()
+                    .filter(linked::add)
+                    .flatMap(Chains::keysOf)
+                    .forEach(open::add);
+        }
+        return linked.stream().sorted(Comparator.comparing(Step::jobKey)).toList();
     }
 
     /** Forgets what was heard from jobs that are no longer followed. */
@@ -73,7 +98,14 @@ final class Chains {
         forget((id, heard) -> slot.equals(heard.slot()));
     }
 
+    private static Stream<String> keysOf(Step step) {
+        return Stream.concat(Stream.of(step.jobKey()), step.after().jobs().stream());
+    }
+
     private void tell(Alarm step, Run ended) {
+        if (ended.isBackfill() && step.job.isExternal()) {
+            return;
+        }
         List<Heard> heard = new ArrayList<>(heardBy(step.id()));
         BackfillSlot slot = BackfillSlot.of(ended.execution);
         State result = resultOfFire(ended, slot, heard);

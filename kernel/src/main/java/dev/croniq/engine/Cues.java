@@ -4,9 +4,9 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.Cue;
 import dev.croniq.schedule.Timetable.Slot;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,10 +74,8 @@ final class Cues {
         return alarms.get(scheduleId);
     }
 
-    List<Alarm> awaitingBoots() {
-        return alarms.values().stream()
-                .filter(alarm -> alarm.cue instanceof Cue.HostBoot)
-                .toList();
+    Collection<Alarm> all() {
+        return alarms.values();
     }
 
     Set<Alarm> following(String jobKey) {

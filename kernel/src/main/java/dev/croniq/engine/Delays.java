@@ -4,6 +4,7 @@ import static dev.croniq.plugin.alert.Alert.Kind.JOB_BLOCKED;
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_MISSED_FIRE;
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_SLA_MISSED;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
@@ -55,7 +56,7 @@ final class Delays {
                         job,
                         () -> wording.missed(run.job.key(), planned, "the job started only now"));
             }
-            if (!run.isCatchUp() && !isOver(run.execution.scheduledFor(), rule)) {
+            if (!run.isCatchUp() && !isOver(requireNonNullElse(plannedTime(run), run.execution.scheduledFor()), rule)) {
                 alerts.clear(rule, JOB_MISSED_FIRE, job);
             }
         }
@@ -190,7 +191,11 @@ final class Delays {
     }
 
     private static @Nullable Instant plannedTime(Run run) {
-        return run.execution.scheduleId() == null ? null : run.execution.scheduledFor();
+        if (run.execution.scheduleId() == null || run.isBackfill() || run.isExternal()) {
+            return null;
+        }
+        // A step of a chain carries the planned time of the run before it.
+        return run.execution.fireAt();
     }
 
     private static Instant dueSince(Run run) {

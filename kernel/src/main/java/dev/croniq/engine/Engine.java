@@ -52,6 +52,8 @@ public final class Engine {
     private final Obstacles obstacles;
     private final Alerts alerts;
     private final Lookout lookout;
+    private final Backfills backfills;
+    private final Heartbeats heartbeats;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -79,9 +81,15 @@ public final class Engine {
                 new Boots(time, journal, roster, cues, snapshot));
         jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
         chains = new Chains(time, journal, cues, snapshot);
-        executions.onConcluded = chains::follow;
+
         catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
         triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
+        backfills = new Backfills(time, journal, jobs, executions, admission, chains, snapshot);
+        heartbeats = new Heartbeats(time, jobs, executions, firing, snapshot);
+        executions.onConcluded = run -> {
+            chains.follow(run);
+            backfills.note(run);
+        };
 
         alerts = new Alerts(time, journal, snapshot);
         lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
@@ -113,6 +121,7 @@ public final class Engine {
             triggers.sweep();
             lookout.sweep(firing.maintenance);
             chains.sweep();
+            heartbeats.sweep();
         }
         firing.ringDue();
     }
@@ -169,6 +178,25 @@ public final class Engine {
         return obstacles.of(catalog.entry(jobKey));
     }
 
+    /** Why this execution has not started, if it waits for a runner. */
+    public Optional<Obstacle> obstacle(UUID executionId) {
+        return Optional.ofNullable(executions.find(executionId))
+                .filter(run -> run.lane != null)
+                .flatMap(run -> obstacles.of(run.job, run.execution));
+    }
+
+    public Chains chains() {
+        return chains;
+    }
+
+    public Backfills backfills() {
+        return backfills;
+    }
+
+    public Heartbeats heartbeats() {
+        return heartbeats;
+    }
+
     public Maintenance maintenance() {
         return firing.maintenance;
     }
@@ -207,7 +235,7 @@ public final class Engine {
         for (Execution execution : snapshot.unfinished()) {
             JobEntry job = jobs.ownerOf(execution);
             Execution.Claim claim = execution.claim();
-            if (claim == null) {
+            if (claim == null || execution.origin() == Execution.Origin.EXTERNAL) {
                 executions.restoreQueued(job, execution);
             } else {
                 executions.restoreClaimed(job, execution, roster.findOrAdd(claim.runnerId()));

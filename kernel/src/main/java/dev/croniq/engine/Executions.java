@@ -29,6 +29,11 @@ final class Executions {
     private final Backlog backlog;
     private final Map<UUID, Run> unfinished = new HashMap<>();
     private final Set<Run> leased = new LinkedHashSet<>();
+    /** Those that wait for a ping, oldest first. They are in no queue and have no lease. */
+    final Set<Run> external = new LinkedHashSet<>();
+
+    final Set<Run> ofBackfills = new LinkedHashSet<>();
+
     private long arrivals;
 
     /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
@@ -50,9 +55,11 @@ final class Executions {
         return leased;
     }
 
-    /** The one way in, for fires, triggers, retries and replays alike. */
+    /** The one way in, for fires, triggers, retries, replays, backfills and pings alike. */
     Run enqueue(JobEntry job, Arrival arrival) {
-        boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL && arrival.scheduleId() != null;
+        boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL
+                && arrival.scheduleId() != null
+                && arrival.overrides().backfillId() == null;
         Map<String, String> metadata = job.job().metadata();
         if (!arrival.metadata().isEmpty()) {
             metadata = metadata.isEmpty() ? arrival.metadata() : overlay(metadata, arrival.metadata());
@@ -62,7 +69,7 @@ final class Executions {
                 new Execution(
                         ephemeral ? time.ids.nextEphemeral(time.wall()) : time.nextId(),
                         job.key(),
-                        arrival.origin(),
+                        job.isExternal() ? Execution.Origin.EXTERNAL : arrival.origin(),
                         arrival.scheduleId(),
                         arrival.parentId(),
                         arrival.fireAt(),
@@ -75,14 +82,14 @@ final class Executions {
                         null,
                         null));
         journal.save(run);
-        backlog.add(run);
+        await(run);
         return run;
     }
 
     void restoreQueued(JobEntry job, Execution execution) {
         Run run = track(job, execution);
         run.stored = true;
-        backlog.add(run);
+        await(run);
     }
 
     void restoreClaimed(JobEntry job, Execution execution, Runner runner) {
@@ -95,6 +102,10 @@ final class Executions {
         backlog.remove(run);
         change(run, State.CLAIMED, new Claim(runner.id(), time.wall()), null);
         lease(run, runner, Lease.Receipt.SENT);
+    }
+
+    void startElsewhere(Run run, String who) {
+        change(run, State.CLAIMED, new Claim(who, time.wall()), null);
     }
 
     /** Takes back a claim that its runner never received. It keeps its id and attempt. */
@@ -126,7 +137,7 @@ final class Executions {
         State state = State.FAILED;
         UUID retryId = null;
         String deadReason = null;
-        if (!run.execution.state().finished() && !run.isEphemeral()) {
+        if (!run.execution.state().finished() && !run.isEphemeral() && !run.isExternal() && !run.job.isExternal()) {
             if (attempt < job.retry().maxAttempts() && !permanent && !run.job.removed) {
                 Instant due = time.wall().plus(job.retry().delayAfter(attempt, time.random));
                 retryId = enqueue(run.job, Arrival.again(Execution.Origin.RETRY, run.execution, due))
@@ -163,8 +174,7 @@ final class Executions {
                 run.execution.claim(),
                 new Outcome(time.wall(), duration(run, null), reason, null, null));
         if (run.lease == null) {
-            backlog.remove(run);
-            unfinished.remove(run.id());
+            forget(run);
         } else {
             run.lease.runner.askToStop(run.id());
         }
@@ -190,6 +200,12 @@ final class Executions {
         }
     }
 
+    void dropIfExternal(JobEntry job) {
+        if (job.isExternal()) {
+            job.waiting().forEach(run -> cancel(run, "its job now runs elsewhere"));
+        }
+    }
+
     void expireWaiting() {
         for (Run run : backlog.expired()) {
             Duration ttl = requireNonNull(run.job.job().queueTtl());
@@ -212,12 +228,33 @@ final class Executions {
     private Run track(JobEntry job, Execution execution) {
         Run run = new Run(job, execution, arrivals++);
         unfinished.put(execution.id(), run);
+        if (run.isBackfill()) {
+            ofBackfills.add(run);
+        }
         if (execution.attempt() == 1
                 && execution.overrides().equals(Execution.Overrides.NONE)
                 && !execution.fireAt().isAfter(time.wall())) {
             job.newestPlain = run;
         }
         return run;
+    }
+
+    private void await(Run run) {
+        if (run.isExternal()) {
+            external.add(run);
+        } else {
+            backlog.add(run);
+        }
+    }
+
+    private void forget(Run run) {
+        if (run.lease != null) {
+            release(run);
+        } else if (!external.remove(run)) {
+            backlog.remove(run);
+        }
+        unfinished.remove(run.id());
+        ofBackfills.remove(run);
     }
 
     private void lease(Run run, Runner runner, Lease.Receipt receipt) {
@@ -238,8 +275,7 @@ final class Executions {
     }
 
     private void end(Run run, State state, Outcome outcome) {
-        release(run);
-        unfinished.remove(run.id());
+        forget(run);
         if (!run.execution.state().finished()) {
             change(run, state, run.execution.claim(), outcome);
             if (outcome.retryId() == null) {

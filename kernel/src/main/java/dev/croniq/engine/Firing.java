@@ -80,6 +80,20 @@ final class Firing {
         }
     }
 
+    /** Fires now if the next slot comes by that time and would fire then. */
+    void ringEarly(Alarm alarm, Instant by) {
+        Slot slot = alarm.next;
+        if (slot != null
+                && !slot.at().isAfter(by)
+                && alarm.settledFrom(slot.at()) == null
+                && objection(alarm, slot) == null) {
+            remove(alarm);
+            take(alarm, slot, Origin.SCHEDULE);
+            journal.save(alarm);
+            set(alarm);
+        }
+    }
+
     private void set(Alarm alarm) {
         if (alarm.next != null) {
             timers.computeIfAbsent(alarm.next.at(), at -> new LinkedHashSet<>()).add(alarm);
@@ -120,7 +134,9 @@ final class Firing {
 
     private void catchUp(Alarm alarm, Instant until) {
         Job job = alarm.job.job();
-        Job.CatchUp policy = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
+        Job.CatchUp usual = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
+        // A ping that came while the server was down is lost, which is no fault of the job.
+        Job.CatchUp policy = alarm.job.isExternal() ? Job.CatchUp.NONE : usual;
         int allowance = switch (policy) {
             case ALL -> admission.roomToCatchUp(alarm.job);
             case LATEST -> Math.min(1, admission.roomToCatchUp(alarm.job));

@@ -1,5 +1,6 @@
 package dev.croniq.engine;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -39,8 +40,7 @@ final class JobEntry {
 
     /** Stands in for a job that went away while the server was down, and left executions behind. */
     static JobEntry departed(String key, Instant now) {
-        JobEntry entry =
-                new JobEntry(new Defined<>(Job.named(key), false, now, now), new JobStatus(now, null, null, null));
+        JobEntry entry = new JobEntry(new Defined<>(Job.named(key), false, now, now), JobStatus.since(now));
         entry.removed = true;
         return entry;
     }
@@ -51,6 +51,18 @@ final class JobEntry {
 
     String key() {
         return job().key();
+    }
+
+    boolean isExternal() {
+        return job().external() != null;
+    }
+
+    void requireRunsHere() {
+        if (isExternal()) {
+            throw OperationException.conflict(
+                    "external_job",
+                    "job '%s' runs elsewhere and only reports by pings, so Croniq cannot start it".formatted(key()));
+        }
     }
 
     /** How many attempts may run at once. A job with state runs alone, so that no update of it is lost. */

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state what each run reads and may replace
  * @param registered the fingerprint of the definition that {@code run_on_register} last ran for
+ * @param revision the fingerprint of its newest stored revision
+ * @param pingToken the secret part of its ping URL
  */
 @RecordBuilder
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -18,10 +20,17 @@ public record JobStatus(
         Instant createdAt,
         @Nullable Pause pause,
         @Nullable Map<String, String> state,
-        @Nullable Long registered) implements JobStatusBuilder.With {
+        @Nullable Long registered,
+        @Nullable Long revision,
+        @Nullable String pingToken)
+        implements JobStatusBuilder.With {
 
     /** @param until the first time at which the job may fire again; null leaves that to a person */
     public record Pause(String by, Instant since, @Nullable Instant until) {}
+
+    static JobStatus since(Instant createdAt) {
+        return JobStatusBuilder.builder().createdAt(createdAt).build();
+    }
 
     /** The pause that is in force at that time, if any. */
     public @Nullable Pause pauseAt(Instant time) {

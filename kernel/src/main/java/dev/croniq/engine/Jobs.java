@@ -2,6 +2,7 @@ package dev.croniq.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
@@ -23,6 +24,7 @@ final class Jobs {
     private final Executions executions;
     private final Firing firing;
     private final Cues cues;
+    private final Revisions revisions;
 
     private final Map<String, JobEntry> entries = new HashMap<>();
     private final Map<String, Alarm> alarms = new HashMap<>();
@@ -48,6 +50,7 @@ final class Jobs {
         this.executions = executions;
         this.firing = firing;
         this.cues = cues;
+        this.revisions = new Revisions(time, journal, calendars);
     }
 
     void restore(Snapshot snapshot) {
@@ -60,6 +63,7 @@ final class Jobs {
     /** Clears up after jobs and schedules that went away while the server was down. */
     void dropLeftovers() {
         departed.values().forEach(executions::strand);
+        entries.values().forEach(executions::dropIfExternal);
         spareCursors.keySet().forEach(journal::removeCursor);
         spareCursors.clear();
         Map.copyOf(spareStatuses).forEach(this::shelve);
@@ -76,6 +80,14 @@ final class Jobs {
     @Nullable
     JobEntry find(String key) {
         return entries.get(key);
+    }
+
+    JobEntry require(String key) {
+        JobEntry entry = find(key);
+        if (entry == null) {
+            throw OperationException.notFound("job", key);
+        }
+        return entry;
     }
 
     boolean exists(String key) {
@@ -111,6 +123,8 @@ final class Jobs {
         entry.definition = stored != null ? stored : Defined.after(entry.definition, job, inFile, time.wall());
         backlog.reroute(entry);
         setAlarms(entry, schedules);
+        setStatus(entry, revisions.note(entry));
+        executions.dropIfExternal(entry);
         return entry;
     }
 
@@ -125,6 +139,7 @@ final class Jobs {
         setAlarms(entry, List.of());
         executions.strand(entry);
         if (forGood) {
+            revisions.noteRemoval(entry.key(), entry.status);
             journal.remove(Kind.JOB_STATUS, entry.key());
         } else {
             shelve(entry.key(), entry.status);
@@ -147,16 +162,18 @@ final class Jobs {
         if (status == null) {
             JobStatus.Pause pause =
                     job.startsPaused() ? new JobStatus.Pause("its definition", time.wall(), null) : null;
-            status = new JobStatus(time.wall(), pause, null, null);
+            status = JobStatus.since(time.wall()).withPause(pause);
             journal.save(Kind.JOB_STATUS, job.key(), status);
         }
         return status;
     }
 
-    /** Starting once with the wrong Croniqfile must not cost a job its state, or revive one that was paused. */
-    private void shelve(String key, JobStatus status) {
-        if (status.pause() != null || status.state() != null) {
+    /** Starting once with the wrong Croniqfile must not cost a job its state or ping URL, or revive one that was paused. */
+    private void shelve(String key, JobStatus last) {
+        JobStatus status = revisions.noteRemoval(key, last);
+        if (status.pause() != null || status.state() != null || status.pingToken() != null) {
             spareStatuses.put(key, status);
+            journal.save(Kind.JOB_STATUS, key, status);
         } else {
             spareStatuses.remove(key);
             journal.remove(Kind.JOB_STATUS, key);

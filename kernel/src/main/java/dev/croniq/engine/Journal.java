@@ -9,6 +9,7 @@ import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Revision;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ final class Journal {
     private final Map<String, Optional<Alarm>> cursors = new LinkedHashMap<>();
     private final Map<UUID, Skip> skips = new LinkedHashMap<>();
     private final Map<Document.Key, Optional<Object>> documents = new LinkedHashMap<>();
+    private final List<Revision> revisions = new ArrayList<>();
     private final List<DeadLetter> deadLetters = new ArrayList<>();
     private final List<UUID> removedDeadLetters = new ArrayList<>();
     private final List<AuditEvent> audit = new ArrayList<>();
@@ -44,6 +46,10 @@ final class Journal {
 
     void save(Skip skip) {
         skips.put(skip.id(), skip);
+    }
+
+    void save(Revision revision) {
+        revisions.add(revision);
     }
 
     void save(AuditEvent event) {
@@ -128,6 +134,7 @@ final class Journal {
                 .cursors(savedCursors)
                 .removedCursors(removedCursors)
                 .skips(take(skips.values()))
+                .revisions(take(revisions))
                 .deadLetters(take(deadLetters))
                 .removedDeadLetters(take(removedDeadLetters))
                 .documents(savedDocuments)

@@ -18,6 +18,8 @@ enum Kind {
     ALERT_ACK("alert-ack"),
     BOOT("boot"),
     CHAIN("chain"),
+    BACKFILL("backfill"),
+    BACKFILL_SLOTS("backfill-slots"),
     MAINTENANCE("maintenance");
 
     final String stored;

@@ -28,13 +28,14 @@ final class Outcomes {
     void ended(Run run) {
         Execution execution = run.execution;
         Subject job = Subject.job(execution.jobKey(), run.pinnedTo());
-        if (execution.state() == Execution.State.COMPLETED) {
+        // That a slot of the past succeeds is no sign that the live schedule has recovered.
+        if (execution.state() == Execution.State.COMPLETED && !run.isBackfill()) {
             succeeded(job, execution);
             if (run.pinnedTo() != null) {
                 // Delays are told of for the job as a whole.
                 succeeded(Subject.job(execution.jobKey()), execution);
             }
-        } else if (execution.state() != Execution.State.CANCELLED
+        } else if ((execution.state() == Execution.State.FAILED || execution.state() == Execution.State.DEAD)
                 && requireNonNull(execution.outcome()).retryId() == null) {
             failed(job, execution, run.job.job());
         }

@@ -129,8 +129,8 @@ final class Roster {
                 runner,
                 "was deleted",
                 OperationException.unavailable("this runner was deleted; poll again to register"));
-        executions.cancelPinnedTo(runner.id());
         runners.remove(runner.id());
+        executions.cancelPinnedTo(runner.id());
         journal.remove(Kind.RUNNER, runner.id());
     }
 

@@ -46,6 +46,10 @@ final class Run {
         return execution.origin() == Execution.Origin.CATCH_UP;
     }
 
+    boolean isExternal() {
+        return execution.origin() == Execution.Origin.EXTERNAL;
+    }
+
     boolean isBackfill() {
         return execution.overrides().backfillId() != null;
     }

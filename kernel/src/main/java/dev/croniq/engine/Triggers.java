@@ -74,6 +74,7 @@ public final class Triggers {
     /** A paused job can be triggered: a pause stops only its schedules. For a job that runs on each runner, it answers with the first execution. */
     public Result trigger(Request request) {
         JobEntry entry = catalog.entry(request.jobKey());
+        entry.requireRunsHere();
         Job job = entry.job();
         String key = request.idempotencyKey();
         UUID earlier = key == null ? null : keys.get(new Key(job.key(), key));
@@ -109,6 +110,7 @@ public final class Triggers {
             throw OperationException.notFound("dead letter", dead.id());
         }
         JobEntry job = catalog.entry(dead.jobKey());
+        job.requireRunsHere();
         Duration maxAge = job.job().deadLetter().replayMaxAge();
         Duration age = Duration.between(dead.scheduledFor(), time.wall());
         if (!force && maxAge != null && age.compareTo(maxAge) > 0) {

@@ -210,7 +210,10 @@ class HistoryTest extends ServerFixture {
         for (Reference.Entry entry : Reference.API.entries) {
             subjects.forEach((area, id) -> {
                 if (entry.path().startsWith("/v1/" + area + "/{")) {
-                    team.send(entry.method(), entry.path().replaceFirst("\\{\\w+}", id), "")
+                    String body = entry.path().endsWith("/backfill")
+                            ? entry.body().get("example").toString()
+                            : "";
+                    team.send(entry.method(), entry.path().replaceFirst("\\{\\w+}", id), body)
                             .expect(403);
                 }
             });

@@ -82,7 +82,7 @@ final class Reference {
                         .orElse(""))
                 .as("the type of %s", entry)
                 .isEqualTo(type);
-        if (type.equals("application/json")) {
+        if (type.equals("application/json") && !method.equals("HEAD")) {
             check(entry, response.get("content").get(type).get("schema"), reply.json());
         }
     }

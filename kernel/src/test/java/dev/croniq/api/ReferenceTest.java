@@ -117,7 +117,9 @@ class ReferenceTest extends ServerFixture {
                                         : ""));
         };
         String path = entry.path().contains("{")
-                ? entry.path().replaceFirst("\\{\\w+}", subject(entry, rightful))
+                ? entry.path()
+                        .replaceFirst("\\{\\w+}", subject(entry, rightful))
+                        .replace("{signal}", "0")
                 : entry.path();
         String body =
                 entry.body().isMissingNode() ? "" : example(entry, rightful).toString();
@@ -147,8 +149,19 @@ class ReferenceTest extends ServerFixture {
     private String subject(Entry entry, Api caller) {
         return switch (entry.path().replaceFirst("/\\{.*", "")) {
             case "/v1/jobs" -> {
+                if (entry.path().contains("ping-url")) {
+                    pingToken();
+                } else if (entry.path().endsWith("backfill")) {
+                    hourly();
+                }
                 admin.post("/v1/jobs/" + JOB + "/alert-ack", "{}").expect(200);
                 yield JOB;
+            }
+            case "/ping" -> pingToken();
+            case "/v1/backfills" -> {
+                hourly();
+                yield admin.post("/v1/jobs/" + JOB + "/backfill", "{'from': '2031-03-01T00:00:00Z', 'to': '%s'}", now)
+                        .get("id");
             }
             case "/v1/alerts/channels" -> "ops";
             case "/v1/alerts/deliveries" ->
@@ -167,9 +180,7 @@ class ReferenceTest extends ServerFixture {
                         .expect(200);
                 yield id;
             }
-            case "/v1/schedules" ->
-                admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", JOB)
-                        .get("trigger_id");
+            case "/v1/schedules" -> hourly();
             case "/v1/calendars" ->
                 admin.post("/v1/calendars", "{'name': '%s', 'rules': 'exclude annual 12-24'}", entry.id())
                         .get("calendar_id");
@@ -182,6 +193,16 @@ class ReferenceTest extends ServerFixture {
                         .get("key_id");
             default -> throw new AssertionError("say here what to call " + entry + " with");
         };
+    }
+
+    private String hourly() {
+        return admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", JOB)
+                .get("trigger_id");
+    }
+
+    private String pingToken() {
+        admin.put("/v1/jobs/" + JOB, "{'external_grace': '10m'}").expect(200);
+        return admin.get("/v1/jobs/" + JOB + "/ping-url").get("path").asText().substring("/ping/".length());
     }
 
     /** The file's own example, with its ids made real. */
@@ -238,7 +259,9 @@ class ReferenceTest extends ServerFixture {
                 softly.assertThat(reply.status())
                         .as("%s with a bad %s: %s", entry, field, reply.text())
                         .isEqualTo(400);
-                softly.assertThat(reply.text()).as(entry.toString()).contains(field);
+                softly.assertThat(reply.text())
+                        .as(entry.toString())
+                        .contains(entry.method().equals("HEAD") ? "" : field);
             };
             if (!entry.body().isMissingNode()) {
                 refused.accept("", admin.send(entry.method(), path, "{'a': "));
@@ -261,7 +284,7 @@ class ReferenceTest extends ServerFixture {
                 for (String bad : freeText ? List.of("a%00b") : List.of("a%00b", "nonsense", "-1", "9".repeat(30))) {
                     String url = parameter.get("in").asText().equals("query")
                             ? path + "?" + name + "=" + bad
-                            : entry.path().replace("{" + name + "}", bad);
+                            : entry.path().replace("{" + name + "}", bad).replaceAll("\\{\\w+}", "0");
                     refused.accept(
                             name,
                             admin.send(
@@ -295,8 +318,7 @@ class ReferenceTest extends ServerFixture {
                 "{}",
                 "{'': ''}",
                 "{'a': null}");
-        String schedule = admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", JOB)
-                .get("trigger_id");
+        String schedule = hourly();
         for (Entry entry : API.entries) {
             String path = entry.path().startsWith("/v1/schedules/{") ? "/v1/schedules/" + schedule : somePath(entry);
             // Passwords are slow to hash on purpose, and a poll that is not told otherwise waits.
@@ -321,7 +343,7 @@ class ReferenceTest extends ServerFixture {
     private static String somePath(Entry entry) {
         return entry.path()
                 .replace("{job_key}", JOB)
-                .replaceFirst("\\{\\w+}", UUID.randomUUID().toString());
+                .replaceAll("\\{\\w+}", UUID.randomUUID().toString());
     }
 
     private static void eachField(Entry entry, BiConsumer<String, JsonNode> action) {

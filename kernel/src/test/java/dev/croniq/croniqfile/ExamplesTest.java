@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ExamplesTest {
     static Stream<String> examples() {
         List<String> documented = Pattern.compile("(?s)```croniqfile\n(.*?)```")
-                .matcher(Loads.read("docs/croniqfile.md"))
+                .matcher(Loads.read("docs/croniqfile.md") + Loads.read("docs/recipes.md"))
                 .results()
                 .map(found -> found.group(1))
                 .toList();

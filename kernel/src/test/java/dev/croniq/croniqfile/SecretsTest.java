@@ -32,6 +32,27 @@ class SecretsTest {
     }
 
     @Test
+    void anHttpJobsSecretsAreMaskedToo() {
+        Croniqfile file = load(
+                "job a:b { disabled; runner http { url http://h/x; header Authorization Bearer {env.TOKEN}; body {env.TOKEN} } }");
+
+        assertThat(file.definitions().jobs().get(0).command().headers())
+                .isEqualTo(Map.of("Authorization", "Bearer s3cret-token"));
+        assertThat(Json.write(file.maskedDefinitions()) + Json.write(file.sources()))
+                .contains("Bearer ***")
+                .doesNotContain("s3cret-token");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"url {env.TOKEN}", "url http://me:s3cret-token@h/", "url http://h; header Host {env.TOKEN}"})
+    void aFaultyHttpJobIsRefusedWithoutQuotingIt(String parts) {
+        assertThat(Loads.onlyError("job a:b { disabled; runner http { %s } }".formatted(parts)))
+                .containsAnyOf("URL", "header")
+                .doesNotContain("s3cret-token");
+    }
+
+    @Test
     void overlappingAndMultiLineSecretsAreMaskedWhole() {
         Secrets secrets = Secrets.of(List.of("abcdef", "defghi", "first line\nsecond line", ""));
 

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.OperationException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -16,7 +18,11 @@ final class SimulatedRunner {
     private static final int CAPACITY = 6;
     private static final long POLL_PATIENCE_MILLIS = 35_000;
 
-    private final String id;
+    final String id;
+    final Set<String> answeredBoots = new HashSet<>();
+    int boots;
+    private long bootedAt = -1;
+
     private final Simulation simulation;
     private final RandomGenerator random;
     private final Map<UUID, Long> endsAt = new LinkedHashMap<>();
@@ -36,6 +42,10 @@ final class SimulatedRunner {
         endsAt.clear();
         results.clear();
         instance++;
+        if (instance % 2 == 0) {
+            boots++;
+            bootedAt = backAt;
+        }
         freeze(backAt);
     }
 
@@ -74,6 +84,7 @@ final class SimulatedRunner {
         return World.pollBy(id)
                 .with()
                 .instanceId(id + "-" + instance)
+                .boot(new PollRequest.Boot(id + "-boot-" + boots, Duration.ofMillis(simulation.monotonic - bootedAt)))
                 .inflight(null)
                 .maxInflight(0)
                 .maxWait(Duration.ofSeconds(30))
@@ -86,6 +97,9 @@ final class SimulatedRunner {
             @Override
             public void deliver(Delivery delivery) {
                 request.acks().forEach(simulation::checkAckIsStored);
+                if (request.maxInflight() > 0 && !request.boot().id().endsWith("-0")) {
+                    answeredBoots.add(request.boot().id());
+                }
                 delivery.work().forEach(work -> simulation.checkClaimIsStored(work.execution(), id));
                 if (sender != instance
                         || (number >= 0 && number != polls)

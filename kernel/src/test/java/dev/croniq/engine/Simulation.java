@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,8 +54,11 @@ final class Simulation {
     long monotonic;
     Instant wall = START;
 
+    /** What a test adds to each step. */
+    Consumer<Engine> meanwhile = engine -> {};
+
     private final SplittableRandom random;
-    private final List<SimulatedRunner> runners;
+    final List<SimulatedRunner> runners;
     private final Deque<Triggers.Request> unansweredTriggers = new ArrayDeque<>();
     private final List<AlertDelivery> unreportedAlerts = new ArrayList<>();
     private Set<Fault> faults;
@@ -137,6 +141,7 @@ final class Simulation {
         runners.forEach(runner -> runner.step(engine, monotonic));
         act();
         deliverAlerts();
+        meanwhile.accept(engine);
         Output output = engine.flush();
         if (strikes(Fault.UNKNOWN_COMMIT, 150)) {
             if (random.nextBoolean()) {
@@ -233,8 +238,9 @@ final class Simulation {
         long inGroup = 0;
         for (Job job : file.jobs()) {
             long count = running.getOrDefault(job.key(), 0L);
+            int limit = job.routing().each() ? runners.size() : 1;
             inGroup += job.group() == null ? 0 : count;
-            if ((job.overlap() != Job.Overlap.ALLOW && count > 1)
+            if ((job.overlap() != Job.Overlap.ALLOW && count > limit)
                     || inGroup > file.groups().get("pair")) {
                 throw new AssertionError("a limit was passed: " + running);
             }

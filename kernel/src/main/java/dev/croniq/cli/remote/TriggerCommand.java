@@ -77,10 +77,31 @@ public final class TriggerCommand extends ReportingCommand {
             return show(triggered, line);
         }
         note(line);
-        JsonNode end = new LogReader(api, out(), err(), json).followRetries(id);
-        if (json) {
-            out().println(Json.write(end));
+        boolean succeeded = true;
+        for (String part : partsOf(api, id)) {
+            JsonNode end = new LogReader(api, out(), err(), json).followRetries(part);
+            if (json) {
+                out().println(Json.write(end));
+            }
+            succeeded &= end.path("state").asText().equals("completed");
         }
-        return end.path("state").asText().equals("completed") ? ExitCode.OK : ExitCode.FAILED;
+        return succeeded ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    /** A job that runs on each runner has an execution for each, all made at one moment. */
+    private List<String> partsOf(RestClient api, String id) {
+        JsonNode first = api.get(RestClient.path("/v1/executions/%s", id));
+        if (!first.hasNonNull("assigned_runner_id")) {
+            return List.of(id);
+        }
+        Instant made = Instant.parse(first.path("created_at").asText());
+        return api.get(RestClient.query(
+                        "/v1/executions", "job_key", jobKey, "since", made, "until", made.plusMillis(1), "limit", 1000))
+                .valueStream()
+                .filter(part -> part.path("scheduled_for").equals(first.path("scheduled_for"))
+                        && part.path("attempt").asInt() == 1)
+                .map(part -> part.path("id").asText())
+                .sorted()
+                .toList();
     }
 }

@@ -21,6 +21,8 @@ public final class ExecutionViews {
                 execution.origin(),
                 execution.parentId(),
                 outcome == null ? null : outcome.retryId(),
+                execution.overrides().backfillId(),
+                execution.overrides().runnerId(),
                 execution.fireAt(),
                 execution.scheduledFor(),
                 execution.attempt(),

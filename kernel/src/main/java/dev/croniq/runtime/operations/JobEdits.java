@@ -2,6 +2,7 @@ package dev.croniq.runtime.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.croniqfile.HttpParts;
 import dev.croniq.croniqfile.JobKeys;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -61,7 +62,15 @@ final class JobEdits {
                 .routing(routing(old.routing(), edit))
                 .deadLetter(deadLetter(old.deadLetter(), edit))
                 .command(optional(edit.command(), old.command(), JobEdits::checked))
+                .external(optional(edit.externalGrace(), old.external(), JobEdits::external))
                 .build();
+        if (job.external() != null
+                && (job.command() != null || !job.routing().equals(Routing.ANY) || job.mode() == Job.Mode.EPHEMERAL)) {
+            throw OperationException.invalid(
+                    "invalid_value",
+                    "external_grace",
+                    "an external job has no command and no routing, and is not ephemeral");
+        }
         boolean hasCommand = old.command() != null || job.command() != null;
         if (hasCommand && !whatRuns(job).equals(whatRuns(old)) && !caller.has(Scope.ADMIN)) {
             throw OperationException.forbidden(
@@ -142,14 +151,41 @@ final class JobEdits {
                         text -> limit("dead_letter_replay_max_age", text)));
     }
 
+    private static Job.@Nullable External external(String text) {
+        Duration grace = limit("external_grace", text);
+        return grace == null ? null : new Job.External(grace);
+    }
+
     private static Command checked(Command command) {
+        Checks.small("command", Map.of("", Json.write(command)));
+        return command.kind() == Command.Kind.HTTP ? checkedCall(command) : checkedProcess(command);
+    }
+
+    private static Command checkedCall(Command call) {
+        try {
+            HttpParts.checkUrl(requireNonNullElse(call.url(), ""));
+            requireNonNullElse(call.headers(), Map.<String, String>of()).forEach(HttpParts::checkHeader);
+        } catch (IllegalArgumentException e) {
+            throw OperationException.invalid("invalid_value", "command", "command: " + e.getMessage());
+        }
+        if (call.method() != null && !HttpParts.METHODS.contains(call.method())) {
+            throw OperationException.invalid(
+                    "invalid_value", "command.method", "command.method must be one of " + HttpParts.METHODS);
+        }
+        requireNonNullElse(call.expectStatus(), List.<Integer>of())
+                .forEach(status -> Checks.within(
+                        "command.expect_status", status, 0, HttpParts.LOWEST_STATUS, HttpParts.HIGHEST_STATUS));
+        return call;
+    }
+
+    private static Command checkedProcess(Command command) {
         boolean hasLine = command.command() != null && !command.command().isBlank();
         boolean hasArguments = command.argv() != null && !command.argv().isEmpty();
         if (hasLine == hasArguments || hasLine != (command.kind() == Command.Kind.SHELL)) {
             throw OperationException.invalid(
                     "invalid_value",
                     "command",
-                    "command needs the kind shell and a command, or the kind exec and an argv");
+                    "command needs the kind shell and a command, exec and an argv, or http and a url");
         }
         if (command.env() != null
                 && command.env().keySet().stream().anyMatch(name -> name.isEmpty() || name.contains("="))) {
@@ -160,7 +196,6 @@ final class JobEdits {
             command.successCodes()
                     .forEach(code -> Checks.within("command.success_codes", code, 0, 0, HIGHEST_EXIT_CODE));
         }
-        Checks.small("command", Map.of("", Json.write(command)));
         return command;
     }
 

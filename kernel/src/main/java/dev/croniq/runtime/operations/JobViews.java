@@ -63,6 +63,7 @@ final class JobViews {
                         routing.require(), routing.prefer(), routing.exclude(), routing.sticky(), routing.each()),
                 job.keepLast() == 0 ? null : job.keepLast(),
                 job.command(),
+                job.external() == null ? null : job.external().grace(),
                 report.state() == null ? null : mask(report.state(), secrets),
                 report.schedules().stream().map(ScheduleViews::summary).toList(),
                 report.nextFire().orElse(null),

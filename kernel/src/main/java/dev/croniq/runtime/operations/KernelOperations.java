@@ -2,10 +2,14 @@ package dev.croniq.runtime.operations;
 
 import dev.croniq.engine.Defined;
 import dev.croniq.plugin.operations.Alerts;
+import dev.croniq.plugin.operations.Backfills;
 import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.Chains;
 import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.Executions;
+import dev.croniq.plugin.operations.Explanations;
+import dev.croniq.plugin.operations.Heartbeats;
 import dev.croniq.plugin.operations.Insights;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Language;
@@ -85,6 +89,26 @@ public final class KernelOperations implements Operations {
     @Override
     public DeadLetters deadLetters() {
         return new DeadLetterOperations(services);
+    }
+
+    @Override
+    public Explanations explanations() {
+        return new ExplainOperations(services);
+    }
+
+    @Override
+    public Backfills backfills() {
+        return new BackfillOperations(services);
+    }
+
+    @Override
+    public Chains chains() {
+        return new ChainOperations(services);
+    }
+
+    @Override
+    public Heartbeats heartbeats() {
+        return new HeartbeatOperations(services);
     }
 
     @Override

@@ -83,6 +83,9 @@ final class Export {
         if (command == null) {
             throw new NotCarried("it has no command");
         }
+        if (command.kind() == Command.Kind.HTTP) {
+            throw new NotCarried("it calls a URL, and has no command");
+        }
         if (schedules.isEmpty()) {
             throw new NotCarried("it has no schedule");
         }

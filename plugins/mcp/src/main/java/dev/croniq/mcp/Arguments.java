@@ -35,6 +35,12 @@ final class Arguments<Q> {
             entry("idempotency_key", "A repeated call with the same key runs nothing more."),
             entry("since", TIME),
             entry("until", TIME),
+            entry("at", TIME),
+            entry("from", TIME),
+            entry("to", TIME),
+            entry(
+                    "external_grace",
+                    "Makes it a job that runs elsewhere and reports by pings, which may be this late, such as 10m."),
             entry("run_at", TIME + " Absent means now."),
             entry("until_id", "For the next page: the id of the last item seen."),
             entry("after_seq", "For the next page: the seq of the last line seen."),

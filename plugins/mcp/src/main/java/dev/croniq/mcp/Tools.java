@@ -10,13 +10,17 @@ import static dev.croniq.mcp.Tool.tool;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.operations.Backfills;
+import dev.croniq.plugin.operations.Backfills.BackfillView;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Calendars.CalendarView;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Chains;
 import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.DeadLetters.LetterView;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Executions.ExecutionView;
+import dev.croniq.plugin.operations.Explanations;
 import dev.croniq.plugin.operations.Insights;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.JobView;
@@ -56,7 +60,7 @@ record Tools(Operations operations) {
     record Line(long seq, Instant timestamp, String level, String message, Map<String, String> fields) {}
 
     List<Tool<?>> all() {
-        return Stream.of(jobs(), schedules(), calendars(), runs(), deadLetters(), runners())
+        return Stream.of(jobs(), schedules(), calendars(), runs(), pastRuns(), deadLetters(), runners())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -174,6 +178,32 @@ record Tools(Operations operations) {
                 tool("cancel_execution", DESTROYS, Executions.Id.class, Executions.Cancelled.class, executions::cancel)
                         .idAs("execution_id")
                         .about("Cancels an execution that waits, or tells its runner to stop it."));
+    }
+
+    /** A ping URL is a credential, so no tool shows one. */
+    private List<Tool<?>> pastRuns() {
+        Backfills backfills = operations.backfills();
+        return List.of(
+                tool(
+                                "explain_job",
+                                READS,
+                                Explanations.Question.class,
+                                Explanations.Explanation.class,
+                                operations.explanations()::explain)
+                        .about(
+                                "Why a job did or did not run, at the given time or at its last planned one, and what to do next. Ask this first when a run is missing."),
+                list("get_chain", Jobs.Key.class, Chains.Step.class, operations.chains()::steps)
+                        .about(
+                                "The steps of the chain that a job is in, and what each waits for. create_schedule adds one: 'after JOB { on success }'."),
+                tool("start_backfill", RUNS, Backfills.Start.class, BackfillView.class, backfills::start)
+                        .about(
+                                "Runs a job for its planned times in a past range, ends included, leaving out those that succeeded. Try it with dry_run first. force runs them all."),
+                list("list_backfills", Jobs.Key.class, BackfillView.class, backfills::list)
+                        .paged()
+                        .about("A job's backfills and their progress, newest first."),
+                tool("cancel_backfill", DESTROYS, Backfills.Id.class, BackfillView.class, backfills::cancel)
+                        .idAs("backfill_id")
+                        .about("Stops a backfill and the slots that it has started."));
     }
 
     private List<Tool<?>> deadLetters() {

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param command for the kind {@code shell}
  * @param argv for the kind {@code exec}
  * @param successCodes exit codes that count as success; none means 0 alone
+ * @param url for the kind {@code http}, as are all that follow
+ * @param method null means GET, or POST if there is a body
+ * @param expectStatus statuses that count as success; none means any 2xx
  */
 @RecordBuilder
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -24,14 +27,20 @@ public record Command(
         @Nullable Map<String, String> env,
         @Nullable String stdin,
         @Nullable String shell,
-        @Nullable List<Integer> successCodes)
+        @Nullable List<Integer> successCodes,
+        @Nullable String url,
+        @Nullable String method,
+        @Nullable Map<String, String> headers,
+        @Nullable String body,
+        @Nullable List<Integer> expectStatus)
         implements CommandBuilder.With {
 
     public static final String METADATA_KEY = "__runner_exec";
 
     public enum Kind {
         SHELL,
-        EXEC
+        EXEC,
+        HTTP
     }
 
     public static Command shell(String command) {

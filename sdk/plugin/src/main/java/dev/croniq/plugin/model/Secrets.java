@@ -111,12 +111,17 @@ public final class Secrets {
         if (command.argv() != null) {
             masked.argv(command.argv().stream().map(this::mask).toList());
         }
-        if (command.env() != null) {
-            Map<String, String> env = new LinkedHashMap<>(command.env());
-            env.replaceAll((name, value) -> mask(value));
-            masked.env(env);
-        }
+        Optional.ofNullable(command.env()).map(this::maskValues).ifPresent(masked::env);
+        Optional.ofNullable(command.url()).map(this::mask).ifPresent(masked::url);
+        Optional.ofNullable(command.headers()).map(this::maskValues).ifPresent(masked::headers);
+        Optional.ofNullable(command.body()).map(this::mask).ifPresent(masked::body);
         return masked.build();
+    }
+
+    private Map<String, String> maskValues(Map<String, String> entries) {
+        Map<String, String> masked = new LinkedHashMap<>(entries);
+        masked.replaceAll((name, value) -> mask(value));
+        return masked;
     }
 
     @Override

@@ -60,8 +60,9 @@ public interface Executions {
     record Follow(UUID id, @Nullable String level, @Nullable Long afterSeq) {}
 
     /**
-     * @param parentId the execution that this one retries or replays
+     * @param parentId the execution that this one retries, replays or follows in a chain
      * @param retryId the execution that tries again
+     * @param assignedRunnerId set if only this runner may take it
      */
     record ExecutionView(
             UUID id,
@@ -69,6 +70,8 @@ public interface Executions {
             Execution.Origin origin,
             @Nullable UUID parentId,
             @Nullable UUID retryId,
+            @Nullable UUID backfillId,
+            @Nullable String assignedRunnerId,
             Instant fireAt,
             Instant scheduledFor,
             int attempt,

@@ -52,6 +52,7 @@ public interface Jobs {
      *
      * @param maxRetries all attempts, the first included
      * @param command only an admin may set it
+     * @param externalGrace makes it a job that runs elsewhere, and reports by pings
      */
     @RecordBuilder
     record Save(
@@ -77,7 +78,8 @@ public interface Jobs {
             @Nullable Patch<Backoff> retry,
             @Nullable Patch<RunnerChoice> routing,
             @Nullable Patch<Integer> keepLast,
-            @Nullable Patch<Command> command) {}
+            @Nullable Patch<Command> command,
+            @Nullable Patch<String> externalGrace) {}
 
     /** The delays of a {@link RetryPolicy}. In a request, null keeps. */
     record Backoff(
@@ -157,6 +159,7 @@ public interface Jobs {
             RunnerChoice routing,
             @Nullable Integer keepLast,
             @Nullable Command command,
+            @Nullable Duration externalGrace,
             @Nullable Map<String, String> state,
             List<ScheduleSummary> schedules,
             @Nullable Instant nextFireAt,

@@ -22,6 +22,14 @@ public interface Operations {
 
     Alerts alerts();
 
+    Explanations explanations();
+
+    Backfills backfills();
+
+    Chains chains();
+
+    Heartbeats heartbeats();
+
     Insights insights();
 
     Dashboard dashboard();

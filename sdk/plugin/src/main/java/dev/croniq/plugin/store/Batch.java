@@ -26,6 +26,7 @@ public record Batch(
         List<Cursor> cursors,
         List<String> removedCursors,
         List<Skip> skips,
+        List<Revision> revisions,
         List<DeadLetter> deadLetters,
         List<UUID> removedDeadLetters,
         List<Document> documents,
@@ -35,7 +36,7 @@ public record Batch(
 
     public static final Batch EMPTY = new Batch(
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            List.of());
+            List.of(), List.of());
 
     public boolean isEmpty() {
         return equals(EMPTY);

@@ -17,6 +17,12 @@ public interface History {
 
     Future<List<Execution>> executions(ExecutionFilter filter);
 
+    /** The executions of one job that were planned for a time in the range, ends included, earliest first. */
+    Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit);
+
+    /** The job's newest revision from before that time. */
+    Future<Optional<Revision>> revision(String jobKey, Instant before);
+
     /** The stretches of one job that touch the range, ordered by their first planned time. */
     Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit);
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What history to keep. Unfinished executions always stay, and so do those with a dead letter that has not expired.
  * Logs go with their execution.
  *
- * @param horizon older executions, skips, tallies and audit events go; null keeps them for ever
+ * @param horizon older executions, skips, superseded revisions, tallies and audit events go; null keeps them for ever
  * @param alwaysKeep how many of each job's newest finished executions outlive the horizon
  * @param keepLast by job: how many finished executions to keep at most, whatever their age
  * @param keyedSince newer executions with an idempotency key stay, or a restart would forget the key

@@ -18,29 +18,27 @@ record Command(
         @Nullable String stdin,
         List<String> successCodes) {
 
-    static Command of(JobContext job) {
+    static Map<String, Object> fieldsOf(JobContext job) {
         String json = job.metadata().get("__runner_exec");
         if (json == null) {
             throw new PermanentFailure(
                     "the job " + job.jobKey() + " has no command: give it a runner shell or runner exec block");
         }
-        Map<String, Object> fields;
         try {
-            fields = Wire.readObject(json);
+            return Wire.readObject(json);
         } catch (IOException e) {
             // The parser's message would quote the text, which may hold secrets.
             throw new PermanentFailure("the job's command is not valid JSON");
         }
-        Map<String, String> env = new LinkedHashMap<>();
-        if (fields.get("env") instanceof Map<?, ?> given) {
-            given.forEach((name, value) -> env.put(name.toString(), value.toString()));
-        }
+    }
+
+    static Command of(Map<String, Object> fields) {
         List<String> successCodes = strings(fields.get("success_codes"));
         return new Command(
                 argv(fields),
                 (String) fields.get("workdir"),
                 (String) fields.get("user"),
-                env,
+                entries(fields.get("env")),
                 (String) fields.get("stdin"),
                 successCodes.isEmpty() ? List.of("0") : successCodes);
     }
@@ -56,7 +54,15 @@ record Command(
         return argv;
     }
 
-    private static List<String> strings(@Nullable Object list) {
+    static Map<String, String> entries(@Nullable Object map) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        if (map instanceof Map<?, ?> given) {
+            given.forEach((name, value) -> entries.put(name.toString(), value.toString()));
+        }
+        return entries;
+    }
+
+    static List<String> strings(@Nullable Object list) {
         return list instanceof List<?> items
                 ? items.stream().map(String::valueOf).toList()
                 : List.of();

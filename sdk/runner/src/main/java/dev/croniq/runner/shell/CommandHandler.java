@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,15 @@ final class CommandHandler implements Handler {
 
     @Override
     public void handle(JobContext job) throws IOException {
-        Command command = Command.of(job);
+        Map<String, Object> fields = Command.fieldsOf(job);
+        if ("http".equals(fields.get("kind"))) {
+            HttpCall.make(fields, job);
+        } else {
+            run(Command.of(fields), job);
+        }
+    }
+
+    private void run(Command command, JobContext job) throws IOException {
         Launcher.Launch launch = launcher.start(command, job);
         Process process = launch.process();
         var errors = new ErrorTail();

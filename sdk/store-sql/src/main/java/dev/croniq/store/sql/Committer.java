@@ -4,6 +4,7 @@ import static dev.croniq.store.sql.Bulk.Column.id;
 import static dev.croniq.store.sql.Bulk.Column.number;
 import static dev.croniq.store.sql.Bulk.Column.text;
 
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.store.Batch;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
@@ -32,6 +33,8 @@ final class Committer {
                     number("fires"),
                     text("reason"),
                     text("detail")));
+    private static final Bulk REVISIONS =
+            Bulk.upsert("revisions", List.of(id("id")), List.of(text("job_key"), number("removed"), text("body")));
     private static final Bulk DEAD_LETTERS =
             Bulk.upsert("dead_letters", List.of(id("id")), List.of(text("job_key"), number("expires_at")));
     private static final Bulk REMOVED_DEAD_LETTERS = Bulk.delete("dead_letters", id("id"));
@@ -98,6 +101,10 @@ final class Committer {
                 DEAD_LETTERS,
                 batch.deadLetters(),
                 letter -> row(letter.execution().id(), letter.execution().jobKey(), letter.expiresAt()));
+        to.write(
+                REVISIONS,
+                batch.revisions(),
+                revision -> row(revision.id(), revision.jobKey(), revision.removed() ? 1 : 0, Json.write(revision)));
         to.write(SqlAuditLog.INSERT, batch.audit(), SqlAuditLog::row);
         to.write(REMOVED_DEAD_LETTERS, batch.removedDeadLetters(), Committer::row);
         to.write(REMOVED_DOCUMENTS, batch.removedDocuments(), key -> row(key.kind(), key.id()));

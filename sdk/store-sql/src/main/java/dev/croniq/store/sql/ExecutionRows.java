@@ -96,7 +96,10 @@ final class ExecutionRows {
         row[3] = execution.scheduleId();
         row[4] = execution.parentId();
         row[5] = execution.fireAt();
-        row[6] = execution.scheduledFor().equals(execution.fireAt()) ? null : execution.scheduledFor();
+        boolean onTime = execution.scheduledFor().equals(execution.fireAt())
+                && execution.origin() != Origin.CATCH_UP
+                && execution.origin() != Origin.BOOT;
+        row[6] = onTime ? null : execution.scheduledFor();
         row[7] = execution.attempt();
         row[8] = Values.json(execution.metadata());
         row[9] = execution.overrides().equals(Overrides.NONE) ? null : Json.write(execution.overrides());

@@ -62,6 +62,12 @@ final class Pruner {
                     "id",
                     Sql.of("id < ? AND to_at < ?", horizon(retention), Ids.timeOf(horizon(retention))),
                     ROWS));
+            // A removal goes last, or the revision before it would seem to be in force again.
+            pass.add(retention ->
+                    deleteSome("revisions", "id", Sql.of("""
+                    id < ? AND (
+                        EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id > revisions.id AND id < ?)
+                        OR removed = 1 AND NOT EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id < revisions.id))""", horizon(retention), horizon(retention)), ROWS));
             pass.add(retention -> deleteSome("audit_events", "id", Sql.of("id < ?", horizon(retention)), ROWS));
             for (long span : List.of(Tallies.QUARTER, Tallies.HOUR, Tallies.DAY)) {
                 pass.add(retention -> deleteSome(

@@ -1,5 +1,6 @@
 package dev.croniq.store.sql;
 
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -7,7 +8,9 @@ import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.History;
 import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.plugin.store.Revision;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 record SqlHistory(Database database) implements History {
     private static final int LETTERS_PER_DELETE = 1_000;
 
+    /** A fire that is recorded later than this after its time is a catch-up. */
+    private static final Duration ON_TIME = Duration.ofSeconds(61);
+
     @Override
     public Future<Optional<Execution>> execution(UUID id) {
         return database.find(
@@ -31,6 +37,36 @@ record SqlHistory(Database database) implements History {
     @Override
     public Future<List<Execution>> executions(ExecutionFilter filter) {
         return new ExecutionSearch(database, filter).list(ExecutionRows.COLUMNS, new ExecutionRows()::read);
+    }
+
+    @Override
+    public Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit) {
+        String select = "SELECT " + ExecutionRows.COLUMNS + " FROM %s WHERE job_key = ?";
+        Sql onTime = Sql.of(select.formatted(database.executionsVia("executions_by_job")), jobKey)
+                .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)))
+                .then(
+                        "AND scheduled_for IS NULL AND fire_at BETWEEN ? AND ? ORDER BY fire_at, id LIMIT ?",
+                        from,
+                        to,
+                        limit);
+        Sql late = Sql.of(select.formatted(database.executionsVia("executions_late")), jobKey)
+                .then("AND scheduled_for BETWEEN ? AND ? ORDER BY scheduled_for, id LIMIT ?", from, to, limit);
+        return Futures.inTurn(List.of(onTime, late), sql -> database.list(sql, new ExecutionRows()::read))
+                .map(parts -> parts.stream()
+                        .flatMap(List::stream)
+                        .sorted(Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER))
+                        .limit(limit)
+                        .toList());
+    }
+
+    @Override
+    public Future<Optional<Revision>> revision(String jobKey, Instant before) {
+        return database.find(
+                Sql.of(
+                        "SELECT body FROM revisions WHERE job_key = ? AND id < ? ORDER BY id DESC LIMIT 1",
+                        jobKey,
+                        Ids.firstAt(before)),
+                row -> Json.read(row.getString(0), Revision.class));
     }
 
     @Override

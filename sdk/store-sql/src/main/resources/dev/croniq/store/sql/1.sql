@@ -37,7 +37,7 @@ CREATE TABLE executions (
     schedule_id TEXT,
     parent_id {id},
     fire_at BIGINT NOT NULL,
-    scheduled_for BIGINT, -- null where it equals fire_at
+    scheduled_for BIGINT, -- null where it equals fire_at, unless it is a catch-up or a boot
     attempt INTEGER NOT NULL,
     idempotency_key TEXT,
     state INTEGER NOT NULL, -- 0 queued, 1 claimed, 2 completed, 3 failed, 4 dead, 5 cancelled
@@ -55,6 +55,8 @@ CREATE TABLE executions (
 CREATE INDEX executions_by_job ON executions (job_key, id);
 CREATE INDEX executions_by_state ON executions (state, id);
 CREATE INDEX executions_by_runner ON executions (runner_id, id) WHERE state >= 2;
+-- Only work for an earlier time pays for this one. The id of any other execution tells its planned time well enough.
+CREATE INDEX executions_late ON executions (job_key, scheduled_for) WHERE scheduled_for IS NOT NULL;
 CREATE INDEX executions_keyed ON executions (id) WHERE idempotency_key IS NOT NULL;
 
 CREATE TABLE dead_letters (
@@ -76,6 +78,14 @@ CREATE TABLE skips (
     detail TEXT
 ) {clustered};
 CREATE INDEX skips_by_job ON skips (job_key, from_at, to_at);
+
+CREATE TABLE revisions (
+    id {id} PRIMARY KEY,
+    job_key {key} NOT NULL,
+    removed INTEGER NOT NULL,
+    body TEXT NOT NULL
+) {clustered};
+CREATE INDEX revisions_by_job ON revisions (job_key, id);
 
 CREATE TABLE logs (
     execution_id {id} NOT NULL,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.ExecutionBuilder;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
@@ -39,6 +40,32 @@ import org.junit.jupiter.api.Test;
 /** What a store promises those who look back: lists, dead letters and statistics. */
 public abstract class HistoryContract extends TermContract {
     private static final List<String> JOBS = List.of("billing:Invoice", "billing:remind", "Übung", "100%_done");
+
+    @Test
+    public void executionsAreFoundByTheirPlannedTimeHoweverLateTheyCame() {
+        Instant later = NOW.plusSeconds(90_000);
+        Execution onTime = planned(Execution.Origin.SCHEDULE, NOW.plusSeconds(59), NOW, NOW);
+        Execution backfilled = planned(Execution.Origin.BACKFILL, later, later, NOW);
+        Execution caughtUp = planned(Execution.Origin.CATCH_UP, later, NOW.plusSeconds(1), NOW.plusSeconds(1));
+        create(
+                caughtUp,
+                backfilled,
+                onTime,
+                queued("other", NOW),
+                planned(Execution.Origin.RETRY, NOW, NOW, NOW.minusSeconds(1)));
+
+        assertThat(await(store.history().plannedFor("a", NOW, NOW.plusSeconds(1), 9)))
+                .containsExactly(onTime, backfilled, caughtUp);
+        assertThat(await(store.history().plannedFor("a", NOW, later, 1))).containsExactly(onTime);
+    }
+
+    private Execution planned(Execution.Origin origin, Instant created, Instant due, Instant scheduledFor) {
+        return ExecutionBuilder.builder(queued("a", created))
+                .origin(origin)
+                .fireAt(due)
+                .scheduledFor(scheduledFor)
+                .build();
+    }
 
     @Test
     public void everyMixOfFiltersFindsTheNewestMatches() {

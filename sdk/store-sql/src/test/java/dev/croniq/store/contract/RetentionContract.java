@@ -6,11 +6,13 @@ import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.plugin.store.Retention;
+import dev.croniq.plugin.store.Revision;
 import dev.croniq.plugin.store.Statistics;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -102,6 +104,33 @@ public abstract class RetentionContract extends HistoryContract {
         assertThat(await(store.logs().tail(gone.id(), 1))).isEmpty();
         assertThat(await(store.logs().tail(ephemeral, 1))).isEmpty();
         assertThat(await(store.logs().tail(kept.id(), 1))).hasSize(1);
+    }
+
+    @Test
+    public void aRevisionStaysWhileItExplainsATimeAfterTheHorizon() {
+        Revision superseded = revision("a", OLD, false);
+        Revision inForce = revision("a", OLD.plusSeconds(9), false);
+        Revision newest = revision("a", NOW, false);
+        commit(Batch.EMPTY.withRevisions(List.of(
+                superseded,
+                inForce,
+                newest,
+                revision("gone", OLD, false),
+                revision("gone", OLD.plusSeconds(1), true))));
+        assertThat(await(store.history().revision("a", OLD.plusSeconds(1)))).contains(superseded);
+
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+
+        assertThat(await(store.history().revision("a", OLD.plusSeconds(1)))).isEmpty();
+        assertThat(await(store.history().revision("a", NOW))).contains(inForce);
+        assertThat(await(store.history().revision("a", NOW.plusSeconds(1)))).contains(newest);
+        assertThat(await(store.history().revision("gone", NOW))).isEmpty();
+    }
+
+    private Revision revision(String jobKey, Instant at, boolean removed) {
+        return new Revision(
+                ids.next(at), jobKey, removed, false, List.of(ScheduleDefinition.of("s", jobKey, "5m")), List.of());
     }
 
     @Test

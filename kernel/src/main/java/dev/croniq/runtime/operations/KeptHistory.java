@@ -1,0 +1,41 @@
+package dev.croniq.runtime.operations;
+
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.ExecutionFilterBuilder;
+import dev.croniq.runtime.Services;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+
+/** How far back the record of a job is whole. */
+final class KeptHistory {
+    private static final int MOST_READ = 10_000;
+
+    private KeptHistory() {}
+
+    /** Of a planned time before this one, there may have been an execution that is no longer kept. */
+    static Future<Instant> since(Services services, Job job) {
+        Duration retention = services.configuration().retention();
+        Instant horizon =
+                retention.isZero() ? Instant.EPOCH : services.clock().instant().minus(retention);
+        int kept = Math.min(job.keepLast(), MOST_READ);
+        if (kept == 0) {
+            return Future.succeededFuture(horizon);
+        }
+        ExecutionFilter newest = ExecutionFilterBuilder.builder(ExecutionFilter.newest(kept))
+                .jobKey(job.key())
+                .states(EnumSet.range(Execution.State.COMPLETED, Execution.State.CANCELLED))
+                .build();
+        return services.store()
+                .history()
+                .executions(newest)
+                .map(found -> found.size() < kept
+                        ? horizon
+                        : Collections.max(List.of(horizon, found.get(kept - 1).createdAt())));
+    }
+}

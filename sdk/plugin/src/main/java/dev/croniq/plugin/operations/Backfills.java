@@ -1,0 +1,67 @@
+package dev.croniq.plugin.operations;
+
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Running a job for planned times in the past. */
+public interface Backfills {
+    /** A job has one backfill at a time. */
+    Future<BackfillView> start(Caller caller, Start request);
+
+    /** Newest first. */
+    Future<List<BackfillView>> list(Caller caller, Jobs.Key request);
+
+    Future<BackfillView> get(Caller caller, Id request);
+
+    /** Starts no more slots, and cancels those that have started. */
+    Future<BackfillView> cancel(Caller caller, Id request);
+
+    /**
+     * @param from included, as is {@code to}
+     * @param force also runs slots that succeeded, and those older than the kept history
+     * @param parallel how many slots run at once; 2 unless given
+     */
+    record Start(
+            String jobKey,
+            Instant from,
+            Instant to,
+            @Nullable Boolean dryRun,
+            @Nullable Boolean force,
+            @Nullable Integer parallel) {}
+
+    record Id(UUID id) {}
+
+    /**
+     * @param id null in a dry run
+     * @param total how many slots it runs
+     * @param leftOut how many others succeeded before, or are unfinished
+     * @param slots in a dry run, the first hundred
+     */
+    record BackfillView(
+            @Nullable UUID id,
+            String jobKey,
+            Instant from,
+            Instant to,
+            State state,
+            int parallel,
+            int total,
+            int leftOut,
+            int running,
+            int succeeded,
+            int failed,
+            List<Instant> slots,
+            String createdBy,
+            Instant createdAt,
+            @Nullable Instant endedAt) {}
+
+    enum State {
+        DRY_RUN,
+        RUNNING,
+        /** Every slot has run, whatever its result. */
+        COMPLETED,
+        CANCELLED
+    }
+}
