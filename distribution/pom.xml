@@ -10,7 +10,11 @@
   </parent>
 
   <artifactId>croniq-distribution</artifactId>
-  <description>Assembles target/croniq, and tests it as real processes.</description>
+  <description>Assembles target/croniq and its archive, and tests them as real processes.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -125,7 +129,7 @@
                   </excludes>
                 </filter>
               </filters>
-              <transformers>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.croniq.cli.Main</mainClass>
@@ -141,16 +145,33 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.parent.basedir}/target</outputDirectory>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
+            <id>folder</id>
             <phase>package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
-              <descriptors><descriptor>src/assembly/croniq.xml</descriptor></descriptors>
-              <outputDirectory>${project.parent.basedir}/target</outputDirectory>
+              <descriptors><descriptor>src/assembly/folder.xml</descriptor></descriptors>
               <finalName>croniq</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <descriptors><descriptor>src/assembly/archive.xml</descriptor></descriptors>
+              <finalName>croniq-${project.version}</finalName>
+              <!-- Root would otherwise unpack files that belong to whoever has the builder's user id. -->
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGroupName>root</overrideGroupName>
             </configuration>
           </execution>
         </executions>

@@ -75,7 +75,7 @@
                     </excludes>
                   </filter>
                 </filters>
-                <transformers>
+                <transformers combine.children="append">
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/extensions.idx</resource>

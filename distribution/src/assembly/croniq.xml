@@ -1,7 +1,4 @@
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>croniq</id>
-  <formats><format>dir</format></formats>
-  <includeBaseDirectory>false</includeBaseDirectory>
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <files>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
@@ -25,4 +22,4 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
     </dependencySet>
   </dependencySets>
-</assembly>
+</component>
