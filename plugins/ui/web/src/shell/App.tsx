@@ -14,6 +14,7 @@ const Execution = lazy(() => import("@/pages/executions/ExecutionPage"));
 const DeadLetters = lazy(() => import("@/pages/dead-letters/DeadLettersPage"));
 const Runners = lazy(() => import("@/pages/runners/RunnersPage"));
 const Calendars = lazy(() => import("@/pages/calendars/CalendarsPage"));
+const Alerts = lazy(() => import("@/pages/alerts/AlertsPage"));
 const Admin = lazy(() => import("@/pages/admin/AdminPage"));
 const Account = lazy(() => import("@/pages/account/AccountPage"));
 
@@ -40,6 +41,7 @@ export function App(): ReactNode {
             <Route path="dead-letters/:id?" element={<DeadLetters />} />
             <Route path="runners" element={<Runners />} />
             <Route path="calendars" element={<Calendars />} />
+            <Route path="alerts/:tab?" element={<Alerts />} />
             <Route path="admin/:tab?" element={<Admin />} />
             <Route path="account" element={<Account />} />
             <Route path="*" element={<NotFound />} />

@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bell,
   CalendarDays,
   Clock,
   Inbox,
@@ -37,6 +38,7 @@ export function Sidebar(): ReactNode {
     { to: "/dead-letters", label: "Dead letters", icon: Inbox, count: deadLetters },
     { to: "/runners", label: "Runners", icon: Server },
     { to: "/calendars", label: "Calendars", icon: CalendarDays },
+    { to: "/alerts", label: "Alerts", icon: Bell },
     ...(can("admin") ? [{ to: "/admin", label: "Admin", icon: Settings }] : []),
   ];
   return (

@@ -11,7 +11,8 @@ const MOST_EACH_WAY = 10;
 
 /** Follows one kind of link between attempts. Retention may have deleted the far ones. */
 async function walk(from: Execution, link: "parent_id" | "retry_id", steps = MOST_EACH_WAY): Promise<Execution[]> {
-  const id = from[link];
+  // In a chain, the parent is a run of another job.
+  const id = link === "parent_id" && from.origin === "chain" ? null : from[link];
   const next =
     id &&
     steps > 0 &&

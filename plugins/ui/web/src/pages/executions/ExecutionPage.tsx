@@ -62,6 +62,12 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
           across
           facts={[
             ["Origin", originOf(execution)],
+            [
+              "Follows",
+              execution.origin === "chain" && execution.parent_id && (
+                <Link to={`/executions/${execution.parent_id}`}>the step before</Link>
+              ),
+            ],
             ["Planned for", <Time value={execution.scheduled_for} zone={row?.timezone} />],
             ["Due", state === "queued" && <Time value={fire_at} style="relative" />],
             ["Started", claimed_at && <Time value={claimed_at} zone={row?.timezone} />],

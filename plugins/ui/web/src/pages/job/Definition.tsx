@@ -6,6 +6,7 @@ import { ButtonLink } from "@/components/Button";
 import { Facts, pairsOf } from "@/components/Facts";
 import { Card } from "@/components/Page";
 import { jobPath } from "@/lib/url";
+import { PingUrl } from "./PingUrl";
 import { Schedules } from "./Schedules";
 
 export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode {
@@ -14,6 +15,7 @@ export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode 
   return (
     <div className="halves">
       <div className="stack">
+        {job.external_grace && can("jobs:trigger") && <PingUrl jobKey={job.job_key} />}
         <Schedules job={job} />
         <Card title="State">
           {pairsOf(job.state) ?? (
@@ -50,12 +52,21 @@ function Settings({ job }: { job: Api["Job"] }): ReactNode {
   return (
     <Facts
       facts={[
-        ["Command", command && <code className="lines">{command.command ?? command.argv?.join(" ")}</code>],
+        [
+          "Command",
+          command && (
+            <code className="lines">
+              {command.command ?? command.argv?.join(" ") ?? [command.method, command.url].join(" ").trim()}
+            </code>
+          ),
+        ],
         ["Directory", command?.workdir],
         ["User", command?.user],
         ["Environment", pairsOf(command?.env)],
         ["Parameters", pairsOf(job.metadata)],
         ["Runner", job.assigned_runner_id],
+        ["Runs on", routing.each && "every runner that matches"],
+        ["Grace", job.external_grace],
         ["Requires", routing.require.join(", ")],
         ["Prefers", routing.prefer.join(", ")],
         ["Excludes", routing.exclude.join(", ")],

@@ -16,12 +16,19 @@ import { jobPath, pathWith } from "@/lib/url";
 import { NotFound } from "@/shell/NotFound";
 import { JobMenu, openRunDialog, setPaused } from "../jobs/JobActions";
 import { FileMark, JobBadge } from "../jobs/JobBadges";
+import { Acknowledgement } from "./Acknowledgement";
+import { Backfills } from "./Backfills";
+import { Chain } from "./Chain";
 import { Definition } from "./Definition";
 import { History } from "./History";
+import { Why } from "./Why";
 
 const TABS = [
   { path: "", label: "History", View: History },
+  { path: "why", label: "Why did it not run?", View: Why },
   { path: "definition", label: "Definition", View: Definition },
+  { path: "backfill", label: "Backfill", View: Backfills },
+  { path: "chain", label: "Chain", View: Chain },
 ];
 
 export default function JobPage(): ReactNode {
@@ -63,7 +70,12 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
     >
       {trouble && (
         <Notice tone={trouble.kind === "failing" || trouble.kind === "broken" ? "bad" : "warn"}>
-          <strong>{humanize(trouble.kind)}:</strong> {trouble.detail}
+          <div className="row spread">
+            <p>
+              <strong>{humanize(trouble.kind)}:</strong> {trouble.detail}
+            </p>
+            <Acknowledgement job={job} />
+          </div>
         </Notice>
       )}
       {job.pause && (
@@ -93,7 +105,7 @@ function Actions({ job }: { job: Api["Job"] }): ReactNode {
           {job.is_active ? "Pause" : "Resume"}
         </Button>
       )}
-      {can("jobs:trigger") && (
+      {can("jobs:trigger") && !job.external_grace && (
         <Button icon={Play} kind="primary" onClick={() => openRunDialog(job)}>
           Run
         </Button>

@@ -171,6 +171,12 @@ function JobForm({ existing }: { existing?: Api["Job"] }): ReactNode {
               label="Operator hint"
               hint="Shown beside this job's dead letters"
             />
+            <Input
+              {...setting("external_grace")}
+              label="Grace for a ping"
+              placeholder="10m"
+              hint="Only for a job that runs elsewhere. It gets a ping URL, and fails if no ping comes this soon."
+            />
           </div>
         </details>
       </Card>

@@ -149,7 +149,7 @@ function RowActions({ job }: { job: Api["Job"] }): ReactNode {
   const can = useCan();
   return (
     <div className="tags">
-      {can("jobs:trigger") && (
+      {can("jobs:trigger") && !job.external_grace && (
         <Button icon={Play} kind="quiet" aria-label={`Run ${job.job_key}`} onClick={() => openRunDialog(job)} />
       )}
       <JobMenu job={job} />

@@ -33,6 +33,7 @@ const SETTINGS = {
     show: (job) => `${job.max_concurrent ?? ""}`,
     read: (text) => ({ max_concurrent: numberOf(text) }),
   },
+  external_grace: { show: (job) => job.external_grace ?? "", read: (text) => ({ external_grace: text || null }) },
   overlap: { show: (job) => job.overlap, read: (text) => ({ overlap: (text || null) as Api["Overlap"] | null }) },
   catch_up: { show: (job) => job.catch_up, read: (text) => ({ catch_up: (text || null) as Api["CatchUp"] | null }) },
   priority: { show: (job) => job.priority, read: (text) => ({ priority: (text || null) as Api["Priority"] | null }) },
