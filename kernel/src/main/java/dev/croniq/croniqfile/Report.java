@@ -1,5 +1,6 @@
 package dev.croniq.croniqfile;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.croniqfile.Diagnostic.Severity;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Position;
@@ -125,7 +126,6 @@ final class Report implements Problems {
 
     private static String printable(String text) {
         String masked = Secrets.maskUrls(text.substring(0, Math.min(text.length(), 4 * LONGEST_TEXT)));
-        String clipped = masked.length() > LONGEST_TEXT ? masked.substring(0, LONGEST_TEXT) + "…" : masked;
-        return UNPRINTABLE.matcher(clipped).replaceAll(" ");
+        return UNPRINTABLE.matcher(Texts.cut(masked, LONGEST_TEXT)).replaceAll(" ");
     }
 }

@@ -1,5 +1,6 @@
 package dev.croniq.crontab;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Format;
 import dev.croniq.crontab.Crontab.Kind;
@@ -122,9 +123,7 @@ final class JobReader {
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))
                 .collect(Collectors.joining(" ")));
-        return text.codePointCount(0, text.length()) <= LONGEST_DESCRIPTION
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_DESCRIPTION)) + "…";
+        return Texts.cut(text, LONGEST_DESCRIPTION);
     }
 
     private static void requireUtf8(Line line) {
