@@ -126,7 +126,7 @@ final class OwnAccountOperations implements OwnAccount {
 
     private @Nullable Instant expiry(@Nullable Integer hours) {
         if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
-            throw OperationException.invalidValue("expires_in_hours", "must be 1 to " + MAX_HOURS);
+            throw Checks.invalid("expires_in_hours", "must be 1 to " + MAX_HOURS);
         }
         return hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
     }

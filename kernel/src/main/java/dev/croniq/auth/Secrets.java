@@ -1,6 +1,5 @@
 package dev.croniq.auth;
 
-import dev.croniq.plugin.Texts;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -29,6 +28,11 @@ final class Secrets {
     }
 
     static String digest(String secret) {
-        return Texts.sha256(secret);
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

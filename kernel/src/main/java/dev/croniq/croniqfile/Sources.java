@@ -1,7 +1,5 @@
 package dev.croniq.croniqfile;
 
-import java.util.stream.Collectors;
-import dev.croniq.plugin.Texts;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -34,6 +32,12 @@ public record Sources(List<File> files, List<String> watched) {
 
     /** The same for the same texts, wherever the files lie and whatever their line ends. */
     public String fingerprint() {
-        return Texts.sha256(files.stream().map(file -> file.text() + '\0').collect(Collectors.joining()));
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            files.forEach(file -> digest.update((file.text() + '\0').getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java has SHA-256", e);
+        }
     }
 }

@@ -175,14 +175,18 @@ final class BridgeSession {
             json = Json.MAPPER.writeValueAsBytes(message);
         } catch (JsonProcessingException e) {
             close(OperationException.from(e).getMessage());
-            return Future.failedFuture(Replies.streamClosed());
+            return Future.failedFuture(gone());
         }
         if (unsentBytes.getAndAdd(json.length) > MAX_UNSENT_BYTES) {
             close("the client does not read its messages");
         }
         return ended
-                ? Future.failedFuture(Replies.streamClosed())
+                ? Future.failedFuture(gone())
                 : socket.write(Buffer.buffer(json)).andThen(written -> unsentBytes.addAndGet(-json.length));
+    }
+
+    private static OperationException gone() {
+        return new OperationException(410, "closed", "the stream is closed");
     }
 
     private final class Subscription implements EventSink {
@@ -199,9 +203,9 @@ final class BridgeSession {
         @Override
         public Future<Void> send(String event, Object data) {
             return closed.future().isComplete()
-                    ? Future.failedFuture(Replies.streamClosed())
+                    ? Future.failedFuture(gone())
                     : write(new Event("rec", address, Map.of("event", event), data))
-                            .recover(broken -> Future.failedFuture(Replies.streamClosed()));
+                            .recover(broken -> Future.failedFuture(gone()));
         }
 
         @Override

@@ -81,10 +81,10 @@ final class EventStream implements EventSink {
                 request.request().connection().close();
             }
             if (isOver()) {
-                written.fail(Replies.streamClosed());
+                written.fail(gone());
             } else {
                 head().write(text)
-                        .recover(broken -> Future.failedFuture(Replies.streamClosed()))
+                        .recover(broken -> Future.failedFuture(gone()))
                         .onComplete(written);
             }
         });
@@ -104,6 +104,10 @@ final class EventStream implements EventSink {
                     .putHeader("X-Accel-Buffering", "no");
         }
         return response;
+    }
+
+    private static OperationException gone() {
+        return new OperationException(410, "closed", "the stream is closed");
     }
 
     private static String frame(String event, Object data) {

@@ -54,8 +54,4 @@ public final class Replies {
         }
         send(response, refusal.status(), refusal.body());
     }
-
-    static OperationException streamClosed() {
-        return new OperationException(410, "closed", "the stream is closed");
-    }
 }

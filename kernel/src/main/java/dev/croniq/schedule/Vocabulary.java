@@ -1,6 +1,5 @@
 package dev.croniq.schedule;
 
-import dev.croniq.plugin.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -101,6 +100,6 @@ final class Vocabulary {
 
     /** Users' text for a message: quoted, and cut if it is long. */
     static String quote(String text) {
-        return "'" + Texts.cut(text, 80) + "'";
+        return "'" + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + "'";
     }
 }

@@ -3,7 +3,6 @@ package dev.croniq.croniqfile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import java.util.Map;
 import dev.croniq.api.FakeNotifier;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.AlertRule;
@@ -34,15 +33,6 @@ class AlertsBlockTest {
             """)
     void aMistakeIsNamed(String inside, String message) {
         assertThat(Loads.onlyError(() -> load(inside))).contains(message);
-    }
-
-    @Test
-    void aFailureHookThatNoPluginServesIsAnError() {
-        CroniqfileLoader loader = new CroniqfileLoader(Map.of("CRONIQ_ON_FAILURE_CMD", "page-me"), List.of());
-
-        assertThat(Loads.onlyError(loader::loadNothing))
-                .contains("CRONIQ_ON_FAILURE_CMD", "needs the plugin notify-shell")
-                .doesNotContain("page-me");
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.croniq.runtime.operations;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.plugin.Texts;
 import dev.croniq.engine.Engine;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Ids;
@@ -81,7 +80,7 @@ record HeartbeatOperations(Services services) implements Heartbeats {
 
     private List<LogLine> lines(String output) {
         Instant now = services.clock().instant();
-        return Texts.cut(services.secrets().mask(output), OUTPUT_LENGTH)
+        return Checks.cut(services.secrets().mask(output), OUTPUT_LENGTH)
                 .replace('\0', '\uFFFD')
                 .lines()
                 .limit(MOST_LINES)

@@ -3,7 +3,6 @@ package dev.croniq.runtime.operations;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.croniq.plugin.Texts;
 import dev.croniq.engine.JobReport;
 import dev.croniq.engine.RunnerProfile;
 import dev.croniq.engine.RunnerReport;
@@ -98,7 +97,7 @@ final class JobBoard {
                 .map(ExecutionView::error)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .map(error -> Texts.cut(error, LONGEST_DETAIL))
+                .map(error -> Checks.cut(error, LONGEST_DETAIL))
                 .orElse("Its last attempt failed");
     }
 

@@ -2,7 +2,6 @@ package dev.croniq.runtime.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.plugin.Texts;
 import dev.croniq.engine.Ack.Result;
 import dev.croniq.engine.Delivery.Assignment;
 import dev.croniq.engine.PollRequest;
@@ -158,13 +157,13 @@ record WorkOperations(Services services) implements Work {
             fields = new LinkedHashMap<>(line.fields());
             fields.replaceAll((name, value) -> text(value));
         }
-        String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
+        String level = Checks.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
         return new LogLine(0, now, level, text(line.message()), fields);
     }
 
     /** Masked before it is cut, or half a secret would be left. */
     private String text(String text) {
-        return Texts.cut(services.secrets().mask(text), TEXT_LENGTH);
+        return Checks.cut(services.secrets().mask(text), TEXT_LENGTH);
     }
 
     private static PollRequest.@Nullable Boot boot(Work.Poll request) {
@@ -225,7 +224,7 @@ record WorkOperations(Services services) implements Work {
 
     private static long notNegative(String field, long value) {
         if (value < 0) {
-            throw OperationException.invalidValue(field, "must not be negative");
+            throw OperationException.invalid("invalid_value", field, field + " must not be negative");
         }
         return value;
     }

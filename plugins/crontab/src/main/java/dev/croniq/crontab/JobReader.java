@@ -1,6 +1,5 @@
 package dev.croniq.crontab;
 
-import dev.croniq.plugin.Texts;
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Format;
 import dev.croniq.crontab.Crontab.Kind;
@@ -123,7 +122,9 @@ final class JobReader {
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))
                 .collect(Collectors.joining(" ")));
-        return Texts.cut(text, LONGEST_DESCRIPTION);
+        return text.codePointCount(0, text.length()) <= LONGEST_DESCRIPTION
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_DESCRIPTION)) + "…";
     }
 
     private static void requireUtf8(Line line) {

@@ -1,8 +1,5 @@
 package dev.croniq.mcp;
 
-import io.modelcontextprotocol.modern.server.RequestStateCodec;
-import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
-import java.security.SecureRandom;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
@@ -28,7 +25,6 @@ final class ModernServer {
                 .serverInfo(McpSchema.Implementation.builder(Sdk.NAME, version).build())
                 .instructions(Sdk.INSTRUCTIONS)
                 .jsonMapper(Sdk.MAPPER)
-                .requestStateCodec(unusedStateCodec())
                 .feature(ToolsFeature.ofAsync(
                         new Repository(tools), Sdk.MAPPER, Sdk.UNCHECKED, 0, McpSchema.CacheScope.PRIVATE))
                 .build();
@@ -42,13 +38,6 @@ final class ModernServer {
                 .map(response -> response instanceof McpTransportResponse.Error error
                         ? error.response()
                         : ((McpTransportResponse.Result) response).response());
-    }
-
-    /** No tool hands out state, so nodes need no shared key. Given no key at all, the SDK warns that they do. */
-    private static RequestStateCodec unusedStateCodec() {
-        byte[] key = new byte[32];
-        new SecureRandom().nextBytes(key);
-        return HmacRequestStateCodec.builder().key(key).jsonMapper(Sdk.MAPPER).build();
     }
 
     private static final class Repository implements McpAsyncToolRepository {

@@ -1,6 +1,5 @@
 package dev.croniq.mcp;
 
-import dev.croniq.plugin.Texts;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ContainerNode;
@@ -30,6 +29,13 @@ final class Results {
                     TRUNCATED, "The result was too large, so its end is missing. Ask for less, or for the next page.");
         }
         return result;
+    }
+
+    static String clip(String text, int length) {
+        if (text.length() <= length) {
+            return text;
+        }
+        return text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length) + "…";
     }
 
     private static void dropNulls(JsonNode node) {
@@ -64,7 +70,7 @@ final class Results {
                 object.remove(largest.getKey());
             }
         } else if (node.isTextual()) {
-            return TextNode.valueOf(Texts.cut(node.asText(), node.asText().length() / 2));
+            return TextNode.valueOf(clip(node.asText(), node.asText().length() / 2));
         }
         return node;
     }

@@ -1,6 +1,5 @@
 package dev.croniq.mcp;
 
-import dev.croniq.plugin.Texts;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
@@ -152,7 +151,7 @@ final class Tool<Q> {
             default -> "";
         };
         return "%s: %s\n%s"
-                .formatted(refusal.code(), Texts.cut(arguments.reword(refusal), LONGEST_ERROR), next)
+                .formatted(refusal.code(), Results.clip(arguments.reword(refusal), LONGEST_ERROR), next)
                 .strip();
     }
 

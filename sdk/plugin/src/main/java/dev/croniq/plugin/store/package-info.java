@@ -1,2 +1,0 @@
-/** The contract of a store. */
-package dev.croniq.plugin.store;
