@@ -34,6 +34,7 @@ final class Backlog {
     private final Map<String, Integer> runningByGroup = new HashMap<>();
     private Map<String, Integer> groupLimits = Map.of();
     private int size;
+    private long weight;
 
     Backlog(Time time) {
         this.time = time;
@@ -43,8 +44,13 @@ final class Backlog {
         return size;
     }
 
+    /** The memory that waiting executions take, counted in plain ones. */
+    long weight() {
+        return weight;
+    }
+
     void add(Run run) {
-        size++;
+        count(run, 1);
         Execution execution = run.execution;
         // What was due at its creation stays due, even if the clock has since stepped back.
         if (execution.fireAt().isAfter(time.wall()) && execution.fireAt().isAfter(execution.createdAt())) {
@@ -57,12 +63,12 @@ final class Backlog {
 
     /** Returns a claim that never reached its runner to the front. */
     void putBack(Run run) {
-        size++;
+        count(run, 1);
         queue(run, true);
     }
 
     void remove(Run run) {
-        size--;
+        count(run, -1);
         Lane lane = run.lane;
         if (lane == null) {
             delayed.remove(run);
@@ -190,6 +196,11 @@ final class Backlog {
     boolean isFull(@Nullable String group) {
         return group != null
                 && runningByGroup.getOrDefault(group, 0) >= groupLimits.getOrDefault(group, Integer.MAX_VALUE);
+    }
+
+    private void count(Run run, int sign) {
+        size += sign;
+        weight += (long) sign * run.weight();
     }
 
     private void queue(Run run, boolean first) {

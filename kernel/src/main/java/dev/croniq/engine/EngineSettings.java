@@ -7,7 +7,8 @@ import java.time.Duration;
  * @param leaseTtl how long an attempt may go without a sign of life
  * @param dedupWindow how long an idempotency key outlives its execution's creation
  * @param bindRunners whether a runner id belongs to the client that first used it
- * @param maxBacklog past this many waiting executions in all, triggers are refused, so that the heap is bounded
+ * @param maxBacklog past this many waiting executions in all, triggers are refused, so that the heap is bounded;
+ *     one with much metadata counts as several
  */
 @RecordBuilder
 public record EngineSettings(Duration leaseTtl, Duration dedupWindow, boolean bindRunners, int maxBacklog)

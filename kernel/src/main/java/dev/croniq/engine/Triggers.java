@@ -81,7 +81,7 @@ public final class Triggers {
         if (earlier != null && stillCounts(earlier)) {
             return new Result(earlier, backlog.size(), true, false);
         }
-        if (backlog.size() >= settings.maxBacklog()) {
+        if (backlog.weight() >= settings.maxBacklog()) {
             throw new OperationException(
                     429,
                     "backlog_full",

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
 public final class Configuration {
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
+    /** Bytes, with room to load the backlog again after a fault. It lets 512 MiB hold a million. */
+    private static final int HEAP_PER_WAITING = 512;
 
     /** A reload that was refused. It shows until one succeeds. */
     public record FailedReload(Instant at, String message) {}
@@ -90,6 +92,7 @@ public final class Configuration {
                 .leaseTtl(requireNonNullElse(startedWith.leaseTtl(), defaults.leaseTtl()))
                 .dedupWindow(requireNonNullElse(startedWith.triggerDedupWindow(), defaults.dedupWindow()))
                 .bindRunners(requireNonNullElse(startedWith.runnerIdentityBinding(), defaults.bindRunners()))
+                .maxBacklog((int) Math.min(defaults.maxBacklog(), Runtime.getRuntime().maxMemory() / HEAP_PER_WAITING))
                 .build();
     }
 

@@ -256,6 +256,18 @@ class DispatchTest {
     }
 
     @Test
+    void largeMetadataFillsTheBacklogSooner() {
+        var world = new World("job a:b { disabled }");
+        world.settings = EngineSettings.DEFAULT.withMaxBacklog(100);
+        world.restartAfter("0s");
+        var withMetadata = new Execution.Overrides(List.of(), List.of(), null, true);
+        world.trigger(new Triggers.Request("a:b", Map.of("k", "v".repeat(30_000)), withMetadata, null, null));
+        assertThatThrownBy(() -> world.trigger("a:b")).hasMessageContaining("the server's limit");
+        world.takeOne("r");
+        assertThat(world.trigger(Triggers.Request.plain("a:b")).queued()).isEqualTo(1);
+    }
+
+    @Test
     void aTriggerForLaterWaitsForItsTime() {
         var world = new World("job a:b { disabled }");
         world.trigger(new Triggers.Request("a:b", Map.of(), Execution.Overrides.NONE, null, at("13:00")));

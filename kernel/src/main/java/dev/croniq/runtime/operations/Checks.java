@@ -91,7 +91,8 @@ final class Checks {
                 metadata.put(key, value instanceof String text ? text : Json.write(value));
             }
         });
-        return small("metadata", metadata);
+        // The copy is several times smaller, and a million of them may wait.
+        return Map.copyOf(small("metadata", metadata));
     }
 
     /** @return zero for {@code none} */

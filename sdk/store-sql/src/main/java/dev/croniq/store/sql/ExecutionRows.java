@@ -162,7 +162,7 @@ final class ExecutionRows {
                 fireAt,
                 requireNonNullElse(Values.timeOrNull(row, 6), fireAt),
                 row.getInteger(7),
-                metadataJson == null ? Map.of() : shared(metadata, metadataJson, Values::map),
+                metadataJson == null ? Map.of() : shared(metadata, metadataJson, json -> Map.copyOf(Values.map(json))),
                 overridesJson == null
                         ? Overrides.NONE
                         : shared(overrides, overridesJson, json -> Json.read(json, Overrides.class)),
