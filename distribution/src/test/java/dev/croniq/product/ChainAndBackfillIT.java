@@ -80,6 +80,23 @@ class ChainAndBackfillIT {
     }
 
     @Test
+    void aMissingPingRaisesAnAlert() {
+        try (Product product = new Product(folder)) {
+            Path told = product.write("told", "");
+            product.write("Croniqfile", """
+                    alerts {
+                      channel ops { shell "env >>%s" }
+                      rule failures { when job_failed; channels ops }
+                    }
+                    job nas:backup { every 1 second; external { grace 1s } }
+                    """.formatted(told));
+            product.server();
+
+            patiently().untilAsserted(() -> assertThat(told).content().contains("nas:backup", "no ping came"));
+        }
+    }
+
+    @Test
     void theCommandsBackfillExplainAndShowAPingUrl() {
         try (Product product = new Product(folder)) {
             product.write("Croniqfile", """

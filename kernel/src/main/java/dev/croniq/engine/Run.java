@@ -74,7 +74,8 @@ final class Run {
         int bytes = 0;
         if (execution.overrides().metadata()) {
             for (Map.Entry<String, String> entry : execution.metadata().entrySet()) {
-                bytes += ENTRY_BYTES + entry.getKey().length() + entry.getValue().length();
+                bytes +=
+                        ENTRY_BYTES + entry.getKey().length() + entry.getValue().length();
             }
         }
         return 1 + bytes / PLAIN_BYTES;

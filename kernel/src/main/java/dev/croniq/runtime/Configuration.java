@@ -92,7 +92,8 @@ public final class Configuration {
                 .leaseTtl(requireNonNullElse(startedWith.leaseTtl(), defaults.leaseTtl()))
                 .dedupWindow(requireNonNullElse(startedWith.triggerDedupWindow(), defaults.dedupWindow()))
                 .bindRunners(requireNonNullElse(startedWith.runnerIdentityBinding(), defaults.bindRunners()))
-                .maxBacklog((int) Math.min(defaults.maxBacklog(), Runtime.getRuntime().maxMemory() / HEAP_PER_WAITING))
+                .maxBacklog((int)
+                        Math.min(defaults.maxBacklog(), Runtime.getRuntime().maxMemory() / HEAP_PER_WAITING))
                 .build();
     }
 
