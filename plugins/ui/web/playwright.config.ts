@@ -1,9 +1,7 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const chromium =
-  process.env.CHROMIUM ??
-  execSync("command -v chromium || command -v chromium-browser || command -v google-chrome").toString().trim();
+const chromium = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
 
 export default defineConfig({
   testDir: "test",

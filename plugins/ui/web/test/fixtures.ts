@@ -4,6 +4,7 @@ import { freePort, PASSWORD, Product } from "./product";
 
 export const CRONIQFILE = `
 calendar business-days { include weekly Mon..Fri; exclude annual 12-25 }
+alerts { channel ops { shell "true" } }
 job file:report { every day at 02:00 { calendar business-days }; tags finance }
 `;
 

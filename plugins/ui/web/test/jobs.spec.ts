@@ -50,7 +50,7 @@ test("a new job streams its log, fails, and succeeds when its dead letter is rep
   await expectAccessible(page);
   await page.getByRole("link", { name: "1 dead letter" }).click();
   await page.getByRole("table", { name: "Dead letters" }).getByRole("link", { name: "shop:export" }).click();
-  await expect(page.getByText("Mend it first")).toBeVisible();
+  await expect(page.getByText("Operator hint: Mend it first")).toBeVisible();
   await expectAccessible(page);
   product.write("mended", "");
   await button(page, "Replay").click();
@@ -58,6 +58,13 @@ test("a new job streams its log, fails, and succeeds when its dead letter is rep
   await expect(page.getByText("No dead letters")).toBeVisible();
   await page.getByRole("link", { name: "Executions", exact: true }).click();
   await expect(page.getByRole("row").filter({ hasText: "Replay" })).toContainText("Succeeded");
+
+  await page.getByRole("link", { name: "Alerts" }).click();
+  await expect(page.getByRole("row").filter({ hasText: "shop:export" }).first()).toContainText("Delivered");
+  await page.getByRole("link", { name: "Rules and channels" }).click();
+  await button(page, "Snooze").first().click();
+  await page.getByRole("dialog").getByRole("button", { name: "Snooze" }).click();
+  await expect(page.getByText("Snoozed")).toBeVisible();
 });
 
 test("a long log is drawn in part, searched in full and downloaded whole", async ({ page, product }) => {
@@ -110,4 +117,20 @@ test("a reload shows its diff before it applies", async ({ page, product }) => {
   await expectAccessible(page);
   await button(page, "Reload").click();
   await expect(page.getByText("Reloaded: 1 added")).toBeVisible();
+});
+
+test("a job explains a time, and backfills after a preview", async ({ page, product }) => {
+  await product.post("/v1/jobs", { job_key: "past:yearly", command: { kind: "shell", command: "true" } });
+  await product.post("/v1/schedules", { job_key: "past:yearly", cron_expression: "0 12 1 1 *" });
+  await signIn(page, "/jobs/past:yearly/why?at=2031-06-01T10:00:00Z");
+  await expect(page.getByText("Not scheduled", { exact: true })).toBeVisible();
+
+  await page.getByRole("link", { name: "Backfill" }).click();
+  await page.getByLabel("From").fill("2020-01-01T00:00");
+  await page.getByLabel("To", { exact: true }).fill("2022-06-01T00:00");
+  await page.getByLabel("Also slots").check();
+  await button(page, "Preview").click();
+  await expect(page.getByRole("dialog")).toContainText("Run 3 slots");
+  await button(page, "Start backfill").click();
+  await expect(page.getByRole("table", { name: "Backfills" })).toContainText("3 of 3");
 });

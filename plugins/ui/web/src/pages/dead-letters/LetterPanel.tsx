@@ -53,7 +53,8 @@ function Letter({ letter, list }: { letter: Api["DeadLetter"]; list: string }): 
       <Facts
         across
         facts={[
-          ["Reason", letter.dead_reason],
+          // The rest repeats the error and the hint, unless the job is gone.
+          ["Reason", row ? letter.dead_reason?.split(": ")[0] : letter.dead_reason],
           ["Attempts", letter.attempt],
           ["Planned for", <Time value={letter.scheduled_for} zone={row?.timezone} />],
           ["Expires", letter.expires_at && <Time value={letter.expires_at} style="relative" />],
