@@ -14,6 +14,7 @@ import dev.croniq.runtime.Stores;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Where things are, by one rule: the builder wins over the environment, and that over the Croniqfile. */
 final class Installation {
     private static final String DEFAULT_LISTEN = ":4000";
+
+    /** A database in memory is full at 1 GiB, and then nothing fires. */
+    private static final Duration RETENTION_IN_MEMORY = Duration.ofDays(1);
 
     final Options options;
     final Plugins plugins;
@@ -44,6 +48,9 @@ final class Installation {
         Optional<Path> dataDirectory = dataDirectory();
         String database = choose(options.database, "CRONIQ_DB", Settings::db)
                 .orElse(options.server || dataDirectory.isPresent() ? "sqlite" : "sqlite::memory:");
+        if (database.endsWith(":memory:")) {
+            configuration.retainByDefault(RETENTION_IN_MEMORY);
+        }
         if (options.storeMustExist) {
             Stores.provider(plugins, database).requireExisting(database, dataFolder());
         }

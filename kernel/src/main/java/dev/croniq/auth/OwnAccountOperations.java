@@ -94,7 +94,7 @@ final class OwnAccountOperations implements OwnAccount {
                                     request.scopes(),
                                     caller.scopes().stream().sorted().toList())),
                             accounts.now(),
-                            expiry(request.expiresInHours()));
+                            expiry(caller, request.expiresInHours()));
                     token.scopes().forEach(caller::require);
                     if (existing.size() >= MAX_TOKENS) {
                         throw OperationException.conflict(
@@ -124,11 +124,14 @@ final class OwnAccountOperations implements OwnAccount {
                 }));
     }
 
-    private @Nullable Instant expiry(@Nullable Integer hours) {
+    /** A token that could make one which outlives it would not expire at all. */
+    private @Nullable Instant expiry(Caller maker, @Nullable Integer hours) {
         if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
             throw Checks.invalid("expires_in_hours", "must be 1 to " + MAX_HOURS);
         }
-        return hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
+        Instant wanted = hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
+        Instant latest = maker.until();
+        return wanted == null || (latest != null && latest.isBefore(wanted)) ? latest : wanted;
     }
 
     private Future<Void> record(Caller caller, String verb, StoredToken token) {

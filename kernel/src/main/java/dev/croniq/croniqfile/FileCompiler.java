@@ -37,7 +37,7 @@ final class FileCompiler {
             .on("pull_api", settings(SettingsDirectives.PULL_API))
             .on("observability", settings(SettingsDirectives.OBSERVABILITY))
             .on("policy", settings(SettingsDirectives.POLICY))
-            .refuse("auth", "the 'auth' block is not supported", "remove it; sign-in is by password or API key")
+            .on("auth", settings(SettingsDirectives.AUTH))
             .refuse("oidc", "the 'oidc' block is not supported", "remove it; sign-in is by password or API key");
 
     private record PendingJob(Statement statement, JobDraft defaults) {}

@@ -117,6 +117,9 @@ final class Calendars {
             return timetable(schedule, calendar);
         } catch (ScheduleException e) {
             throw new OperationException(400, e.code(), String.valueOf(e.getMessage()));
+        } catch (RuntimeException bug) {
+            // Checking changes nothing, so its fault need not end the term.
+            throw OperationException.from(bug);
         }
     }
 

@@ -140,17 +140,19 @@ public final class Catalog {
 
     /** The times of a schedule under the live calendars, or the refusal that saving it would meet. Changes nothing. */
     public Timetable check(ScheduleDefinition schedule) {
-        return calendars.check(schedule);
+        Timetable timetable = calendars.check(schedule);
+        String fault = cues.fault(schedule, jobs::exists);
+        if (fault != null) {
+            throw OperationException.invalid("invalid_chain", "cron_expression", fault);
+        }
+        return timetable;
     }
 
     /** Creates or replaces a schedule of a job of the API. */
     public ScheduleReport saveSchedule(ScheduleDefinition schedule) {
         JobEntry entry = editable(schedule.jobKey());
         check(schedule);
-        String fault = cues.fault(schedule, jobs::exists);
-        if (fault != null) {
-            throw OperationException.invalid("invalid_chain", "cron_expression", fault);
-        }
+
         Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
         Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
         if (!saved.equals(siblings.put(schedule.id(), saved))) {

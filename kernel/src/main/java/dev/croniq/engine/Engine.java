@@ -117,6 +117,7 @@ public final class Engine {
         if (now.monotonicMillis() >= nextSweep) {
             nextSweep = now.monotonicMillis() + SWEEP_MILLIS;
             work.sweep();
+            roster.forgetLongGone(jobs.all());
             executions.expireWaiting();
             triggers.sweep();
             lookout.sweep(firing.maintenance);

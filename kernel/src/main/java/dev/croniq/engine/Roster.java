@@ -2,6 +2,7 @@ package dev.croniq.engine;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -19,6 +20,8 @@ final class Roster {
 
     private static final long FLAPPING_WINDOW_MILLIS = Duration.ofMinutes(10).toMillis();
     private static final int FLAPPING_TAKEOVERS = 3;
+    private static final long FORGET_AFTER_MILLIS = Duration.ofDays(30).toMillis();
+    private static final long FORGET_EVERY_MILLIS = Duration.ofHours(1).toMillis();
 
     private final Time time;
     private final Journal journal;
@@ -27,6 +30,7 @@ final class Roster {
     private final Consumer<Runner> waker;
     private final Map<String, Runner> runners = new TreeMap<>();
     private long savedAllAt;
+    private long forgotAt;
 
     Roster(Time time, Journal journal, EngineSettings settings, Executions executions, Consumer<Runner> waker) {
         this.time = time;
@@ -34,6 +38,7 @@ final class Roster {
         this.settings = settings;
         this.executions = executions;
         this.waker = waker;
+        forgotAt = time.monotonic();
         savedAllAt = time.monotonic();
     }
 
@@ -171,6 +176,28 @@ final class Roster {
         if (runner != null && status(runner) == RunnerReport.Status.DEAD) {
             journal.tell(new Event.RunnerAway(runner.id(), share.job().key()));
         }
+    }
+
+    /** Containers come back under new ids, so the roster would only grow. */
+    void forgetLongGone(Collection<JobEntry> jobs) {
+        if (time.monotonic() - forgotAt < FORGET_EVERY_MILLIS) {
+            return;
+        }
+        forgotAt = time.monotonic();
+        for (Runner runner : List.copyOf(runners.values())) {
+            if (time.monotonic() - runner.seenAt >= FORGET_AFTER_MILLIS
+                    && jobs.stream().noneMatch(job -> needs(job, runner))) {
+                runners.remove(runner.id());
+                journal.remove(Kind.RUNNER, runner.id());
+            }
+        }
+    }
+
+    private static boolean needs(JobEntry entry, Runner runner) {
+        Job job = entry.job();
+        return runner.id().equals(job.routing().runnerId())
+                || (job.routing().each() && runner.suits(job))
+                || entry.lanes.keySet().stream().anyMatch(lane -> runner.id().equals(lane.runnerId()));
     }
 
     RunnerReport report(Runner runner) {

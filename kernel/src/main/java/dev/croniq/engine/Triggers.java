@@ -159,19 +159,34 @@ public final class Triggers {
     void sweep() {
         // Stopping at the first key that still counts would let one long run hold on to all the keys behind it.
         int looks = 1000;
-        for (Iterator<UUID> ids = keys.values().iterator(); ids.hasNext() && looks > 0; ) {
-            if (stillCounts(ids.next())) {
+        Map<Key, UUID> lasting = new LinkedHashMap<>();
+        for (Iterator<Map.Entry<Key, UUID>> oldest = keys.entrySet().iterator(); oldest.hasNext() && looks > 0; ) {
+            Map.Entry<Key, UUID> key = oldest.next();
+            if (isRecent(key.getValue())) {
                 looks--;
-            } else {
-                ids.remove();
+                continue;
             }
+            if (stillCounts(key.getValue())) {
+                looks--;
+                lasting.put(key.getKey(), key.getValue());
+            }
+            oldest.remove();
         }
+        // These go to the back, or enough of them would use up every look.
+        keys.putAll(lasting);
         replayed.values().removeIf(at -> time.monotonic() - at > REMEMBER_REPLAY_MILLIS);
     }
 
+    int rememberedKeys() {
+        return keys.size();
+    }
+
     private boolean stillCounts(UUID executionId) {
-        return Ids.timeOf(executionId).plus(settings.dedupWindow()).isAfter(time.wall())
-                || executions.find(executionId) != null;
+        return isRecent(executionId) || executions.find(executionId) != null;
+    }
+
+    private boolean isRecent(UUID executionId) {
+        return Ids.timeOf(executionId).plus(settings.dedupWindow()).isAfter(time.wall());
     }
 
     /** Null if the share's queue is full. */

@@ -71,7 +71,10 @@ public final class Work {
         if (inflight != null || request.maxInflight() > 0) {
             reconcile(runner, inflight);
         }
-        runner.filter = backlog.filter(new KeyFilter.Source(request.jobKeys(), request.allowedJobKeys()));
+        // A poll that only brings results says nothing about which jobs the runner wants.
+        if (request.maxInflight() > 0 || runner.filter == null) {
+            runner.filter = backlog.filter(new KeyFilter.Source(request.jobKeys(), request.allowedJobKeys()));
+        }
         if (request.recall()) {
             dispatcher.recall(runner);
         }

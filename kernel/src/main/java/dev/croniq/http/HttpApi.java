@@ -148,11 +148,15 @@ public final class HttpApi implements Routes {
                         type,
                         (caller, request, abandoned) -> operation.call(caller, request),
                         false);
-        route(method, path)
-                .handler(context -> mount.serve(
-                        context,
-                        type,
-                        (credential, request) -> mount.answer(context, operation.call(credential.caller(), request))));
+        Route route = route(method, path);
+        if (method.equals(HttpMethod.GET)) {
+            // Many monitors ask with HEAD.
+            route.method(HttpMethod.HEAD);
+        }
+        route.handler(context -> mount.serve(
+                context,
+                type,
+                (credential, request) -> mount.answer(context, operation.call(credential.caller(), request))));
         return mount;
     }
 
@@ -203,7 +207,7 @@ public final class HttpApi implements Routes {
 
     @Override
     public Future<Buffer> body(RoutingContext context) {
-        return Body.of(context.request());
+        return Body.of(context.request(), Requests.MAX_BYTES);
     }
 
     @Override

@@ -95,9 +95,20 @@ final class Mount<R> implements Endpoint<R> {
         }));
     }
 
-    /** The body comes first, so that a slow sender cannot act on a credential that was revoked meanwhile. */
+    /** A stranger is turned away before a large body is kept. */
     <Q> void serve(RoutingContext context, Class<Q> type, BiConsumer<Credential, Q> handler) {
-        Body.of(context.request())
+        if (isRead(context.request())) {
+            collect(context, Body.SMALL_BYTES, type, handler);
+        } else if (Body.mayBeLarge(context.request())) {
+            admit(context, known -> collect(context, Requests.MAX_BYTES, type, handler));
+        } else {
+            collect(context, Requests.MAX_BYTES, type, handler);
+        }
+    }
+
+    /** The deciding check follows the body, so that a slow sender cannot act on a credential that was revoked meanwhile. */
+    private <Q> void collect(RoutingContext context, int limit, Class<Q> type, BiConsumer<Credential, Q> handler) {
+        Body.of(context.request(), limit)
                 .onComplete(
                         body -> admit(context, credential -> handler.accept(credential, read(context, body, type))),
                         failure -> Replies.refuse(context.response(), failure));
@@ -148,12 +159,16 @@ final class Mount<R> implements Endpoint<R> {
     private <Q> Q read(RoutingContext context, Buffer body, Class<Q> type) {
         HttpServerRequest request = context.request();
         Map<String, List<String>> parameters = new HashMap<>(query(request));
-        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.DELETE)) {
+        if (!isRead(request) && !request.method().equals(HttpMethod.DELETE)) {
             // URLs end up in logs, so nothing but a flag may move there from a body.
             parameters.keySet().removeIf(name -> !Requests.isFlag(type, name));
         }
         context.pathParams().forEach((name, text) -> parameters.put(name, List.of(text)));
         return Requests.read(body, arrayField, parameters, type);
+    }
+
+    private static boolean isRead(HttpServerRequest request) {
+        return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
     }
 
     private static Map<String, List<String>> query(HttpServerRequest request) {

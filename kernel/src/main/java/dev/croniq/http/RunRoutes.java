@@ -43,15 +43,15 @@ public final class RunRoutes {
                 .scope(JOBS_WRITE);
         for (HttpMethod method : List.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST)) {
             for (String path : List.of("/ping/{token}", "/ping/{token}/{signal}")) {
-                routes.raw(method, path, (context, nobody) -> ping(routes, context, heartbeats))
+                routes.raw(method, path, (context, nobody) -> ping(context, heartbeats))
                         .open();
             }
         }
     }
 
     /** The body is a job's output, not JSON. */
-    private static void ping(Routes routes, RoutingContext context, Heartbeats heartbeats) {
-        routes.body(context)
+    private static void ping(RoutingContext context, Heartbeats heartbeats) {
+        Body.beginning(context.request())
                 .compose(body -> heartbeats.ping(
                         new Heartbeats.Ping(context.pathParam("token"), context.pathParam("signal"), body.toString())))
                 .onComplete(pinged -> Replies.send(context.response(), 200, pinged), context::fail);

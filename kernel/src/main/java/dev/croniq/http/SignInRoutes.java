@@ -49,7 +49,7 @@ final class SignInRoutes {
         routes.raw(
                         HttpMethod.POST,
                         path,
-                        (context, nobody) -> routes.body(context)
+                        (context, nobody) -> Body.of(context.request(), Body.SMALL_BYTES)
                                 .compose(body -> handler.apply(context, Requests.read(body, type)))
                                 .onSuccess(result -> Replies.send(context.response(), 200, result))
                                 .onFailure(context::fail))

@@ -37,6 +37,7 @@ public final class Configuration {
     private final @Nullable Path path;
     private final Settings startedWith;
     private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
+    private volatile Duration usualRetention = DEFAULT_RETENTION;
     private volatile Croniqfile current;
     private volatile Croniqfile own;
     private volatile @Nullable Function<Croniqfile, Future<Void>> sharing;
@@ -99,7 +100,12 @@ public final class Configuration {
 
     /** How long history is kept; zero means for ever. */
     public Duration retention() {
-        return requireNonNullElse(startedWith.executionRetention(), DEFAULT_RETENTION);
+        return requireNonNullElse(startedWith.executionRetention(), usualRetention);
+    }
+
+    /** For where the Croniqfile does not say. */
+    public void retainByDefault(Duration retention) {
+        usualRetention = retention;
     }
 
     public Optional<FailedReload> failedReload() {

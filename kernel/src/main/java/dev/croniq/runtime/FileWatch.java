@@ -1,6 +1,7 @@
 package dev.croniq.runtime;
 
 import dev.croniq.croniqfile.CroniqfileException;
+import dev.croniq.croniqfile.Sources;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.io.IOException;
@@ -13,13 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reloads when the Croniqfile, an import or a secret file changes. It compares attributes rather than asking the system
  * for events, which miss network mounts and the swapped symlinks of container platforms.
  */
 public final class FileWatch extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(FileWatch.class);
     private static final long LOOK_EVERY_MILLIS = 500;
+
+    private static final List<String> EMPTY = List.of("empty");
 
     private final Configuration configuration;
     private final Supplier<Future<?>> reload;
@@ -56,6 +62,15 @@ public final class FileWatch extends VerticleBase {
             return Future.succeededFuture();
         }
         loaded = seen;
+        for (Sources.File file : configuration.own().sources().files()) {
+            // A program that writes the file empties it first, and may then take its time, or fail.
+            if (!file.text().isBlank() && EMPTY.equals(seen.get(Path.of(file.path())))) {
+                LOG.warn(
+                        "{} has become empty, so the Croniqfile is not reloaded; `croniq reload` applies it as it is",
+                        file.name());
+                return Future.succeededFuture();
+            }
+        }
         return reload.get();
     }
 
@@ -64,7 +79,7 @@ public final class FileWatch extends VerticleBase {
         configuration.own().sources().paths().forEach(path -> seen.put(path, stamp(path)));
         // A file that was refused may be mended by creating an import that the running one does not know.
         if (configuration.failedReload().isPresent() && isValid()) {
-            seen.clear();
+            seen.values().removeIf(stamp -> !stamp.equals(EMPTY));
         }
         return seen;
     }
@@ -86,7 +101,7 @@ public final class FileWatch extends VerticleBase {
                 }
             }
             BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-            return Arrays.asList(file.lastModifiedTime(), file.size(), file.fileKey());
+            return file.size() == 0 ? EMPTY : Arrays.asList(file.lastModifiedTime(), file.size(), file.fileKey());
         } catch (IOException missing) {
             return List.of();
         }

@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.JarPluginManager;
 import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginManager;
@@ -25,7 +24,7 @@ import org.pf4j.PluginWrapper;
  * here that stops start-up, with the plugin's name and the cause.
  */
 public final class Plugins implements AutoCloseable {
-    private final PluginManager manager = new JarPluginManager();
+    private final PluginManager manager = new PluginJars();
     private final List<Class<?>> extensionClasses = new ArrayList<>();
     private final Map<Class<?>, Object> instances = new HashMap<>();
 

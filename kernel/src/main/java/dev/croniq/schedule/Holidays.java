@@ -5,6 +5,7 @@ import de.focus_shift.jollyday.core.Holiday;
 import de.focus_shift.jollyday.core.HolidayManager;
 import de.focus_shift.jollyday.core.HolidayType;
 import de.focus_shift.jollyday.core.ManagerParameters;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Year;
 import java.util.Comparator;
@@ -69,12 +70,21 @@ final class Holidays {
         return Optional.ofNullable(around(date.getYear()).get(date)).map(day -> day.getDescription(Locale.ENGLISH));
     }
 
+    /** None for a year past Java's table of the Islamic calendar, which ends in 2174. */
+    private Set<Holiday> ofYear(int year) {
+        try {
+            return country.getHolidays(Year.of(year), HolidayType.PUBLIC_HOLIDAY, region);
+        } catch (DateTimeException pastTheTable) {
+            return Set.of();
+        }
+    }
+
     /** A holiday may be observed in the year before or after its own. */
     private Map<LocalDate, Holiday> around(int year) {
         return byYear.computeIfAbsent(year, unused -> {
             Map<LocalDate, Holiday> days = new HashMap<>();
             IntStream.rangeClosed(year - 1, year + 1)
-                    .mapToObj(near -> country.getHolidays(Year.of(near), HolidayType.PUBLIC_HOLIDAY, region))
+                    .mapToObj(this::ofYear)
                     .flatMap(Set::stream)
                     .sorted(Comparator.comparing(Holiday::getPropertiesKey))
                     .forEach(holiday -> {

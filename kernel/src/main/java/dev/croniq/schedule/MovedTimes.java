@@ -8,7 +8,8 @@ import java.util.Set;
 
 /**
  * Moves the times of closed days by whole days, to the nearest open one. It works on the wall clock, so that a time
- * which crosses a clock change keeps its reading and still merges with the open day's own.
+ * which crosses a clock change keeps its reading and still merges with the open day's own. A time with no open
+ * day in reach stays where it is, so that the calendar's gate closes it and it is recorded as skipped.
  *
  * @param zone of that wall clock
  * @param direction 1 for the next open day, -1 for the previous
@@ -26,6 +27,23 @@ record MovedTimes(Times planned, ZoneId zone, Calendar calendar, int direction) 
 
     @Override
     public long next(long after) {
+        long moved = nextMoved(after);
+        long time = planned.next(after);
+        long limit = time == NONE ? NONE : Math.min(moved, Days.horizon(time / DAY) * DAY);
+        for (; time < limit; time = planned.next(endOfCalendarDay(time) - 1)) {
+            if (isStranded(time)) {
+                return time;
+            }
+        }
+        return moved;
+    }
+
+    private boolean isStranded(long time) {
+        long first = calendarDay(time) - (direction > 0 ? 0 : FARTHEST_DAYS);
+        return calendar.openDays().firstFrom(first) > first + FARTHEST_DAYS;
+    }
+
+    private long nextMoved(long after) {
         long start = after + 1;
         long earliest = planned.next(start - REACH);
         long horizon = earliest == NONE ? start : Days.horizon(earliest / DAY) * DAY;
@@ -56,6 +74,9 @@ record MovedTimes(Times planned, ZoneId zone, Calendar calendar, int direction) 
         while (start <= until) {
             Piece piece = piece(start);
             long last = Math.min(until, piece.end - 1);
+            if (piece.sources == 0 && isStranded(start)) {
+                count += planned.count(start - 1, last);
+            }
             // Within a day, two days' times are the same if their first ones are, and otherwise have none in common.
             Set<Long> firsts = new HashSet<>();
             for (int source = 0; source < piece.sources; source++) {

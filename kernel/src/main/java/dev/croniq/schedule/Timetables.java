@@ -1,6 +1,7 @@
 package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ public final class Timetables {
                     + " history quickly; consider an ephemeral job or keep_last");
         }
         return warnings;
+    }
+
+    /** The zone that the expression names with {@code TZ=}, or else the definition's. */
+    public static ZoneId zoneOf(ScheduleDefinition definition) {
+        return Plan.of(definition, null).zone();
     }
 
     /** Whether the fires depend on the definition's zone. With {@code TZ=} in the expression, they do not. */

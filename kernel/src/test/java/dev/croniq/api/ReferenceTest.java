@@ -274,6 +274,8 @@ class ReferenceTest extends ServerFixture {
                 eachField(entry, (field, schema) -> {
                     String wrongType = schema.toString().contains("\"boolean\"") ? "7" : "true";
                     Stream.concat(BAD_ANYWHERE.stream(), Stream.of(wrongType))
+                            // A run's own text is mended rather than refused.
+                            .filter(bad -> !(bad.startsWith("'") && field.matches(".*\\b(error|message)")))
                             .forEach(bad -> refused.accept(
                                     field, admin.send(entry.method(), path, bodyWith(entry, field, bad))));
                 });

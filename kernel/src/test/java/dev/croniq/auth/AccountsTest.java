@@ -139,6 +139,25 @@ class AccountsTest {
     }
 
     @Test
+    void aTokenThatAPersonalTokenMakesDoesNotOutliveIt() {
+        server.addUser("olga", "operator");
+        var made = server.signIn("olga")
+                .post("/v1/users/me/tokens", "{'name':'t','expires_in_hours':2}")
+                .expect(201);
+        Client token = anonymous.bearer(made.get("token"));
+
+        for (String hours : new String[] {"null", "3"}) {
+            assertThat(token.post("/v1/users/me/tokens", "{'name':'u','expires_in_hours':" + hours + "}")
+                            .expect(201)
+                            .get("expires_at"))
+                    .isEqualTo(made.get("expires_at"));
+        }
+        assertThat(token.post("/v1/users/me/tokens", "{'name':'u','expires_in_hours':1}")
+                        .get("expires_at"))
+                .isLessThan(made.get("expires_at"));
+    }
+
+    @Test
     void aDeactivatedOrDeletedUserIsOutAtOnce() {
         String path = "/v1/users/" + server.addUser("vic", "viewer");
         admin.post("/v1/users", "{'username':'VIC','password':'12345678','role':'viewer'}")

@@ -121,7 +121,8 @@ class ErrorsTest {
             server { listen :70000 } | not an address
             server { app_url example.com } | not a valid app_url
             pull_api { lease_ttl 0 } | longer than zero
-            auth { password { enabled true } } | not supported
+            auth { password { enabled false } } | not supported
+            auth { totp { required true } } | not supported
             oidc { } | not supported
             policy { dsl_adopt_on_mutate true } | not supported
             smtp { host x } | needs the plugin notify-mail, which is missing

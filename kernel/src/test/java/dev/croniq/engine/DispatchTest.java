@@ -20,6 +20,16 @@ import org.junit.jupiter.api.Test;
 
 class DispatchTest {
     @Test
+    void aPollThatOnlyBringsResultsDoesNotWidenWhatItsRunnerAsksFor() {
+        World narrow = new World("job a:b { disabled }");
+        narrow.poll(World.pollBy("r").withJobKeys(List.of("other:*")));
+        narrow.poll(World.pollBy("r").withMaxInflight(0));
+
+        Obstacle obstacle = narrow.ask(engine -> engine.obstacle("a:b").orElseThrow());
+        assertThat(obstacle.cause()).isEqualTo(Obstacle.Cause.NO_RUNNER);
+    }
+
+    @Test
     void aRunnerNeedsEveryRequiredCapabilityAndNoExcludedOne() {
         var world = new World("job a:b { disabled; runner { require x; require y; exclude spot } }");
         world.trigger("a:b");

@@ -107,6 +107,26 @@ class CalendarTest {
                 Timetables.of(schedule(expression, "Europe/Vienna").withIfClosed(ifClosed), calendar), after, expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"NEXT, 2027-06-15, 2029-02-15, 20", "PREVIOUS, 2031-03-15, 2032-03-15, 12"})
+    void aFireWithNoOpenDayInReachIsAClosedSlot(IfClosed ifClosed, String first, String until, long count) {
+        Timetable timetable =
+                Timetables.of(schedule("0 0 15 * *").withIfClosed(ifClosed), calendar("include dated 2030-03-01"));
+        Instant before = at(first).minusSeconds(1);
+
+        Timetable.Slot slot = timetable.nextSlot(before).orElseThrow();
+
+        assertThat(slot.at()).isEqualTo(at(first));
+        assertThat(slot.closedBy()).contains("include dated 2030-03-01");
+        assertThat(timetable.slots(at(first), at(until)).orElseThrow().count()).isEqualTo(count);
+        assertFires(timetable, "2027-01-01", "2030-03-01");
+    }
+
+    @Test
+    void holidaysPastTheIslamicTableCloseNothing() {
+        assertFires(Timetables.of(schedule("0 0 1 6 *"), calendar("exclude holidays SA")), "2300-01-01", "2300-06-01");
+    }
+
     @Test
     void yearsOfMovedSecondsAreCountedWithoutBeingWalked() {
         Timetable timetable =

@@ -1,7 +1,5 @@
 package dev.croniq.cli.language;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.plugin.language.LanguageExtension;
@@ -9,11 +7,11 @@ import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.schedule.Timetables;
 import dev.croniq.schedule.Zones;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -117,6 +115,6 @@ public final class NextCommand extends LanguageCommand {
     }
 
     private static ZoneId zoneOf(ScheduleDefinition schedule, @Nullable ZoneId shownIn) {
-        return shownIn != null ? shownIn : requireNonNullElse(schedule.timezone(), ZoneOffset.UTC);
+        return shownIn != null ? shownIn : Timetables.zoneOf(schedule);
     }
 }

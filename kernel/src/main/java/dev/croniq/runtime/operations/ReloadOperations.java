@@ -36,6 +36,7 @@ final class ReloadOperations implements Reload {
     @Override
     public synchronized Future<Result> reload(Caller caller, Request request) {
         caller.require(Scope.ADMIN);
+        caller.requireAllJobs();
         if (configuration.path().isEmpty()) {
             throw OperationException.conflict("no_croniqfile", "the server was started without a Croniqfile");
         }

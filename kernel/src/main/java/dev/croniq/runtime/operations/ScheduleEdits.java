@@ -61,6 +61,9 @@ final class ScheduleEdits {
             return code.get();
         } catch (ScheduleException e) {
             throw OperationException.invalid(e.code(), field, field + ": " + e.getMessage());
+        } catch (RuntimeException bug) {
+            // Reading changes nothing, so its fault need not end the term.
+            throw OperationException.from(bug);
         }
     }
 

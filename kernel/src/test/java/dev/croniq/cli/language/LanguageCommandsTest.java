@@ -136,6 +136,13 @@ class LanguageCommandsTest {
     }
 
     @Test
+    void nextShowsTheZoneThatTheExpressionNames() {
+        assertThat(run(new NextCommand(List::of), "CRON_TZ=Asia/Tokyo 0 9 * * *", "--after", "2030-01-01", "-n", "1")
+                        .out())
+                .endsWith("  2030-01-01T00:00:00Z  Tue 2030-01-01 09:00:00 +09:00\n");
+    }
+
+    @Test
     void nextMergesTheSchedulesOfAJobAndHonoursItsCalendar() throws IOException {
         String file = write("a", """
                 calendar c { exclude annual 01-01 }

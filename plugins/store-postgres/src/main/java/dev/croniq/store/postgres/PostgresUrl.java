@@ -29,7 +29,7 @@ record PostgresUrl(
         @Nullable String password,
         @Nullable String schema,
         Map<String, String> settings) {
-    static final Pattern SCHEME = Pattern.compile("postgres(?:ql)?://", Pattern.CASE_INSENSITIVE);
+    static final Pattern SCHEME = Pattern.compile("(?:jdbc:)?postgres(?:ql)?://", Pattern.CASE_INSENSITIVE);
 
     private static final Pattern PARTS = Pattern.compile(
             SCHEME.pattern()
@@ -73,7 +73,7 @@ record PostgresUrl(
         return new PostgresUrl(hosts, database, user, password, schema, settings);
     }
 
-    /** Without the credentials, as the driver may log it. */
+    /** Without the user's password, as the driver logs it when tracing. {@code sslpassword} has no other way in. */
     String jdbc(Map<String, String> allSettings) {
         return allSettings.entrySet().stream()
                 .map(setting -> setting.getKey() + "=" + URLEncoder.encode(setting.getValue(), UTF_8))

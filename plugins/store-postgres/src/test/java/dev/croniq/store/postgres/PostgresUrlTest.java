@@ -15,6 +15,7 @@ class PostgresUrlTest {
     @CsvSource(delimiter = '|', textBlock = """
             postgres://u:p@db/jobs                       | db:5432             | jobs  | u   | p
             POSTGRESQL://u@db:6432                       | db:6432             | u     | u   |
+            jdbc:postgresql://db/jobs?user=u&password=p  | db:5432             | jobs  | u   | p
             postgres://u:p@a:1,[::1]:2,c_d/j%20k         | a:1,[::1]:2,c_d:5432 | j k  | u   | p
             postgres://u%40x:a+b%2F%25@db/jobs           | db:5432             | jobs  | u@x | a+b/%
             postgres://u:p@s:s#@db/jobs                  | db:5432             | jobs  | u   | p@s:s#

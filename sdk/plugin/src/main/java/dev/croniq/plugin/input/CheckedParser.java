@@ -6,10 +6,16 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import dev.croniq.plugin.OperationException;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses what JSON allows but a store cannot keep. One such value would fail a commit that others share. */
 final class CheckedParser extends JsonParserDelegate {
+    /** What a job wrote is mended instead: runners do not send a refused result again, so it would be lost. */
+    private static final Set<String> OUTPUT_FIELDS = Set.of("error", "message");
+
+    private boolean mending;
+
     CheckedParser(JsonParser parser) {
         super(parser);
     }
@@ -17,6 +23,7 @@ final class CheckedParser extends JsonParserDelegate {
     @Override
     public @Nullable JsonToken nextToken() throws IOException {
         JsonToken token = delegate.nextToken();
+        mending = false;
         if (token == JsonToken.VALUE_STRING || token == JsonToken.FIELD_NAME) {
             check(delegate.getText());
         } else if ((token == JsonToken.VALUE_NUMBER_INT && getNumberType() == NumberType.BIG_INTEGER)
@@ -29,6 +36,18 @@ final class CheckedParser extends JsonParserDelegate {
         return token;
     }
 
+    @Override
+    public @Nullable String getText() throws IOException {
+        String text = delegate.getText();
+        if (!mending) {
+            return text;
+        }
+        int[] points = text.codePoints()
+                .map(point -> point == 0 || isSurrogate(point) ? '\uFFFD' : point)
+                .toArray();
+        return new String(points, 0, points.length);
+    }
+
     private int depth() {
         int depth = 0;
         for (JsonStreamContext at = getParsingContext(); at != null && !at.inRoot(); at = at.getParent()) {
@@ -37,17 +56,25 @@ final class CheckedParser extends JsonParserDelegate {
         return depth;
     }
 
-    private void check(String text) {
+    private void check(String text) throws IOException {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);
-            if (point == 0) {
-                throw refusal("holds a NUL character");
-            }
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-                throw refusal("holds half of a surrogate pair, which is not Unicode text");
+            if (point == 0 || isSurrogate(point)) {
+                mending = hasToken(JsonToken.VALUE_STRING) && OUTPUT_FIELDS.contains(String.valueOf(currentName()));
+                if (mending) {
+                    return;
+                }
+                throw refusal(
+                        point == 0
+                                ? "holds a NUL character"
+                                : "holds half of a surrogate pair, which is not Unicode text");
             }
             i += Character.charCount(point);
         }
+    }
+
+    private static boolean isSurrogate(int point) {
+        return point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
     }
 
     private OperationException refusal(String problem) {

@@ -49,7 +49,9 @@ public final class Durations {
                     .filter(candidate -> candidate.isCalled(word))
                     .findFirst()
                     .orElseThrow(() -> unreadable(text));
-            total = total.plus(Duration.ofMillis(unit.millis).multipliedBy(Long.parseLong(part.group(1))));
+            // One past the limit is as wrong as any more, and cannot overflow.
+            long count = Math.min(Long.parseLong(part.group(1)), LONGEST.toMillis() / unit.millis + 1);
+            total = total.plusMillis(count * unit.millis);
             end = part.end();
         }
         if (total.compareTo(LONGEST) > 0) {

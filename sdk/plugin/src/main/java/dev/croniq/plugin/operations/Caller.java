@@ -2,8 +2,10 @@ package dev.croniq.plugin.operations;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Glob;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who asks for an operation.
@@ -12,9 +14,16 @@ import java.util.Set;
  * @param name the user's or client's name, for people to read
  * @param jobKeys globs of the jobs that it may see and touch; none means all
  * @param capabilities the capabilities that its runners may offer; none means any
+ * @param until when the personal token that it came with expires
  */
 public record Caller(
-        Type type, String id, String name, Set<Scope> scopes, List<String> jobKeys, List<String> capabilities) {
+        Type type,
+        String id,
+        String name,
+        Set<Scope> scopes,
+        List<String> jobKeys,
+        List<String> capabilities,
+        @Nullable Instant until) {
     /** The process itself: embedded use and local commands. */
     public static final Caller SYSTEM =
             new Caller(Type.SYSTEM, "system", "system", Set.of(Scope.ADMIN), List.of(), List.of());
@@ -28,6 +37,11 @@ public record Caller(
         APIKEY,
         SYSTEM,
         ANONYMOUS
+    }
+
+    public Caller(
+            Type type, String id, String name, Set<Scope> scopes, List<String> jobKeys, List<String> capabilities) {
+        this(type, id, name, scopes, jobKeys, capabilities, null);
     }
 
     public boolean has(Scope scope) {
