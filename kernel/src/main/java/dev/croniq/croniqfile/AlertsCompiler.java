@@ -2,12 +2,14 @@ package dev.croniq.croniqfile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.alert.Alert.Kind;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.DirectiveTable;
+import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.AlertRule;
 import java.time.Duration;
@@ -28,6 +30,9 @@ final class AlertsCompiler {
     /** Only so that the error can name the plugin. Any plugin may claim any kind. */
     private static final Map<String, String> BUNDLED_PLUGINS =
             Map.of("shell", "notify-shell", "webhook", "notify-webhook", "email", "notify-mail");
+
+    /** Someone who sets it counts on hearing of failures, so it may not go unserved. */
+    private static final String HOOK_VARIABLE = "CRONIQ_ON_FAILURE_CMD";
 
     private static final Duration DEFAULT_WAIT = Duration.ofMinutes(10);
     private static final List<Kind> TIMED =
@@ -89,7 +94,20 @@ final class AlertsCompiler {
                                     null))));
         }
         addDefaultRule();
-        notifiers.values().forEach(notifier -> notifier.failureHook(environment).ifPresent(this::addHook));
+        addHooks(environment);
+    }
+
+    private void addHooks(Map<String, String> environment) {
+        List<Channel> hooks = notifiers.values().stream()
+                .flatMap(notifier -> notifier.failureHook(environment).stream())
+                .toList();
+        hooks.forEach(this::addHook);
+        if (hooks.isEmpty() && new Environment(environment).text(HOOK_VARIABLE).isPresent()) {
+            report.error(
+                    new Position(HOOK_VARIABLE, 0, 0),
+                    "this variable needs the plugin notify-shell, which is missing",
+                    "put its jar in the plugins folder, or unset the variable");
+        }
     }
 
     List<Channel> channels() {

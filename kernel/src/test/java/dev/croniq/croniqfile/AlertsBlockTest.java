@@ -7,6 +7,7 @@ import dev.croniq.api.FakeNotifier;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.AlertRule;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,15 @@ class AlertsBlockTest {
             """)
     void aMistakeIsNamed(String inside, String message) {
         assertThat(Loads.onlyError(() -> load(inside))).contains(message);
+    }
+
+    @Test
+    void aFailureHookThatNoPluginServesIsAnError() {
+        CroniqfileLoader loader = new CroniqfileLoader(Map.of("CRONIQ_ON_FAILURE_CMD", "page-me"), List.of());
+
+        assertThat(Loads.onlyError(loader::loadNothing))
+                .contains("CRONIQ_ON_FAILURE_CMD", "needs the plugin notify-shell")
+                .doesNotContain("page-me");
     }
 
     @Test
