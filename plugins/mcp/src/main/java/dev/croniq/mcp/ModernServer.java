@@ -2,15 +2,18 @@ package dev.croniq.mcp;
 
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.feature.McpAsyncTool;
 import io.modelcontextprotocol.modern.server.feature.McpAsyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
+import java.security.SecureRandom;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,7 @@ final class ModernServer {
                 .serverInfo(McpSchema.Implementation.builder(Sdk.NAME, version).build())
                 .instructions(Sdk.INSTRUCTIONS)
                 .jsonMapper(Sdk.MAPPER)
+                .requestStateCodec(unusedStateCodec())
                 .feature(ToolsFeature.ofAsync(
                         new Repository(tools), Sdk.MAPPER, Sdk.UNCHECKED, 0, McpSchema.CacheScope.PRIVATE))
                 .build();
@@ -38,6 +42,13 @@ final class ModernServer {
                 .map(response -> response instanceof McpTransportResponse.Error error
                         ? error.response()
                         : ((McpTransportResponse.Result) response).response());
+    }
+
+    /** No tool hands out state, so nodes need no shared key. Given no key at all, the SDK warns that they do. */
+    private static RequestStateCodec unusedStateCodec() {
+        byte[] key = new byte[32];
+        new SecureRandom().nextBytes(key);
+        return HmacRequestStateCodec.builder().key(key).jsonMapper(Sdk.MAPPER).build();
     }
 
     private static final class Repository implements McpAsyncToolRepository {
