@@ -104,30 +104,14 @@ final class Kernel {
 
     /** The port opens before the first term, so that a port in use stops the start before anything has fired. */
     Future<?> start() {
-        Configuration configuration = installation.configuration;
-        configuration.current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
+        installation.configuration.current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
         stops.push(services.events().subscribe(EventLog::write)::unregister);
-        return (node == null
-                        ? installation
-                                .http()
-                                .map(settings -> serve(settings, false))
-                                .orElseGet(Future::succeededFuture)
-                        : join(node))
-                .compose(serving -> installation
-                        .metrics
-                        .map(metrics -> deploy(metrics.verticle(services, ownOperations)))
-                        .orElseGet(Future::succeededFuture))
+        return openPort()
+                .compose(serving -> serveMetrics())
                 .compose(measuring -> deploy(services.scheduler()))
                 .compose(leading -> deploy(new Courier(services, alertSender)))
-                .compose(delivering -> deploy(new Janitor(
-                        services.store(),
-                        services.scheduler(),
-                        configuration.retention(),
-                        configuration.engineSettings().dedupWindow())))
-                .compose(pruning -> installation.options.watch
-                        ? vertx.executeBlocking(() -> new FileWatch(configuration, this::reload))
-                                .compose(this::deploy)
-                        : Future.succeededFuture());
+                .compose(delivering -> deploy(janitor()))
+                .compose(pruning -> watchFile());
     }
 
     Future<?> stop() {
@@ -166,6 +150,37 @@ final class Kernel {
         return pluginHost.contextOf(extension);
     }
 
+    private Future<Void> openPort() {
+        if (node != null) {
+            return join(node);
+        }
+        return installation.http().map(settings -> serve(settings, false)).orElseGet(Future::succeededFuture);
+    }
+
+    private Future<Void> serveMetrics() {
+        return installation
+                .metrics
+                .map(metrics -> deploy(metrics.verticle(services, ownOperations)))
+                .orElseGet(Future::succeededFuture);
+    }
+
+    private Janitor janitor() {
+        Configuration configuration = installation.configuration;
+        return new Janitor(
+                services.store(),
+                services.scheduler(),
+                configuration.retention(),
+                configuration.engineSettings().dedupWindow());
+    }
+
+    private Future<Void> watchFile() {
+        if (!installation.options.watch) {
+            return Future.succeededFuture();
+        }
+        return vertx.executeBlocking(() -> new FileWatch(installation.configuration, this::reload))
+                .compose(this::deploy);
+    }
+
     /** A node that was not asked to listen still needs a port for its peers. */
     private Future<Void> join(Node cluster) {
         Optional<HttpSettings> asked = installation.http();
@@ -182,6 +197,13 @@ final class Kernel {
         if (node != null) {
             node.guard(routes, peersOnly);
         }
+        mount(routes);
+        onStop(access::stop);
+        return (peersOnly ? access.watch() : access.start())
+                .compose(ready -> deploy(context -> routes.listen().onSuccess(this::listening)));
+    }
+
+    private void mount(HttpApi routes) {
         WorkRoutes.mount(routes, operations);
         CatalogRoutes.mount(routes, operations);
         RunRoutes.mount(routes, operations);
@@ -193,9 +215,6 @@ final class Kernel {
             KernelContext context = pluginHost.contextOf(plugin);
             installation.plugins.call(plugin, () -> plugin.mount(new PluginRoutes(routes, context.loop()), context));
         }
-        onStop(access::stop);
-        return (peersOnly ? access.watch() : access.start())
-                .compose(ready -> deploy(context -> routes.listen().onSuccess(this::listening)));
     }
 
     private void listening(HttpServer server) {
