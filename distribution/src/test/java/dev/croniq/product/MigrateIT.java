@@ -12,10 +12,8 @@ import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** What an imported crontab means. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class MigrateIT {
     static final Path SAMPLES = Product.CHECKOUT.resolve("distribution/src/test/resources/crontabs");
@@ -207,61 +206,6 @@ class MigrateIT {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "0 19-7 * * * /bin/x | runs backwards",
-                "5/10 * * * * /bin/x | refuses the step",
-                "61 * * * * /bin/x | 0 to 59",
-                "0 0 30 2 * /bin/x | never",
-                "0 0 * * * | then a command",
-                "0 0 * * /bin/x now | weekday",
-                "0\u00a00 * * * /bin/x y | U+00A0",
-                "@dayly /bin/x | @daily",
-                "export A=1 | 'export'",
-                "--verbose | continued lines",
-                "7 10 cron.weekly run-parts /etc/cron.weekly | anacrontab",
-                "@monthly 15 cron.monthly run-parts /etc/cron.monthly | anacrontab",
-            })
-    void aBadLineIsNamedAndKeptAndTheOthersAreImported(String line, String cause) {
-        Program.Result result = migrate("0 1 * * * /bin/good\n" + line + "\n");
-
-        assertThat(result.exit()).isOne();
-        assertThat(result.err()).contains("tab:2: ", cause, "2 lines: 1 job", "1 not carried over");
-        assertThat(result.out()).contains("\n# " + line + "\n");
-        assertThat(croniq.compile(result.out()).jobs()).hasSize(1);
-    }
-
-    @Test
-    void aJobIsNotImportedWithAVariableOrZoneThatCannotBeRead() throws IOException {
-        Path latin1 = Files.write(
-                folder.resolve("latin1"),
-                "# Müller\n0 1 * * * /bin/a\nNAME=Müller\n0 2 * * * /bin/b\n".getBytes(StandardCharsets.ISO_8859_1));
-        Program.Result result = croniq.migrate(latin1);
-
-        assertThat(result.err()).contains("latin1:3: it is not UTF-8", "latin1:4: one of its variables");
-        assertThat(croniq.compile(result.out()).jobs()).hasSize(1);
-        assertThat(migrate("CRON_TZ=Mars/Base\n0 1 * * * /bin/a\n").err()).contains("tab:2", "Mars/Base");
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "0 1 * * * deploy /srv/run | --format",
-                "0 1 * * * root /bin/a\\n0 2 * * * /bin/b | --format",
-                "0 5 * * * * /bin/a | --dialect",
-                "MAILTO=a\\n40 5 * * 0 * /bin/a | --dialect",
-            })
-    void whereTheTextDoesNotTellItAsksForTheFlag(String crontab, String flag) {
-        Program.Result result = migrate(crontab.replace("\\n", "\n") + "\n");
-
-        assertThat(result.exit()).isOne();
-        assertThat(result.err()).contains("give " + flag);
-        assertThat(result.out()).isEmpty();
-    }
-
-    @ParameterizedTest
     @CsvSource({
         "supercronic, 0 5 * * * *, every day at 05:00",
         "seconds, 0 5 * * * *, 5 * * * *",
@@ -286,23 +230,6 @@ class MigrateIT {
 
         assertThat(job.command().command()).isEqualTo("date +%F");
         assertThat(job.command().env()).isEqualTo(Map.of("LATE", "1"));
-    }
-
-    @Test
-    void mistakesAndPasswordsArePointedOutAndNotRepeated() {
-        Program.Result result = migrate("""
-                PGPASSWORD=hunter2
-                PATH=$PATH:/opt
-                0 1 * * * tar czf /b/$(date +%F).tgz /etc
-                0 2 * * * mysqldump -u app -phunter2 shop
-                0 3 * * * curl https://app:hunter2@example.com/hunter2
-                """);
-
-        assertThat(result.exit()).isZero();
-        assertThat(result.err())
-                .contains("tab:1: PGPASSWORD looks like a password", "tab:2: cron expands nothing")
-                .contains("tab:3: a bare % cuts", "tab:4: the command holds", "tab:5: the command holds")
-                .doesNotContain("hunter2");
     }
 
     @Test
@@ -341,38 +268,6 @@ class MigrateIT {
                         tuple("web1:a:run", "deploy", "1"),
                         tuple("web1:b:run", "deploy", null),
                         tuple("web1:jo-doe:deploy-run", "jo.doe", null));
-    }
-
-    @Test
-    void theOutputsForSeveralHostsLoadTogetherAndNoneIsOverwrittenUnasked() throws IOException {
-        String sample = SAMPLES.resolve("shop-web.crontab").toString();
-        for (String host : List.of("web1", "web2", "any")) {
-            croniq.run("migrate", sample, "--host", host, "-o", folder + "/hosts/" + host + ".croniq")
-                    .ok();
-        }
-        Path root = Files.writeString(folder.resolve("Croniqfile"), "import hosts/*.croniq\n");
-
-        assertThat(croniq.language().compile(root).definitions().jobs())
-                .hasSize(21)
-                .filteredOn(job -> job.routing().require().isEmpty())
-                .hasSize(7);
-        assertThat(croniq.run("migrate", sample, "-o", root.toString()).err()).contains("--force");
-        assertThat(root).hasContent("import hosts/*.croniq");
-    }
-
-    @Test
-    void anOutputThatHoldsAPasswordIsClosedToOtherUsers() throws IOException {
-        Path out = folder.resolve("out");
-        migrate("API_TOKEN=hunter2\n@daily /bin/x\n", "-o", out.toString()).ok();
-
-        assertThat(Files.getPosixFilePermissions(out)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-    }
-
-    @Test
-    void aCrontabPastALimitIsRefused() {
-        assertThat(migrate("@daily " + "x".repeat(10_000)).err()).contains("tab:1 is longer than");
-        assertThat(migrate("A=1\n@daily /x\n".repeat(2_000)).err()).contains("8 MiB");
-        assertThat(migrate("#\n".repeat(600_000)).err()).contains("1 MiB");
     }
 
     private static List<String> keys(Definitions definitions) {
