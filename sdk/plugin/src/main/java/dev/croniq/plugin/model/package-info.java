@@ -1,0 +1,2 @@
+/** The records that the engine, the stores and the operations share. */
+package dev.croniq.plugin.model;

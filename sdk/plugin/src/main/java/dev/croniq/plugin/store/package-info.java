@@ -1,0 +1,2 @@
+/** The contract of a store. */
+package dev.croniq.plugin.store;
