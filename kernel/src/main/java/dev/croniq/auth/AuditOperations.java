@@ -31,7 +31,7 @@ final class AuditOperations implements Audit {
         }
         int limit = requireNonNullElse(request.limit(), DEFAULT_LIMIT);
         if (limit < 1) {
-            throw Checks.invalid("limit", "must be at least 1");
+            throw OperationException.invalidValue("limit", "must be at least 1");
         }
         UUID untilTime =
                 request.until() == null ? null : Ids.firstAt(request.until().plusMillis(1));

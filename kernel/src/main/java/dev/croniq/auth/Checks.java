@@ -15,7 +15,8 @@ final class Checks {
     /** Gives the text without the spaces around it. */
     static String text(String field, String text) {
         if (text.isBlank() || text.length() > MAX_LENGTH || text.strip().chars().anyMatch(Character::isISOControl)) {
-            throw invalid(field, "must be one line of 1 to %d characters".formatted(MAX_LENGTH));
+            throw OperationException.invalidValue(
+                    field, "must be one line of 1 to %d characters".formatted(MAX_LENGTH));
         }
         return text.strip();
     }
@@ -27,19 +28,15 @@ final class Checks {
 
     static List<String> texts(String field, List<String> texts) {
         if (texts.size() > MAX_ITEMS) {
-            throw invalid(field, "holds more than %d items".formatted(MAX_ITEMS));
+            throw OperationException.invalidValue(field, "holds more than %d items".formatted(MAX_ITEMS));
         }
         return texts.stream().map(text -> text(field, text)).distinct().toList();
     }
 
     static List<Scope> scopes(List<Scope> scopes) {
         if (scopes.isEmpty()) {
-            throw invalid("scopes", "must name at least one scope");
+            throw OperationException.invalidValue("scopes", "must name at least one scope");
         }
         return scopes.stream().distinct().toList();
-    }
-
-    static OperationException invalid(String field, String problem) {
-        return OperationException.invalid("invalid_value", field, field + " " + problem);
     }
 }

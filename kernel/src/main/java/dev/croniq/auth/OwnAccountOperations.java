@@ -127,7 +127,7 @@ final class OwnAccountOperations implements OwnAccount {
     /** A token that could make one which outlives it would not expire at all. */
     private @Nullable Instant expiry(Caller maker, @Nullable Integer hours) {
         if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
-            throw Checks.invalid("expires_in_hours", "must be 1 to " + MAX_HOURS);
+            throw OperationException.invalidValue("expires_in_hours", "must be 1 to " + MAX_HOURS);
         }
         Instant wanted = hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
         Instant latest = maker.until();

@@ -47,7 +47,7 @@ final class Passwords {
     static void requireUsable(String field, String password) {
         int bytes = password.getBytes(StandardCharsets.UTF_8).length;
         if (bytes < MIN_BYTES || bytes > MAX_BYTES) {
-            throw Checks.invalid(field, "must be %d to %d bytes long".formatted(MIN_BYTES, MAX_BYTES));
+            throw OperationException.invalidValue(field, "must be %d to %d bytes long".formatted(MIN_BYTES, MAX_BYTES));
         }
     }
 

@@ -1,8 +1,6 @@
 package dev.croniq.auth;
 
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.croniq.plugin.Texts;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -28,11 +26,6 @@ final class Secrets {
     }
 
     static String digest(String secret) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Texts.sha256(secret);
     }
 }

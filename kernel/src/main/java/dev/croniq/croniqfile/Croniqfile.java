@@ -22,10 +22,6 @@ public record Croniqfile(
         List<Diagnostic> warnings,
         Sources sources) {
 
-    /** For a server that has no file. */
-    public static final Croniqfile EMPTY = new Croniqfile(
-            Definitions.NONE, Settings.UNSET, Secrets.NONE, List.of(), List.of(), List.of(), Sources.NONE);
-
     /** The definitions as they may be stored or shown. */
     public Definitions maskedDefinitions() {
         return new Definitions(

@@ -1,6 +1,7 @@
 package dev.croniq.croniqfile;
 
 import dev.croniq.croniqfile.Diagnostic.Severity;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Problems;
@@ -125,7 +126,6 @@ final class Report implements Problems {
 
     private static String printable(String text) {
         String masked = Secrets.maskUrls(text.substring(0, Math.min(text.length(), 4 * LONGEST_TEXT)));
-        String clipped = masked.length() > LONGEST_TEXT ? masked.substring(0, LONGEST_TEXT) + "…" : masked;
-        return UNPRINTABLE.matcher(clipped).replaceAll(" ");
+        return UNPRINTABLE.matcher(Texts.cut(masked, LONGEST_TEXT)).replaceAll(" ");
     }
 }

@@ -1,12 +1,10 @@
 package dev.croniq.croniqfile;
 
-import java.nio.charset.StandardCharsets;
+import dev.croniq.plugin.Texts;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The text of a Croniqfile and its imports, as JSON can hold it: enough to compile it again without those files. Its
@@ -32,12 +30,6 @@ public record Sources(List<File> files, List<String> watched) {
 
     /** The same for the same texts, wherever the files lie and whatever their line ends. */
     public String fingerprint() {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            files.forEach(file -> digest.update((file.text() + '\0').getBytes(StandardCharsets.UTF_8)));
-            return HexFormat.of().formatHex(digest.digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-        }
+        return Texts.sha256(files.stream().map(file -> file.text() + '\0').collect(Collectors.joining()));
     }
 }

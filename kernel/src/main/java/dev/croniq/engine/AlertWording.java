@@ -3,6 +3,7 @@ package dev.croniq.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Execution;
@@ -126,8 +127,6 @@ final class AlertWording {
     }
 
     private static String shortened(String text) {
-        return text.codePointCount(0, text.length()) <= LONGEST_CAUSE
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_CAUSE)) + "…";
+        return Texts.cut(text, LONGEST_CAUSE);
     }
 }

@@ -175,18 +175,14 @@ final class BridgeSession {
             json = Json.MAPPER.writeValueAsBytes(message);
         } catch (JsonProcessingException e) {
             close(OperationException.from(e).getMessage());
-            return Future.failedFuture(gone());
+            return Future.failedFuture(Replies.streamClosed());
         }
         if (unsentBytes.getAndAdd(json.length) > MAX_UNSENT_BYTES) {
             close("the client does not read its messages");
         }
         return ended
-                ? Future.failedFuture(gone())
+                ? Future.failedFuture(Replies.streamClosed())
                 : socket.write(Buffer.buffer(json)).andThen(written -> unsentBytes.addAndGet(-json.length));
-    }
-
-    private static OperationException gone() {
-        return new OperationException(410, "closed", "the stream is closed");
     }
 
     private final class Subscription implements EventSink {
@@ -203,9 +199,9 @@ final class BridgeSession {
         @Override
         public Future<Void> send(String event, Object data) {
             return closed.future().isComplete()
-                    ? Future.failedFuture(gone())
+                    ? Future.failedFuture(Replies.streamClosed())
                     : write(new Event("rec", address, Map.of("event", event), data))
-                            .recover(broken -> Future.failedFuture(gone()));
+                            .recover(broken -> Future.failedFuture(Replies.streamClosed()));
         }
 
         @Override

@@ -81,10 +81,10 @@ final class EventStream implements EventSink {
                 request.request().connection().close();
             }
             if (isOver()) {
-                written.fail(gone());
+                written.fail(Replies.streamClosed());
             } else {
                 head().write(text)
-                        .recover(broken -> Future.failedFuture(gone()))
+                        .recover(broken -> Future.failedFuture(Replies.streamClosed()))
                         .onComplete(written);
             }
         });
@@ -104,10 +104,6 @@ final class EventStream implements EventSink {
                     .putHeader("X-Accel-Buffering", "no");
         }
         return response;
-    }
-
-    private static OperationException gone() {
-        return new OperationException(410, "closed", "the stream is closed");
     }
 
     private static String frame(String event, Object data) {

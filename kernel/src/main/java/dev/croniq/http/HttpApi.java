@@ -36,10 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP port: mount routes on it, then listen. */
 public final class HttpApi implements Routes {
-    /** The {@link Route#order} for a handler that must see each request before any mounted route does. */
-    public static final int BEFORE_MOUNTED = -5;
-
-    private static final int FIRST = -6;
+    // Vert.x tries routes in this order.
+    private static final int FIRST = -5;
     private static final int EXACT_PATHS = -4;
     private static final int PARAMETER_PATHS = -3;
     private static final int UNKNOWN_API_PATHS = -2;

@@ -54,4 +54,8 @@ public final class Replies {
         }
         send(response, refusal.status(), refusal.body());
     }
+
+    static OperationException streamClosed() {
+        return new OperationException(410, "closed", "the stream is closed");
+    }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Outbox.Result;
 import dev.croniq.plugin.PluginContext;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.DeliveryException;
@@ -175,11 +176,8 @@ public final class AlertSender {
                         services.secrets().mask(requireNonNullElse(failure.getMessage(), failure.toString())))
                 .replaceAll("[\\p{Cc}\\p{Cs}]+", " ")
                 .strip();
-        if (error.codePointCount(0, error.length()) > LONGEST_ERROR) {
-            error = error.substring(0, error.offsetByCodePoints(0, LONGEST_ERROR)) + "…";
-        }
         Duration wait =
                 failure instanceof DeliveryException known ? known.retryAfter().orElse(null) : Duration.ZERO;
-        return new Result.Failed(error, attemptsLeft ? wait : null);
+        return new Result.Failed(Texts.cut(error, LONGEST_ERROR), attemptsLeft ? wait : null);
     }
 }

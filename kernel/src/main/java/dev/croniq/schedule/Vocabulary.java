@@ -1,5 +1,6 @@
 package dev.croniq.schedule;
 
+import dev.croniq.plugin.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -100,6 +101,6 @@ final class Vocabulary {
 
     /** Users' text for a message: quoted, and cut if it is long. */
     static String quote(String text) {
-        return "'" + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + "'";
+        return "'" + Texts.cut(text, 80) + "'";
     }
 }

@@ -1,11 +1,12 @@
 package dev.croniq.schedule;
 
+import static dev.croniq.plugin.language.Suggestions.distance;
+
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Time zones by their IANA names. */
@@ -50,18 +51,5 @@ public final class Zones {
 
     private static String city(String name) {
         return name.substring(name.lastIndexOf('/') + 1).replace(' ', '_').toLowerCase(Locale.ROOT);
-    }
-
-    private static int distance(String from, String to) {
-        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-        for (int i = 0; i < from.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 0; j < to.length(); j++) {
-                int replaced = diagonal + (from.charAt(i) == to.charAt(j) ? 0 : 1);
-                diagonal = row[j + 1];
-                row[j + 1] = Math.min(replaced, Math.min(row[j], diagonal) + 1);
-            }
-        }
-        return row[to.length()];
     }
 }

@@ -1,6 +1,7 @@
 package dev.croniq.cli.shared;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.plugin.Texts;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,12 +55,7 @@ public final class Table {
 
     /** Free text, cut to fit a line. */
     public Table note(String heading, String field) {
-        return column(heading, row -> {
-            String text = text(row.path(field)).strip();
-            return width(text) <= LONGEST_NOTE
-                    ? text
-                    : text.substring(0, text.offsetByCodePoints(0, LONGEST_NOTE)) + "...";
-        });
+        return column(heading, row -> Texts.cut(text(row.path(field)).strip(), LONGEST_NOTE));
     }
 
     public void print(JsonNode rows, PrintWriter out) {

@@ -147,7 +147,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
         Instant until = ahead("until", request.until());
         Instant from = requireNonNullElse(request.from(), services.clock().instant());
         if (!from.isBefore(until)) {
-            throw OperationException.invalid("invalid_value", "until", "until must be after from");
+            throw OperationException.invalidValue("until", "must be after from");
         }
         String glob = request.jobKey() == null ? null : Checks.name("job_key", request.jobKey());
         String note = note(request.note());
@@ -202,7 +202,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
         Instant now = services.clock().instant();
         Instant until = ahead("until", requireNonNullElse(request.until(), now.plus(USUAL_ACK)));
         if (until.isAfter(now.plus(LONGEST_ACK))) {
-            throw OperationException.invalid("invalid_value", "until", "until must be at most 7 days ahead");
+            throw OperationException.invalidValue("until", "must be at most 7 days ahead");
         }
         String note = note(request.note());
         return services.scheduler().ask(engine -> {
@@ -268,7 +268,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
 
     private Instant ahead(String field, Instant time) {
         if (!time.isAfter(services.clock().instant())) {
-            throw OperationException.invalid("invalid_value", field, field + " must be in the future");
+            throw OperationException.invalidValue(field, "must be in the future");
         }
         return time;
     }

@@ -31,7 +31,7 @@ record BackfillOperations(Services services) implements Backfills {
         Instant now = services.clock().instant().truncatedTo(ChronoUnit.MILLIS);
         Instant to = Collections.min(List.of(request.to(), now));
         if (request.from().isAfter(to)) {
-            throw OperationException.invalid("invalid_value", "from", "from must lie in the past, and not after to");
+            throw OperationException.invalidValue("from", "must lie in the past, and not after to");
         }
         return services.scheduler()
                 .ask(engine -> {

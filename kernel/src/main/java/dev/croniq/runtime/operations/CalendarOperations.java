@@ -60,7 +60,7 @@ record CalendarOperations(Services services) implements Calendars {
 
     private static YearMonth month(String text) {
         if (!text.matches("(19[7-9]|[2-9]\\d\\d)\\d-(0[1-9]|1[0-2])")) {
-            throw OperationException.invalid("invalid_value", "month", "month must read like 2031-12, from 1970 on");
+            throw OperationException.invalidValue("month", "must read like 2031-12, from 1970 on");
         }
         return YearMonth.parse(text);
     }

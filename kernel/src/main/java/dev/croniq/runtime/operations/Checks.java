@@ -24,8 +24,7 @@ final class Checks {
     /** @return {@code usual} if none is given */
     static int within(String field, @Nullable Integer given, int usual, int least, int most) {
         if (given != null && (given < least || given > most)) {
-            throw OperationException.invalid(
-                    "invalid_value", field, "%s must be from %d to %d".formatted(field, least, most));
+            throw OperationException.invalidValue(field, "must be from %d to %d".formatted(least, most));
         }
         return given == null ? usual : given;
     }
@@ -40,10 +39,8 @@ final class Checks {
 
     static String name(String field, String value) {
         if (value.isBlank() || value.length() > NAME_LENGTH || value.chars().anyMatch(Character::isISOControl)) {
-            throw OperationException.invalid(
-                    "invalid_value",
-                    field,
-                    "%s must be 1 to %d characters, none of them a control character".formatted(field, NAME_LENGTH));
+            throw OperationException.invalidValue(
+                    field, "must be 1 to %d characters, none of them a control character".formatted(NAME_LENGTH));
         }
         return value;
     }
@@ -102,13 +99,5 @@ final class Checks {
         } catch (IllegalArgumentException e) {
             throw OperationException.invalid("invalid_duration", field, field + ": " + e.getMessage());
         }
-    }
-
-    /** For text that is better cut than lost. It never splits a surrogate pair. */
-    static String cut(String text, int limit) {
-        if (text.length() <= limit) {
-            return text;
-        }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1) + "…";
     }
 }

@@ -145,7 +145,7 @@ record DeadLetterOperations(Services services) implements DeadLetters {
             throw OperationException.invalid("invalid_value", "ids", "give either ids, or all: true");
         }
         if (ids != null && selection.jobKey() != null) {
-            throw OperationException.invalid("invalid_value", "job_key", "job_key goes with all: true, not with ids");
+            throw OperationException.invalidValue("job_key", "goes with all: true, not with ids");
         }
         return ids == null ? null : Checks.atMost("ids", ids, Checks.BATCH);
     }

@@ -171,7 +171,7 @@ final class ExecutionOperations implements Executions {
 
     private static long afterSeq(@Nullable Long given) {
         if (given != null && given < 0) {
-            throw OperationException.invalid("invalid_value", "after_seq", "after_seq must not be negative");
+            throw OperationException.invalidValue("after_seq", "must not be negative");
         }
         return requireNonNullElse(given, 0L);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Engine;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.operations.Caller;
@@ -80,7 +81,7 @@ record HeartbeatOperations(Services services) implements Heartbeats {
 
     private List<LogLine> lines(String output) {
         Instant now = services.clock().instant();
-        return Checks.cut(services.secrets().mask(output), OUTPUT_LENGTH)
+        return Texts.cut(services.secrets().mask(output), OUTPUT_LENGTH)
                 .replace('\0', '\uFFFD')
                 .lines()
                 .limit(MOST_LINES)

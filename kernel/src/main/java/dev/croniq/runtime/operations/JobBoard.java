@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.croniq.engine.JobReport;
 import dev.croniq.engine.RunnerProfile;
 import dev.croniq.engine.RunnerReport;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Secrets;
@@ -97,7 +98,7 @@ final class JobBoard {
                 .map(ExecutionView::error)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .map(error -> Checks.cut(error, LONGEST_DETAIL))
+                .map(error -> Texts.cut(error, LONGEST_DETAIL))
                 .orElse("Its last attempt failed");
     }
 

@@ -103,7 +103,7 @@ final class JobEdits {
                         .jitter(requireNonNullElse(given.jitter(), old.jitter()))
                         .build());
         if (delays.jitter() < 0 || delays.jitter() > 1) {
-            throw OperationException.invalid("invalid_value", "retry.jitter", "retry.jitter must be from 0 to 1");
+            throw OperationException.invalidValue("retry.jitter", "must be from 0 to 1");
         }
         int attempts =
                 value(edit.maxRetries(), old.maxAttempts(), RetryPolicy.DEFAULT.maxAttempts(), count("max_retries", 0));
@@ -124,8 +124,7 @@ final class JobEdits {
                         .each(requireNonNullElse(given.each(), old.each()))
                         .build());
         if (!Collections.disjoint(routing.require(), routing.exclude())) {
-            throw OperationException.invalid(
-                    "invalid_value", "routing", "routing both requires and excludes a capability");
+            throw OperationException.invalidValue("routing", "both requires and excludes a capability");
         }
         return routing.withRunnerId(optional(
                 edit.assignedRunnerId(),
@@ -169,8 +168,7 @@ final class JobEdits {
             throw OperationException.invalid("invalid_value", "command", "command: " + e.getMessage());
         }
         if (call.method() != null && !HttpParts.METHODS.contains(call.method())) {
-            throw OperationException.invalid(
-                    "invalid_value", "command.method", "command.method must be one of " + HttpParts.METHODS);
+            throw OperationException.invalidValue("command.method", "must be one of " + HttpParts.METHODS);
         }
         requireNonNullElse(call.expectStatus(), List.<Integer>of())
                 .forEach(status -> Checks.within(
@@ -182,15 +180,12 @@ final class JobEdits {
         boolean hasLine = command.command() != null && !command.command().isBlank();
         boolean hasArguments = command.argv() != null && !command.argv().isEmpty();
         if (hasLine == hasArguments || hasLine != (command.kind() == Command.Kind.SHELL)) {
-            throw OperationException.invalid(
-                    "invalid_value",
-                    "command",
-                    "command needs the kind shell and a command, exec and an argv, or http and a url");
+            throw OperationException.invalidValue(
+                    "command", "needs the kind shell and a command, exec and an argv, or http and a url");
         }
         if (command.env() != null
                 && command.env().keySet().stream().anyMatch(name -> name.isEmpty() || name.contains("="))) {
-            throw OperationException.invalid(
-                    "invalid_value", "command.env", "command.env has a name that is empty or holds '='");
+            throw OperationException.invalidValue("command.env", "has a name that is empty or holds '='");
         }
         if (command.successCodes() != null) {
             command.successCodes()

@@ -90,10 +90,8 @@ record TriggerOperations(Services services) implements Triggers {
         caller.requireJob(trigger.jobKey());
         String key = trigger.idempotencyKey();
         if (key != null && key.length() > KEY_LENGTH) {
-            throw OperationException.invalid(
-                    "invalid_value",
-                    "idempotency_key",
-                    "idempotency_key is longer than %d characters".formatted(KEY_LENGTH));
+            throw OperationException.invalidValue(
+                    "idempotency_key", "is longer than %d characters".formatted(KEY_LENGTH));
         }
         Map<String, String> metadata = Checks.metadata(trigger.metadata());
         String timeout = trigger.timeout();

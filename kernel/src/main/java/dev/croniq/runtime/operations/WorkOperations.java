@@ -9,6 +9,7 @@ import dev.croniq.engine.PollRequestBuilder;
 import dev.croniq.engine.Work.Hold;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Execution;
@@ -157,13 +158,13 @@ record WorkOperations(Services services) implements Work {
             fields = new LinkedHashMap<>(line.fields());
             fields.replaceAll((name, value) -> text(value));
         }
-        String level = Checks.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
+        String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
         return new LogLine(0, now, level, text(line.message()), fields);
     }
 
     /** Masked before it is cut, or half a secret would be left. */
     private String text(String text) {
-        return Checks.cut(services.secrets().mask(text), TEXT_LENGTH);
+        return Texts.cut(services.secrets().mask(text), TEXT_LENGTH);
     }
 
     private static PollRequest.@Nullable Boot boot(Work.Poll request) {
@@ -224,7 +225,7 @@ record WorkOperations(Services services) implements Work {
 
     private static long notNegative(String field, long value) {
         if (value < 0) {
-            throw OperationException.invalid("invalid_value", field, field + " must not be negative");
+            throw OperationException.invalidValue(field, "must not be negative");
         }
         return value;
     }

@@ -5,6 +5,7 @@ import dev.croniq.crontab.Crontab.Format;
 import dev.croniq.crontab.Crontab.Kind;
 import dev.croniq.crontab.Crontab.Line;
 import dev.croniq.crontab.Crontab.Variable;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.cli.Croniqfiles;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -122,9 +123,7 @@ final class JobReader {
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))
                 .collect(Collectors.joining(" ")));
-        return text.codePointCount(0, text.length()) <= LONGEST_DESCRIPTION
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_DESCRIPTION)) + "…";
+        return Texts.cut(text, LONGEST_DESCRIPTION);
     }
 
     private static void requireUtf8(Line line) {

@@ -98,7 +98,7 @@ final class Arguments<Q> {
             if (!properties.has(name)) {
                 List<String> known =
                         properties.propertyStream().map(Map.Entry::getKey).toList();
-                throw invalid(
+                throw OperationException.invalidValue(
                         name,
                         "is no argument of this tool, which takes "
                                 + (known.isEmpty() ? "none" : String.join(", ", known)));
@@ -136,12 +136,8 @@ final class Arguments<Q> {
         int least = property.path("minimum").asInt();
         int most = property.path("maximum").asInt();
         if (!value.isInt() || value.asInt() < least || value.asInt() > most) {
-            throw invalid(name, "must be a whole number from %d to %d".formatted(least, most));
+            throw OperationException.invalidValue(name, "must be a whole number from %d to %d".formatted(least, most));
         }
         return value;
-    }
-
-    private static OperationException invalid(String name, String problem) {
-        return OperationException.invalid("invalid_value", name, name + " " + problem);
     }
 }

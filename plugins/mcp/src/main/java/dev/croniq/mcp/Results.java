@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ContainerNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.Texts;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
@@ -29,13 +30,6 @@ final class Results {
                     TRUNCATED, "The result was too large, so its end is missing. Ask for less, or for the next page.");
         }
         return result;
-    }
-
-    static String clip(String text, int length) {
-        if (text.length() <= length) {
-            return text;
-        }
-        return text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length) + "…";
     }
 
     private static void dropNulls(JsonNode node) {
@@ -70,7 +64,7 @@ final class Results {
                 object.remove(largest.getKey());
             }
         } else if (node.isTextual()) {
-            return TextNode.valueOf(clip(node.asText(), node.asText().length() / 2));
+            return TextNode.valueOf(Texts.cut(node.asText(), node.asText().length() / 2));
         }
         return node;
     }

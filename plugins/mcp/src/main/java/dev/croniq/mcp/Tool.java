@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import io.vertx.core.Future;
@@ -151,7 +152,7 @@ final class Tool<Q> {
             default -> "";
         };
         return "%s: %s\n%s"
-                .formatted(refusal.code(), Results.clip(arguments.reword(refusal), LONGEST_ERROR), next)
+                .formatted(refusal.code(), Texts.cut(arguments.reword(refusal), LONGEST_ERROR), next)
                 .strip();
     }
 

@@ -37,6 +37,11 @@ public final class OperationException extends RuntimeException {
         return new OperationException(400, code, message, Map.of("field", field));
     }
 
+    /** @param problem follows the field's name in the message, such as {@code must not be negative} */
+    public static OperationException invalidValue(String field, String problem) {
+        return invalid("invalid_value", field, field + " " + problem);
+    }
+
     public static OperationException unauthorized(String message) {
         return new OperationException(401, "unauthorized", message);
     }

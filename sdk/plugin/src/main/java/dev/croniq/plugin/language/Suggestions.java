@@ -29,8 +29,8 @@ public final class Suggestions {
                         .collect(Collectors.joining(", ", "use one of: ", known.size() > MOST_LISTED ? ", …" : "")));
     }
 
-    /** Counts insertions, deletions, changes and swaps of neighbours. */
-    private static int distance(String a, String b) {
+    /** Counts insertions, deletions, changes and swaps of neighbours. Letter case is no change. */
+    public static int distance(String a, String b) {
         int[][] edits = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             for (int j = 0; j <= b.length(); j++) {

@@ -15,14 +15,5 @@ public record Definitions(
         Map<String, Integer> groups,
         List<AlertRule> alertRules) {
 
-    public static final Definitions NONE = new Definitions(List.of(), List.of(), List.of(), Map.of());
-
-    /** With no alerts. */
-    public Definitions(
-            List<Job> jobs,
-            List<ScheduleDefinition> schedules,
-            List<CalendarDefinition> calendars,
-            Map<String, Integer> groups) {
-        this(jobs, schedules, calendars, groups, List.of());
-    }
+    public static final Definitions NONE = new Definitions(List.of(), List.of(), List.of(), Map.of(), List.of());
 }
