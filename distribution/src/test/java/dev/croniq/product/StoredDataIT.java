@@ -1,0 +1,118 @@
+package dev.croniq.product;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.cli.RestClient;
+import dev.croniq.store.postgres.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Opens what version 0.1.0 stored, with rows in every table and documents of every kind. If this fails, the change
+ * needs a migration. Only while that version is unreleased may {@code record.sh} write the data anew instead.
+ */
+class StoredDataIT extends WithProduct {
+    private static final Path DATA = Product.CHECKOUT.resolve("distribution/src/test/stored-data");
+
+    @Test
+    void onSqlite() throws IOException, SQLException {
+        Path file = folder.resolve("old.db");
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(read("sqlite.sql"));
+        }
+        assertNothingIsLost("sqlite:" + file);
+    }
+
+    @Test
+    void onPostgres() throws IOException, SQLException {
+        try (PostgresServer postgres = PostgresServer.launch()) {
+            String url = "jdbc:postgresql://127.0.0.1:%d/postgres".formatted(postgres.port());
+            try (Connection connection =
+                            DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
+                    Statement statement = connection.createStatement()) {
+                statement.execute(read("postgres.sql"));
+            }
+            assertNothingIsLost(postgres.url("postgres"));
+        }
+    }
+
+    private void assertNothingIsLost(String database) throws IOException {
+        product.write("Croniqfile", read("Croniqfile"));
+        Program server = product.env("CRONIQ_API_KEY", null)
+                .env("CRONIQ_API_KEY_SCOPES", null)
+                .env("CRONIQ_DB", database)
+                .server();
+        JsonNode credentials = Json.read(read("credentials.json"), JsonNode.class);
+        RestClient api =
+                new RestClient(product.url(), credentials.path("api_key").asText());
+
+        for (String line : read("answers.jsonl").lines().toList()) {
+            JsonNode then = Json.read(line, JsonNode.class);
+            JsonNode now = api.get(then.path("path").asText());
+            assertThat(covers(now, then.path("answer")))
+                    .as("%s%nis within%n%s", then, now)
+                    .isTrue();
+        }
+        assertThat(new RestClient(
+                                product.url(),
+                                credentials.path("personal_token").asText())
+                        .get("/v1/jobs"))
+                .isNotEmpty();
+        assertThat(api.post("/v1/auth/login", Map.of("username", "admin", "password", "stored password"))
+                        .has("access_token"))
+                .isTrue();
+        assertWorkGoesOn(api);
+        assertThat(server.stop().err()).doesNotContain("ERROR", "Exception");
+    }
+
+    private static void assertWorkGoesOn(RestClient api) {
+        api.send("PUT", "/v1/maintenance", Map.of("manual_active", false));
+
+        // The chain had heard from its other job already.
+        succeed(api, "etl:rates");
+        succeed(api, "etl:load");
+        assertThat(succeed(api, "billing:yearly").path("scheduled_for").asText())
+                .startsWith("2020-01-01");
+        assertThat(succeed(api, "billing:yearly").path("scheduled_for").asText())
+                .startsWith("2021-01-01");
+        api.post("/v1/jobs/feed:sync/activate", Map.of());
+        api.post("/v1/trigger", Map.of("job_key", "feed:sync"));
+        assertThat(succeed(api, "feed:sync").at("/state/cursor").asText()).isEqualTo("42");
+    }
+
+    private static JsonNode succeed(RestClient api, String jobKey) {
+        JsonNode work = api.post("/v1/work/poll", Map.of("runner_id", "one", "job_keys", List.of(jobKey)))
+                .at("/work/0");
+        assertThat(work.path("job_key").asText()).isEqualTo(jobKey);
+        api.post(
+                "/v1/work/ack",
+                Map.of("runner_id", "one", "execution_id", work.path("execution_id"), "status", "success"));
+        return work;
+    }
+
+    /** A later version may add fields, and time may add rows. */
+    private static boolean covers(JsonNode now, JsonNode then) {
+        if (then.isObject()) {
+            return then.propertyStream().allMatch(field -> covers(now.path(field.getKey()), field.getValue()));
+        }
+        if (then.isArray()) {
+            return then.valueStream().allMatch(old -> now.valueStream().anyMatch(one -> covers(one, old)));
+        }
+        return now.equals(then);
+    }
+
+    private static String read(String name) throws IOException {
+        return Files.readString(DATA.resolve(name));
+    }
+}
