@@ -4,6 +4,19 @@
   <formats><format>tar.gz</format></formats>
   <componentDescriptors><componentDescriptor>src/assembly/croniq.xml</componentDescriptor></componentDescriptors>
   <fileSets>
+    <!-- Entries for the folders themselves, which tar would otherwise create under the umask of whoever unpacks. -->
+    <fileSet>
+      <directory>src/bin</directory>
+      <outputDirectory>/</outputDirectory>
+      <excludes><exclude>*/**</exclude></excludes>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/bin</directory>
+      <outputDirectory>plugins</outputDirectory>
+      <excludes><exclude>*/**</exclude></excludes>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
     <fileSet>
       <directory>${project.parent.basedir}</directory>
       <outputDirectory>.</outputDirectory>

@@ -40,8 +40,9 @@ class ArchiveIT extends WithProduct {
                 exec setpriv --reuid=65534 --regid=65534 --clear-groups ../link "$@"
                 """);
         shell("""
-                mkdir 'my apps' home
-                tar -xzf "$1" --strip-components=1 -C 'my apps'
+                mkdir home unpacked
+                (umask 077 && tar -xzf "$1" -C unpacked)
+                mv unpacked/* 'my apps'
                 ln -s 'my apps/bin/croniq' link
                 chmod -R a-w 'my apps'
                 chmod 755 . 'as-user'
