@@ -113,7 +113,7 @@ public final class Croniq implements AutoCloseable {
         return jobs.producer();
     }
 
-    /** Call them as {@link Caller#SYSTEM}. */
+    /** Call them as {@link dev.croniq.plugin.operations.Caller#SYSTEM}. */
     public Operations operations() {
         return kernel.operations;
     }

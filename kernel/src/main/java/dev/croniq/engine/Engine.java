@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  * The scheduler as a state machine, for one thread and one term. It does no I/O and reads no clock: tell it the time with
  * {@link #advance}, give it commands, then {@link #flush} it and store what comes out.
  *
- * <p>A command that throws an {@link OperationException} has changed nothing. After any other exception, or a failed
+ * <p>A command that throws an {@code OperationException} has changed nothing. After any other exception, or a failed
  * commit, the engine must be dropped and built anew from the store.
  */
 public final class Engine {

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
  * Triggers jobs, waits for them and cancels them. Share one between threads: triggers that are made while a request is
  * in flight go together in the next.
  *
- * <p>Calls throw {@link RefusedException} when the server says no, and {@link UncheckedIOException} when it does not
+ * <p>Calls throw {@link RefusedException} when the server says no, and {@code UncheckedIOException} when it does not
  * answer. A trigger may then have been stored or not; one with an idempotency key is safe to repeat.
  */
 public final class Producer implements AutoCloseable {

@@ -17,7 +17,7 @@ public interface Notifier extends LanguageExtension {
     /** The directive that makes a channel this notifier's, in lower case: {@code channel ops { KIND … }}. */
     String kind();
 
-    /** Checks a channel of this kind. It may throw a {@link DirectiveException}, and must have no other effect. */
+    /** Checks a channel of this kind. It may throw a {@code DirectiveException}, and must have no other effect. */
     void check(Channel channel, Problems problems);
 
     /**

@@ -90,7 +90,7 @@ public interface Jobs {
             @Nullable Duration delay,
             @Nullable Double jitter) {}
 
-    /** The capabilities of a {@link Routing}. In a request, null keeps. */
+    /** The capabilities of a {@link dev.croniq.plugin.model.Routing}. In a request, null keeps. */
     record RunnerChoice(
             @Nullable List<String> require,
             @Nullable List<String> prefer,
