@@ -252,9 +252,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules><module>bench</module></modules>
+    </profile>
     <!-- bin/test turns this on. It is off otherwise, so that a first `bin/croniq` builds quickly. -->
     <profile>
       <id>lint</id>
+      <modules><module>bench</module></modules>
       <properties>
         <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:MissingSummary:OFF</errorprone.flags>
       </properties>

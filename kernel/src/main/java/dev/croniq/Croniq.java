@@ -89,6 +89,11 @@ public final class Croniq implements AutoCloseable {
         jobs.add(job, schedule, handler);
     }
 
+    /** Starts to handle a job that the Croniqfile or the API defines, or all that match a glob. */
+    public void handle(String key, Handler handler) {
+        jobs.handle(key, handler);
+    }
+
     /** Deletes a job with its state and waiting runs. A run under way finishes. False if there was no such job. */
     public boolean remove(String key) {
         return jobs.remove(key);

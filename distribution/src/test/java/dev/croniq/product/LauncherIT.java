@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -12,12 +14,7 @@ class LauncherIT extends WithProduct {
     @Test
     void itWorksThroughALinkFromAPathWithSpaces() throws IOException {
         Path home = folder.resolve("my apps/croniq *");
-        try (Stream<Path> files = Files.walk(Product.DISTRIBUTION)) {
-            Files.createDirectories(home.getParent());
-            for (Path file : files.toList()) {
-                Files.copy(file, home.resolve(Product.DISTRIBUTION.relativize(file)));
-            }
-        }
+        install(home);
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.relativize(home.resolve("bin/croniq")));
 
         Program.Result result = product.launcher(link)
@@ -51,5 +48,46 @@ class LauncherIT extends WithProduct {
 
         assertThat(result.err()).hasLineCount(1).contains("JAVA_HOME");
         assertThat(result.exit()).isEqualTo(1);
+    }
+
+    @Test
+    void aServerLeavesAClassArchiveForLaterStartsAndABadOneIsIgnored() throws IOException {
+        Path home = folder.resolve("my croniq");
+        install(home);
+        // Stands for an installation that cannot be written to, which no permission would show to root.
+        Files.createFile(home.resolve("cache"));
+        Path cache = folder.resolve(".cache/croniq");
+        product.launcher(home.resolve("bin/croniq")).server();
+        Program.patiently()
+                .atMost(Duration.ofMinutes(3))
+                .until(() -> list(cache).stream().allMatch(file -> file.getFileName().toString().startsWith("classes-")));
+        product.env("CRONIQ_JAVA_OPTS", "-Xlog:class+load");
+
+        assertThat(product.run("--version").ok()).contains("dev.croniq.cli.Main source: shared objects file");
+
+        Path archive = list(cache).get(0);
+        Files.delete(archive);
+        Files.writeString(archive, "no archive");
+        Program.Result result = product.env("CRONIQ_JAVA_OPTS", "").run("--version");
+
+        assertThat(result.ok()).startsWith("croniq ").hasLineCount(1);
+        assertThat(result.err()).isEmpty();
+    }
+
+    private static void install(Path home) throws IOException {
+        try (Stream<Path> files = Files.walk(Product.DISTRIBUTION)) {
+            Files.createDirectories(home.getParent());
+            for (Path file : files.map(Product.DISTRIBUTION::relativize).toList()) {
+                if (!file.startsWith("cache")) {
+                    Files.copy(Product.DISTRIBUTION.resolve(file), home.resolve(file));
+                }
+            }
+        }
+    }
+
+    private static List<Path> list(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.toList();
+        }
     }
 }

@@ -121,6 +121,12 @@ public final class OwnJobs {
         Blocking.run(() -> declare(registration, own, handler));
     }
 
+    public void handle(String key, Handler handler) {
+        requireOpen();
+        runner.register(key, handler);
+        handled.add(key);
+    }
+
     public boolean remove(String key) {
         return Blocking.get(() -> {
             synchronized (this) {

@@ -215,6 +215,18 @@ class EmbeddedTest {
     }
 
     @Test
+    void runsWaitForAHandlerThatComesLater() throws Exception {
+        Path file = Files.writeString(folder.resolve("Croniqfile"), "job billing:invoice {\n every 1 minute\n}\n");
+        try (Croniq croniq = inMemory().croniqfile(file).start()) {
+            String id = croniq.trigger("billing:invoice").executionId();
+
+            croniq.handle("billing:*", runs::add);
+
+            assertThat(runs.take().executionId()).isEqualTo(id);
+        }
+    }
+
+    @Test
     void theCroniqfileMayDefineTheJobsThatTheCodeHandles() throws Exception {
         Path file = Files.writeString(folder.resolve("Croniqfile"), "job billing:invoice {\n every 1 minute\n}\n");
         try (Croniq croniq =

@@ -5,7 +5,9 @@ import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +15,8 @@ import org.slf4j.LoggerFactory;
 /** Declares a runner's jobs on the server, and keeps trying while the server is away. */
 final class Registrar {
     private static final Logger LOG = LoggerFactory.getLogger(Registrar.class);
+    /** Jobs that are sent together share a commit. */
+    private static final int AT_ONCE = 32;
 
     private final Transport transport;
     private final Workers workers;
@@ -43,23 +47,39 @@ final class Registrar {
 
     private synchronized void sendAll(Consumer<RefusedException> refused) {
         while (!waiting.isEmpty()) {
-            Registration job = waiting.values().iterator().next();
-            try {
-                Failures.join(transport.register(job))
-                        .forEach(warning -> LOG.warn("Job {}: {}", job.jobKey(), warning));
-                waiting.remove(job.jobKey());
-            } catch (RefusedException | UncheckedIOException e) {
-                RefusedException refusal = Failures.lasting(e);
-                if (refusal == null) {
-                    retryLater(e);
+            List<Registration> jobs = waiting.values().stream().limit(AT_ONCE).toList();
+            List<CompletableFuture<List<String>>> answers =
+                    jobs.stream().map(transport::register).toList();
+            for (int i = 0; i < jobs.size(); i++) {
+                // A job may have overtaken an earlier one that it follows, so only a refusal in its turn counts.
+                boolean again = i > 0
+                        && answers.get(i)
+                                .handle((warnings, failure) -> failure != null)
+                                .join();
+                if (!settle(jobs.get(i).jobKey(), again ? transport.register(jobs.get(i)) : answers.get(i), refused)) {
                     return;
                 }
-                waiting.remove(job.jobKey());
-                refused.accept(new RefusedException(
-                        refusal.status(), "cannot register the job " + job.jobKey() + ": " + refusal.getMessage()));
             }
         }
         failures = 0;
+    }
+
+    /** False if the server is away. */
+    private boolean settle(String key, CompletableFuture<List<String>> answer, Consumer<RefusedException> refused) {
+        try {
+            Failures.join(answer).forEach(warning -> LOG.warn("Job {}: {}", key, warning));
+            waiting.remove(key);
+        } catch (RefusedException | UncheckedIOException e) {
+            RefusedException refusal = Failures.lasting(e);
+            if (refusal == null) {
+                retryLater(e);
+                return false;
+            }
+            waiting.remove(key);
+            refused.accept(new RefusedException(
+                    refusal.status(), "cannot register the job " + key + ": " + refusal.getMessage()));
+        }
+        return true;
     }
 
     private void retryLater(RuntimeException failure) {

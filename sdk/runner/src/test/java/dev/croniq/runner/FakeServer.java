@@ -24,6 +24,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 
@@ -175,6 +176,18 @@ public class FakeServer implements Transport {
         }
         if (job.schedule().equals("nonsense")) {
             return CompletableFuture.failedFuture(new RefusedException(400, "unreadable schedule"));
+        }
+        if (job.schedule().equals("slowly")) {
+            return CompletableFuture.supplyAsync(
+                    () -> {
+                        registrations.add(job);
+                        return List.of();
+                    },
+                    CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS));
+        }
+        if (job.schedule().startsWith("after ")
+                && registrations.stream().noneMatch(known -> job.schedule().endsWith(" " + known.jobKey()))) {
+            return CompletableFuture.failedFuture(new RefusedException(400, "it follows an unknown job"));
         }
         registrations.add(job);
         return CompletableFuture.completedFuture(List.of());

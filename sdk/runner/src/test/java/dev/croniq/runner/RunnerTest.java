@@ -197,6 +197,13 @@ class RunnerTest {
     }
 
     @Test
+    void aJobMayFollowOneThatIsStillOnItsWayToTheServer() {
+        runner(5).register("extract", "slowly", job -> {}).register("load", "after extract", job -> {}).start();
+
+        assertThat(server.registrations).extracting(Registration::jobKey).containsExactly("extract", "load");
+    }
+
+    @Test
     void aRefusedScheduleFailsTheStart() {
         runner(5).register("report", "nonsense", job -> {});
 

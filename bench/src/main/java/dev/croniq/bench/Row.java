@@ -1,0 +1,63 @@
+package dev.croniq.bench;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The workloads of the table, each with the settings that suit a contender best. */
+enum Row {
+    DRAIN("drain", new Figure("Drain 50,000 stored executions, a second", "perSecond")),
+    SINGLE(
+            "e2e batch=1 backlog=2000 warmSeconds=6 seconds=3",
+            new Figure("End to end, one trigger a call, a second", "perSecond")),
+    BATCH("e2e batch=100 warmSeconds=5 seconds=3", new Figure("End to end, 100 a call, a second", "perSecond")),
+    BURST("cron n=10000", new Figure("10,000 jobs due at once, p99 lateness, ms", "p99Ms")),
+    CRON("cron n=200 period=1", new Figure("200 jobs due at once, p99 lateness, ms", "p99Ms")),
+    LATENCY("latency gapMs=13", new Figure("Trigger to start when idle, p99, ms", "p99Ms")),
+    STARTUP(
+            "startup",
+            new Figure("Start to ready, ms", "readyMs"),
+            new Figure("Idle memory with 200 jobs, MiB", "rssMiB")),
+    LIMIT("limit", new Figure("Insert, claim and finish in batches of 256, a second", "perSecond"));
+
+    record Figure(String title, String field) {}
+
+    private final String command;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    final List<Figure> figures;
+
+    Row(String command, Figure... figures) {
+        this.command = command;
+        this.figures = List.of(figures);
+    }
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean appliesTo(String contender) {
+        return (this == LIMIT) == contender.startsWith("jdbc-");
+    }
+
+    /** The arguments of bench/once that follow the contender. */
+    List<String> arguments(String contender) {
+        return List.of((command + " " + tuning(contender)).strip().split(" ", -1));
+    }
+
+    private String tuning(String contender) {
+        boolean jobRunr = contender.startsWith("jobrunr-");
+        boolean slow = jobRunr || contender.equals("quartz-pg");
+        return switch (this) {
+            case DRAIN -> slow ? "capSeconds=10" : "";
+            case SINGLE ->
+                contender.startsWith("croniq-")
+                        ? "clients=64"
+                        : contender.startsWith("dbscheduler-") ? "clients=16 pool=28" : "";
+            case BATCH -> contender.startsWith("croniq-") ? "clients=8" : "clients=2";
+            case BURST -> slow ? "period=30 rounds=1" : "";
+            case CRON -> jobRunr ? "period=6" : "";
+            case LATENCY -> jobRunr ? "warm=0 n=100 gapMs=100" : "";
+            case STARTUP, LIMIT -> "";
+        };
+    }
+}
