@@ -35,6 +35,8 @@ public final class Once {
 
     /** The database is thrown away, so there is nothing to shut down gracefully. */
     private static void halt(int status) {
+        // Clients that are still calling will fail now.
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {});
         ProcessHandle.current().children().forEach(server -> {
             server.destroyForcibly();
             server.onExit().join();

@@ -11,7 +11,7 @@ enum Row {
             new Figure("End to end, one trigger a call, a second", "perSecond")),
     BATCH("e2e batch=100 warmSeconds=5 seconds=3", new Figure("End to end, 100 a call, a second", "perSecond")),
     BURST("cron n=10000", new Figure("10,000 jobs due at once, p99 lateness, ms", "p99Ms")),
-    CRON("cron n=200 period=1", new Figure("200 jobs due at once, p99 lateness, ms", "p99Ms")),
+    CRON("cron n=200", new Figure("200 jobs due at once, p99 lateness, ms", "p99Ms")),
     LATENCY("latency gapMs=13", new Figure("Trigger to start when idle, p99, ms", "p99Ms")),
     STARTUP(
             "startup",
@@ -54,7 +54,7 @@ enum Row {
                         ? "clients=64"
                         : contender.startsWith("dbscheduler-") ? "clients=16 pool=28" : "";
             case BATCH -> contender.startsWith("croniq-") ? "clients=8" : "clients=2";
-            case BURST -> slow ? "period=30 rounds=1" : "";
+            case BURST -> slow ? "period=30 rounds=1" : contender.startsWith("dbscheduler-") ? "period=4" : "";
             case CRON -> jobRunr ? "period=6" : "";
             case LATENCY -> jobRunr ? "warm=0 n=100 gapMs=100" : "";
             case STARTUP, LIMIT -> "";
