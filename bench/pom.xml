@@ -16,7 +16,6 @@
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
-  <!-- The peers come first on the class path, so that Croniq's jars do not slow their start. -->
   <dependencies>
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>

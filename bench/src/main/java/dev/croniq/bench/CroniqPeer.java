@@ -36,6 +36,7 @@ final class CroniqPeer implements Peer {
     private final int jobs;
     private final int logLines;
     private final String retention;
+    private final String executionMode;
     private final String padding;
     private @Nullable Server server;
     private @Nullable Croniq embedded;
@@ -54,6 +55,7 @@ final class CroniqPeer implements Peer {
         jobs = settings.number("jobs", 200);
         logLines = settings.number("logLines", 0);
         retention = settings.text("retention", "90d");
+        executionMode = settings.text("executionMode", "queued");
         padding = "x".repeat(settings.number("metadataChars", 0));
     }
 
@@ -183,7 +185,7 @@ final class CroniqPeer implements Peer {
     private void writeCroniqfile(int count, IntFunction<String> schedule) throws IOException {
         StringBuilder text = new StringBuilder()
                 .append("server { execution_retention %s }\n".formatted(retention))
-                .append("defaults { max_queue_depth 100000 }\n");
+                .append("defaults { max_queue_depth 100000; execution_mode %s }\n".formatted(executionMode));
         for (int i = 0; i < count; i++) {
             text.append("job bench:job-")
                     .append(i)

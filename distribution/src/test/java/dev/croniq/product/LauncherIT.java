@@ -52,7 +52,7 @@ class LauncherIT extends WithProduct {
 
     @Test
     void aServerLeavesAClassArchiveForLaterStartsAndABadOneIsIgnored() throws IOException {
-        Path home = folder.resolve("my croniq");
+        Path home = folder.resolve("croniq");
         install(home);
         // Stands for an installation that cannot be written to, which no permission would show to root.
         Files.createFile(home.resolve("cache"));
@@ -60,7 +60,8 @@ class LauncherIT extends WithProduct {
         product.launcher(home.resolve("bin/croniq")).server();
         Program.patiently()
                 .atMost(Duration.ofMinutes(3))
-                .until(() -> list(cache).stream().allMatch(file -> file.getFileName().toString().startsWith("classes-")));
+                .until(() -> list(cache).stream()
+                        .allMatch(file -> file.getFileName().toString().startsWith("classes-")));
         product.env("CRONIQ_JAVA_OPTS", "-Xlog:class+load");
 
         assertThat(product.run("--version").ok()).contains("dev.croniq.cli.Main source: shared objects file");

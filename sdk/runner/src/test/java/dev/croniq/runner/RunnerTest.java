@@ -198,7 +198,10 @@ class RunnerTest {
 
     @Test
     void aJobMayFollowOneThatIsStillOnItsWayToTheServer() {
-        runner(5).register("extract", "slowly", job -> {}).register("load", "after extract", job -> {}).start();
+        runner(5)
+                .register("extract", "slowly", job -> {})
+                .register("load", "after extract", job -> {})
+                .start();
 
         assertThat(server.registrations).extracting(Registration::jobKey).containsExactly("extract", "load");
     }
