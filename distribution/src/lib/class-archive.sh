@@ -1,4 +1,5 @@
-# Part of bin/croniq. Java starts about twice as fast from an archive of the classes that it will load, so a server
+# shellcheck shell=sh disable=SC2154,SC2034 # The variables are shared with the launcher.
+# Part of bin/croniq. Java starts a third sooner from an archive of the classes that it will load, so a server
 # that finds none lists the classes it loads, and a background job makes the archive for all later starts.
 # Java checks an archive against itself and each jar, and runs without one that does not fit.
 
@@ -6,7 +7,7 @@
 use_class_archive() {
   archive_flag=''
   case "${CRONIQ_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
-    *-Xshare* | *SharedArchiveFile*) return ;;
+    *-Xshare* | *SharedArchiveFile*) return 0 ;;
   esac
   # Behind a shim there is no telling when Java changes.
   release=$(readlink -f -- "$(command -v "$java")")
@@ -27,7 +28,7 @@ use_class_archive() {
     fi
   done
 
-  case $command in server | quickstart) ;; *) return ;; esac
+  case $command in server | quickstart) ;; *) return 0 ;; esac
   # Making one takes some 300 MiB, for which a small container would be killed.
   memory=$(cat /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes 2>/dev/null) || true
   case $memory in '' | *[!0-9]*) ;; *) [ "$memory" -ge 1000000000 ] || return 0 ;; esac
@@ -49,6 +50,8 @@ make_class_archive() {
     kill -0 $$ || exit
   done
   [ "$cache/$name" -nt "$home/croniq.jar" ] && exit
+  # What a killed job left.
+  find "$cache" -name 'list.*' -mmin +60 -exec rm -f {} +
   # The last line may be half written.
   sed '$d' "$list" >"$list.whole"
   # shellcheck disable=SC2016 # Short of memory, the system should end this process rather than the server.
