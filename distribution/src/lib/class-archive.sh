@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2034 # The variables are shared with the launcher.
+# shellcheck shell=sh disable=SC2154,SC2034,SC3013 # The variables are the launcher's too, and every sh has -nt.
 # Part of bin/croniq. Java starts a third sooner from an archive of the classes that it will load, so a server
 # that finds none lists the classes it loads, and a background job makes the archive for all later starts.
 # Java checks an archive against itself and each jar, and runs without one that does not fit.
