@@ -30,7 +30,8 @@ final class SqliteBackend implements Backend {
      * A cache of 16 MiB, and a WAL that shrinks back to 64 MiB after a long read has made it grow. Each busy commit
      * rewrites a page of the job index for every job, so checkpoints wait for 16 MiB, and copy such a page once.
      */
-    private static final String WRITER_SETTINGS = "cache_size=-16384&journal_size_limit=67108864&temp_store=MEMORY&wal_autocheckpoint=4000";
+    private static final String WRITER_SETTINGS =
+            "cache_size=-16384&journal_size_limit=67108864&temp_store=MEMORY&wal_autocheckpoint=4000";
 
     private final String name;
     private final String url;
