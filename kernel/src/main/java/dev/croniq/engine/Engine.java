@@ -231,8 +231,7 @@ public final class Engine {
     }
 
     private void restoreExecutions(Snapshot snapshot) {
-        snapshot.keyed()
-                .forEach(keyed -> triggers.remember(keyed.jobKey(), keyed.idempotencyKey(), keyed.executionId()));
+        triggers.keys().restore(snapshot);
         for (Execution execution : snapshot.unfinished()) {
             JobEntry job = jobs.ownerOf(execution);
             Execution.Claim claim = execution.claim();
@@ -241,7 +240,6 @@ public final class Engine {
             } else {
                 executions.restoreClaimed(job, execution, roster.findOrAdd(claim.runnerId()));
             }
-            triggers.remember(execution.jobKey(), execution.idempotencyKey(), execution.id());
         }
     }
 }

@@ -16,6 +16,7 @@ enum Kind {
     ALERT_OVERRIDE("alert-override"),
     ALERT_MUTE("alert-mute"),
     ALERT_ACK("alert-ack"),
+    MERGED_KEY("merged-key"),
     BOOT("boot"),
     CHAIN("chain"),
     BACKFILL("backfill"),

@@ -21,6 +21,9 @@ final class Lease {
     /** As it was at the claim, so that the group that counted the attempt is the one that releases it. */
     final @Nullable String group;
 
+    /** The size of what the runner has logged under this lease. */
+    long output;
+
     long renewedAt;
     Receipt receipt;
 

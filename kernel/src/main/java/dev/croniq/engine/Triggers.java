@@ -4,12 +4,10 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -37,8 +35,6 @@ public final class Triggers {
     /** @param queued how many executions wait, of all jobs */
     public record Result(UUID executionId, int queued, boolean deduplicated, boolean coalesced) {}
 
-    private record Key(String jobKey, String idempotencyKey) {}
-
     /** A caller read the letter before it asks for the replay, so a replay must be remembered for longer than that takes. */
     private static final long REMEMBER_REPLAY_MILLIS = Duration.ofMinutes(5).toMillis();
 
@@ -49,8 +45,7 @@ public final class Triggers {
     private final Backlog backlog;
     private final Executions executions;
     private final Roster roster;
-    /** Oldest first. */
-    private final Map<Key, UUID> keys = new LinkedHashMap<>();
+    private final IdempotencyKeys keys;
     /** Dead letters by when they were replayed, oldest first. */
     private final Map<UUID, Long> replayed = new LinkedHashMap<>();
 
@@ -69,6 +64,7 @@ public final class Triggers {
         this.backlog = backlog;
         this.executions = executions;
         this.roster = roster;
+        this.keys = new IdempotencyKeys(time, journal, executions, settings.dedupWindow());
     }
 
     /** A paused job can be triggered: a pause stops only its schedules. For a job that runs on each runner, it answers with the first execution. */
@@ -77,8 +73,8 @@ public final class Triggers {
         entry.requireRunsHere();
         Job job = entry.job();
         String key = request.idempotencyKey();
-        UUID earlier = key == null ? null : keys.get(new Key(job.key(), key));
-        if (earlier != null && stillCounts(earlier)) {
+        UUID earlier = key == null ? null : keys.find(job.key(), key);
+        if (earlier != null) {
             return new Result(earlier, backlog.size(), true, false);
         }
         if (backlog.weight() >= settings.maxBacklog()) {
@@ -99,7 +95,11 @@ public final class Triggers {
                     "job '%s' already has its max_queue_depth of %d executions waiting"
                             .formatted(job.key(), job.maxQueueDepth()));
         }
-        remember(job.key(), key, first.executionId());
+        if (key != null && first.coalesced()) {
+            keys.rememberMerged(job.key(), key, first.executionId());
+        } else if (key != null) {
+            keys.remember(job.key(), key, first.executionId());
+        }
         return first;
     }
 
@@ -148,45 +148,13 @@ public final class Triggers {
         return run.lease != null;
     }
 
-    void remember(String jobKey, @Nullable String idempotencyKey, UUID executionId) {
-        if (idempotencyKey != null) {
-            Key key = new Key(jobKey, idempotencyKey);
-            keys.remove(key);
-            keys.put(key, executionId);
-        }
-    }
-
     void sweep() {
-        // Stopping at the first key that still counts would let one long run hold on to all the keys behind it.
-        int looks = 1000;
-        Map<Key, UUID> lasting = new LinkedHashMap<>();
-        for (Iterator<Map.Entry<Key, UUID>> oldest = keys.entrySet().iterator(); oldest.hasNext() && looks > 0; ) {
-            Map.Entry<Key, UUID> key = oldest.next();
-            if (isRecent(key.getValue())) {
-                looks--;
-                continue;
-            }
-            if (stillCounts(key.getValue())) {
-                looks--;
-                lasting.put(key.getKey(), key.getValue());
-            }
-            oldest.remove();
-        }
-        // These go to the back, or enough of them would use up every look.
-        keys.putAll(lasting);
+        keys.sweep();
         replayed.values().removeIf(at -> time.monotonic() - at > REMEMBER_REPLAY_MILLIS);
     }
 
-    int rememberedKeys() {
-        return keys.size();
-    }
-
-    private boolean stillCounts(UUID executionId) {
-        return isRecent(executionId) || executions.find(executionId) != null;
-    }
-
-    private boolean isRecent(UUID executionId) {
-        return Ids.timeOf(executionId).plus(settings.dedupWindow()).isAfter(time.wall());
+    IdempotencyKeys keys() {
+        return keys;
     }
 
     /** Null if the share's queue is full. */

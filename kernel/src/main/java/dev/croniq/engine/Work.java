@@ -3,6 +3,7 @@ package dev.croniq.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Ids;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The runner protocol: polls, acks and renewals, and what becomes of a lease that nobody renews. */
 public final class Work {
+    /** Of one attempt, so that a job that prints without end cannot fill the store. */
+    static final long MOST_OUTPUT = 256L << 20;
+
     private static final Duration LONGEST_POLL = Duration.ofSeconds(30);
 
     /** How a runner stands to an execution. */
@@ -105,10 +109,18 @@ public final class Work {
     }
 
     /** Output is a sign of life too, and proves that the attempt was delivered. */
-    public Hold noteOutput(String clientId, UUID executionId) {
+    public Hold noteOutput(String clientId, UUID executionId, long size) {
         Hold hold = confirm(executionId, holder -> roster.isOwner(holder, clientId));
         Run run = executions.find(executionId);
         if (run != null && hold == Hold.HELD) {
+            Lease lease = requireNonNull(run.lease);
+            if (lease.output + size > MOST_OUTPUT) {
+                throw new OperationException(
+                        413,
+                        "too_large",
+                        "this attempt's log has reached the limit of %d MiB".formatted(MOST_OUTPUT >> 20));
+            }
+            lease.output += size;
             run.wrote = true;
         }
         return hold;

@@ -278,6 +278,29 @@ class DispatchTest {
     }
 
     @Test
+    void theKeyOfAMergedTriggerOutlastsARestartButNotItsWindow() {
+        var world = new World("job a:b { disabled; coalesce }");
+        var keyed = new Triggers.Request("a:b", Map.of(), Execution.Overrides.NONE, "k", null);
+        UUID waiting = world.trigger("a:b");
+        assertThat(world.trigger(keyed).coalesced()).isTrue();
+        world.succeed(world.takeOne("r"));
+        world.restartAfter("1m");
+        assertThat(world.trigger(keyed)).isEqualTo(new Triggers.Result(waiting, 0, true, false));
+        world.pass("10m");
+        assertThat(Kind.MERGED_KEY.in(world.disk.snapshot())).isEmpty();
+    }
+
+    @Test
+    void anAttemptsOutputIsBounded() {
+        var world = new World("job a:b { disabled }");
+        world.trigger("a:b");
+        UUID id = world.takeOne("r").id();
+        world.tell(engine -> engine.work().noteOutput("client", id, Work.MOST_OUTPUT));
+        assertThatThrownBy(() -> world.tell(engine -> engine.work().noteOutput("client", id, 1)))
+                .hasMessageContaining("256 MiB");
+    }
+
+    @Test
     void aTriggerForLaterWaitsForItsTime() {
         var world = new World("job a:b { disabled }");
         world.trigger(new Triggers.Request("a:b", Map.of(), Execution.Overrides.NONE, null, at("13:00")));

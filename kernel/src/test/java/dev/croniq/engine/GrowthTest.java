@@ -39,7 +39,7 @@ class GrowthTest {
 
         world.pass("11m");
 
-        int remembered = world.ask(engine -> engine.triggers().rememberedKeys());
+        int remembered = world.ask(engine -> engine.triggers().keys().size());
         assertThat(remembered).isEqualTo(1500);
         assertThat(world.trigger(keyed("later0", later)).deduplicated()).isTrue();
     }

@@ -56,6 +56,9 @@ public final class Log extends Handler {
     /** The JDK forgets a logger, and its level, unless someone holds it. */
     private final Map<String, Logger> libraries = new HashMap<>();
 
+    /** It warns of events that were on their way to a listener when that left, as every wait and stream does. */
+    private final Logger eventBus = Logger.getLogger("io.vertx.core.eventbus.impl");
+
     private final List<LogRecord> held = new ArrayList<>();
     private boolean holding;
 
@@ -71,6 +74,7 @@ public final class Log extends Handler {
     public void install() {
         LogManager.getLogManager().reset();
         Logger.getLogger("").addHandler(this);
+        eventBus.setLevel(Level.SEVERE);
         apply(Settings.UNSET, "warn");
     }
 

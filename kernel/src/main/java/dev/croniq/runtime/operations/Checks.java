@@ -70,11 +70,13 @@ final class Checks {
     }
 
     static boolean isSmall(Map<String, String> values) {
+        return size(values) <= MAP_SIZE;
+    }
+
+    static long size(Map<String, String> values) {
         return values.entrySet().stream()
-                        .mapToLong(entry ->
-                                entry.getKey().length() + entry.getValue().length())
-                        .sum()
-                <= MAP_SIZE;
+                .mapToLong(entry -> entry.getKey().length() + entry.getValue().length())
+                .sum();
     }
 
     /** Keys that start with two underscores are the server's, so that no caller can pass a command off as metadata. */

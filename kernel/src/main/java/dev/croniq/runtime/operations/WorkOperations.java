@@ -36,6 +36,7 @@ record WorkOperations(Services services) implements Work {
     private static final int MOST_JOB_KEYS = 100_000;
     private static final int TEXT_LENGTH = 16_384;
     private static final int LEVEL_LENGTH = 16;
+    private static final int LINE_OVERHEAD = 40;
 
     @Override
     public Future<Work.Delivery> poll(Caller caller, Work.Poll request, Future<Void> abandoned) {
@@ -108,8 +109,11 @@ record WorkOperations(Services services) implements Work {
         List<LogLine> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH).stream()
                 .map(line -> logLine(line, now))
                 .toList();
+        long size = lines.stream()
+                .mapToLong(line -> LINE_OVERHEAD + line.message().length() + Checks.size(line.fields()))
+                .sum();
         return services.scheduler()
-                .ask(engine -> engine.work().noteOutput(caller.id(), id))
+                .ask(engine -> engine.work().noteOutput(caller.id(), id, size))
                 .compose(hold -> requireHeld(
                         hold,
                         id,
