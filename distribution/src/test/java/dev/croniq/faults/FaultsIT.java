@@ -65,6 +65,8 @@ class FaultsIT {
             server.program.kill();
             server.start();
             rig.awaitHealth();
+            // The checker counts whole seconds, and a quick machine gets here within two.
+            rig.awaitRunAfter(System.currentTimeMillis() + 2000);
             System.out.println(rig.check());
         }
     }

@@ -285,6 +285,11 @@ public final class Catalog {
         String fault = alarm.fault == null && alarm.cue != null
                 ? cues.fault(alarm.definition.value(), jobs::exists)
                 : alarm.fault;
-        return new ScheduleReport(alarm.definition, alarm.timetable, alarm.cursor(), fault);
+        // A Croniqfile's schedules are not stored, so they take the times of their job.
+        Defined<Job> job = alarm.job.definition;
+        Defined<ScheduleDefinition> schedule = job.inFile()
+                ? new Defined<>(alarm.definition.value(), true, job.createdAt(), job.updatedAt())
+                : alarm.definition;
+        return new ScheduleReport(schedule, alarm.timetable, alarm.cursor(), fault);
     }
 }

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The metrics that add up what happens. Counters start at zero, or Prometheus would not see their first step. */
 final class Counts {
+    /** A job's series take several kilobytes at each scrape, so without a limit a scrape could exhaust the heap. */
+    static final int MOST_JOBS = 10_000;
+
     private static final Duration[] DELAYS = millis(1, 5, 10, 25, 50, 100, 250, 1000, 5000, 30_000, 300_000);
     private static final Duration[] RUN_TIMES = millis(100, 500, 1000, 5000, 10_000, 30_000, 60_000, 300_000);
 
@@ -85,6 +88,15 @@ final class Counts {
         }
     }
 
+    /** Whether the job has series of its own. It gets them now if there is room. */
+    boolean follows(String key) {
+        if (jobs.size() < MOST_JOBS) {
+            jobs.computeIfAbsent(key, OfJob::new);
+        }
+        return jobs.containsKey(key);
+    }
+
+    /** Only for a job that is {@linkplain #follows followed}. */
     OfJob job(String key) {
         return jobs.computeIfAbsent(key, OfJob::new);
     }
@@ -103,7 +115,9 @@ final class Counts {
     private void add(Execution execution) {
         Execution.Outcome outcome = execution.outcome();
         if (outcome != null) {
-            job(execution.jobKey()).ended(execution.state(), outcome);
+            if (follows(execution.jobKey())) {
+                job(execution.jobKey()).ended(execution.state(), outcome);
+            }
         } else if (execution.claim() != null) {
             queueWait.record(Duration.between(
                     latest(execution.fireAt(), execution.createdAt()),
@@ -116,13 +130,17 @@ final class Counts {
     }
 
     private void add(Skip skip, double count) {
+        if (skip.reason() == Skip.Reason.MISSED) {
+            missedFires.increment(count);
+        }
+        if (!follows(skip.jobKey())) {
+            return;
+        }
         registry.counter("croniq.skipped.fires", "job_key", skip.jobKey(), "reason", label(skip.reason()))
                 .increment(count);
         if (skip.reason() == Skip.Reason.MAINTENANCE) {
             registry.counter("croniq.maintenance.skipped.fires", "job_key", skip.jobKey())
                     .increment(count);
-        } else if (skip.reason() == Skip.Reason.MISSED) {
-            missedFires.increment(count);
         }
     }
 

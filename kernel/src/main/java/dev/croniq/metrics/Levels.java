@@ -84,6 +84,9 @@ final class Levels {
                 .lastResults()
                 .compose(jobs -> services.vertx().executeBlocking(() -> {
                     for (Statistics.LastResults last : jobs) {
+                        if (!counts.follows(last.jobKey())) {
+                            continue;
+                        }
                         Optional.ofNullable(last.successAt())
                                 .ifPresent(at -> counts.job(last.jobKey()).ran(at, true));
                         Optional.ofNullable(last.failureAt())
@@ -106,11 +109,14 @@ final class Levels {
                         MultiGauge.Row.of(Tags.of("status", "dead"), health.runnersDead())));
     }
 
-    private void show(List<Standing> jobs) {
-        counts.keepOnly(jobs.stream().map(Standing::jobKey).collect(Collectors.toSet()));
+    private void show(List<Standing> all) {
+        counts.keepOnly(all.stream().map(Standing::jobKey).collect(Collectors.toSet()));
+        List<Standing> jobs =
+                all.stream().filter(job -> counts.follows(job.jobKey())).toList();
+        set("croniq.jobs.without.series", all.size() - jobs.size());
         set(
                 "croniq.config.calendar.faults",
-                jobs.stream().filter(job -> job.configError() != null).count());
+                all.stream().filter(job -> job.configError() != null).count());
         setTimes("croniq.job.last.fire.timestamp", jobs, Standing::lastFiredAt);
         setTimes("croniq.job.next.fire.timestamp", jobs, Standing::nextFireAt);
         setTimes(

@@ -90,6 +90,16 @@ class CatalogTest {
     }
 
     @Test
+    void aCroniqfileScheduleKeepsItsCreationTimeAcrossARestart() {
+        world.reload("job a:b { every 1 hour }");
+        world.restartAfter("10m");
+        assertThat(world.ask(engine -> engine.catalog().schedule("dsl:a:b"))
+                        .definition()
+                        .createdAt())
+                .isEqualTo(World.START);
+    }
+
+    @Test
     void aBadScheduleIsRefusedAndChangesNothing() {
         define(EVERY_TEN);
         assertThatThrownBy(() -> define(EVERY_TEN.withExpression("0 0 30 2 *"))).isInstanceOf(OperationException.class);
