@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,7 +83,7 @@ final class CroniqPeer implements Peer {
     }
 
     @Override
-    public void analyze() throws SQLException {
+    public void analyze() throws SQLException, IOException {
         // Croniq must plan well without it. This only opens the connection ahead of the measurement.
         unfinished();
     }
@@ -104,8 +105,24 @@ final class CroniqPeer implements Peer {
 
     /** A failed execution counts as unfinished for ever, so it cannot pass for a result. */
     @Override
-    public long unfinished() throws SQLException {
+    public long unfinished() throws SQLException, IOException {
+        // Reading the history moves the latest commits from their log into the tables, so that work is timed too.
+        if (embedded != null) {
+            embedded.services().store().history().execution(UUID.randomUUID()).await();
+        } else {
+            requireNonNull(server).get("/v1/executions?limit=1");
+        }
         return database().count("select count(*) from executions where state in (0, 1, 3, 4, 5)");
+    }
+
+    @Override
+    public void stop() {
+        if (embedded != null) {
+            embedded.close();
+        } else if (server != null) {
+            server.process().destroy();
+            server.process().onExit().join();
+        }
     }
 
     @Override

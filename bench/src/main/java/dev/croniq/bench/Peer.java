@@ -17,6 +17,9 @@ interface Peer {
     /** One-off executions whose completion is not committed yet, asked of the store itself. */
     long unfinished() throws Exception;
 
+    /** Before a restart, for a scheduler that would otherwise take its own last process for a live leader. */
+    default void stop() {}
+
     /** From the launch of the scheduler's JVM until it ran. Ask as soon as {@link #start} returns. */
     default long startUpMillis() {
         return System.currentTimeMillis() - Long.getLong("launchedAt");

@@ -2,10 +2,13 @@ package dev.croniq.bench;
 
 import dev.croniq.runner.ClientBuilder;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -39,6 +42,14 @@ record Server(ProcessHandle process, String url, long startUpMillis) {
 
     <B extends ClientBuilder<B>> B connect(B client, boolean bridge) {
         return client.server(url).apiKey(KEY).bridge(bridge);
+    }
+
+    void get(String path) throws IOException {
+        URLConnection connection = URI.create(url + path).toURL().openConnection();
+        connection.setRequestProperty("Authorization", "ApiKey " + KEY);
+        try (InputStream answer = connection.getInputStream()) {
+            answer.transferTo(OutputStream.nullOutputStream());
+        }
     }
 
     private static boolean isReady(String url) {

@@ -37,7 +37,10 @@ final class Workloads {
             case "e2e" -> endToEnd();
             case "cron" -> cron();
             case "latency" -> latency();
-            case "seed" -> seed();
+            case "seed" -> {
+                seed();
+                peer.stop();
+            }
             case "startup" -> startup(durable);
             default -> throw new IllegalArgumentException("unknown workload " + name);
         }
@@ -88,7 +91,8 @@ final class Workloads {
         long begin = System.nanoTime();
         long finished = stored.get() - peer.unfinished();
         Thread.sleep(settings.number("seconds", 5) * 1000L);
-        result.put("perSecond", rate(stored.get() - peer.unfinished() - finished, begin));
+        long nanos = System.nanoTime() - begin;
+        result.put("perSecond", Math.round((stored.get() - peer.unfinished() - finished) * 1e9 / nanos));
     }
 
     /** All jobs are due on the same second. The first whole round warms up; the result is the median of the rest. */

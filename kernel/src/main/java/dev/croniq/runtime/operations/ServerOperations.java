@@ -2,16 +2,17 @@ package dev.croniq.runtime.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.cluster.Node;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.Maintenance;
 import dev.croniq.engine.RunnerReport;
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.runtime.Build;
 import dev.croniq.runtime.Services;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 record ServerOperations(
         Services services, ChannelViews channels, @Nullable String label) implements Server {
     private static final long PATIENCE_SECONDS = 2;
+    private static final Document.Key ANY_DOCUMENT = new Document.Key("ready", "ready");
 
     @Override
     public Future<Health> health(Caller caller, Operation.None request) {
@@ -51,7 +53,7 @@ record ServerOperations(
         // An idle scheduler commits nothing, so only a read can tell whether the store is there.
         return promptly(services.scheduler()
                 .ask(Engine::now)
-                .compose(now -> services.store().history().execution(Ids.firstAt(now)))
+                .compose(now -> services.store().documents().find(ANY_DOCUMENT))
                 .map(new Ready("leader")));
     }
 

@@ -56,8 +56,8 @@ final class PostgresBackend implements Backend {
     /** The limit on idling misses a process that froze halfway through sending a statement. */
     private static final String EVICT_FROZEN = """
             SELECT count(pg_terminate_backend(pid)) FROM pg_locks JOIN pg_stat_activity USING (pid)
-            WHERE relation = 'leader'::regclass AND mode = 'RowExclusiveLock' AND datname = current_database()
-            AND usename = session_user AND xact_start < now() - interval '5s'""";
+            WHERE relation IN ('leader'::regclass, 'commit_log'::regclass) AND mode = 'RowExclusiveLock'
+            AND datname = current_database() AND usename = session_user AND xact_start < now() - interval '5s'""";
 
     private static final Sharing SHARING = new Sharing(
             "(extract(epoch FROM statement_timestamp()) * 1000)::int8",

@@ -24,6 +24,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -74,6 +75,26 @@ class PostgresStoreTest extends SharedStoreContract {
             while (await(nodes.succeed(0, "next").otherwise(Optional.empty())).isEmpty()) {
                 assertThat(await(nodes.roll()).term()).isZero();
             }
+            assertThat(frozen.isValid(5)).isFalse();
+        }
+    }
+
+    @Test
+    void aLeaderThatFrozeWhileApplyingItsLogIsEvicted() throws SQLException {
+        String url = SERVER.newDatabase();
+        Store next = closedAfterwards(open(url));
+        JDBCConnectOptions writer =
+                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
+        try (Connection frozen =
+                DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword())) {
+            frozen.createStatement().execute("INSERT INTO commit_log (body) VALUES ('{\"REMOVED_CURSOR\":[[\"a\"]]}')");
+            frozen.createStatement()
+                    .execute("SET idle_in_transaction_session_timeout = 0; BEGIN; DELETE FROM commit_log");
+            frozen.createStatement().execute("SELECT pg_sleep(5)");
+
+            Term taken =
+                    await(next.membership().orElseThrow().succeed(0, "next")).orElseThrow();
+            assertThat(await(taken.load(Set.of(), NOW)).cursors()).isEmpty();
             assertThat(frozen.isValid(5)).isFalse();
         }
     }
@@ -133,6 +154,7 @@ class PostgresStoreTest extends SharedStoreContract {
                 + "/postgres";
         Store another = closedAfterwards(open(url + "?search_path=own"));
         await(await(another.lead()).commit(Batch.EMPTY.withCreated(List.of(queued("a", NOW)))));
+        await(another.close());
         assertThat(SERVER.sql(SERVER.url("postgres"), "SELECT job_key FROM own.executions"))
                 .isEqualTo("a");
     }

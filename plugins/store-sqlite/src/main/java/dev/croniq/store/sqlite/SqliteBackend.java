@@ -26,12 +26,8 @@ final class SqliteBackend implements Backend {
     private static final int BUSY_MILLIS = 10_000;
     private static final String SETTINGS = "synchronous=FULL&jdbc.get_generated_keys=false&busy_timeout=" + BUSY_MILLIS;
 
-    /**
-     * A cache of 16 MiB, and a WAL that shrinks back to 64 MiB after a long read has made it grow. Each busy commit
-     * rewrites a page of the job index for every job, so checkpoints wait for 16 MiB, and copy such a page once.
-     */
-    private static final String WRITER_SETTINGS =
-            "cache_size=-16384&journal_size_limit=67108864&temp_store=MEMORY&wal_autocheckpoint=4000";
+    /** A cache of 16 MiB, and a WAL that shrinks back to 64 MiB after a long read has made it grow. */
+    private static final String WRITER_SETTINGS = "cache_size=-16384&journal_size_limit=67108864&temp_store=MEMORY";
 
     private final String name;
     private final String url;
@@ -44,6 +40,7 @@ final class SqliteBackend implements Backend {
         this.name = name;
         this.url = JDBC.PREFIX + uri + SETTINGS;
         this.lock = lock;
+        NativeLibrary.load();
         try {
             anchor = connectInWalMode();
         } catch (SQLException e) {

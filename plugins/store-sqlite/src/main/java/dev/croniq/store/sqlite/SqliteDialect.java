@@ -18,7 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class SqliteDialect implements Dialect {
     @Override
     public Map<String, String> schemaWords() {
-        return Map.of("id", "BLOB", "bytes", "BLOB", "key", "TEXT", "clustered", "WITHOUT ROWID");
+        return Map.of(
+                "id",
+                "BLOB",
+                "bytes",
+                "BLOB",
+                "key",
+                "TEXT",
+                "clustered",
+                "WITHOUT ROWID",
+                "serial",
+                "INTEGER PRIMARY KEY",
+                "uncompressed_log",
+                "");
+    }
+
+    @Override
+    public String rowLock() {
+        // A writer has the whole database to itself.
+        return "";
     }
 
     @Override

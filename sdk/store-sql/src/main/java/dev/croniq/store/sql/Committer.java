@@ -1,78 +1,45 @@
 package dev.croniq.store.sql;
 
-import static dev.croniq.store.sql.Bulk.Column.id;
-import static dev.croniq.store.sql.Bulk.Column.number;
 import static dev.croniq.store.sql.Bulk.Column.text;
 
-import dev.croniq.plugin.Json;
 import dev.croniq.plugin.store.Batch;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
-import java.sql.Connection;
+import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Stores batches. Every fire waits for this, so it alone uses the JDBC connection beneath the Vert.x client: the client
- * changes threads twice for each statement and prepares it anew, where this changes twice for the whole transaction.
- */
+/** Stores batches: documents in their table, since they are read all the time, and the rest in the {@link CommitLog}. */
 final class Committer {
-    private static final Bulk SKIPS = Bulk.upsert(
-            "skips",
-            List.of(id("id")),
-            List.of(
-                    text("job_key"),
-                    text("schedule_id"),
-                    number("from_at"),
-                    number("to_at"),
-                    number("fires"),
-                    text("reason"),
-                    text("detail")));
-    private static final Bulk REVISIONS =
-            Bulk.upsert("revisions", List.of(id("id")), List.of(text("job_key"), number("removed"), text("body")));
-    private static final Bulk DEAD_LETTERS =
-            Bulk.upsert("dead_letters", List.of(id("id")), List.of(text("job_key"), number("expires_at")));
-    private static final Bulk REMOVED_DEAD_LETTERS = Bulk.delete("dead_letters", id("id"));
     private static final Bulk DOCUMENTS =
             Bulk.upsert("documents", List.of(text("kind"), text("id")), List.of(text("body")));
     private static final Bulk REMOVED_DOCUMENTS = Bulk.delete("documents", text("kind"), text("id"));
 
     private final Writer writer;
-    private final Dialect dialect;
+    private final CommitLog log;
     private final WorkerExecutor thread;
 
-    // Only that thread touches these.
-    private @Nullable Statements statements;
-    private long foldedQuarter;
+    /** The leader's row stays locked until the commit ends, so a later term begins either before it or after it. */
+    private final String append;
 
-    Committer(Database database) {
+    Committer(Database database, CommitLog log) {
+        this.log = log;
         writer = database.commits();
-        dialect = database.dialect();
+        append = "INSERT INTO commit_log (body) SELECT ? FROM leader WHERE term = ? "
+                + database.dialect().rowLock();
         // A thread of its own, so that no commit queues behind slow reads or password hashes.
         thread = database.vertx()
                 .createSharedWorkerExecutor("croniq-commit-" + Integer.toHexString(System.identityHashCode(this)), 1);
     }
 
     Future<Void> commit(long term, Batch batch) {
-        return writer.urgently(connection -> thread.executeBlocking(
-                        () -> {
-                            if (statements == null || statements.connection != connection) {
-                                statements = new Statements(connection);
-                            }
-                            connection.setAutoCommit(false);
-                            statements.fence(term);
-                            write(statements, batch);
-                            tally(statements, new Tallies(batch));
-                            connection.commit();
-                            connection.setAutoCommit(true);
-                            return batch;
-                        },
-                        false))
+        return log.room()
+                .compose(room -> writer.urgently(to -> thread.executeBlocking(() -> write(to, term, batch), false)))
+                .map(size -> {
+                    log.added(size);
+                    return size;
+                })
                 .mapEmpty();
     }
 
@@ -80,104 +47,43 @@ final class Committer {
         return thread.close();
     }
 
-    private static void write(Statements to, Batch batch) throws SQLException {
-        to.write(ExecutionRows.INSERT, batch.created(), ExecutionRows::inserted);
-        to.write(ExecutionRows.UPDATE, batch.updated(), ExecutionRows::updated);
-        to.write(CursorRows.DELETE, batch.removedCursors(), Committer::row);
-        to.write(CursorRows.UPSERT, batch.cursors(), CursorRows::row);
+    /** Answers how many bytes it added to the log. Most commits are a single statement. */
+    private long write(Statements to, long term, Batch batch) throws SQLException, IOException {
+        LogEntries entries = new LogEntries(batch);
+        byte[] first = entries.next();
+        if (!entries.hasMore()
+                && batch.documents().isEmpty()
+                && batch.removedDocuments().isEmpty()) {
+            return append(to, term, first);
+        }
+        to.connection.setAutoCommit(false);
+        long size = append(to, term, first);
+        while (entries.hasMore()) {
+            size += append(to, term, entries.next());
+        }
         to.write(
-                SKIPS,
-                batch.skips(),
-                skip -> row(
-                        skip.id(),
-                        skip.jobKey(),
-                        skip.scheduleId(),
-                        skip.from(),
-                        skip.to(),
-                        skip.count(),
-                        skip.reason().name(),
-                        skip.detail()));
-        to.write(
-                DEAD_LETTERS,
-                batch.deadLetters(),
-                letter -> row(letter.execution().id(), letter.execution().jobKey(), letter.expiresAt()));
-        to.write(
-                REVISIONS,
-                batch.revisions(),
-                revision -> row(revision.id(), revision.jobKey(), revision.removed() ? 1 : 0, Json.write(revision)));
-        to.write(SqlAuditLog.INSERT, batch.audit(), SqlAuditLog::row);
-        to.write(REMOVED_DEAD_LETTERS, batch.removedDeadLetters(), Committer::row);
-        to.write(REMOVED_DOCUMENTS, batch.removedDocuments(), key -> row(key.kind(), key.id()));
+                REMOVED_DOCUMENTS,
+                batch.removedDocuments().stream()
+                        .map(key -> Change.row(key.kind(), key.id()))
+                        .toList());
         to.write(
                 DOCUMENTS,
-                batch.documents(),
-                document -> row(document.key().kind(), document.key().id(), document.json()));
+                batch.documents().stream()
+                        .map(document ->
+                                Change.row(document.key().kind(), document.key().id(), document.json()))
+                        .toList());
+        to.connection.commit();
+        to.connection.setAutoCommit(true);
+        return size;
     }
 
-    private void tally(Statements to, Tallies tallies) throws SQLException {
-        if (tallies.isEmpty()) {
-            return;
+    private long append(Statements to, long term, byte[] entry) throws SQLException {
+        PreparedStatement statement = to.prepare(append);
+        statement.setBytes(1, entry);
+        statement.setLong(2, term);
+        if (statement.executeUpdate() == 0) {
+            throw new IllegalStateException("term " + term + " has ended");
         }
-        // Readers add the open tallies to the kept ones, so folding is never needed for a right answer.
-        if (tallies.latestQuarter() != foldedQuarter) {
-            for (String sql : Tallies.FOLD) {
-                to.run(sql);
-            }
-            foldedQuarter = tallies.latestQuarter();
-        }
-        to.write(Tallies.ADD, tallies.rows(), row -> row);
-    }
-
-    private static @Nullable Object[] row(@Nullable Object... values) {
-        return values;
-    }
-
-    /** The prepared statements of one connection. They close with it. */
-    private final class Statements {
-        private final Connection connection;
-        private final PreparedStatement fence;
-        private final IdentityHashMap<Bulk, PreparedStatement> prepared = new IdentityHashMap<>();
-
-        Statements(Connection connection) throws SQLException {
-            this.connection = connection;
-            fence = connection.prepareStatement("UPDATE leader SET term = term WHERE term = ?");
-        }
-
-        /** The row stays locked until the commit ends, so a later term begins either before it or after it. */
-        void fence(long term) throws SQLException {
-            fence.setLong(1, term);
-            if (fence.executeUpdate() == 0) {
-                throw new IllegalStateException("term " + term + " has ended");
-            }
-        }
-
-        void run(String sql) throws SQLException {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                statement.executeUpdate();
-            }
-        }
-
-        <T> void write(Bulk bulk, List<T> items, Function<T, @Nullable Object[]> toRow) throws SQLException {
-            if (items.isEmpty()) {
-                return;
-            }
-            PreparedStatement statement = prepared.get(bulk);
-            if (statement == null) {
-                statement = connection.prepareStatement(dialect.sql(bulk));
-                prepared.put(bulk, statement);
-            }
-            List<@Nullable Object[]> rows = new ArrayList<>(items.size());
-            for (T item : items) {
-                rows.add(encoded(toRow.apply(item)));
-            }
-            dialect.execute(statement, bulk, rows);
-        }
-
-        private @Nullable Object[] encoded(@Nullable Object[] row) {
-            for (int column = 0; column < row.length; column++) {
-                row[column] = Values.encode(dialect, row[column]);
-            }
-            return row;
-        }
+        return entry.length;
     }
 }

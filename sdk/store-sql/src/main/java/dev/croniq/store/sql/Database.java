@@ -68,6 +68,10 @@ final class Database {
         return others.transaction(work);
     }
 
+    <T> Future<T> jdbcTransaction(Writer.Blocking<T> work) {
+        return others.jdbcTransaction(work);
+    }
+
     /** Answers how many rows changed. */
     Future<Integer> update(Sql sql) {
         return transaction(session -> session.update(sql));

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 public interface Dialect {
     /**
      * What stands for the names in braces in the migrations: the types {@code id}, {@code bytes} and {@code key} (text
-     * that sorts by its bytes), and {@code clustered}, which ends a table that is best stored in key order.
+     * that sorts by its bytes); {@code serial}, a primary key that counts up by itself; {@code clustered}, which ends a
+     * table that is best stored in key order; and {@code uncompressed_log}, the statement, if one is needed, that keeps
+     * the database from compressing {@code commit_log.body}.
      */
     Map<String, String> schemaWords();
 
@@ -21,6 +23,9 @@ public interface Dialect {
 
     /** Begins a transaction that will write. */
     String begin();
+
+    /** Ends a {@code SELECT} whose rows nobody may change until the transaction is over. */
+    String rowLock();
 
     /** An id as the driver takes it. The database must sort ids by their bytes. */
     Object id(UUID id);

@@ -64,13 +64,12 @@ final class ExecutionRows {
             text("dead_reason"),
             id("retry_id"));
 
-    static final Bulk INSERT = new Bulk(
-            Bulk.Verb.INSERT,
-            "executions",
-            KEY,
-            Stream.concat(FIXED.stream(), CHANGING.stream()).toList(),
-            "");
+    static final Bulk INSERT = Bulk.upsert(
+            "executions", KEY, Stream.concat(FIXED.stream(), CHANGING.stream()).toList());
     static final Bulk UPDATE = new Bulk(Bulk.Verb.UPDATE, "executions", KEY, CHANGING, "");
+
+    static final List<Column> LOGGED_UPDATE =
+            Stream.concat(UPDATE.columns().stream(), Stream.of(text("job_key"))).toList();
 
     /** What {@link #read} expects a row to begin with. */
     static final String COLUMNS = Bulk.names(INSERT.columns());
@@ -108,9 +107,29 @@ final class ExecutionRows {
     }
 
     static @Nullable Object[] updated(Execution execution) {
-        @Nullable Object[] row = new Object[1 + CHANGING.size()];
+        @Nullable Object[] row = new Object[LOGGED_UPDATE.size()];
         row[0] = execution.id();
+        row[row.length - 1] = execution.jobKey();
         return withChanging(execution, row, 1);
+    }
+
+    static void update(@Nullable Object[] inserted, @Nullable Object[] updated) {
+        System.arraycopy(updated, 1, inserted, 1 + FIXED.size(), CHANGING.size());
+    }
+
+    /** For a row that was read from the log. */
+    static void tallyInserted(@Nullable Object[] row, Tallies tallies) {
+        tally(row[1], row, 1 + FIXED.size(), tallies);
+    }
+
+    static void tallyUpdated(@Nullable Object[] row, Tallies tallies) {
+        tally(row[row.length - 1], row, 1, tallies);
+    }
+
+    private static void tally(@Nullable Object jobKey, @Nullable Object[] row, int at, Tallies tallies) {
+        if (jobKey instanceof String key && row[at] instanceof Long state && row[at + 3] instanceof Long endedAt) {
+            tallies.count(key, STATES.get(state.intValue()), endedAt, row[at + 4] instanceof Long ms ? ms : 0);
+        }
     }
 
     private static @Nullable Object[] withChanging(Execution execution, @Nullable Object[] row, int at) {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Brings the schema up to date from the resources {@code 1.sql}, {@code 2.sql} and so on, in one transaction. */
 final class Migrations {
-    private static final int LATEST = 1;
+    private static final int LATEST = 2;
     private static final Sql VERSION = Sql.of("SELECT coalesce(max(version), 0) FROM migrations");
 
     private Migrations() {}

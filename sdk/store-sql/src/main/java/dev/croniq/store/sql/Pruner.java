@@ -29,11 +29,13 @@ final class Pruner {
     private record Candidate(UUID id, String jobKey, boolean unprotected) {}
 
     private final Database database;
+    private final CommitLog log;
     private final Deque<Phase> pass = new ArrayDeque<>();
     private Future<Boolean> latest = Future.succeededFuture(false);
 
-    Pruner(Database database) {
+    Pruner(Database database, CommitLog log) {
         this.database = database;
+        this.log = log;
     }
 
     /** Steps run one at a time, as they share the pass. */
@@ -53,6 +55,7 @@ final class Pruner {
     }
 
     private void plan(Retention first) {
+        pass.add(retention -> log.applied().map(false));
         pass.add(retention -> deleteSome("dead_letters", "id", Sql.of("expires_at <= ?", retention.now()), ROWS));
         if (first.horizon() != null) {
             pass.add(new ByAge());

@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
 final class SqlAuditLog implements AuditLog {
     private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff";
 
-    static final Bulk INSERT = new Bulk(
-            Bulk.Verb.INSERT,
+    static final Bulk INSERT = Bulk.upsert(
             "audit_events",
             List.of(Bulk.Column.id("id")),
-            Stream.of(COLUMNS.split(", ")).skip(1).map(Bulk.Column::text).toList(),
-            "");
+            Stream.of(COLUMNS.split(", ")).skip(1).map(Bulk.Column::text).toList());
 
     private final Database database;
+    private final CommitLog log;
     private final SharedInserts inserts;
 
-    SqlAuditLog(Database database) {
+    SqlAuditLog(Database database, CommitLog log) {
         this.database = database;
+        this.log = log;
         // An event that is recorded again must not fail those that share its transaction.
         inserts = new SharedInserts(
                 database,
@@ -57,15 +57,16 @@ final class SqlAuditLog implements AuditLog {
                 .and("id >= ?", filter.fromId())
                 .and("id < ?", filter.beforeId())
                 .then("ORDER BY id DESC LIMIT ?", filter.limit());
-        return database.list(
-                sql,
-                row -> new AuditEvent(
-                        Values.id(row, 0),
-                        row.getString(1),
-                        row.getString(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getString(5),
-                        row.getString(6)));
+        return log.applied()
+                .compose(applied -> database.list(
+                        sql,
+                        row -> new AuditEvent(
+                                Values.id(row, 0),
+                                row.getString(1),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getString(4),
+                                row.getString(5),
+                                row.getString(6))));
     }
 }

@@ -26,6 +26,7 @@ import java.util.Set;
 public final class SqlStore implements Store {
     private final Backend backend;
     private final Database database;
+    private final CommitLog log;
     private final Committer committer;
     private final Logs logs;
     private final AuditLog audit;
@@ -38,10 +39,11 @@ public final class SqlStore implements Store {
     private SqlStore(Vertx vertx, Backend backend) {
         this.backend = backend;
         database = new Database(vertx, backend);
-        committer = new Committer(database);
+        log = new CommitLog(database);
+        committer = new Committer(database, log);
         logs = new SqlLogs(database);
-        audit = new SqlAuditLog(database);
-        pruner = new Pruner(database);
+        audit = new SqlAuditLog(database, log);
+        pruner = new Pruner(database, log);
         membership = backend.sharing().map(sharing -> new SqlMembership(database, backend, sharing, SqlTerm::new));
     }
 
@@ -82,7 +84,7 @@ public final class SqlStore implements Store {
 
     @Override
     public History history() {
-        return new SqlHistory(database);
+        return log.before(History.class, new SqlHistory(database));
     }
 
     @Override
@@ -92,7 +94,7 @@ public final class SqlStore implements Store {
 
     @Override
     public Statistics statistics() {
-        return new SqlStatistics(database);
+        return log.before(Statistics.class, new SqlStatistics(database));
     }
 
     @Override
@@ -107,17 +109,20 @@ public final class SqlStore implements Store {
 
     @Override
     public Future<Void> backup(Path target) {
-        return blocking(() -> backend.backup(target));
+        // A copy that still holds a log is whole too, so a full disk need not stop a backup to another.
+        return log.applied().transform(any -> blocking(() -> backend.backup(target)));
     }
 
     @Override
     public Future<Transfer> transfer() {
-        return database.vertx().executeBlocking(() -> new SqlTransfer(backend), false);
+        return log.applied()
+                .compose(applied -> database.vertx().executeBlocking(() -> new SqlTransfer(backend), false));
     }
 
     @Override
     public Future<Void> close() {
-        return database.close()
+        return log.close()
+                .eventually(database::close)
                 .eventually(() -> membership.map(SqlMembership::close).orElseGet(Future::succeededFuture))
                 .eventually(committer::close)
                 .eventually(() -> blocking(backend::close));
@@ -147,7 +152,7 @@ public final class SqlStore implements Store {
 
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
-            return Snapshots.load(database, kinds, keyedSince);
+            return log.applied().compose(applied -> Snapshots.load(database, kinds, keyedSince));
         }
 
         @Override

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes its tables from the migrations and their columns from the database, so that it needs no word of a new one. */
 final class SqlTransfer implements Transfer {
-    /** These say who runs on this database, which is not true of a copy. */
-    private static final Set<String> LOCAL_TABLES = Set.of("leader", "nodes");
+    /** Two say who runs on this database, which is not true of a copy. The log was applied before the copy began. */
+    private static final Set<String> LOCAL_TABLES = Set.of("leader", "nodes", "commit_log");
 
     private static final int PAGE_ROWS = 500;
 

@@ -5,9 +5,7 @@ import static dev.croniq.store.sql.Bulk.Column.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
-import dev.croniq.plugin.store.Batch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the results in one batch: one row for each job, however many executions it finished. */
+/** Counts the results in a run of commits: one row for each job, however many executions it finished. */
 final class Tallies {
     static final long QUARTER = Duration.ofMinutes(15).toMillis();
     static final long HOUR = Duration.ofHours(1).toMillis();
@@ -65,11 +63,6 @@ final class Tallies {
     private final Map<Key, Counts> counts = new HashMap<>();
     private long latestQuarter;
 
-    Tallies(Batch batch) {
-        batch.created().forEach(this::count);
-        batch.updated().forEach(this::count);
-    }
-
     boolean isEmpty() {
         return counts.isEmpty();
     }
@@ -98,18 +91,15 @@ final class Tallies {
         return Math.floorDiv(Values.millis(time), span) * span;
     }
 
-    private void count(Execution execution) {
-        Execution.Outcome outcome = execution.outcome();
-        State state = execution.state();
-        if (outcome == null || !state.finished() || state == State.CANCELLED) {
+    void count(String jobKey, State state, long at, long durationMs) {
+        if (!state.finished() || state == State.CANCELLED) {
             return;
         }
-        long quarter = floor(outcome.at(), QUARTER);
+        long quarter = at - Math.floorMod(at, QUARTER);
         latestQuarter = Math.max(latestQuarter, quarter);
-        Counts sum = counts.computeIfAbsent(new Key(quarter, execution.jobKey()), key -> new Counts());
-        long at = Values.millis(outcome.at());
+        Counts sum = counts.computeIfAbsent(new Key(quarter, jobKey), key -> new Counts());
         // A runner reports the duration. A wild one must not overflow the sums, which would fail every later commit.
-        long duration = Math.max(0, Math.min(requireNonNullElse(outcome.durationMs(), 0L), 365 * DAY));
+        long duration = Math.max(0, Math.min(durationMs, 365 * DAY));
         sum.totalMs += duration;
         if (state == State.COMPLETED) {
             sum.completed++;

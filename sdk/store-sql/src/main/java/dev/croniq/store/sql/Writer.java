@@ -9,6 +9,7 @@ import io.vertx.jdbcclient.JDBCConnectOptions;
 import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
+import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -26,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * whatever was open, and the next task gets a new one. That is all the recovery that a full disk or a restart needs.
  */
 final class Writer {
+    interface Blocking<T> {
+        T run(Statements statements) throws SQLException, IOException;
+    }
+
     private final Vertx vertx;
     private final Backend backend;
 
@@ -37,7 +42,7 @@ final class Writer {
     // Only the task whose turn it is touches these.
     private @Nullable Pool pool;
     private @Nullable Session session;
-    private volatile @Nullable Connection jdbc;
+    private volatile @Nullable Statements jdbc;
 
     Writer(Vertx vertx, Backend backend) {
         this.vertx = vertx;
@@ -45,12 +50,17 @@ final class Writer {
     }
 
     /** Runs the task next, on the JDBC connection itself. The others are not starved, since a scheduler has one commit in flight at a time. */
-    <T> Future<T> urgently(Function<Connection, Future<T>> task) {
+    <T> Future<T> urgently(Function<Statements, Future<T>> task) {
         return enqueue(urgent, () -> connect().compose(open -> task.apply(requireNonNull(jdbc))));
     }
 
     <T> Future<T> transaction(Function<Session, Future<T>> work) {
         return transaction(Future::succeededFuture, work);
+    }
+
+    /** The work runs on a worker thread. */
+    <T> Future<T> jdbcTransaction(Blocking<T> work) {
+        return transaction(open -> vertx.executeBlocking(() -> work.run(requireNonNull(jdbc)), false));
     }
 
     /** @param check runs in the same turn, before the transaction begins */
@@ -134,8 +144,10 @@ final class Writer {
             if (!method.getName().equals("getConnection")) {
                 throw new UnsupportedOperationException(method.getName());
             }
-            jdbc = DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
-            return jdbc;
+            Connection connection =
+                    DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
+            jdbc = new Statements(connection, backend.dialect());
+            return connection;
         };
         return (DataSource)
                 Proxy.newProxyInstance(Writer.class.getClassLoader(), new Class<?>[] {DataSource.class}, connect);

@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What a store promises those who look back: lists, dead letters and statistics. */
-public abstract class HistoryContract extends TermContract {
+public abstract class HistoryContract extends CommitsContract {
     private static final List<String> JOBS = List.of("billing:Invoice", "billing:remind", "Übung", "100%_done");
 
     @Test

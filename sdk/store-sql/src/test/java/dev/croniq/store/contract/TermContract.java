@@ -175,10 +175,11 @@ public abstract class TermContract extends StoreFixture {
     public void aFailedCommitStoresNothingAndTheNextTermCarriesOn() {
         Execution first = queued("a", NOW);
         create(first);
-        Batch clashing = Batch.EMPTY
-                .withCreated(List.of(completed("a", NOW), first))
+        Batch broken = Batch.EMPTY
+                .withCreated(List.of(completed("a", NOW)))
+                .withDocuments(List.of(document("kind", "id", null)))
                 .withCursors(List.of(new Cursor("a", 1, NOW, 1, NOW, List.of())));
-        assertThatThrownBy(() -> commit(clashing)).isInstanceOf(Exception.class);
+        assertThatThrownBy(() -> commit(broken)).isInstanceOf(Exception.class);
 
         term = await(store.lead());
         Execution second = queued("a", NOW);

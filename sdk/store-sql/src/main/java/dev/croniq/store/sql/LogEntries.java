@@ -1,0 +1,117 @@
+package dev.croniq.store.sql;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.store.Batch;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch as it stands in the {@link CommitLog}. An entry is a JSON object, with a list of rows for each kind of {@link
+ * Change}. A large batch takes several, so that none needs much memory.
+ */
+final class LogEntries {
+    private static final int ENTRY_BYTES = 1 << 20;
+    private static final Change[] CHANGES = Change.values();
+
+    private final Batch batch;
+    private int change;
+    private Change.Rows rows;
+    private @Nullable Object @Nullable [] row;
+
+    LogEntries(Batch batch) {
+        this.batch = batch;
+        rows = CHANGES[0].in(batch);
+        advance();
+    }
+
+    boolean hasMore() {
+        return row != null;
+    }
+
+    byte[] next() throws IOException {
+        ByteArrayBuilder bytes = new ByteArrayBuilder();
+        try (JsonGenerator out = Json.MAPPER.getFactory().createGenerator(bytes)) {
+            out.writeStartObject();
+            while (row != null && bytes.size() < ENTRY_BYTES) {
+                int listed = change;
+                out.writeArrayFieldStart(CHANGES[listed].name());
+                while (row != null && change == listed && bytes.size() < ENTRY_BYTES) {
+                    write(out, row);
+                    advance();
+                }
+                out.writeEndArray();
+            }
+            out.writeEndObject();
+        }
+        return bytes.toByteArray();
+    }
+
+    private void advance() {
+        row = rows.next();
+        while (row == null && change + 1 < CHANGES.length) {
+            rows = CHANGES[++change].in(batch);
+            row = rows.next();
+        }
+    }
+
+    static void read(byte[] entry, BiConsumer<Change, @Nullable Object[]> reader) throws IOException {
+        try (JsonParser in = Json.MAPPER.getFactory().createParser(entry)) {
+            in.nextToken();
+            for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                Change change = Change.valueOf(name);
+                List<Bulk.Column> columns = change.logged();
+                in.nextToken();
+                while (in.nextToken() == JsonToken.START_ARRAY) {
+                    reader.accept(change, read(in, columns));
+                }
+            }
+        }
+    }
+
+    /** Nulls at the end are left out. */
+    private static void write(JsonGenerator out, @Nullable Object[] row) throws IOException {
+        int length = row.length;
+        while (row[length - 1] == null) {
+            length--;
+        }
+        out.writeStartArray();
+        for (int column = 0; column < length; column++) {
+            Object value = row[column];
+            if (value == null) {
+                out.writeNull();
+            } else if (value instanceof Instant time) {
+                out.writeNumber(Values.millis(time));
+            } else if (value instanceof Number number) {
+                out.writeNumber(number.longValue());
+            } else if (value instanceof byte[] bytes) {
+                out.writeBinary(bytes);
+            } else {
+                out.writeString(value.toString());
+            }
+        }
+        out.writeEndArray();
+    }
+
+    private static @Nullable Object[] read(JsonParser in, List<Bulk.Column> columns) throws IOException {
+        @Nullable Object[] row = new Object[columns.size()];
+        for (int column = 0; in.nextToken() != JsonToken.END_ARRAY; column++) {
+            if (!in.hasToken(JsonToken.VALUE_NULL)) {
+                row[column] = switch (columns.get(column).type()) {
+                    case ID -> UUID.fromString(in.getText());
+                    case NUMBER -> in.getLongValue();
+                    case TEXT -> in.getText();
+                    case BYTES -> in.getBinaryValue();
+                };
+            }
+        }
+        return row;
+    }
+}
