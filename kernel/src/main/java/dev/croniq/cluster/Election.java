@@ -50,6 +50,8 @@ final class Election extends VerticleBase implements Leadership {
     private volatile long claim;
     private @Nullable Report reported;
     private long reportedAt;
+    private long nextRound = -1;
+    private boolean wished;
     private boolean taking;
     private boolean stopped;
 
@@ -89,7 +91,15 @@ final class Election extends VerticleBase implements Leadership {
     @Override
     public Future<Term> nextTerm(Consumer<Throwable> onLoss) {
         Promise<Term> term = Promise.promise();
-        context.runOnContext(turn -> wish = new Wish(term, onLoss));
+        context.runOnContext(turn -> {
+            wish = new Wish(term, onLoss);
+            // A node that has just started need not sit out the pause. After a fault, the pause gives others their
+            // chance.
+            if (!wished && vertx.cancelTimer(nextRound)) {
+                round();
+            }
+            wished = true;
+        });
         return term.future();
     }
 
@@ -146,7 +156,7 @@ final class Election extends VerticleBase implements Leadership {
                 })
                 .onSuccess(atOnce -> {
                     if (!stopped) {
-                        vertx.setTimer(atOnce ? 1 : Lease.LOOK_EVERY.toMillis(), id -> round());
+                        nextRound = vertx.setTimer(atOnce ? 1 : Lease.LOOK_EVERY.toMillis(), id -> round());
                     }
                 });
     }

@@ -40,9 +40,9 @@ final class StoreClock implements InstantSource {
     void read(Instant storeTime, long askedNanos, long answeredNanos) {
         Anchor known = anchor;
         if (known == null
-                || known.at(answeredNanos).plus(TOLERANCE).isBefore(storeTime)
+                || known.at(answeredNanos).isBefore(storeTime)
                 || known.at(askedNanos).minus(TOLERANCE).isAfter(storeTime)) {
-            // It may be behind by the answer's delay, but never ahead, so that nothing fires early.
+            // It is behind by the delay of the quickest answer, but never ahead, so that nothing fires early.
             anchor = new Anchor(storeTime, answeredNanos);
         }
         boolean wrong = Math.abs(offsetSeconds()) >= NOTABLE_SECONDS;
