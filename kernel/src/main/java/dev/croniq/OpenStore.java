@@ -1,11 +1,17 @@
 package dev.croniq;
 
+import dev.croniq.engine.JobStatus;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.Configuration;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Path;
+import java.time.Instant;
 
 /** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
 public final class OpenStore implements AutoCloseable {
@@ -25,7 +31,9 @@ public final class OpenStore implements AutoCloseable {
                         .map(metrics -> metrics.measuredVertx(vertxOptions()))
                         .orElseGet(() -> Vertx.vertx(vertxOptions()));
         try {
-            store = installation.openStore(vertx).await();
+            Future<Store> opening = installation.openStore(vertx);
+            prepareJson();
+            store = opening.await();
         } catch (RuntimeException | Error failure) {
             release();
             throw failure;
@@ -59,6 +67,11 @@ public final class OpenStore implements AutoCloseable {
             vertx.close().await();
         }
         installation.plugins.close();
+    }
+
+    /** Jackson is slow the first time. The store opens on another thread, so this one has a moment to spare. */
+    private static void prepareJson() {
+        Requests.read(Buffer.buffer(Json.write(JobStatus.since(Instant.EPOCH))), JobStatus.class);
     }
 
     private static VertxOptions vertxOptions() {

@@ -172,7 +172,7 @@ public record LocalTransport(Operations operations) implements Transport {
                         .map(item -> new dev.croniq.runner.transport.Work(
                                 item.executionId().toString(),
                                 item.jobKey(),
-                                item::scheduledFor,
+                                item.scheduledFor(),
                                 item.attempt(),
                                 // These maps are the engine's own.
                                 Collections.unmodifiableMap(item.metadata()),

@@ -30,7 +30,7 @@ final class Backlog {
     /** Routes that a waiting poll might serve. The others were tried, and nothing has changed for them since. */
     private final Set<Route> promising = new LinkedHashSet<>();
 
-    private final Map<KeyFilter.Source, KeyFilter> filters = new HashMap<>();
+    private final Map<KeyFilter.Source, KeyFilter> filters = new LinkedHashMap<>();
     private final Map<String, Integer> runningByGroup = new HashMap<>();
     private Map<String, Integer> groupLimits = Map.of();
     private int size;

@@ -2,11 +2,11 @@ package dev.croniq.engine;
 
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Routing;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param wantedBy those of the runners' job-key filters that let the job through
  */
 record Demand(
-        Set<String> require,
+        List<String> require,
         List<String> exclude,
         @Nullable String runnerId,
         boolean command,
-        Set<KeyFilter> wantedBy,
+        List<KeyFilter> wantedBy,
         Job.Priority priority,
         @Nullable String group) {
 
@@ -32,9 +32,11 @@ record Demand(
         if (lane.key.purpose() == Lane.Purpose.BACKFILL) {
             job = job.withPriority(Job.Priority.LOW);
         }
-        Set<String> require = new HashSet<>(job.routing().require());
-        require.addAll(lane.key.require());
-        Set<KeyFilter> wantedBy = new HashSet<>();
+        List<String> require = lane.key.require().isEmpty()
+                ? job.routing().require()
+                : Stream.concat(job.routing().require().stream(), lane.key.require().stream())
+                        .toList();
+        List<KeyFilter> wantedBy = new ArrayList<>(1);
         for (KeyFilter filter : filters) {
             if (filter.allows(job.key())) {
                 wantedBy.add(filter);
@@ -43,7 +45,12 @@ record Demand(
         return of(job, require, wantedBy);
     }
 
-    static Demand of(Job job, Set<String> require, Set<KeyFilter> wantedBy) {
+    /** What the job itself asks, whatever the runners' filters. */
+    static Demand of(Job job) {
+        return of(job, job.routing().require(), List.of());
+    }
+
+    private static Demand of(Job job, List<String> require, List<KeyFilter> wantedBy) {
         return new Demand(
                 require,
                 job.routing().exclude(),

@@ -110,7 +110,8 @@ final class Dispatcher {
                 journal.afterCommit(() -> poll.reply.refuse(refusal));
             } else {
                 Delivery delivery = deliveryFor(poll);
-                journal.afterCommit(() -> poll.reply.deliver(delivery));
+                // A job's start matters more than the answer to its trigger.
+                journal.firstAfterCommit(() -> poll.reply.deliver(delivery));
             }
         }
         toAnswer.clear();

@@ -5,6 +5,7 @@ import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +86,7 @@ public final class Engine {
         catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
         triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
         backfills = new Backfills(time, journal, jobs, executions, admission, chains, snapshot);
-        heartbeats = new Heartbeats(time, jobs, executions, firing, snapshot);
+        heartbeats = new Heartbeats(time, jobs, executions, firing);
         executions.onConcluded = run -> {
             chains.follow(run);
             backfills.note(run);
@@ -96,7 +97,12 @@ public final class Engine {
 
         Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
         Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
-        jobs.restore(snapshot);
+        for (Document document : Kind.JOB_STATUS.in(snapshot).toList()) {
+            JobStatus status = document.as(JobStatus.class);
+            jobs.restore(document.key().id(), status);
+            heartbeats.restore(document.key().id(), status);
+        }
+        snapshot.cursors().forEach(jobs::restore);
         applyFile(setup.file(), setup.secrets());
         restoreExecutions(snapshot);
         jobs.dropLeftovers();

@@ -4,7 +4,6 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -37,17 +36,18 @@ public final class Heartbeats {
     private final Map<String, Integer> pingsThisMinute = new HashMap<>();
     private long minuteEnds = Long.MIN_VALUE;
 
-    Heartbeats(Time time, Jobs jobs, Executions executions, Firing firing, Snapshot snapshot) {
+    Heartbeats(Time time, Jobs jobs, Executions executions, Firing firing) {
         this.time = time;
         this.jobs = jobs;
         this.executions = executions;
         this.firing = firing;
         this.listeningSince = time.monotonic();
-        Kind.JOB_STATUS
-                .in(snapshot)
-                .forEach(document -> Optional.ofNullable(
-                                document.as(JobStatus.class).pingToken())
-                        .ifPresent(token -> tokens.put(token, document.key().id())));
+    }
+
+    void restore(String jobKey, JobStatus status) {
+        if (status.pingToken() != null) {
+            tokens.put(status.pingToken(), jobKey);
+        }
     }
 
     /** @param fresh an unguessable text, which becomes the token if the job has none */

@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,6 @@ public record JobReport(
 
     /** Whether the job's routing lets this runner take it. */
     public boolean suits(RunnerProfile runner) {
-        return Demand.of(job(), Set.copyOf(job().routing().require()), Set.of())
-                .suits(runner.id(), runner.capabilities());
+        return Demand.of(job()).suits(runner.id(), runner.capabilities());
     }
 }

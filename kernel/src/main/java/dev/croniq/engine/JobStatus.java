@@ -28,7 +28,7 @@ public record JobStatus(
     /** @param until the first time at which the job may fire again; null leaves that to a person */
     public record Pause(String by, Instant since, @Nullable Instant until) {}
 
-    static JobStatus since(Instant createdAt) {
+    public static JobStatus since(Instant createdAt) {
         return JobStatusBuilder.builder().createdAt(createdAt).build();
     }
 

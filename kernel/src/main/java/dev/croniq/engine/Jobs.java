@@ -7,7 +7,6 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.store.Cursor;
-import dev.croniq.plugin.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,11 +52,12 @@ final class Jobs {
         this.revisions = new Revisions(time, journal, calendars);
     }
 
-    void restore(Snapshot snapshot) {
-        Kind.JOB_STATUS
-                .in(snapshot)
-                .forEach(document -> spareStatuses.put(document.key().id(), document.as(JobStatus.class)));
-        snapshot.cursors().forEach(cursor -> spareCursors.put(cursor.scheduleId(), cursor));
+    void restore(String jobKey, JobStatus status) {
+        spareStatuses.put(jobKey, status);
+    }
+
+    void restore(Cursor cursor) {
+        spareCursors.put(cursor.scheduleId(), cursor);
     }
 
     /** Clears up after jobs and schedules that went away while the server was down. */

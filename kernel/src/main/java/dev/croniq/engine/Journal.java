@@ -10,8 +10,10 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Revision;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,7 @@ final class Journal {
     private final List<UUID> removedDeadLetters = new ArrayList<>();
     private final List<AuditEvent> audit = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
-    private final List<Runnable> answers = new ArrayList<>();
+    private final Deque<Runnable> answers = new ArrayDeque<>();
 
     private boolean definitionsChanged;
 
@@ -90,6 +92,10 @@ final class Journal {
 
     void afterCommit(Runnable answer) {
         answers.add(answer);
+    }
+
+    void firstAfterCommit(Runnable answer) {
+        answers.addFirst(answer);
     }
 
     /** Those that changed since the last cut. */

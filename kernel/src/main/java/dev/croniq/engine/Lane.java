@@ -28,8 +28,9 @@ final class Lane {
         }
     }
 
-    static final Comparator<Lane> LONGEST_WAITING =
-            Comparator.<Lane>comparingLong(lane -> lane.headDueMillis).thenComparingLong(lane -> lane.headArrival);
+    static final Comparator<Lane> LONGEST_WAITING = (a, b) -> a.headDueMillis != b.headDueMillis
+            ? Long.compare(a.headDueMillis, b.headDueMillis)
+            : Long.compare(a.headArrival, b.headArrival);
 
     final JobEntry job;
     final Key key;

@@ -23,7 +23,9 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The one JSON dialect of the API and of stored documents: snake_case, RFC 3339 times, durations like "5m". */
 public final class Json {
@@ -63,9 +65,17 @@ public final class Json {
     private static <T> SimpleModule asText(Class<T> type, Function<T, String> format, Function<String, T> parse) {
         return new SimpleModule(type.getName())
                 .addSerializer(type, new JsonSerializer<T>() {
+                    /** Jobs that are due together repeat one time. Threads may race for it, as it is immutable. */
+                    private Map.@Nullable Entry<T, String> last;
+
                     @Override
                     public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
-                        out.writeString(format.apply(value));
+                        Map.Entry<T, String> known = last;
+                        if (known == null || !known.getKey().equals(value)) {
+                            known = Map.entry(value, format.apply(value));
+                            last = known;
+                        }
+                        out.writeString(known.getValue());
                     }
                 })
                 .addDeserializer(type, new JsonDeserializer<T>() {

@@ -165,7 +165,7 @@ final class Attempt implements JobContext, Runnable {
 
     @Override
     public Instant scheduledFor() {
-        return work.scheduledFor().get();
+        return work.scheduledFor();
     }
 
     @Override

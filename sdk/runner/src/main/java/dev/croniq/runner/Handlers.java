@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -82,16 +83,18 @@ final class Handlers {
     /** The handlers at one moment. An exact key beats a glob, and an earlier glob a later one. */
     static final class Table {
         private final Map<String, AsyncHandler> exact;
-        private final List<Map.Entry<Pattern, AsyncHandler>> globs = new ArrayList<>();
+        private final List<Map.Entry<Predicate<String>, AsyncHandler>> globs = new ArrayList<>();
         private final @Nullable List<String> keys;
 
         private Table(Map<String, AsyncHandler> byKey) {
             exact = new HashMap<>(byKey);
             keys = byKey.containsKey("*") ? null : List.copyOf(byKey.keySet());
             byKey.forEach((key, handler) -> {
-                if (key.contains("*") || key.contains("?")) {
+                if (key.equals("*")) {
+                    globs.add(Map.entry(any -> true, handler));
+                } else if (key.contains("*") || key.contains("?")) {
                     String regex = Pattern.quote(key).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
-                    globs.add(Map.entry(Pattern.compile(regex), handler));
+                    globs.add(Map.entry(Pattern.compile(regex).asMatchPredicate(), handler));
                 }
             });
         }
@@ -110,7 +113,7 @@ final class Handlers {
         AsyncHandler find(String jobKey) {
             AsyncHandler handler = exact.get(jobKey);
             for (int i = 0; handler == null && i < globs.size(); i++) {
-                if (globs.get(i).getKey().matcher(jobKey).matches()) {
+                if (globs.get(i).getKey().test(jobKey)) {
                     handler = globs.get(i).getValue();
                 }
             }

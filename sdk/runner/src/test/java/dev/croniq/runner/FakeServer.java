@@ -63,7 +63,7 @@ public class FakeServer implements Transport {
     public synchronized String add(
             String jobKey, Map<String, String> metadata, Duration timeout, Map<String, String> state) {
         String id = UUID.randomUUID().toString();
-        queue.add(new Work(id, jobKey, () -> PLANNED, 2, metadata, timeout, state));
+        queue.add(new Work(id, jobKey, PLANNED, 2, metadata, timeout, state));
         dispatch();
         return id;
     }

@@ -11,7 +11,12 @@ public final class Glob {
     }
 
     public static boolean matchesAny(Collection<String> patterns, String text) {
-        return patterns.stream().anyMatch(pattern -> matches(pattern, text));
+        for (String pattern : patterns) {
+            if (matches(pattern, text)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Backtracks to the latest star only, so that no pattern takes exponential time, as a regex could. */
@@ -34,6 +39,9 @@ public final class Glob {
                 return false;
             }
         }
-        return pattern.chars().skip(p).allMatch(c -> c == '*');
+        while (p < pattern.length() && pattern.charAt(p) == '*') {
+            p++;
+        }
+        return p == pattern.length();
     }
 }

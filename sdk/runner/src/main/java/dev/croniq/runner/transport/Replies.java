@@ -21,10 +21,12 @@ final class Replies {
         Wire.expect(in, JsonToken.START_OBJECT);
         List<Work> work = List.of();
         List<String> cancel = List.of();
+        // The items of a reply mostly share these.
         Map<String, Duration> timeouts = new HashMap<>();
+        Map<String, Instant> times = new HashMap<>();
         for (String name = Wire.nextField(in); name != null; name = Wire.nextField(in)) {
             switch (name) {
-                case "work" -> work = Wire.list(in, item -> work(item, timeouts));
+                case "work" -> work = Wire.list(in, item -> work(item, timeouts, times));
                 case "cancel" -> cancel = Wire.list(in, JsonParser::getText);
                 default -> in.skipChildren();
             }
@@ -32,10 +34,11 @@ final class Replies {
         return new Poll.Reply(work, cancel);
     }
 
-    private static Work work(JsonParser in, Map<String, Duration> timeouts) throws IOException {
+    private static Work work(JsonParser in, Map<String, Duration> timeouts, Map<String, Instant> times)
+            throws IOException {
         String id = "";
         String jobKey = "";
-        String time = "";
+        Instant scheduledFor = Instant.EPOCH;
         int attempt = 1;
         Duration timeout = Duration.ZERO;
         Map<String, String> metadata = Map.of();
@@ -44,7 +47,7 @@ final class Replies {
             switch (name) {
                 case "execution_id" -> id = in.getText();
                 case "job_key" -> jobKey = in.getText();
-                case "scheduled_for" -> time = in.getText();
+                case "scheduled_for" -> scheduledFor = times.computeIfAbsent(in.getText(), Instant::parse);
                 case "attempt" -> attempt = in.getIntValue();
                 case "timeout" -> timeout = timeouts.computeIfAbsent(in.getText(), Replies::duration);
                 case "metadata" -> metadata = Wire.map(in, JsonParser::getText);
@@ -52,8 +55,7 @@ final class Replies {
                 default -> in.skipChildren();
             }
         }
-        String scheduledFor = time;
-        return new Work(id, jobKey, () -> Instant.parse(scheduledFor), attempt, metadata, timeout, state);
+        return new Work(id, jobKey, scheduledFor, attempt, metadata, timeout, state);
     }
 
     private static Duration duration(String text) {

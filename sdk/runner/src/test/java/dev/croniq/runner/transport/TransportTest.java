@@ -138,7 +138,7 @@ class TransportTest {
         assertThat(work)
                 .isEqualTo(new Work(
                         "e2", "a:b", work.scheduledFor(), 3, Map.of("k", large), Duration.ofMinutes(90), Map.of()));
-        assertThat(work.scheduledFor().get()).isEqualTo("2027-01-01T00:00:00.5Z");
+        assertThat(work.scheduledFor()).isEqualTo("2027-01-01T00:00:00.5Z");
     }
 
     @Test
