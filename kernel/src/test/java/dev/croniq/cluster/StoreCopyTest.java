@@ -64,7 +64,7 @@ class StoreCopyTest extends ClusterFixture {
             assertThat(POSTGRES.sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
                             .lines()
                             .filter(table -> !tables.contains(table)))
-                    .containsExactlyInAnyOrder("leader", "nodes", "migrations");
+                    .containsExactlyInAnyOrder("leader", "nodes", "migrations", "commit_log");
         }
     }
 

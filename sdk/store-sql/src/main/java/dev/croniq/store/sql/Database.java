@@ -16,6 +16,11 @@ import java.util.function.Function;
 /** The connections of a store: a pool of readers, the writer of commits, and the writer of everything else. */
 final class Database {
     private static final int READERS = 4;
+    /** The pool drops a dead connection a moment after it fails, and may lend it again before that. */
+    private static final int RETRIES = 2 * READERS;
+
+    private static final long RETRY_PAUSE_MILLIS = 10;
+
     private static final int READER_IDLE_SECONDS = 60;
     private static final int READER_WAIT_SECONDS = 10;
 
@@ -53,7 +58,7 @@ final class Database {
     }
 
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
-        return list(sql, mapper, READERS);
+        return list(sql, mapper, RETRIES);
     }
 
     <T> Future<Optional<T>> find(Sql sql, Function<Row, T> mapper) {
@@ -103,7 +108,7 @@ final class Database {
                         .list(sql, mapper)
                         .eventually(connection::close)
                         .recover(failure -> retries > 0 && isDisconnect(failure)
-                                ? list(sql, mapper, retries - 1)
+                                ? vertx.timer(RETRY_PAUSE_MILLIS).compose(paused -> list(sql, mapper, retries - 1))
                                 : Future.failedFuture(failure)));
     }
 

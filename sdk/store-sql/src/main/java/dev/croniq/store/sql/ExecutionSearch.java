@@ -66,8 +66,9 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
     private List<List<Route>> parts(List<List<Route>> jobs) {
         List<List<Route>> parts = new ArrayList<>();
         for (List<Route> rest : stateAndRunnerRoutes()) {
+            // The first route wins a tie. The jobs' comes last, as it alone must be read to its end to find the newest.
             jobs.forEach(
-                    job -> parts.add(Stream.concat(job.stream(), rest.stream()).toList()));
+                    job -> parts.add(Stream.concat(rest.stream(), job.stream()).toList()));
         }
         return parts;
     }

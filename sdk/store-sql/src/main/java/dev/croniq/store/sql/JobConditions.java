@@ -19,6 +19,9 @@ final class JobConditions {
     /** The condition that every job meets. */
     static final Sql ANY = Sql.of("TRUE");
 
+    /** Each condition costs a search of its own, so one takes nearly as many keys as a statement may have values. */
+    private static final int MOST_KEYS = 30_000;
+
     private JobConditions() {}
 
     /**
@@ -45,7 +48,7 @@ final class JobConditions {
             if (anyKey && jobs.globs().isEmpty() && matching.size() == keys.size()) {
                 return List.of(ANY);
             }
-            return Sql.chunks(matching).stream()
+            return Sql.chunks(matching, MOST_KEYS).stream()
                     .map(chunk -> Sql.in("job_key", chunk))
                     .toList();
         });

@@ -1,15 +1,19 @@
 package dev.croniq.store.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Retention;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * Applies a retention in small steps. A pass goes through the tables once and remembers where it is, so no step reads
@@ -118,17 +122,23 @@ final class Pruner {
                                 .map(true));
     }
 
-    /** The id below which a job has more than {@code count} finished executions. */
-    private Future<UUID> oldestOfNewest(String jobKey, int count) {
-        if (count <= 0) {
-            return Future.succeededFuture(LAST);
+    /** For each job, the id below which it has more than {@code count} finished executions. */
+    private Future<Map<String, UUID>> oldestOfNewest(List<String> jobKeys, int count) {
+        if (count <= 0 || jobKeys.isEmpty()) {
+            return Future.succeededFuture(jobKeys.stream().collect(Collectors.toMap(key -> key, key -> LAST)));
         }
         Sql sql = Sql.of(
-                "SELECT id FROM " + database.executionsVia("executions_by_job") + " WHERE job_key = ? AND "
-                        + ExecutionRows.FINISHED + " ORDER BY id DESC LIMIT 1 OFFSET ?",
-                jobKey,
-                count - 1);
-        return database.find(sql, row -> Values.id(row, 0)).map(found -> found.orElse(FIRST));
+                        "WITH jobs (job) AS (VALUES " + String.join(", ", Collections.nCopies(jobKeys.size(), "(?)"))
+                                + ")",
+                        jobKeys.toArray())
+                .then(
+                        "SELECT job, (SELECT id FROM " + database.executionsVia("executions_by_job")
+                                + " WHERE job_key = job AND " + ExecutionRows.FINISHED
+                                + " ORDER BY id DESC LIMIT 1 OFFSET ?) FROM jobs",
+                        count - 1);
+        return database.list(
+                        sql, row -> Map.entry(row.getString(0), requireNonNullElse(Values.idOrNull(row, 1), FIRST)))
+                .map(marks -> marks.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     /** Walks through ids in order, a window at a time. */
@@ -179,13 +189,10 @@ final class Pruner {
                                 .distinct()
                                 .filter(jobKey -> !keptFrom.containsKey(jobKey))
                                 .toList();
-                        return Futures.inTurn(
-                                        newJobs,
-                                        jobKey -> oldestOfNewest(jobKey, retention.alwaysKeep())
-                                                .map(id -> keptFrom.computeIfAbsent(jobKey, absent -> id)))
-                                .map(marked -> window.stream()
-                                        .map(this::sparingTheNewest)
-                                        .toList());
+                        return oldestOfNewest(newJobs, retention.alwaysKeep()).map(marks -> {
+                            keptFrom.putAll(marks);
+                            return window.stream().map(this::sparingTheNewest).toList();
+                        });
                     });
         }
 
@@ -211,7 +218,9 @@ final class Pruner {
             if (wanted <= 0) {
                 return Future.succeededFuture(List.of());
             }
-            return (wanted == count ? Future.succeededFuture(keptFrom) : oldestOfNewest(jobKey, wanted))
+            return (wanted == count
+                            ? Future.succeededFuture(keptFrom)
+                            : oldestOfNewest(List.of(jobKey), wanted).map(marks -> marks.getOrDefault(jobKey, FIRST)))
                     .compose(mark -> {
                         count = wanted;
                         keptFrom = mark;

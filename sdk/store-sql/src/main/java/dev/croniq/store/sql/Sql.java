@@ -21,7 +21,10 @@ record Sql(String text, List<@Nullable Object> arguments) {
 
     /** Lists that are short enough for {@link #in}. */
     static <T> List<List<T>> chunks(List<T> values) {
-        int size = 500;
+        return chunks(values, 500);
+    }
+
+    static <T> List<List<T>> chunks(List<T> values, int size) {
         return IntStream.iterate(0, from -> from < values.size(), from -> from + size)
                 .mapToObj(from -> values.subList(from, Math.min(values.size(), from + size)))
                 .toList();
