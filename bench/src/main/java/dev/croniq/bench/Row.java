@@ -7,12 +7,12 @@ import java.util.Locale;
 enum Row {
     DRAIN("drain", new Figure("Drain 50,000 stored executions, a second", "perSecond")),
     SINGLE(
-            "e2e batch=1 backlog=2000 warmSeconds=6 seconds=3",
+            "e2e batch=1 backlog=2000 warmSeconds=8 seconds=4",
             new Figure("End to end, one trigger a call, a second", "perSecond")),
-    BATCH("e2e batch=100 warmSeconds=5 seconds=3", new Figure("End to end, 100 a call, a second", "perSecond")),
+    BATCH("e2e batch=100 warmSeconds=5 seconds=4", new Figure("End to end, 100 a call, a second", "perSecond")),
     BURST("cron n=10000", new Figure("10,000 jobs due at once, p99 lateness, ms", "p99Ms")),
     CRON("cron n=200", new Figure("200 jobs due at once, p99 lateness, ms", "p99Ms")),
-    LATENCY("latency gapMs=13", new Figure("Trigger to start when idle, p99, ms", "p99Ms")),
+    LATENCY("latency n=500 gapMs=13", new Figure("Trigger to start when idle, p99, ms", "p99Ms")),
     STARTUP(
             "startup",
             new Figure("Start to ready, ms", "readyMs"),

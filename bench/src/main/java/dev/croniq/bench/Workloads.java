@@ -113,6 +113,7 @@ final class Workloads {
             Thread.sleep(250);
         }
         List<Double> p99s = new ArrayList<>();
+        List<Double> firsts = new ArrayList<>();
         for (int i = 1; i <= rounds; i++) {
             Collection<Double> lateness = round(first.plusSeconds((long) period * i));
             if (lateness.size() != count) {
@@ -120,9 +121,11 @@ final class Workloads {
                         "round %d started %d of %d jobs; raise period".formatted(i, lateness.size(), count));
             }
             p99s.add(rank(lateness, 0.99));
+            firsts.add(rank(lateness, 0));
         }
         result.put("p99Ms", rank(p99s, 0.5));
         result.put("p99MsByRound", p99s);
+        result.put("firstMsByRound", firsts);
         if (!round(first).isEmpty()) {
             result.put("p99MsWarmingUp", rank(round(first), 0.99));
         }

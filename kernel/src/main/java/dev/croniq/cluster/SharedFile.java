@@ -76,7 +76,10 @@ final class SharedFile extends VerticleBase {
                     .compose(roll -> {
                         boolean alone =
                                 roll.members().stream().noneMatch(other -> other.connected() && Lease.isAlive(other));
-                        return store(file, head -> alone || !head.applied().contains(fingerprint));
+                        return store(file, head -> {
+                            int age = head.applied().indexOf(fingerprint);
+                            return age < 0 || (alone && age > 0);
+                        });
                     })
                     .compose(head ->
                             head.applied().get(0).equals(fingerprint) ? adopt(head, file) : Future.succeededFuture());
