@@ -54,7 +54,10 @@ enum Row {
                         ? "clients=64"
                         : contender.startsWith("dbscheduler-") ? "clients=16 pool=28" : "";
             case BATCH -> contender.startsWith("croniq-") ? "clients=8" : "clients=2";
-            case BURST -> slow ? "period=30 rounds=1" : contender.startsWith("dbscheduler-") ? "period=4" : "";
+            case BURST ->
+                slow
+                        ? "rounds=1 period=" + (jobRunr ? 20 : 30)
+                        : contender.startsWith("dbscheduler-") ? "period=4" : "";
             case CRON -> jobRunr ? "period=6" : "";
             case LATENCY -> jobRunr ? "warm=0 n=100 gapMs=100" : "";
             case STARTUP, LIMIT -> "";

@@ -10,10 +10,8 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Revision;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +29,8 @@ final class Journal {
     private final List<UUID> removedDeadLetters = new ArrayList<>();
     private final List<AuditEvent> audit = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
-    private final Deque<Runnable> answers = new ArrayDeque<>();
+    private final List<Runnable> firstAnswers = new ArrayList<>();
+    private final List<Runnable> answers = new ArrayList<>();
 
     private boolean definitionsChanged;
 
@@ -95,7 +94,7 @@ final class Journal {
     }
 
     void firstAfterCommit(Runnable answer) {
-        answers.addFirst(answer);
+        firstAnswers.add(answer);
     }
 
     /** Those that changed since the last cut. */
@@ -147,6 +146,7 @@ final class Journal {
                 .removedDocuments(removedDocuments)
                 .audit(take(audit))
                 .build();
+        answers.addAll(0, take(firstAnswers));
         return new Output(batch, take(events), take(answers));
     }
 

@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
@@ -72,15 +73,38 @@ class CommitLogTest extends StoreFixture {
     }
 
     @Test
-    void aLogThatCannotBeAppliedIsKeptAndFailsReadsUntilItCan() throws SQLException {
+    void aLogThatCannotBeAppliedIsKeptAndFailsReadsAndCommitsUntilItCan() throws SQLException {
         sql("CREATE TRIGGER broken BEFORE INSERT ON executions BEGIN SELECT RAISE(ABORT, 'no room'); END");
         Execution execution = queued("a", NOW);
         create(execution);
         assertThatThrownBy(this::all).hasMessageContaining("no room");
         assertThatThrownBy(this::load).hasMessageContaining("no room");
 
+        Execution next = queued("b", NOW);
+        assertThatThrownBy(() -> create(next)).hasMessageContaining("no room");
+
         sql("DROP TRIGGER broken");
-        assertThat(all()).containsExactly(execution);
+        create(next);
+        assertThat(all()).containsExactly(next, execution);
+    }
+
+    @Test
+    void aLargeCommitIsNeverHalfApplied() throws SQLException {
+        sql("CREATE TRIGGER broken BEFORE INSERT ON audit_events BEGIN SELECT RAISE(ABORT, 'no room'); END");
+        String key = "k".repeat(1 << 20);
+        commit(Batch.EMPTY
+                .withCreated(Stream.generate(() -> keyed(queued("a", NOW), key))
+                        .limit(10)
+                        .toList())
+                .withAudit(List.of(event(NOW))));
+        assertThatThrownBy(this::all).hasMessageContaining("no room");
+        assertThat(sql("SELECT count(*) FROM executions")).isEqualTo("0");
+    }
+
+    @Test
+    void aSchedulerDoesNotLoadWhatANewerReleaseHasChangedMeanwhile() throws SQLException {
+        sql("INSERT INTO migrations (version) VALUES (1000)");
+        assertThatThrownBy(this::load).hasMessageContaining("upgrade Croniq");
     }
 
     private String sql(String sql) throws SQLException {

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.WorkerExecutor;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +32,7 @@ final class CommitLog {
     private static final Logger LOG = LoggerFactory.getLogger(CommitLog.class);
     private static final long DELAY_MILLIS = 500;
 
-    /** Bounds the memory of one transaction, and the time for which it holds the writer. */
+    /** A round begins once this much is waiting, and holds no more than this in memory at once. */
     private static final long MOST_BYTES = 8 << 20;
 
     private static final Sql ANY = Sql.of("SELECT seq FROM commit_log ORDER BY seq LIMIT 1");
@@ -36,6 +40,7 @@ final class CommitLog {
     private static final String TAKE = "DELETE FROM commit_log WHERE seq <= ? RETURNING seq, body";
 
     private final Database database;
+    private final WorkerExecutor thread;
 
     /** What this process has added since the latest round began. */
     private long bytes;
@@ -49,6 +54,7 @@ final class CommitLog {
 
     CommitLog(Database database) {
         this.database = database;
+        thread = database.threadFor("apply");
     }
 
     /** Completes once the tables hold every commit that was made before this call. */
@@ -72,38 +78,42 @@ final class CommitLog {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, afterApplying));
     }
 
-    /** Holds commits back while they outrun the rounds, and fails them if the rounds fail. */
+    /** Holds commits back while they outrun the rounds. After a failed round, they fail until one succeeds. */
     Future<Void> room() {
         Future<Void> earlier;
         synchronized (this) {
-            if (bytes < MOST_BYTES) {
+            if (bytes < MOST_BYTES && !latest.failed()) {
                 return Future.succeededFuture();
             }
             earlier = latest;
         }
-        applySoon();
-        return Futures.forCaller(database.vertx(), earlier);
+        Future<Void> next = apply();
+        return Futures.forCaller(database.vertx(), earlier.failed() ? next : earlier);
     }
 
     synchronized void added(long size) {
         bytes += size;
         if (timer < 0) {
-            timer = database.vertx().setTimer(DELAY_MILLIS, id -> applySoon());
+            timer = database.vertx()
+                    .setTimer(
+                            DELAY_MILLIS,
+                            id -> apply().onFailure(fault ->
+                                    LOG.warn("The commit log could not be applied yet: {}", fault.getMessage())));
         }
     }
 
-    /** Leaves the tables whole for other programs that read them. */
     Future<Void> close() {
+        return thread.close();
+    }
+
+    /** Before a stop, so that the tables are whole for other programs that read them. */
+    Future<Void> applyOwn() {
         synchronized (this) {
             if (bytes == 0) {
                 return Future.succeededFuture();
             }
         }
         return apply().otherwiseEmpty();
-    }
-
-    private void applySoon() {
-        apply().onFailure(fault -> LOG.warn("The commit log could not be applied yet: {}", fault.getMessage()));
     }
 
     /** Callers share a round until it begins. */
@@ -120,7 +130,7 @@ final class CommitLog {
         }
         earlier.onComplete(over -> {
             begin();
-            Futures.repeat(() -> database.jdbcTransaction(this::applyOldest)).onComplete(round);
+            round().onComplete(round);
         });
         return round.future();
     }
@@ -132,16 +142,37 @@ final class CommitLog {
         waiting = null;
     }
 
-    /** Answers whether it left some. */
-    private boolean applyOldest(Statements to) throws SQLException, IOException {
-        long last = 0;
-        boolean more;
-        try (ResultSet sizes = to.prepare(SIZES).executeQuery()) {
-            for (long size = 0; (more = sizes.next()) && size < MOST_BYTES; size += sizes.getLong(2)) {
-                last = sizes.getLong(1);
+    /** It may be repeated, which covers a connection that died while it was idle. */
+    private Future<Void> round() {
+        Supplier<Future<Void>> attempt = () -> database.others()
+                .inTurn(to -> thread.executeBlocking(() -> applyAll(to), false))
+                .mapEmpty();
+        return attempt.get().recover(first -> attempt.get());
+    }
+
+    /** One transaction, so that the tables never hold a part of a commit. */
+    private boolean applyAll(Statements to) throws SQLException, IOException {
+        to.prepare(database.dialect().begin()).execute();
+        for (long last : sliceEnds(to)) {
+            NetChanges changes = take(to, last);
+            changes.write(to);
+            tally(to, changes.tallies());
+        }
+        return to.prepare("COMMIT").execute();
+    }
+
+    private static List<Long> sliceEnds(Statements from) throws SQLException {
+        Map<Long, Long> bySlice = new TreeMap<>();
+        try (ResultSet entries = from.prepare(SIZES).executeQuery()) {
+            for (long offset = 0; entries.next(); offset += entries.getLong(2)) {
+                bySlice.put(offset / MOST_BYTES, entries.getLong(1));
             }
         }
-        PreparedStatement take = to.prepare(TAKE);
+        return List.copyOf(bySlice.values());
+    }
+
+    private static NetChanges take(Statements from, long last) throws SQLException, IOException {
+        PreparedStatement take = from.prepare(TAKE);
         take.setLong(1, last);
         NavigableMap<Long, byte[]> entries = new TreeMap<>();
         try (ResultSet taken = take.executeQuery()) {
@@ -153,9 +184,7 @@ final class CommitLog {
         while (!entries.isEmpty()) {
             LogEntries.read(entries.pollFirstEntry().getValue(), changes::add);
         }
-        changes.write(to);
-        tally(to, changes.tallies());
-        return more;
+        return changes;
     }
 
     private void tally(Statements to, Tallies tallies) throws SQLException {

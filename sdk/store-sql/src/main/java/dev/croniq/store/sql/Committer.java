@@ -28,9 +28,7 @@ final class Committer {
         writer = database.commits();
         append = "INSERT INTO commit_log (body) SELECT ? FROM leader WHERE term = ? "
                 + database.dialect().rowLock();
-        // A thread of its own, so that no commit queues behind slow reads or password hashes.
-        thread = database.vertx()
-                .createSharedWorkerExecutor("croniq-commit-" + Integer.toHexString(System.identityHashCode(this)), 1);
+        thread = database.threadFor("commit");
     }
 
     Future<Void> commit(long term, Batch batch) {

@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.json.JsonObject;
 import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
@@ -57,6 +58,10 @@ final class Database {
         return commits;
     }
 
+    Writer others() {
+        return others;
+    }
+
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
         return list(sql, mapper, RETRIES);
     }
@@ -73,8 +78,10 @@ final class Database {
         return others.transaction(work);
     }
 
-    <T> Future<T> jdbcTransaction(Writer.Blocking<T> work) {
-        return others.jdbcTransaction(work);
+    /** For work that must not queue behind slow reads or password hashes. */
+    WorkerExecutor threadFor(String purpose) {
+        return vertx.createSharedWorkerExecutor(
+                "croniq-" + purpose + "-" + Integer.toHexString(System.identityHashCode(this)), 1);
     }
 
     /** Answers how many rows changed. */

@@ -1,10 +1,11 @@
 package dev.croniq.store.sql;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import dev.croniq.plugin.Json;
 import dev.croniq.plugin.store.Batch;
 import java.io.IOException;
 import java.time.Instant;
@@ -20,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class LogEntries {
     private static final int ENTRY_BYTES = 1 << 20;
     private static final Change[] CHANGES = Change.values();
+
+    /** Whatever was written must be read again. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
 
     private final Batch batch;
     private int change;
@@ -38,7 +46,7 @@ final class LogEntries {
 
     byte[] next() throws IOException {
         ByteArrayBuilder bytes = new ByteArrayBuilder();
-        try (JsonGenerator out = Json.MAPPER.getFactory().createGenerator(bytes)) {
+        try (JsonGenerator out = JSON.createGenerator(bytes)) {
             out.writeStartObject();
             while (row != null && bytes.size() < ENTRY_BYTES) {
                 int listed = change;
@@ -63,7 +71,7 @@ final class LogEntries {
     }
 
     static void read(byte[] entry, BiConsumer<Change, @Nullable Object[]> reader) throws IOException {
-        try (JsonParser in = Json.MAPPER.getFactory().createParser(entry)) {
+        try (JsonParser in = JSON.createParser(entry)) {
             in.nextToken();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 Change change = Change.valueOf(name);

@@ -40,8 +40,7 @@ final class SqlMembership implements Membership {
         this.backend = backend;
         this.sharing = sharing;
         this.terms = terms;
-        thread = database.vertx()
-                .createSharedWorkerExecutor("croniq-lease-" + Integer.toHexString(System.identityHashCode(this)), 1);
+        thread = database.threadFor("lease");
     }
 
     @Override

@@ -121,8 +121,9 @@ public final class SqlStore implements Store {
 
     @Override
     public Future<Void> close() {
-        return log.close()
+        return log.applyOwn()
                 .eventually(database::close)
+                .eventually(log::close)
                 .eventually(() -> membership.map(SqlMembership::close).orElseGet(Future::succeededFuture))
                 .eventually(committer::close)
                 .eventually(() -> blocking(backend::close));
@@ -152,7 +153,10 @@ public final class SqlStore implements Store {
 
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
-            return log.applied().compose(applied -> Snapshots.load(database, kinds, keyedSince));
+            // A newer release may have changed the schema while this node stood by.
+            return Migrations.apply(database)
+                    .compose(current -> log.applied())
+                    .compose(applied -> Snapshots.load(database, kinds, keyedSince));
         }
 
         @Override

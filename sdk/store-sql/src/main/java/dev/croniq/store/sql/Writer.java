@@ -9,7 +9,6 @@ import io.vertx.jdbcclient.JDBCConnectOptions;
 import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
-import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -27,10 +26,6 @@ import org.jspecify.annotations.Nullable;
  * whatever was open, and the next task gets a new one. That is all the recovery that a full disk or a restart needs.
  */
 final class Writer {
-    interface Blocking<T> {
-        T run(Statements statements) throws SQLException, IOException;
-    }
-
     private final Vertx vertx;
     private final Backend backend;
 
@@ -51,16 +46,15 @@ final class Writer {
 
     /** Runs the task next, on the JDBC connection itself. The others are not starved, since a scheduler has one commit in flight at a time. */
     <T> Future<T> urgently(Function<Statements, Future<T>> task) {
-        return enqueue(urgent, () -> connect().compose(open -> task.apply(requireNonNull(jdbc))));
+        return onJdbc(urgent, task);
+    }
+
+    <T> Future<T> inTurn(Function<Statements, Future<T>> task) {
+        return onJdbc(ordinary, task);
     }
 
     <T> Future<T> transaction(Function<Session, Future<T>> work) {
         return transaction(Future::succeededFuture, work);
-    }
-
-    /** The work runs on a worker thread. */
-    <T> Future<T> jdbcTransaction(Blocking<T> work) {
-        return transaction(open -> vertx.executeBlocking(() -> work.run(requireNonNull(jdbc)), false));
     }
 
     /** @param check runs in the same turn, before the transaction begins */
@@ -80,6 +74,10 @@ final class Writer {
             closed = true;
         }
         return done.otherwiseEmpty();
+    }
+
+    private <T> Future<T> onJdbc(Deque<Runnable> queue, Function<Statements, Future<T>> task) {
+        return enqueue(queue, () -> connect().compose(open -> task.apply(requireNonNull(jdbc))));
     }
 
     private <T> Future<T> enqueue(Deque<Runnable> queue, Supplier<Future<T>> task) {

@@ -123,6 +123,13 @@ public abstract class CommitsContract extends TermContract {
         assertThat(completed()).isEqualTo(400);
     }
 
+    @Test
+    public void aValueOfAnyLengthIsReadAgain() {
+        Execution execution = keyed(queued("a", NOW), "k".repeat(21_000_000));
+        create(execution);
+        assertThat(all().equals(List.of(execution))).isTrue();
+    }
+
     private long completed() {
         return await(store.statistics().byJob(null, NOW)).stream()
                 .mapToLong(job -> job.tally().completed())
