@@ -38,6 +38,9 @@ class BacklogTakeover {
             }
 
             fill(first);
+            assertThat(first.product.api().get("/health").get("queued").asInt())
+                    .as("accepted")
+                    .isEqualTo(QUEUED);
             takeOver(first, second);
         }
     }
