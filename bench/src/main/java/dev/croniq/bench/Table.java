@@ -106,6 +106,6 @@ public final class Table {
 
     private static String number(double value) {
         double shown = value < 10_000 ? value : Math.round(value / 100) * 100.0;
-        return String.format(Locale.ROOT, value < 10 ? "%.1f" : "%,.0f", shown);
+        return String.format(Locale.ROOT, Math.abs(value) < 10 ? "%.1f" : "%,.0f", shown);
     }
 }
