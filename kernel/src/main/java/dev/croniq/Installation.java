@@ -8,6 +8,7 @@ import dev.croniq.http.HttpSettings;
 import dev.croniq.metrics.Metrics;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Plugins;
 import dev.croniq.runtime.Stores;
@@ -54,7 +55,7 @@ final class Installation {
         if (options.storeMustExist) {
             Stores.provider(plugins, database).requireExisting(database, dataFolder());
         }
-        return Stores.open(plugins, vertx, database, dataFolder());
+        return Stores.open(plugins, vertx, new StoreRequest(database, dataFolder(), options.environment));
     }
 
     Path dataFolder() {

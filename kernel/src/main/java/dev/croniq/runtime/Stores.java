@@ -4,17 +4,17 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreProvider;
+import dev.croniq.plugin.store.StoreRequest;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.nio.file.Path;
 
 /** Opens the store that a {@code db} setting names, through whichever plugin serves it. */
 public final class Stores {
     private Stores() {}
 
-    public static Future<Store> open(Plugins plugins, Vertx vertx, String database, Path dataDirectory) {
-        StoreProvider provider = provider(plugins, database);
-        return Plugins.within(provider.getClass(), () -> provider.open(vertx, database, dataDirectory));
+    public static Future<Store> open(Plugins plugins, Vertx vertx, StoreRequest request) {
+        StoreProvider provider = provider(plugins, request.database());
+        return Plugins.within(provider.getClass(), () -> provider.open(vertx, request));
     }
 
     public static StoreProvider provider(Plugins plugins, String database) {

@@ -18,6 +18,11 @@ public interface StoreProvider extends ExtensionPoint {
      */
     Future<Store> open(Vertx vertx, String database, Path dataDirectory);
 
+    /** What the kernel calls. Override it if the store needs more of the request than the setting and the folder. */
+    default Future<Store> open(Vertx vertx, StoreRequest request) {
+        return open(vertx, request.database(), request.dataDirectory());
+    }
+
     /**
      * Keeps a command such as {@code backup}, run in the wrong folder, from making an empty store. Blocks.
      *
