@@ -1,7 +1,7 @@
 #!/bin/bash
-# Usage: record.sh URL-OF-AN-EMPTY-POSTGRESQL-DATABASE
-# Writes the files beside it, which StoredDataIT opens, by using target/croniq as a user would.
-# It needs curl, jq, psql, pg_dump and sqlite3. Once a version is released, its files are never written again.
+# Usage: record.sh sqlite | URL-OF-AN-EMPTY-POSTGRESQL-DATABASE
+# Writes a data set beside it, which StoredDataIT opens, by using target/croniq (or $CRONIQ) as a user would.
+# It needs curl, jq, psql, pg_dump and sqlite3. Once a schema is released, its sets are never written again.
 set -euo pipefail
 cd "$(dirname "$0")"
 database=$1
@@ -20,6 +20,7 @@ start() {
   url=${url##* }
 }
 stop() { kill "$server" && wait "$server" && server=; }
+sql() { if [ "$database" = sqlite ]; then sqlite3 "$work/croniq.db" "$1"; else psql -XAtq "$database" -c "$1"; fi; }
 api() { curl -sS --fail-with-body -X "$1" -H "Authorization: Bearer ${key:-}" "$url/v1$2" ${3:+-d "$3"} | tee "$work/last"; }
 send() { api "$@" >/dev/null || { cat "$work/last" >&2 && exit 1; }; }
 trigger() { send POST /trigger "{\"job_key\": \"$1\"${2:+, $2}}"; }
@@ -55,7 +56,7 @@ send POST /alerts/mutes '{"until": "2120-01-01T00:00:00Z", "job_key": "feed:*"}'
 
 # Make those results a quarter of an hour old, so that the next one moves them into the lasting statistics.
 stop
-psql -Xq "$database" -c 'UPDATE open_tallies SET start_at = start_at - 900000'
+sql 'UPDATE open_tallies SET start_at = start_at - 900000'
 start
 
 # New state, half of a chain, a boot, a backfill, work that runs, work that waits, and maintenance.
@@ -80,18 +81,34 @@ for path in /jobs /jobs/states /schedules /calendars /executions /dead-letters "
   api GET "$path" | jq -c --arg path "/v1$path" '{$path, answer: walk(if type == "object" then with_entries(
     select(.value != null and (.key | test("^next_|last_used_at|warnings") | not))) else . end)}
     | del(.answer[]? | objects | select(.trigger_id) | .description, (select(.managed_by == "dsl") | .created_at, .updated_at))'
-done >answers.jsonl
-jq -n --arg api_key "$key" --arg personal_token "$personal_token" '{$api_key, $personal_token}' >credentials.json
-stop
+done >"$work/answers.jsonl"
+jq -n --arg api_key "$key" --arg personal_token "$personal_token" '{$api_key, $personal_token}' >"$work/credentials.json"
 
-"$croniq" copy-store --from "$database" --to sqlite
-sqlite3 "$work/croniq.db" .dump >sqlite.sql
-# From under a running server, so that it holds a node and a term.
-start
-pg_dump --no-owner --no-privileges --inserts "$database" | grep -Ev '^(--|SET |SELECT pg_catalog|\\|$)' >postgres.sql
-stop
+# A crash just after an answer leaves commits in the log, and on PostgreSQL a node and a term too.
+send POST /jobs '{"job_key": "feed:late"}'
+until
+  trigger feed:late '"run_at": "2121-01-01T00:00:00Z"'
+  cancelled=$(jq -r .execution_id "$work/last")
+  send POST "/executions/$cancelled/cancel"
+  trigger feed:late '"run_at": "2121-01-01T00:00:00Z", "metadata": {"only": "in the log, 日本"}'
+  kill -9 "$server"
+  wait "$server" || server=
+  [ "$(sql 'SELECT count(*) FROM commit_log')" != 0 ]
+do start; done
+jq -c --arg cancelled "$cancelled" '{path: "/v1/executions", answer: [{id: $cancelled, state: "cancelled"},
+  {id: .execution_id, state: "queued", metadata: {only: "in the log, 日本"}}]}' "$work/last" >>"$work/answers.jsonl"
 
-sed -n 's/^CREATE TABLE \([a-z_.]*\).*/\1/p' postgres.sql | while read -r table; do
-  grep -q "^INSERT INTO $table " postgres.sql || { echo "error: nothing above writes to $table" >&2 && exit 1; }
+store=${database%%:*}
+set=schema-$(sql 'SELECT max(version) FROM migrations')/${store%ql}
+mkdir -p "$set"
+cp "$work/answers.jsonl" "$work/credentials.json" "$set"
+if [ "$database" = sqlite ]; then
+  sqlite3 "$work/croniq.db" .dump
+else
+  pg_dump --no-owner --no-privileges --inserts "$database" | grep -Ev '^(--|SET |SELECT pg_catalog.set_config|\\|$)'
+fi >"$set/dump.sql"
+
+sed -n 's/^CREATE TABLE \([a-z_.]*\) .*/\1/p' "$set/dump.sql" | while read -r table; do
+  [ "$table" = nodes ] || grep -q "^INSERT INTO $table " "$set/dump.sql" || { echo "error: nothing above writes to $table" >&2 && exit 1; }
 done
-echo "Kinds of document: $(sqlite3 "$work/croniq.db" 'SELECT DISTINCT kind FROM documents' | xargs)"
+echo "Kinds of document: $(sql 'SELECT DISTINCT kind FROM documents' | xargs)"

@@ -15,40 +15,49 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Opens what version 0.1.0 stored, with rows in every table and documents of every kind. If this fails, the change
- * needs a migration. Only while that version is unreleased may {@code record.sh} write the data anew instead.
+ * Opens what earlier versions stored, with rows in every table and documents of every kind. From schema 2 on, the
+ * server was killed with commits still in its log. If this fails, the change needs a migration.
  */
 class StoredDataIT extends WithProduct {
     private static final Path DATA = Product.CHECKOUT.resolve("distribution/src/test/stored-data");
+    private static final PostgresServer POSTGRES = PostgresServer.launch();
 
-    @Test
-    void onSqlite() throws IOException, SQLException {
+    private Path set;
+
+    @AfterAll
+    static void removeServer() {
+        POSTGRES.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"schema-1/sqlite", "schema-1/postgres", "schema-2/sqlite", "schema-2/postgres"})
+    void aServerLosesNothing(String name) throws IOException, SQLException {
+        assertNothingIsLost(load(name));
+    }
+
+    /** Answers the setting for a new database that holds the set. */
+    private String load(String name) throws IOException, SQLException {
+        set = DATA.resolve(name);
+        if (name.endsWith("postgres")) {
+            String url = POSTGRES.newDatabase();
+            POSTGRES.sql(url, "\\i '%s'".formatted(set.resolve("dump.sql")));
+            return url;
+        }
         Path file = folder.resolve("old.db");
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement statement = connection.createStatement()) {
-            statement.executeUpdate(read("sqlite.sql"));
+            statement.executeUpdate(read("dump.sql"));
         }
-        assertNothingIsLost("sqlite:" + file);
-    }
-
-    @Test
-    void onPostgres() throws IOException, SQLException {
-        try (PostgresServer postgres = PostgresServer.launch()) {
-            String url = "jdbc:postgresql://127.0.0.1:%d/postgres".formatted(postgres.port());
-            try (Connection connection =
-                            DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
-                    Statement statement = connection.createStatement()) {
-                statement.execute(read("postgres.sql"));
-            }
-            assertNothingIsLost(postgres.url("postgres"));
-        }
+        return "sqlite:" + file;
     }
 
     private void assertNothingIsLost(String database) throws IOException {
-        product.write("Croniqfile", read("Croniqfile"));
+        product.write("Croniqfile", Files.readString(DATA.resolve("Croniqfile")));
         Program server = product.env("CRONIQ_API_KEY", null)
                 .env("CRONIQ_API_KEY_SCOPES", null)
                 .env("CRONIQ_DB", database)
@@ -112,7 +121,7 @@ class StoredDataIT extends WithProduct {
         return now.equals(then);
     }
 
-    private static String read(String name) throws IOException {
-        return Files.readString(DATA.resolve(name));
+    private String read(String name) throws IOException {
+        return Files.readString(set.resolve(name));
     }
 }
