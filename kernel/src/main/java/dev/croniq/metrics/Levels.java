@@ -57,7 +57,7 @@ final class Levels {
                 .compose(health -> earlierResults()
                         .compose(known -> operations.jobs().states(Caller.SYSTEM, nothing))
                         .compose(jobs -> services.scheduler()
-                                .ask(Levels::alertLevels)
+                                .read(Levels::alertLevels)
                                 .map(alerts -> Optional.of(new Reading(health, jobs, alerts)))))
                 .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .otherwise(Optional.empty());

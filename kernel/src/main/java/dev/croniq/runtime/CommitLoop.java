@@ -18,14 +18,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Drives one engine for one term. One batch is on its way to the store while the next fills, and nothing is answered
  * before its batch is on disk. All calls come from the scheduler's event loop.
  */
 final class CommitLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(CommitLoop.class);
     /** A store that takes this long has stopped, whatever its driver believes. */
     private static final long COMMIT_LIMIT_SECONDS = 60;
 
@@ -69,22 +73,43 @@ final class CommitLoop {
 
     /** The command must see to it that the answer is completed, after a commit. */
     void submit(CompletableFuture<?> answer, Consumer<Engine> command) {
+        if (ended.future().isComplete()) {
+            answer.completeExceptionally(OperationException.unavailable("the scheduler is not running"));
+            return;
+        }
         Consumer<Throwable> refuse = answer::completeExceptionally;
         waiting.add(refuse);
         var unused = answer.whenComplete((value, failure) -> waiting.remove(refuse));
         try {
             engine.advance(clock.get());
-            command.accept(engine);
-        } catch (OperationException refusal) {
-            // A refusal may rest on a change that is not on disk yet, so it waits too.
-            engine.afterCommit(() -> answer.completeExceptionally(refusal));
+            try {
+                command.accept(engine);
+            } catch (OperationException refusal) {
+                // A refusal may rest on a change that is not on disk yet, so it waits too.
+                engine.afterCommit(() -> answer.completeExceptionally(refusal));
+            }
         } catch (RuntimeException | Error fault) {
             end(fault);
         }
         flushSoon();
     }
 
-    /** Stores what is done, answers whoever is left with a 503, and gives up the term. */
+    /** A query changes nothing, so whatever it throws is a matter for its caller alone. */
+    <T> void read(CompletableFuture<T> answer, Function<Engine, T> query) {
+        submit(answer, current -> {
+            try {
+                T result = query.apply(current);
+                current.afterCommit(() -> answer.complete(result));
+            } catch (RuntimeException | StackOverflowError fault) {
+                current.afterCommit(() -> answer.completeExceptionally(fault));
+            }
+        });
+    }
+
+    /**
+     * Stores what is done, answers whoever is left with a 503, and gives up the term. Fails if the last changes could
+     * not be stored.
+     */
     Future<Void> stop() {
         return commit.transform(inFlight -> {
                     flush();
@@ -92,7 +117,11 @@ final class CommitLoop {
                 })
                 .transform(last -> {
                     end(null);
-                    return term.resign();
+                    return term.resign()
+                            .transform(resigned -> ended.future()
+                                    .compose(whole -> resigned.succeeded()
+                                            ? Future.<Void>succeededFuture()
+                                            : Future.failedFuture(resigned.cause())));
                 });
     }
 
@@ -131,7 +160,8 @@ final class CommitLoop {
         long began = System.nanoTime();
         Promise<Void> stored = Promise.promise();
         commit = stored.future();
-        term.commit(output.batch())
+        Future.succeededFuture()
+                .compose(start -> term.commit(output.batch()))
                 .timeout(COMMIT_LIMIT_SECONDS, TimeUnit.SECONDS)
                 .onComplete(result -> context.runOnContext(turn -> {
                     if (result.succeeded()) {
@@ -152,8 +182,17 @@ final class CommitLoop {
             end(new CancellationException("its lease has run out"));
             return;
         }
-        output.answers().forEach(Runnable::run);
-        onCommit.accept(output, commitTime);
+        output.answers().forEach(CommitLoop::inform);
+        inform(() -> onCommit.accept(output, commitTime));
+    }
+
+    /** The batch is on disk and the engine is sound, so a listener's fault must keep neither others nor commits waiting. */
+    static void inform(Runnable listener) {
+        try {
+            listener.run();
+        } catch (RuntimeException | Error fault) {
+            LOG.error("A listener failed after a commit; the scheduler carries on", fault);
+        }
     }
 
     private void setTimer() {

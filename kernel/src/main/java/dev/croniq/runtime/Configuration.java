@@ -121,7 +121,7 @@ public final class Configuration {
         return path == null ? loader.loadNothing() : loader.load(path);
     }
 
-    /** Call it on the scheduler's loop, as the engine takes the file, so that a new term starts from the same one. */
+    /** Call it once the file's commit is on disk, and before the next term can begin. */
     public void adopt(Croniqfile file) {
         current = file;
     }

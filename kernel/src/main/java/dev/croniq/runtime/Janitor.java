@@ -48,7 +48,7 @@ public final class Janitor extends VerticleBase {
         Promise<Void> done = Promise.promise();
         // Only a scheduler that is ready answers, so only the leader prunes.
         scheduler
-                .ask(this::retention)
+                .read(this::retention)
                 .onSuccess(retention -> step(retention, done))
                 .onFailure(notReady -> done.complete());
         done.future()

@@ -85,6 +85,13 @@ public final class Scheduler extends VerticleBase {
         return onCallersContext(answer);
     }
 
+    /** As {@link #ask}, for a query, which changes nothing. Its failure cannot end the term. */
+    public <T> Future<T> read(Function<Engine, T> query) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        onLoop(answer, running -> running.read(answer, query));
+        return onCallersContext(answer);
+    }
+
     /** As {@link #ask}, for a command with no result. */
     public Future<Void> tell(Consumer<Engine> command) {
         return ask(engine -> {
@@ -167,7 +174,13 @@ public final class Scheduler extends VerticleBase {
         whyNotReady = "the server is stopping";
         CommitLoop last = loop;
         loop = null;
-        return last == null ? Future.succeededFuture() : last.stop().otherwiseEmpty();
+        return last == null
+                ? Future.succeededFuture()
+                : last.stop()
+                        .onFailure(fault -> LOG.error(
+                                "The scheduler did not stop cleanly, and the next start carries on from its last commit: {}",
+                                fault.toString()))
+                        .otherwiseEmpty();
     }
 
     private Future<Void> lead() {
@@ -219,7 +232,7 @@ public final class Scheduler extends VerticleBase {
             backoffMillis = FIRST_BACKOFF_MILLIS;
         }
         events.publish(output.events());
-        turnListeners.forEach(listener -> listener.turned(commitTime));
+        turnListeners.forEach(listener -> CommitLoop.inform(() -> listener.turned(commitTime)));
     }
 
     private void recover(Throwable fault) {
@@ -240,6 +253,10 @@ public final class Scheduler extends VerticleBase {
     }
 
     private void submit(CompletableFuture<?> answer, Consumer<Engine> command) {
+        onLoop(answer, running -> running.submit(answer, command));
+    }
+
+    private void onLoop(CompletableFuture<?> answer, Consumer<CommitLoop> call) {
         Context target = loopContext;
         if (target == null) {
             answer.completeExceptionally(OperationException.unavailable(whyNotReady));
@@ -249,7 +266,7 @@ public final class Scheduler extends VerticleBase {
             if (loop == null) {
                 answer.completeExceptionally(OperationException.unavailable(whyNotReady));
             } else {
-                loop.submit(answer, command);
+                call.accept(loop);
             }
         });
     }

@@ -31,7 +31,7 @@ public record Services(
     /** Works on the jobs that the caller may see, sorted by key. They may be many, so that happens off the event loops. */
     public <T> Future<T> withJobs(Caller caller, Function<List<JobReport>, T> work) {
         return scheduler
-                .ask(engine -> engine.catalog().jobs())
+                .read(engine -> engine.catalog().jobs())
                 .compose(all -> vertx.executeBlocking(
                         () -> work.apply(all.stream()
                                 .filter(job -> caller.mayUse(job.job().key()))

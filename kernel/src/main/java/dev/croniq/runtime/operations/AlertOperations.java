@@ -43,7 +43,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
         return channelViews
                 .all()
                 .compose(channels -> services.scheduler()
-                        .ask(engine -> new Config(
+                        .read(engine -> new Config(
                                 channels,
                                 engine.alerts().rules(),
                                 silences(engine).overrides().all())));
@@ -126,7 +126,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
     public Future<RuleOverride> override(Caller caller, Name rule) {
         caller.require(Scope.ALERTS_READ);
         return services.scheduler()
-                .ask(engine -> find(silences(engine).overrides(), "override of the rule", rule.name()));
+                .read(engine -> find(silences(engine).overrides(), "override of the rule", rule.name()));
     }
 
     @Override
@@ -138,7 +138,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
     @Override
     public Future<List<Mute>> mutes(Caller caller, None request) {
         caller.require(Scope.ALERTS_READ);
-        return services.scheduler().ask(engine -> silences(engine).mutes().all());
+        return services.scheduler().read(engine -> silences(engine).mutes().all());
     }
 
     @Override
@@ -181,7 +181,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
     public Future<List<Acknowledgement>> acknowledgements(Caller caller, None request) {
         caller.require(Scope.ALERTS_READ);
         return services.scheduler()
-                .ask(engine -> silences(engine).acknowledgements().all().stream()
+                .read(engine -> silences(engine).acknowledgements().all().stream()
                         .filter(ack -> caller.mayUse(ack.jobKey()))
                         .toList());
     }
@@ -191,7 +191,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
         caller.require(Scope.ALERTS_READ);
         caller.requireJob(request.jobKey());
         return services.scheduler()
-                .ask(engine ->
+                .read(engine ->
                         find(silences(engine).acknowledgements(), "acknowledgement of the job", request.jobKey()));
     }
 
@@ -251,7 +251,7 @@ record AlertOperations(Services services, ChannelViews channelViews) implements 
 
     private Future<Stream<DeliveryView>> visibleTo(Caller caller) {
         return services.scheduler()
-                .ask(engine -> engine.alerts().outbox().all().toList())
+                .read(engine -> engine.alerts().outbox().all().toList())
                 .map(all -> all.stream()
                         .map(DeliveryView::of)
                         .filter(view ->

@@ -34,7 +34,7 @@ record BackfillOperations(Services services) implements Backfills {
             throw OperationException.invalidValue("from", "must lie in the past, and not after to");
         }
         return services.scheduler()
-                .ask(engine -> {
+                .read(engine -> {
                     engine.backfills().check(request.jobKey());
                     return engine.catalog().job(request.jobKey());
                 })
@@ -58,7 +58,7 @@ record BackfillOperations(Services services) implements Backfills {
     public Future<List<BackfillView>> list(Caller caller, Jobs.Key request) {
         caller.require(Scope.EXECUTIONS_READ);
         caller.requireJob(request.jobKey());
-        return services.scheduler().ask(engine -> {
+        return services.scheduler().read(engine -> {
             String key = engine.catalog().job(request.jobKey()).job().key();
             return engine.backfills().of(key).stream()
                     .map(BackfillOperations::view)
@@ -69,7 +69,7 @@ record BackfillOperations(Services services) implements Backfills {
     @Override
     public Future<BackfillView> get(Caller caller, Id request) {
         caller.require(Scope.EXECUTIONS_READ);
-        return services.scheduler().ask(engine -> view(visible(engine, caller, request.id())));
+        return services.scheduler().read(engine -> view(visible(engine, caller, request.id())));
     }
 
     @Override

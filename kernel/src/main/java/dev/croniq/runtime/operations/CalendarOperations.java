@@ -25,7 +25,7 @@ record CalendarOperations(Services services) implements Calendars {
     public Future<List<CalendarView>> list(Caller caller, Operation.None request) {
         caller.require(Scope.CALENDARS_READ);
         return services.scheduler()
-                .ask(engine -> engine.catalog().calendars())
+                .read(engine -> engine.catalog().calendars())
                 .map(all -> all.stream()
                         .map(CalendarOperations::view)
                         .sorted(Comparator.comparing(CalendarView::name))
@@ -35,7 +35,7 @@ record CalendarOperations(Services services) implements Calendars {
     @Override
     public Future<CalendarView> get(Caller caller, Id request) {
         caller.require(Scope.CALENDARS_READ);
-        return services.scheduler().ask(engine -> view(engine.catalog().calendar(request.id())));
+        return services.scheduler().read(engine -> view(engine.catalog().calendar(request.id())));
     }
 
     @Override
@@ -45,7 +45,7 @@ record CalendarOperations(Services services) implements Calendars {
                 ? YearMonth.from(services.clock().instant().atOffset(ZoneOffset.UTC))
                 : month(request.month());
         return services.scheduler()
-                .ask(engine -> engine.catalog().calendar(request.id()).value())
+                .read(engine -> engine.catalog().calendar(request.id()).value())
                 // The first look at a country's holidays loads them.
                 .compose(definition ->
                         services.vertx().executeBlocking(() -> days(Calendar.of(definition), month), false));

@@ -16,7 +16,7 @@ record ChainOperations(Services services) implements Chains {
         caller.require(Scope.JOBS_READ);
         caller.requireJob(request.jobKey());
         return services.scheduler()
-                .ask(engine -> engine
+                .read(engine -> engine
                         .chains()
                         .around(engine.catalog().job(request.jobKey()).job().key())
                         .stream()

@@ -19,7 +19,7 @@ record ChannelViews(Services services, AlertSender sender, Map<String, String> e
     Future<List<ChannelView>> all() {
         Croniqfile file = services.configuration().current();
         return services.scheduler()
-                .ask(engine -> engine.alerts().outbox().all().toList())
+                .read(engine -> engine.alerts().outbox().all().toList())
                 // Notifiers are strangers' code, so they are kept off the event loop.
                 .compose(deliveries -> services.vertx()
                         .executeBlocking(

@@ -40,7 +40,7 @@ record DashboardOperations(Services services) implements Dashboard {
         Future<List<Statistics.LastResults>> results =
                 withHistory ? services.store().statistics().lastResults() : Future.succeededFuture(List.of());
         return results.compose(last -> services.scheduler()
-                        .ask(engine -> new JobBoard(engine.work().runners(), last, engine.now())))
+                        .read(engine -> new JobBoard(engine.work().runners(), last, engine.now())))
                 .compose(board -> services.withJobs(caller, jobs -> board.select(jobs, request))
                         .compose(selected -> {
                             List<Future<JobRow>> rows = selected.stream()

@@ -196,7 +196,7 @@ final class ExecutionOperations implements Executions {
     /** An ephemeral run has no row, and is known only while it lasts. */
     private Future<Execution> find(Caller caller, UUID id) {
         Future<Optional<Execution>> found = Ids.isEphemeral(id)
-                ? services.scheduler().ask(engine -> engine.triggers().find(id))
+                ? services.scheduler().read(engine -> engine.triggers().find(id))
                 : services.store().history().execution(id);
         return found.map(maybe -> {
             Execution execution = maybe.orElseThrow(() -> OperationException.notFound("execution", id));

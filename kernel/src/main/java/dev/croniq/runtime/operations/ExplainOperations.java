@@ -13,7 +13,7 @@ record ExplainOperations(Services services) implements Explanations {
         caller.require(Scope.EXECUTIONS_READ);
         caller.requireJob(request.jobKey());
         return services.scheduler()
-                .ask(engine -> new Inquiry(services, engine, request.jobKey()))
+                .read(engine -> new Inquiry(services, engine, request.jobKey()))
                 .compose(inquiry -> inquiry.answer(request.at()));
     }
 }

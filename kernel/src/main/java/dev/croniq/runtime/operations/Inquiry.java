@@ -223,7 +223,7 @@ final class Inquiry {
             return Future.succeededFuture(skipped.get().and(elsewhere));
         }
         return services.scheduler()
-                .ask(engine -> engine.obstacle(worst.id()))
+                .read(engine -> engine.obstacle(worst.id()))
                 .map(obstacle -> findings.of(worst, obstacle.orElse(null)))
                 .map(finding -> lastByRunner.size() > 1 && succeeded > 0 ? finding.and(elsewhere) : finding)
                 .map(finding -> backfilled && skipped.isPresent()

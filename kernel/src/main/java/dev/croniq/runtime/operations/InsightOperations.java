@@ -73,7 +73,7 @@ record InsightOperations(Services services) implements Insights {
             return last.isPresent()
                     ? Future.succeededFuture(stats)
                     : services.scheduler()
-                            .ask(engine -> engine.catalog().job(key))
+                            .read(engine -> engine.catalog().job(key))
                             .map(stats);
         });
     }

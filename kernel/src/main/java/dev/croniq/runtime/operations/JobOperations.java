@@ -131,7 +131,7 @@ record JobOperations(Services services) implements Jobs {
                 .skips(request.jobKey(), request.since(), request.until(), limit)
                 .compose(skips -> skips.isEmpty()
                         ? services.scheduler()
-                                .ask(engine -> engine.catalog().job(request.jobKey()))
+                                .read(engine -> engine.catalog().job(request.jobKey()))
                                 .map(skips)
                         : Future.succeededFuture(skips));
     }
@@ -141,7 +141,7 @@ record JobOperations(Services services) implements Jobs {
         if (request.entity() == Tags.Entity.RUNNERS) {
             caller.require(Scope.RUNNERS_READ);
             return services.scheduler()
-                    .ask(engine -> engine.work().runners())
+                    .read(engine -> engine.work().runners())
                     .map(runners -> count(
                             runners.stream().map(runner -> runner.profile().tags())));
         }

@@ -133,7 +133,7 @@ public final class KernelOperations implements Operations {
                 services.configuration().loader(),
                 services.clock(),
                 () -> services.scheduler()
-                        .ask(engine -> engine.catalog().calendars().stream()
+                        .read(engine -> engine.catalog().calendars().stream()
                                 .map(Defined::value)
                                 .toList()));
     }

@@ -102,7 +102,8 @@ final class ReloadOperations implements Reload {
                 .tell(engine -> {
                     engine.applyFile(
                             reading.file().definitions(), reading.file().secrets());
-                    configuration.adopt(reading.file());
+                    // After a failed commit the next term starts from the old file, as the caller is told.
+                    engine.afterCommit(() -> configuration.adopt(reading.file()));
                     engine.audit(services.auditor().event(caller, "config.reload", "config", "croniqfile", diff));
                 })
                 .onSuccess(applied -> configuration.reloadEnded(ReloadResult.SUCCESS, null));

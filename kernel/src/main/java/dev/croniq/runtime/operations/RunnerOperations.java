@@ -20,7 +20,7 @@ record RunnerOperations(Services services) implements Runners {
     public Future<List<RunnerView>> list(Caller caller, Operation.None request) {
         caller.require(Scope.RUNNERS_READ);
         return services.scheduler()
-                .ask(engine -> engine.work().runners())
+                .read(engine -> engine.work().runners())
                 .map(runners -> runners.stream().map(RunnerOperations::view).toList());
     }
 

@@ -41,7 +41,7 @@ record ScheduleOperations(Services services) implements Schedules {
         }
         caller.requireJob(key);
         return services.scheduler()
-                .ask(engine -> engine.catalog().findJob(key))
+                .read(engine -> engine.catalog().findJob(key))
                 .map(job -> views(job.stream().toList()));
     }
 
@@ -49,7 +49,7 @@ record ScheduleOperations(Services services) implements Schedules {
     public Future<ScheduleView> get(Caller caller, Id request) {
         caller.require(Scope.SCHEDULES_READ);
         return services.scheduler()
-                .ask(engine -> find(engine, caller, request.id()))
+                .read(engine -> find(engine, caller, request.id()))
                 .map(Found::view);
     }
 

@@ -33,7 +33,7 @@ record ServerOperations(
 
     @Override
     public Future<Health> health(Caller caller, Operation.None request) {
-        return promptly(services.scheduler().ask(engine -> {
+        return promptly(services.scheduler().read(engine -> {
             Map<RunnerReport.Status, Long> runners = engine.work().runners().stream()
                     .collect(Collectors.groupingBy(RunnerReport::status, Collectors.counting()));
             Instant since = engine.maintenance().activeSince(engine.now());
@@ -52,7 +52,7 @@ record ServerOperations(
     public Future<Ready> ready(Caller caller, Operation.None request) {
         // An idle scheduler commits nothing, so only a read can tell whether the store is there.
         return promptly(services.scheduler()
-                .ask(Engine::now)
+                .read(Engine::now)
                 .compose(now -> services.store().documents().find(ANY_DOCUMENT))
                 .map(new Ready("leader")));
     }
@@ -76,7 +76,7 @@ record ServerOperations(
 
     @Override
     public Future<MaintenanceView> maintenance(Caller caller, Operation.None request) {
-        return services.scheduler().ask(ServerOperations::maintenanceOf);
+        return services.scheduler().read(ServerOperations::maintenanceOf);
     }
 
     @Override
@@ -124,7 +124,7 @@ record ServerOperations(
                 .countDeadLetters(JobSelection.ALL)
                 .compose(letters -> channels.all()
                         .compose(alertChannels -> services.scheduler()
-                                .ask(engine -> new Checkup(
+                                .read(engine -> new Checkup(
                                         services.configuration(),
                                         engine.catalog().jobs(),
                                         engine.work().runners(),

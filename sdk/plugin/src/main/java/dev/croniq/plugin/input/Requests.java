@@ -26,6 +26,9 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -99,7 +102,12 @@ public final class Requests {
         if (body.length() > MAX_BYTES) {
             throw tooLarge();
         }
-        JsonParser parser = STRICT.createParser(body.length() == 0 ? EMPTY_OBJECT : body.getBytes());
+        // Jackson's own decoding would replace what is no UTF-8.
+        CharBuffer text = StandardCharsets.UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(body.length() == 0 ? EMPTY_OBJECT : body.getBytes()));
+        int start = text.get(0) == '\uFEFF' ? 1 : 0;
+        JsonParser parser = STRICT.createParser(text.array(), start, text.length() - start);
         return parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
     }
 
@@ -154,6 +162,7 @@ public final class Requests {
                     .getFactory()
                     .setStreamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
+                            .maxNameLength(MAX_BYTES)
                             .build());
         }
     }

@@ -113,7 +113,10 @@ final class CommitLog {
                 return Future.succeededFuture();
             }
         }
-        return apply().otherwiseEmpty();
+        return apply().onFailure(fault -> LOG.warn(
+                        "The commit log could not be applied before the stop; the next start applies it: {}",
+                        fault.getMessage()))
+                .otherwiseEmpty();
     }
 
     /** Callers share a round until it begins. */
