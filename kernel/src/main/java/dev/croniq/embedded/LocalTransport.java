@@ -143,7 +143,8 @@ public record LocalTransport(Operations operations) implements Transport {
                 .maxInflight(poll.maxInflight())
                 .acks(poll.acks().stream().map(LocalTransport::request).toList())
                 .waitMs(poll.waitMs())
-                .recall(poll.recall());
+                .recall(poll.recall())
+                .masksSecrets(true);
         Optional.ofNullable(poll.inflight()).ifPresent(request::inflight);
         Optional.ofNullable(poll.jobKeys()).ifPresent(request::jobKeys);
         return request.build();

@@ -2,6 +2,7 @@ package dev.croniq.engine;
 
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param cancel attempts that the runner must stop
  */
 public record Delivery(List<Assignment> work, List<UUID> cancel) {
-    /** @param command as the job has it now; it is never stored with the execution, as it may hold secrets */
+    /**
+     * @param command as the job has it now; it is never stored with the execution, as it may hold secrets
+     * @param secrets those in the command
+     */
     public record Assignment(
             Execution execution,
             Duration timeout,
             @Nullable Command command,
+            Secrets secrets,
             @Nullable Map<String, String> state) {}
 }

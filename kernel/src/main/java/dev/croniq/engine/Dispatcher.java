@@ -18,6 +18,7 @@ final class Dispatcher {
     private final Journal journal;
     private final Backlog backlog;
     private final Executions executions;
+    private final GivenSecrets secrets;
 
     private final NavigableSet<Poll> open = new TreeSet<>(Poll.BY_DEADLINE);
     /** Polls that can take more, the one served longest ago first, so that work spreads. */
@@ -26,11 +27,12 @@ final class Dispatcher {
     private final Set<Poll> toAnswer = new LinkedHashSet<>();
     private long arrivals;
 
-    Dispatcher(Time time, Journal journal, Backlog backlog, Executions executions) {
+    Dispatcher(Time time, Journal journal, Backlog backlog, Executions executions, GivenSecrets secrets) {
         this.time = time;
         this.journal = journal;
         this.backlog = backlog;
         this.executions = executions;
+        this.secrets = secrets;
     }
 
     void open(Poll poll, int room, long waitMillis) {
@@ -159,11 +161,15 @@ final class Dispatcher {
         poll.runner.polls.remove(poll);
     }
 
-    private static Delivery deliveryFor(Poll poll) {
+    private Delivery deliveryFor(Poll poll) {
         List<Delivery.Assignment> work = new ArrayList<>(poll.given.size());
         for (Run run : poll.given) {
             work.add(new Delivery.Assignment(
-                    run.execution, run.timeout(), run.job.job().command(), run.job.status.state()));
+                    run.execution,
+                    run.timeout(),
+                    run.job.job().command(),
+                    secrets.give(run, poll.masksSecrets),
+                    run.job.status.state()));
         }
         List<UUID> cancel = List.copyOf(poll.runner.toStop);
         poll.runner.lettingGo.addAll(cancel);

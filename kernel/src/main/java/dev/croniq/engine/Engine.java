@@ -42,6 +42,7 @@ public final class Engine {
     private final Journal journal = new Journal();
     private final Backlog backlog;
     private final Executions executions;
+    private final GivenSecrets givenSecrets;
     private final Dispatcher dispatcher;
     private final Roster roster;
     private final Firing firing;
@@ -65,7 +66,8 @@ public final class Engine {
         time = new Time(now, random);
         backlog = new Backlog(time);
         executions = new Executions(time, journal, backlog);
-        dispatcher = new Dispatcher(time, journal, backlog, executions);
+        givenSecrets = new GivenSecrets(journal, executions);
+        dispatcher = new Dispatcher(time, journal, backlog, executions, givenSecrets);
         roster = new Roster(time, journal, settings, executions, dispatcher::wake);
         Admission admission = new Admission(time, journal, executions, roster);
         firing = new Firing(time, journal, admission);
@@ -79,7 +81,8 @@ public final class Engine {
                 executions,
                 roster,
                 dispatcher,
-                new Boots(time, journal, roster, cues, snapshot));
+                new Boots(time, journal, roster, cues, snapshot),
+                givenSecrets);
         jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
         chains = new Chains(time, journal, cues, snapshot);
 
@@ -105,6 +108,7 @@ public final class Engine {
         snapshot.cursors().forEach(jobs::restore);
         applyFile(setup.file(), setup.secrets());
         restoreExecutions(snapshot);
+        givenSecrets.restore(snapshot);
         jobs.dropLeftovers();
         nextSweep = now.monotonicMillis();
     }
@@ -161,6 +165,7 @@ public final class Engine {
     public void applyFile(Definitions file, Secrets secrets) {
         backlog.limitGroups(file.groups());
         alerts.setRules(file.alertRules());
+        givenSecrets.use(secrets);
         catalog.applyFile(file, secrets);
     }
 

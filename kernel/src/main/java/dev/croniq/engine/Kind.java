@@ -21,6 +21,7 @@ enum Kind {
     CHAIN("chain"),
     BACKFILL("backfill"),
     BACKFILL_SLOTS("backfill-slots"),
+    SECRETS_CHECK("secrets-check"),
     MAINTENANCE("maintenance");
 
     final String stored;

@@ -1,5 +1,6 @@
 package dev.croniq.engine;
 
+import dev.croniq.plugin.model.Secrets;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ final class Lease {
 
     /** The size of what the runner has logged under this lease. */
     long output;
+
+    /** Those that the attempt was given; null if they are no longer known. */
+    @Nullable
+    Secrets secrets = Secrets.NONE;
 
     long renewedAt;
     Receipt receipt;

@@ -23,6 +23,7 @@ public final class Poll {
     final Runner runner;
     final Set<String> capabilities;
     final KeyFilter filter;
+    final boolean masksSecrets;
     final Reply reply;
     final List<Run> given = new ArrayList<>();
 
@@ -33,9 +34,10 @@ public final class Poll {
     @Nullable
     OperationException refusal;
 
-    Poll(Runner runner, List<String> capabilities, KeyFilter filter, Reply reply) {
+    Poll(Runner runner, PollRequest request, KeyFilter filter, Reply reply) {
         this.runner = runner;
-        this.capabilities = new HashSet<>(capabilities);
+        this.capabilities = new HashSet<>(request.capabilities());
+        this.masksSecrets = request.masksSecrets();
         this.filter = filter;
         this.reply = reply;
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param inflight all that it holds; null if it does not say
  * @param maxWait how long it is willing to wait; null leaves that to the server
  * @param recall has the runner's other open polls answered now, with no work, as when it begins to drain
+ * @param masksSecrets the runner hides an attempt's secrets itself
  */
 @RecordBuilder
 public record PollRequest(
@@ -32,7 +33,8 @@ public record PollRequest(
         List<Ack> acks,
         @Nullable Duration maxWait,
         boolean recall,
-        @Nullable Boot boot)
+        @Nullable Boot boot,
+        boolean masksSecrets)
         implements PollRequestBuilder.With {
 
     /** The last boot of the runner's host. An uptime, unlike a time, does not depend on that host's clock. */

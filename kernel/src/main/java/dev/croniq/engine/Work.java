@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Ids;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Work {
     /** Of one attempt, so that a job that prints without end cannot fill the store. */
     static final long MOST_OUTPUT = 256L << 20;
+
+    /** Of an error or a line of output. */
+    public static final int LONGEST_TEXT = 16_384;
 
     private static final Duration LONGEST_POLL = Duration.ofSeconds(30);
 
@@ -40,6 +45,7 @@ public final class Work {
     private final Roster roster;
     private final Dispatcher dispatcher;
     private final Boots boots;
+    private final GivenSecrets secrets;
     private final long leaseMillis;
 
     Work(
@@ -49,13 +55,15 @@ public final class Work {
             Executions executions,
             Roster roster,
             Dispatcher dispatcher,
-            Boots boots) {
+            Boots boots,
+            GivenSecrets secrets) {
         this.time = time;
         this.backlog = backlog;
         this.executions = executions;
         this.roster = roster;
         this.dispatcher = dispatcher;
         this.boots = boots;
+        this.secrets = secrets;
         this.leaseMillis = settings.leaseTtl().toMillis();
     }
 
@@ -82,7 +90,7 @@ public final class Work {
         if (request.recall()) {
             dispatcher.recall(runner);
         }
-        Poll poll = new Poll(runner, request.capabilities(), runner.filter, reply);
+        Poll poll = new Poll(runner, request, runner.filter, reply);
         dispatcher.open(poll, room, waitMillis(request, room));
         return poll;
     }
@@ -126,6 +134,14 @@ public final class Work {
         return hold;
     }
 
+    /** Makes a text that the attempt reports fit to be stored. Any thread may apply it. */
+    public UnaryOperator<String> censor(UUID executionId) {
+        Run run = executions.find(executionId);
+        UnaryOperator<String> mask = secrets.mask(run == null ? null : run.lease);
+        // Masked before it is cut, or half a secret would be left.
+        return text -> Texts.cut(mask.apply(text), LONGEST_TEXT);
+    }
+
     /** By id. */
     public List<RunnerReport> runners() {
         return roster.all().stream().map(roster::report).toList();
@@ -144,6 +160,7 @@ public final class Work {
             judge(run, requireNonNull(run.lease));
         }
         roster.sweep();
+        secrets.sweep();
         Stream<KeyFilter> ofLiveRunners = roster.all().stream()
                 .filter(runner -> !runner.lost && runner.filter != null)
                 .map(runner -> runner.filter);
@@ -191,7 +208,9 @@ public final class Work {
         }
         runner.toStop.remove(run.id());
         runner.lettingGo.add(run.id());
-        String error = requireNonNullElse(ack.error(), "the runner gave no reason");
+        String error = ack.error() == null
+                ? "the runner gave no reason"
+                : censor(run.id()).apply(ack.error());
         switch (ack.result()) {
             case SUCCESS -> executions.succeed(run, ack.durationMs(), ack.state());
             case FAILURE -> executions.fail(run, ack.durationMs(), error, false);

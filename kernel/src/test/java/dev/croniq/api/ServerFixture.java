@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ServerFixture {
     static final Instant START = Instant.parse("2031-03-03T10:00:30Z");
     static final String SECRET = "s3cret-token";
-    private static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
+    static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
 
     @TempDir
     Path folder;
@@ -58,7 +58,7 @@ abstract class ServerFixture {
                         "CRONIQ_ENV",
                         "staging"))
                 .clock(() -> now)
-                .listen("127.0.0.1:0")
+                .listen(address())
                 .start();
         nobody = new Api(Client.at(croniq.url().getPort()));
         admin = new Api(nobody.client().key(KEY));
@@ -71,6 +71,10 @@ abstract class ServerFixture {
 
     Croniq.Builder configure(Croniq.Builder builder) {
         return builder;
+    }
+
+    String address() {
+        return "127.0.0.1:0";
     }
 
     String moreCroniqfile() {

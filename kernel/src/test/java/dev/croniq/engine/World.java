@@ -67,7 +67,8 @@ final class World {
                 List.of(),
                 Duration.ZERO,
                 false,
-                null);
+                null,
+                false);
     }
 
     <T> T ask(Function<Engine, T> command) {

@@ -1,5 +1,6 @@
 package dev.croniq.runtime.operations;
 
+import static dev.croniq.engine.Work.LONGEST_TEXT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Ack.Result;
@@ -29,12 +30,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 record WorkOperations(Services services) implements Work {
     private static final int MOST_INFLIGHT = 10_000;
     private static final int MOST_JOB_KEYS = 100_000;
-    private static final int TEXT_LENGTH = 16_384;
+
     private static final int LEVEL_LENGTH = 16;
     private static final int LINE_OVERHEAD = 40;
 
@@ -64,15 +66,19 @@ record WorkOperations(Services services) implements Work {
                                 : Checks.atMost("inflight", inflight, 2 * MOST_INFLIGHT).stream()
                                         .map(WorkOperations::id)
                                         .toList())
-                .acks(acks.stream().map(this::result).toList())
+                .acks(acks.stream().map(WorkOperations::result).toList())
                 .maxWait(waitMs == null ? null : Duration.ofMillis(notNegative("wait_ms", waitMs)))
                 .recall(Boolean.TRUE.equals(request.recall()))
                 .boot(boot(request))
+                .masksSecrets(Boolean.TRUE.equals(request.masksSecrets()))
                 .build();
         return services.scheduler()
                 .poll(poll, abandoned)
                 .map(delivery -> new Work.Delivery(
-                        delivery.work().stream().map(WorkOperations::item).toList(), delivery.cancel()));
+                        delivery.work().stream()
+                                .map(work -> item(work, poll.masksSecrets()))
+                                .toList(),
+                        delivery.cancel()));
     }
 
     @Override
@@ -106,24 +112,35 @@ record WorkOperations(Services services) implements Work {
         caller.require(Scope.WORK_EVENTS);
         UUID id = request.executionId();
         Instant now = services.clock().instant();
-        List<LogLine> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH).stream()
-                .map(line -> logLine(line, now))
-                .toList();
+        List<Line> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH);
         long size = lines.stream()
-                .mapToLong(line -> LINE_OVERHEAD + line.message().length() + Checks.size(line.fields()))
+                .mapToLong(line -> LINE_OVERHEAD
+                        + Math.min(line.message().length(), LONGEST_TEXT)
+                        + Checks.size(requireNonNullElse(line.fields(), Map.of())))
                 .sum();
         return services.scheduler()
-                .ask(engine -> engine.work().noteOutput(caller.id(), id, size))
-                .compose(hold -> requireHeld(
-                        hold,
-                        id,
-                        id.toString(),
-                        OperationException.forbidden("no runner of this client holds the execution")))
-                .compose(held -> Ids.isEphemeral(id) || lines.isEmpty()
+                .ask(engine -> new Noted(
+                        engine.work().noteOutput(caller.id(), id, size),
+                        engine.work().censor(id)))
+                .compose(noted -> requireHeld(
+                                noted.hold(),
+                                id,
+                                id.toString(),
+                                OperationException.forbidden("no runner of this client holds the execution"))
+                        .map(held -> noted.censor()))
+                .compose(censor -> Ids.isEphemeral(id) || lines.isEmpty()
                         ? Future.succeededFuture()
-                        : services.store().logs().append(id, lines))
+                        : services.store()
+                                .logs()
+                                .append(
+                                        id,
+                                        lines.stream()
+                                                .map(line -> logLine(line, now, censor))
+                                                .toList()))
                 .map(new Accepted(lines.size()));
     }
+
+    private record Noted(Hold hold, UnaryOperator<String> censor) {}
 
     private Future<Void> requireHeld(Hold hold, UUID id, String shownId, OperationException notHeld) {
         return switch (hold) {
@@ -139,7 +156,7 @@ record WorkOperations(Services services) implements Work {
     }
 
     /** An ack is cut to size rather than refused, since refusing it would lose the result. */
-    private dev.croniq.engine.Ack result(Work.Ack ack) {
+    private static dev.croniq.engine.Ack result(Work.Ack ack) {
         UUID id = id(ack.executionId());
         Long duration =
                 ack.durationMs() == null ? null : Math.max(0, Math.min(ack.durationMs(), Durations.LONGEST.toMillis()));
@@ -148,7 +165,7 @@ record WorkOperations(Services services) implements Work {
             case FAILURE -> Boolean.TRUE.equals(ack.permanent()) ? Result.PERMANENT_FAILURE : Result.FAILURE;
             case CANCELLED -> Result.CANCELLED;
         };
-        String error = ack.error() == null ? null : text(ack.error());
+        String error = ack.error();
         if (result == Result.SUCCESS && ack.state() != null && !Checks.isSmall(ack.state())) {
             result = Result.PERMANENT_FAILURE;
             error = "it succeeded, but its new state is larger than %d KiB".formatted(Checks.MAP_SIZE >> 10);
@@ -156,19 +173,14 @@ record WorkOperations(Services services) implements Work {
         return new dev.croniq.engine.Ack(id, result, error, duration, ack.state());
     }
 
-    private LogLine logLine(Line line, Instant now) {
+    private static LogLine logLine(Line line, Instant now, UnaryOperator<String> censor) {
         Map<String, String> fields = Map.of();
         if (line.fields() != null && !line.fields().isEmpty()) {
             fields = new LinkedHashMap<>(line.fields());
-            fields.replaceAll((name, value) -> text(value));
+            fields.replaceAll((name, value) -> censor.apply(value));
         }
         String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
-        return new LogLine(0, now, level, text(line.message()), fields);
-    }
-
-    /** Masked before it is cut, or half a secret would be left. */
-    private String text(String text) {
-        return Texts.cut(services.secrets().mask(text), TEXT_LENGTH);
+        return new LogLine(0, now, level, censor.apply(line.message()), fields);
     }
 
     private static PollRequest.@Nullable Boot boot(Work.Poll request) {
@@ -200,12 +212,15 @@ record WorkOperations(Services services) implements Work {
         return jobKeys;
     }
 
-    private static Item item(Assignment work) {
+    private static Item item(Assignment work, boolean runnerMasks) {
         Execution execution = work.execution();
         Map<String, String> metadata = execution.metadata();
         if (work.command() != null) {
             metadata = new LinkedHashMap<>(metadata);
             metadata.put(Command.METADATA_KEY, Json.write(work.command()));
+            if (runnerMasks && !work.secrets().isEmpty()) {
+                metadata.put(Command.SECRETS_KEY, Json.write(work.secrets().texts()));
+            }
         }
         return new Item(
                 execution.id(),

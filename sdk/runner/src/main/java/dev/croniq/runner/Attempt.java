@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,6 +41,7 @@ final class Attempt implements JobContext, Runnable {
     private @Nullable Thread thread;
     private @Nullable AttemptLog log;
     private @Nullable List<Runnable> cancelActions;
+    private volatile Mask mask = Mask.NONE;
     private volatile @Nullable Stop stop;
     private volatile @Nullable Map<String, String> newState;
 
@@ -55,6 +57,7 @@ final class Attempt implements JobContext, Runnable {
         Throwable failure = null;
         try {
             if (enter()) {
+                mask = Mask.of(work.metadata());
                 stage = requireNonNull(handler.handle(this), "the handler returned null in place of a stage");
             }
         } catch (Throwable e) {
@@ -117,8 +120,8 @@ final class Attempt implements JobContext, Runnable {
             log(Level.ERROR, trace.toString().stripTrailing());
             LOG.warn("Attempt {} of {} failed (execution {})", attempt(), jobKey(), executionId(), failure);
         }
-        String error =
-                Text.clean(Text.shorten(foreseen ? Failures.describe(failure) : failure.toString(), ERROR_CHARS));
+        String error = Text.clean(
+                Text.shorten(mask.apply(foreseen ? Failures.describe(failure) : failure.toString()), ERROR_CHARS));
         return new Ack(executionId(), Ack.Status.FAILURE, error, durationMs, failure instanceof PermanentFailure, null);
     }
 
@@ -192,7 +195,16 @@ final class Attempt implements JobContext, Runnable {
             }
             open = log;
         }
-        open.add(level, String.valueOf(message), fields);
+        open.add(level, mask.apply(String.valueOf(message)), masked(fields));
+    }
+
+    private Map<String, String> masked(Map<String, String> fields) {
+        if (fields.isEmpty()) {
+            return fields;
+        }
+        Map<String, String> masked = new LinkedHashMap<>(fields);
+        masked.replaceAll((name, value) -> mask.apply(String.valueOf(value)));
+        return masked;
     }
 
     @Override

@@ -33,10 +33,7 @@ final class Text {
         return text.length() <= limit ? text : text.substring(0, cut(text, 0, limit - 1)) + "…";
     }
 
-    /**
-     * Where a piece of at most {@code limit} characters ends. It prefers white space, since the server cannot mask a
-     * secret that is cut in two.
-     */
+    /** Where a piece of at most {@code limit} characters ends. It prefers white space. */
     static int cut(String text, int from, int limit) {
         int end = from + limit;
         if (end >= text.length()) {

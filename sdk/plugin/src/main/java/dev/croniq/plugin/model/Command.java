@@ -2,8 +2,12 @@ package dev.croniq.plugin.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +41,9 @@ public record Command(
 
     public static final String METADATA_KEY = "__runner_exec";
 
+    /** For a runner that masks: a JSON array of the texts to hide in what the attempt reports. */
+    public static final String SECRETS_KEY = "__secrets";
+
     public enum Kind {
         SHELL,
         EXEC,
@@ -45,5 +52,15 @@ public record Command(
 
     public static Command shell(String command) {
         return CommandBuilder.builder().kind(Kind.SHELL).command(command).build();
+    }
+
+    /** Every text of it that may hold a secret. */
+    public List<String> texts() {
+        List<String> texts = new ArrayList<>();
+        Stream.of(command, stdin, url, body).filter(Objects::nonNull).forEach(texts::add);
+        Optional.ofNullable(argv).ifPresent(texts::addAll);
+        Optional.ofNullable(env).map(Map::values).ifPresent(texts::addAll);
+        Optional.ofNullable(headers).map(Map::values).ifPresent(texts::addAll);
+        return texts;
     }
 }

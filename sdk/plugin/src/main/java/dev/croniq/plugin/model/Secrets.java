@@ -72,20 +72,40 @@ public final class Secrets {
         return values.isEmpty();
     }
 
+    /** Those that the command holds. */
+    public Secrets usedBy(Command command) {
+        List<String> texts = command.texts();
+        return of(values.stream()
+                .filter(value -> texts.stream()
+                        .anyMatch(
+                                text -> value.length() < SHORTEST_IN_TEXT ? text.equals(value) : text.contains(value)))
+                .toList());
+    }
+
+    /** All that {@link #mask(String)} looks for, sorted: the values, and their parts. */
+    public List<String> texts() {
+        return Stream.concat(values.stream(), searched.stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     public String mask(String text) {
-        if (values.isEmpty()) {
+        return mask(text, NONE);
+    }
+
+    /** Masks these secrets and the others in one pass. */
+    public String mask(String text, Secrets others) {
+        if (isEmpty() && others.isEmpty()) {
             return text;
         }
-        if (values.contains(text)) {
+        if (values.contains(text) || others.values.contains(text)) {
             return MASK;
         }
         // Secrets may overlap: replacing one at a time would leave a part of the other.
         BitSet hidden = new BitSet();
-        for (String secret : searched) {
-            for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
-                hidden.set(at, at + secret.length());
-            }
-        }
+        mark(text, hidden);
+        others.mark(text, hidden);
         if (hidden.isEmpty()) {
             return text;
         }
@@ -96,6 +116,14 @@ public final class Secrets {
             shownFrom = hidden.nextClearBit(at);
         }
         return masked.append(text, shownFrom, text.length()).toString();
+    }
+
+    private void mark(String text, BitSet hidden) {
+        for (String secret : searched) {
+            for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
+                hidden.set(at, at + secret.length());
+            }
+        }
     }
 
     /** The job as it may be shown or stored. */

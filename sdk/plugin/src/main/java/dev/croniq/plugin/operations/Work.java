@@ -30,6 +30,7 @@ public interface Work {
      * @param recall has the runner's other open polls answered now, with no work
      * @param bootId the same until its host boots again
      * @param uptimeMs how long ago that boot was
+     * @param masksSecrets it hides the secrets that an attempt's metadata names, in all that it reports
      */
     @RecordBuilder
     record Poll(
@@ -45,7 +46,8 @@ public interface Work {
             @Nullable Long waitMs,
             @Nullable Boolean recall,
             @Nullable String bootId,
-            @Nullable Long uptimeMs) {}
+            @Nullable Long uptimeMs,
+            @Nullable Boolean masksSecrets) {}
 
     /**
      * @param runnerId required, except inside a poll

@@ -3,11 +3,13 @@ package dev.croniq.runner.shell;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.JobFailure;
+import dev.croniq.runner.Mask;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -44,13 +46,14 @@ final class CommandHandler implements Handler {
         Launcher.Launch launch = launcher.start(command, job);
         Process process = launch.process();
         var errors = new ErrorTail();
+        Mask mask = Mask.of(job.metadata()).and(apiKey == null ? List.of() : List.of(apiKey));
         var spare = new SpareReaders(process);
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
-            var out = new Output(stdout, 1, line -> job.log(JobContext.Level.INFO, masked(line)));
-            var err = new Output(stderr, 0, line -> {
-                job.log(JobContext.Level.WARN, masked(line));
-                errors.add(masked(line));
+            var out = new Output(stdout, 1, mask, line -> job.log(JobContext.Level.INFO, line));
+            var err = new Output(stderr, 0, mask, line -> {
+                job.log(JobContext.Level.WARN, line);
+                errors.add(line);
             });
             // When a process exits, the JDK copies its pipes into memory for as long as anything writes to them, as a
             // background child may for ever. It needs the streams' locks to begin.
@@ -120,11 +123,7 @@ final class CommandHandler implements Handler {
         return !job.isCancelled();
     }
 
-    private String masked(String line) {
-        return apiKey == null ? line : line.replace(apiKey, "***");
-    }
-
-    /** The last lines of error output, about 400 characters. They stay whole, so that the server can mask secrets. */
+    /** The last lines of error output, about 400 characters. They stay whole, so that the server can mask other secrets. */
     private static final class ErrorTail {
         private static final int CHARS = 400;
         private static final int LONGEST_LINE = 2_000;

@@ -2,6 +2,7 @@ package dev.croniq.runner.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.runner.Mask;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -45,8 +46,9 @@ public final class Hook {
         boolean exited = false;
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
-            var out = new Output(stdout, 1, line -> {});
-            var err = new Output(stderr, 0, line -> lastError.updateAndGet(last -> line.isBlank() ? last : line));
+            var out = new Output(stdout, 1, Mask.NONE, line -> {});
+            var err = new Output(
+                    stderr, 0, Mask.NONE, line -> lastError.updateAndGet(last -> line.isBlank() ? last : line));
             // The locks keep the JDK from copying what a background child goes on writing.
             synchronized (stdout) {
                 synchronized (stderr) {

@@ -1,12 +1,13 @@
 package dev.croniq.runner.shell;
 
+import dev.croniq.runner.Mask;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 
-/** Cuts one of a command's output streams into lines, in fixed memory. Bytes that are not UTF-8 become U+FFFD. */
+/** Cuts one of a command's output streams into masked lines, in fixed memory. Bytes that are not UTF-8 become U+FFFD. */
 final class Output {
     /** The longest message that the server takes. */
     private static final int LINE_BYTES = 16_384;
@@ -15,15 +16,20 @@ final class Output {
     private static final int PIPE_BYTES = 1 << 20;
 
     private final InputStream stream;
+    private final Mask mask;
     private final Consumer<String> lines;
     private final byte[] buffer = new byte[LINE_BYTES];
     private int length;
     private int toSkip;
 
+    /** The end of a broken line, if a secret may begin in it. */
+    private String heldBack = "";
+
     /** @param preamble how many of the first bytes are not the command's */
-    Output(InputStream stream, int preamble, Consumer<String> lines) {
+    Output(InputStream stream, int preamble, Mask mask, Consumer<String> lines) {
         this.stream = stream;
         this.toSkip = preamble;
+        this.mask = mask;
         this.lines = lines;
     }
 
@@ -57,7 +63,7 @@ final class Output {
         for (int count = read(); count > 0 && total < PIPE_BYTES; count = read()) {
             total += count;
         }
-        if (length > 0) {
+        if (length > 0 || !heldBack.isEmpty()) {
             emit(0, length);
             length = 0;
         }
@@ -74,13 +80,13 @@ final class Output {
         }
         if (start == 0 && end == buffer.length) {
             start = cut();
-            emit(0, start);
+            emitPiece(start);
         }
         length = end - start;
         System.arraycopy(buffer, start, buffer, 0, length);
     }
 
-    /** Where to break an overlong line: between words, since half a secret cannot be masked, or else between characters. */
+    /** Where to break an overlong line: between words, or else between characters. */
     private int cut() {
         for (int at = buffer.length; at > buffer.length - 1_024; at--) {
             byte last = buffer[at - 1];
@@ -96,6 +102,23 @@ final class Output {
     }
 
     private void emit(int from, int to) {
-        lines.accept(new String(buffer, from, to - from, StandardCharsets.UTF_8));
+        lines.accept(mask.apply(take(from, to)));
+    }
+
+    private void emitPiece(int to) {
+        String head = take(0, to);
+        int settled = mask.settled(head);
+        // Secrets that overlap without end must not fill the memory.
+        int end = head.length() - settled > PIPE_BYTES ? head.length() : settled;
+        heldBack = head.substring(end);
+        if (end > 0) {
+            lines.accept(mask.apply(head.substring(0, end)));
+        }
+    }
+
+    private String take(int from, int to) {
+        String text = heldBack.concat(new String(buffer, from, to - from, StandardCharsets.UTF_8));
+        heldBack = "";
+        return text;
     }
 }

@@ -30,6 +30,7 @@ final class Requests {
         out.writeNumberField("max_inflight", poll.maxInflight());
         out.writeNumberField("wait_ms", poll.waitMs());
         flag(out, "recall", poll.recall());
+        flag(out, "masks_secrets", true);
         out.writeArrayFieldStart("acks");
         for (Ack ack : poll.acks()) {
             ack(out, ack);

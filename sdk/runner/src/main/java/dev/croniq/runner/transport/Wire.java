@@ -35,6 +35,10 @@ public final class Wire {
         return read(json.getBytes(StandardCharsets.UTF_8), Wire::object);
     }
 
+    public static List<String> readStrings(String json) throws IOException {
+        return read(json.getBytes(StandardCharsets.UTF_8), in -> list(in, JsonParser::getText));
+    }
+
     static byte[] write(Writer writer) throws IOException {
         var bytes = new ByteArrayOutputStream(512);
         try (JsonGenerator out = JSON.createGenerator(bytes)) {

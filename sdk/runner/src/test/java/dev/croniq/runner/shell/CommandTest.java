@@ -63,6 +63,20 @@ class CommandTest extends ShellFixture {
     }
 
     @Test
+    void aSecretIsMaskedWhereverAnOverlongLineIsBroken() {
+        String secret = "open, sesame größe";
+        String huge = "key " + "Z9".repeat(20_000);
+        var metadata = exec(
+                "for n in $(seq 16360 16386); do printf \"%${n}s\" | tr ' ' .; echo \"$S.\"; done; echo \"<$HUGE>\" >&2; false",
+                "env", Map.of("S", secret, "HUGE", huge));
+        metadata.put("__secrets", "[\"%s\", \"%s\"]".formatted(secret, huge));
+        String id = submit(metadata, Duration.ZERO);
+
+        assertThat(server.result(id).error()).isEqualTo("exit 1: <\n***>");
+        assertThat(String.join("", server.lines(id)).replaceAll("[.<>]", "")).isEqualTo("***".repeat(28));
+    }
+
+    @Test
     void execPassesArgumentsAndOddVariablesUntouched() {
         String words =
                 submit("", "kind", "exec", "argv", List.of("printf", "%s\\n", "a b", "$HOME", "it's *", "größe 😀"));
