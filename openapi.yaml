@@ -3201,6 +3201,7 @@ components:
         acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}
         wait_ms: {type: [integer, 'null'], minimum: 0}
         recall: {type: [boolean, 'null'], description: Has the runner's other open polls answered now.}
+        masks_secrets: {type: [boolean, 'null'], description: 'It masks the texts that metadata.__secrets lists, in all that it reports.'}
 
     Delivery:
       type: object

@@ -124,7 +124,8 @@ class TransportTest {
         Received call = expectPoll();
         assertThat(call.body).isEqualTo(new JsonObject("""
                 {"runner_id": "r1", "instance_id": "i1", "boot_id": "b1", "capabilities": ["gpu"], "tags": [],
-                 "job_keys": ["a:*"], "inflight": ["e1"], "max_inflight": 3, "wait_ms": 50, "recall": true, "capacity": 8,
+                 "job_keys": ["a:*"], "inflight": ["e1"], "max_inflight": 3, "wait_ms": 50, "recall": true,
+                 "masks_secrets": true, "capacity": 8,
                  "acks": [{"execution_id": "e0", "status": "failure", "error": "naïve 😀", "duration_ms": 12,
                            "permanent": true, "state": {"n": "1"}}]}"""));
         String large = "é".repeat(200_000);
