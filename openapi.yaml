@@ -3413,13 +3413,14 @@ components:
 
     ApiClient:
       type: object
-      required: [client_id, name, scopes, job_keys, capabilities, is_active, created_at, managed_by]
+      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, is_active, created_at, managed_by]
       properties:
         client_id: {type: string}
         name: {type: string}
         scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
         job_keys: {type: array, items: {type: string}, description: Globs of the jobs that it may see and touch. None means all.}
         capabilities: {type: array, items: {type: string}, description: Those that its runners may offer. None means any.}
+        runner_ids: {type: array, items: {type: string}, description: 'Globs of the ids that its runners may have. None means any, but a client with other limits then gets no pinned jobs.'}
         is_active: {type: boolean}
         created_at: {type: string, format: date-time}
         managed_by: {type: string, enum: [api, env]}
@@ -3432,6 +3433,7 @@ components:
         scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
         job_keys: {type: [array, 'null'], items: {type: string}}
         capabilities: {type: [array, 'null'], items: {type: string}}
+        runner_ids: {type: [array, 'null'], items: {type: string}}
 
     ApiClientChange:
       type: object
@@ -3441,6 +3443,7 @@ components:
         scopes: {type: [array, 'null'], items: {$ref: '#/components/schemas/Scope'}}
         job_keys: {type: [array, 'null'], items: {type: string}}
         capabilities: {type: [array, 'null'], items: {type: string}}
+        runner_ids: {type: [array, 'null'], items: {type: string}}
         is_active: {type: [boolean, 'null']}
 
     ApiKey:

@@ -92,6 +92,7 @@ function edit(old?: Client): void {
       scopes: values.all("scopes") as Api["Scope"][],
       job_keys: parseList(values.text("job_keys")),
       capabilities: parseList(values.text("capabilities")),
+      runner_ids: parseList(values.text("runner_ids")),
     };
     await (old
       ? client.PUT("/v1/api-clients/{id}", { params: { path: { id: old.client_id } }, body })
@@ -124,6 +125,13 @@ function edit(old?: Client): void {
           label="Only these capabilities"
           defaultValue={old?.capabilities.join(", ")}
           hint="Empty means any"
+        />
+        <Input
+          name="runner_ids"
+          label="Only these runner ids"
+          placeholder="db1, worker-*"
+          defaultValue={old?.runner_ids.join(", ")}
+          hint="Empty means any, but a limited client then gets no pinned jobs"
         />
       </div>
     </FormDialog>,

@@ -61,20 +61,22 @@ class EnrollIT {
                             () -> assertThat(folder.resolve("seen")).hasContent("50%\n" + folder + " /usr/bin:/bin"));
 
             RestClient host = new RestClient(product.url(), key);
-            assertThat(poll(host, "host:web1").path("work")).isEmpty();
-            assertThatThrownBy(() -> poll(host, "host:web2")).hasMessageContaining("may offer only");
+            assertThat(poll(host, "web1", "host:web1").path("work")).isEmpty();
+            assertThatThrownBy(() -> poll(host, "web2", "host:web1"))
+                    .hasMessageContaining("limited to the runner ids web1");
+            assertThatThrownBy(() -> poll(host, "web1", "host:web2")).hasMessageContaining("may offer only");
             assertThatThrownBy(() -> host.get("/v1/jobs/web2:dump")).hasMessageContaining("lacks the scope");
             assertThat(product.api().get("/v1/executions?state=queued").findValuesAsText("job_key"))
                     .containsExactlyInAnyOrder("web2:dump", "web1:misnamed", "shared:sweep");
         }
     }
 
-    private static JsonNode poll(RestClient client, String capability) {
+    private static JsonNode poll(RestClient client, String id, String capability) {
         return client.post(
                 "/v1/work/poll",
                 Map.of(
                         "runner_id",
-                        "web2",
+                        id,
                         "capabilities",
                         List.of("shell-runner", capability),
                         "job_keys",

@@ -95,7 +95,8 @@ final class ClientOperations implements ApiClients {
                 requireNonNullElse(request.name(), client.name()),
                 requireNonNullElse(request.scopes(), client.scopes()),
                 requireNonNullElse(request.jobKeys(), client.jobKeys()),
-                requireNonNullElse(request.capabilities(), client.capabilities()));
+                requireNonNullElse(request.capabilities(), client.capabilities()),
+                requireNonNullElse(request.runnerIds(), client.runners()));
         return StoredClient.of(client.id(), wanted, client.createdAt())
                 .withActive(active)
                 .withGeneration(active ? client.generation() : Secrets.generation());

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 record Declaration(String variable, StoredClient client, StoredKey key) {
     private static final String PREFIX = "CRONIQ_API_CLIENT_";
     private static final Pattern VARIABLE =
-            Pattern.compile(PREFIX + "(\\w+?)_(KEY|KEY_FILE|SCOPES|JOB_KEYS|CAPABILITIES)");
+            Pattern.compile(PREFIX + "(\\w+?)_(KEY|KEY_FILE|SCOPES|JOB_KEYS|CAPABILITIES|RUNNER_IDS)");
 
     static List<Declaration> all(Environment environment, Instant now) {
         List<Declaration> all = new ArrayList<>();
@@ -74,8 +74,8 @@ record Declaration(String variable, StoredClient client, StoredKey key) {
             if (variable.startsWith(PREFIX) && environment.text(variable).isPresent()) {
                 Matcher matcher = VARIABLE.matcher(variable);
                 if (!matcher.matches()) {
-                    throw new SetupException(
-                            variable + " must end in _KEY, _KEY_FILE, _SCOPES, _JOB_KEYS or _CAPABILITIES");
+                    throw new SetupException(variable
+                            + " must end in _KEY, _KEY_FILE, _SCOPES, _JOB_KEYS, _CAPABILITIES or _RUNNER_IDS");
                 }
                 names.add(matcher.group(1));
             }
@@ -99,7 +99,9 @@ record Declaration(String variable, StoredClient client, StoredKey key) {
                 "job_keys",
                 environment.list(stem + "_JOB_KEYS"),
                 "capabilities",
-                environment.list(stem + "_CAPABILITIES"));
+                environment.list(stem + "_CAPABILITIES"),
+                "runner_ids",
+                environment.list(stem + "_RUNNER_IDS"));
         try {
             StoredClient client = StoredClient.of(
                             StoredClient.declaredId(name), Requests.read(request, ApiClients.Create.class), now)

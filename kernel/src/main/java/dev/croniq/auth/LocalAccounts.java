@@ -49,7 +49,7 @@ public final class LocalAccounts {
         return Future.succeededFuture().compose(start -> {
             StoredClient client = StoredClient.of(
                     StoredClient.declaredId(DEFAULT_CLIENT),
-                    new ApiClients.Create(DEFAULT_CLIENT, scopes, null, null),
+                    new ApiClients.Create(DEFAULT_CLIENT, scopes, null, null, null),
                     accounts.now());
             StoredKey key = StoredKey.of(chosen, client.id(), accounts.now());
             return accounts.clients
@@ -73,7 +73,7 @@ public final class LocalAccounts {
         String key = StoredKey.generate();
         StoredClient client = StoredClient.of(
                 StoredClient.declaredId(clientName),
-                new ApiClients.Create(clientName, scopes, null, null),
+                new ApiClients.Create(clientName, scopes, null, null, null),
                 accounts.now());
         StoredKey stored = StoredKey.of(key, client.id(), accounts.now());
         return accounts.clients

@@ -21,6 +21,17 @@ final class Rights {
             throw OperationException.forbidden("%s is limited to the capabilities %s, and %s is not"
                     .formatted(caller.name(), String.join(", ", caller.capabilities()), other.name()));
         }
+        if (!within(other.runnerIds(), caller.runnerIds(), Rights::covers)) {
+            throw OperationException.forbidden("%s is limited to the runner ids %s, and %s is not"
+                    .formatted(caller.name(), String.join(", ", caller.runnerIds()), other.name()));
+        }
+        // A runner id is a right as well as a limit: it brings the jobs that are pinned to it.
+        if (caller.isLimited()
+                && caller.runnerIds().isEmpty()
+                && !other.runnerIds().isEmpty()) {
+            throw OperationException.forbidden(
+                    "%s is limited and has no runner ids, but %s has some".formatted(caller.name(), other.name()));
+        }
     }
 
     /** An empty list is no limit. */

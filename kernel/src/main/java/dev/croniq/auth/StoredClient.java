@@ -3,6 +3,7 @@ package dev.croniq.auth;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.cli.Hosts;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
+/** @param runnerIds null if it was stored before clients had them */
 @RecordBuilder
 record StoredClient(
         String id,
@@ -21,6 +24,7 @@ record StoredClient(
         List<Scope> scopes,
         List<String> jobKeys,
         List<String> capabilities,
+        @Nullable List<String> runnerIds,
         boolean active,
         ApiClients.Manager managedBy,
         String generation,
@@ -34,6 +38,7 @@ record StoredClient(
                 Checks.scopes(request.scopes()),
                 Checks.texts("job_keys", requireNonNullElse(request.jobKeys(), List.of())),
                 Checks.texts("capabilities", requireNonNullElse(request.capabilities(), List.of())),
+                Checks.texts("runner_ids", requireNonNullElse(request.runnerIds(), List.of())),
                 true,
                 ApiClients.Manager.API,
                 Secrets.generation(),
@@ -57,7 +62,20 @@ record StoredClient(
 
     @Override
     public Caller caller() {
-        return new Caller(Caller.Type.APIKEY, id, name, Set.copyOf(scopes), jobKeys, capabilities);
+        return new Caller(Caller.Type.APIKEY, id, name, Set.copyOf(scopes), jobKeys, capabilities, runners(), null);
+    }
+
+    /** A host that was enrolled before clients had runner ids has the one id that its unit was given. */
+    List<String> runners() {
+        if (runnerIds != null) {
+            return runnerIds;
+        }
+        return capabilities.stream()
+                .filter(capability ->
+                        managedBy == ApiClients.Manager.API && capability.startsWith(Hosts.CAPABILITY_PREFIX))
+                .map(capability -> capability.substring(Hosts.CAPABILITY_PREFIX.length()))
+                .filter(host -> name.equals(Hosts.CLIENT_PREFIX + host))
+                .toList();
     }
 
     void requireChangeableBy(Caller caller) {
@@ -69,6 +87,6 @@ record StoredClient(
     }
 
     ApiClients.Client view() {
-        return new ApiClients.Client(id, name, scopes, jobKeys, capabilities, active, createdAt, managedBy);
+        return new ApiClients.Client(id, name, scopes, jobKeys, capabilities, runners(), active, createdAt, managedBy);
     }
 }

@@ -30,7 +30,7 @@ record StoredToken(
         Set<Scope> allowed = scopes.contains(Scope.ADMIN)
                 ? user.scopes()
                 : scopes.stream().filter(user::has).collect(Collectors.toUnmodifiableSet());
-        return new Caller(user.type(), user.id(), user.name(), allowed, user.jobKeys(), user.capabilities(), expiresAt);
+        return user.with(allowed, expiresAt);
     }
 
     OwnAccount.Token view(@Nullable String secret) {

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * All that decides which runners may take an execution, and when. Many jobs share one, so a poll looks at a few demands
  * rather than at every job.
  *
+ * @param pinned the job itself names the runner, which a share of an {@code each} job does not
  * @param wantedBy those of the runners' job-key filters that let the job through
  */
 record Demand(
         List<String> require,
         List<String> exclude,
         @Nullable String runnerId,
+        boolean pinned,
         boolean command,
         List<KeyFilter> wantedBy,
         Job.Priority priority,
@@ -26,6 +28,7 @@ record Demand(
 
     static Demand of(Lane lane, Collection<KeyFilter> filters) {
         Job job = lane.job.job();
+        boolean pinned = job.routing().runnerId() != null;
         if (lane.key.runnerId() != null) {
             job = job.withRouting(job.routing().withRunnerId(lane.key.runnerId()));
         }
@@ -42,19 +45,20 @@ record Demand(
                 wantedBy.add(filter);
             }
         }
-        return of(job, require, wantedBy);
+        return of(job, pinned, require, wantedBy);
     }
 
     /** What the job itself asks, whatever the runners' filters. */
     static Demand of(Job job) {
-        return of(job, job.routing().require(), List.of());
+        return of(job, job.routing().runnerId() != null, job.routing().require(), List.of());
     }
 
-    private static Demand of(Job job, List<String> require, List<KeyFilter> wantedBy) {
+    private static Demand of(Job job, boolean pinned, List<String> require, List<KeyFilter> wantedBy) {
         return new Demand(
                 require,
                 job.routing().exclude(),
                 job.routing().runnerId(),
+                pinned,
                 job.command() != null,
                 wantedBy,
                 job.priority(),
@@ -62,12 +66,13 @@ record Demand(
     }
 
     boolean isMetBy(Poll poll) {
-        return wantedBy.contains(poll.filter) && suits(poll.runner.id(), poll.capabilities);
+        return wantedBy.contains(poll.filter) && suits(poll.runner.id(), poll.title, poll.capabilities);
     }
 
-    boolean suits(String runner, Collection<String> capabilities) {
+    boolean suits(String runner, Title title, Collection<String> capabilities) {
         return command == capabilities.contains(Routing.SHELL_RUNNER)
                 && (runnerId == null || runnerId.equals(runner))
+                && (!pinned || title.getsPinnedJobs())
                 && capabilities.containsAll(require)
                 && Collections.disjoint(capabilities, exclude);
     }

@@ -84,6 +84,8 @@ public final class Engine {
                 new Boots(time, journal, roster, cues, snapshot),
                 givenSecrets);
         jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
+        roster.hasPinnedJob = id -> jobs.all().stream()
+                .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
         chains = new Chains(time, journal, cues, snapshot);
 
         catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);

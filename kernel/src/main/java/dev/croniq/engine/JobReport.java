@@ -41,6 +41,6 @@ public record JobReport(
 
     /** Whether the job's routing lets this runner take it. */
     public boolean suits(RunnerProfile runner) {
-        return Demand.of(job()).suits(runner.id(), runner.capabilities());
+        return Demand.of(job()).suits(runner.id(), runner.heldBy(), runner.capabilities());
     }
 }

@@ -123,6 +123,11 @@ final class Obstacles {
         hurdles.add(new Hurdle(
                 runner -> runner.filter == null || runner.filter.allows(job.key()),
                 "no runner that is online asks for this job, or is allowed to"));
+        if (job.routing().runnerId() != null) {
+            hurdles.add(new Hurdle(
+                    runner -> runner.profile.heldBy().getsPinnedJobs(),
+                    "the API client is limited and does not name that id; add it to the client's runner ids"));
+        }
         return hurdles;
     }
 

@@ -21,6 +21,7 @@ public final class Poll {
             Comparator.<Poll>comparingLong(poll -> poll.deadline).thenComparingLong(poll -> poll.arrival);
 
     final Runner runner;
+    final Title title;
     final Set<String> capabilities;
     final KeyFilter filter;
     final boolean masksSecrets;
@@ -36,6 +37,7 @@ public final class Poll {
 
     Poll(Runner runner, PollRequest request, KeyFilter filter, Reply reply) {
         this.runner = runner;
+        this.title = runner.profile.heldBy();
         this.capabilities = new HashSet<>(request.capabilities());
         this.masksSecrets = request.masksSecrets();
         this.filter = filter;

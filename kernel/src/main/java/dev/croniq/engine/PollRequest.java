@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record PollRequest(
         String runnerId,
         String clientId,
+        Title title,
         @Nullable String instanceId,
         List<String> capabilities,
         List<String> tags,

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The known runners: who owns each id, which process speaks for it, and when it was last heard. */
@@ -29,6 +30,10 @@ final class Roster {
     private final Executions executions;
     private final Consumer<Runner> waker;
     private final Map<String, Runner> runners = new TreeMap<>();
+
+    /** Whether a job is pinned to a runner id. */
+    Predicate<String> hasPinnedJob = id -> false;
+
     private long savedAllAt;
     private long forgotAt;
 
@@ -65,7 +70,18 @@ final class Roster {
                 id,
                 absent -> new Runner(
                         new RunnerProfile(
-                                id, null, null, null, List.of(), List.of(), 0, null, List.of(), null, time.wall()),
+                                id,
+                                null,
+                                Title.FIRST_COME,
+                                null,
+                                null,
+                                List.of(),
+                                List.of(),
+                                0,
+                                null,
+                                List.of(),
+                                null,
+                                time.wall()),
                         time.monotonic(),
                         waker));
     }
@@ -75,9 +91,7 @@ final class Roster {
     Runner owned(String id, String clientId) {
         Runner runner = runners.get(id);
         if (runner != null && !isOwner(runner, clientId)) {
-            throw OperationException.forbidden(
-                    "the runner id '%s' belongs to another client; choose another, or delete that runner"
-                            .formatted(id));
+            throw taken(id);
         }
         return runner;
     }
@@ -89,14 +103,16 @@ final class Roster {
 
     /** Registers the sender of a poll. A process that is new under a known id takes over from the old one. */
     Runner checkIn(PollRequest request) {
-        owned(request.runnerId(), request.clientId());
         Runner runner = findOrAdd(request.runnerId());
+        if (!isOwner(runner, request.clientId())) {
+            reassign(runner, request);
+        }
         RunnerProfile old = runner.profile;
         String instance = request.instanceId();
         if (instance != null && instance.equals(old.deposedInstanceId())) {
             throw deposed(runner);
         }
-        RunnerProfileBuilder profile = old.with().clientId(request.clientId());
+        RunnerProfileBuilder profile = old.with().clientId(request.clientId()).title(old.titleAfter(request));
         if (request.maxInflight() > 0) {
             profile.capabilities(request.capabilities())
                     .tags(request.tags())
@@ -114,6 +130,26 @@ final class Roster {
         runner.profile = profile.build();
         heard(runner, !runner.profile.equals(old));
         return runner;
+    }
+
+    /** Gives the id to a client with a better title, so that whoever asked first cannot lock the real runner out. */
+    private void reassign(Runner runner, PollRequest request) {
+        if (!request.title().beats(runner.profile.heldBy(), hasPinnedJob.test(runner.id()))) {
+            throw taken(runner.id());
+        }
+        dismiss(runner, "was taken over by another client", taken(runner.id()));
+        runner.filter = null;
+        runner.profile = runner.profile
+                .with()
+                .instanceId(null)
+                .deposedInstanceId(null)
+                .maxInflight(0)
+                .build();
+    }
+
+    private static OperationException taken(String id) {
+        return OperationException.forbidden(
+                "the runner id '%s' belongs to another client; choose another, or delete that runner".formatted(id));
     }
 
     void heard(Runner runner, boolean changed) {

@@ -48,7 +48,7 @@ final class Runner {
     /** Whether it could take the job, going by its last poll for work. */
     boolean suits(Job job) {
         return profile.maxInflight() > 0
-                && Demand.of(job).suits(id(), profile.capabilities())
+                && Demand.of(job).suits(id(), profile.heldBy(), profile.capabilities())
                 && new KeyFilter(new KeyFilter.Source(profile.jobKeys(), profile.allowedJobKeys())).allows(job.key());
     }
 

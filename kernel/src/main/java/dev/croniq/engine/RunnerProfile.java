@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What is stored about a runner.
  *
  * @param clientId the client that owns the runner id
+ * @param title that client's; null if it has not polled since clients could name their runner ids
  * @param deposedInstanceId the process that last lost the id to a newer one
  * @param jobKeys the globs that it asks for; null means every job
  * @param allowedJobKeys the globs to which its client is limited; none means every job
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record RunnerProfile(
         String id,
         @Nullable String clientId,
+        @Nullable Title title,
         @Nullable String instanceId,
         @Nullable String deposedInstanceId,
         List<String> capabilities,
@@ -26,4 +28,20 @@ public record RunnerProfile(
         List<String> allowedJobKeys,
         @Nullable String bootId,
         Instant lastSeenAt)
-        implements RunnerProfileBuilder.With {}
+        implements RunnerProfileBuilder.With {
+
+    Title heldBy() {
+        if (title != null) {
+            return title;
+        }
+        return allowedJobKeys.isEmpty() ? Title.UNLIMITED : Title.KEPT;
+    }
+
+    /** The title that the runner has after this poll. */
+    Title titleAfter(PollRequest poll) {
+        boolean keeps = poll.title() == Title.FIRST_COME
+                && poll.clientId().equals(clientId)
+                && (title == null || title == Title.KEPT);
+        return keeps ? Title.KEPT : poll.title();
+    }
+}

@@ -26,12 +26,6 @@ class RotatedSecretTest extends ServerFixture {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private String secret = OLD;
-    private String address = "127.0.0.1:0";
-
-    @Override
-    String address() {
-        return address;
-    }
 
     @Override
     String moreCroniqfile() {

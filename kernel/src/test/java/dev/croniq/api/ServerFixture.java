@@ -29,6 +29,7 @@ abstract class ServerFixture {
     Path folder;
 
     volatile Instant now = START;
+    String address = "127.0.0.1:0";
     Croniq croniq;
     Api nobody;
     Api admin;
@@ -58,7 +59,7 @@ abstract class ServerFixture {
                         "CRONIQ_ENV",
                         "staging"))
                 .clock(() -> now)
-                .listen(address())
+                .listen(address)
                 .start();
         nobody = new Api(Client.at(croniq.url().getPort()));
         admin = new Api(nobody.client().key(KEY));
@@ -71,10 +72,6 @@ abstract class ServerFixture {
 
     Croniq.Builder configure(Croniq.Builder builder) {
         return builder;
-    }
-
-    String address() {
-        return "127.0.0.1:0";
     }
 
     String moreCroniqfile() {

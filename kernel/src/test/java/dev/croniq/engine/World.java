@@ -56,6 +56,7 @@ final class World {
         return new PollRequest(
                 runnerId,
                 "client",
+                Title.UNLIMITED,
                 runnerId + "-1",
                 List.of(capabilities),
                 List.of(),

@@ -110,13 +110,15 @@ public final class EnrollCommand extends SessionCommand {
         List<String> offered = Stream.concat(
                         Stream.of(Routing.SHELL_RUNNER, Hosts.CAPABILITY_PREFIX + name), capabilities.stream())
                 .toList();
-        String clientId = save(client, new ApiClients.Create("runner-" + name, SCOPES, globs, offered));
+        String clientId =
+                save(client, new ApiClients.Create(Hosts.CLIENT_PREFIX + name, SCOPES, globs, offered, List.of(name)));
         String key = client.post("/v1/api-keys", new ApiKeys.Create(clientId))
                 .path("raw_key")
                 .asText();
         out().print(SCRIPT.formatted(name, key, settings));
-        err().println(Printable.line("The key gets the jobs %s, unless they require another host. --jobs allows more."
-                .formatted(String.join(", ", globs))));
+        err().println(Printable.line(
+                "The key gets the jobs %s, unless they are meant for another host or runner. --jobs allows more."
+                        .formatted(String.join(", ", globs))));
         if (urls.stream().anyMatch(url -> LOOPBACK.matcher(url).matches())) {
             err().println("warning: the server's address works on this machine only; for another, give --server-url");
         }

@@ -46,6 +46,14 @@ public final class ApiClientsCommand extends ReportingCommand {
                 description = "Limit what its runners offer; '' lifts that.")
         @Nullable
         List<String> capabilities;
+
+        @Option(
+                names = "--runner-ids",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Limit the ids of its runners; '' lifts that.")
+        @Nullable
+        List<String> runnerIds;
     }
 
     public ApiClientsCommand(Session session) {
@@ -67,7 +75,8 @@ public final class ApiClientsCommand extends ReportingCommand {
         if (rights.scopes == null) {
             throw mistake("give the client's --scopes, such as jobs:read,jobs:trigger");
         }
-        var request = new ApiClients.Create(name, rights.scopes, limit(rights.jobKeys), limit(rights.capabilities));
+        var request = new ApiClients.Create(
+                name, rights.scopes, limit(rights.jobKeys), limit(rights.capabilities), limit(rights.runnerIds));
         return showOne(session.client().post(CLIENTS, request));
     }
 
@@ -79,7 +88,13 @@ public final class ApiClientsCommand extends ReportingCommand {
             @Mixin ActiveOption active) {
         String id = idOf(session.client(), client);
         var request = new ApiClients.Update(
-                id, name, rights.scopes, limit(rights.jobKeys), limit(rights.capabilities), active.value());
+                id,
+                name,
+                rights.scopes,
+                limit(rights.jobKeys),
+                limit(rights.capabilities),
+                limit(rights.runnerIds),
+                active.value());
         return showOne(session.client().send("PUT", RestClient.path(CLIENTS + "/%s", id), request));
     }
 
@@ -111,6 +126,7 @@ public final class ApiClientsCommand extends ReportingCommand {
                 .text("MANAGED BY", "managed_by")
                 .text("SCOPES", "scopes")
                 .text("JOBS", "job_keys")
-                .text("CAPABILITIES", "capabilities");
+                .text("CAPABILITIES", "capabilities")
+                .text("RUNNER IDS", "runner_ids");
     }
 }

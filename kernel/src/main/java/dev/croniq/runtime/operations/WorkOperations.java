@@ -7,6 +7,7 @@ import dev.croniq.engine.Ack.Result;
 import dev.croniq.engine.Delivery.Assignment;
 import dev.croniq.engine.PollRequest;
 import dev.croniq.engine.PollRequestBuilder;
+import dev.croniq.engine.Title;
 import dev.croniq.engine.Work.Hold;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -50,8 +51,9 @@ record WorkOperations(Services services) implements Work {
         List<String> inflight = request.inflight();
         Long waitMs = request.waitMs();
         PollRequest poll = PollRequestBuilder.builder()
-                .runnerId(Checks.name("runner_id", request.runnerId()))
+                .runnerId(runnerId(caller, request.runnerId()))
                 .clientId(caller.id())
+                .title(Title.of(caller))
                 .instanceId(request.instanceId() == null ? null : Checks.name("instance_id", request.instanceId()))
                 .capabilities(offered(caller, request))
                 .tags(Checks.names("tags", request.tags()))
@@ -84,7 +86,7 @@ record WorkOperations(Services services) implements Work {
     @Override
     public Future<Received> ack(Caller caller, Work.Ack request) {
         caller.require(Scope.WORK_ACK);
-        String runnerId = Checks.name("runner_id", requireNonNullElse(request.runnerId(), ""));
+        String runnerId = runnerId(caller, requireNonNullElse(request.runnerId(), ""));
         var result = result(request);
         return services.scheduler()
                 .tell(engine -> engine.work().ack(caller.id(), runnerId, result))
@@ -94,6 +96,7 @@ record WorkOperations(Services services) implements Work {
     @Override
     public Future<Renewed> renew(Caller caller, Renew request) {
         caller.require(Scope.WORK_RENEW);
+        caller.requireRunner(request.runnerId());
         UUID id = id(request.executionId());
         return services.scheduler()
                 .ask(engine -> engine.work().renew(caller.id(), request.runnerId(), id))
@@ -191,6 +194,12 @@ record WorkOperations(Services services) implements Work {
                 : new PollRequest.Boot(
                         Checks.name("boot_id", id),
                         uptime == null ? null : Duration.ofMillis(notNegative("uptime_ms", uptime)));
+    }
+
+    private static String runnerId(Caller caller, String given) {
+        String id = Checks.name("runner_id", given);
+        caller.requireRunner(id);
+        return id;
     }
 
     private static List<String> offered(Caller caller, Work.Poll request) {

@@ -57,6 +57,6 @@ record Grant(Caller holder, boolean readOnly) {
         if (tool.effect() != Tool.Effect.READS) {
             scopes.addAll(WRITES);
         }
-        return new Caller(holder.type(), holder.id(), holder.name(), scopes, holder.jobKeys(), holder.capabilities());
+        return holder.with(scopes, null);
     }
 }

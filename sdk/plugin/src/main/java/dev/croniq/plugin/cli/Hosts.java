@@ -16,6 +16,9 @@ public final class Hosts {
 
     public static final String CAPABILITY_PREFIX = "host:";
 
+    /** Before the host, in the name of the API client that enrolling makes. */
+    public static final String CLIENT_PREFIX = "runner-";
+
     private Hosts() {}
 
     /**

@@ -24,6 +24,7 @@ public interface ApiClients {
     /**
      * @param jobKeys globs of the jobs that it may see and touch; none means all
      * @param capabilities those that its runners may offer; none means any
+     * @param runnerIds globs of the ids that its runners may have; none means any
      */
     record Client(
             String clientId,
@@ -31,6 +32,7 @@ public interface ApiClients {
             List<Scope> scopes,
             List<String> jobKeys,
             List<String> capabilities,
+            List<String> runnerIds,
             boolean isActive,
             Instant createdAt,
             Manager managedBy) {}
@@ -44,7 +46,8 @@ public interface ApiClients {
             String name,
             List<Scope> scopes,
             @Nullable List<String> jobKeys,
-            @Nullable List<String> capabilities) {}
+            @Nullable List<String> capabilities,
+            @Nullable List<String> runnerIds) {}
 
     /** What is absent or null stays as it is; an empty list lifts a limit. */
     record Update(
@@ -53,6 +56,7 @@ public interface ApiClients {
             @Nullable List<Scope> scopes,
             @Nullable List<String> jobKeys,
             @Nullable List<String> capabilities,
+            @Nullable List<String> runnerIds,
             @Nullable Boolean isActive) {}
 
     record ById(String id) {}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the user's or client's name, for people to read
  * @param jobKeys globs of the jobs that it may see and touch; none means all
  * @param capabilities the capabilities that its runners may offer; none means any
+ * @param runnerIds globs of the ids that its runners may have; none means any
  * @param until when the personal token that it came with expires
  */
 public record Caller(
@@ -23,6 +24,7 @@ public record Caller(
         Set<Scope> scopes,
         List<String> jobKeys,
         List<String> capabilities,
+        List<String> runnerIds,
         @Nullable Instant until) {
     /** The process itself: embedded use and local commands. */
     public static final Caller SYSTEM =
@@ -41,7 +43,16 @@ public record Caller(
 
     public Caller(
             Type type, String id, String name, Set<Scope> scopes, List<String> jobKeys, List<String> capabilities) {
-        this(type, id, name, scopes, jobKeys, capabilities, null);
+        this(type, id, name, scopes, jobKeys, capabilities, List.of(), null);
+    }
+
+    /** The same identity and limits. */
+    public Caller with(Set<Scope> scopes, @Nullable Instant until) {
+        return new Caller(type, id, name, scopes, jobKeys, capabilities, runnerIds, until);
+    }
+
+    public boolean isLimited() {
+        return !jobKeys.isEmpty() || !capabilities.isEmpty() || !runnerIds.isEmpty();
     }
 
     public boolean has(Scope scope) {
@@ -62,6 +73,13 @@ public record Caller(
         if (!mayUse(jobKey)) {
             throw OperationException.forbidden(
                     "%s is limited to the jobs %s".formatted(name, String.join(", ", jobKeys)));
+        }
+    }
+
+    public void requireRunner(String runnerId) {
+        if (!runnerIds.isEmpty() && !Glob.matchesAny(runnerIds, runnerId)) {
+            throw OperationException.forbidden("%s is limited to the runner ids %s, so it cannot be '%s'"
+                    .formatted(name, String.join(", ", runnerIds), runnerId));
         }
     }
 
