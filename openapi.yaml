@@ -1593,6 +1593,45 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/maintenance/held:
+    get:
+      operationId: listHeldWork
+      tags: [Server]
+      summary: After a restore, list what would run if maintenance ended
+      x-scope: admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/HeldWork'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/maintenance/drop:
+    post:
+      operationId: dropHeldWork
+      tags: [Server]
+      summary: Drop held work that may have run before the restore
+      description: Cancels executions and backfills, and skips missed fires. Work that is due since the hold began stays. It answers what is left, or 409 if nothing is held.
+      x-scope: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                job_keys: {type: [array, 'null'], items: {type: string}, description: Keys or globs. Each has to match a job.}
+                alerts: {type: [boolean, 'null'], description: Also the alerts that wait to be sent.}
+            example: {job_keys: ['billing:*'], alerts: true}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/HeldWork'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Refused'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/system/diagnostics:
     get:
       operationId: listFindings
@@ -3104,7 +3143,7 @@ components:
 
     Maintenance:
       type: object
-      required: [manual_active, window_start, window_end, note, active, active_since, updated_by, updated_at]
+      required: [manual_active, window_start, window_end, note, active, active_since, updated_by, updated_at, held]
       properties:
         manual_active: {type: boolean}
         window_start: {type: [string, 'null'], format: date-time}
@@ -3114,6 +3153,29 @@ components:
         active_since: {type: [string, 'null'], format: date-time}
         updated_by: {type: [string, 'null']}
         updated_at: {type: [string, 'null'], format: date-time}
+        held: {type: boolean, description: 'Whether work is held, as after a restore. That ends with `manual_active`.'}
+
+    HeldWork:
+      type: object
+      required: [since, jobs, alerts]
+      properties:
+        since: {type: [string, 'null'], format: date-time, description: When the hold began. Null if nothing is held.}
+        alerts: {type: integer, description: How many from before the hold wait to be sent.}
+        jobs:
+          type: array
+          items:
+            type: object
+            description: All but `later` counts work that was due before the hold began, and so may have run.
+            required: [job_key, queued, claimed, missed_fires, backfill_slots, from, to, later]
+            properties:
+              job_key: {type: string}
+              queued: {type: integer}
+              claimed: {type: integer}
+              missed_fires: {type: integer, description: Those that the job's `catch_up` would start.}
+              backfill_slots: {type: integer}
+              from: {type: [string, 'null'], format: date-time, description: The earliest planned time.}
+              to: {type: [string, 'null'], format: date-time}
+              later: {type: integer, description: Executions and fires that are due since the hold began.}
 
     MaintenanceSetting:
       type: object

@@ -10,12 +10,14 @@ import dev.croniq.http.HttpSettings;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.runner.transport.Triggered;
 import dev.croniq.runtime.Configuration;
+import dev.croniq.runtime.HeldStart;
 import dev.croniq.runtime.Services;
 import dev.croniq.schedule.Schedule;
 import io.vertx.core.Future;
@@ -58,8 +60,12 @@ public final class Croniq implements AutoCloseable {
                 store.store().membership().isEmpty());
         boolean started = false;
         try {
+            if (options.maintenance) {
+                HeldStart.mark(store.store(), options.clock.instant()).await();
+            }
             kernel.start().await();
             jobs.start();
+            HeldStart.tell(kernel.services.scheduler());
             started = true;
         } finally {
             if (!started) {
@@ -209,6 +215,15 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Starts in maintenance and holds all work, as a restored store does, on every node. It lasts through restarts,
+         * until it is ended through {@link dev.croniq.plugin.operations.Server#setMaintenance}.
+         */
+        public Builder maintenance(boolean maintenance) {
+            options.maintenance = maintenance;
+            return this;
+        }
+
         /** Where SQLite keeps its file. With no folder and no database, an embedded scheduler keeps all in memory. */
         public Builder dataDirectory(@Nullable Path folder) {
             options.dataDirectory = folder;
@@ -288,6 +303,16 @@ public final class Croniq implements AutoCloseable {
         public Croniq start() {
             OwnJobs.Prepared prepared = new OwnJobs.Prepared(this);
             return Blocking.get(() -> new Croniq(options, prepared));
+        }
+
+        /** Puts a backup in the place of the store that {@link #start} would use, which then starts in maintenance. */
+        public StoreProvider.Restored restore(Path backup) {
+            Installation installation = new Installation(options);
+            try {
+                return installation.restore(backup);
+            } finally {
+                installation.plugins.close();
+            }
         }
 
         /** Opens the store that {@link #start} would use, and starts nothing. */

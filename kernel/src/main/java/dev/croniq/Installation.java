@@ -8,6 +8,7 @@ import dev.croniq.http.HttpSettings;
 import dev.croniq.metrics.Metrics;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Plugins;
@@ -46,9 +47,7 @@ final class Installation {
     }
 
     Future<Store> openStore(Vertx vertx) {
-        Optional<Path> dataDirectory = dataDirectory();
-        String database = choose(options.database, "CRONIQ_DB", Settings::db)
-                .orElse(options.server || dataDirectory.isPresent() ? "sqlite" : "sqlite::memory:");
+        String database = database();
         if (database.endsWith(":memory:")) {
             configuration.retainByDefault(RETENTION_IN_MEMORY);
         }
@@ -56,6 +55,17 @@ final class Installation {
             Stores.provider(plugins, database).requireExisting(database, dataFolder());
         }
         return Stores.open(plugins, vertx, new StoreRequest(database, dataFolder(), options.environment));
+    }
+
+    StoreProvider.Restored restore(Path backup) {
+        StoreProvider provider = Stores.provider(plugins, database());
+        StoreRequest request = new StoreRequest(database(), dataFolder(), options.environment);
+        return Plugins.within(provider.getClass(), () -> provider.restore(request, backup));
+    }
+
+    private String database() {
+        return choose(options.database, "CRONIQ_DB", Settings::db)
+                .orElse(options.server || dataDirectory().isPresent() ? "sqlite" : "sqlite::memory:");
     }
 
     Path dataFolder() {

@@ -18,6 +18,7 @@ final class Options {
     boolean server;
 
     boolean watch;
+    boolean maintenance;
     boolean storeMustExist;
 
     @Nullable

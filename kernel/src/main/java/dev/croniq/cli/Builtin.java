@@ -14,6 +14,7 @@ import dev.croniq.cli.local.InitCommand;
 import dev.croniq.cli.local.PluginsCommand;
 import dev.croniq.cli.local.QuickstartCommand;
 import dev.croniq.cli.local.ResetPasswordCommand;
+import dev.croniq.cli.local.RestoreCommand;
 import dev.croniq.cli.local.RunnerCommand;
 import dev.croniq.cli.local.ServerCommand;
 import dev.croniq.cli.remote.AlertsCommand;
@@ -27,6 +28,7 @@ import dev.croniq.cli.remote.ExplainCommand;
 import dev.croniq.cli.remote.JobsCommand;
 import dev.croniq.cli.remote.ListRunnersCommand;
 import dev.croniq.cli.remote.LogsCommand;
+import dev.croniq.cli.remote.MaintenanceCommand;
 import dev.croniq.cli.remote.PauseCommand;
 import dev.croniq.cli.remote.PingUrlCommand;
 import dev.croniq.cli.remote.ReloadCommand;
@@ -59,6 +61,7 @@ enum Builtin {
     ALERTS,
     LIST_RUNNERS,
     RELOAD,
+    MAINTENANCE,
     VALIDATE,
     FMT,
     COMPILE,
@@ -70,6 +73,7 @@ enum Builtin {
     API_KEYS,
     RESET_PASSWORD,
     BACKUP,
+    RESTORE,
     COPY_STORE,
     DOCTOR,
     PLUGINS,
@@ -111,6 +115,7 @@ enum Builtin {
             case ALERTS -> new AlertsCommand(session);
             case LIST_RUNNERS -> new ListRunnersCommand(session);
             case RELOAD -> new ReloadCommand(session);
+            case MAINTENANCE -> new MaintenanceCommand(session);
             case VALIDATE -> new ValidateCommand(session::checkers);
             case FMT -> new FmtCommand();
             case COMPILE -> new CompileCommand(session::checkers);
@@ -122,6 +127,7 @@ enum Builtin {
             case API_KEYS -> new ApiKeysCommand(session);
             case RESET_PASSWORD -> new ResetPasswordCommand(session);
             case BACKUP -> new BackupCommand(session);
+            case RESTORE -> new RestoreCommand(session);
             case COPY_STORE -> new CopyStoreCommand(session);
             case DOCTOR -> new DoctorCommand.Full(session);
             case PLUGINS -> new PluginsCommand(session);

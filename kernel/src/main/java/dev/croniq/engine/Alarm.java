@@ -73,7 +73,11 @@ final class Alarm {
     }
 
     Cursor cursor() {
-        return new Cursor(id(), fingerprint, position, fireCount, lastFiredAt, List.copyOf(settled));
+        return cursorAt(position);
+    }
+
+    Cursor cursorAt(Instant time) {
+        return new Cursor(id(), fingerprint, time, fireCount, lastFiredAt, List.copyOf(settled));
     }
 
     /** Passes over the slots up to this time, or goes back to it, without settling them. */

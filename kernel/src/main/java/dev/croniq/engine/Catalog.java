@@ -290,6 +290,8 @@ public final class Catalog {
         Defined<ScheduleDefinition> schedule = job.inFile()
                 ? new Defined<>(alarm.definition.value(), true, job.createdAt(), job.updatedAt())
                 : alarm.definition;
-        return new ScheduleReport(schedule, alarm.timetable, alarm.cursor(), fault);
+        // A schedule that is held stands still on purpose, and must not look overdue.
+        Instant position = jobs.areHeld() ? time.wall() : alarm.position();
+        return new ScheduleReport(schedule, alarm.timetable, alarm.cursorAt(position), fault);
     }
 }

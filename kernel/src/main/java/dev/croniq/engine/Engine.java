@@ -6,6 +6,7 @@ import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Hold;
 import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +34,6 @@ public final class Engine {
     private static final long SWEEP_MILLIS = 1000;
 
     private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
-    private static final String MAINTENANCE_ID = "server";
 
     /** @param running attempts that runners hold */
     public record Load(int queued, int running) {}
@@ -56,6 +56,7 @@ public final class Engine {
     private final Lookout lookout;
     private final Backfills backfills;
     private final Heartbeats heartbeats;
+    private final HeldWork heldWork;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -100,7 +101,9 @@ public final class Engine {
         alerts = new Alerts(time, journal, snapshot);
         lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
 
-        Kind.MAINTENANCE.in(snapshot).forEach(document -> firing.maintenance = document.as(Maintenance.class));
+        heldWork = new HeldWork(time, jobs, executions, firing, backfills, alerts.outbox());
+
+        Kind.MAINTENANCE.in(snapshot).forEach(document -> restore(document.as(Maintenance.class)));
         Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
         for (Document document : Kind.JOB_STATUS.in(snapshot).toList()) {
             JobStatus status = document.as(JobStatus.class);
@@ -130,11 +133,13 @@ public final class Engine {
             nextSweep = now.monotonicMillis() + SWEEP_MILLIS;
             work.sweep();
             roster.forgetLongGone(jobs.all());
-            executions.expireWaiting();
+            if (!firing.maintenance.held()) {
+                executions.expireWaiting();
+                heartbeats.sweep();
+            }
             triggers.sweep();
             lookout.sweep(firing.maintenance);
             chains.sweep();
-            heartbeats.sweep();
         }
         firing.ringDue();
     }
@@ -216,8 +221,15 @@ public final class Engine {
     }
 
     public void setMaintenance(Maintenance maintenance) {
-        firing.maintenance = maintenance;
-        journal.save(Kind.MAINTENANCE, MAINTENANCE_ID, maintenance);
+        if (firing.maintenance.held() && !maintenance.held()) {
+            heldWork.end();
+        }
+        adopt(maintenance);
+        journal.save(Kind.MAINTENANCE, Hold.KEY.id(), maintenance);
+    }
+
+    public HeldWork heldWork() {
+        return heldWork;
     }
 
     public Load load() {
@@ -241,6 +253,20 @@ public final class Engine {
     /** Runs this once everything done so far is on disk. */
     public void afterCommit(Runnable answer) {
         journal.afterCommit(answer);
+    }
+
+    private void restore(Maintenance stored) {
+        Maintenance found = stored.foundAt(time.wall());
+        adopt(found);
+        if (!found.equals(stored)) {
+            setMaintenance(found);
+        }
+    }
+
+    private void adopt(Maintenance maintenance) {
+        firing.maintenance = maintenance;
+        executions.held = maintenance.held();
+        alerts.outbox().heldSince = maintenance.heldSince();
     }
 
     private void restoreExecutions(Snapshot snapshot) {

@@ -36,6 +36,9 @@ final class Executions {
 
     private long arrivals;
 
+    /** While {@link HeldWork} is, no attempt is given up: it may have ended well in the store that was replaced. */
+    boolean held;
+
     /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
     Consumer<Run> onConcluded = run -> {};
 
@@ -220,6 +223,9 @@ final class Executions {
     /** Fails an attempt on the server's own judgement. */
     void giveUp(Run run, Event.Cause cause, String error) {
         if (!run.execution.state().finished()) {
+            if (held) {
+                return;
+            }
             tell(run, cause);
         }
         fail(run, null, error, false);

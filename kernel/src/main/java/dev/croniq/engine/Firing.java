@@ -10,7 +10,9 @@ import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetable.Slot;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -63,11 +65,11 @@ final class Firing {
     }
 
     Optional<Instant> nextRing() {
-        return timers.isEmpty() ? Optional.empty() : Optional.of(timers.firstKey());
+        return timers.isEmpty() || maintenance.held() ? Optional.empty() : Optional.of(timers.firstKey());
     }
 
     void ringDue() {
-        while (!timers.isEmpty() && !timers.firstKey().isAfter(time.wall())) {
+        while (!maintenance.held() && !timers.isEmpty() && !timers.firstKey().isAfter(time.wall())) {
             for (Alarm alarm : timers.pollFirstEntry().getValue()) {
                 while (alarm.next != null && !alarm.next.at().isAfter(time.wall())) {
                     ring(alarm, alarm.next);
@@ -89,6 +91,29 @@ final class Firing {
                 && objection(alarm, slot) == null) {
             remove(alarm);
             take(alarm, slot, Origin.SCHEDULE);
+            journal.save(alarm);
+            set(alarm);
+        }
+    }
+
+    /** The due fires that would start if the job's schedules went on now. It changes nothing. */
+    List<Instant> wouldCatchUp(JobEntry job) {
+        List<Instant> fires = new ArrayList<>();
+        for (Alarm alarm : job.isExternal() ? List.<Alarm>of() : job.alarms) {
+            int allowance = allowance(alarm, admission.roomToCatchUp(job) - fires.size());
+            alarm.timetable.newestFires(alarm.position(), time.wall(), Math.max(1, allowance)).stream()
+                    .filter(fire -> allowance > 0 || isFresh(fire))
+                    .filter(fire -> Objection.toJob(alarm, new Slot(fire, null)) == null)
+                    .forEach(fires::add);
+        }
+        return fires;
+    }
+
+    /** Records the slots up to this time as skipped for maintenance. */
+    void skipHeld(Alarm alarm, Instant until, @Nullable String detail) {
+        if (alarm.next != null && !alarm.next.at().isAfter(until)) {
+            remove(alarm);
+            skipAll(alarm, until, Reason.MAINTENANCE, detail);
             journal.save(alarm);
             set(alarm);
         }
@@ -132,16 +157,20 @@ final class Firing {
         }
     }
 
-    private void catchUp(Alarm alarm, Instant until) {
+    private static int allowance(Alarm alarm, int room) {
         Job job = alarm.job.job();
         Job.CatchUp usual = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
         // A ping that came while the server was down is lost, which is no fault of the job.
         Job.CatchUp policy = alarm.job.isExternal() ? Job.CatchUp.NONE : usual;
-        int allowance = switch (policy) {
-            case ALL -> admission.roomToCatchUp(alarm.job);
-            case LATEST -> Math.min(1, admission.roomToCatchUp(alarm.job));
+        return switch (policy) {
+            case ALL -> room;
+            case LATEST -> Math.min(1, room);
             case NONE -> 0;
         };
+    }
+
+    private void catchUp(Alarm alarm, Instant until) {
+        int allowance = allowance(alarm, admission.roomToCatchUp(alarm.job));
         for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
             if (allowance > 0 || isFresh(fire)) {
                 leaveOut(alarm, Time.justBefore(fire));

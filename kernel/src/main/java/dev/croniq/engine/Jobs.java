@@ -73,6 +73,10 @@ final class Jobs {
         return entries.values();
     }
 
+    boolean areHeld() {
+        return firing.maintenance.held();
+    }
+
     Collection<Alarm> alarms() {
         return alarms.values();
     }

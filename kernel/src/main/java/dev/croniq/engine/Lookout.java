@@ -82,6 +82,9 @@ final class Lookout {
             return;
         }
         checkMaintenance(maintenance);
+        if (maintenance.held()) {
+            return;
+        }
         boolean settled = time.monotonic() >= settledAt;
         if (alerts.rules().stream().anyMatch(rule -> !rule.expectedWithin().isZero())) {
             jobs.all().forEach(job -> delays.check(job, settled));

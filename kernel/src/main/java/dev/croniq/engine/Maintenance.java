@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param manualSince when a person switched it on; null while that switch is off
  * @param windowStart null with an end means "from now"
  * @param windowEnd null with a start means "until changed"
+ * @param held as after a restore: schedules stand still instead, and nothing is lost, expires or is alerted
  */
 public record Maintenance(
         @Nullable Instant manualSince,
@@ -16,9 +17,22 @@ public record Maintenance(
         @Nullable Instant windowEnd,
         @Nullable String note,
         @Nullable String updatedBy,
-        @Nullable Instant updatedAt) {
+        @Nullable Instant updatedAt,
+        boolean held) {
 
-    public static final Maintenance OFF = new Maintenance(null, null, null, null, null, null);
+    public static final Maintenance OFF = new Maintenance(null, null, null, null, null, null, false);
+
+    public @Nullable Instant heldSince() {
+        return held ? manualSince : null;
+    }
+
+    /** A mark in a backup says when that was taken. Its hold begins when a scheduler first finds it. */
+    Maintenance foundAt(Instant now) {
+        String advice = note + "; see croniq maintenance before you end it";
+        return held && updatedAt == null
+                ? new Maintenance(now, windowStart, windowEnd, advice, updatedBy, now, true)
+                : this;
+    }
 
     /** Since when it has been active at that time; null if it is not. */
     public @Nullable Instant activeSince(Instant time) {

@@ -59,6 +59,10 @@ public final class Outbox {
     private final Map<String, Instant> restingUntil = new HashMap<>();
     private final Map<State, Deque<AlertDelivery>> finished = new EnumMap<>(State.class);
 
+    /** Alerts from before this time wait, since the store that this one replaced may have sent them. */
+    @Nullable
+    Instant heldSince;
+
     Outbox(Time time, Journal journal, Snapshot snapshot) {
         this.time = time;
         this.journal = journal;
@@ -93,7 +97,9 @@ public final class Outbox {
             if (!busyChannels.contains(channel) && hasCome(restingUntil.get(channel))) {
                 Set<String> subjects = new HashSet<>();
                 for (AlertDelivery delivery : queue.values()) {
-                    if (subjects.add(delivery.alert().subject()) && hasCome(delivery.nextAttemptAt())) {
+                    if (subjects.add(delivery.alert().subject())
+                            && !isHeld(delivery)
+                            && hasCome(delivery.nextAttemptAt())) {
                         due.add(delivery);
                         break;
                     }
@@ -137,6 +143,21 @@ public final class Outbox {
 
     public int pendingFor(String channel) {
         return pending.getOrDefault(channel, Map.of()).size();
+    }
+
+    List<AlertDelivery> held() {
+        return pending.values().stream()
+                .flatMap(queue -> queue.values().stream())
+                .filter(this::isHeld)
+                .toList();
+    }
+
+    void dropHeld() {
+        held().forEach(delivery -> report(delivery, new Result.Needless()));
+    }
+
+    private boolean isHeld(AlertDelivery delivery) {
+        return heldSince != null && delivery.alert().firedAt().isBefore(heldSince);
     }
 
     void prune() {

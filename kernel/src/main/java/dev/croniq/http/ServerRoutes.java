@@ -28,6 +28,9 @@ public final class ServerRoutes {
         routes.get("/v1/maintenance", None.class, server::maintenance);
         routes.put("/v1/maintenance", Server.SetMaintenance.class, server::setMaintenance)
                 .scope(ADMIN);
+        routes.get("/v1/maintenance/held", None.class, server::held).scope(ADMIN);
+        routes.post("/v1/maintenance/drop", Server.DropHeld.class, server::dropHeld)
+                .scope(ADMIN);
         routes.get("/v1/system/diagnostics", None.class, server::diagnostics).scope(ADMIN);
         routes.get("/v1/cluster", None.class, server::cluster).scope(RUNNERS_READ);
         routes.get("/v1/plugins", None.class, server::plugins).scope(ADMIN);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.api.Reference.Entry;
+import dev.croniq.engine.Maintenance;
 import dev.croniq.http.Client.Reply;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.alert.Alert;
@@ -98,6 +99,13 @@ class ReferenceTest extends ServerFixture {
         admin.delete("/v1/jobs/" + JOB);
         admin.delete("/v1/runners/worker-1");
         job(JOB);
+        Maintenance maintenance = entry.id().equals("dropHeldWork")
+                ? new Maintenance(now, null, null, null, null, now, true)
+                : Maintenance.OFF;
+        croniq.services()
+                .scheduler()
+                .tell(engine -> engine.setMaintenance(maintenance))
+                .await();
         Api rightful = switch (entry.scope()) {
             case "none" -> nobody;
             case "any" -> client("'scopes': ['notes:write']");

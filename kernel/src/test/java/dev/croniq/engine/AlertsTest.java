@@ -255,8 +255,8 @@ class AlertsTest {
                 JOB,
                 "channel quiet { fake accept }\nrule r { when maintenance_active; expected_within 15m; channels ops }");
         world.trigger("a:b");
-        world.tell(engine ->
-                engine.setMaintenance(new Maintenance(engine.now(), null, null, "upgrade", "ops", engine.now())));
+        world.tell(engine -> engine.setMaintenance(
+                new Maintenance(engine.now(), null, null, "upgrade", "ops", engine.now(), false)));
         world.pass("30m");
         assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
                 .contains("maintenance is on: upgrade");

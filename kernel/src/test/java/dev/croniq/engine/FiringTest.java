@@ -230,8 +230,8 @@ class FiringTest {
     void maintenanceSkipsFiresAndHoldsWork() {
         var world = new World("job a:b { every 10 minutes }");
         world.trigger("a:b");
-        world.tell(engine ->
-                engine.setMaintenance(new Maintenance(null, at("12:00"), at("12:25"), "disks", "ada", at("12:00"))));
+        world.tell(engine -> engine.setMaintenance(
+                new Maintenance(null, at("12:00"), at("12:25"), "disks", "ada", at("12:00"), false)));
         world.restartAfter("0s");
         world.pass("20m");
         assertThat(world.take("r")).isEmpty();

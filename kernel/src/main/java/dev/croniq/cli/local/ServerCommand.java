@@ -49,6 +49,11 @@ public final class ServerCommand extends SessionCommand {
     @Option(names = "--watch", description = "Reload the Croniqfile when it or an import changes.")
     boolean watch;
 
+    @Option(
+            names = "--maintenance",
+            description = "Hold all work and list it, as after a restore, until maintenance is ended.")
+    boolean maintenance;
+
     @Option(names = "--tls-cert", paramLabel = "PEM", description = "Serve HTTPS with this chain (CRONIQ_TLS_CERT).")
     @Nullable
     Path tlsCertificate;
@@ -106,6 +111,7 @@ public final class ServerCommand extends SessionCommand {
                 .advertise(advertise)
                 .metrics(metrics)
                 .watch(watch)
+                .maintenance(maintenance)
                 .onConfigured(configuration -> session.log().forServer(configuration, "info"));
         Optional<Path> certificate = file(tlsCertificate, "CRONIQ_TLS_CERT");
         Optional<Path> key = file(tlsKey, "CRONIQ_TLS_KEY");

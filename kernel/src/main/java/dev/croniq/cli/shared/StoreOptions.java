@@ -71,7 +71,7 @@ public final class StoreOptions {
     }
 
     /** A Croniqfile that only happens to lie here, and needs the server's variables, does not bar a store that is named. */
-    public OpenStore open(Session session, PrintWriter err, Function<Croniq.Builder, OpenStore> open) {
+    public <T> T open(Session session, PrintWriter err, Function<Croniq.Builder, T> open) {
         try {
             return open.apply(builder(session));
         } catch (CroniqfileException e) {

@@ -68,7 +68,9 @@ record Checkup(
                                 "maintenance",
                                 Severity.WARNING,
                                 "Maintenance is on, so nothing runs",
-                                "Switch it off with PUT /v1/maintenance.",
+                                maintenance.held()
+                                        ? "Work is held, as after a restore. See croniq maintenance before you end it."
+                                        : "End it with croniq maintenance off.",
                                 Stream.ofNullable(maintenance.activeSince())
                                         .map(since -> "since %s, set by %s".formatted(since, maintenance.updatedBy()))),
                         finding(

@@ -95,9 +95,38 @@ record ServerOperations(
                     ? requireNonNullElse(engine.maintenance().manualSince(), engine.now())
                     : null;
             engine.setMaintenance(new Maintenance(
-                    manualSince, request.windowStart(), request.windowEnd(), note, caller.name(), engine.now()));
+                    manualSince,
+                    request.windowStart(),
+                    request.windowEnd(),
+                    note,
+                    caller.name(),
+                    engine.now(),
+                    manualSince != null && engine.maintenance().held()));
             engine.audit(services.auditor().event(caller, "maintenance.update", "maintenance", "server", request));
             return maintenanceOf(engine);
+        });
+    }
+
+    @Override
+    public Future<Held> held(Caller caller, Operation.None request) {
+        caller.require(Scope.ADMIN);
+        caller.requireAllJobs();
+        return services.scheduler().ask(engine -> engine.heldWork().list());
+    }
+
+    @Override
+    public Future<Held> dropHeld(Caller caller, DropHeld request) {
+        caller.require(Scope.ADMIN);
+        caller.requireAllJobs();
+        List<String> patterns = Checks.names("job_keys", request.jobKeys());
+        boolean alerts = Boolean.TRUE.equals(request.alerts());
+        if (patterns.isEmpty() && !alerts) {
+            throw OperationException.invalidValue("job_keys", "must name a job, unless alerts is true");
+        }
+        return services.scheduler().ask(engine -> {
+            engine.heldWork().drop(patterns, alerts, caller.name());
+            engine.audit(services.auditor().event(caller, "maintenance.drop", "maintenance", "server", request));
+            return engine.heldWork().list();
         });
     }
 
@@ -112,7 +141,8 @@ record ServerOperations(
                 since != null,
                 since,
                 set.updatedBy(),
-                set.updatedAt());
+                set.updatedAt(),
+                set.held());
     }
 
     @Override

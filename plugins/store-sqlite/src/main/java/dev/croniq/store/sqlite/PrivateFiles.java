@@ -33,6 +33,10 @@ final class PrivateFiles {
         }
     }
 
+    static Path beside(Path file, String suffix) {
+        return file.resolveSibling(file.getFileName() + suffix);
+    }
+
     /** The file system's exceptions often give a path and no cause. */
     static String reason(Throwable failure) {
         return failure instanceof AccessDeniedException denied

@@ -18,14 +18,20 @@ final class SchedulerLock {
         this.database = database;
     }
 
-    synchronized void acquire() throws IOException {
+    void acquire() throws IOException {
+        if (!tryAcquire()) {
+            throw new SetupException(
+                    "another Croniq scheduler is using %s; stop it, or use another data folder".formatted(database));
+        }
+    }
+
+    synchronized boolean tryAcquire() throws IOException {
         // Closing any channel to a file drops the whole process's lock on it. So a rival in this JVM must be turned
         // away before it opens the real lock, by a guard that only the JVM's own table of locks enforces.
         if (held.isEmpty() && !(tryLock("-guard", true) && tryLock("-lock", false))) {
             release();
-            throw new SetupException(
-                    "another Croniq scheduler is using %s; stop it, or use another data folder".formatted(database));
         }
+        return !held.isEmpty();
     }
 
     synchronized void release() throws IOException {
@@ -35,7 +41,7 @@ final class SchedulerLock {
     }
 
     private boolean tryLock(String suffix, boolean shared) throws IOException {
-        Path file = database.resolveSibling(database.getFileName() + suffix);
+        Path file = PrivateFiles.beside(database, suffix);
         try {
             PrivateFiles.createIfMissing(file);
             FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);

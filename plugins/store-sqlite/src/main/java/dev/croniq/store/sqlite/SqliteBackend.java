@@ -6,7 +6,6 @@ import dev.croniq.store.sql.Dialect;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,13 +16,12 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
-import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A SQLite database, in a file or in memory. */
 final class SqliteBackend implements Backend {
-    private static final int BUSY_MILLIS = 10_000;
+    static final int BUSY_MILLIS = 10_000;
     private static final String SETTINGS = "synchronous=FULL&jdbc.get_generated_keys=false&busy_timeout=" + BUSY_MILLIS;
 
     /** A cache of 16 MiB, and a WAL that shrinks back to 64 MiB after a long read has made it grow. */
@@ -40,7 +38,6 @@ final class SqliteBackend implements Backend {
         this.name = name;
         this.url = JDBC.PREFIX + uri + SETTINGS;
         this.lock = lock;
-        NativeLibrary.load();
         try {
             anchor = connectInWalMode();
         } catch (SQLException e) {
@@ -56,6 +53,8 @@ final class SqliteBackend implements Backend {
             if (!Files.isWritable(real)) {
                 throw new AccessDeniedException(real.toString());
             }
+            NativeLibrary.load();
+            Backups.refuseStaleWal(real);
             return new SqliteBackend(real.toString(), real.toUri() + "?", new SchedulerLock(real));
         } catch (IOException e) {
             throw cannotOpen(file.toString(), PrivateFiles.reason(e), e);
@@ -63,6 +62,7 @@ final class SqliteBackend implements Backend {
     }
 
     static SqliteBackend inMemory() {
+        NativeLibrary.load();
         return new SqliteBackend("in memory", "file:/" + UUID.randomUUID() + "?vfs=memdb&", null);
     }
 
@@ -116,29 +116,9 @@ final class SqliteBackend implements Backend {
     }
 
     @Override
-    public void backup(Path target) throws IOException {
-        try {
-            PrivateFiles.create(target);
-        } catch (IOException e) {
-            throw cannotBackUp(
-                    target, e instanceof FileAlreadyExistsException ? "it exists already" : PrivateFiles.reason(e), e);
-        }
+    public void backup(Path target) throws IOException, SQLException {
         try (Connection connection = connect()) {
-            // All pages in one step, hence from one snapshot: a copy in several steps starts again after each commit.
-            int result = connection
-                    .unwrap(SQLiteConnection.class)
-                    .getDatabase()
-                    .backup("main", target.toAbsolutePath().toString(), null, 100, BUSY_MILLIS / 100, -1);
-            if (result != SQLiteErrorCode.SQLITE_OK.code) {
-                throw new SQLException(SQLiteErrorCode.getErrorCode(result).message);
-            }
-            // The driver does not report every failure to write, but SQLite rolls such a copy back to nothing.
-            if (Files.size(target) == 0) {
-                throw new SQLException("nothing could be written; is the disk full?");
-            }
-        } catch (SQLException e) {
-            Files.deleteIfExists(target);
-            throw cannotBackUp(target, String.valueOf(e.getMessage()), e);
+            Backups.write(connection, target);
         }
     }
 
@@ -157,6 +137,7 @@ final class SqliteBackend implements Backend {
         while (true) {
             Connection connection = connect();
             try (Statement statement = connection.createStatement()) {
+                Backups.noteOpened(connection);
                 statement.execute("PRAGMA journal_mode = WAL");
                 return connection;
             } catch (SQLException e) {
@@ -175,9 +156,5 @@ final class SqliteBackend implements Backend {
 
     private static SetupException cannotOpen(String name, String reason, Throwable cause) {
         return new SetupException("cannot open the database %s: %s".formatted(name, reason), cause);
-    }
-
-    private static SetupException cannotBackUp(Path target, String reason, Throwable cause) {
-        return new SetupException("cannot write the backup %s: %s".formatted(target, reason), cause);
     }
 }

@@ -1,8 +1,10 @@
 package dev.croniq.store.sqlite;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreProvider;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.store.sql.SqlStore;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -42,6 +44,14 @@ public final class SqliteStoreProvider implements StoreProvider {
                     "not_found",
                     "there is no database %s; --data-dir names the server's data folder".formatted(missing));
         });
+    }
+
+    @Override
+    public Restored restore(StoreRequest request, Path backup) {
+        return Restore.run(
+                backup,
+                file(request.database(), request.dataDirectory())
+                        .orElseThrow(() -> new SetupException("a store in memory cannot be restored")));
     }
 
     /** None for a database in memory. */

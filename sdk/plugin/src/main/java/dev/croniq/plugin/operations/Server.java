@@ -19,6 +19,12 @@ public interface Server {
     /** Replaces the whole setting. While it is active, nothing is dispatched and fires are skipped. */
     Future<MaintenanceView> setMaintenance(Caller caller, SetMaintenance request);
 
+    /** What would run if maintenance ended now. It is empty except after a restore, or a start in maintenance. */
+    Future<Held> held(Caller caller, Operation.None request);
+
+    /** Drops held work that may have run before the restore, and answers what is left. */
+    Future<Held> dropHeld(Caller caller, DropHeld request);
+
     /** What needs attention, the gravest first. */
     Future<List<Finding>> diagnostics(Caller caller, Operation.None request);
 
@@ -80,6 +86,7 @@ public interface Server {
             @Nullable Instant windowEnd,
             @Nullable String note) {}
 
+    /** @param held whether work is held, as after a restore; that ends with {@code manualActive} */
     record MaintenanceView(
             boolean manualActive,
             @Nullable Instant windowStart,
@@ -88,7 +95,32 @@ public interface Server {
             boolean active,
             @Nullable Instant activeSince,
             @Nullable String updatedBy,
-            @Nullable Instant updatedAt) {}
+            @Nullable Instant updatedAt,
+            boolean held) {}
+
+    /** @param alerts how many from before the hold wait to be sent */
+    record Held(@Nullable Instant since, List<HeldJob> jobs, int alerts) {}
+
+    /**
+     * All but {@code later} counts work that was due before the hold began, and so may have run.
+     *
+     * @param missedFires those that the job's {@code catch_up} would start
+     * @param from the earliest planned time among that work, as {@code to} is the latest
+     * @param later executions and fires that are due since the hold began
+     */
+    record HeldJob(
+            String jobKey,
+            int queued,
+            int claimed,
+            int missedFires,
+            int backfillSlots,
+            @Nullable Instant from,
+            @Nullable Instant to,
+            int later) {}
+
+    /** @param jobKeys globs */
+    record DropHeld(
+            @Nullable List<String> jobKeys, @Nullable Boolean alerts) {}
 
     record Finding(String id, Severity severity, String title, String detail, String remedy) {}
 

@@ -1,8 +1,10 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.SetupException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
 /** The extension point for stores. */
@@ -29,4 +31,19 @@ public interface StoreProvider extends ExtensionPoint {
      * @throws dev.croniq.plugin.OperationException with the status 404, if {@link #open} would create a new one
      */
     default void requireExisting(String database, Path dataDirectory) {}
+
+    /**
+     * Puts what {@link Store#backup} wrote in the store's place, marked with the {@link Hold}, and keeps the former
+     * store. Blocks.
+     *
+     * @throws SetupException with nothing changed, if the store is in use or the backup is unfit
+     */
+    default Restored restore(StoreRequest request, Path backup) {
+        throw new SetupException(
+                "Croniq cannot restore %s; use the database's own tools, such as pg_restore, and then start the first server with --maintenance"
+                        .formatted(request));
+    }
+
+    /** @param replaced where the former store is now, if there was one */
+    record Restored(Path store, @Nullable Path replaced) {}
 }
