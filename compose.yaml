@@ -2,6 +2,8 @@
 
 x-kernel: &kernel
   build: .
+  # Do not reload with `docker compose kill`: Docker may then count the container as stopped by hand, and not restart it.
+  command: server --watch
   restart: unless-stopped
   depends_on:
     postgres:

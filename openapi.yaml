@@ -1629,7 +1629,7 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/HeldWork'}}
         '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/Refused'}
+        '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/system/diagnostics:

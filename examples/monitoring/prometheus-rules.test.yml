@@ -12,6 +12,19 @@ tests:
         eval_time: 10m
         exp_samples: [{labels: '{alertname="CroniqDown"}', value: 1}]
 
+  - name: the stale gauges of a former leader raise nothing
+    interval: 1m
+    input_series:
+      - {series: 'croniq_ready{job="croniq", instance="a"}', values: 1x20}
+      - {series: 'croniq_ready{job="croniq", instance="b"}', values: 0x20}
+      - {series: 'croniq_queue_depth{instance="b"}', values: 5x20}
+      - {series: 'croniq_runners_total{instance="b", status="online"}', values: 0x20}
+      - {series: 'croniq_job_overdue{instance="b", job_key="a:b"}', values: 1x20}
+      - {series: 'croniq_job_last_run_timestamp{instance="b", job_key="a:b"}', values: 50x20}
+      - {series: 'croniq_config_calendar_faults{instance="b"}', values: 1x20}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 15m, exp_samples: []}
+
   - name: a job that has never succeeded is failing, and one whose last run succeeded is not
     interval: 1m
     input_series:

@@ -35,6 +35,35 @@ class MonitoringIT {
     }
 
     @Test
+    void theManualsAlertsIgnoreAStandbyAndNoticeAnOutage() throws Exception {
+        String manual = Files.readString(Product.CHECKOUT.resolve("docs/metrics.md"));
+        List<String> advised = Pattern.compile("\\| `(.+)` \\|")
+                .matcher(manual.substring(manual.indexOf("## What to alert on"), manual.indexOf("## The metrics")))
+                .results()
+                .map(row -> row.group(1))
+                .toList();
+        // The leader is gone after two days. The standby led once, and keeps the gauges of that time.
+        String test = """
+                tests:
+                  - interval: 1d
+                    input_series:
+                      - {series: 'croniq_ready{instance="a"}', values: 1x2}
+                      - {series: 'croniq_ready{instance="b"}', values: 0x3}
+                      - {series: 'croniq_queue_depth{instance="b"}', values: 5x3}
+                      - {series: 'croniq_runners_total{instance="b", status="online"}', values: 0x3}
+                      - {series: 'croniq_job_last_success_timestamp{instance="b", job_key="billing:invoice"}', values: 1x3}
+                    promql_expr_test:
+                      - {expr: '(%s)', eval_time: 2d, exp_samples: []}
+                      - {expr: '%s', eval_time: 3d, exp_samples: [{labels: '{}', value: 1}]}
+                """.formatted(String.join(") or (", advised), advised.get(0));
+
+        promtool(
+                "test",
+                "rules",
+                Files.writeString(folder.resolve("manual.yml"), test).toString());
+    }
+
+    @Test
     void theDashboardsQueriesAreValid() throws Exception {
         List<Map<String, String>> rules =
                 Json.read(read("grafana-dashboard.json"), JsonNode.class).findValuesAsText("expr").stream()
