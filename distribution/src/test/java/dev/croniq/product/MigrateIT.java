@@ -232,6 +232,41 @@ class MigrateIT {
         assertThat(job.command().env()).isEqualTo(Map.of("LATE", "1"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+                    curl -H "Authorization: Bearer tok_live_abcdef123456" https://a.example/x ; abcdef123456 ; curl
+                    wget "https://a.example/cron?key=abc123def456ghi"                         ; abc123def456 ; wget
+                    curl -H 'X-Api-Key: open sesame' a.example                                ; sesame       ; curl-a-example
+                    echo sesame | docker login --password-stdin                               ; sesame       ; echo
+                    /opt/push.sh ghp_sesamesesame                                             ; sesame       ; push
+                    """)
+    void aCredentialGetsAWarningAndStaysOutOfKeysDescriptionsAndTheSummary(String command, String secret, String key) {
+        Program.Result result = migrate(
+                "# Try it: %1$s\n0 1 * * * %1$s\n0 1 * * %1$s\n".formatted(command),
+                "--user",
+                "app",
+                "--format",
+                "user");
+        Job job = croniq.compile(result.out()).jobs().get(0);
+
+        assertThat(job.key()).isEqualTo("web1:app:" + key);
+        assertThat(job.description()).contains("***").doesNotContain(secret);
+        assertThat(job.command().command()).isEqualTo(command);
+        assertThat(result.err()).doesNotContain(secret);
+        assertThat(result.err().lines().filter(line -> line.contains("looks like a password")))
+                .hasSize(3);
+    }
+
+    @Test
+    void textThatMayBeACredentialStaysOutOfKeys() {
+        assertThat(keys(imported("""
+                0 1 * * * /opt/sync.sh orders f3a9c1d27be04d55
+                0 1 * * * curl -H "X-Shop: open sesame"
+                0 1 * * * sh -c "/opt/report.sh 2024q1 ec2-backup"
+                """, "--user", "app")))
+                .containsExactly("web1:app:sync-orders", "web1:app:curl", "web1:app:report-ec2-backup");
+    }
+
     @Test
     void keysDoNotDependOnTheOrderOfLines() {
         List<String> lines = new ArrayList<>(

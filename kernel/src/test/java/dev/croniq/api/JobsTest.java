@@ -171,11 +171,8 @@ class JobsTest extends ServerFixture {
         team.post(REGISTER, "{'job_key': 'a:b', 'schedule': '1h', 'state': {'a': 'b'}}")
                 .expect(403);
         team.post(REGISTER, "{'job_key': 'a:b', 'schedule': '1h'}").expect(200);
-        assertThat(team.send("PUT", "/v1/jobs/a:b", job.toString())
-                        .expect(200)
-                        .json()
-                        .get("command"))
-                .isEqualTo(job.get("command"));
+        team.send("PUT", "/v1/jobs/a:b", team.get("/v1/jobs/a:b").toString()).expect(200);
+        assertThat(admin.get("/v1/jobs/a:b").get("command")).isEqualTo(job.get("command"));
         assertThat(admin.get("/v1/audit").toString()).contains("backup").doesNotContain("hunter22");
     }
 

@@ -46,20 +46,20 @@ record DashboardOperations(Services services) implements Dashboard {
                             List<Future<JobRow>> rows = selected.stream()
                                     .skip(offset)
                                     .limit(limit)
-                                    .map(job -> row(job, board, withHistory))
+                                    .map(job -> row(caller, job, board, withHistory))
                                     .toList();
                             return Future.all(rows).map(all -> new JobPage(selected.size(), all.list()));
                         }));
     }
 
-    private Future<JobRow> row(JobReport job, JobBoard board, boolean withHistory) {
+    private Future<JobRow> row(Caller caller, JobReport job, JobBoard board, boolean withHistory) {
         return (withHistory
                         ? services.store()
                                 .history()
                                 .executions(ExecutionFilter.newest(RECENT)
                                         .withJobKey(job.job().key()))
                         : Future.succeededFuture(List.<Execution>of()))
-                .map(found -> board.row(job, found, services.secrets()));
+                .map(found -> board.row(job, found, caller, services.secrets()));
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Dashboard.JobQuery;
 import dev.croniq.plugin.operations.Dashboard.JobRow;
 import dev.croniq.plugin.operations.Dashboard.Result;
@@ -62,11 +63,11 @@ final class JobBoard {
     }
 
     /** @param executions the job's newest, in that order */
-    JobRow row(JobReport job, List<Execution> executions, Secrets secrets) {
+    JobRow row(JobReport job, List<Execution> executions, Caller caller, Secrets secrets) {
         List<ExecutionView> recent =
                 executions.stream().map(run -> ExecutionViews.of(run, secrets)).toList();
         return new JobRow(
-                JobViews.of(job, secrets),
+                JobViews.of(job, caller, secrets),
                 JobViews.standing(job, now).timezone(),
                 trouble(job, recent).orElse(null),
                 recent.stream()

@@ -61,7 +61,8 @@ final class JobEdits {
                 .retry(retry(old.retry(), edit))
                 .routing(routing(old.routing(), edit))
                 .deadLetter(deadLetter(old.deadLetter(), edit))
-                .command(optional(edit.command(), old.command(), JobEdits::checked))
+                .command(optional(
+                        edit.command(), old.command(), given -> given.equals(old.command()) ? given : checked(given)))
                 .external(optional(edit.externalGrace(), old.external(), JobEdits::external))
                 .build();
         if (job.external() != null

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +26,8 @@ record JobOperations(Services services) implements Jobs {
     @Override
     public Future<List<JobView>> list(Caller caller, Operation.None request) {
         caller.require(Scope.JOBS_READ);
-        return services.withJobs(caller, jobs -> jobs.stream().map(this::view).toList());
+        return services.withJobs(
+                caller, jobs -> jobs.stream().map(job -> view(caller, job)).toList());
     }
 
     @Override
@@ -42,7 +42,7 @@ record JobOperations(Services services) implements Jobs {
     @Override
     public Future<JobView> create(Caller caller, Save request) {
         return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
-            Job job = JobEdits.apply(caller, JobEdits.fresh(request.jobKey()), request);
+            Job job = edited(caller, JobEdits.fresh(request.jobKey()), request);
             if (engine.catalog()
                     .findJob(job.key())
                     .filter(old -> !old.definition().inFile())
@@ -59,12 +59,7 @@ record JobOperations(Services services) implements Jobs {
     public Future<JobView> update(Caller caller, Save request) {
         return onJob(caller, Scope.JOBS_WRITE, request.jobKey(), engine -> {
             Job old = engine.catalog().job(request.jobKey()).job();
-            Job shown = services.secrets().mask(old);
-            Job job = JobEdits.apply(caller, shown, request);
-            // A job that was read and sent back must not have its secrets replaced by their masks.
-            if (Objects.equals(job.command(), shown.command())) {
-                job = job.withCommand(old.command());
-            }
+            Job job = edited(caller, old, request);
             JobReport saved = engine.catalog().saveJob(job);
             audit(engine, caller, "job.update", job.key(), diff(old, job));
             return saved;
@@ -150,6 +145,13 @@ record JobOperations(Services services) implements Jobs {
                 caller, jobs -> count(jobs.stream().map(job -> job.job().tags())));
     }
 
+    /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
+    private Job edited(Caller caller, Job old, Save request) {
+        MaskedCommands masks = new MaskedCommands(services.secrets());
+        Job job = JobEdits.apply(caller, masks.shownTo(caller, old), request);
+        return job.withCommand(masks.restore(job.command(), old.command()));
+    }
+
     private static List<TagCount> count(Stream<List<String>> tags) {
         return tags
                 .flatMap(each -> each.stream().distinct())
@@ -164,11 +166,11 @@ record JobOperations(Services services) implements Jobs {
     private Future<JobView> onJob(Caller caller, Scope scope, String key, Function<Engine, JobReport> command) {
         caller.require(scope);
         caller.requireJob(key);
-        return services.scheduler().ask(command).map(this::view);
+        return services.scheduler().ask(command).map(job -> view(caller, job));
     }
 
-    private JobView view(JobReport job) {
-        return JobViews.of(job, services.secrets());
+    private JobView view(Caller caller, JobReport job) {
+        return JobViews.of(job, caller, services.secrets());
     }
 
     private Object diff(Job before, Job after) {

@@ -8,6 +8,7 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.RetryPolicy;
 import dev.croniq.plugin.model.Routing;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Standing;
 import dev.croniq.plugin.operations.ManagedBy;
@@ -28,8 +29,8 @@ final class JobViews {
 
     private JobViews() {}
 
-    static Jobs.JobView of(JobReport report, Secrets secrets) {
-        Job job = secrets.mask(report.job());
+    static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets) {
+        Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
         RetryPolicy retry = job.retry();
         Routing routing = job.routing();
         JobStatus.Pause pause = report.pause();

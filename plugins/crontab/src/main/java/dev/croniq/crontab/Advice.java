@@ -2,6 +2,7 @@ package dev.croniq.crontab;
 
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Variable;
+import dev.croniq.plugin.model.LikelySecrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -11,12 +12,8 @@ import java.util.stream.IntStream;
 final class Advice {
     private static final String USE_PLACEHOLDER = "looks like a password. To keep it out of the Croniqfile, the store"
             + " and the logs, set it with env { NAME {env.NAME} } or {file./path}";
-    private static final Pattern SECRET_NAME = Pattern.compile(
-            "(?i)(?:.*(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|APIKEY)|(?:.*_)?(?:PASS|KEY)|.*_PWD)(?:_(?!FILE|PATH|DIR).*)?");
-    private static final Pattern SECRET_TEXT = Pattern.compile("(?i)://[^:/@\\s]*+:[^$@\\s][^@\\s]{0,200}@"
-            + "|(?:password|passwd|passphrase|_pwd|secret|token|api[_-]?key)=[\"']?+[^$\\s\"']"
-            + "|--(?:password|token) [\"']?+[^$\\s\"'-]|bearer [^$\\s]"
-            + "|(?:mysql|mariadb).{0,200}\\s(?-i:-p)[\"']?+[^$\\s\"']|curl.{0,200}\\s(?:-u|--user) ?[^\\s:]++:[^$\\s]");
+    private static final String IN_COMMENT =
+            "this line is kept as a comment, and holds what looks like a password; remove that";
     private static final Pattern GUARD = Pattern.compile("(?:test|\\[|command -v) [^|;]*&&[^|]*");
     private static final Pattern MEANT_AS_INPUT =
             Pattern.compile("(?s)(?!.*\\bdate\\b[^|;&)]*\\+).*[^\\s=+'\"]\\s*|.*[\"']");
@@ -24,15 +21,19 @@ final class Advice {
     private Advice() {}
 
     static boolean isAboutPassword(String advice) {
-        return advice.endsWith(USE_PLACEHOLDER);
+        return advice.endsWith(USE_PLACEHOLDER) || advice.equals(IN_COMMENT);
+    }
+
+    /** About a line that is copied into the output as a comment. */
+    static List<String> aboutComment(String text) {
+        return LikelySecrets.in(text) ? List.of(IN_COMMENT) : List.of();
     }
 
     static List<String> about(Variable variable, Dialect dialect) {
         List<String> advice = new ArrayList<>();
         String name = variable.name();
         String value = variable.value();
-        if ((SECRET_NAME.matcher(name).matches() && !value.isEmpty() && !value.startsWith("/"))
-                || SECRET_TEXT.matcher(value).find()) {
+        if (LikelySecrets.in(name, value)) {
             advice.add(name + " " + USE_PLACEHOLDER);
         } else if (value.startsWith("~") || value.matches("(?s).*\\$[{(A-Za-z].*")) {
             advice.add("cron expands nothing in a variable, so %s keeps its $ or ~ as it stands".formatted(name));
@@ -62,7 +63,7 @@ final class Advice {
         if (dialect == Dialect.VIXIE && written.contains("\\\\")) {
             advice.add("\\\\ stays as it is, as in cronie; Debian's cron makes one backslash of it");
         }
-        if (SECRET_TEXT.matcher(written).find()) {
+        if (LikelySecrets.in(written)) {
             advice.add("the command holds what " + USE_PLACEHOLDER);
         }
         if (GUARD.matcher(command).matches()) {

@@ -7,6 +7,8 @@ import dev.croniq.crontab.Crontab.Line;
 import dev.croniq.crontab.Crontab.Variable;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.cli.Croniqfiles;
+import dev.croniq.plugin.model.LikelySecrets;
+import dev.croniq.plugin.model.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -51,7 +53,13 @@ final class JobReader {
             try {
                 read(line);
             } catch (NotCarried fault) {
-                faults.put(line.number(), fault.reason());
+                // The reason may quote a word of the line.
+                faults.put(
+                        line.number(),
+                        Secrets.of(LikelySecrets.all(line.text())).mask(fault.reason()));
+            }
+            if (line.kind() == Kind.COMMENT || faults.containsKey(line.number())) {
+                advice.put(line.number(), Advice.aboutComment(line.text()));
             }
             if (line.kind() == Kind.COMMENT && !line.isCommentedOutJob()) {
                 comments.add(line);
@@ -123,7 +131,7 @@ final class JobReader {
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))
                 .collect(Collectors.joining(" ")));
-        return Texts.cut(text, LONGEST_DESCRIPTION);
+        return Texts.cut(LikelySecrets.mask(text), LONGEST_DESCRIPTION);
     }
 
     private static void requireUtf8(Line line) {

@@ -1,5 +1,6 @@
 package dev.croniq.crontab;
 
+import dev.croniq.plugin.model.LikelySecrets;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,15 +33,23 @@ final class Keys {
                     + "|chronic|time|bundle|(?:ba|z|da)?sh|(?:php|python|perl|ruby|node)[\\d.]*+|.*\\.(?:lock|lck|pid)|\\d.*");
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}][\\p{L}\\d_.:-]*+");
 
+    /** The quoted value of an option, unless that is a shell's command. */
+    private static final Pattern QUOTED_VALUE =
+            Pattern.compile("(\\s-(?![a-z]?c\\s|-command)[\\w-]++[ =]?+)(?:\"[^\"]*+\"|'[^']*+')");
+    /** A long run of letters and digits that changes between the two again and again is no word. */
+    private static final Pattern TOKEN = Pattern.compile("(?=[\\p{L}\\d]{12})(?:\\d*+\\p{L}++\\d++){2}");
+
     private Keys() {}
 
     /** One name for each job, all different. */
     static List<String> of(List<CronJob> jobs) {
-        List<String> names =
-                jobs.stream().map(job -> name(job.text().command())).toList();
+        // Everybody sees a key, so not even its hash depends on a password.
+        List<String> commands = jobs.stream()
+                .map(job -> LikelySecrets.mask(job.text().command()))
+                .toList();
+        List<String> names = commands.stream().map(Keys::name).toList();
         names = distinguished(
-                names,
-                i -> hash(jobs.get(i).user() + jobs.get(i).text().command().strip()));
+                names, i -> hash(jobs.get(i).user() + commands.get(i).strip()));
         names = distinguished(names, i -> hash(jobs.get(i).fields()));
         Map<String, Integer> seen = new HashMap<>();
         List<String> twins = names;
@@ -61,7 +72,9 @@ final class Keys {
     }
 
     private static String name(String command) {
-        for (String step : SEPARATOR.split(SETTING.matcher(command).replaceAll(""), -1)) {
+        String plain =
+                QUOTED_VALUE.matcher(SETTING.matcher(command).replaceAll("")).replaceAll(Keys::withoutText);
+        for (String step : SEPARATOR.split(plain, -1)) {
             List<String> words =
                     List.of(END.matcher(step).replaceFirst("").strip().split("\\s+", -1));
             if (PRELUDE.matcher(basename(words.get(0))).matches() || words.contains("-e")) {
@@ -75,6 +88,13 @@ final class Keys {
         return slug(basename(SETTING.matcher(command).replaceAll("").strip().split("\\s", 2)[0]));
     }
 
+    /** A single word stays, since it may be a path. */
+    private static String withoutText(MatchResult option) {
+        boolean severalWords =
+                option.group().substring(option.group(1).length()).contains(" ");
+        return Matcher.quoteReplacement(severalWords ? option.group(1) + "?" : option.group());
+    }
+
     /** The program and its first plain arguments. What follows an option may be its value, a password even. */
     private static List<String> program(List<String> words) {
         List<String> named = new ArrayList<>();
@@ -86,7 +106,10 @@ final class Keys {
             }
             boolean counts = named.isEmpty()
                     ? !WRAPPER.matcher(name).matches() && !before.equals("-u")
-                    : (!before.startsWith("-") || word.startsWith("/")) && !word.contains("://") && !word.contains("@");
+                    : (!before.startsWith("-") || word.startsWith("/"))
+                            && !word.contains("://")
+                            && !word.contains("@")
+                            && !TOKEN.matcher(name).find();
             if (counts && named.size() < MOST_WORDS && PLAIN.matcher(name).matches()) {
                 named.add(name.replaceFirst("\\.(?:sh|py|pl|php|rb|js|jar)$", ""));
             }

@@ -72,14 +72,15 @@ public final class Secrets {
         return values.isEmpty();
     }
 
-    /** Those that the command holds. */
+    /** Those that the command holds, and the {@link LikelySecrets} that are written out in it. */
     public Secrets usedBy(Command command) {
         List<String> texts = command.texts();
         return of(values.stream()
-                .filter(value -> texts.stream()
-                        .anyMatch(
-                                text -> value.length() < SHORTEST_IN_TEXT ? text.equals(value) : text.contains(value)))
-                .toList());
+                        .filter(value -> texts.stream()
+                                .anyMatch(text ->
+                                        value.length() < SHORTEST_IN_TEXT ? text.equals(value) : text.contains(value)))
+                        .toList())
+                .and(LikelySecrets.of(command));
     }
 
     /** All that {@link #mask(String)} looks for, sorted: the values, and their parts. */
@@ -106,6 +107,10 @@ public final class Secrets {
         BitSet hidden = new BitSet();
         mark(text, hidden);
         others.mark(text, hidden);
+        return masked(text, hidden);
+    }
+
+    static String masked(String text, BitSet hidden) {
         if (hidden.isEmpty()) {
             return text;
         }
