@@ -2325,7 +2325,9 @@ components:
 
     Command:
       type: object
-      description: What a shell runner executes. Secrets read ***.
+      description: >-
+        What a shell runner executes. Secrets read ***. Without the scope admin, so do stdin, body, the values of env and
+        headers, and credentials in the rest. A part that is sent back as it was read keeps its value.
       required: [kind]
       properties:
         kind: {type: string, enum: [shell, exec, http]}

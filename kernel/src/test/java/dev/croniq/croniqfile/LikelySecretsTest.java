@@ -32,6 +32,9 @@ class LikelySecretsTest {
                 PGPASSWORD='«a b»' pg_dump app; DB_PASS='«$not»' x
                 export MYSQL_PWD=«x»; mysqldump -uroot -p«hunter2» app
                 ssh db 'mysql -p"«a b»" -e "select 1"'
+                mysql --password=«a\\ b'c» app
+                http POST a.example Authorization:«abc» X-Token:«def»
+                curl -u «abcdef123456»: -b '«session=abc»' https://me:«p?w»@a.example/x
                 sshpass -p «hunter2» scp a b:
                 redis-cli -a «hunter2» save
                 restic --password «hunter2» backup

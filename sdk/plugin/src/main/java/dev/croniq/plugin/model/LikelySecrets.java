@@ -33,21 +33,22 @@ public final class LikelySecrets {
     /** As in {@code NAME=x}, {@code --name x}, {@code "Name: x"} and {@code "name": "x"}. */
     private static final Pattern NAMED = Pattern.compile("(?<![\\w.-])(?:(-[\\w.-]{1,100}+) ++(?!-)"
             + "|([\\w.-]{1,100}+)(?:\\\\?[\"'] ?: ?| ?= ?(?<![^ ]= )|: ++)"
-            + "|(?<=[\"']|-H )(\\w{1,50}+-[\\w-]{1,50}+):)");
+            + "|((?i:authorization|cookie)|(?<=[\"']|-H )\\w{1,50}+-[\\w-]{1,50}+|X-[\\w-]{1,50}+):)");
 
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:bearer|basic|token|apikey|digest) ++");
     private static final Pattern BEARER = Pattern.compile("(?i)\\bbearer ++(?=[\"']?+(?:\\S{8}|\\S{0,7}[\\d*]))");
 
     /** Where an unquoted value ends. People leave {@code &} and the like in passwords, so those alone end none. */
     private static final Pattern WORD_END =
-            Pattern.compile("\\s|\\\\?[\"'`]|&&|\\|\\||[&;][\\w.-]{1,100}+=|[&;|),](?:\\s|$)|$");
+            Pattern.compile("(?<!\\\\)\\s|\\\\?[\"'`](?!\\w)|&&|\\|\\||[&;][\\w.-]{1,100}+=|[&;|),](?:\\s|$)|$");
 
     private static final Pattern STEP_END = Pattern.compile("\\s(?:\\||&&|\\|\\|)\\s|$");
 
     /** Texts whose first group is a secret. */
     private static final List<Pattern> SHAPES = Stream.of(
-                    "://[^:/@\\s]{0,200}+:(?!\\d++/|\\$[{(A-Z_])([^?\\s]{1,300})@",
+                    "://[^:/@\\s]{0,200}+:(?!\\d++/|\\$[{(A-Z_])([^?\\s]{1,300}|[^/\\s]{1,300})@",
                     "://([\\w-]{20,200}+)@",
+                    "\\s(?:-u|--user)[ =][\"']?+([\\w-]{8,200}+):(?=[\\s\"']|$)",
                     "\\b((?:[a-z]{2,4}_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-(?=\\S{20})|AKIA|AIza"
                             + "|croniq_(?=pat_|\\p{XDigit}{16})|eyJ)[\\w.-]{8,}+)",
                     "(?:hooks\\.slack\\.com/\\w++/|discord(?:app)?\\.com/api/webhooks/|api\\.telegram\\.org/bot)([\\w/:*-]++)",
@@ -65,7 +66,9 @@ public final class LikelySecrets {
     }
 
     private static final List<Program> PROGRAMS = List.of(
-            new Program("curl", "(?:-[a-zA-Z]{0,10}[uU]|--(?:proxy-)?user)[ =]*+[\"']?+[^\\s:]{0,200}+:"),
+            new Program(
+                    "curl",
+                    "(?:-[a-zA-Z]{0,10}[uU]|--(?:proxy-)?user)[ =]*+[\"']?+[^\\s:]{0,200}+:|-b ++(?=\\S{1,200}=)"),
             new Program("mysql\\w*+|mariadb|7za?", "-p(?!\\s)"),
             new Program("sshpass|mongo\\w*+|(?:docker|podman) login", "-p *+"),
             new Program("redis-cli", "-a ++"),
