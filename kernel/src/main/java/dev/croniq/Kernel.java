@@ -12,6 +12,7 @@ import dev.croniq.http.HistoryRoutes;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.http.PluginRoutes;
+import dev.croniq.http.RenewingReload;
 import dev.croniq.http.RunRoutes;
 import dev.croniq.http.ServerRoutes;
 import dev.croniq.http.WorkRoutes;
@@ -80,7 +81,8 @@ final class Kernel {
         EventFeed events = new EventFeed(vertx);
         onStop(events::close);
         node = store.membership()
-                .map(nodes -> new Node(vertx, nodes, store.documents(), configuration, options.clock))
+                .map(nodes ->
+                        new Node(vertx, nodes, store.documents(), configuration, options.clock, options.environment))
                 .orElse(null);
         InstantSource clock = node == null ? options.clock : node.clock();
         Scheduler scheduler = new Scheduler(
@@ -95,7 +97,11 @@ final class Kernel {
                 installation.plugins,
                 clock);
         alertSender = new AlertSender(services, this::pluginContext, this::dashboard);
-        ownOperations = new KernelOperations(services, alertSender, options.environment);
+        Operations plain = new KernelOperations(services, alertSender, options.environment);
+        ownOperations = options.tls == null
+                ? plain
+                : RenewingReload.addTo(
+                        plain, vertx, () -> Optional.ofNullable(api).flatMap(HttpApi::renewCertificate));
         operations = node == null ? ownOperations : node.route(ownOperations);
         access = new Access(vertx, store, clock, options.environment);
         pluginHost = new PluginHost(services, operations, options.environment);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,15 @@ import org.slf4j.LoggerFactory;
 final class Credentials implements Authenticator {
     private static final Logger LOG = LoggerFactory.getLogger(Credentials.class);
     private static final int MAX_CACHED = 10_000;
+
+    /** Anybody can send guesses faster than the store can look them up, and each holds its request meanwhile. */
+    private static final int MAX_LOOKUPS = 512;
     /** Catches a process that died between its change and the stamp. */
     private static final Duration FULL_CHECK_INTERVAL = Duration.ofMinutes(1);
 
     private final Map<String, CachedCredential> cache = new ConcurrentHashMap<>();
     private final AtomicLong changes = new AtomicLong();
+    private final Semaphore lookups = new Semaphore(MAX_LOOKUPS);
     private final AtomicBoolean watching = new AtomicBoolean();
     private final Accounts accounts;
     private final Grants grants;
@@ -101,8 +106,14 @@ final class Credentials implements Authenticator {
                     ? Future.failedFuture(Grants.invalid())
                     : Future.succeededFuture(known);
         }
+        if (!lookups.tryAcquire()) {
+            return Future.failedFuture(
+                    new OperationException(503, "busy", "too many credentials are being checked; try again"));
+        }
         long changesBefore = changes.get();
-        return grants.of(secret).compose(grant -> {
+        Future<Grants.Grant> lookup =
+                Future.succeededFuture(secret).compose(grants::of).andThen(done -> lookups.release());
+        return lookup.compose(grant -> {
             CachedCredential credential = cache.compute(
                     secret,
                     (same, other) ->

@@ -11,39 +11,32 @@ import java.net.SocketException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How the other nodes reach this one. */
+/**
+ * How the other nodes reach this one.
+ *
+ * @param certificate the one that they are to pin; none if a proxy answers at that address
+ */
 record Advertised(String host, String url, @Nullable String certificate) {
-    private static final Pattern CERTIFICATE =
-            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
-
     /**
      * Blocks.
      *
      * @param given by the operator, where the listen address will not do
+     * @param proxied whether the operator says that it is the address of a proxy
      */
-    static Advertised of(@Nullable String given, HttpSettings settings, int port) throws IOException {
+    static Advertised of(@Nullable String given, boolean proxied, HttpSettings settings, int port, String certificate)
+            throws IOException {
         HttpSettings.Tls tls = settings.tls();
-        String certificate = tls == null
-                ? null
-                : CERTIFICATE
-                        .matcher(Files.readString(tls.certificate(), StandardCharsets.ISO_8859_1))
-                        .results()
-                        .map(first -> first.group())
-                        .findFirst()
-                        .orElse(null);
         Optional<InetAddress> machine = machine();
         String name = machine.map(InetAddress::getHostName).orElse("localhost");
         if (given != null) {
-            return new Advertised(name, checked(given), certificate);
+            String url = checked(given);
+            return new Advertised(name, url, proxied || (tls == null && url.startsWith("https:")) ? null : certificate);
         }
         String host = InetAddress.getByName(settings.host()).isAnyLocalAddress() ? outward(machine) : settings.host();
         return new Advertised(

@@ -1,9 +1,13 @@
 package dev.croniq.cluster;
 
 import com.fasterxml.jackson.databind.JavaType;
+import dev.croniq.http.Connection;
+import dev.croniq.http.HttpApi;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
@@ -13,7 +17,9 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.PemTrustOptions;
+import io.vertx.core.net.SocketAddress;
 import io.vertx.httpproxy.Body;
 import io.vertx.httpproxy.HttpProxy;
 import io.vertx.httpproxy.ProxyContext;
@@ -24,6 +30,7 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The connections to one leader, for one term. Closing them ends whatever still waits on a leader that froze. */
 final class Link {
@@ -38,30 +45,42 @@ final class Link {
 
     private final URI url;
     private final PeerSecrets secrets;
+    private final boolean pinned;
     private final HttpClient client;
     private final HttpProxy proxy;
 
     Link(Vertx vertx, Report leader, PeerSecrets secrets) {
         this.url = URI.create(leader.url());
         this.secrets = secrets;
-        HttpClientOptions options = new HttpClientOptions()
-                .setConnectTimeout(CONNECT_MILLIS)
-                .setSsl(url.getScheme().equals("https"));
-        options.setDefaultHost(url.getHost()).setDefaultPort(url.getPort());
+        pinned = leader.certificate() != null;
+        HttpClientOptions options = new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS);
         if (leader.certificate() != null) {
-            // That very certificate, from the store, says more than a name would, and need not be issued for this
-            // address.
-            options.setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(leader.certificate())))
+            // That very certificate, from the store, says more than a name would. The name only asks for it.
+            options.setSsl(true)
+                    .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(leader.certificate())))
+                    .setForceSni(true)
                     .setVerifyHost(false);
+        } else if (url.getScheme().equals("https")) {
+            options.setSsl(true);
         }
         client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
-        proxy = HttpProxy.reverseProxy(client)
-                .origin(context -> open(new RequestOptions()))
-                .addInterceptor(new Passing(), true);
+        proxy = proxy(new Passing(null, null));
     }
 
     void forward(HttpServerRequest request) {
         proxy.handle(request);
+    }
+
+    /**
+     * Ends once the leader has begun its answer.
+     *
+     * @param body what has been read of the request, if it has one
+     */
+    Future<Void> forward(HttpServerRequest request, @Nullable Buffer body) {
+        Promise<Void> answered = Promise.promise();
+        proxy(new Passing(body, answered)).handle(request);
+        // The proxy refuses a malformed request by itself.
+        return request.response().ended() ? Future.succeededFuture() : answered.future();
     }
 
     /** Calls an operation on the leader. */
@@ -85,7 +104,15 @@ final class Link {
         client.shutdown(CLOSING_MILLIS, TimeUnit.MILLISECONDS);
     }
 
+    private HttpProxy proxy(Passing passing) {
+        return HttpProxy.reverseProxy(client)
+                .origin(context -> open(new RequestOptions()))
+                .addInterceptor(passing, true);
+    }
+
     private Future<HttpClientRequest> open(RequestOptions options) {
+        options.setServer(SocketAddress.inetSocketAddress(url.getPort(), url.getHost()))
+                .setHost(pinned ? HttpApi.PEER_NAME : url.getHost());
         // A client that is closing throws.
         return Future.succeededFuture()
                 .compose(start -> client.request(options))
@@ -94,6 +121,18 @@ final class Link {
     }
 
     private OperationException unreachable(Throwable failure) {
+        Optional<String> refused = failure.getCause() instanceof NotSslRecordException
+                ? Optional.of("it does not speak TLS")
+                : Optional.ofNullable(failure.getCause())
+                        .filter(cause -> String.valueOf(cause.getMessage()).contains("PKIX"))
+                        .map(Throwable::getMessage);
+        if (refused.isPresent()) {
+            String why = pinned
+                    ? "it does not show the certificate that the leader put into the database; if that is the address of"
+                            + " a proxy, set CRONIQ_ADVERTISE_PROXY=1 on the leader"
+                    : refused.get();
+            return OperationException.unavailable("nothing was sent to the leader at %s, since %s".formatted(url, why));
+        }
         return OperationException.unavailable(
                 "the leader at %s does not answer (%s); the request may or may not have taken effect"
                         .formatted(url, failure.getMessage()));
@@ -120,6 +159,14 @@ final class Link {
     }
 
     private final class Passing implements ProxyInterceptor {
+        private final @Nullable Buffer body;
+        private final @Nullable Promise<Void> answered;
+
+        Passing(@Nullable Buffer body, @Nullable Promise<Void> answered) {
+            this.body = body;
+            this.answered = answered;
+        }
+
         @Override
         public Future<ProxyResponse> handleProxyRequest(ProxyContext context) {
             context.request().putHeader(PeerSecrets.HEADER, secrets.forwarding());
@@ -127,7 +174,11 @@ final class Link {
                     .ifPresent(context.request()::setAuthority);
             // This node has said "100 Continue" already.
             context.request().headers().remove("Expect");
+            if (body != null) {
+                context.request().setBody(Body.body(body)).headers().remove("Content-Length");
+            }
             return context.sendRequest()
+                    .andThen(begun -> Optional.ofNullable(answered).ifPresent(Promise::tryComplete))
                     .otherwise(failure -> context.request()
                             .release()
                             .response()
@@ -136,6 +187,39 @@ final class Link {
                             .putHeader("Retry-After", "1")
                             .setBody(Body.body(Buffer.buffer(
                                     Json.write(unreachable(failure).body())))));
+        }
+
+        /** The proxy's own tunnel would buffer without limit for a side that does not read. */
+        @Override
+        public Future<Void> handleProxyResponse(ProxyContext context) {
+            if (!context.isWebSocket()) {
+                return context.sendResponse();
+            }
+            if (context.response().getStatusCode() != 101) {
+                return context.response().proxiedResponse() == null
+                        ? context.response().send()
+                        : context.sendResponse();
+            }
+            HttpServerRequest request = context.request().proxiedRequest();
+            NetSocket leader = context.response().proxiedResponse().netSocket().pause();
+            // The leader has accepted its credential, which may be a ticket that only the leader knows.
+            Connection.of(request).trustIfRoom();
+            request.response()
+                    .setStatusCode(101)
+                    .headers()
+                    .addAll(context.response().headers());
+            return request.toNetSocket()
+                    .onSuccess(client -> {
+                        pipe(client, leader);
+                        pipe(leader, client);
+                    })
+                    .onFailure(gone -> leader.close())
+                    .<Void>mapEmpty()
+                    .otherwiseEmpty();
+        }
+
+        private static void pipe(NetSocket from, NetSocket to) {
+            from.closeHandler(closed -> to.close()).pipeTo(to).onFailure(broken -> from.close());
         }
     }
 }

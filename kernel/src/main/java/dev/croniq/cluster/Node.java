@@ -2,9 +2,11 @@ package dev.croniq.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.http.Connection;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.http.Replies;
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Server;
@@ -21,6 +23,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +43,9 @@ public final class Node {
     private final Documents documents;
     private final SharedFile file;
     private final Election election;
+    private final boolean proxied;
     private volatile @Nullable PeerCalls calls;
+    private volatile @Nullable PeerCertificate certificate;
     private volatile @Nullable PeerSecrets secrets;
     private volatile @Nullable Advertised advertised;
 
@@ -49,7 +54,9 @@ public final class Node {
             Membership membership,
             Documents documents,
             Configuration configuration,
-            InstantSource ownClock) {
+            InstantSource ownClock,
+            Map<String, String> environment) {
+        proxied = new Environment(environment).flag("CRONIQ_ADVERTISE_PROXY").orElse(false);
         this.vertx = vertx;
         this.membership = membership;
         this.documents = documents;
@@ -83,24 +90,29 @@ public final class Node {
         return routed.operations();
     }
 
-    /** Reads the store's clock, which all else that starts will use. */
+    /** Makes this node's certificate, and reads the store's clock, which all else that starts will use. */
     public Future<Void> prepare() {
-        return PeerSecrets.of(documents).compose(found -> {
-            secrets = found;
-            long asked = System.nanoTime();
-            return membership
-                    .roll()
-                    .onSuccess(roll -> clock.read(roll.now(), asked, System.nanoTime()))
-                    .mapEmpty();
-        });
+        Future<PeerCertificate> made = vertx.executeBlocking(PeerCertificate::generate, false);
+        return PeerSecrets.of(documents)
+                .compose(found -> {
+                    secrets = found;
+                    long asked = System.nanoTime();
+                    return membership.roll().onSuccess(roll -> clock.read(roll.now(), asked, System.nanoTime()));
+                })
+                .compose(roll -> made)
+                .map(own -> certificate = own)
+                .mapEmpty();
     }
 
     /** @param peersOnly whether the port is closed to all but other nodes */
     public void guard(HttpApi api, boolean peersOnly) {
         api.settings().proxies().trustPeers(this::isForwarded);
+        api.servePeers(requireNonNull(certificate).tls());
+        Forwarding forwarding = new Forwarding(vertx, api);
         api.gate((request, local) -> {
             if (PeerSecrets.match(requireNonNull(secrets).calling(), request.getHeader(PeerSecrets.HEADER))
                     && request.path().startsWith(PeerCalls.PATH)) {
+                Connection.of(request).trustIfRoom();
                 requireNonNull(calls).serve(request);
             } else if (isForwarded(request)) {
                 oneHop(request, local);
@@ -113,8 +125,7 @@ public final class Node {
                         request.response(),
                         OperationException.unavailable("the leader's address belongs to a node of another cluster"));
             } else if (compass.now() instanceof Standing.Following following && !OWN_PATHS.contains(request.path())) {
-                api.settings().proxies().vouchFor(request);
-                following.leader().forward(request);
+                forwarding.forward(request, following.leader());
             } else {
                 local.handle(request);
             }
@@ -129,7 +140,14 @@ public final class Node {
             int port,
             Function<Deployable, Future<Void>> deploy) {
         file.applyTo(scheduler);
-        return vertx.executeBlocking(() -> Advertised.of(advertise, settings, port), false)
+        return vertx.executeBlocking(
+                        () -> Advertised.of(
+                                advertise,
+                                proxied,
+                                settings,
+                                port,
+                                requireNonNull(certificate).pem()),
+                        false)
                 .compose(address -> {
                     advertised = address;
                     return deploy.apply(file).compose(inForce -> deploy.apply(election));

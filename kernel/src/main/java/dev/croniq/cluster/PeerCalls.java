@@ -2,6 +2,7 @@ package dev.croniq.cluster;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.http.Body;
 import dev.croniq.http.Replies;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -34,6 +35,9 @@ import java.util.function.Supplier;
  */
 final class PeerCalls {
     static final String PATH = "/peer/";
+
+    /** An application's own call is not held to the limit of a request, but it must fit the heap. */
+    private static final int MAX_CALL_BYTES = 256 << 20;
 
     /** These concern the node itself, or need no scheduler. */
     private static final Set<String> LOCAL = Set.of(
@@ -108,8 +112,14 @@ final class PeerCalls {
     void serve(HttpServerRequest request) {
         Promise<Void> abandoned = Promise.promise();
         request.response().closeHandler(closed -> abandoned.tryComplete());
-        request.body()
-                .compose(body -> call(request.path().substring(PATH.length()), body, abandoned.future()))
+        String name = request.path().substring(PATH.length());
+        Target target = targets.get(name);
+        boolean waits = target != null && target.takes(Future.class);
+        Body.use(
+                        request,
+                        MAX_CALL_BYTES,
+                        waits,
+                        body -> call(name, body, abandoned.future()).map(Object.class::cast))
                 .onComplete(
                         result -> {
                             if (!request.response().closed()) {

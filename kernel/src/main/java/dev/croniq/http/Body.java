@@ -7,78 +7,171 @@ import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.internal.buffer.BufferInternal;
+import io.vertx.ext.web.RoutingContext;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a body within the size limit. Its content type is ignored, since {@code curl -d} calls JSON a form. */
-final class Body {
-    /** The most that is kept for a sender who has shown no credential. */
+/**
+ * Collects a body within the size limit and the budget. Its content type is ignored, since {@code curl -d} calls JSON a
+ * form.
+ */
+public final class Body {
+    /** The limit for signing in, and for requests that only read. */
     static final int SMALL_BYTES = 64 << 10;
 
     /** Most clients read the refusal only after sending everything, so this much is read and dropped first. */
     private static final long MAX_DISCARDED_BYTES = 16L * Requests.MAX_BYTES;
 
-    private final Promise<Buffer> whole = Promise.promise();
+    /** How long a handler is taken to go on working after its client has left. */
+    private static final long ORPHANED_MILLIS = 5_000;
+
     private final HttpServerRequest request;
     private final int limit;
-    private final boolean cuts;
+
+    /** None if the body is cut at the limit, and not parsed. */
+    private final Budget.@Nullable Share share;
+
+    /** A stranger reserves nothing by announcing a body; its connection answers for what has arrived. */
+    private final boolean reserves;
+
+    // Both are cleared at the end, since the request keeps its handlers for as long as a poll waits.
+    private @Nullable Promise<Buffer> whole;
     private @Nullable Buffer collected;
     private long size;
 
-    private Body(HttpServerRequest request, int limit, boolean cuts) {
-        this.cuts = cuts;
-        this.limit = limit;
+    private Body(HttpServerRequest request, int limit, Budget.@Nullable Share share) {
         this.request = request;
+        this.limit = limit;
+        this.share = share;
+        reserves = share != null && Connection.of(request).isTrusted();
     }
 
-    static boolean mayBeLarge(HttpServerRequest request) {
-        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-        return length == null
-                ? request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
-                : Long.parseLong(length) > SMALL_BYTES;
+    public static boolean isAnnounced(HttpServerRequest request) {
+        return announcedLength(request) > 0 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
     }
 
-    static Future<Buffer> of(HttpServerRequest request, int limit) {
-        return read(request, limit, false);
+    /**
+     * Hands the body to the work, and counts what it parses into until that is done.
+     *
+     * @param lasting whether the work may wait for long, as a poll does
+     */
+    public static <T> Future<T> use(
+            HttpServerRequest request, int limit, boolean lasting, Function<Buffer, Future<T>> work) {
+        Budget budget = budget(request);
+        Budget.Share share = lasting ? budget.lastingShare() : budget.share();
+        return new Body(request, limit, share).read().compose(work).andThen(done -> share.release());
+    }
+
+    /** For a handler that answers by itself. The body counts until it has. */
+    static Future<Buffer> of(RoutingContext context) {
+        Budget.Share share = budget(context.request()).share();
+        Future<Buffer> body =
+                new Body(context.request(), Requests.MAX_BYTES, share).read().onFailure(refused -> share.release());
+        context.addEndHandler(answered -> {
+            if (answered.succeeded()) {
+                share.release();
+            } else {
+                context.vertx().setTimer(ORPHANED_MILLIS, late -> share.release());
+            }
+        });
+        return body;
     }
 
     /** For a job's output, which is better cut than refused. */
     static Future<Buffer> beginning(HttpServerRequest request) {
-        return read(request, SMALL_BYTES, true);
+        return new Body(request, SMALL_BYTES, null).read();
     }
 
-    private static Future<Buffer> read(HttpServerRequest request, int limit, boolean cuts) {
+    /** For another node to judge: enough of a body that is too large to show that it is. */
+    public static Future<Buffer> toPassOn(HttpServerRequest request) {
+        return new Body(request, Requests.MAX_BYTES + 1, null).read();
+    }
+
+    private static Budget budget(HttpServerRequest request) {
+        Connection connection = Connection.of(request);
+        return connection.isTrusted() ? connection.capacity().requests : connection.capacity().strangersRequests;
+    }
+
+    private static long announcedLength(HttpServerRequest request) {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        return length == null ? 0 : Long.parseLong(length);
+    }
+
+    private Future<Buffer> read() {
         if (request.isEnded()) {
             return Future.succeededFuture(Buffer.buffer());
         }
-        Body body = new Body(request, limit, cuts);
-        request.handler(body::add).endHandler(end -> body.end()).exceptionHandler(failure -> body.broken());
-        return body.whole.future();
+        Promise<Buffer> promise = Promise.promise();
+        whole = promise;
+        Connection.of(request).traffic().bodyIsHeldUpTo(reserves ? 0 : limit);
+        request.handler(this::add).endHandler(end -> end()).exceptionHandler(failure -> broken());
+        if (request.response().closed()) {
+            broken();
+        } else {
+            makeRoom(announcedLength(request));
+        }
+        return promise.future();
     }
 
     private void add(Buffer chunk) {
-        if (cuts && size >= limit) {
-            return;
-        }
+        boolean cut = share == null && size >= limit;
         size += chunk.length();
-        if (cuts || size <= limit) {
+        if (whole != null && !cut && makeRoom(size)) {
             collected = collected == null ? chunk : collected.appendBuffer(chunk);
-        } else if (size <= MAX_DISCARDED_BYTES) {
-            collected = null;
-            whole.tryFail(
-                    limit == SMALL_BYTES
-                            ? new OperationException(
-                                    413, "too_large", "the body is larger than %d KiB".formatted(limit >> 10))
-                            : Requests.tooLarge());
-        } else {
+        } else if (whole == null && size > MAX_DISCARDED_BYTES) {
             request.connection().close();
         }
     }
 
+    private boolean makeRoom(long length) {
+        if (share != null && length > limit) {
+            String most = limit < 1 << 20 ? (limit >> 10) + " KiB" : (limit >> 20) + " MiB";
+            refuse(new OperationException(413, "too_large", "the body is larger than " + most));
+        } else if (reserves) {
+            count(JsonWeight.ofLength(length));
+        }
+        return whole != null;
+    }
+
     private void end() {
-        whole.tryComplete(collected == null ? Buffer.buffer() : collected);
+        Buffer body = collected == null ? Buffer.buffer() : collected;
+        if (share != null && collected != null) {
+            // A stranger who leaves no longer counts as a connection, though the work still holds the request.
+            long head = reserves ? 0 : Connection.of(request).heldBytes();
+            count(head + JsonWeight.of(((BufferInternal) body).getByteBuf()));
+        }
+        Promise<Buffer> promise = finish();
+        if (promise != null) {
+            promise.complete(body);
+        }
+    }
+
+    private void count(long weight) {
+        try {
+            if (share != null) {
+                share.growTo(weight);
+            }
+        } catch (OperationException refusal) {
+            refuse(refusal);
+        }
     }
 
     private void broken() {
-        whole.tryFail(new OperationException(400, "bad_request", "the body did not arrive whole"));
+        refuse(new OperationException(400, "bad_request", "the body did not arrive whole"));
+    }
+
+    private void refuse(OperationException refusal) {
+        Promise<Buffer> promise = finish();
+        if (promise != null) {
+            promise.fail(refusal);
+        }
+    }
+
+    private @Nullable Promise<Buffer> finish() {
+        Promise<Buffer> promise = whole;
+        whole = null;
+        collected = null;
+        return promise;
     }
 }

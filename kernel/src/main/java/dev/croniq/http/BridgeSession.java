@@ -22,7 +22,7 @@ import io.vertx.ext.web.handler.sockjs.SockJSSocket;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +31,10 @@ import org.slf4j.LoggerFactory;
 final class BridgeSession {
     private static final Logger LOG = LoggerFactory.getLogger(BridgeSession.class);
     private static final int MAX_OPEN_CALLS = 10_000;
-    private static final long MAX_UNSENT_BYTES = 64 << 20;
+
+    /** What a call takes while it is open, besides its message. */
+    private static final int CALL_BYTES = 1 << 10;
+
     private static final int POLICY_VIOLATION = 1008;
 
     private record Reply(
@@ -50,6 +53,7 @@ final class BridgeSession {
             Map<String, Object> body) {}
 
     private final SockJSSocket socket;
+    private final Connection connection;
     private final Credential credential;
     private final Map<String, BridgeAddresses.Target> targets;
     private final Context home = requireNonNull(Vertx.currentContext());
@@ -57,12 +61,12 @@ final class BridgeSession {
     private final Set<Promise<Void>> openCalls = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Subscription> subscriptions = new ConcurrentHashMap<>();
-    private final AtomicLong unsentBytes = new AtomicLong();
     private Runnable stopWatching = () -> {};
     private volatile boolean ended;
 
     BridgeSession(SockJSSocket socket, Credential credential, BridgeAddresses addresses) {
         this.socket = socket;
+        connection = Connection.of(socket.routingContext().request());
         this.credential = credential;
         targets = addresses.all();
     }
@@ -85,9 +89,13 @@ final class BridgeSession {
         Promise<Void> abandoned = Promise.promise();
         openCalls.add(abandoned);
         Future.succeededFuture()
-                .compose(start -> target(address, replyAddress)
-                        .operation()
-                        .call(credential.caller(), field(message, "body"), abandoned.future()))
+                .compose(start -> {
+                    Call call = target(address, replyAddress);
+                    return counted(
+                            call.waits(),
+                            () -> call.operation()
+                                    .call(credential.caller(), field(message, "body"), abandoned.future()));
+                })
                 .onComplete((result, failure) -> {
                     // From here on the call is not abandoned: its answer may reach the client.
                     openCalls.remove(abandoned);
@@ -110,7 +118,13 @@ final class BridgeSession {
         Subscription subscription = new Subscription(address);
         subscriptions.put(address, subscription);
         Future.succeededFuture()
-                .compose(start -> feed.operation().call(credential.caller(), field(message, "headers"), subscription))
+                .compose(start -> {
+                    Budget.Share share = connection.capacity().stream();
+                    subscription.closed().onComplete(over -> share.release());
+                    return counted(
+                            true,
+                            () -> feed.operation().call(credential.caller(), field(message, "headers"), subscription));
+                })
                 .onComplete((done, failure) -> {
                     subscriptions.remove(address, subscription);
                     if (subscription.closed.tryComplete() && failure != null) {
@@ -142,6 +156,14 @@ final class BridgeSession {
                 socket.close(POLICY_VIOLATION, reason);
             }
         });
+    }
+
+    /** Counts the message that has just come for as long as the work lasts, or refuses it. */
+    private <T> Future<T> counted(boolean lasting, Supplier<Future<T>> work) {
+        Budget budget = connection.capacity().requests;
+        Budget.Share share = lasting ? budget.lastingShare() : budget.share();
+        share.growTo(CALL_BYTES + connection.traffic().messageWeight());
+        return Future.succeededFuture().compose(start -> work.get()).andThen(done -> share.release());
     }
 
     private Call target(String address, @Nullable String replyAddress) {
@@ -177,12 +199,12 @@ final class BridgeSession {
             close(OperationException.from(e).getMessage());
             return Future.failedFuture(Replies.streamClosed());
         }
-        if (unsentBytes.getAndAdd(json.length) > MAX_UNSENT_BYTES) {
-            close("the client does not read its messages");
+        if (ended || connection.isClosed()) {
+            return Future.failedFuture(Replies.streamClosed());
         }
-        return ended
-                ? Future.failedFuture(Replies.streamClosed())
-                : socket.write(Buffer.buffer(json)).andThen(written -> unsentBytes.addAndGet(-json.length));
+        int length = json.length;
+        connection.queued(length);
+        return socket.write(Buffer.buffer(json)).andThen(written -> connection.sent(length));
     }
 
     private final class Subscription implements EventSink {

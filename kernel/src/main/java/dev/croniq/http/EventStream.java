@@ -7,10 +7,10 @@ import dev.croniq.plugin.operations.EventSink;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One response of server-sent events. Events may be sent from any thread. */
@@ -18,17 +18,16 @@ final class EventStream implements EventSink {
     /** Proxies tend to drop a connection after a silent minute. */
     private static final long KEEP_ALIVE_MILLIS = 15_000;
 
-    private static final long MAX_UNSENT_CHARS = 16 << 20;
-
     private final Promise<Void> closed = Promise.promise();
-    private final AtomicLong unsentChars = new AtomicLong();
-    private final RoutingContext request;
+    private final Connection connection;
     private final HttpServerResponse response;
     private final Context context;
     private boolean opened;
 
+    /** Throws the refusal if too many streams are open. */
     EventStream(RoutingContext request, Credential credential) {
-        this.request = request;
+        connection = Connection.of(request.request());
+        Budget.Share share = connection.capacity().stream();
         response = request.response();
         context = request.vertx().getOrCreateContext();
         long keepAlive = request.vertx().setPeriodic(KEEP_ALIVE_MILLIS, timer -> write(":\n\n"));
@@ -37,6 +36,7 @@ final class EventStream implements EventSink {
         closed.future().onComplete(done -> {
             request.vertx().cancelTimer(keepAlive);
             stopWatching.run();
+            share.release();
         });
     }
 
@@ -73,22 +73,23 @@ final class EventStream implements EventSink {
     }
 
     private Future<Void> write(String text) {
+        if (closed.future().isComplete() || connection.isClosed()) {
+            return Future.failedFuture(Replies.streamClosed());
+        }
         Promise<Void> written = Promise.promise();
-        boolean behind = unsentChars.getAndAdd(text.length()) > MAX_UNSENT_CHARS;
+        Buffer bytes = Buffer.buffer(text);
+        int length = bytes.length();
+        connection.queued(length);
         context.runOnContext(now -> {
-            if (behind) {
-                closed.tryComplete();
-                request.request().connection().close();
-            }
             if (isOver()) {
                 written.fail(Replies.streamClosed());
             } else {
-                head().write(text)
+                head().write(bytes)
                         .recover(broken -> Future.failedFuture(Replies.streamClosed()))
                         .onComplete(written);
             }
         });
-        return written.future().andThen(done -> unsentChars.addAndGet(-text.length()));
+        return written.future().andThen(done -> connection.sent(length));
     }
 
     private boolean isOver() {

@@ -9,6 +9,7 @@ import dev.croniq.plugin.http.Endpoint;
 import dev.croniq.plugin.http.Routes;
 import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Operation;
+import io.netty.handler.ssl.SslContext;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -20,13 +21,13 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.CorsHandler;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP port: mount routes on it, then listen. */
 public final class HttpApi implements Routes {
+    /** Only ever sent in a TLS handshake, and never looked up. */
+    public static final String PEER_NAME = "peer.croniq.invalid";
+
     // Vert.x tries routes in this order.
     private static final int FIRST = -5;
     private static final int EXACT_PATHS = -4;
@@ -43,8 +47,6 @@ public final class HttpApi implements Routes {
     private static final int UNKNOWN_API_PATHS = -2;
     private static final int WILDCARD_PATHS = -1;
 
-    private static final int MAX_REQUEST_LINE = 16 << 10;
-    private static final int IDLE_SECONDS = 300;
     private static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
     private static final Map<CharSequence, CharSequence> SECURITY_HEADERS = Map.of(
             HttpHeaders.createOptimized("x-content-type-options"), HttpHeaders.createOptimized("nosniff"),
@@ -54,8 +56,11 @@ public final class HttpApi implements Routes {
     private final Vertx vertx;
     private final Authenticator authenticator;
     private final HttpSettings settings;
+    private final Capacity capacity;
     private final Router router;
     private final Bridge bridge;
+    private final @Nullable ServerCertificate certificate;
+    private volatile @Nullable SslContext forPeers;
     private volatile BiConsumer<HttpServerRequest, Handler<HttpServerRequest>> gate =
             (request, local) -> local.handle(request);
     private final List<Mounted> mounted = new CopyOnWriteArrayList<>();
@@ -71,9 +76,15 @@ public final class HttpApi implements Routes {
     }
 
     public HttpApi(Vertx vertx, Authenticator authenticator, HttpSettings settings) {
+        this(vertx, authenticator, settings, Capacity.ofHeap());
+    }
+
+    HttpApi(Vertx vertx, Authenticator authenticator, HttpSettings settings, Capacity capacity) {
+        this.capacity = capacity;
         this.vertx = vertx;
         this.authenticator = authenticator;
         this.settings = settings;
+        certificate = settings.tls() == null ? null : new ServerCertificate(vertx, settings.tls());
         router = Router.router(vertx);
         String origin = settings.appOrigin();
         if (origin != null) {
@@ -86,40 +97,46 @@ public final class HttpApi implements Routes {
         router.errorHandler(404, this::unknown).errorHandler(405, this::unknown).uncaughtErrorHandler(HttpApi::failed);
     }
 
-    /**
-     * Serves requests on the calling context. Each further verticle that calls this shares the load. Fails with a
-     * {@link SetupException}.
-     */
+    /** Serves requests on the calling context. Fails with a {@link SetupException}. */
     public Future<HttpServer> listen() {
-        HttpServerOptions options = new HttpServerOptions()
-                // The JDK's client offers h2c with every first request; ignoring that keeps it on HTTP/1.1.
-                .setHttp2ClearTextEnabled(false)
+        HttpServerOptions options = Connections.options()
                 .setHandle100ContinueAutomatically(true)
-                .setMaxInitialLineLength(MAX_REQUEST_LINE)
                 .setMaxWebSocketFrameSize(Requests.MAX_BYTES)
                 .setMaxWebSocketMessageSize(Requests.MAX_BYTES)
                 // Compression would cost each socket some 150 KiB, for messages that are mostly tiny.
                 .setPerMessageWebSocketCompressionSupported(false)
-                .setPerFrameWebSocketCompressionSupported(false)
-                .setIdleTimeout(IDLE_SECONDS);
-        HttpSettings.Tls tls = settings.tls();
-        if (tls != null) {
-            options.setSsl(true)
-                    .setKeyCertOptions(new PemKeyCertOptions()
-                            .setCertPath(tls.certificate().toAbsolutePath().toString())
-                            .setKeyPath(tls.key().toAbsolutePath().toString()));
-        }
-        String place = "%s:%d".formatted(settings.host(), settings.port())
-                + (tls == null
-                        ? ""
-                        : " with the certificate %s and the key %s".formatted(tls.certificate(), tls.key()));
-        return Future.succeededFuture()
-                .compose(start -> vertx.createHttpServer(options)
+                .setPerFrameWebSocketCompressionSupported(false);
+        Connections connections = new Connections(capacity);
+        String place = "%s:%d".formatted(settings.host(), settings.port());
+        return (certificate == null ? Future.succeededFuture() : certificate.load())
+                .compose(loaded -> vertx.createHttpServer(options)
+                        .connectionHandler(accepted -> {
+                            connections.handle(accepted);
+                            TlsSwitch.install(Connections.channel(accepted), certificate, forPeers);
+                        })
                         .requestHandler(request -> gate.accept(request, this::handle))
                         .invalidRequestHandler(HttpApi::unreadable)
                         .listen(settings.port(), settings.host()))
                 .recover(failure -> Future.failedFuture(
                         new SetupException("cannot listen on %s: %s".formatted(place, failure.getMessage()), failure)));
+    }
+
+    /** Also speaks TLS, with this certificate, to whoever asks for it by {@link #PEER_NAME}. */
+    public void servePeers(SslContext tls) {
+        forPeers = tls;
+    }
+
+    /** Loads the certificate again, if its files have changed. Blocks. Answers what is wrong with them. */
+    public Optional<String> renewCertificate() {
+        return certificate == null ? Optional.empty() : certificate.renew();
+    }
+
+    /** Fails unless the request has a valid credential in its header. */
+    public Future<?> credentialOf(HttpServerRequest request) {
+        String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
+        return authorization == null
+                ? Future.failedFuture(OperationException.unauthorized("there is no credential"))
+                : authenticator.authenticate(authorization);
     }
 
     /** Shows each request to the gate first, which hands on those that this node is to serve. */
@@ -154,6 +171,7 @@ public final class HttpApi implements Routes {
         route.handler(context -> mount.serve(
                 context,
                 type,
+                false,
                 (credential, request) -> mount.answer(context, operation.call(credential.caller(), request))));
         return mount;
     }
@@ -164,7 +182,7 @@ public final class HttpApi implements Routes {
         Mount<R> mount = new Mount<>(authenticator);
         bridge.addresses().offer(method, path, mount, type, operation, true);
         route(method, path)
-                .handler(context -> mount.serve(context, type, (credential, request) -> {
+                .handler(context -> mount.serve(context, type, true, (credential, request) -> {
                     Promise<Void> abandoned = Promise.promise();
                     Promise<R> answer = Promise.promise();
                     Future<R> outcome = operation.call(credential.caller(), request, abandoned.future());
@@ -178,6 +196,7 @@ public final class HttpApi implements Routes {
                     context.response().closeHandler(closed -> abandon.run());
                     outcome.onComplete(answer::tryComplete, answer::tryFail);
                     mount.answer(context, answer.future().andThen(done -> stopWatching.run()));
+                    return outcome;
                 }));
         return mount;
     }
@@ -187,9 +206,9 @@ public final class HttpApi implements Routes {
         Mount<Void> mount = new Mount<>(authenticator);
         bridge.addresses().offer(path, mount, type, operation);
         route(HttpMethod.GET, path)
-                .handler(context -> mount.serve(context, type, (credential, request) -> {
+                .handler(context -> mount.serve(context, type, true, (credential, request) -> {
                     EventStream events = new EventStream(context, credential);
-                    Future.succeededFuture()
+                    return Future.succeededFuture()
                             .compose(start -> operation.call(credential.caller(), request, events))
                             .onComplete(done -> events.end(done.cause()));
                 }));
@@ -205,7 +224,7 @@ public final class HttpApi implements Routes {
 
     @Override
     public Future<Buffer> body(RoutingContext context) {
-        return Body.of(context.request(), Requests.MAX_BYTES);
+        return Body.of(context);
     }
 
     @Override

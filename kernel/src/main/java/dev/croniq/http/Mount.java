@@ -10,6 +10,7 @@ import dev.croniq.plugin.operations.Scope;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -19,8 +20,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -76,46 +78,36 @@ final class Mount<R> implements Endpoint<R> {
 
     /** Runs the handler, on the request's own thread, if the caller may use this route. */
     void admit(RoutingContext context, Consumer<Credential> handler) {
-        Future<Credential> checked = check(context.request());
-        if (checked.isComplete()) {
-            enter(context, checked, handler);
-            return;
-        }
-        // A body that arrives before its handler is set would be lost.
-        boolean paused = !context.request().isEnded();
-        if (paused) {
-            context.request().pause();
-        }
-        Context home = context.vertx().getOrCreateContext();
-        checked.onComplete(done -> home.runOnContext(now -> {
-            enter(context, checked, handler);
-            if (paused && !context.request().isEnded() && context.get(PluginRoutes.HELD) == null) {
-                context.request().resume();
-            }
-        }));
+        admitted(context, credential -> {
+            handler.accept(credential);
+            return Future.succeededFuture();
+        });
     }
 
-    /** A stranger is turned away before a large body is kept. */
-    <Q> void serve(RoutingContext context, Class<Q> type, BiConsumer<Credential, Q> handler) {
-        if (isRead(context.request())) {
-            collect(context, Body.SMALL_BYTES, type, handler);
-        } else if (Body.mayBeLarge(context.request())) {
-            admit(context, known -> collect(context, Requests.MAX_BYTES, type, handler));
-        } else {
-            collect(context, Requests.MAX_BYTES, type, handler);
-        }
+    /**
+     * A stranger is turned away before a body is kept. The deciding check follows the body, so that a slow sender
+     * cannot act on a credential that was revoked meanwhile.
+     *
+     * @param waits whether the handler may hold the request for long
+     * @param handler its future ends once it has let go of the request
+     */
+    <Q> void serve(RoutingContext context, Class<Q> type, boolean waits, BiFunction<Credential, Q, Future<?>> handler) {
+        HttpServerRequest request = context.request();
+        int limit = isRead(request) ? Body.SMALL_BYTES : Requests.MAX_BYTES;
+        // A ticket works only once.
+        boolean checksAgain = Body.isAnnounced(request) && request.headers().contains(HttpHeaders.AUTHORIZATION);
+        admit(
+                context,
+                first -> Body.use(request, limit, waits, body -> {
+                            Function<Credential, Future<?>> work =
+                                    credential -> handler.apply(credential, read(context, body, type));
+                            return checksAgain ? admitted(context, work) : enter(context, first, work);
+                        })
+                        .onFailure(failure -> Replies.refuse(context.response(), failure)));
     }
 
-    /** The deciding check follows the body, so that a slow sender cannot act on a credential that was revoked meanwhile. */
-    private <Q> void collect(RoutingContext context, int limit, Class<Q> type, BiConsumer<Credential, Q> handler) {
-        Body.of(context.request(), limit)
-                .onComplete(
-                        body -> admit(context, credential -> handler.accept(credential, read(context, body, type))),
-                        failure -> Replies.refuse(context.response(), failure));
-    }
-
-    void answer(RoutingContext context, Future<R> outcome) {
-        outcome.onComplete(
+    Future<R> answer(RoutingContext context, Future<R> outcome) {
+        return outcome.onComplete(
                 result -> Replies.send(context.response(), result == null ? 204 : status.applyAsInt(result), result),
                 failure -> Replies.refuse(context.response(), failure));
     }
@@ -141,19 +133,51 @@ final class Mount<R> implements Endpoint<R> {
                         "send the header 'Authorization: ApiKey KEY' or 'Authorization: Bearer TOKEN'"));
     }
 
-    private void enter(RoutingContext context, Future<Credential> checked, Consumer<Credential> handler) {
-        if (checked.failed()) {
-            Replies.refuse(context.response(), checked.cause());
-            return;
+    /** Answers any refusal itself, so its future only says when the handler is done. */
+    private Future<Void> admitted(RoutingContext context, Function<Credential, Future<?>> handler) {
+        Future<Credential> checked = check(context.request());
+        if (checked.isComplete()) {
+            return enterIfValid(context, checked, handler);
         }
+        // A body that arrives before its handler is set would be lost.
+        boolean paused = !context.request().isEnded();
+        if (paused) {
+            // If its sender leaves, it need not be kept.
+            context.request().pause().exceptionHandler(gone -> context.request().resume());
+        }
+        Context home = context.vertx().getOrCreateContext();
+        Promise<Void> done = Promise.promise();
+        checked.onComplete(known -> home.runOnContext(now -> {
+            enterIfValid(context, checked, handler).onComplete(done);
+            if (paused && !context.request().isEnded() && context.get(PluginRoutes.HELD) == null) {
+                context.request().resume();
+            }
+        }));
+        return done.future();
+    }
+
+    private Future<Void> enterIfValid(
+            RoutingContext context, Future<Credential> checked, Function<Credential, Future<?>> handler) {
+        if (checked.succeeded()) {
+            return enter(context, checked.result(), handler);
+        }
+        Replies.refuse(context.response(), checked.cause());
+        return Future.succeededFuture();
+    }
+
+    private Future<Void> enter(RoutingContext context, Credential credential, Function<Credential, Future<?>> handler) {
         try {
-            requireScope(checked.result().caller());
+            requireScope(credential.caller());
             if (!context.response().closed()) {
-                handler.accept(checked.result());
+                if (!open) {
+                    Connection.of(context.request()).trust();
+                }
+                return handler.apply(credential).transform(over -> Future.succeededFuture());
             }
         } catch (RuntimeException e) {
             Replies.refuse(context.response(), e);
         }
+        return Future.succeededFuture();
     }
 
     private <Q> Q read(RoutingContext context, Buffer body, Class<Q> type) {

@@ -49,8 +49,11 @@ final class SignInRoutes {
         routes.raw(
                         HttpMethod.POST,
                         path,
-                        (context, nobody) -> Body.of(context.request(), Body.SMALL_BYTES)
-                                .compose(body -> handler.apply(context, Requests.read(body, type)))
+                        (context, nobody) -> Body.use(
+                                        context.request(),
+                                        Body.SMALL_BYTES,
+                                        false,
+                                        body -> handler.apply(context, Requests.read(body, type)))
                                 .onSuccess(result -> Replies.send(context.response(), 200, result))
                                 .onFailure(context::fail))
                 .open();

@@ -1,5 +1,7 @@
 package dev.croniq.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.plugin.SetupException;
 import io.netty.handler.ipfilter.IpFilterRuleType;
 import io.netty.handler.ipfilter.IpSubnetFilterRule;
@@ -10,11 +12,15 @@ import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The proxies whose {@code X-Forwarded-} headers are believed. Anyone else could write what they like there. */
 public final class TrustedProxies {
+    private static final Pattern WITH_PORT = Pattern.compile("\\[([^]]+)](?::\\d+)?|([\\d.]+):\\d+");
+
     private final List<IpSubnetFilterRule> networks;
     private volatile Predicate<HttpServerRequest> fromPeer = request -> false;
 
@@ -42,6 +48,7 @@ public final class TrustedProxies {
     /** The address nearest to us that is no trusted proxy. */
     String clientAddress(HttpServerRequest request) {
         List<String> hops = items(String.join(",", request.headers().getAll("X-Forwarded-For")))
+                .map(TrustedProxies::withoutPort)
                 .toList();
         if (!hops.isEmpty() && fromPeer.test(request)) {
             return hops.get(0);
@@ -58,6 +65,12 @@ public final class TrustedProxies {
         return fromPeer.test(request)
                 ? saysSo
                 : request.isSSL() || (saysSo && trusts(request.remoteAddress().hostAddress()));
+    }
+
+    /** Some proxies, such as Azure's, write {@code 192.0.2.1:4711} or {@code [2001:db8::1]:4711}. */
+    private static String withoutPort(String hop) {
+        Matcher parts = WITH_PORT.matcher(hop);
+        return parts.matches() ? requireNonNullElse(parts.group(1), parts.group(2)) : hop;
     }
 
     private boolean trusts(String text) {

@@ -1,5 +1,6 @@
 package dev.croniq.metrics;
 
+import dev.croniq.http.Connections;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Operations;
@@ -79,7 +80,8 @@ public final class Metrics {
                     .onTurn(commitTime -> counts.turned(services.clock().instant(), commitTime));
             services.configuration().onReload(counts::reloaded);
             return context.owner()
-                    .createHttpServer()
+                    .createHttpServer(Connections.options())
+                    .connectionHandler(new Connections())
                     .requestHandler(request -> serve(context, levels, request))
                     .listen(port, host)
                     .onSuccess(server -> actualPort = server.actualPort())

@@ -154,6 +154,27 @@ class SignInTest {
     }
 
     @Test
+    void aProxyMayAddTheClientsPort() {
+        String right = "{'username':'admin','password':'%s'}".formatted(PASSWORD);
+        for (String client : new String[] {"192.0.2.1", "[2001:db8::1]"}) {
+            for (int port = 4000; port < 4005; port++) {
+                anonymous
+                        .with("X-Forwarded-For", client + ":" + port + ", 127.0.0.1:80")
+                        .post("/v1/auth/login", "{'username':'admin','password':'wrong'}")
+                        .expect(401);
+            }
+            anonymous
+                    .with("X-Forwarded-For", client)
+                    .post("/v1/auth/login", right)
+                    .expect(429);
+            anonymous
+                    .with("X-Forwarded-For", "192.0.2.2:4000")
+                    .post("/v1/auth/login", right)
+                    .expect(200);
+        }
+    }
+
+    @Test
     void aLocalResetEndsOpenStreamsAndGetsPastTheThrottle() {
         Client admin = server.signIn("admin");
         var stream = admin.lines("/v1/stream");

@@ -240,7 +240,7 @@ class ClusterTest extends ClusterFixture {
     }
 
     @Test
-    void aStandbyTrustsTheLeadersOwnCertificateWhateverItsName() throws Exception {
+    void aStandbyReachesALeaderThatServesHttpsUnderAnyName() throws Exception {
         HttpSettings.Tls tls = TlsTest.selfSigned(folder, "dns:croniq.invalid");
         start(node().tls(tls.certificate(), tls.key()).croniqfile(file("Croniqfile", "a:one")));
         Croniq standby = start(node());
