@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.http.Client.Reply;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.operations.Role;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +68,24 @@ class HiddenValuesTest extends ServerFixture {
                         admin.get("/v1/audit").toString()))
                 .allSatisfy(answer -> assertThat(answer).contains("***").doesNotContain("sesame"));
         assertThat(command(admin, "a:exec").toString()).contains("sesame5");
+    }
+
+    @Test
+    void noRouteShowsAViewerAValue() {
+        Api viewer = client("'scopes': " + Json.write(Role.VIEWER.scopes()));
+        String id = trigger("a:shell");
+        poll(admin, "r1", ", 'capabilities': ['shell-runner']");
+        finish(id, "failure", 5);
+        List<String> answers = croniq.routes().stream()
+                .filter(route -> route.method().equals("GET") && !route.path().endsWith("stream"))
+                .flatMap(route -> Stream.concat(JOBS.stream(), Stream.of("file:imported", id))
+                        .map(name -> route.path().replaceAll("\\{.*?}", name)))
+                .distinct()
+                .map(path -> viewer.client().send("GET", path, "").text())
+                .toList();
+
+        assertThat(answers).filteredOn(answer -> answer.contains("me:***")).hasSize(4);
+        assertThat(answers).noneMatch(answer -> answer.contains("sesame"));
     }
 
     @Test
