@@ -25,3 +25,17 @@ test("the other pages are accessible in the dark theme, and fit a phone", async 
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), address).toBe(375);
   }
 });
+
+test("a client's runner ids are set and kept through its form", async ({ page }) => {
+  await signIn(page, "/admin/clients");
+  await button(page, "New client").click();
+  await page.getByLabel("Name").fill("workers");
+  await page.getByLabel("Only these runner ids").fill("db1,worker-*");
+  await button(page, "Create with a key").click();
+  await expect(page.getByText("A key for workers")).toBeVisible();
+
+  await page.reload();
+  await button(page, "More for workers").click();
+  await page.getByRole("menuitem", { name: "Edit" }).click();
+  await expect(page.getByLabel("Only these runner ids")).toHaveValue("db1, worker-*");
+});
