@@ -16,14 +16,6 @@
     <plugin.id>notify-shell</plugin.id>
   </properties>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.croniq</groupId>
-      <artifactId>croniq-runner-sdk</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

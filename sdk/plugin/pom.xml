@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-runner-sdk</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
     </dependency>

@@ -29,7 +29,8 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
-      <scope>test</scope>
+      <!-- Only HTTP jobs and webhooks need it. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

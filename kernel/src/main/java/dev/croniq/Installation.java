@@ -6,6 +6,7 @@ import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.metrics.Metrics;
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreProvider;
@@ -38,6 +39,8 @@ final class Installation {
     /** Loads the plugins and the Croniqfile. Blocks. */
     Installation(Options options) {
         this.options = options;
+        // A faulty file would otherwise show only when an alert fails.
+        new Environment(options.environment).privateAuthorities();
         this.plugins = Plugins.load(options.pluginsDirectory);
         this.configuration = new Configuration(
                 new CroniqfileLoader(options.environment, plugins.extensions(LanguageExtension.class)),

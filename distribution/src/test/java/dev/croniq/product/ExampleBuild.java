@@ -43,6 +43,8 @@ final class ExampleBuild {
             }
         }
         install(croniq, "croniq-parent", "pom", "pom.xml");
+        install(croniq, "croniq-runner-sdk", "pom", "sdk/runner/pom.xml");
+        install(croniq, "croniq-runner-sdk", "jar", "sdk/runner/target/croniq-runner-sdk-%s.jar".formatted(VERSION));
         install(croniq, "croniq-plugin-sdk", "pom", "sdk/plugin/pom.xml");
         install(croniq, "croniq-plugin-sdk", "jar", "sdk/plugin/target/croniq-plugin-sdk-%s.jar".formatted(VERSION));
         return own;

@@ -1,6 +1,6 @@
 package dev.croniq.croniqfile;
 
-import java.net.URI;
+import dev.croniq.runner.net.Url;
 import java.net.http.HttpRequest;
 import java.util.List;
 
@@ -16,14 +16,11 @@ public final class HttpParts {
     private HttpParts() {}
 
     public static String checkUrl(String url) {
-        URI uri;
-        try {
-            uri = HttpRequest.newBuilder(URI.create(url)).build().uri();
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "this is not a URL; start it with http:// or https:// and a host name, and write a space as %20");
-        }
-        if (uri.getUserInfo() != null) {
+        Url parsed = Url.web(url)
+                .orElseThrow(
+                        () -> new IllegalArgumentException(
+                                "this is not a URL; start it with http:// or https:// and a host name, and write a space as %20"));
+        if (parsed.login() != null) {
             throw new IllegalArgumentException(
                     "a user and password in the URL would not be sent; use an Authorization header");
         }

@@ -5,13 +5,17 @@ import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Printable;
 import dev.croniq.cli.shared.Session;
 import dev.croniq.cli.shared.SessionCommand;
+import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.cli.Hosts;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.model.Routing;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.ApiKeys;
 import dev.croniq.plugin.operations.Scope;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateEncodingException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,7 +42,7 @@ public final class EnrollCommand extends SessionCommand {
             (umask 077 && cat >/etc/croniq/runner.key) <<'END'
             %2$s
             END
-            cat >/etc/systemd/system/croniq-runner.service <<'END'
+            %4$scat >/etc/systemd/system/croniq-runner.service <<'END'
             [Unit]
             Description=Croniq shell runner
             Wants=network-online.target
@@ -104,7 +108,9 @@ public final class EnrollCommand extends SessionCommand {
         List<String> urls = servers.isEmpty()
                 ? List.of(client.url())
                 : servers.stream().map(url -> new RestClient(url, null).url()).toList();
-        String settings = settings(urls);
+        String authorities = authorities();
+        String settings =
+                settings(urls) + (authorities.isEmpty() ? "" : "Environment=CRONIQ_CA_FILE=/etc/croniq/ca.pem\n");
         List<String> globs =
                 Stream.concat(Stream.of(name + ":*"), jobs.stream()).toList();
         List<String> offered = Stream.concat(
@@ -115,7 +121,7 @@ public final class EnrollCommand extends SessionCommand {
         String key = client.post("/v1/api-keys", new ApiKeys.Create(clientId))
                 .path("raw_key")
                 .asText();
-        out().print(SCRIPT.formatted(name, key, settings));
+        out().print(SCRIPT.formatted(name, key, settings, authorities));
         err().println(Printable.line(
                 "The key gets the jobs %s, unless they are meant for another host or runner. --jobs allows more."
                         .formatted(String.join(", ", globs))));
@@ -123,6 +129,21 @@ public final class EnrollCommand extends SessionCommand {
             err().println("warning: the server's address works on this machine only; for another, give --server-url");
         }
         return ExitCode.OK;
+    }
+
+    /** The host will need the private authority that this command was given. Any key in that file stays here. */
+    private String authorities() {
+        StringBuilder pem = new StringBuilder();
+        for (Certificate certificate : new Environment(session.environment()).privateAuthorities()) {
+            try {
+                pem.append("-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
+                        .formatted(
+                                Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(certificate.getEncoded())));
+            } catch (CertificateEncodingException e) {
+                throw new IllegalStateException("a certificate that was read can be written", e);
+            }
+        }
+        return pem.isEmpty() ? "" : "cat >/etc/croniq/ca.pem <<'END'\n" + pem + "END\n";
     }
 
     private String settings(List<String> urls) {

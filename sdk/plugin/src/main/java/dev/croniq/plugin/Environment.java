@@ -1,9 +1,11 @@
 package dev.croniq.plugin;
 
+import dev.croniq.runner.net.Trust;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.security.cert.Certificate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +54,15 @@ public record Environment(Map<String, String> variables) {
             case "0", "false", "no", "off" -> false;
             default -> throw new SetupException("%s must be 1 or 0, not '%s'".formatted(name, text));
         });
+    }
+
+    /** The certificates in the file that {@code CRONIQ_CA_FILE} names. */
+    public List<Certificate> privateAuthorities() {
+        try {
+            return Trust.from(variables).privateAuthorities();
+        } catch (IllegalArgumentException e) {
+            throw new SetupException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private static String asTyped(String text) {

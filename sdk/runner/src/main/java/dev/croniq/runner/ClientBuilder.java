@@ -2,10 +2,12 @@ package dev.croniq.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.runner.net.Trust;
 import dev.croniq.runner.transport.BridgeTransport;
 import dev.croniq.runner.transport.HttpTransport;
 import dev.croniq.runner.transport.Servers;
 import dev.croniq.runner.transport.Transport;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public abstract class ClientBuilder<B extends ClientBuilder<B>> {
     private @Nullable String apiKey;
     private boolean bridge;
     private boolean allowInsecureHttp;
+    private Trust trust = Trust.from(System.getenv());
     private @Nullable Transport transport;
 
     ClientBuilder() {}
@@ -48,6 +51,17 @@ public abstract class ClientBuilder<B extends ClientBuilder<B>> {
         return self();
     }
 
+    /** A PEM file of further authorities to trust. Default: the one that {@code CRONIQ_CA_FILE} names. */
+    public B caFile(Path file) {
+        return trust(trust.withCaFile(file));
+    }
+
+    /** Trusts these authorities, whatever this process's environment says. */
+    public B trust(Trust trust) {
+        this.trust = trust;
+        return self();
+    }
+
     /** Uses this transport in place of the settings above. It stays open when the client closes. */
     public B transport(Transport transport) {
         this.transport = transport;
@@ -66,7 +80,7 @@ public abstract class ClientBuilder<B extends ClientBuilder<B>> {
         if (transport != null) {
             return new Connection(transport, false);
         }
-        var cluster = new Servers(servers, allowInsecureHttp);
+        var cluster = new Servers(servers, allowInsecureHttp, trust);
         return new Connection(bridge ? new BridgeTransport(cluster, apiKey) : new HttpTransport(cluster, apiKey), true);
     }
 }

@@ -1,5 +1,7 @@
 package dev.croniq.notify.mail;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.alert.Alert;
@@ -10,6 +12,7 @@ import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.language.Problems;
+import dev.croniq.runner.net.Trust;
 import io.vertx.core.Future;
 import io.vertx.ext.mail.MailClient;
 import io.vertx.ext.mail.MailMessage;
@@ -20,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 
 /** Mails alerts to {@code email} channels as plain text, and claims the {@code smtp} block. */
@@ -27,9 +31,11 @@ import org.pf4j.Extension;
 public final class MailNotifier implements Notifier, BlockChecker {
     private static final long TIMEOUT_SECONDS = 30;
 
-    private static final DirectiveTable<Optional<String>> SENDER = DirectiveTable.<Optional<String>>of(
+    private static final DirectiveTable<Optional<Mailbox>> SENDER = DirectiveTable.<Optional<Mailbox>>of(
                     "an email channel")
-            .on("from", (none, d) -> Optional.of(Addresses.checked(d.value(), d.text())));
+            .on("from", (none, d) -> Optional.of(Mailbox.of(d.value(), d.text())));
+
+    private @Nullable Trust trust;
 
     @Override
     public String kind() {
@@ -49,7 +55,7 @@ public final class MailNotifier implements Notifier, BlockChecker {
     @Override
     public void check(Channel channel, Problems problems) {
         SENDER.read(channel.options(), Optional.empty(), problems);
-        Addresses.of(channel.target());
+        Mailbox.all(channel.target());
     }
 
     @Override
@@ -75,31 +81,45 @@ public final class MailNotifier implements Notifier, BlockChecker {
         } catch (SetupException e) {
             throw DeliveryException.permanent(String.valueOf(e.getMessage()));
         }
+        Mailbox from = SENDER.read(channel.options(), Optional.empty(), Problems.STRICT)
+                .orElse(requireNonNull(smtp.from()));
+        List<Mailbox> to = Mailbox.all(channel.target());
         MailMessage mail = new MailMessage()
-                .setFrom(SENDER.read(channel.options(), Optional.empty(), Problems.STRICT)
-                        .orElse(smtp.from()))
-                .setTo(Addresses.of(channel.target()).stream()
-                        .map(address -> address.contains("@") ? address : address + "@localhost")
-                        .toList())
+                .setFrom(from.envelope())
+                .setTo(to.stream().map(Mailbox::envelope).toList())
                 .setSubject("[Croniq] " + alert.title().replaceAll("\\p{Cntrl}", " "))
                 .setText(alert.body() + "\n")
                 .addHeader("Auto-Submitted", "auto-generated")
                 .addHeader("X-Croniq-Delivery-Id", alert.id().toString());
-        MailClient client = MailClient.create(context.vertx(), smtp.config());
+        mail.addHeader("From", from.header());
+        if (to.stream().anyMatch(mailbox -> !mailbox.name().isEmpty())) {
+            mail.addHeader("To", to.stream().map(Mailbox::header).collect(Collectors.joining(", ")));
+        }
+        Trust authorities = trust(context);
+        MailClient client = MailClient.create(context.vertx(), smtp.config(authorities));
         return client.sendMail(mail)
                 .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .onComplete(over -> client.close())
-                .recover(failure -> Future.failedFuture(explained(failure, smtp)))
+                .recover(failure -> Future.failedFuture(explained(failure, smtp, authorities)))
                 .mapEmpty();
     }
 
-    private static DeliveryException explained(Throwable failure, Smtp smtp) {
-        String message = "mail server %s: %s"
-                .formatted(
-                        smtp.host(),
-                        failure instanceof TimeoutException
-                                ? "no answer within %ss".formatted(TIMEOUT_SECONDS)
-                                : failure.getMessage());
+    private synchronized Trust trust(PluginContext context) {
+        if (trust == null) {
+            trust = Trust.from(context.environment());
+        }
+        return trust;
+    }
+
+    private static DeliveryException explained(Throwable failure, Smtp smtp, Trust trust) {
+        String reason = trust.explain(failure).orElse(String.valueOf(failure.getMessage()));
+        if (failure instanceof TimeoutException) {
+            reason = "no answer within %ss".formatted(TIMEOUT_SECONDS);
+        } else if (reason.startsWith("STARTTLS required")) {
+            reason = "it offers no STARTTLS; to send the mail and any password in the clear, write 'security none',"
+                    + " or end CRONIQ_SMTP_URL with ?tls=none";
+        }
+        String message = "mail server %s: %s".formatted(smtp.host(), reason);
         return failure instanceof SMTPException refusal && refusal.isPermanent()
                 ? DeliveryException.permanent(message)
                 : DeliveryException.temporary(message);

@@ -26,7 +26,7 @@ final class Messages {
             case TEAMS -> teams(alert).encode();
             case PAGERDUTY ->
                 pagerDuty(alert, requireNonNull(hook.routingKey())).encode();
-            case NTFY -> ntfy(alert, hook.url().getPath()).encode();
+            case NTFY -> ntfy(alert, hook.url().path()).encode();
         };
     }
 

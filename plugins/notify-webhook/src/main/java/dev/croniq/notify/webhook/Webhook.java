@@ -2,15 +2,12 @@ package dev.croniq.notify.webhook;
 
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.language.Directive;
-import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.language.Problems;
+import dev.croniq.runner.net.Url;
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 @RecordBuilder
 record Webhook(
-        URI url,
+        Url url,
         Format format,
         @Nullable String signingKey,
         @Nullable String token,
@@ -52,41 +49,25 @@ record Webhook(
                     "'format pagerduty' and 'routing_key' go together",
                     "write format pagerduty; routing_key {env.PAGERDUTY_KEY}");
         }
-        if (hook.format == Format.NTFY && !TOPIC.matcher(hook.url.getRawPath()).matches()) {
+        if (hook.format == Format.NTFY && !TOPIC.matcher(hook.url.path()).matches()) {
             throw target.value().error("this URL names no topic", "write it like https://ntfy.sh/TOPIC");
         }
-        if (hook.url.getRawUserInfo() != null || (hook.format != Format.JSON && hook.format != Format.PAGERDUTY)) {
+        if (hook.url.login() != null || (hook.format != Format.JSON && hook.format != Format.PAGERDUTY)) {
             // With these services, whoever knows the URL can post.
             secret(target.value(), problems);
         }
         return hook;
     }
 
-    /** The rest of the URL is often the credential. */
-    String origin() {
-        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort());
-    }
-
     @Override
     public String toString() {
-        return origin();
+        return url.origin();
     }
 
-    private static URI url(Directive target) {
-        DirectiveException refusal =
-                target.value().error("this is not a web address", "write it like \"https://example.com/hook\"");
-        try {
-            URI url = new URI(target.text().strip());
-            if (url.getHost() == null
-                    || url.getPort() > 65_535
-                    || !List.of("http", "https")
-                            .contains(String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT))) {
-                throw refusal;
-            }
-            return url;
-        } catch (URISyntaxException quotesTheUrl) {
-            throw refusal;
-        }
+    private static Url url(Directive target) {
+        return Url.web(target.text().strip())
+                .orElseThrow(() -> target.value()
+                        .error("this is not a web address", "write it like \"https://example.com/hook\""));
     }
 
     private static Directive.Value signingKey(Directive sign) {

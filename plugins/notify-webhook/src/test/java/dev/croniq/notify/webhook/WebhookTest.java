@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -83,7 +84,8 @@ class WebhookTest {
         var context = (PluginContext) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {PluginContext.class},
-                (proxy, method, arguments) -> method.getName().equals("vertx") ? vertx : "1.0");
+                (proxy, method, arguments) -> Map.of("vertx", vertx, "environment", Map.of(), "version", "1.0")
+                        .get(method.getName()));
         new WebhookNotifier().send(alert, channel, context).await();
         return Json.read(body, JsonNode.class);
     }

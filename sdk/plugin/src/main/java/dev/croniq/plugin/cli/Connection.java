@@ -3,6 +3,7 @@ package dev.croniq.plugin.cli;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.runner.net.Trust;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,11 +58,11 @@ public final class Connection {
         if (address.isEmpty() && key.isEmpty() && Files.isReadable(local)) {
             try {
                 Local quickstart = Json.MAPPER.readValue(local.toFile(), Local.class);
-                return new RestClient(quickstart.url(), quickstart.apiKey());
+                return new RestClient(quickstart.url(), quickstart.apiKey(), Trust.from(variables));
             } catch (IOException e) {
                 throw new SetupException("%s is damaged; delete it".formatted(local), e);
             }
         }
-        return new RestClient(address.orElse(DEFAULT_URL), key.orElse(null));
+        return new RestClient(address.orElse(DEFAULT_URL), key.orElse(null), Trust.from(variables));
     }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.runner.net.Trust;
+import dev.croniq.runner.net.Url;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,7 +24,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +42,17 @@ public final class RestClient {
 
     private final String url;
     private final @Nullable String apiKey;
+    private final Trust trust;
 
     private record Answer(int status, String body) {}
 
     public RestClient(String url, @Nullable String apiKey) {
-        if (!ADDRESS.matcher(url).matches()) {
+        this(url, apiKey, Trust.from(System.getenv()));
+    }
+
+    public RestClient(String url, @Nullable String apiKey, Trust trust) {
+        this.trust = trust;
+        if (!ADDRESS.matcher(url).matches() || Url.web(url).isEmpty()) {
             throw new SetupException(
                     "'%s' is no server address; write one like %s".formatted(url, Connection.DEFAULT_URL));
         }
@@ -89,6 +99,7 @@ public final class RestClient {
 
     /** @return a missing node for an answer with no body */
     public JsonNode send(String method, String path, @Nullable Object body) {
+        readAuthorities();
         try {
             byte[] bytes = body == null && !method.equals("POST")
                     ? null
@@ -102,6 +113,10 @@ public final class RestClient {
         } catch (JsonProcessingException e) {
             throw stranger("something other than JSON");
         } catch (IOException | IllegalArgumentException e) {
+            Optional<String> distrust = trust.explain(e);
+            if (distrust.isPresent()) {
+                throw new OperationException(503, UNREACHABLE, "%s is not trusted: %s".formatted(url, distrust.get()));
+            }
             String cause = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
             throw new OperationException(
                     503,
@@ -110,9 +125,26 @@ public final class RestClient {
         }
     }
 
+    private void readAuthorities() {
+        try {
+            if (isHttps()) {
+                trust.context();
+            }
+        } catch (IllegalArgumentException e) {
+            throw new SetupException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private boolean isHttps() {
+        return url.regionMatches(true, 0, "https:", 0, 6);
+    }
+
     /** The JDK's newer HttpClient would add half a second to every command. */
     private Answer exchange(String method, String path, byte @Nullable [] body) throws IOException {
         var connection = (HttpURLConnection) URI.create(url + path).toURL().openConnection();
+        if (connection instanceof HttpsURLConnection secure) {
+            trust.applyTo(secure);
+        }
         connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
         connection.setReadTimeout((int) READ_TIMEOUT.toMillis());
         connection.setInstanceFollowRedirects(false);
@@ -134,13 +166,18 @@ public final class RestClient {
 
     /** The one method that the older client lacks. */
     private Answer patch(String path, byte[] body) throws IOException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        Url.web(url + path).orElseThrow().forHttpClient())
                 .version(HttpClient.Version.HTTP_1_1)
                 .timeout(READ_TIMEOUT)
                 .method("PATCH", HttpRequest.BodyPublishers.ofByteArray(body));
         headers().forEach(request::header);
+        HttpClient.Builder client = HttpClient.newBuilder().connectTimeout(CONNECT_TIMEOUT);
+        if (isHttps()) {
+            client.sslContext(trust.context());
+        }
         try {
-            var response = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            var response = client.build().send(request.build(), HttpResponse.BodyHandlers.ofString());
             return new Answer(response.statusCode(), response.body());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

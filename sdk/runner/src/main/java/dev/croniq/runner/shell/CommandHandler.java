@@ -24,8 +24,10 @@ final class CommandHandler implements Handler {
     private final RunnerFolder folder;
     private final @Nullable String apiKey;
     private final Duration killGrace;
+    private final HttpCall http;
 
-    CommandHandler(Launcher launcher, RunnerFolder folder, @Nullable String apiKey, Duration killGrace) {
+    CommandHandler(Launcher launcher, RunnerFolder folder, @Nullable String apiKey, Duration killGrace, HttpCall http) {
+        this.http = http;
         this.launcher = launcher;
         this.folder = folder;
         this.apiKey = apiKey;
@@ -36,7 +38,7 @@ final class CommandHandler implements Handler {
     public void handle(JobContext job) throws IOException {
         Map<String, Object> fields = Command.fieldsOf(job);
         if ("http".equals(fields.get("kind"))) {
-            HttpCall.make(fields, job);
+            http.make(fields, job);
         } else {
             run(Command.of(fields), job);
         }

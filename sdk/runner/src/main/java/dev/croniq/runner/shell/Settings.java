@@ -24,6 +24,12 @@ record Settings(Map<String, String> environment, Map<String, String> overrides) 
                 .filter(value -> !value.isEmpty());
     }
 
+    Map<String, String> all() {
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(overrides);
+        return all;
+    }
+
     List<String> list(String name) {
         return Arrays.stream(get(name).orElse("").split(",", -1))
                 .map(String::strip)

@@ -1,6 +1,7 @@
 package dev.croniq.runner.shell;
 
 import dev.croniq.runner.Runner;
+import dev.croniq.runner.net.Trust;
 import dev.croniq.runner.transport.Transport;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,6 +131,9 @@ public final class ShellRunner implements AutoCloseable {
                     .maxInflight(settings.number("RUNNER_MAX_INFLIGHT", 4, 1))
                     .drainTimeout(Duration.ofSeconds(settings.number("RUNNER_DRAIN_TIMEOUT_SECS", 8, 0)))
                     .boot(Host.bootId(), Host.uptime());
+            Trust trust = Trust.from(settings.all());
+            // A faulty file would otherwise show only when an HTTP job fails.
+            trust.privateAuthorities();
             Optional<String> apiKey = settings.apiKey();
             if (transport != null) {
                 builder.transport(transport);
@@ -138,6 +142,7 @@ public final class ShellRunner implements AutoCloseable {
                         .apiKey(apiKey.orElseThrow(() -> new IllegalArgumentException(
                                 "the runner needs an API key: set CRONIQ_API_KEY or CRONIQ_API_KEY_FILE")))
                         .allowInsecureHttp(settings.flag("CRONIQ_ALLOW_INSECURE_HTTP"))
+                        .trust(trust)
                         .bridge(bridge);
             }
             RunnerFolder folder = RunnerFolder.open(settings.dataDir(), settings.get("RUNNER_ID"), host);
@@ -145,7 +150,10 @@ public final class ShellRunner implements AutoCloseable {
                 Runner runner = builder.id(folder.runnerId()).build();
                 folder.endLeftovers(killGrace);
                 var launcher = new Launcher(settings.inherited());
-                runner.register("*", new CommandHandler(launcher, folder, apiKey.orElse(null), killGrace))
+                runner.register(
+                                "*",
+                                new CommandHandler(
+                                        launcher, folder, apiKey.orElse(null), killGrace, new HttpCall(settings.all())))
                         .start();
                 LOG.info("Runner {} takes shell jobs for host {}", runner.id(), host);
                 return new ShellRunner(runner, folder);

@@ -2,13 +2,16 @@ package dev.croniq.runner.transport;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.runner.net.Url;
 import java.io.IOException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +20,15 @@ public final class BridgeTransport extends JsonTransport {
 
     private final @Nullable String apiKey;
     private final ExecutorService threads = daemonThreads("croniq-bridge");
-    private final HttpClient client = HttpClient.newBuilder().executor(threads).build();
+    private final HttpClient client;
     private @Nullable BridgeSocket socket;
     private boolean closed;
 
     public BridgeTransport(Servers servers, @Nullable String apiKey) {
         super(servers);
         this.apiKey = apiKey;
+        HttpClient.Builder builder = HttpClient.newBuilder().executor(threads);
+        client = (servers.anyHttps() ? builder.sslContext(servers.trust().context()) : builder).build();
     }
 
     @Override
@@ -49,7 +54,8 @@ public final class BridgeTransport extends JsonTransport {
         if (apiKey != null) {
             builder.header("Authorization", "ApiKey " + apiKey);
         }
-        return builder.buildAsync(URI.create(server.replaceFirst("http", "ws") + "/eventbus/websocket"), listener)
+        return CompletableFuture.supplyAsync(() -> socketAddress(server), threads)
+                .thenCompose(address -> builder.buildAsync(address, listener))
                 .exceptionallyCompose(failure -> {
                     if (addressesLeft > 1) {
                         servers.failed(server);
@@ -59,13 +65,22 @@ public final class BridgeTransport extends JsonTransport {
                 });
     }
 
-    private static Exception explained(String server, Throwable failure) {
+    private static URI socketAddress(String server) {
+        try {
+            URI web = Url.web(server + "/eventbus/websocket").orElseThrow().forHttpClient();
+            return URI.create(web.toString().replaceFirst("http", "ws"));
+        } catch (UnknownHostException e) {
+            throw new CompletionException(e);
+        }
+    }
+
+    private Exception explained(String server, Throwable failure) {
         Throwable cause = requireNonNullElse(failure.getCause(), failure);
         if (cause instanceof WebSocketHandshakeException refused) {
             int status = refused.getResponse().statusCode();
             return new RefusedException(status, server + " refused the bridge connection with HTTP status " + status);
         }
-        return new IOException(server + ": " + cause, cause);
+        return new IOException(server + ": " + servers.trust().explain(cause).orElse(cause.toString()), cause);
     }
 
     @Override

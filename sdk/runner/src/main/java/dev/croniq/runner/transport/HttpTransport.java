@@ -9,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,8 @@ public final class HttpTransport extends JsonTransport {
             } catch (IOException e) {
                 if (!isCancelled()) {
                     servers.failed(server);
-                    completeExceptionally(new IOException(server + ": " + e.getMessage(), e));
+                    completeExceptionally(new IOException(
+                            server + ": " + servers.trust().explain(e).orElse(e.getMessage()), e));
                 }
             } catch (RuntimeException | Error e) {
                 completeExceptionally(e);
@@ -111,6 +113,9 @@ public final class HttpTransport extends JsonTransport {
         private HttpURLConnection open(int bodyLength) throws IOException {
             var connection =
                     (HttpURLConnection) URI.create(server + call.path()).toURL().openConnection();
+            if (connection instanceof HttpsURLConnection secure) {
+                servers.trust().applyTo(secure);
+            }
             connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
             connection.setReadTimeout(call.timeoutMs());
             connection.setInstanceFollowRedirects(false);

@@ -79,6 +79,19 @@ class HttpCallTest extends ShellFixture {
                 .startsWith("no answer from 127.0.0.1: ");
     }
 
+    @Test
+    void anAnswerThatRepeatsASecretUrlIsMasked() {
+        String url = "http://127.0.0.1:" + site.getAddress().getPort() + "/404?token=t0p%2Fsecret";
+        String id = submit(
+                Map.of(
+                        "__runner_exec", "{\"kind\": \"http\", \"url\": \"%s\"}".formatted(url),
+                        "__secrets", "[\"%s\"]".formatted(url)),
+                Duration.ZERO);
+
+        assertThat(server.result(id).error()).isEqualTo("HTTP 404, not 2xx");
+        assertThat(server.lines(id)).containsExactly("HTTP 404", "no token=***");
+    }
+
     private String call(String path, Map<String, Object> settings, Duration timeout) {
         var command = new ObjectMapper()
                 .createObjectNode()
@@ -96,11 +109,13 @@ class HttpCallTest extends ShellFixture {
                 exchange.getRequestHeaders().getFirst("Authorization"),
                 new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8),
                 exchange.getRequestHeaders().getFirst("Croniq-Execution-Id")));
+        String query = exchange.getRequestURI().getQuery();
         int status = Integer.parseInt(exchange.getRequestURI().getPath().substring(1));
         exchange.getResponseHeaders().add("Location", "/200");
         exchange.sendResponseHeaders(status, 0);
         exchange.getResponseBody()
-                .write((status == 206 ? "hello ".repeat(1_000_000) : "hello").getBytes(StandardCharsets.UTF_8));
+                .write((status == 206 ? "hello ".repeat(1_000_000) : query == null ? "hello" : "no " + query)
+                        .getBytes(StandardCharsets.UTF_8));
         exchange.getResponseBody().flush();
         if (status != 202) {
             exchange.close();

@@ -1,0 +1,2 @@
+/** The shell runner, which executes the commands that a Croniqfile gives its jobs. */
+package dev.croniq.runner.net;
