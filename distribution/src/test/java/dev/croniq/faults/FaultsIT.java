@@ -22,6 +22,7 @@ class FaultsIT {
             Fault.KILL_RUNNER,
             Fault.STOP_LEADER,
             Fault.CUT_DATABASE_LINK,
+            Fault.FORGET_DATABASE_LINKS_IN_COMMIT,
             Fault.FREEZE_RUNNER,
             Fault.RESTART_DATABASE);
 
@@ -35,7 +36,7 @@ class FaultsIT {
         Integer count = Integer.getInteger("faults.count");
         Random random = new Random(seed);
         System.out.printf("Seed %d, in %s%n", seed, folder);
-        try (Rig rig = Rig.cluster(folder)) {
+        try (Rig rig = Rig.cluster(folder, Integer.getInteger("faults.pooled", 2))) {
             rig.start();
             Saboteur saboteur = new Saboteur(rig, random);
             for (Fault fault : count == null ? SHORT_RUN : Fault.choose(count, random)) {

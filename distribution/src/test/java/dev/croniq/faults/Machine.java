@@ -3,6 +3,7 @@ package dev.croniq.faults;
 import dev.croniq.plugin.Json;
 import dev.croniq.product.Product;
 import dev.croniq.product.Program;
+import dev.croniq.store.postgres.Cable;
 import java.io.File;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -21,6 +22,7 @@ final class Machine implements AutoCloseable {
     final List<Cable> cables = new ArrayList<>();
     private Supplier<Program> launch;
     Program program;
+    boolean pooled;
 
     Machine(String name, Path folder) {
         this.name = name;

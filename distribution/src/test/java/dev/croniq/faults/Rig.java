@@ -3,6 +3,7 @@ package dev.croniq.faults;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.product.Product;
 import dev.croniq.product.Program;
+import dev.croniq.store.postgres.PgBouncer;
 import dev.croniq.store.postgres.PostgresServer;
 import dev.croniq.store.postgres.PostgresStoreProvider;
 import dev.croniq.store.sqlite.SqliteStoreProvider;
@@ -23,6 +24,7 @@ final class Rig implements AutoCloseable {
     final String database;
     final Checker checker;
     private final Path folder;
+    private PgBouncer pooler;
     private Load load;
 
     private Rig(Path folder, PostgresServer postgres, String database) {
@@ -32,25 +34,31 @@ final class Rig implements AutoCloseable {
         checker = new Checker(folder);
     }
 
-    /** Three nodes that start at once on an empty database. One's clock is ten minutes ahead, and one's as far behind. */
-    static Rig cluster(Path folder) {
+    /**
+     * Three nodes that start at once on an empty database. One's clock is ten minutes ahead, and one's as far behind.
+     *
+     * @param pooled how many of them reach it through PgBouncer
+     */
+    static Rig cluster(Path folder, int pooled) {
         PostgresServer postgres = PostgresServer.launch();
         Rig rig = new Rig(folder, postgres, postgres.newDatabase());
         String plugins = Product.DISTRIBUTION.resolve("plugins").toString();
-        rig.server("right").runs("server");
-        rig.server("ahead").runs(SkewedServer.class, plugins, "10");
-        rig.server("behind").runs(SkewedServer.class, plugins, "-10");
+        rig.pooler = PgBouncer.before(postgres);
+        rig.server("right", pooled > 0).runs("server");
+        rig.server("ahead", pooled > 1).runs(SkewedServer.class, plugins, "10");
+        rig.server("behind", pooled > 2).runs(SkewedServer.class, plugins, "-10");
         return rig;
     }
 
     static Rig single(Path folder) {
         Rig rig = new Rig(folder, null, "sqlite:" + folder.resolve("croniq.db"));
-        rig.server("only").runs("server");
+        rig.server("only", false).runs("server");
         return rig;
     }
 
-    private Machine server(String name) {
+    private Machine server(String name, boolean pooled) {
         Machine server = new Machine(name, folder);
+        server.pooled = pooled;
         server.product.write("Croniqfile", Load.croniqfile());
         server.product.env(
                 "CRONIQ_DB",
@@ -58,7 +66,9 @@ final class Rig implements AutoCloseable {
                         ? database
                         : database.replace(
                                 ":" + postgres.port() + "/",
-                                ":" + server.cableTo(postgres.port()).port() + "/"));
+                                ":"
+                                        + server.cableTo(pooled ? pooler.port() : postgres.port())
+                                                .port() + "/"));
         servers.add(server);
         return server;
     }
@@ -142,6 +152,7 @@ final class Rig implements AutoCloseable {
             machine.close();
         }
         if (postgres != null) {
+            pooler.close();
             postgres.close();
         }
     }

@@ -3,6 +3,7 @@ package dev.croniq.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.product.Program;
+import dev.croniq.store.postgres.Cable;
 import dev.croniq.store.postgres.PostgresServer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -17,6 +18,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
 /** Causes each fault and undoes it, and times the failovers. */
@@ -54,6 +56,8 @@ final class Saboteur {
             case KILL_STANDBY -> restart(rig.servers.get((rig.servers.indexOf(leader) + 1 + random.nextInt(2)) % 3));
             case CUT_DATABASE_LINK -> during(leader, Cable::cut, 300 + random.nextInt(3000));
             case STALL_DATABASE_LINK -> during(leader, Cable::stall, 3000 + random.nextInt(7000));
+            case FORGET_DATABASE_LINKS -> awaitFiring(fault, leader, forgetLinks());
+            case FORGET_DATABASE_LINKS_IN_COMMIT -> awaitFiring(fault, leader, inCommit(this::forgetLinks));
             case CUT_RUNNER_LINK -> harming(runner, () -> during(runner, Cable::cut, 300 + random.nextInt(2000)));
             case STALL_RUNNER_LINK -> harming(runner, () -> during(runner, Cable::stall, 300 + random.nextInt(9000)));
             case RESTART_DATABASE -> outage(0);
@@ -75,7 +79,7 @@ final class Saboteur {
         return millis.entrySet().stream()
                 .map(kind -> {
                     List<Long> sorted = kind.getValue().stream().sorted().toList();
-                    return "%-50s %3d times, median %5d ms, worst %5d ms"
+                    return "%-80s %3d times, median %5d ms, worst %5d ms"
                             .formatted(
                                     kind.getKey(),
                                     sorted.size(),
@@ -104,10 +108,30 @@ final class Saboteur {
         leader.program.signal("CONT");
     }
 
-    /** A lock holds the commit up just after it has taken the leader's row, and is let go once the leader is frozen. */
     private void freezeInCommit(Machine leader) throws SQLException {
+        long began = inCommit(() -> {
+            long now = System.currentTimeMillis();
+            leader.program.signal("STOP");
+            return now;
+        });
+        awaitFailover(Fault.FREEZE_LEADER_IN_COMMIT, leader, began);
+        leader.program.signal("CONT");
+    }
+
+    /** Those of every node, so that none is spared to take over. Answers when. */
+    private long forgetLinks() {
+        rig.servers.forEach(server -> server.cables.forEach(Cable::forget));
+        return System.currentTimeMillis();
+    }
+
+    /** Work that was claimed before the fault may still start in the second after it. */
+    private void awaitFiring(Fault fault, Machine leader, long began) {
+        note(label(fault, leader) + ", until a runner runs again", rig.awaitRunAfter(began + 1000) - began);
+    }
+
+    /** A lock holds the leader up while it has locks of its own, and is let go after the blow, which answers its time. */
+    private long inCommit(LongSupplier blow) throws SQLException {
         String url = "jdbc:postgresql://" + rig.database.substring(rig.database.indexOf('@') + 1);
-        long began;
         try (Connection connection = DriverManager.getConnection(url, PostgresServer.USER, PostgresServer.PASSWORD);
                 Statement statement = connection.createStatement()) {
             statement.execute("BEGIN; LOCK executions IN EXCLUSIVE MODE");
@@ -117,18 +141,19 @@ final class Saboteur {
                     return waiting.next();
                 }
             });
-            began = System.currentTimeMillis();
-            leader.program.signal("STOP");
+            return blow.getAsLong();
         }
-        awaitFailover(Fault.FREEZE_LEADER_IN_COMMIT, leader, began);
-        leader.program.signal("CONT");
     }
 
     private void awaitFailover(Fault fault, Machine fallen, long began) {
         rig.leaderOtherThan(fallen);
         long leading = System.currentTimeMillis();
-        note(fault + ", until a new leader fires", leading - began);
-        note(fault + ", until a runner runs again", rig.awaitRunAfter(leading) - began);
+        note(label(fault, fallen) + ", until a new leader fires", leading - began);
+        note(label(fault, fallen) + ", until a runner runs again", rig.awaitRunAfter(leading) - began);
+    }
+
+    private static String label(Fault fault, Machine leader) {
+        return fault + (leader.pooled ? " behind PgBouncer" : "");
     }
 
     private void note(String what, long took) {
@@ -142,7 +167,10 @@ final class Saboteur {
             rig.postgres.stop();
         }
         Thread.sleep(length);
-        assertThat(rig.servers).allMatch(server -> server.role().isEmpty(), "says that it is not ready");
+        // PgBouncer keeps its clients waiting, so they learn of it only when their patience ends.
+        assertThat(rig.servers)
+                .filteredOn(server -> !server.pooled || length > 0)
+                .allMatch(server -> server.role().isEmpty(), "says that it is not ready");
         rig.postgres.start();
         long back = System.currentTimeMillis();
         note("The database's return, until a runner runs again", rig.awaitRunAfter(back) - back);

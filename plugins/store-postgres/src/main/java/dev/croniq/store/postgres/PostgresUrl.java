@@ -1,29 +1,32 @@
 package dev.croniq.store.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.croniq.plugin.SetupException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
+import org.postgresql.jdbcurlresolver.PgServiceConfParser;
 
 /**
- * A connection URL as {@code psql} takes it. No message quotes a URL that could not be read: in a mistyped one, any part
- * may be a piece of the password.
+ * A connection URL as {@code psql} takes it, with what its variables add. No message quotes a URL that could not be
+ * read: in a mistyped one, any part may be a piece of the password.
  *
- * @param hosts each with its port, separated by commas
- * @param settings under the names that the JDBC driver knows
+ * @param settings under the names that the JDBC driver knows, where it has one
  */
 record PostgresUrl(
-        String hosts,
+        List<Host> hosts,
         String database,
         String user,
         @Nullable String password,
@@ -35,58 +38,147 @@ record PostgresUrl(
             SCHEME.pattern()
                     + "(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<hosts>[^/?@]*)(?:/(?<database>[^/?@]*))?(?:\\?(?<query>.*))?",
             Pattern.CASE_INSENSITIVE);
-    private static final Pattern HOST = Pattern.compile("(?<name>\\[[0-9A-Fa-f:.]+]|[\\w.-]*)(?::(?<port>\\d{1,5}))?");
-    private static final Map<String, String> DRIVER_NAMES = Map.of(
-            "connect_timeout", "connectTimeout",
-            "application_name", "ApplicationName",
-            "channel_binding", "channelBinding",
-            "gssencmode", "gssEncMode",
-            "search_path", "schema",
-            "currentSchema", "schema");
+    private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[^]]*]|[^:]*)(?::(\\d+))?");
+    private static final Map<String, String> DRIVER_NAMES = Map.ofEntries(
+            entry("connect_timeout", "connectTimeout"),
+            entry("application_name", "ApplicationName"),
+            entry("channel_binding", "channelBinding"),
+            entry("gssencmode", "gssEncMode"),
+            entry("krbsrvname", "kerberosServerName"),
+            entry("require_auth", "requireAuth"),
+            entry("sslnegotiation", "sslNegotiation"),
+            entry("search_path", "schema"),
+            entry("currentSchema", "schema"),
+            entry("PGHOST", "host"),
+            entry("PGPORT", "port"),
+            entry("PGDBNAME", "dbname"));
 
-    static PostgresUrl parse(String url) {
+    /** {@link PostgresTls} reads the two that say whom to trust. */
+    private static final Map<String, String> VARIABLES = Map.ofEntries(
+            entry("PGHOST", "host"),
+            entry("PGHOSTADDR", "hostaddr"),
+            entry("PGPORT", "port"),
+            entry("PGDATABASE", "dbname"),
+            entry("PGUSER", "user"),
+            entry("PGPASSWORD", "password"),
+            entry("PGOPTIONS", "options"),
+            entry("PGAPPNAME", "application_name"),
+            entry("PGCONNECT_TIMEOUT", "connect_timeout"),
+            entry("PGCHANNELBINDING", "channel_binding"),
+            entry("PGGSSENCMODE", "gssencmode"),
+            entry("PGREQUIREAUTH", "require_auth"),
+            entry("PGSSLNEGOTIATION", "sslnegotiation"),
+            entry("PGSSLCERT", "sslcert"),
+            entry("PGSSLKEY", "sslkey"));
+
+    private static final Set<String> NUMBERS = Set.of(
+            "keepalives",
+            "keepalives_idle",
+            "keepalives_interval",
+            "keepalives_count",
+            "connectTimeout",
+            "socketTimeout",
+            "loginTimeout");
+
+    /** Whatever they ask for, Croniq uses the primary, in UTF-8, and finds poolers and dead connections by itself. */
+    private static final Set<String> SETTLED = Set.of(
+            "target_session_attrs",
+            "load_balance_hosts",
+            "client_encoding",
+            "fallback_application_name",
+            "pgbouncer",
+            "tcp_user_timeout",
+            "sslcompression",
+            "sslsni");
+
+    /** @param name an IPv6 address is in brackets, and the folder of a socket starts with a slash */
+    record Host(String name, int port) {
+        private static final Pattern NAME = Pattern.compile("\\[[0-9A-Fa-f:.]+]|[\\w.-]*|/[^\\p{Cntrl}]*");
+
+        static Host of(String name, String port) {
+            String bracketed = name.contains(":") && name.matches("[0-9A-Fa-f:.]+") ? "[" + name + "]" : name;
+            int number = port.isEmpty() ? 5432 : port.matches("\\d{1,5}") ? Integer.parseInt(port) : 0;
+            if (!NAME.matcher(bracketed).matches() || number < 1 || number > 65_535) {
+                throw unreadable("a host or its port is malformed");
+            }
+            return new Host(name.isEmpty() ? "localhost" : bracketed, number);
+        }
+
+        boolean isFolder() {
+            return name.startsWith("/");
+        }
+
+        /** By its spelling alone: whoever answers a look-up must not be able to turn verification off. */
+        boolean isLocal() {
+            return isFolder() || name.matches("(?i)localhost\\.?|127(\\.\\d{1,3}){3}|\\[[0:]*:0*1]");
+        }
+
+        @Override
+        public String toString() {
+            return name + ":" + port;
+        }
+    }
+
+    /** A parameter wins over the part of the URL that means the same, that over a service, and that over a variable. */
+    static PostgresUrl parse(String url, Map<String, String> environment) {
         Matcher parts = PARTS.matcher(url.strip());
         if (!parts.matches()) {
             throw unreadable("its parts cannot be told apart");
         }
-        Map<String, String> settings = settings(requireNonNullElse(parts.group("query"), ""));
-        String user = take(settings, "user", parts.group("user"));
-        if (user == null) {
-            user = System.getProperty("user.name");
-        }
-        String password = take(settings, "password", parts.group("password"));
-        String database = requireNonNullElse(take(settings, "dbname", parts.group("database")), user);
-        String schema = take(settings, "schema", null);
-        // Only a primary can lead, so that is what any value asks for here.
-        settings.remove("target_session_attrs");
-        for (String name : settings.keySet()) {
-            if (PGProperty.forName(name) == null) {
+        Map<String, String> settings = parameters(requireNonNullElse(parts.group("query"), ""));
+        offer(settings, "user", decode(parts.group("user")));
+        offer(settings, "password", decode(parts.group("password")));
+        offer(settings, "dbname", decode(parts.group("database")));
+        offerHosts(settings, parts.group("hosts"));
+        offer(settings, "service", environment.get("PGSERVICE"));
+        offerService(settings, take(settings, "service"));
+        VARIABLES.forEach((variable, name) -> offer(settings, name, environment.get(variable)));
+
+        String user = requireNonNullElse(take(settings, "user"), System.getProperty("user.name"));
+        String password = take(settings, "password");
+        String database = requireNonNullElse(take(settings, "dbname"), user);
+        String schema = take(settings, "schema");
+        List<Host> hosts = takeHosts(settings);
+        settings.keySet().removeAll(SETTLED);
+        settings.forEach((name, value) -> {
+            if (NUMBERS.contains(name) && !value.matches("\\d{1,6}")) {
+                throw unreadable("its parameter '" + name + "' is not a whole number");
+            }
+            if (PGProperty.forName(name) == null && !NUMBERS.contains(name) && !name.equals("hostaddr")) {
                 throw unreadable(
-                        url.substring(url.indexOf('?')).contains("@") || !name.matches("\\w+")
+                        url.substring(url.indexOf('?') + 1).contains("@") || !name.matches("\\w+")
                                 ? "it has an unknown parameter"
                                 : "it has the unknown parameter '" + name + "'");
             }
-        }
-        String hosts = Arrays.stream(parts.group("hosts").split(",", -1))
-                .map(PostgresUrl::host)
-                .collect(joining(","));
+        });
         return new PostgresUrl(hosts, database, user, password, schema, settings);
     }
 
-    /** Without the user's password, as the driver logs it when tracing. {@code sslpassword} has no other way in. */
-    String jdbc(Map<String, String> allSettings) {
-        return allSettings.entrySet().stream()
-                .map(setting -> setting.getKey() + "=" + URLEncoder.encode(setting.getValue(), UTF_8))
-                .collect(joining(
-                        "&", "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(database, UTF_8) + "?", ""));
+    /** With no setting at all, since the driver logs it and some settings are secrets. */
+    String jdbc() {
+        List<String> addresses = hosts.stream()
+                .map(host -> host.isFolder() ? "localhost:" + host.port() : host.toString())
+                .toList();
+        return "jdbc:postgresql://" + String.join(",", addresses) + "/" + URLEncoder.encode(database, UTF_8);
+    }
+
+    boolean isLocal() {
+        String address = settings.get("hostaddr");
+        return address == null
+                ? hosts.stream().allMatch(Host::isLocal)
+                : Host.of(address, "").isLocal();
     }
 
     @Override
     public String toString() {
-        return "postgres://" + user + "@" + hosts + "/" + database;
+        return "postgres://%s@%s/%s"
+                .formatted(
+                        user,
+                        String.join(",", hosts.stream().map(Host::toString).toList()),
+                        database);
     }
 
-    private static Map<String, String> settings(String query) {
+    private static Map<String, String> parameters(String query) {
         Map<String, String> settings = new TreeMap<>();
         Pattern.compile("&")
                 .splitAsStream(query)
@@ -101,25 +193,69 @@ record PostgresUrl(
         return settings;
     }
 
-    /** A parameter overrides the part of the URL that means the same. */
-    private static @Nullable String take(Map<String, String> settings, String name, @Nullable String part) {
-        String value = requireNonNullElse(settings.remove(name), decode(requireNonNullElse(part, "")));
-        return value.isEmpty() ? null : value;
-    }
-
-    private static String host(String text) {
-        Matcher host = HOST.matcher(text);
-        int port = host.matches() ? Integer.parseInt(requireNonNullElse(host.group("port"), "5432")) : 0;
-        if (port < 1 || port > 65_535) {
-            throw unreadable("a host or its port is malformed");
+    private static void offer(Map<String, String> settings, String name, @Nullable String value) {
+        if (value != null && !value.isEmpty()) {
+            settings.putIfAbsent(DRIVER_NAMES.getOrDefault(name, name), value);
         }
-        return (host.group("name").isEmpty() ? "localhost" : host.group("name")) + ":" + port;
     }
 
-    private static String decode(String text) {
+    private static void offerHosts(Map<String, String> settings, String authority) {
+        List<String> names = new ArrayList<>();
+        List<String> ports = new ArrayList<>();
+        for (String text : authority.split(",", -1)) {
+            Matcher host = HOST_AND_PORT.matcher(text);
+            if (!host.matches()) {
+                throw unreadable("a host or its port is malformed");
+            }
+            names.add(decode(host.group(1)));
+            ports.add(requireNonNullElse(host.group(2), ""));
+        }
+        offer(settings, "host", String.join(",", names));
+        if (!ports.stream().allMatch(String::isEmpty)) {
+            offer(settings, "port", String.join(",", ports));
+        }
+    }
+
+    private static void offerService(Map<String, String> settings, @Nullable String service) {
+        if (service != null) {
+            Properties found = PgServiceConfParser.getServiceProperties(service);
+            if (found == null) {
+                throw new SetupException(
+                        "the PostgreSQL service that service= or PGSERVICE names cannot be read from PGSERVICEFILE or ~/.pg_service.conf");
+            }
+            found.stringPropertyNames().forEach(name -> offer(settings, name, found.getProperty(name)));
+        }
+    }
+
+    private static List<Host> takeHosts(Map<String, String> settings) {
+        String address = requireNonNullElse(take(settings, "hostaddr"), "");
+        String[] names = requireNonNullElse(take(settings, "host"), address).split(",", -1);
+        String[] ports = requireNonNullElse(take(settings, "port"), "").split(",", -1);
+        if (ports.length != 1 && ports.length != names.length) {
+            throw unreadable("it has %d hosts and %d ports".formatted(names.length, ports.length));
+        }
+        List<Host> hosts = new ArrayList<>();
+        for (int i = 0; i < names.length; i++) {
+            hosts.add(Host.of(names[i].strip(), ports[ports.length == 1 ? 0 : i].strip()));
+        }
+        if (hosts.size() > 1 && (!address.isEmpty() || hosts.stream().anyMatch(Host::isFolder))) {
+            throw unreadable("with a socket folder or hostaddr, there can be only one host");
+        }
+        if (!address.isEmpty()) {
+            settings.put("hostaddr", Host.of(address, "").name());
+        }
+        return hosts;
+    }
+
+    private static @Nullable String take(Map<String, String> settings, String name) {
+        String value = settings.remove(name);
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    private static String decode(@Nullable String text) {
         try {
             // A plus stands for a space only in web forms.
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+            return text == null ? "" : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
             throw unreadable("a % is not followed by two hex digits");
         }

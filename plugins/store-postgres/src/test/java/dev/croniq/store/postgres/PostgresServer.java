@@ -26,7 +26,7 @@ public final class PostgresServer implements AutoCloseable {
     public static final String PASSWORD = "test-s3cret";
 
     /** PostgreSQL refuses to run as root. */
-    private static final String UNPRIVILEGED = "nobody";
+    static final String UNPRIVILEGED = "nobody";
 
     private final boolean root = System.getProperty("user.name").equals("root");
     private final Path binaries = findBinaries();
@@ -54,8 +54,12 @@ public final class PostgresServer implements AutoCloseable {
                 "UTF8",
                 "--no-locale",
                 "--no-sync");
+        port = freePort();
+    }
+
+    static int freePort() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
+            return free.getLocalPort();
         }
     }
 
@@ -72,6 +76,11 @@ public final class PostgresServer implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    /** Holds its socket, and its files in {@code data}. */
+    Path home() {
+        return home;
     }
 
     public String url(String database) {
@@ -93,16 +102,7 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Starts it again on the same port, and waits until it takes connections. */
     public void start() {
-        tool(
-                "pg_ctl",
-                "-D",
-                "data",
-                "-l",
-                "log",
-                "-w",
-                "start",
-                "-o",
-                "-p " + port + " -h 127.0.0.1 -c unix_socket_directories=''");
+        tool("pg_ctl", "-D", "data", "-l", "log", "-w", "start", "-o", "-p " + port + " -h 127.0.0.1 -k " + home);
     }
 
     /** Ends all sessions and shuts down cleanly. */
@@ -129,8 +129,13 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private void tool(String name, String... arguments) {
+        runAsOwner(binaries.resolve(name).toString(), arguments);
+    }
+
+    /** In its home, as the user that it runs as. */
+    void runAsOwner(String program, String... arguments) {
         List<String> command = new ArrayList<>(root ? List.of("runuser", "-u", UNPRIVILEGED, "--") : List.of());
-        command.add(binaries.resolve(name).toString());
+        command.add(program);
         command.addAll(List.of(arguments));
         run(command);
     }

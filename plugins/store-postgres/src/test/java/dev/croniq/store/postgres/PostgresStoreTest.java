@@ -1,28 +1,34 @@
 package dev.croniq.store.postgres;
 
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPCOUNT;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPIDLE;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPINTERVAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.store.contract.SharedStoreContract;
 import dev.croniq.store.sql.Bulk;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -64,10 +70,7 @@ class PostgresStoreTest extends SharedStoreContract {
     void aHolderOfTheLeadersRowThatNoTimeoutReachesIsEvicted() throws SQLException {
         String url = SERVER.newDatabase();
         Membership nodes = closedAfterwards(open(url)).membership().orElseThrow();
-        JDBCConnectOptions writer =
-                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
-        try (Connection frozen =
-                DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword())) {
+        try (Connection frozen = writer(url)) {
             frozen.createStatement()
                     .execute("SET idle_in_transaction_session_timeout = 0; BEGIN; UPDATE leader SET term = term");
             // Reports pass the lock, and a takeover waits for it only briefly.
@@ -83,10 +86,7 @@ class PostgresStoreTest extends SharedStoreContract {
     void aLeaderThatFrozeWhileApplyingItsLogIsEvicted() throws SQLException {
         String url = SERVER.newDatabase();
         Store next = closedAfterwards(open(url));
-        JDBCConnectOptions writer =
-                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
-        try (Connection frozen =
-                DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword())) {
+        try (Connection frozen = writer(url)) {
             frozen.createStatement().execute("INSERT INTO commit_log (body) VALUES ('{\"REMOVED_CURSOR\":[[\"a\"]]}')");
             frozen.createStatement()
                     .execute("SET idle_in_transaction_session_timeout = 0; BEGIN; DELETE FROM commit_log");
@@ -163,7 +163,7 @@ class PostgresStoreTest extends SharedStoreContract {
     void faultsOfTheSetUpAreNamedWithoutThePassword() {
         assertRefused(SERVER.url("postgres").replace("@", "x@"), "the user or the password is wrong");
         assertRefused(SERVER.url("absent"), "the database does not exist");
-        assertRefused(SERVER.url("postgres") + "?sslmode=require", "SSL");
+        assertRefused(SERVER.url("postgres") + "?sslmode=require", "it offers no TLS");
 
         SERVER.sql(SERVER.url("postgres"), "CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
         assertRefused(SERVER.url("latin"), "its encoding is LATIN1");
@@ -202,11 +202,11 @@ class PostgresStoreTest extends SharedStoreContract {
     @CsvSource({"off, on", "remote_apply, remote_apply"})
     void commitsAreDurableWhateverTheServersDefault(String servers, String ours) throws SQLException {
         String url = SERVER.newDatabase();
-        SERVER.sql(url, "ALTER DATABASE " + PostgresUrl.parse(url).database() + " SET synchronous_commit = " + servers);
-        JDBCConnectOptions writer =
-                PostgresBackend.connect(PostgresUrl.parse(url)).writers();
-        try (Connection connection =
-                        DriverManager.getConnection(writer.getJdbcUrl(), writer.getUser(), writer.getPassword());
+        SERVER.sql(
+                url,
+                "ALTER DATABASE " + PostgresUrl.parse(url, Map.of()).database() + " SET synchronous_commit = "
+                        + servers);
+        try (Connection connection = writer(url);
                 ResultSet setting = connection.createStatement().executeQuery("SHOW synchronous_commit")) {
             assertThat(setting.next()).isTrue();
             assertThat(setting.getString(1)).isEqualTo(ours);
@@ -219,6 +219,73 @@ class PostgresStoreTest extends SharedStoreContract {
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("pg_dump")
                 .hasMessageNotContaining(PostgresServer.PASSWORD);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            currentSchema=app,public           | app
+            currentSchema=%22My,App%22,%20x    | My,App
+            search_path=%22$user%22,%20public  | public
+            currentSchema=kept,whole           | kept,whole
+            options=-c%20search_path%3Dother   | other
+            """)
+    void theTablesGoIntoTheFirstSchemaOfAList(String parameter, String expected) {
+        String url = SERVER.newDatabase();
+        SERVER.sql(url, "CREATE SCHEMA \"kept,whole\"; CREATE SCHEMA other");
+        if (!expected.equals("public")) {
+            SERVER.sql(url, "CREATE TABLE public.migrations AS SELECT 999 AS version");
+        }
+        closedAfterwards(open(url + "?" + parameter));
+        assertThat(SERVER.sql(url, "SELECT schemaname FROM pg_tables WHERE tablename = 'leader'"))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void psqlsVariablesAndASocketFolderLeadToTheDatabase() {
+        Map<String, String> environment = Map.of(
+                "PGHOST",
+                SERVER.home().toString(),
+                "PGPORT",
+                String.valueOf(SERVER.port()),
+                "PGUSER",
+                PostgresServer.USER,
+                "PGPASSWORD",
+                PostgresServer.PASSWORD,
+                "PGDATABASE",
+                PostgresUrl.parse(SERVER.newDatabase(), Map.of()).database(),
+                "PGSSLMODE",
+                "require");
+        Store local = closedAfterwards(
+                new PostgresStoreProvider().open(vertx, new StoreRequest("postgres://", directory, environment)));
+        // Larger than the socket's buffers.
+        Document large = document("note", "large", '"' + "x".repeat(3 << 20) + '"');
+        await(local.documents().insert(large));
+        assertThat(await(local.documents().list("note"))).containsExactly(large);
+
+        assertRefused("postgres:///x?host=/nowhere", "the socket /nowhere/.s.PGSQL.5432 cannot be opened");
+        assertRefused(SERVER.url("postgres").replace(":" + PostgresServer.PASSWORD, ""), "PGPASSWORD");
+    }
+
+    @Test
+    void keepalivesReachTheSocket() throws IOException {
+        PostgresUrl url = PostgresUrl.parse(
+                SERVER.url("postgres") + "?keepalives=1&keepalives_idle=31&keepalives_interval=7&keepalives_count=3",
+                Map.of());
+        try (Socket socket = new Wire(url).newSocket()) {
+            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), SERVER.port()), 0);
+            assertThat(List.of(TCP_KEEPIDLE, TCP_KEEPINTERVAL, TCP_KEEPCOUNT))
+                    .map(socket::getOption)
+                    .containsExactly(31, 7, 3);
+        }
+    }
+
+    private Connection writer(String url) throws SQLException {
+        PostgresBackend backend = PostgresBackend.connect(url, Map.of());
+        try {
+            return backend.connectWriter();
+        } finally {
+            backend.close();
+        }
     }
 
     private void assertRefused(String url, String reason) {

@@ -5,6 +5,7 @@ import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -16,6 +17,16 @@ public interface Backend {
     JDBCConnectOptions readers();
 
     JDBCConnectOptions writers();
+
+    /** Opens a connection for reading. Override this and {@link #connectWriter} where a URL cannot say it all. */
+    default Connection connectReader() throws SQLException {
+        return connect(readers());
+    }
+
+    /** The backend may close a connection that is idle; the store then asks for another. */
+    default Connection connectWriter() throws SQLException {
+        return connect(writers());
+    }
 
     /** Whether the database admits one writer at a time, so that all writes had better share one connection. */
     boolean hasOneWriter();
@@ -37,8 +48,15 @@ public interface Backend {
     /** Lets the connection's transaction see one moment, and take as long as it needs. */
     default void prepareTransfer(Connection connection) throws SQLException {}
 
+    /** Lets each statement on the connection take as long as it needs. The connection is closed afterwards. */
+    default void prepareMigration(Connection connection) throws SQLException {}
+
     void backup(Path target) throws IOException, SQLException;
 
     /** Called once the store has closed its connections. */
     default void close() throws IOException, SQLException {}
+
+    private static Connection connect(JDBCConnectOptions options) throws SQLException {
+        return DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
+    }
 }

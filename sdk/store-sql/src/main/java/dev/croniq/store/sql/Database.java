@@ -3,15 +3,19 @@ package dev.croniq.store.sql;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
-import io.vertx.core.json.JsonObject;
-import io.vertx.jdbcclient.JDBCPool;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.jdbcclient.JDBCConnectOptions;
+import io.vertx.jdbcclient.impl.FakeDriver;
+import io.vertx.jdbcclient.impl.FakeSqlConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /** The connections of a store: a pool of readers, the writer of commits, and the writer of everything else. */
@@ -34,10 +38,10 @@ final class Database {
     Database(Vertx vertx, Backend backend) {
         this.vertx = vertx;
         dialect = backend.dialect();
-        JsonObject decoder = JsonObject.of("decoderCls", PlainDecoder.class.getName());
-        readers = JDBCPool.pool(
+        readers = pool(
                 vertx,
-                backend.readers().setExtraConfig(decoder),
+                backend::connectReader,
+                backend.readers().setExtraConfig(PlainDecoder.config()),
                 new PoolOptions()
                         .setMaxSize(READERS)
                         .setIdleTimeout(READER_IDLE_SECONDS)
@@ -98,6 +102,17 @@ final class Database {
         return commits.close().eventually(others::close).eventually(readers::close);
     }
 
+    /** As {@code JDBCPool.pool}, which takes either the options or a source of connections, but not both. */
+    static Pool pool(Vertx vertx, Callable<Connection> source, JDBCConnectOptions options, PoolOptions limits) {
+        return new FakeDriver(source)
+                .createPool(
+                        vertx,
+                        () -> Future.succeededFuture(new FakeSqlConnectOptions(options)),
+                        limits,
+                        new NetClientOptions(),
+                        null);
+    }
+
     /** A pool that is closed or out of connections says so in its own ways, which callers would take for a bug. */
     static Future<SqlConnection> connection(Pool pool) {
         return Future.succeededFuture()
@@ -122,6 +137,6 @@ final class Database {
     private static boolean isDisconnect(Throwable failure) {
         return failure instanceof SQLException e
                 && e.getSQLState() != null
-                && e.getSQLState().matches("08.*|57P.*");
+                && e.getSQLState().matches("08.*|57P.*|25P03");
     }
 }

@@ -1,5 +1,6 @@
 package dev.croniq.store.sql;
 
+import io.vertx.core.json.JsonObject;
 import io.vertx.jdbcclient.spi.JDBCColumnDescriptorProvider;
 import io.vertx.jdbcclient.spi.JDBCDecoderImpl;
 import java.sql.ResultSet;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * cell, which takes several times as long as the query. It is public because the client creates it by name.
  */
 public final class PlainDecoder extends JDBCDecoderImpl {
+    /** Makes the client use it. */
+    static JsonObject config() {
+        return JsonObject.of("decoderCls", PlainDecoder.class.getName());
+    }
+
     @Override
     public @Nullable Object parse(ResultSet rows, int column, JDBCColumnDescriptorProvider unused) throws SQLException {
         return rows.getObject(column);

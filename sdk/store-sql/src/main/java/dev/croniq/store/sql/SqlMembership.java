@@ -4,9 +4,7 @@ import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Term;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
-import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -119,9 +117,8 @@ final class SqlMembership implements Membership {
     }
 
     private Connection connect() throws SQLException {
-        if (connection == null) {
-            JDBCConnectOptions options = backend.writers();
-            connection = DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
+        if (connection == null || connection.isClosed()) {
+            connection = backend.connectWriter();
             connection.setNetworkTimeout(Runnable::run, PATIENCE_MILLIS);
             try (PreparedStatement setUp = connection.prepareStatement(sharing.beforeReports())) {
                 setUp.execute();

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Transfer;
-import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -35,8 +33,7 @@ final class SqlTransfer implements Transfer {
 
     SqlTransfer(Backend backend) throws SQLException {
         dialect = backend.dialect();
-        JDBCConnectOptions options = backend.writers();
-        connection = DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
+        connection = backend.connectWriter();
         connection.setAutoCommit(false);
         backend.prepareTransfer(connection);
     }

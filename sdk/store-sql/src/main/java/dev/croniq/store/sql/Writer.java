@@ -6,19 +6,15 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.jdbcclient.JDBCConnectOptions;
-import io.vertx.jdbcclient.JDBCPool;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,10 +57,23 @@ final class Writer {
     <T> Future<T> transaction(Supplier<Future<Void>> check, Function<Session, Future<T>> work) {
         return enqueue(
                 ordinary,
-                () -> check.get()
-                        .compose(passed -> beginOrReconnect())
-                        .compose(open -> work.apply(open)
-                                .compose(result -> open.run("COMMIT").map(result))));
+                () -> check.get().compose(passed -> beginOrReconnect()).compose(open -> committed(open, work)));
+    }
+
+    /** A transaction with no limit on its time. Its connection serves nothing else. */
+    <T> Future<T> migration(Function<Session, Future<T>> work) {
+        Callable<Backend> liftLimits = () -> {
+            backend.prepareMigration(requireNonNull(jdbc).connection);
+            return backend;
+        };
+        return enqueue(
+                ordinary,
+                () -> disconnect()
+                        .compose(gone -> connect())
+                        .compose(open -> vertx.executeBlocking(liftLimits, false))
+                        .compose(lifted -> begin())
+                        .compose(open -> committed(open, work))
+                        .eventually(this::disconnect));
     }
 
     /** Lets the tasks that are waiting finish first. */
@@ -74,6 +83,10 @@ final class Writer {
             closed = true;
         }
         return done.otherwiseEmpty();
+    }
+
+    private static <T> Future<T> committed(Session open, Function<Session, Future<T>> work) {
+        return work.apply(open).compose(result -> open.run("COMMIT").map(result));
     }
 
     private <T> Future<T> onJdbc(Deque<Runnable> queue, Function<Statements, Future<T>> task) {
@@ -126,29 +139,27 @@ final class Writer {
     }
 
     private Future<Session> connect() {
-        if (session != null) {
-            return Future.succeededFuture(session);
+        if (session == null) {
+            pool = Database.pool(vertx, this::openJdbc, new JDBCConnectOptions(), new PoolOptions().setMaxSize(1));
+            return Database.connection(pool).map(connection -> {
+                session = new Session(connection, backend.dialect());
+                return session;
+            });
         }
-        pool = JDBCPool.pool(vertx, remembering(backend.writers()), new PoolOptions().setMaxSize(1));
-        return Database.connection(pool).map(connection -> {
-            session = new Session(connection, backend.dialect());
-            return session;
-        });
+        try {
+            return requireNonNull(jdbc).connection.isClosed()
+                    ? disconnect().compose(gone -> connect())
+                    : Future.succeededFuture(session);
+        } catch (SQLException e) {
+            return Future.failedFuture(e);
+        }
     }
 
     /** The Vert.x client has no public way to reach the connection beneath it, so it is noted on its way in. */
-    private DataSource remembering(JDBCConnectOptions options) {
-        InvocationHandler connect = (proxy, method, arguments) -> {
-            if (!method.getName().equals("getConnection")) {
-                throw new UnsupportedOperationException(method.getName());
-            }
-            Connection connection =
-                    DriverManager.getConnection(options.getJdbcUrl(), options.getUser(), options.getPassword());
-            jdbc = new Statements(connection, backend.dialect());
-            return connection;
-        };
-        return (DataSource)
-                Proxy.newProxyInstance(Writer.class.getClassLoader(), new Class<?>[] {DataSource.class}, connect);
+    private Connection openJdbc() throws SQLException {
+        Connection connection = backend.connectWriter();
+        jdbc = new Statements(connection, backend.dialect());
+        return connection;
     }
 
     private Future<Void> disconnect() {

@@ -1,4 +1,4 @@
-package dev.croniq.faults;
+package dev.croniq.store.postgres;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,15 +10,16 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A loopback proxy that can be cut in the two ways that links fail: with a reset, or in silence. */
-final class Cable implements AutoCloseable {
+/** A loopback proxy that can be cut in the ways that links fail: with a reset, for a while, or in silence. */
+public final class Cable implements AutoCloseable {
     private final ServerSocket entrance;
     private final int target;
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> forgotten = ConcurrentHashMap.newKeySet();
     private volatile boolean cut;
     private volatile CompletableFuture<Void> flowing = CompletableFuture.completedFuture(null);
 
-    Cable(int target) {
+    public Cable(int target) {
         this.target = target;
         try {
             entrance = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
@@ -28,21 +29,26 @@ final class Cable implements AutoCloseable {
         background(this::accept);
     }
 
-    int port() {
+    public int port() {
         return entrance.getLocalPort();
     }
 
-    void cut() {
+    public void cut() {
         cut = true;
         open.forEach(this::drop);
     }
 
     /** Holds every byte, and delivers it late once the cable is mended. */
-    void stall() {
+    public void stall() {
         flowing = new CompletableFuture<>();
     }
 
-    void mend() {
+    /** As a firewall that loses its table: open connections carry nothing more, not even their end. New ones work. */
+    public void forget() {
+        forgotten.addAll(open);
+    }
+
+    public void mend() {
         cut = false;
         flowing.complete(null);
     }
@@ -84,7 +90,7 @@ final class Cable implements AutoCloseable {
         byte[] bytes = new byte[16_384];
         try {
             for (int read = from.getInputStream().read(bytes);
-                    read >= 0;
+                    read >= 0 && !forgotten.contains(from);
                     read = from.getInputStream().read(bytes)) {
                 flowing.join();
                 to.getOutputStream().write(bytes, 0, read);
@@ -93,12 +99,15 @@ final class Cable implements AutoCloseable {
             // The other end learns of it below.
         }
         flowing.join();
-        drop(from);
-        drop(to);
+        if (!forgotten.contains(from)) {
+            drop(from);
+            drop(to);
+        }
     }
 
     private void drop(Socket socket) {
         open.remove(socket);
+        forgotten.remove(socket);
         try {
             socket.close();
         } catch (IOException e) {
