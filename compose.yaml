@@ -12,7 +12,8 @@ x-kernel: &kernel
     - ./deploy/jobs:/etc/croniq:ro
 
 x-kernel-environment: &kernel-environment
-  CRONIQ_DB: postgres://croniq:${POSTGRES_PASSWORD:?see docs/install.md}@postgres/croniq
+  # This database has no TLS, and only this file's containers can reach it. For any other, remove sslmode=disable.
+  CRONIQ_DB: postgres://croniq:${POSTGRES_PASSWORD:?see docs/install.md}@postgres/croniq?sslmode=disable
   CRONIQ_ADMIN_PASSWORD: ${CRONIQ_ADMIN_PASSWORD:?see docs/install.md}
   CRONIQ_API_CLIENT_RUNNER_KEY: ${RUNNER_KEY:?see docs/install.md}
   CRONIQ_API_CLIENT_RUNNER_SCOPES: work:poll,work:ack,work:renew,work:events
