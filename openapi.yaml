@@ -3092,11 +3092,12 @@ components:
 
     Overview:
       type: object
-      required: [jobs, paused, failed_reload, timeline]
+      required: [jobs, paused, failed_reload, unreadable, timeline]
       properties:
         jobs: {type: integer}
         paused: {type: integer}
         failed_reload: {type: [string, 'null'], description: 'If the last reload failed. Only admins get the cause.'}
+        unreadable: {type: integer, description: 'How many stored records are set aside. The diagnostics name them.'}
         timeline: {type: array, items: {$ref: '#/components/schemas/Quarter'}}
 
     Quarter:

@@ -3,18 +3,17 @@ package dev.croniq;
 import dev.croniq.embedded.Blocking;
 import dev.croniq.embedded.Entry;
 import dev.croniq.embedded.JobsBuilder;
-import dev.croniq.embedded.LocalTransport;
 import dev.croniq.embedded.OwnJobs;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.plugin.Events;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.transport.Registration;
-import dev.croniq.runner.transport.Transport;
 import dev.croniq.runner.transport.Triggered;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.HeldStart;
@@ -51,12 +50,11 @@ public final class Croniq implements AutoCloseable {
     private Croniq(Options options, OwnJobs.Prepared prepared) {
         store = new OpenStore(new Installation(options));
         kernel = new Kernel(store.vertx(), store.installation, store.store(), prepared.schedules());
-        Transport transport = new LocalTransport(kernel.operations);
+
         jobs = new OwnJobs(
                 prepared,
                 kernel.services,
                 kernel.operations,
-                transport,
                 store.store().membership().isEmpty());
         boolean started = false;
         try {
@@ -124,13 +122,16 @@ public final class Croniq implements AutoCloseable {
         return jobs.producer();
     }
 
-    /** Call them as {@link dev.croniq.plugin.operations.Caller#SYSTEM}. */
+    /**
+     * Call them as {@link dev.croniq.plugin.operations.Caller#SYSTEM}. Callbacks run on the Vert.x context that made the
+     * call, or else on a thread that is kept for them.
+     */
     public Operations operations() {
-        return kernel.operations;
+        return kernel.application.operations();
     }
 
     public Events events() {
-        return kernel.services.events();
+        return kernel.application.events();
     }
 
     /** The parts underneath. They may change in any release. */
@@ -160,7 +161,7 @@ public final class Croniq implements AutoCloseable {
 
     /** Reads the Croniqfile again. One with an error is logged and refused, and the running one stays. */
     public Future<Reload.Result> reload() {
-        return kernel.reload();
+        return operations().reload().reload(Caller.SYSTEM, new Reload.Request(false));
     }
 
     /** Closes within the builder's {@code drainTimeout}. */
@@ -290,7 +291,7 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
-        /** The application's own Vert.x, which it goes on to close itself. */
+        /** The application's own Vert.x, on which its callbacks then run. The scheduler keeps to threads of its own. */
         public Builder vertx(Vertx vertx) {
             options.vertx = vertx;
             return this;

@@ -56,6 +56,8 @@ final class Kernel {
 
     final Services services;
     final Operations operations;
+    /** The kernel as the embedding application sees it, from threads that are not the kernel's. */
+    final KernelContext application;
 
     private final Vertx vertx;
     private final Installation installation;
@@ -86,7 +88,11 @@ final class Kernel {
                 .orElse(null);
         InstantSource clock = node == null ? options.clock : node.clock();
         Scheduler scheduler = new Scheduler(
-                node == null ? Leadership.alone(store) : node.leadership(), this::engineSetup, clock, events);
+                node == null ? Leadership.alone(store) : node.leadership(),
+                store.documents(),
+                this::engineSetup,
+                clock,
+                events);
         services = new Services(
                 vertx,
                 store,
@@ -105,6 +111,7 @@ final class Kernel {
         operations = node == null ? ownOperations : node.route(ownOperations);
         access = new Access(vertx, store, clock, options.environment);
         pluginHost = new PluginHost(services, operations, options.environment);
+        application = pluginHost.applicationOn(options.vertx);
         stops.push(pluginHost::close);
     }
 
@@ -122,7 +129,12 @@ final class Kernel {
 
     Future<?> stop() {
         Supplier<Future<?>> next = stops.poll();
-        return next == null ? Future.succeededFuture() : next.get().transform(stopped -> stop());
+        return next == null
+                ? Future.succeededFuture()
+                : Future.succeededFuture()
+                        .compose(start -> next.get())
+                        .onFailure(fault -> LOG.error("A part of the server did not stop cleanly", fault))
+                        .transform(stopped -> stop());
     }
 
     Future<Reload.Result> reload() {

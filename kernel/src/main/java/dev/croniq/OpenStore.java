@@ -12,9 +12,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
 public final class OpenStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenStore.class);
     private static final int EVENT_LOOPS = 4;
 
     final Installation installation;
@@ -23,13 +26,10 @@ public final class OpenStore implements AutoCloseable {
 
     OpenStore(Installation installation) {
         this.installation = installation;
-        Vertx given = installation.options.vertx;
-        vertx = given != null
-                ? given
-                : installation
-                        .metrics
-                        .map(metrics -> metrics.measuredVertx(vertxOptions()))
-                        .orElseGet(() -> Vertx.vertx(vertxOptions()));
+        vertx = installation
+                .metrics
+                .map(metrics -> metrics.measuredVertx(vertxOptions()))
+                .orElseGet(() -> Vertx.vertx(vertxOptions()));
         try {
             Future<Store> opening = installation.openStore(vertx);
             prepareJson();
@@ -58,14 +58,15 @@ public final class OpenStore implements AutoCloseable {
 
     @Override
     public void close() {
-        store.close().otherwiseEmpty().await();
+        store.close()
+                .onFailure(fault -> LOG.error("The store did not close cleanly", fault))
+                .otherwiseEmpty()
+                .await();
         release();
     }
 
     private void release() {
-        if (installation.options.vertx == null) {
-            vertx.close().await();
-        }
+        vertx.close().await();
         installation.plugins.close();
     }
 

@@ -15,7 +15,12 @@ import "./attention.css";
 
 const MOST = 6;
 
-export function Attention({ failedReload }: { failedReload: string | null }): ReactNode {
+interface Props {
+  failedReload: string | null;
+  unreadable: number;
+}
+
+export function Attention({ failedReload, unreadable }: Props): ReactNode {
   const can = useCan();
   const troubled = api.useQuery(
     "get",
@@ -27,7 +32,7 @@ export function Attention({ failedReload }: { failedReload: string | null }): Re
   return (
     <Loaded query={troubled}>
       {({ total, jobs }) =>
-        total === 0 && deadLetters === 0 && !failedReload ? (
+        total === 0 && deadLetters === 0 && unreadable === 0 && !failedReload ? (
           <Notice tone="good">
             <strong>Nothing needs attention.</strong> No job is failing, overdue or without a runner.
           </Notice>
@@ -49,6 +54,19 @@ export function Attention({ failedReload }: { failedReload: string | null }): Re
                     <strong>Croniqfile</strong>
                   )}
                   <p>{failedReload}</p>
+                </li>
+              )}
+              {unreadable > 0 && (
+                <li>
+                  <Badge tone="bad">Unreadable</Badge>
+                  {can("admin") ? (
+                    <Link className="name" to="/admin">
+                      {plural(unreadable, "stored record")}
+                    </Link>
+                  ) : (
+                    <strong>{plural(unreadable, "stored record")}</strong>
+                  )}
+                  <p>Set aside, so that all else carries on</p>
                 </li>
               )}
               {jobs.map((row) => (

@@ -16,14 +16,14 @@ export default function OverviewPage(): ReactNode {
   return (
     <Page title="Overview">
       <Loaded query={overview}>
-        {({ jobs, paused, failed_reload, timeline }) =>
-          jobs === 0 && !failed_reload ? (
+        {({ jobs, paused, failed_reload, unreadable, timeline }) =>
+          jobs === 0 && unreadable === 0 && !failed_reload ? (
             <div className="card">
               <NoJobs />
             </div>
           ) : (
             <>
-              <Attention failedReload={failed_reload} />
+              <Attention failedReload={failed_reload} unreadable={unreadable} />
               <Totals jobs={jobs} paused={paused} />
               <div className="halves">
                 <Throughput />

@@ -1,7 +1,5 @@
 package dev.croniq.auth;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Ids;
@@ -14,8 +12,6 @@ import java.util.List;
 import java.util.UUID;
 
 final class AuditOperations implements Audit {
-    private static final int DEFAULT_LIMIT = 200;
-    private static final int MAX_LIMIT = 1000;
 
     private final AuditLog log;
 
@@ -29,7 +25,7 @@ final class AuditOperations implements Audit {
         if (!caller.jobKeys().isEmpty()) {
             throw OperationException.forbidden(caller.name() + " is limited to some jobs, and the audit log shows all");
         }
-        int limit = requireNonNullElse(request.limit(), DEFAULT_LIMIT);
+        int limit = request.size();
         if (limit < 1) {
             throw OperationException.invalidValue("limit", "must be at least 1");
         }
@@ -43,7 +39,7 @@ final class AuditOperations implements Audit {
                         request.targetId(),
                         request.since() == null ? null : Ids.firstAt(request.since()),
                         request.untilId() == null ? untilTime : request.untilId(),
-                        Math.min(limit, MAX_LIMIT)))
+                        limit))
                 .map(events -> events.stream().map(AuditOperations::entry).toList());
     }
 

@@ -3,6 +3,7 @@ package dev.croniq.auth;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Table<T> {
     }
 
     Future<Optional<T>> find(String id) {
-        return stored(documents.find(new Document.Key(kind, id))).map(found -> found.map(one -> one.as(type)));
+        return stored(documents.find(new Document.Key(kind, id))).map(found -> found.flatMap(this::read));
     }
 
     Future<T> get(String id, Supplier<OperationException> missing) {
@@ -40,7 +41,10 @@ final class Table<T> {
 
     Future<List<T>> list(Predicate<T> wanted) {
         return stored(documents.list(kind))
-                .map(all -> all.stream().map(one -> one.as(type)).filter(wanted).toList());
+                .map(all -> all.stream()
+                        .flatMap(one -> read(one).stream())
+                        .filter(wanted)
+                        .toList());
     }
 
     Future<List<T>> list() {
@@ -56,7 +60,7 @@ final class Table<T> {
     Future<T> update(String id, Supplier<OperationException> missing, UnaryOperator<T> change) {
         return stored(documents.find(new Document.Key(kind, id))).compose(found -> {
             Document before = found.orElseThrow(missing);
-            T after = change.apply(before.as(type));
+            T after = change.apply(read(before).orElseThrow(missing));
             return stored(documents.replace(before, document(after)))
                     .compose(won -> won ? Future.succeededFuture(after) : update(id, missing, change));
         });
@@ -74,6 +78,11 @@ final class Table<T> {
     /** One at a time, so that the scheduler's commits get in between. */
     private Future<Void> deleteFrom(Iterator<T> rest) {
         return rest.hasNext() ? delete(rest.next()).compose(done -> deleteFrom(rest)) : Future.succeededFuture();
+    }
+
+    /** One that cannot be read lets nobody in, and keeps nobody else out. */
+    private Optional<T> read(Document document) {
+        return Unreadable.readOrSetAside(documents, document, type);
     }
 
     private Document document(T value) {

@@ -9,6 +9,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Membership;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Scheduler;
 import io.vertx.core.Future;
@@ -122,7 +123,8 @@ final class SharedFile extends VerticleBase {
     /** Puts the stored file in force, unless it is already. */
     Future<Void> catchUp() {
         return inTurn(() -> documents.find(HEAD).compose(found -> {
-            Head head = found.map(document -> document.as(Head.class)).orElse(null);
+            Head head = found.flatMap(document -> Unreadable.readOrSetAside(documents, document, Head.class))
+                    .orElse(null);
             stored = head;
             if (head == null || head.revision().equals(revision)) {
                 return Future.succeededFuture();
@@ -180,7 +182,8 @@ final class SharedFile extends VerticleBase {
     /** Answers the head that stands afterwards. */
     private Future<Head> store(Croniqfile file, Predicate<Head> replaces) {
         return documents.find(HEAD).compose(found -> {
-            Head old = found.map(document -> document.as(Head.class)).orElse(null);
+            Head old = found.flatMap(document -> Unreadable.readOrSetAside(documents, document, Head.class))
+                    .orElse(null);
             if (old != null && !replaces.test(old)) {
                 return Future.succeededFuture(old);
             }

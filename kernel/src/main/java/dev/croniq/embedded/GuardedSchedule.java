@@ -5,24 +5,27 @@ import static java.util.Objects.requireNonNull;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetables;
+import io.vertx.core.Context;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps an application's schedule from harming the scheduler. It runs on a thread of its own; once it throws, hangs or
- * gives a senseless answer, it has no more fires.
+ * gives a senseless answer, it has no more fires. An event loop never waits for it, and gets no answer instead.
  */
 final class GuardedSchedule implements Timetable {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedSchedule.class);
@@ -34,16 +37,17 @@ final class GuardedSchedule implements Timetable {
     private static final long SLICE_MILLIS = 100;
 
     private final String jobKey;
-    private final Timetable timetable;
+    private final Schedule schedule;
+    private final Timetable timetable = Timetables.of(this::remembered);
     private final ExecutorService threads;
     /** A schedule that draws lots must name the same time to the scheduler as to whoever lists it. */
-    private final NavigableMap<Instant, Optional<Instant>> answers = new TreeMap<>();
+    private final Map<Instant, Optional<Instant>> answers = new LinkedHashMap<>();
 
     private volatile @Nullable String fault;
 
     GuardedSchedule(String jobKey, Schedule schedule, ExecutorService threads) {
         this.jobKey = jobKey;
-        this.timetable = Timetables.of(after -> storable(schedule.next(after), after));
+        this.schedule = schedule;
         this.threads = threads;
     }
 
@@ -51,13 +55,29 @@ final class GuardedSchedule implements Timetable {
         return Optional.ofNullable(fault);
     }
 
-    @Override
-    public synchronized Optional<Instant> next(Instant after) {
-        Optional<Instant> next = answers.computeIfAbsent(after, at -> ask(() -> timetable.next(at), Optional.empty()));
-        if (answers.size() > REMEMBERED) {
-            answers.pollFirstEntry();
+    /** Returns at once, and hands over each later time until the reader has enough. The last is none if they end. */
+    void walk(Instant after, Predicate<Optional<Instant>> reader) {
+        Callable<Boolean> walk = () -> {
+            Optional<Instant> time = timetable.next(after);
+            while (fault == null && reader.test(time)) {
+                time = time.flatMap(timetable::next);
+            }
+            return fault == null;
+        };
+        try {
+            threads.execute(() -> {
+                if (!ask(walk, false)) {
+                    var unused = reader.test(Optional.empty());
+                }
+            });
+        } catch (RejectedExecutionException closed) {
+            LOG.trace("The schedule of {} is closed", jobKey);
         }
-        return fault == null ? next : Optional.empty();
+    }
+
+    @Override
+    public Optional<Instant> next(Instant after) {
+        return ask(() -> timetable.next(after), Optional.empty());
     }
 
     @Override
@@ -80,6 +100,17 @@ final class GuardedSchedule implements Timetable {
         return timetable.description();
     }
 
+    private Optional<Instant> remembered(Instant after) {
+        Optional<Instant> fresh = storable(schedule.next(after), after);
+        synchronized (answers) {
+            Optional<Instant> first = answers.computeIfAbsent(after, same -> fresh);
+            if (answers.size() > REMEMBERED) {
+                answers.remove(answers.keySet().iterator().next());
+            }
+            return first;
+        }
+    }
+
     /** Rounds up to the millisecond, which is all that a store keeps. */
     private static Optional<Instant> storable(Optional<Instant> answer, Instant after) {
         if (Thread.currentThread().isInterrupted()) {
@@ -91,7 +122,7 @@ final class GuardedSchedule implements Timetable {
     }
 
     private <T> T ask(Callable<T> question, T none) {
-        if (fault != null || threads.isShutdown()) {
+        if (fault != null || threads.isShutdown() || Context.isOnEventLoopThread()) {
             return none;
         }
         var answer = threads.submit(question);
@@ -108,13 +139,15 @@ final class GuardedSchedule implements Timetable {
                 return none;
             }
         }
-        answer.cancel(true);
         stop("its schedule gave no answer within %d ms".formatted(WAIT_SLICES * SLICE_MILLIS), null);
+        answer.cancel(true);
         return none;
     }
 
-    private void stop(String reason, @Nullable Throwable cause) {
-        fault = reason;
-        LOG.error("Job {} fires no more until it is declared again: {}", jobKey, reason, cause);
+    private synchronized void stop(String reason, @Nullable Throwable cause) {
+        if (fault == null) {
+            fault = reason;
+            LOG.error("Job {} fires no more until it is declared again: {}", jobKey, reason, cause);
+        }
     }
 }

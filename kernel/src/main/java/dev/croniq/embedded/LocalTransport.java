@@ -32,14 +32,17 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The runner protocol as plain calls of the operations. What holds the application's own text goes through {@link
  * Requests#convert}, and so meets the same checks as over HTTP.
+ *
+ * @param callbacks answers triggers, since the application may chain code of its own to those
  */
-public record LocalTransport(Operations operations) implements Transport {
+public record LocalTransport(Operations operations, Executor callbacks) implements Transport {
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
         Promise<Void> abandoned = Promise.promise();
@@ -95,12 +98,16 @@ public record LocalTransport(Operations operations) implements Transport {
     @Override
     public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
         return call(() -> operations
-                .triggers()
-                .triggerAll(
-                        Caller.SYSTEM,
-                        new Triggers.Many(
-                                triggers.stream().map(LocalTransport::request).toList()))
-                .map(all -> all.results().stream().map(LocalTransport::reply).toList()));
+                        .triggers()
+                        .triggerAll(
+                                Caller.SYSTEM,
+                                new Triggers.Many(triggers.stream()
+                                        .map(LocalTransport::request)
+                                        .toList()))
+                        .map(all -> all.results().stream()
+                                .map(LocalTransport::reply)
+                                .toList()))
+                .whenCompleteAsync((results, failure) -> {}, callbacks);
     }
 
     @Override

@@ -27,6 +27,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +44,14 @@ public final class OwnJobs {
     /** Checked before anything is opened, so that a typo neither fires nor changes a job. */
     public static final class Prepared {
         private final JobsBuilder<?> settings;
-        private final OwnSchedules schedules = new OwnSchedules();
+        /** For the application's code, apart from its handlers. Idle threads end by themselves. */
+        private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "croniq-application");
+            thread.setDaemon(true);
+            return thread;
+        });
+
+        private final OwnSchedules schedules = new OwnSchedules(threads);
         private final Map<Registration, Handler> jobs = new LinkedHashMap<>();
         private final Runner.Builder runner;
 
@@ -67,6 +76,7 @@ public final class OwnJobs {
     private final Services services;
     private final Operations operations;
     private final OwnSchedules schedules;
+    private final ExecutorService threads;
     private final Runner runner;
     private final Producer producer;
     private final @Nullable ZoneId zone;
@@ -77,15 +87,14 @@ public final class OwnJobs {
     private final List<Runnable> stops = new ArrayList<>();
     private volatile boolean closed;
 
-    /**
-     * @param transport how the handlers get their work, and triggers reach the scheduler
-     * @param alone whether the store allows no other scheduler
-     */
-    public OwnJobs(Prepared prepared, Services services, Operations operations, Transport transport, boolean alone) {
+    /** @param alone whether the store allows no other scheduler */
+    public OwnJobs(Prepared prepared, Services services, Operations operations, boolean alone) {
+        Transport transport = new LocalTransport(operations, prepared.threads);
         JobsBuilder<?> settings = prepared.settings;
         this.services = services;
         this.operations = operations;
         schedules = prepared.schedules;
+        threads = prepared.threads;
         zone = settings.zone;
         seconds = settings.seconds;
         drainTimeout = settings.drainTimeout;
@@ -169,7 +178,7 @@ public final class OwnJobs {
 
     /** Call it once the engine has stopped. */
     public void release() {
-        schedules.close();
+        threads.shutdownNow();
     }
 
     private synchronized void declare(Registration job, @Nullable Schedule own, Handler handler) {

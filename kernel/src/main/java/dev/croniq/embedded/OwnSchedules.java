@@ -6,23 +6,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules that the application gives as code. The store knows only that their jobs have one. */
 public final class OwnSchedules implements CustomSchedules {
     private final Map<String, GuardedSchedule> byJob = new ConcurrentHashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "croniq-schedule");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads;
 
-    OwnSchedules() {}
+    OwnSchedules(ExecutorService threads) {
+        this.threads = threads;
+    }
 
     @Override
     public @Nullable Schedule of(String jobKey) {
-        return byJob.get(jobKey);
+        GuardedSchedule schedule = byJob.get(jobKey);
+        return schedule == null ? null : new KnownTimes(schedule);
     }
 
     /** @return puts back what the job had before */
@@ -35,9 +33,5 @@ public final class OwnSchedules implements CustomSchedules {
 
     Optional<String> fault(String jobKey) {
         return Optional.ofNullable(byJob.get(jobKey)).flatMap(GuardedSchedule::fault);
-    }
-
-    void close() {
-        threads.shutdownNow();
     }
 }

@@ -38,6 +38,9 @@ final class Alarm {
 
     /** The slot that the alarm is set for. */
     Timetable.@Nullable Slot next;
+
+    /** Set instead while its timetable works out what it needs to go on. */
+    boolean awaitsTimes;
     /** For each share, the skip that grows if the next slot is skipped for the same reason. */
     Map<Share, Skip> openSkips = new HashMap<>(2);
 
@@ -83,7 +86,8 @@ final class Alarm {
     /** Passes over the slots up to this time, or goes back to it, without settling them. */
     void moveTo(Instant time) {
         position = time;
-        next = timetable.nextSlot(time).orElse(null);
+        awaitsTimes = !timetable.knows(time, time);
+        next = awaitsTimes ? null : timetable.nextSlot(time).orElse(null);
     }
 
     /** Passes the slot at this time, which follows the position directly, for good. */

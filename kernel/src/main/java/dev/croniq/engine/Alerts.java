@@ -8,7 +8,6 @@ import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
-import dev.croniq.plugin.store.Snapshot;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,14 +26,12 @@ public final class Alerts {
     private final Map<String, Trouble> troubles = new HashMap<>();
     private List<AlertRule> rules = List.of();
 
-    Alerts(Time time, Journal journal, Snapshot snapshot) {
+    Alerts(Time time, Journal journal, Stored stored) {
         this.time = time;
         this.journal = journal;
-        this.outbox = new Outbox(time, journal, snapshot);
-        this.silences = new Silences(time, journal, snapshot);
-        Kind.ALERT_TROUBLE
-                .in(snapshot)
-                .forEach(document -> troubles.put(document.key().id(), document.as(Trouble.class)));
+        this.outbox = new Outbox(time, journal, stored);
+        this.silences = new Silences(time, journal, stored);
+        stored.each(Kind.ALERT_TROUBLE, Trouble.class, troubles::put);
     }
 
     public Outbox outbox() {

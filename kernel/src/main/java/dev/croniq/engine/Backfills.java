@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
-import dev.croniq.plugin.store.Snapshot;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -39,20 +38,16 @@ public final class Backfills {
             Executions executions,
             Admission admission,
             Chains chains,
-            Snapshot snapshot) {
+            Stored stored) {
         this.time = time;
         this.journal = journal;
         this.jobs = jobs;
         this.executions = executions;
         this.admission = admission;
         this.chains = chains;
-        Kind.BACKFILL
-                .in(snapshot)
-                .map(document -> document.as(Backfill.class))
-                .forEach(backfill -> all.put(backfill.id(), backfill));
-        Kind.BACKFILL_SLOTS
-                .in(snapshot)
-                .forEach(document -> slots.put(UUID.fromString(document.key().id()), document.as(Slots.class)));
+        stored.each(Kind.BACKFILL, Backfill.class, (id, backfill) -> all.put(backfill.id(), backfill));
+        stored.each(Kind.BACKFILL_SLOTS, Slots.class, (id, planned) -> slots.put(UUID.fromString(id), planned));
+        slots.keySet().retainAll(all.keySet());
     }
 
     /** Refuses a job that cannot have a new backfill now. */

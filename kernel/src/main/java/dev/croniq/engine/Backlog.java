@@ -34,7 +34,6 @@ final class Backlog {
     private final Map<String, Integer> runningByGroup = new HashMap<>();
     private Map<String, Integer> groupLimits = Map.of();
     private int size;
-    private long weight;
 
     Backlog(Time time) {
         this.time = time;
@@ -44,13 +43,8 @@ final class Backlog {
         return size;
     }
 
-    /** The memory that waiting executions take, counted in plain ones. */
-    long weight() {
-        return weight;
-    }
-
     void add(Run run) {
-        count(run, 1);
+        size++;
         Execution execution = run.execution;
         // What was due at its creation stays due, even if the clock has since stepped back.
         if (execution.fireAt().isAfter(time.wall()) && execution.fireAt().isAfter(execution.createdAt())) {
@@ -63,12 +57,12 @@ final class Backlog {
 
     /** Returns a claim that never reached its runner to the front. */
     void putBack(Run run) {
-        count(run, 1);
+        size++;
         queue(run, true);
     }
 
     void remove(Run run) {
-        count(run, -1);
+        size--;
         Lane lane = run.lane;
         if (lane == null) {
             delayed.remove(run);
@@ -196,11 +190,6 @@ final class Backlog {
     boolean isFull(@Nullable String group) {
         return group != null
                 && runningByGroup.getOrDefault(group, 0) >= groupLimits.getOrDefault(group, Integer.MAX_VALUE);
-    }
-
-    private void count(Run run, int sign) {
-        size += sign;
-        weight += (long) sign * run.weight();
     }
 
     private void queue(Run run, boolean first) {

@@ -3,7 +3,6 @@ package dev.croniq.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.schedule.Cue;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,14 +27,12 @@ final class Boots {
     /** Oldest first. */
     private final Map<String, Boot> known = new LinkedHashMap<>();
 
-    Boots(Time time, Journal journal, Roster roster, Cues cues, Snapshot snapshot) {
+    Boots(Time time, Journal journal, Roster roster, Cues cues, Stored stored) {
         this.time = time;
         this.journal = journal;
         this.roster = roster;
         this.cues = cues;
-        Kind.BOOT
-                .in(snapshot)
-                .map(document -> document.as(Boot.class))
+        stored.all(Kind.BOOT, Boot.class)
                 .sorted(Comparator.comparing(Boot::at))
                 .forEach(boot -> known.put(boot.id(), boot));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition;
-import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.schedule.Calendar;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.ScheduleException;
@@ -34,13 +33,11 @@ final class Calendars {
 
     private final Map<CalendarDefinition, Calendar> compiled = new HashMap<>();
 
-    Calendars(Time time, Journal journal, CustomSchedules custom, Snapshot snapshot) {
+    Calendars(Time time, Journal journal, CustomSchedules custom, Stored documents) {
         this.time = time;
         this.journal = journal;
         this.custom = custom;
-        Kind.CALENDAR
-                .in(snapshot)
-                .forEach(document -> stored.put(document.key().id(), Defined.read(document, CalendarDefinition.class)));
+        documents.eachDefined(Kind.CALENDAR, CalendarDefinition.class, stored::put);
     }
 
     List<Defined<CalendarDefinition>> all() {

@@ -7,11 +7,11 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
-import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.schedule.Timetable;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +28,7 @@ public final class Catalog {
     private final Jobs jobs;
     private final Admission admission;
     private final Cues cues;
+    private final Memory memory;
 
     /** What came through the API, including any job that the Croniqfile hides. */
     private final Map<String, Defined<Job>> storedJobs = new HashMap<>();
@@ -41,21 +42,20 @@ public final class Catalog {
             Jobs jobs,
             Admission admission,
             Cues cues,
-            Snapshot snapshot) {
+            Memory memory,
+            Stored stored) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
         this.jobs = jobs;
         this.admission = admission;
         this.cues = cues;
-        Kind.JOB
-                .in(snapshot)
-                .forEach(document -> storedJobs.put(document.key().id(), Defined.read(document, Job.class)));
-        Kind.SCHEDULE
-                .in(snapshot)
-                .map(document -> Defined.read(document, ScheduleDefinition.class))
-                .forEach(schedule -> schedulesOf(schedule.value().jobKey())
-                        .put(schedule.value().id(), schedule));
+        stored.eachDefined(Kind.JOB, Job.class, storedJobs::put);
+        stored.eachDefined(
+                Kind.SCHEDULE,
+                ScheduleDefinition.class,
+                (id, schedule) -> schedulesOf(schedule.value().jobKey()).put(id, schedule));
     }
 
     /** In no order. */
@@ -86,7 +86,9 @@ public final class Catalog {
             live.definition.requireNotInFile("job", job.key());
         }
         Defined<Job> saved = Defined.after(storedJobs.get(job.key()), job, false, time.wall());
-        if (!saved.equals(storedJobs.put(job.key(), saved))) {
+        if (!saved.equals(storedJobs.get(job.key()))) {
+            memory.requireRoomForDefinitions();
+            storedJobs.put(job.key(), saved);
             journal.save(Kind.JOB, job.key(), saved);
         }
         return report(installStored(saved));
@@ -155,7 +157,9 @@ public final class Catalog {
 
         Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
         Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
-        if (!saved.equals(siblings.put(schedule.id(), saved))) {
+        if (!saved.equals(siblings.get(schedule.id()))) {
+            memory.requireRoomForDefinitions();
+            siblings.put(schedule.id(), saved);
             journal.save(Kind.SCHEDULE, schedule.id(), saved);
         }
         installStored(entry.definition);
@@ -179,6 +183,7 @@ public final class Catalog {
 
     /** Creates or replaces a calendar of the API. Schedules that use it follow at once. */
     public Defined<CalendarDefinition> saveCalendar(CalendarDefinition calendar) {
+        memory.requireRoomForDefinitions();
         Defined<CalendarDefinition> saved = calendars.save(calendar);
         replanCalendarUsers();
         return saved;
@@ -208,6 +213,12 @@ public final class Catalog {
                 .filter(job -> !inFile.contains(job.value().key()))
                 .forEach(this::installStored);
         journal.tellDefinitionsChanged();
+    }
+
+    Set<String> scheduleIdsOf(Set<String> jobKeys) {
+        return jobKeys.stream()
+                .flatMap(key -> schedulesOf(key).keySet().stream())
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     JobEntry entry(String key) {

@@ -2,7 +2,6 @@ package dev.croniq.engine;
 
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
-import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.schedule.Cue;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -48,14 +47,11 @@ public final class Chains {
     /** By schedule id. */
     private final Map<String, List<Heard>> progress = new TreeMap<>();
 
-    Chains(Time time, Journal journal, Cues cues, Snapshot snapshot) {
+    Chains(Time time, Journal journal, Cues cues, Stored stored) {
         this.time = time;
         this.journal = journal;
         this.cues = cues;
-        Kind.CHAIN
-                .in(snapshot)
-                .forEach(document -> progress.put(
-                        document.key().id(), document.as(Progress.class).heard()));
+        stored.each(Kind.CHAIN, Progress.class, (id, step) -> progress.put(id, step.heard()));
     }
 
     void follow(Run ended) {

@@ -1,10 +1,6 @@
 package dev.croniq.engine;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.store.Document;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +22,6 @@ public record Defined<T>(T value, boolean inFile, Instant createdAt, Instant upd
         if (inFile) {
             throw OperationException.conflict(
                     "dsl_managed", "the %s '%s' is defined in the Croniqfile; change it there".formatted(what, name));
-        }
-    }
-
-    static <T> Defined<T> read(Document document, Class<T> type) {
-        try {
-            return Json.MAPPER.readValue(
-                    document.json(), Json.MAPPER.getTypeFactory().constructParametricType(Defined.class, type));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

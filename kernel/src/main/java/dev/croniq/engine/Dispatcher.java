@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the open polls, and matches them with the backlog just before each commit. */
 final class Dispatcher {
+    /** An answer ends once it holds this much. The runner asks again for the rest. */
+    private static final long MOST_BYTES = 2 << 20;
+
     private final Time time;
     private final Journal journal;
     private final Backlog backlog;
@@ -94,7 +97,8 @@ final class Dispatcher {
             poll.given.add(run);
             toAnswer.add(poll);
             hungry.remove(poll);
-            if (--poll.room > 0) {
+            poll.bytes += Footprint.ofAssignment(run);
+            if (--poll.room > 0 && poll.bytes < MOST_BYTES) {
                 hungry.add(poll);
             }
         }

@@ -8,10 +8,12 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Hold;
 import dev.croniq.plugin.store.Snapshot;
+import dev.croniq.plugin.store.Unreadable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -33,6 +35,9 @@ public final class Engine {
     /** Leases and queues are looked over this often. It is also the longest sleep, so that a clock step is noticed. */
     private static final long SWEEP_MILLIS = 1000;
 
+    /** How often a schedule is looked at while it works out its times elsewhere. */
+    private static final long TIMES_MILLIS = 2;
+
     private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
 
     /** @param running attempts that runners hold */
@@ -40,6 +45,7 @@ public final class Engine {
 
     private final Time time;
     private final Journal journal = new Journal();
+    private final Memory memory;
     private final Backlog backlog;
     private final Executions executions;
     private final GivenSecrets givenSecrets;
@@ -57,6 +63,7 @@ public final class Engine {
     private final Backfills backfills;
     private final Heartbeats heartbeats;
     private final HeldWork heldWork;
+    private final Map<Document, Unreadable> unreadable;
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
@@ -65,15 +72,18 @@ public final class Engine {
     public Engine(Setup setup, Snapshot snapshot, Moment now, RandomGenerator random) {
         EngineSettings settings = setup.settings();
         time = new Time(now, random);
+        Stored stored = new Stored(snapshot);
+        memory = new Memory(settings.maxBytes());
+        memory.count(snapshot.documents(), List.of());
         backlog = new Backlog(time);
-        executions = new Executions(time, journal, backlog);
+        executions = new Executions(time, journal, backlog, memory);
         givenSecrets = new GivenSecrets(journal, executions);
         dispatcher = new Dispatcher(time, journal, backlog, executions, givenSecrets);
-        roster = new Roster(time, journal, settings, executions, dispatcher::wake);
+        roster = new Roster(time, journal, settings, executions, memory, dispatcher::wake);
         Admission admission = new Admission(time, journal, executions, roster);
         firing = new Firing(time, journal, admission);
         obstacles = new Obstacles(time, firing, backlog, roster);
-        Calendars calendars = new Calendars(time, journal, setup.customSchedules(), snapshot);
+        Calendars calendars = new Calendars(time, journal, setup.customSchedules(), stored);
         Cues cues = new Cues(time, journal, calendars, admission);
         work = new Work(
                 time,
@@ -82,39 +92,35 @@ public final class Engine {
                 executions,
                 roster,
                 dispatcher,
-                new Boots(time, journal, roster, cues, snapshot),
+                new Boots(time, journal, roster, cues, stored),
                 givenSecrets);
         jobs = new Jobs(time, journal, calendars, backlog, executions, firing, cues);
         roster.hasPinnedJob = id -> jobs.all().stream()
                 .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
-        chains = new Chains(time, journal, cues, snapshot);
+        chains = new Chains(time, journal, cues, stored);
 
-        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, snapshot);
-        triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster);
-        backfills = new Backfills(time, journal, jobs, executions, admission, chains, snapshot);
+        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, memory, stored);
+        triggers = new Triggers(time, journal, settings, catalog, backlog, executions, roster, memory);
+        backfills = new Backfills(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Heartbeats(time, jobs, executions, firing);
         executions.onConcluded = run -> {
             chains.follow(run);
             backfills.note(run);
         };
 
-        alerts = new Alerts(time, journal, snapshot);
+        alerts = new Alerts(time, journal, stored);
         lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
 
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, alerts.outbox());
 
-        Kind.MAINTENANCE.in(snapshot).forEach(document -> restore(document.as(Maintenance.class)));
-        Kind.RUNNER.in(snapshot).forEach(document -> roster.restore(document.as(RunnerProfile.class)));
-        for (Document document : Kind.JOB_STATUS.in(snapshot).toList()) {
-            JobStatus status = document.as(JobStatus.class);
-            jobs.restore(document.key().id(), status);
-            heartbeats.restore(document.key().id(), status);
-        }
-        snapshot.cursors().forEach(jobs::restore);
+        stored.each(Kind.MAINTENANCE, Maintenance.class, (id, maintenance) -> restore(maintenance));
+        stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
+        restoreJobs(snapshot, stored);
         applyFile(setup.file(), setup.secrets());
-        restoreExecutions(snapshot);
-        givenSecrets.restore(snapshot);
+        restoreExecutions(snapshot, stored);
+        givenSecrets.restore(stored);
         jobs.dropLeftovers();
+        unreadable = stored.unreadable();
         nextSweep = now.monotonicMillis();
     }
 
@@ -151,12 +157,15 @@ public final class Engine {
         }
         dispatcher.answer();
         lookout.review(journal);
-        return journal.cut();
+        Output output = journal.cut();
+        memory.count(output.batch().documents(), output.batch().removedDocuments());
+        return output;
     }
 
     /** The monotonic time at which there is something to do, even if no command comes. */
     public long nextWake() {
-        long wake = Math.min(nextSweep, dispatcher.nextDeadline());
+        long wake =
+                Math.min(firing.awaitsTimes() ? time.monotonic() + TIMES_MILLIS : nextSweep, dispatcher.nextDeadline());
         for (Optional<Instant> due : List.of(firing.nextRing(), backlog.nextRelease())) {
             if (due.isPresent()) {
                 wake = Math.min(
@@ -170,10 +179,16 @@ public final class Engine {
 
     /** Replaces all that the Croniqfile defines. */
     public void applyFile(Definitions file, Secrets secrets) {
+        memory.count(file);
         backlog.limitGroups(file.groups());
         alerts.setRules(file.alertRules());
         givenSecrets.use(secrets);
         catalog.applyFile(file, secrets);
+    }
+
+    /** The documents that it started without. They must be set aside before its first commit, which may replace some. */
+    public Map<Document, Unreadable> unreadable() {
+        return unreadable;
     }
 
     public Catalog catalog() {
@@ -269,9 +284,35 @@ public final class Engine {
         alerts.outbox().heldSince = maintenance.heldSince();
     }
 
-    private void restoreExecutions(Snapshot snapshot) {
-        triggers.keys().restore(snapshot);
+    private void restoreJobs(Snapshot snapshot, Stored stored) {
+        stored.each(Kind.JOB_STATUS, JobStatus.class, (key, status) -> {
+            jobs.restore(key, status);
+            heartbeats.restore(key, status);
+        });
+        // It may have been paused, or have had a state that it must not run without.
+        for (String key : stored.unreadableIds(Kind.JOB_STATUS)) {
+            JobStatus paused = JobStatus.since(time.wall())
+                    .withPause(new JobStatus.Pause(
+                            "the server, which could not read its stored status", time.wall(), null));
+            jobs.restore(key, paused);
+        }
+        Set<String> setAside = catalog.scheduleIdsOf(stored.unreadableIds(Kind.JOB));
+        setAside.addAll(stored.unreadableIds(Kind.SCHEDULE));
+        snapshot.cursors().stream()
+                .filter(cursor -> !setAside.contains(cursor.scheduleId()))
+                .forEach(jobs::restore);
+    }
+
+    private void restoreExecutions(Snapshot snapshot, Stored stored) {
+        triggers.keys().restore(snapshot, stored);
+        Set<String> setAside = stored.unreadableIds(Kind.JOB);
         for (Execution execution : snapshot.unfinished()) {
+            if (execution.claim() == null
+                    && setAside.contains(execution.jobKey())
+                    && !jobs.exists(execution.jobKey())) {
+                // It waits in the store until its job is mended.
+                continue;
+            }
             JobEntry job = jobs.ownerOf(execution);
             Execution.Claim claim = execution.claim();
             if (claim == null || execution.origin() == Execution.Origin.EXTERNAL) {

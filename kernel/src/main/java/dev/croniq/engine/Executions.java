@@ -24,9 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of an execution: every way in, every change of state, and the retry policy on the way out. */
 final class Executions {
+    /** A claim and its lease, with their places in the tables of the job and the runner. */
+    private static final int LEASE_BYTES = 256;
+    /** A job's state may grow by this many bytes however full the heap is, as a cursor or a counter does. */
+    private static final int SMALL_GROWTH = 512;
+
     private final Time time;
     private final Journal journal;
     private final Backlog backlog;
+    private final Memory memory;
     private final Map<UUID, Run> unfinished = new HashMap<>();
     private final Set<Run> leased = new LinkedHashSet<>();
     /** Those that wait for a ping, oldest first. They are in no queue and have no lease. */
@@ -42,7 +48,8 @@ final class Executions {
     /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
     Consumer<Run> onConcluded = run -> {};
 
-    Executions(Time time, Journal journal, Backlog backlog) {
+    Executions(Time time, Journal journal, Backlog backlog, Memory memory) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.backlog = backlog;
@@ -64,7 +71,7 @@ final class Executions {
                 && arrival.scheduleId() != null
                 && arrival.overrides().backfillId() == null;
         Map<String, String> metadata = job.job().metadata();
-        if (!arrival.metadata().isEmpty()) {
+        if (!arrival.metadata().isEmpty() && !arrival.metadata().equals(metadata)) {
             metadata = metadata.isEmpty() ? arrival.metadata() : overlay(metadata, arrival.metadata());
         }
         Run run = track(
@@ -125,6 +132,12 @@ final class Executions {
 
     void succeed(Run run, @Nullable Long durationMs, @Nullable Map<String, String> state) {
         JobEntry job = run.job;
+        if (state != null
+                && Footprint.of(state) > Footprint.of(job.status.state()) + SMALL_GROWTH
+                && !memory.hasRoomForDefinitions()) {
+            fail(run, durationMs, "it succeeded, but the server's heap has no room for its new state", true);
+            return;
+        }
         if (state != null && !job.removed && !run.execution.state().finished()) {
             job.status = job.status.withState(state);
             journal.save(Kind.JOB_STATUS, job.key(), job.status);
@@ -188,12 +201,12 @@ final class Executions {
         share.live().toList().forEach(run -> cancel(run, reason));
     }
 
-    void cancelPinnedTo(String runnerId) {
+    void cancelPinnedTo(Set<String> runnerIds, String why) {
         unfinished.values().stream()
-                .filter(run -> runnerId.equals(run.pinnedTo()))
+                .filter(run -> run.pinnedTo() != null && runnerIds.contains(run.pinnedTo()))
                 .sorted(Comparator.comparingLong(run -> run.arrival))
                 .toList()
-                .forEach(run -> cancel(run, "its runner '%s' was deleted".formatted(runnerId)));
+                .forEach(run -> cancel(run, "its runner '%s' %s".formatted(run.pinnedTo(), why)));
     }
 
     void strand(JobEntry job) {
@@ -232,7 +245,7 @@ final class Executions {
     }
 
     private Run track(JobEntry job, Execution execution) {
-        Run run = new Run(job, execution, arrivals++);
+        Run run = new Run(job, execution, arrivals++, memory.add(job, execution));
         unfinished.put(execution.id(), run);
         if (run.isBackfill()) {
             ofBackfills.add(run);
@@ -260,6 +273,7 @@ final class Executions {
             backlog.remove(run);
         }
         unfinished.remove(run.id());
+        memory.add(-run.bytes);
         ofBackfills.remove(run);
     }
 
@@ -269,6 +283,7 @@ final class Executions {
         run.job.lastRunnerId = runner.id();
         runner.held.add(run);
         leased.add(run);
+        memory.add(LEASE_BYTES);
         backlog.occupy(run, lease);
     }
 
@@ -277,6 +292,7 @@ final class Executions {
         run.lease = null;
         lease.runner.held.remove(run);
         leased.remove(run);
+        memory.add(-LEASE_BYTES);
         backlog.vacate(run, lease);
     }
 
@@ -316,6 +332,6 @@ final class Executions {
     private static Map<String, String> overlay(Map<String, String> below, Map<String, String> above) {
         Map<String, String> merged = new LinkedHashMap<>(below);
         merged.putAll(above);
-        return merged;
+        return Execution.compact(merged);
     }
 }

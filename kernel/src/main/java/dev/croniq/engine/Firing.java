@@ -24,11 +24,16 @@ final class Firing {
     /** A fire that is later than this was missed, and the job's catch-up policy decides. */
     private static final Duration GRACE = Duration.ofSeconds(60);
 
+    /** A fire that is no later than this starts without waiting to learn whether the next is due too. */
+    private static final Duration ON_TIME = Duration.ofSeconds(1);
+
     private final Time time;
     private final Journal journal;
     private final Admission admission;
     /** Alarms by the time they are set for. Many share a second, so this is cheaper than a heap of alarms. */
     private final NavigableMap<Instant, Set<Alarm>> timers = new TreeMap<>();
+
+    private final Set<Alarm> awaitingTimes = new LinkedHashSet<>();
 
     Maintenance maintenance = Maintenance.OFF;
 
@@ -39,13 +44,17 @@ final class Firing {
     }
 
     void add(Alarm alarm) {
-        if (leavesNoTrace(alarm, alarm.timetable.nextSlot(time.wall()).orElse(null))) {
+        if (isEphemeral(alarm)
+                && !alarm.awaitsTimes
+                && alarm.timetable.knows(alarm.position(), time.wall())
+                && leavesNoTrace(alarm, alarm.timetable.nextSlot(time.wall()).orElse(null))) {
             alarm.moveTo(time.wall());
         }
         set(alarm);
     }
 
     void remove(Alarm alarm) {
+        awaitingTimes.remove(alarm);
         if (alarm.next != null) {
             timers.computeIfPresent(alarm.next.at(), (at, alarms) -> {
                 alarms.remove(alarm);
@@ -68,13 +77,25 @@ final class Firing {
         return timers.isEmpty() || maintenance.held() ? Optional.empty() : Optional.of(timers.firstKey());
     }
 
+    boolean awaitsTimes() {
+        return !awaitingTimes.isEmpty();
+    }
+
     void ringDue() {
+        if (awaitsTimes()) {
+            for (Alarm alarm : List.copyOf(awaitingTimes)) {
+                awaitingTimes.remove(alarm);
+                alarm.moveTo(alarm.position());
+                set(alarm);
+            }
+        }
         while (!maintenance.held() && !timers.isEmpty() && !timers.firstKey().isAfter(time.wall())) {
             for (Alarm alarm : timers.pollFirstEntry().getValue()) {
+                Instant before = alarm.position();
                 while (alarm.next != null && !alarm.next.at().isAfter(time.wall())) {
                     ring(alarm, alarm.next);
                 }
-                if (!leavesNoTrace(alarm, alarm.next)) {
+                if (!alarm.position().equals(before) && !leavesNoTrace(alarm, alarm.next)) {
                     journal.save(alarm);
                 }
                 set(alarm);
@@ -120,7 +141,9 @@ final class Firing {
     }
 
     private void set(Alarm alarm) {
-        if (alarm.next != null) {
+        if (alarm.awaitsTimes) {
+            awaitingTimes.add(alarm);
+        } else if (alarm.next != null) {
             timers.computeIfAbsent(alarm.next.at(), at -> new LinkedHashSet<>()).add(alarm);
         }
     }
@@ -140,10 +163,17 @@ final class Firing {
             return;
         }
         Instant until = settled == null ? time.wall() : Time.earlier(Time.justBefore(settled.from()), time.wall());
-        boolean alone = alarm.timetable
-                .nextSlot(slot.at())
-                .filter(later -> !later.at().isAfter(until))
-                .isEmpty();
+        boolean known = alarm.timetable.knows(alarm.position(), until);
+        if (!known && slot.at().plus(ON_TIME).isBefore(time.wall())) {
+            alarm.awaitsTimes = true;
+            alarm.next = null;
+            return;
+        }
+        boolean alone = !known
+                || alarm.timetable
+                        .nextSlot(slot.at())
+                        .filter(later -> !later.at().isAfter(until))
+                        .isEmpty();
         JobStatus.Pause pause = alarm.job.status.pauseAt(slot.at());
         if (alone && isFresh(slot.at())) {
             take(alarm, slot, Origin.SCHEDULE);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Secrets;
-import dev.croniq.plugin.store.Snapshot;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -47,13 +46,13 @@ final class GivenSecrets {
     }
 
     /** Call it once the attempts of earlier terms are back. */
-    void restore(Snapshot snapshot) {
+    void restore(Stored stored) {
         executions.leased().forEach(run -> requireNonNull(run.lease).secrets = of(run));
-        Kind.SECRETS_CHECK.in(snapshot).forEach(document -> {
-            UUID id = UUID.fromString(document.key().id());
+        stored.each(Kind.SECRETS_CHECK, Check.class, (key, given) -> {
+            UUID id = UUID.fromString(key);
             checked.add(id);
             Run run = executions.find(id);
-            if (run != null && run.lease != null && !document.as(Check.class).equals(check(run))) {
+            if (run != null && run.lease != null && !given.equals(check(run))) {
                 run.lease.secrets = null;
             }
         });

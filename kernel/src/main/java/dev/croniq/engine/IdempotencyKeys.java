@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Which execution each recent trigger key stands for. A key counts while its execution is unfinished or recent. */
 final class IdempotencyKeys {
     private static final int LOOKS_PER_SWEEP = 1000;
+    /** Without its text: the entry, the id, and what a snapshot adds while it is loaded. */
+    private static final int KEY_BYTES = 136;
 
     private record Key(String jobKey, String idempotencyKey) {
         /** No job key holds a control character, so no two keys share an id. */
@@ -26,34 +28,33 @@ final class IdempotencyKeys {
     private final Time time;
     private final Journal journal;
     private final Executions executions;
+    private final Memory memory;
     private final Duration window;
     /** Oldest first. */
     private final Map<Key, UUID> keys = new LinkedHashMap<>();
     /** Keys of triggers that merged into a waiting execution. Its row does not hold them, so each has a document. */
     private final Set<Key> merged = new HashSet<>();
 
-    IdempotencyKeys(Time time, Journal journal, Executions executions, Duration window) {
+    IdempotencyKeys(Time time, Journal journal, Executions executions, Memory memory, Duration window) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.executions = executions;
         this.window = window;
     }
 
-    void restore(Snapshot snapshot) {
+    void restore(Snapshot snapshot, Stored stored) {
         snapshot.keyed().forEach(keyed -> remember(keyed.jobKey(), keyed.idempotencyKey(), keyed.executionId()));
         for (Execution execution : snapshot.unfinished()) {
             if (execution.idempotencyKey() != null) {
                 remember(execution.jobKey(), execution.idempotencyKey(), execution.id());
             }
         }
-        Kind.MERGED_KEY
-                .in(snapshot)
-                .map(document -> document.as(Snapshot.Keyed.class))
-                .forEach(keyed -> {
-                    Key key = new Key(keyed.jobKey(), keyed.idempotencyKey());
-                    keys.put(key, keyed.executionId());
-                    merged.add(key);
-                });
+        stored.all(Kind.MERGED_KEY, Snapshot.Keyed.class).forEach(keyed -> {
+            Key key = new Key(keyed.jobKey(), keyed.idempotencyKey());
+            put(key, keyed.executionId());
+            merged.add(key);
+        });
     }
 
     @Nullable
@@ -64,9 +65,8 @@ final class IdempotencyKeys {
 
     void remember(String jobKey, String idempotencyKey, UUID executionId) {
         Key key = new Key(jobKey, idempotencyKey);
-        keys.remove(key);
         dropDocument(key);
-        keys.put(key, executionId);
+        put(key, executionId);
     }
 
     void rememberMerged(String jobKey, String idempotencyKey, UUID executionId) {
@@ -91,6 +91,7 @@ final class IdempotencyKeys {
                 lasting.put(key.getKey(), key.getValue());
             } else {
                 dropDocument(key.getKey());
+                memory.add(-bytes(key.getKey()));
             }
             oldest.remove();
         }
@@ -100,6 +101,17 @@ final class IdempotencyKeys {
 
     int size() {
         return keys.size();
+    }
+
+    private void put(Key key, UUID executionId) {
+        if (keys.remove(key) == null) {
+            memory.add(bytes(key));
+        }
+        keys.put(key, executionId);
+    }
+
+    private static long bytes(Key key) {
+        return KEY_BYTES + Footprint.of(key.idempotencyKey());
     }
 
     private void dropDocument(Key key) {

@@ -33,6 +33,9 @@ final class JobEntry {
     @Nullable
     String lastRunnerId;
 
+    /** The job's own metadata, which its executions share, as the engine's {@link Memory} last counted it. */
+    Map<String, String> countedMetadata = Map.of();
+
     JobEntry(Defined<Job> definition, JobStatus status) {
         this.definition = definition;
         this.status = status;

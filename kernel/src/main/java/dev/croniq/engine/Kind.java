@@ -1,8 +1,6 @@
 package dev.croniq.engine;
 
 import dev.croniq.plugin.store.Document;
-import dev.croniq.plugin.store.Snapshot;
-import java.util.stream.Stream;
 
 /** The kinds of document in which the engine keeps its small records. Their names are part of the stored format. */
 enum Kind {
@@ -32,10 +30,5 @@ enum Kind {
 
     Document.Key key(String id) {
         return new Document.Key(stored, id);
-    }
-
-    Stream<Document> in(Snapshot snapshot) {
-        return snapshot.documents().stream()
-                .filter(document -> document.key().kind().equals(stored));
     }
 }

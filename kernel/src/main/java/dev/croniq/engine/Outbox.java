@@ -5,7 +5,6 @@ import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertDeliveryBuilder;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Ids;
-import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -63,12 +62,10 @@ public final class Outbox {
     @Nullable
     Instant heldSince;
 
-    Outbox(Time time, Journal journal, Snapshot snapshot) {
+    Outbox(Time time, Journal journal, Stored stored) {
         this.time = time;
         this.journal = journal;
-        Kind.ALERT_DELIVERY
-                .in(snapshot)
-                .map(document -> document.as(AlertDelivery.class))
+        stored.all(Kind.ALERT_DELIVERY, AlertDelivery.class)
                 .sorted(Comparator.comparing(delivery -> delivery.alert().id(), Ids.ORDER))
                 .forEach(this::file);
     }

@@ -29,6 +29,9 @@ public final class Poll {
     final List<Run> given = new ArrayList<>();
 
     int room;
+    /** Of the work that it has been given. */
+    long bytes;
+
     long deadline;
     long arrival;
 

@@ -2,16 +2,19 @@ package dev.croniq.engine;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
-import dev.croniq.plugin.model.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The known runners: who owns each id, which process speaks for it, and when it was last heard. */
@@ -28,6 +31,7 @@ final class Roster {
     private final Journal journal;
     private final EngineSettings settings;
     private final Executions executions;
+    private final Memory memory;
     private final Consumer<Runner> waker;
     private final Map<String, Runner> runners = new TreeMap<>();
 
@@ -37,7 +41,14 @@ final class Roster {
     private long savedAllAt;
     private long forgotAt;
 
-    Roster(Time time, Journal journal, EngineSettings settings, Executions executions, Consumer<Runner> waker) {
+    Roster(
+            Time time,
+            Journal journal,
+            EngineSettings settings,
+            Executions executions,
+            Memory memory,
+            Consumer<Runner> waker) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.settings = settings;
@@ -103,6 +114,9 @@ final class Roster {
 
     /** Registers the sender of a poll. A process that is new under a known id takes over from the old one. */
     Runner checkIn(PollRequest request) {
+        if (bringsNews(request)) {
+            memory.requireRoomForDefinitions();
+        }
         Runner runner = findOrAdd(request.runnerId());
         if (!isOwner(runner, request.clientId())) {
             reassign(runner, request);
@@ -152,6 +166,15 @@ final class Roster {
                 "the runner id '%s' belongs to another client; choose another, or delete that runner".formatted(id));
     }
 
+    private boolean bringsNews(PollRequest request) {
+        Runner known = runners.get(request.runnerId());
+        return known == null
+                || (request.maxInflight() > 0
+                        && !(request.capabilities().equals(known.profile.capabilities())
+                                && request.tags().equals(known.profile.tags())
+                                && Objects.equals(request.jobKeys(), known.profile.jobKeys())));
+    }
+
     void heard(Runner runner, boolean changed) {
         runner.seenAt = time.monotonic();
         runner.lost = false;
@@ -171,7 +194,7 @@ final class Roster {
                 "was deleted",
                 OperationException.unavailable("this runner was deleted; poll again to register"));
         runners.remove(runner.id());
-        executions.cancelPinnedTo(runner.id());
+        executions.cancelPinnedTo(Set.of(runner.id()), "was deleted");
         journal.remove(Kind.RUNNER, runner.id());
     }
 
@@ -220,20 +243,23 @@ final class Roster {
             return;
         }
         forgotAt = time.monotonic();
-        for (Runner runner : List.copyOf(runners.values())) {
-            if (time.monotonic() - runner.seenAt >= FORGET_AFTER_MILLIS
-                    && jobs.stream().noneMatch(job -> needs(job, runner))) {
-                runners.remove(runner.id());
-                journal.remove(Kind.RUNNER, runner.id());
-            }
+        Set<String> gone = runners.values().stream()
+                .filter(runner -> time.monotonic() - runner.seenAt >= FORGET_AFTER_MILLIS)
+                .map(Runner::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+        // The id that a job names must stay with its owner.
+        jobs.stream()
+                .map(job -> job.job().routing().runnerId())
+                .filter(Objects::nonNull)
+                .forEach(gone::remove);
+        if (!gone.isEmpty()) {
+            runners.keySet().removeAll(gone);
+            gone.forEach(id -> journal.remove(Kind.RUNNER, id));
+            executions.cancelPinnedTo(gone, "has been silent for 30 days");
         }
-    }
-
-    private static boolean needs(JobEntry entry, Runner runner) {
-        Job job = entry.job();
-        return runner.id().equals(job.routing().runnerId())
-                || (job.routing().each() && runner.suits(job))
-                || entry.lanes.keySet().stream().anyMatch(lane -> runner.id().equals(lane.runnerId()));
+        jobs.forEach(job -> job.alarms.forEach(alarm -> alarm.openSkips
+                .keySet()
+                .removeIf(share -> share.runnerId() != null && !runners.containsKey(share.runnerId()))));
     }
 
     RunnerReport report(Runner runner) {

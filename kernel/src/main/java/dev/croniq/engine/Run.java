@@ -5,18 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import java.time.Duration;
-import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** An unfinished execution, with where it waits or who holds it. */
 final class Run {
-    private static final int PLAIN_BYTES = 200;
-    private static final int ENTRY_BYTES = 80;
 
     final JobEntry job;
     /** Its place in the order of arrival. Ids would not do, as the clock can step back. */
     final long arrival;
+    /** What it adds to the engine's {@link Memory}. */
+    final int bytes;
 
     Execution execution;
     /** Set while it is due and waits for a runner. */
@@ -32,7 +31,8 @@ final class Run {
     boolean stored;
     boolean changed;
 
-    Run(JobEntry job, Execution execution, long arrival) {
+    Run(JobEntry job, Execution execution, long arrival, int bytes) {
+        this.bytes = bytes;
         this.job = job;
         this.execution = execution;
         this.arrival = arrival;
@@ -67,18 +67,6 @@ final class Run {
     /** A missed fire has waited since it was made up for, and a retry since its delay ended. */
     long dueSinceMillis() {
         return Math.max(execution.fireAt().toEpochMilli(), execution.createdAt().toEpochMilli());
-    }
-
-    /** One, and more if a trigger brought enough metadata to take as much memory again. */
-    int weight() {
-        int bytes = 0;
-        if (execution.overrides().metadata()) {
-            for (Map.Entry<String, String> entry : execution.metadata().entrySet()) {
-                bytes +=
-                        ENTRY_BYTES + entry.getKey().length() + entry.getValue().length();
-            }
-        }
-        return 1 + bytes / PLAIN_BYTES;
     }
 
     Duration timeout() {

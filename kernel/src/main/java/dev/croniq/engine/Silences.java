@@ -7,7 +7,6 @@ import dev.croniq.plugin.model.Silence;
 import dev.croniq.plugin.model.Silence.Acknowledgement;
 import dev.croniq.plugin.model.Silence.Mute;
 import dev.croniq.plugin.model.Silence.RuleOverride;
-import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -30,14 +29,14 @@ public final class Silences {
     private final Shelf<Mute> mutes;
     private final Shelf<Acknowledgement> acknowledgements;
 
-    Silences(Time time, Journal journal, Snapshot snapshot) {
+    Silences(Time time, Journal journal, Stored stored) {
         this.time = time;
         overrides = new Shelf<>(time, journal, Kind.ALERT_OVERRIDE, RuleOverride::ruleName);
         mutes = new Shelf<>(time, journal, Kind.ALERT_MUTE, mute -> mute.id().toString());
         acknowledgements = new Shelf<>(time, journal, Kind.ALERT_ACK, Acknowledgement::jobKey);
-        overrides.restore(snapshot, RuleOverride.class);
-        mutes.restore(snapshot, Mute.class);
-        acknowledgements.restore(snapshot, Acknowledgement.class);
+        overrides.restore(stored, RuleOverride.class);
+        mutes.restore(stored, Mute.class);
+        acknowledgements.restore(stored, Acknowledgement.class);
     }
 
     /** By rule name. */
@@ -157,8 +156,8 @@ public final class Silences {
             }
         }
 
-        private void restore(Snapshot snapshot, Class<T> type) {
-            kind.in(snapshot).forEach(document -> byId.put(document.key().id(), document.as(type)));
+        private void restore(Stored stored, Class<T> type) {
+            stored.each(kind, type, byId::put);
         }
 
         private void prune() {

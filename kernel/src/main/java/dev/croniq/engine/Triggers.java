@@ -45,6 +45,7 @@ public final class Triggers {
     private final Backlog backlog;
     private final Executions executions;
     private final Roster roster;
+    private final Memory memory;
     private final IdempotencyKeys keys;
     /** Dead letters by when they were replayed, oldest first. */
     private final Map<UUID, Long> replayed = new LinkedHashMap<>();
@@ -56,7 +57,9 @@ public final class Triggers {
             Catalog catalog,
             Backlog backlog,
             Executions executions,
-            Roster roster) {
+            Roster roster,
+            Memory memory) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.settings = settings;
@@ -64,7 +67,7 @@ public final class Triggers {
         this.backlog = backlog;
         this.executions = executions;
         this.roster = roster;
-        this.keys = new IdempotencyKeys(time, journal, executions, settings.dedupWindow());
+        this.keys = new IdempotencyKeys(time, journal, executions, memory, settings.dedupWindow());
     }
 
     /** A paused job can be triggered: a pause stops only its schedules. For a job that runs on each runner, it answers with the first execution. */
@@ -77,12 +80,7 @@ public final class Triggers {
         if (earlier != null) {
             return new Result(earlier, backlog.size(), true, false);
         }
-        if (backlog.weight() >= settings.maxBacklog()) {
-            throw new OperationException(
-                    429,
-                    "backlog_full",
-                    "%d executions are waiting, which is the server's limit".formatted(backlog.size()));
-        }
+        requireRoom();
         Result first = null;
         for (Share share : roster.sharesOf(entry, request.overrides().require())) {
             Result result = offer(share, request, first == null ? key : null);
@@ -127,6 +125,7 @@ public final class Triggers {
                             "replay_max_age",
                             maxAge));
         }
+        requireRoom();
         replayed.put(dead.id(), time.monotonic());
         journal.removeDeadLetter(dead.id());
         Arrival again = Arrival.again(Execution.Origin.REPLAY, dead, time.wall());
@@ -155,6 +154,16 @@ public final class Triggers {
 
     IdempotencyKeys keys() {
         return keys;
+    }
+
+    private void requireRoom() {
+        if (backlog.size() >= settings.maxBacklog()) {
+            throw new OperationException(
+                    429,
+                    "backlog_full",
+                    "%d executions are waiting, which is the server's limit".formatted(backlog.size()));
+        }
+        memory.requireRoomForWork();
     }
 
     /** Null if the share's queue is full. */

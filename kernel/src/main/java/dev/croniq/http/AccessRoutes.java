@@ -21,7 +21,23 @@ public final class AccessRoutes {
         mount(routes, access.ownAccount());
         mount(routes, access.apiClients());
         mount(routes, access.apiKeys());
-        routes.get("/v1/audit", Audit.Filter.class, access.audit()::list).scope(Scope.ADMIN);
+        routes.get(
+                        "/v1/audit",
+                        Audit.Filter.class,
+                        LongList.streaming(
+                                access.audit()::list,
+                                Audit.Filter::size,
+                                (all, last, limit) -> new Audit.Filter(
+                                        all.actorType(),
+                                        all.actorId(),
+                                        all.action(),
+                                        all.targetType(),
+                                        all.targetId(),
+                                        all.since(),
+                                        all.until(),
+                                        last == null ? all.untilId() : last.eventId(),
+                                        limit)))
+                .scope(Scope.ADMIN);
     }
 
     private static void mount(Routes routes, Users users) {

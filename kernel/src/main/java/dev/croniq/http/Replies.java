@@ -6,6 +6,7 @@ import dev.croniq.plugin.OperationException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes answers and refusals as JSON. */
@@ -24,12 +25,13 @@ public final class Replies {
             response.setStatusCode(204).end();
             return;
         }
+        if (body instanceof List<?> items) {
+            ArrayReply.send(head(response, status), items).onFailure(failure -> refuse(response, failure));
+            return;
+        }
         try {
             Buffer json = Buffer.buffer(Json.MAPPER.writeValueAsBytes(body));
-            response.setStatusCode(status)
-                    .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
-                    .putHeader(HttpHeaders.CACHE_CONTROL, NO_STORE)
-                    .end(json);
+            head(response, status).end(json);
         } catch (JsonProcessingException e) {
             refuse(response, e);
         }
@@ -37,6 +39,10 @@ public final class Replies {
 
     public static void refuse(HttpServerResponse response, Throwable failure) {
         if (response.closed()) {
+            return;
+        }
+        if (failure instanceof LongList list) {
+            ArrayReply.send(head(response, 200), list).onFailure(cause -> refuse(response, cause));
             return;
         }
         OperationException refusal = OperationException.from(failure);
@@ -53,6 +59,12 @@ public final class Replies {
             response.putHeader("WWW-Authenticate", "Bearer, ApiKey");
         }
         send(response, refusal.status(), refusal.body());
+    }
+
+    private static HttpServerResponse head(HttpServerResponse response, int status) {
+        return response.setStatusCode(status)
+                .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+                .putHeader(HttpHeaders.CACHE_CONTROL, NO_STORE);
     }
 
     static OperationException streamClosed() {

@@ -3,6 +3,7 @@ package dev.croniq.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Outbox.Result;
+import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
@@ -133,9 +134,10 @@ public final class AlertSender {
             return Future.succeededFuture(List.of());
         }
         boolean whole = alert.kind() == Alert.Kind.JOB_OUTPUT;
-        Future<List<String>> lines = services.store()
-                .logs()
-                .tail(id, whole ? OUTPUT_LINES : LAST_LINES)
+        Future<List<String>> lines = Pages.upTo(
+                        whole ? OUTPUT_LINES : LAST_LINES,
+                        limit -> services.store().logs().tail(id, limit))
+                .map(Pages.Page::items)
                 .timeout(LOG_PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .map(AlertSender::lastOf);
         return whole ? lines : lines.otherwise(List.of());

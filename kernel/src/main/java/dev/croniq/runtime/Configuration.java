@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
 public final class Configuration {
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
-    /** Bytes, with room to load the backlog again after a fault. It lets 512 MiB hold a million. */
-    private static final int HEAP_PER_WAITING = 512;
+    /** For all that the engine does not count: the code's own data, requests, answers and the store's buffers. */
+    private static final long RESERVED_HEAP = 96 << 20;
 
     /** A reload that was refused. It shows until one succeeds. */
     public record FailedReload(Instant at, String message) {}
@@ -89,12 +89,13 @@ public final class Configuration {
 
     public EngineSettings engineSettings() {
         EngineSettings defaults = EngineSettings.DEFAULT;
+        long heap = Runtime.getRuntime().maxMemory();
         return defaults.with()
                 .leaseTtl(requireNonNullElse(startedWith.leaseTtl(), defaults.leaseTtl()))
                 .dedupWindow(requireNonNullElse(startedWith.triggerDedupWindow(), defaults.dedupWindow()))
                 .bindRunners(requireNonNullElse(startedWith.runnerIdentityBinding(), defaults.bindRunners()))
-                .maxBacklog((int)
-                        Math.min(defaults.maxBacklog(), Runtime.getRuntime().maxMemory() / HEAP_PER_WAITING))
+                // A collector needs room to work in. This still lets 512 MiB hold a million executions.
+                .maxBytes(Math.max(heap / 8, (heap - RESERVED_HEAP) / 4 * 3))
                 .build();
     }
 

@@ -1,5 +1,6 @@
 package dev.croniq.runtime;
 
+import dev.croniq.engine.Footprint;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,27 +21,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where one plugin's code runs: a Vert.x of its own, started on first use. Whatever the plugin blocks there, be it
- * with a handler, a timer, a verticle or a worker, is no thread of the kernel's.
+ * Where the code of one plugin, or of the embedding application, runs: a Vert.x of its own, started on first use.
+ * Whatever it blocks there, be it with a handler, a timer, a verticle or a worker, is no thread of the kernel's.
  */
 public final class PluginLoop {
     private static final Logger LOG = LoggerFactory.getLogger(PluginLoop.class);
     private static final int MOST_WAITING_CALLS = 1000;
-    private static final int MOST_WAITING_EVENTS = 100_000;
+    private static final long MOST_WAITING_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
     private static final long STUCK_REPORT_MILLIS = 30_000;
     private static final long CLOSING_SECONDS = 2;
 
-    private final String id;
+    private final String name;
     private final Class<?> extension;
     private final Vertx kernel;
+    private final @Nullable Vertx given;
     private final AtomicInteger waitingCalls = new AtomicInteger();
     private @Nullable Sides sides;
 
     /** @param kernel where the operations that the plugin calls run */
     private record Sides(Context plugin, Context kernel) {}
 
-    PluginLoop(String id, Class<?> extension, Vertx kernel) {
-        this.id = id;
+    /** @param given is used in place of a new one, and never closed */
+    PluginLoop(String name, Class<?> extension, Vertx kernel, @Nullable Vertx given) {
+        this.name = name;
+        this.given = given;
         this.extension = extension;
         this.kernel = kernel;
     }
@@ -48,7 +54,7 @@ public final class PluginLoop {
     public Context enter() {
         Context plugin = sides().plugin();
         if (waitingCalls.get() >= MOST_WAITING_CALLS) {
-            throw OperationException.unavailable("the plugin %s does not answer".formatted(id));
+            throw OperationException.unavailable(name + " does not answer");
         }
         waitingCalls.incrementAndGet();
         plugin.runOnContext(turn -> waitingCalls.decrementAndGet());
@@ -57,22 +63,22 @@ public final class PluginLoop {
 
     /** An interface that the plugin implements, for the kernel to call. */
     public <T> T fromPlugin(Class<? super T> type, T target) {
-        return new Crossing(() -> kernel, this::enter).wrap(type, target);
+        return new Crossing(kernel::getOrCreateContext, this::enter, false).wrap(type, target);
     }
 
     /** A future of the kernel's, for the plugin to wait for. */
     public <T> Future<T> toPlugin(Future<T> future) {
-        return Crossing.on(sides().plugin(), future);
+        return Crossing.on(here(), future);
     }
 
     /** An interface that the kernel implements, for the plugin to call. */
-    <T> T fromKernel(Class<T> type, T target) {
-        return new Crossing(this::vertx, () -> sides().kernel()).wrap(type, target);
+    public <T> T fromKernel(Class<T> type, T target) {
+        return new Crossing(this::here, () -> sides().kernel(), true).wrap(type, target);
     }
 
-    Events events(Events feed) {
+    public Events events(Events feed) {
         return listener -> {
-            Listener guarded = new Listener(sides().plugin(), listener);
+            Listener guarded = new Listener(here(), listener);
             return withNoContext(() -> feed.subscribe(guarded::offer));
         };
     }
@@ -83,7 +89,7 @@ public final class PluginLoop {
 
     /** Does not wait long for a plugin that is stuck. */
     synchronized CompletableFuture<?> close() {
-        return sides == null
+        return sides == null || given != null
                 ? CompletableFuture.completedFuture(null)
                 : vertx().close()
                         .toCompletionStage()
@@ -91,18 +97,31 @@ public final class PluginLoop {
                         .orTimeout(CLOSING_SECONDS, TimeUnit.SECONDS);
     }
 
+    void reportStuck(Throwable fault) {
+        LOG.warn("The threads of {} did not stop: {}", name, fault.toString());
+    }
+
+    /** The calling thread's context, unless it has none or that is the kernel's. */
+    private Context here() {
+        Context current = Vertx.currentContext();
+        return current == null || current.owner() == kernel ? sides().plugin() : current;
+    }
+
     private synchronized Sides sides() {
         if (sides == null) {
             sides = withNoContext(() -> {
-                Vertx own = Vertx.vertx(new VertxOptions()
-                        .setEventLoopPoolSize(1)
-                        .setUseDaemonThread(true)
-                        // A stuck plugin is reported with its stack trace, which every second would flood the log.
-                        .setBlockedThreadCheckInterval(STUCK_REPORT_MILLIS)
-                        // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
-                        .setFileSystemOptions(new FileSystemOptions()
-                                .setFileCachingEnabled(false)
-                                .setClassPathResolvingEnabled(false)));
+                Vertx own = given != null
+                        ? given
+                        : Vertx.vertx(new VertxOptions()
+                                .setEventLoopPoolSize(1)
+                                .setUseDaemonThread(true)
+                                // A stuck plugin is reported with its stack trace, which every second would flood the
+                                // log.
+                                .setBlockedThreadCheckInterval(STUCK_REPORT_MILLIS)
+                                // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
+                                .setFileSystemOptions(new FileSystemOptions()
+                                        .setFileCachingEnabled(false)
+                                        .setClassPathResolvingEnabled(false)));
                 return new Sides(Plugins.within(extension, own::getOrCreateContext), kernel.getOrCreateContext());
             });
         }
@@ -119,7 +138,7 @@ public final class PluginLoop {
     private final class Listener {
         private final Context context;
         private final Consumer<List<Event>> listener;
-        private final AtomicInteger waiting = new AtomicInteger();
+        private final AtomicLong waitingBytes = new AtomicLong();
         private boolean behind;
         private boolean failed;
 
@@ -129,28 +148,30 @@ public final class PluginLoop {
         }
 
         void offer(List<Event> events) {
-            if (waiting.get() < MOST_WAITING_EVENTS) {
-                waiting.addAndGet(events.size());
-                context.runOnContext(turn -> deliver(events));
+            if (waitingBytes.get() < MOST_WAITING_BYTES) {
+                long bytes = events.stream().mapToLong(Footprint::of).sum();
+                waitingBytes.addAndGet(bytes);
+                context.runOnContext(turn -> {
+                    waitingBytes.addAndGet(-bytes);
+                    deliver(events);
+                });
             } else if (!behind) {
                 behind = true;
-                LOG.warn("The plugin {} does not keep up with events, and misses some", id);
+                LOG.warn("The event listener of {} does not keep up, and misses some", name);
             }
         }
 
         private void deliver(List<Event> events) {
-            waiting.addAndGet(-events.size());
+
             try {
                 listener.accept(events);
             } catch (Throwable fault) {
                 // One that fails for every commit would flood the log.
                 if (failed) {
-                    LOG.debug("The event listener of the plugin {} failed again", id, fault);
+                    LOG.debug("The event listener of {} failed again", name, fault);
                 } else {
                     LOG.error(
-                            "The event listener of the plugin {} failed; further failures are logged at debug level",
-                            id,
-                            fault);
+                            "The event listener of {} failed; further failures are logged at debug level", name, fault);
                 }
                 failed = true;
             }

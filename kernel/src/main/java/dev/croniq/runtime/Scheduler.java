@@ -10,6 +10,7 @@ import dev.croniq.engine.Poll;
 import dev.croniq.engine.PollRequest;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Term;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -50,6 +51,7 @@ public final class Scheduler extends VerticleBase {
     }
 
     private final Leadership leadership;
+    private final Documents documents;
     private final Supplier<Engine.Setup> setup;
     private final InstantSource wallClock;
     private final EventFeed events;
@@ -65,7 +67,13 @@ public final class Scheduler extends VerticleBase {
     private volatile boolean setupChanged;
 
     /** @param setup is asked at the start of each term */
-    public Scheduler(Leadership leadership, Supplier<Engine.Setup> setup, InstantSource wallClock, EventFeed events) {
+    public Scheduler(
+            Leadership leadership,
+            Documents documents,
+            Supplier<Engine.Setup> setup,
+            InstantSource wallClock,
+            EventFeed events) {
+        this.documents = documents;
         this.leadership = leadership;
         this.setup = setup;
         this.wallClock = wallClock;
@@ -205,7 +213,12 @@ public final class Scheduler extends VerticleBase {
                         wallClock.instant().minus(current.settings().dedupWindow()))
                 // Building a large backlog takes seconds, which the event loop does not have.
                 .compose(snapshot -> context.executeBlocking(
-                        () -> new Engine(current, snapshot, now(), new SplittableRandom()), false));
+                        () -> new Engine(current, snapshot, now(), new SplittableRandom()), false))
+                .compose(engine -> Future.all(engine.unreadable().entrySet().stream()
+                                .map(found -> found.getValue()
+                                        .setAside(documents, found.getKey().json()))
+                                .toList())
+                        .map(engine));
     }
 
     private void run(Term term, Engine engine) {

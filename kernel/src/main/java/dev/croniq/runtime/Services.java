@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /** The parts of a running kernel that operations are built from. */
@@ -26,6 +27,11 @@ public record Services(
     /** What must be masked in anything that is stored or shown. */
     public Secrets secrets() {
         return configuration.current().secrets();
+    }
+
+    /** For what may take long, such as asking an application's own schedule for a time. */
+    public <T> Future<T> offLoop(Callable<T> work) {
+        return vertx.executeBlocking(work, false);
     }
 
     /** Works on the jobs that the caller may see, sorted by key. They may be many, so that happens off the event loops. */

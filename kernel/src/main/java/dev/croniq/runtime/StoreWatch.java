@@ -11,6 +11,7 @@ import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.model.Silence;
+import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -160,7 +161,10 @@ final class StoreWatch {
                         .documents()
                         .list(kind.getKey())
                         .map(documents -> documents.stream()
-                                .<Silence>map(document -> document.as(kind.getValue()))
+                                .<Silence>flatMap(
+                                        document -> Unreadable.readOrSetAside(
+                                                services.store().documents(), document, kind.getValue())
+                                                .stream())
                                 .toList()))
                 .toList();
         Future.all(reads)

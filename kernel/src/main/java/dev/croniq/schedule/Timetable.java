@@ -20,6 +20,14 @@ public interface Timetable extends Schedule {
     /** All slots of the range, closed ones included, or none if it has none. */
     Optional<Span> slots(Instant after, Instant until);
 
+    /**
+     * Whether the range, and the first slot after it, can be asked for with no wait. If not, it starts to work them out,
+     * and its caller asks again soon.
+     */
+    default boolean knows(Instant after, Instant until) {
+        return true;
+    }
+
     /** In plain English, such as "at 02:00 on weekdays, Europe/Vienna time". */
     String description();
 

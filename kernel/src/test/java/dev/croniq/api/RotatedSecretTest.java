@@ -126,7 +126,7 @@ class RotatedSecretTest extends ServerFixture {
     void ourRunnerMasksWhateverBecomesOfTheServer(boolean embedded) throws IOException {
         var builder = ShellRunner.from(Map.of("PATH", "/usr/bin:/bin")).dataDir(folder.resolve("runner"));
         if (embedded) {
-            builder.transport(new LocalTransport(croniq.operations()));
+            builder.transport(new LocalTransport(croniq.operations(), Runnable::run));
         } else {
             address = "127.0.0.1:" + croniq.url().getPort();
             builder.server(croniq.url().toString()).apiKey(KEY);

@@ -125,6 +125,7 @@ class EmbeddedTest {
             clock.advance(Duration.ofHours(1));
 
             assertThat(runs.take().jobKey()).isEqualTo("good:one");
+            await().until(() -> log.lines.stream().anyMatch(line -> line.startsWith("SEVERE")));
             assertThat(croniq.entry("bad:one").orElseThrow().fault().orElseThrow())
                     .contains(reason);
             assertThat(log.lines)
@@ -241,7 +242,7 @@ class EmbeddedTest {
     }
 
     @Test
-    void twoSchedulersShareTheApplicationsVertxAndNothingElse() throws Exception {
+    void twoSchedulersAreCalledFromTheApplicationsVertxAndShareNothing() throws Exception {
         Vertx vertx = Vertx.vertx();
         Croniq.Builder builder = inMemory().vertx(vertx).job("a:b", "@daily", runs::add);
         try (Croniq second = builder.start()) {

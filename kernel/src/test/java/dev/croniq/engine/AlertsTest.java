@@ -343,8 +343,7 @@ class AlertsTest {
     void deliveriesAreBoundedAndPruned() {
         start(JOB, "rule r { when job_failed; channels ops }");
         run("f".repeat(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE + 10));
-        LongSupplier stored =
-                () -> Kind.ALERT_DELIVERY.in(world.disk.snapshot()).count();
+        LongSupplier stored = () -> (long) world.documents(Kind.ALERT_DELIVERY).size();
         assertThat(stored.getAsLong()).isEqualTo(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE);
 
         world.restartAfter("31d");

@@ -266,18 +266,6 @@ class DispatchTest {
     }
 
     @Test
-    void largeMetadataFillsTheBacklogSooner() {
-        var world = new World("job a:b { disabled }");
-        world.settings = EngineSettings.DEFAULT.withMaxBacklog(100);
-        world.restartAfter("0s");
-        var withMetadata = new Execution.Overrides(List.of(), List.of(), null, true);
-        world.trigger(new Triggers.Request("a:b", Map.of("k", "v".repeat(30_000)), withMetadata, null, null));
-        assertThatThrownBy(() -> world.trigger("a:b")).hasMessageContaining("the server's limit");
-        world.takeOne("r");
-        assertThat(world.trigger(Triggers.Request.plain("a:b")).queued()).isEqualTo(1);
-    }
-
-    @Test
     void theKeyOfAMergedTriggerOutlastsARestartButNotItsWindow() {
         var world = new World("job a:b { disabled; coalesce }");
         var keyed = new Triggers.Request("a:b", Map.of(), Execution.Overrides.NONE, "k", null);
@@ -287,7 +275,7 @@ class DispatchTest {
         world.restartAfter("1m");
         assertThat(world.trigger(keyed)).isEqualTo(new Triggers.Result(waiting, 0, true, false));
         world.pass("10m");
-        assertThat(Kind.MERGED_KEY.in(world.disk.snapshot())).isEmpty();
+        assertThat(world.documents(Kind.MERGED_KEY)).isEmpty();
     }
 
     @Test

@@ -95,7 +95,7 @@ class FeatureSimulationTest {
                         .filter(execution -> execution.origin() == Origin.BACKFILL)
                         .map(Execution::scheduledFor))
                 .isEqualTo(BackfillsTest.hours(BACKFILLED).toList());
-        assertThat(Kind.BACKFILL.in(run.disk.snapshot()).map(document -> document.as(Backfill.class)))
+        assertThat(new Stored(run.disk.snapshot()).all(Kind.BACKFILL, Backfill.class))
                 .singleElement()
                 .matches(backfill ->
                         backfill.endedAt() != null && backfill.succeeded() + backfill.failed() == BACKFILLED);

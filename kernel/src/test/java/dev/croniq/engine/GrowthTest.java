@@ -3,19 +3,26 @@ package dev.croniq.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Routing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** What the engine remembers does not grow with the months. */
 class GrowthTest {
     @Test
-    void aRunnerThatIsLongGoneIsForgottenUnlessAJobNeedsIt() {
+    void aRunnerThatIsLongGoneIsForgottenUnlessAJobNamesIt() {
         World world = new World("job a:everywhere { disabled; runner { require host; each } }");
+        world.tell(engine ->
+                engine.catalog().saveJob(Job.named("a:pinned").withRouting(Routing.ANY.withRunnerId("named"))));
         world.take("container");
+        world.take("named");
         world.take("host", "host");
+        UUID waiting = world.trigger("a:everywhere");
         world.restartAfter("2d");
         world.take("recent");
 
@@ -24,7 +31,8 @@ class GrowthTest {
         world.restartAfter("0s");
 
         List<RunnerReport> runners = world.ask(engine -> engine.work().runners());
-        assertThat(runners).extracting(runner -> runner.profile().id()).containsExactly("host", "recent");
+        assertThat(runners).extracting(runner -> runner.profile().id()).containsExactly("named", "recent");
+        assertThat(world.stored(waiting).outcome().error()).isEqualTo("its runner 'host' has been silent for 30 days");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.store.Document;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -168,6 +169,12 @@ final class World {
 
     Work.Hold renew(Execution execution) {
         return ask(current -> current.work().renew("client", execution.claim().runnerId(), execution.id()));
+    }
+
+    List<Document> documents(Kind kind) {
+        return disk.snapshot().documents().stream()
+                .filter(document -> document.key().kind().equals(kind.stored))
+                .toList();
     }
 
     Execution stored(UUID id) {

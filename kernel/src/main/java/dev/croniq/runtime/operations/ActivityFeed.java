@@ -1,5 +1,7 @@
 package dev.croniq.runtime.operations;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
@@ -34,7 +36,7 @@ final class ActivityFeed {
     private final EventSink sink;
 
     /** What the store cannot find: runs that are ephemeral, or ended lately but began long ago. Oldest news first. */
-    private final Map<UUID, Execution> heard = new LinkedHashMap<>();
+    private final Map<UUID, Executions.Brief> heard = new LinkedHashMap<>();
 
     private int roundsToWait;
 
@@ -66,7 +68,7 @@ final class ActivityFeed {
     private void remember(Execution execution) {
         if (execution.state().finished() || Ids.isEphemeral(execution.id())) {
             heard.remove(execution.id());
-            heard.put(execution.id(), execution);
+            heard.put(execution.id(), ExecutionViews.brief(execution));
             if (heard.size() > MOST) {
                 heard.remove(heard.keySet().iterator().next());
             }
@@ -84,35 +86,29 @@ final class ActivityFeed {
     private Future<Void> send() {
         Instant now = services.clock().instant();
         ExecutionFilter visible = ExecutionFilter.newest(MOST).withJobGlobs(caller.jobKeys());
-        Map<UUID, Execution> runs = new TreeMap<>(Ids.ORDER.reversed());
+        Map<UUID, Executions.Brief> runs = new TreeMap<>(Ids.ORDER.reversed());
         // In the order of an execution's life, so that one that moves on meanwhile is found by a later read.
         return read(visible.withStates(Set.of(State.QUEUED)), runs)
                 .compose(next -> read(visible.withStates(Set.of(State.CLAIMED)), runs))
                 .compose(next -> read(visible.withFromId(Ids.firstAt(now.minus(RECENT))), runs))
                 .compose(next -> {
                     runs.putAll(heardSince(now.minus(RECENT)));
-                    return sink.send(
-                            "executions",
-                            new Executions.Activity(
-                                    now,
-                                    runs.values().stream()
-                                            .map(ExecutionViews::brief)
-                                            .toList()));
+                    return sink.send("executions", new Executions.Activity(now, List.copyOf(runs.values())));
                 });
     }
 
-    private Future<?> read(ExecutionFilter filter, Map<UUID, Execution> runs) {
-        return services.store().history().executions(filter).andThen(found -> {
+    private Future<?> read(ExecutionFilter filter, Map<UUID, Executions.Brief> runs) {
+        return services.store().history().outlines(filter).andThen(found -> {
             if (found.succeeded()) {
-                found.result().forEach(execution -> runs.put(execution.id(), execution));
+                found.result().forEach(execution -> runs.put(execution.id(), ExecutionViews.brief(execution)));
             }
         });
     }
 
-    private synchronized Map<UUID, Execution> heardSince(Instant start) {
+    private synchronized Map<UUID, Executions.Brief> heardSince(Instant start) {
         heard.values()
                 .removeIf(run ->
-                        (run.outcome() == null ? run.fireAt() : run.outcome().at()).isBefore(start));
+                        requireNonNullElse(run.completedAt(), run.fireAt()).isBefore(start));
         return Map.copyOf(heard);
     }
 }

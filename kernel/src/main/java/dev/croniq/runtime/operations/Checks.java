@@ -3,6 +3,7 @@ package dev.croniq.runtime.operations;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.Execution;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,8 +91,7 @@ final class Checks {
                 metadata.put(key, value instanceof String text ? text : Json.write(value));
             }
         });
-        // The copy is several times smaller, and a million of them may wait.
-        return Map.copyOf(small("metadata", metadata));
+        return Execution.compact(small("metadata", metadata));
     }
 
     /** @return zero for {@code none} */

@@ -10,6 +10,7 @@ import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Server.Finding;
 import dev.croniq.plugin.operations.Server.Severity;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runtime.Configuration;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ record Checkup(
         List<RunnerReport> runners,
         Server.MaintenanceView maintenance,
         long deadLetters,
+        List<Unreadable> unreadable,
         List<Alerts.ChannelView> alertChannels) {
     private static final int MOST_NAMED = 10;
 
@@ -32,6 +34,12 @@ record Checkup(
                 .map(RunnerReport::profile)
                 .toList();
         return Stream.of(
+                        finding(
+                                "unreadable",
+                                Severity.CRITICAL,
+                                "Stored records cannot be read, and are set aside",
+                                "Mend or replace them, as the manual's page on operations says.",
+                                unreadable.stream().map(note -> note.place() + ": " + note.cause())),
                         finding(
                                 "schedule_faults",
                                 Severity.CRITICAL,

@@ -12,6 +12,7 @@ import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Statistics.Tally;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -56,10 +57,10 @@ record DashboardOperations(Services services) implements Dashboard {
         return (withHistory
                         ? services.store()
                                 .history()
-                                .executions(ExecutionFilter.newest(RECENT)
+                                .outlines(ExecutionFilter.newest(RECENT)
                                         .withJobKey(job.job().key()))
                         : Future.succeededFuture(List.<Execution>of()))
-                .map(found -> board.row(job, found, caller, services.secrets()));
+                .compose(found -> services.offLoop(() -> board.row(job, found, caller, services.secrets())));
     }
 
     @Override
@@ -72,16 +73,22 @@ record DashboardOperations(Services services) implements Dashboard {
         return services.store()
                 .statistics()
                 .byQuarter(start)
-                .compose(past -> services.withJobs(
-                        caller,
-                        jobs -> new Overview(
-                                jobs.size(),
-                                jobs.stream().filter(job -> job.pause() != null).count(),
-                                failedReload(caller),
-                                timeline(
-                                        start,
-                                        past,
-                                        new Forecaster(AHEAD, now).of(jobs).buckets()))));
+                .compose(past -> Unreadable.all(services.store().documents())
+                        .compose(unreadable -> services.withJobs(
+                                caller,
+                                jobs -> new Overview(
+                                        jobs.size(),
+                                        jobs.stream()
+                                                .filter(job -> job.pause() != null)
+                                                .count(),
+                                        failedReload(caller),
+                                        unreadable.size(),
+                                        timeline(
+                                                start,
+                                                past,
+                                                new Forecaster(AHEAD, now)
+                                                        .of(jobs)
+                                                        .buckets())))));
     }
 
     /** The cause may quote the Croniqfile, which only admins may read. */

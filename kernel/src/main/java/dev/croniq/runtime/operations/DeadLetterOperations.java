@@ -2,6 +2,7 @@ package dev.croniq.runtime.operations;
 
 import dev.croniq.engine.Engine;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -13,17 +14,17 @@ import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record DeadLetterOperations(Services services) implements DeadLetters {
-    private static final int USUAL_PAGE = 50;
+
     private static final int MOST_REPLAYED = 10_000;
 
     @Override
@@ -67,7 +68,7 @@ record DeadLetterOperations(Services services) implements DeadLetters {
         List<UUID> ids = ids(request);
         Future<Long> deleted = ids == null
                 ? history().deleteAllDeadLetters(jobs(caller, request.jobKey()))
-                : findAll(caller, ids).compose(letters -> history().deleteDeadLetters(ids));
+                : requireJobs(caller, ids).compose(allowed -> history().deleteDeadLetters(ids));
         return deleted.compose(count -> services.auditor()
                 .record(
                         caller,
@@ -90,44 +91,60 @@ record DeadLetterOperations(Services services) implements DeadLetters {
         caller.require(Scope.DEAD_LETTERS_WRITE);
         List<UUID> ids = ids(request);
         if (ids != null) {
-            return findAll(caller, ids).compose(letters -> replayAll(caller, ids, letters, request.force(), 0));
+            return requireJobs(caller, ids).compose(allowed -> replayAll(caller, ids, request.force(), 0));
         }
         JobSelection jobs = jobs(caller, request.jobKey());
         return history()
                 .countDeadLetters(jobs)
                 .compose(count -> history()
-                        .deadLetters(jobs, null, MOST_REPLAYED)
-                        .compose(letters -> {
-                            Map<UUID, DeadLetter> found = byId(letters.stream());
-                            return replayAll(
-                                    caller, found.keySet(), found, request.force(), Math.max(0, count - MOST_REPLAYED));
-                        }));
+                        .deadLetterIds(jobs, MOST_REPLAYED)
+                        .compose(newest ->
+                                replayAll(caller, newest, request.force(), Math.max(0, count - MOST_REPLAYED))));
     }
 
-    private Future<BulkReplayed> replayAll(
-            Caller caller,
-            Collection<UUID> ids,
-            Map<UUID, DeadLetter> letters,
-            @Nullable Boolean force,
-            long remaining) {
-        List<UUID> oldestFirst = ids.stream().distinct().sorted(Ids.ORDER).toList();
+    private Future<BulkReplayed> replayAll(Caller caller, List<UUID> ids, @Nullable Boolean force, long remaining) {
         BulkReplayed result = new BulkReplayed(new ArrayList<>(), new ArrayList<>(), remaining);
+        return inBatches(
+                        caller,
+                        ids.stream().distinct().sorted(Ids.ORDER).toList(),
+                        Checks.BATCH,
+                        (batch, letters) -> services.scheduler()
+                                .tell(engine -> batch.forEach(id -> {
+                                    try {
+                                        DeadLetter letter = Optional.ofNullable(letters.get(id))
+                                                .orElseThrow(() -> missing(id));
+                                        result.replayed().add(replay(engine, caller, letter, force));
+                                    } catch (OperationException refusal) {
+                                        result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
+                                    }
+                                })))
+                .map(result);
+    }
+
+    /** Before anything is changed, so that a refusal leaves all of them alone. */
+    private Future<Void> requireJobs(Caller caller, List<UUID> ids) {
+        return caller.jobKeys().isEmpty()
+                ? Future.succeededFuture()
+                : inBatches(caller, ids, Checks.BATCH, (batch, letters) -> Future.succeededFuture());
+    }
+
+    /** A few at a time, so that they fit the heap and fires get their turn. */
+    private Future<Void> inBatches(
+            Caller caller,
+            List<UUID> ids,
+            int size,
+            BiFunction<List<UUID>, Map<UUID, DeadLetter>, Future<Void>> action) {
         Future<Void> done = Future.succeededFuture();
-        // A batch at a time, so that fires get their turn.
-        for (int start = 0; start < oldestFirst.size(); start += Checks.BATCH) {
-            List<UUID> batch = oldestFirst.subList(start, Math.min(oldestFirst.size(), start + Checks.BATCH));
-            done = done.compose(next -> services.scheduler()
-                    .tell(engine -> batch.forEach(id -> {
-                        try {
-                            DeadLetter letter =
-                                    Optional.ofNullable(letters.get(id)).orElseThrow(() -> missing(id));
-                            result.replayed().add(replay(engine, caller, letter, force));
-                        } catch (OperationException refusal) {
-                            result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
-                        }
-                    })));
+        for (int start = 0; start < ids.size(); start += size) {
+            List<UUID> batch = ids.subList(start, Math.min(ids.size(), start + size));
+            done = done.compose(next -> findAll(caller, batch)
+                    .compose(
+                            letters -> action.apply(batch, letters),
+                            failure -> Pages.fits(failure)
+                                    .map(fits -> inBatches(caller, batch, fits, action))
+                                    .orElseGet(() -> Future.failedFuture(failure))));
         }
-        return done.map(result);
+        return done;
     }
 
     private Replayed replay(Engine engine, Caller caller, DeadLetter letter, @Nullable Boolean force) {

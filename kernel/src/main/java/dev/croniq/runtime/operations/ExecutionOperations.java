@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.operations.Caller;
@@ -26,8 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 final class ExecutionOperations implements Executions {
-    private static final int USUAL_PAGE = 100;
-    private static final int LOG_PAGE = 10_000;
+
     private static final int LONGEST_WAIT_MILLIS = 30_000;
 
     /** Few enough that a page of the longest lines is within what a stream may leave unsent. */
@@ -152,14 +152,15 @@ final class ExecutionOperations implements Executions {
                 services.vertx(),
                 events,
                 () -> find(caller, request.id())
-                        .compose(execution -> lines(execution.id(), sent.get(), request.level(), FOLLOW_PAGE)
-                                .compose(lines -> {
+                        .compose(execution -> Pages.upTo(
+                                        FOLLOW_PAGE, limit -> lines(execution.id(), sent.get(), request.level(), limit))
+                                .compose(page -> {
                                     Future<Void> written = Future.succeededFuture();
-                                    for (LogView line : lines) {
+                                    for (LogView line : page.items()) {
                                         written = events.send("log", line);
                                         sent.set(line.seq());
                                     }
-                                    if (lines.size() == FOLLOW_PAGE) {
+                                    if (!page.isLast()) {
                                         return written.map(Optional.of(Duration.ZERO));
                                     }
                                     return execution.state().finished()

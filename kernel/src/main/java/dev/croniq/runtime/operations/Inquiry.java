@@ -64,14 +64,25 @@ final class Inquiry {
 
     Future<Explanation> answer(@Nullable Instant at) {
         return (at == null ? present() : around(at))
-                .map(finding -> new Explanation(
+                .compose(this::withWholeExecution)
+                .compose(finding -> services.offLoop(() -> new Explanation(
                         key,
                         finding.scheduledFor(),
                         finding.reason(),
                         finding.message(),
                         finding.nextStep(),
                         finding.execution() == null ? null : ExecutionViews.of(finding.execution(), services.secrets()),
-                        job.nextFire().orElse(null)));
+                        job.nextFire().orElse(null))));
+    }
+
+    /** The search reads outlines. */
+    private Future<Finding> withWholeExecution(Finding finding) {
+        Execution outline = finding.execution();
+        return outline == null
+                ? Future.succeededFuture(finding)
+                : history.execution(outline.id())
+                        .map(whole -> finding.withExecution(whole.filter(found -> found.state() == outline.state())
+                                .orElse(outline)));
     }
 
     private Future<Finding> around(Instant at) {
@@ -89,7 +100,7 @@ final class Inquiry {
         ExecutionFilter recent = ExecutionFilterBuilder.builder(ExecutionFilter.newest(RECENT))
                 .jobKey(key)
                 .build();
-        return history.executions(recent)
+        return history.outlines(recent)
                 .compose(executions -> history.skips(key, null, now, 1)
                         .compose(skips -> Stream.of(
                                         executions.stream().map(Execution::scheduledFor),
@@ -100,8 +111,8 @@ final class Inquiry {
                                 .max(Comparator.naturalOrder())
                                 .filter(time -> job.job().mode() != Job.Mode.EPHEMERAL)
                                 .map(time -> between(time, time).map(this::unlessAwaitingJobs))
-                                .orElseGet(() -> Future.succeededFuture(
-                                        steps.isEmpty() ? findings.nothingYet() : findings.awaiting(steps)))));
+                                .orElseGet(() -> services.offLoop(
+                                        () -> steps.isEmpty() ? findings.nothingYet() : findings.awaiting(steps)))));
     }
 
     /** The newest executions may all be a backfill's. */
@@ -121,34 +132,38 @@ final class Inquiry {
     }
 
     private Future<Finding> between(Instant from, Instant to) {
-        return history.revision(key, to).compose(stored -> {
-            Optional<Revision> revision = stored.filter(found -> !found.removed());
-            // A revision holds for the times after it.
-            Instant revised = stored.map(found -> Ids.timeOf(found.id())).orElse(Instant.MIN);
-            Optional<PastSlot> slot = revision.flatMap(
-                    found -> PastSlot.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
-            if (slot.isPresent() && slot.get().at().isAfter(to)) {
-                return between(slot.get().at(), slot.get().at());
-            }
-            Instant first = slot.map(PastSlot::at).orElse(from);
-            Instant last = slot.map(PastSlot::at).orElse(to);
-            return history.plannedFor(key, first, last, MOST_READ)
-                    .compose(executions -> history.skips(key, first, last, MOST_READ)
-                            .compose(skips -> {
-                                List<Skip> own = skips.stream()
-                                        .filter(skip -> slot.map(found ->
-                                                        found.scheduleId().equals(skip.scheduleId()))
-                                                .orElseGet(() -> isOfCue(skip, revision)))
-                                        .toList();
-                                if (!executions.isEmpty()) {
-                                    return ofExecutions(executions, own);
-                                }
-                                boolean editedMeanwhile = slot.isEmpty() && own.isEmpty() && !revised.isBefore(from);
-                                return editedMeanwhile
-                                        ? beforeEdit(from, revised, revision)
-                                        : withoutExecution(revision, slot, own, from);
-                            }));
-        });
+        return history.revision(key, to)
+                .compose(stored -> services.offLoop(() -> between(from, to, stored)))
+                .compose(finding -> finding);
+    }
+
+    private Future<Finding> between(Instant from, Instant to, Optional<Revision> stored) {
+        Optional<Revision> revision = stored.filter(found -> !found.removed());
+        // A revision holds for the times after it.
+        Instant revised = stored.map(found -> Ids.timeOf(found.id())).orElse(Instant.MIN);
+        Optional<PastSlot> slot = revision.flatMap(
+                found -> PastSlot.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
+        if (slot.isPresent() && slot.get().at().isAfter(to)) {
+            return between(slot.get().at(), slot.get().at());
+        }
+        Instant first = slot.map(PastSlot::at).orElse(from);
+        Instant last = slot.map(PastSlot::at).orElse(to);
+        return history.plannedFor(key, first, last, MOST_READ)
+                .compose(executions -> history.skips(key, first, last, MOST_READ)
+                        .compose(skips -> {
+                            List<Skip> own = skips.stream()
+                                    .filter(skip -> slot.map(
+                                                    found -> found.scheduleId().equals(skip.scheduleId()))
+                                            .orElseGet(() -> isOfCue(skip, revision)))
+                                    .toList();
+                            if (!executions.isEmpty()) {
+                                return ofExecutions(executions, own);
+                            }
+                            boolean editedMeanwhile = slot.isEmpty() && own.isEmpty() && !revised.isBefore(from);
+                            return editedMeanwhile
+                                    ? beforeEdit(from, revised, revision)
+                                    : withoutExecution(revision, slot, own, from);
+                        }));
     }
 
     /** The start of the range falls under an earlier revision, which may have planned a time there. */

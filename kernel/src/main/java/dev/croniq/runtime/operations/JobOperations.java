@@ -32,11 +32,11 @@ record JobOperations(Services services) implements Jobs {
 
     @Override
     public Future<JobView> get(Caller caller, Key request) {
-        return onJob(
-                caller,
-                Scope.JOBS_READ,
-                request.jobKey(),
-                engine -> engine.catalog().job(request.jobKey()));
+        caller.require(Scope.JOBS_READ);
+        caller.requireJob(request.jobKey());
+        return services.scheduler()
+                .read(engine -> engine.catalog().job(request.jobKey()))
+                .compose(job -> services.offLoop(() -> view(caller, job)));
     }
 
     @Override
@@ -166,7 +166,7 @@ record JobOperations(Services services) implements Jobs {
     private Future<JobView> onJob(Caller caller, Scope scope, String key, Function<Engine, JobReport> command) {
         caller.require(scope);
         caller.requireJob(key);
-        return services.scheduler().ask(command).map(job -> view(caller, job));
+        return services.scheduler().ask(command).compose(job -> services.offLoop(() -> view(caller, job)));
     }
 
     private JobView view(Caller caller, JobReport job) {

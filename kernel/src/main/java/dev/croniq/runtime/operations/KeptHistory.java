@@ -33,7 +33,7 @@ final class KeptHistory {
                 .build();
         return services.store()
                 .history()
-                .executions(newest)
+                .outlines(newest)
                 .map(found -> found.size() < kept
                         ? horizon
                         : Collections.max(List.of(horizon, found.get(kept - 1).createdAt())));

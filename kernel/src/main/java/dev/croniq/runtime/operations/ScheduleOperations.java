@@ -42,7 +42,7 @@ record ScheduleOperations(Services services) implements Schedules {
         caller.requireJob(key);
         return services.scheduler()
                 .read(engine -> engine.catalog().findJob(key))
-                .map(job -> views(job.stream().toList()));
+                .compose(job -> services.offLoop(() -> views(job.stream().toList())));
     }
 
     @Override
@@ -50,7 +50,7 @@ record ScheduleOperations(Services services) implements Schedules {
         caller.require(Scope.SCHEDULES_READ);
         return services.scheduler()
                 .read(engine -> find(engine, caller, request.id()))
-                .map(Found::view);
+                .compose(found -> services.offLoop(found::view));
     }
 
     @Override
@@ -68,7 +68,7 @@ record ScheduleOperations(Services services) implements Schedules {
                             ScheduleEdits.fresh(engine.newId().toString(), request.jobKey());
                     return save(engine, caller, "schedule.create", fresh, request);
                 })
-                .map(Found::view);
+                .compose(found -> services.offLoop(found::view));
     }
 
     @Override
@@ -81,7 +81,7 @@ record ScheduleOperations(Services services) implements Schedules {
                         "schedule.update",
                         find(engine, caller, request.id()).definition(),
                         request))
-                .map(Found::view);
+                .compose(found -> services.offLoop(found::view));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runtime.Build;
 import dev.croniq.runtime.Services;
 import io.vertx.core.Future;
@@ -149,19 +150,20 @@ record ServerOperations(
     public Future<List<Finding>> diagnostics(Caller caller, Operation.None request) {
         caller.require(Scope.ADMIN);
         caller.requireAllJobs();
-        return services.store()
-                .history()
-                .countDeadLetters(JobSelection.ALL)
-                .compose(letters -> channels.all()
-                        .compose(alertChannels -> services.scheduler()
-                                .read(engine -> new Checkup(
-                                        services.configuration(),
-                                        engine.catalog().jobs(),
-                                        engine.work().runners(),
-                                        maintenanceOf(engine),
-                                        letters,
-                                        alertChannels))
-                                .compose(checkup -> services.vertx().executeBlocking(checkup::findings, false))));
+        var letters = services.store().history().countDeadLetters(JobSelection.ALL);
+        var unreadable = Unreadable.all(services.store().documents());
+        var alertChannels = channels.all();
+        return Future.all(letters, unreadable, alertChannels)
+                .compose(read -> services.scheduler()
+                        .read(engine -> new Checkup(
+                                services.configuration(),
+                                engine.catalog().jobs(),
+                                engine.work().runners(),
+                                maintenanceOf(engine),
+                                letters.result(),
+                                unreadable.result(),
+                                alertChannels.result())))
+                .compose(checkup -> services.offLoop(checkup::findings));
     }
 
     @Override

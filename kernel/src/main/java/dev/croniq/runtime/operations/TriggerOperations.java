@@ -103,9 +103,14 @@ record TriggerOperations(Services services) implements Triggers {
         return new Request(
                 trigger.jobKey(),
                 metadata,
-                overrides.equals(Execution.Overrides.NONE) ? Execution.Overrides.NONE : overrides,
+                shared(overrides),
                 key == null || key.isEmpty() ? null : key,
                 trigger.runAt());
+    }
+
+    private static Execution.Overrides shared(Execution.Overrides own) {
+        Execution.Overrides usual = own.metadata() ? Execution.Overrides.METADATA_ONLY : Execution.Overrides.NONE;
+        return own.equals(usual) ? usual : own;
     }
 
     private static Refused refused(OperationException refusal) {

@@ -3,6 +3,7 @@ package dev.croniq.plugin.model;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -82,6 +83,7 @@ public record Execution(
             @Nullable UUID backfillId)
             implements ExecutionOverridesBuilder.With {
         public static final Overrides NONE = new Overrides(List.of(), List.of(), null, false);
+        public static final Overrides METADATA_ONLY = new Overrides(List.of(), List.of(), null, true);
 
         /** What a trigger can ask for. */
         public Overrides(List<String> require, List<String> prefer, @Nullable Duration timeout, boolean metadata) {
@@ -104,6 +106,13 @@ public record Execution(
             @Nullable String error,
             @Nullable String deadReason,
             @Nullable UUID retryId) {}
+
+    /** Metadata in as little memory as it can take, since a million executions may wait. They share their names. */
+    public static Map<String, String> compact(Map<String, String> metadata) {
+        Map<String, String> shared = new HashMap<>();
+        metadata.forEach((name, value) -> shared.put(name.intern(), value));
+        return Map.copyOf(shared);
+    }
 
     public Instant createdAt() {
         return Ids.timeOf(id);

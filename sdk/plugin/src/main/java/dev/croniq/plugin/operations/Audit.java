@@ -25,7 +25,11 @@ public interface Audit {
             @Nullable Instant since,
             @Nullable Instant until,
             @Nullable UUID untilId,
-            @Nullable Integer limit) {}
+            @Nullable Integer limit) {
+        public int size() {
+            return limit == null ? 200 : Math.min(limit, 1000);
+        }
+    }
 
     record Entry(
             UUID eventId,

@@ -54,7 +54,8 @@ public interface Dashboard {
             Instant scheduledFor,
             @Nullable Long durationMs) {}
 
-    record Overview(int jobs, long paused, @Nullable String failedReload, List<Quarter> timeline) {}
+    /** @param unreadable how many stored records are set aside */
+    record Overview(int jobs, long paused, @Nullable String failedReload, int unreadable, List<Quarter> timeline) {}
 
     /** The results of a quarter of an hour, and the fires that are still to come in it. */
     record Quarter(Instant start, long ok, long err, long planned) {}

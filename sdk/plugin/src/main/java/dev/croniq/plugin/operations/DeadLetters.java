@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Executions that failed for the last time and await a person. A letter has the id of its execution. */
 public interface DeadLetters {
+    int USUAL_PAGE = 50;
+
     /** Newest first. */
     Future<List<LetterView>> list(Caller caller, Filter request);
 

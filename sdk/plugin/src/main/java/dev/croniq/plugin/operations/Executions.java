@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Executions, past and present, and their output. */
 public interface Executions {
+    int USUAL_PAGE = 100;
+    int LOG_PAGE = 10_000;
+
     /** Newest first. */
     Future<List<ExecutionView>> list(Caller caller, Filter request);
 

@@ -11,13 +11,21 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Executions, skips and dead letters. Reads never delay a commit. Lists come newest first. */
+/**
+ * Executions, skips and dead letters. Reads never delay a commit. Lists come newest first. A list of whole executions or
+ * letters fails with {@link dev.croniq.plugin.Pages#tooLarge} rather than fill the heap.
+ */
 public interface History {
     Future<Optional<Execution>> execution(UUID id);
 
     Future<List<Execution>> executions(ExecutionFilter filter);
 
-    /** The executions of one job that were planned for a time in the range, ends included, earliest first. */
+    /** As {@link #executions}, but any number of them fit: their metadata and other long texts may be cut or left out. */
+    default Future<List<Execution>> outlines(ExecutionFilter filter) {
+        return executions(filter);
+    }
+
+    /** The outlines of one job's executions that were planned for a time in the range, ends included, earliest first. */
     Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit);
 
     /** The job's newest revision from before that time. */
@@ -26,11 +34,17 @@ public interface History {
     /** The stretches of one job that touch the range, ordered by their first planned time. */
     Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit);
 
-    /** Those of the ids that have one, in no order. */
+    /** Those of up to 1,000 ids that have one, in no order. */
     Future<List<DeadLetter>> deadLetters(Collection<UUID> ids);
 
     /** @param beforeId only letters with a smaller id, for paging */
     Future<List<DeadLetter>> deadLetters(JobSelection jobs, @Nullable UUID beforeId, int limit);
+
+    default Future<List<UUID>> deadLetterIds(JobSelection jobs, int limit) {
+        return deadLetters(jobs, null, limit)
+                .map(letters ->
+                        letters.stream().map(letter -> letter.execution().id()).toList());
+    }
 
     Future<Long> countDeadLetters(JobSelection jobs);
 

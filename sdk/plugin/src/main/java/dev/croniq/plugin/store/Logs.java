@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The output of executions. */
+/** The output of executions. A read fails with {@link dev.croniq.plugin.Pages#tooLarge} rather than fill the heap. */
 public interface Logs {
     /** Numbers the lines after those already stored, whatever {@code seq} they carry. */
     Future<Void> append(UUID executionId, List<LogLine> lines);

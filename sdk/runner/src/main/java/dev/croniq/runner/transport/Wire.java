@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON on Jackson's streaming API alone: data binding would double a runner's start-up time and add to its memory. */
 public final class Wire {
-    static final JsonFactory JSON = new JsonFactory();
+    /** Whatever the server accepted must be read. Jackson's table would keep the names in metadata, or refuse them. */
+    static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
 
     interface Writer {
         void write(JsonGenerator out) throws IOException;

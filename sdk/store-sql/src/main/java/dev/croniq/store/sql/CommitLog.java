@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.WorkerExecutor;
@@ -11,6 +12,8 @@ import java.lang.reflect.Proxy;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -185,9 +188,23 @@ final class CommitLog {
         }
         NetChanges changes = new NetChanges();
         while (!entries.isEmpty()) {
-            LogEntries.read(entries.pollFirstEntry().getValue(), changes::add);
+            Map.Entry<Long, byte[]> entry = entries.pollFirstEntry();
+            try {
+                // An entry counts whole or not at all.
+                List<Runnable> rows = new ArrayList<>();
+                LogEntries.read(entry.getValue(), (change, row) -> rows.add(() -> changes.add(change, row)));
+                rows.forEach(Runnable::run);
+            } catch (IOException | RuntimeException fault) {
+                setAside(from, Unreadable.of("commit_log " + entry.getKey(), fault), entry.getValue());
+            }
         }
         return changes;
+    }
+
+    /** It would otherwise block every commit behind it, for good. */
+    private static void setAside(Statements to, Unreadable entry, byte[] body) throws SQLException {
+        entry.log();
+        Committer.write(to, entry.documents(Base64.getEncoder().encodeToString(body)));
     }
 
     private void tally(Statements to, Tallies tallies) throws SQLException {

@@ -3,6 +3,7 @@ package dev.croniq.store.sql;
 import static dev.croniq.store.sql.Bulk.Column.text;
 
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Document;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import java.io.IOException;
@@ -64,15 +65,19 @@ final class Committer {
                 batch.removedDocuments().stream()
                         .map(key -> Change.row(key.kind(), key.id()))
                         .toList());
-        to.write(
-                DOCUMENTS,
-                batch.documents().stream()
-                        .map(document ->
-                                Change.row(document.key().kind(), document.key().id(), document.json()))
-                        .toList());
+        write(to, batch.documents());
         to.connection.commit();
         to.connection.setAutoCommit(true);
         return size;
+    }
+
+    static void write(Statements to, List<Document> documents) throws SQLException {
+        to.write(
+                DOCUMENTS,
+                documents.stream()
+                        .map(document ->
+                                Change.row(document.key().kind(), document.key().id(), document.json()))
+                        .toList());
     }
 
     private long append(Statements to, long term, byte[] entry) throws SQLException {

@@ -6,6 +6,7 @@ import static dev.croniq.store.sql.Bulk.Column.text;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.Claim;
 import dev.croniq.plugin.model.Execution.Origin;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,14 +76,35 @@ final class ExecutionRows {
     /** What {@link #read} expects a row to begin with. */
     static final String COLUMNS = Bulk.names(INSERT.columns());
 
-    /** What {@link #readQueued} expects. */
-    static final String QUEUED_COLUMNS = "id, " + Bulk.names(FIXED);
+    static final String[] LARGE = {"metadata", "overrides", "error", "dead_reason"};
 
     private static final int MOST_SHARED = 100_000;
+    private static final int LONGEST_SHARED_TEXT = 64;
 
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, Map<String, String>> metadata = new HashMap<>();
     private final Map<String, Overrides> overrides = new HashMap<>();
+
+    RowReader<Execution> whole(Database database) {
+        return new RowReader<>(database, "executions", COLUMNS, this::read).withLarge(LARGE);
+    }
+
+    RowReader<Execution> queued(Database database) {
+        return new RowReader<>(database, "executions", "id, " + Bulk.names(FIXED), this::readQueued).withLarge(LARGE);
+    }
+
+    /** See {@link dev.croniq.plugin.store.History#outlines}. */
+    RowReader<Execution> outlines(Database database) {
+        List<String> columns = INSERT.columns().stream()
+                .map(column -> switch (column.name()) {
+                    case "metadata", "dead_reason" -> "NULL";
+                    case "overrides" -> "CASE WHEN octet_length(overrides) <= 1000 THEN overrides END";
+                    case "error" -> "substr(error, 1, 1000)";
+                    default -> column.name();
+                })
+                .toList();
+        return new RowReader<>(database, "executions", columns, Set.of(), this::read);
+    }
 
     static int code(State state) {
         return STATES.indexOf(state);
@@ -181,10 +204,12 @@ final class ExecutionRows {
                 fireAt,
                 requireNonNullElse(Values.timeOrNull(row, 6), fireAt),
                 row.getInteger(7),
-                metadataJson == null ? Map.of() : shared(metadata, metadataJson, json -> Map.copyOf(Values.map(json))),
+                metadataJson == null
+                        ? Map.of()
+                        : shared(metadata, metadataJson, json -> Execution.compact(Values.map(json))),
                 overridesJson == null
                         ? Overrides.NONE
-                        : shared(overrides, overridesJson, json -> Json.read(json, Overrides.class)),
+                        : shared(overrides, overridesJson, json -> Values.read(json, Overrides.class)),
                 row.getString(10),
                 State.QUEUED,
                 null,
@@ -199,6 +224,8 @@ final class ExecutionRows {
         if (seen.size() > MOST_SHARED) {
             seen.clear();
         }
-        return seen.computeIfAbsent(text, parse);
+        // A long text as the key would double the memory that a backlog takes to load.
+        return seen.computeIfAbsent(
+                text.length() > LONGEST_SHARED_TEXT ? Texts.sha256(text) + '\n' : text, key -> parse.apply(text));
     }
 }

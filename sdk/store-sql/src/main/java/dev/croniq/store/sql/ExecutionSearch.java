@@ -2,12 +2,12 @@ package dev.croniq.store.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.JobSelection;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -30,23 +29,20 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
     /** A condition and the index that serves it. */
     private record Route(String index, Sql condition) {}
 
-    private record Hit<T>(UUID id, T value) {}
-
-    /** @param columns the first must be the id */
-    <T> Future<List<T>> list(String columns, Function<Row, T> mapper) {
+    Future<List<Execution>> list(RowReader<Execution> rows) {
         return jobRoutes()
                 .compose(jobs -> Futures.inTurn(
                         parts(jobs),
-                        routes -> source(routes).compose(source -> {
-                            Sql sql = Sql.of("SELECT " + columns + " FROM " + source)
-                                    .then(where(routes))
-                                    .then("ORDER BY id DESC LIMIT ?", filter.limit());
-                            return database.list(sql, row -> new Hit<>(Values.id(row, 0), mapper.apply(row)));
-                        })))
+                        routes -> source(routes)
+                                .compose(source -> rows.list(
+                                        filter.limit(),
+                                        (columns, limit) -> Sql.of("SELECT " + columns + " FROM " + source)
+                                                .then(where(routes))
+                                                .then("ORDER BY id DESC LIMIT ?", limit)))))
                 // An execution that finishes between two parts is in both, and the later part knows better.
                 .map(parts -> {
-                    NavigableMap<UUID, T> newestFirst = new TreeMap<>(Ids.ORDER.reversed());
-                    parts.forEach(hits -> hits.forEach(hit -> newestFirst.put(hit.id(), hit.value())));
+                    NavigableMap<UUID, Execution> newestFirst = new TreeMap<>(Ids.ORDER.reversed());
+                    parts.forEach(found -> found.forEach(execution -> newestFirst.put(execution.id(), execution)));
                     return newestFirst.values().stream().limit(filter.limit()).toList();
                 });
     }

@@ -72,7 +72,9 @@ final class LogEntries {
 
     static void read(byte[] entry, BiConsumer<Change, @Nullable Object[]> reader) throws IOException {
         try (JsonParser in = JSON.createParser(entry)) {
-            in.nextToken();
+            if (in.nextToken() != JsonToken.START_OBJECT) {
+                throw new IOException("it is no JSON object");
+            }
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 Change change = Change.valueOf(name);
                 List<Bulk.Column> columns = change.logged();

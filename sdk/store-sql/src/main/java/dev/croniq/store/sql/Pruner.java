@@ -75,6 +75,14 @@ final class Pruner {
                     id < ? AND (
                         EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id > revisions.id AND id < ?)
                         OR removed = 1 AND NOT EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id < revisions.id))""", horizon(retention), horizon(retention)), ROWS));
+            // A job with no revision left was removed before the horizon.
+            pass.add(retention -> deleteSome(
+                    "last_results",
+                    "job_key",
+                    Sql.of("""
+                    coalesce(success_at, 0) < ? AND coalesce(failure_at, 0) < ?
+                    AND NOT EXISTS (SELECT 1 FROM revisions WHERE job_key = last_results.job_key)""", Ids.timeOf(horizon(retention)), Ids.timeOf(horizon(retention))),
+                    ROWS));
             pass.add(retention -> deleteSome("audit_events", "id", Sql.of("id < ?", horizon(retention)), ROWS));
             for (long span : List.of(Tallies.QUARTER, Tallies.HOUR, Tallies.DAY)) {
                 pass.add(retention -> deleteSome(

@@ -48,7 +48,7 @@ final class SqlAuditLog implements AuditLog {
 
     @Override
     public Future<List<AuditEvent>> list(Filter filter) {
-        Sql sql = Sql.of("SELECT " + COLUMNS + " FROM audit_events WHERE TRUE")
+        RowReader.Query query = (columns, limit) -> Sql.of("SELECT " + columns + " FROM audit_events WHERE TRUE")
                 .and("actor_type = ?", filter.actorType())
                 .and("actor_id = ?", filter.actorId())
                 .and("action = ?", filter.action())
@@ -56,17 +56,21 @@ final class SqlAuditLog implements AuditLog {
                 .and("target_id = ?", filter.targetId())
                 .and("id >= ?", filter.fromId())
                 .and("id < ?", filter.beforeId())
-                .then("ORDER BY id DESC LIMIT ?", filter.limit());
+                .then("ORDER BY id DESC LIMIT ?", limit);
         return log.applied()
-                .compose(applied -> database.list(
-                        sql,
-                        row -> new AuditEvent(
-                                Values.id(row, 0),
-                                row.getString(1),
-                                row.getString(2),
-                                row.getString(3),
-                                row.getString(4),
-                                row.getString(5),
-                                row.getString(6))));
+                .compose(applied -> new RowReader<>(
+                                database,
+                                "audit_events",
+                                COLUMNS,
+                                row -> new AuditEvent(
+                                        Values.id(row, 0),
+                                        row.getString(1),
+                                        row.getString(2),
+                                        row.getString(3),
+                                        row.getString(4),
+                                        row.getString(5),
+                                        row.getString(6)))
+                        .withLarge("diff")
+                        .list(filter.limit(), query));
     }
 }

@@ -1,6 +1,5 @@
 package dev.croniq.store.sql;
 
-import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -29,29 +28,38 @@ record SqlHistory(Database database) implements History {
 
     @Override
     public Future<Optional<Execution>> execution(UUID id) {
-        return database.find(
-                Sql.of("SELECT " + ExecutionRows.COLUMNS + " FROM executions WHERE id = ?", id),
-                new ExecutionRows()::read);
+        return new ExecutionRows()
+                .whole(database)
+                .find((columns, one) -> Sql.of("SELECT " + columns + " FROM executions WHERE id = ?", id));
     }
 
     @Override
     public Future<List<Execution>> executions(ExecutionFilter filter) {
-        return new ExecutionSearch(database, filter).list(ExecutionRows.COLUMNS, new ExecutionRows()::read);
+        return new ExecutionSearch(database, filter).list(new ExecutionRows().whole(database));
+    }
+
+    @Override
+    public Future<List<Execution>> outlines(ExecutionFilter filter) {
+        return new ExecutionSearch(database, filter).list(new ExecutionRows().outlines(database));
     }
 
     @Override
     public Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit) {
-        String select = "SELECT " + ExecutionRows.COLUMNS + " FROM %s WHERE job_key = ?";
-        Sql onTime = Sql.of(select.formatted(database.executionsVia("executions_by_job")), jobKey)
+        String select = "SELECT %s FROM %s WHERE job_key = ?";
+        RowReader.Query onTime = (columns, most) -> Sql.of(
+                        select.formatted(columns, database.executionsVia("executions_by_job")), jobKey)
                 .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)))
                 .then(
                         "AND scheduled_for IS NULL AND fire_at BETWEEN ? AND ? ORDER BY fire_at, id LIMIT ?",
                         from,
                         to,
-                        limit);
-        Sql late = Sql.of(select.formatted(database.executionsVia("executions_late")), jobKey)
-                .then("AND scheduled_for BETWEEN ? AND ? ORDER BY scheduled_for, id LIMIT ?", from, to, limit);
-        return Futures.inTurn(List.of(onTime, late), sql -> database.list(sql, new ExecutionRows()::read))
+                        most);
+        RowReader.Query late =
+                (columns, most) -> Sql.of(select.formatted(columns, database.executionsVia("executions_late")), jobKey)
+                        .then("AND scheduled_for BETWEEN ? AND ? ORDER BY scheduled_for, id LIMIT ?", from, to, most);
+        return Futures.inTurn(
+                        List.of(onTime, late),
+                        query -> new ExecutionRows().outlines(database).list(limit, query))
                 .map(parts -> parts.stream()
                         .flatMap(List::stream)
                         .sorted(Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER))
@@ -61,46 +69,62 @@ record SqlHistory(Database database) implements History {
 
     @Override
     public Future<Optional<Revision>> revision(String jobKey, Instant before) {
-        return database.find(
-                Sql.of(
-                        "SELECT body FROM revisions WHERE job_key = ? AND id < ? ORDER BY id DESC LIMIT 1",
+        return new RowReader<Revision>(
+                        database, "revisions", "id, body", row -> Values.read(row.getString(1), Revision.class))
+                .find((columns, limit) -> Sql.of(
+                        "SELECT " + columns + " FROM revisions WHERE job_key = ? AND id < ? ORDER BY id DESC LIMIT ?",
                         jobKey,
-                        Ids.firstAt(before)),
-                row -> Json.read(row.getString(0), Revision.class));
+                        Ids.firstAt(before),
+                        limit));
     }
 
     @Override
     public Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit) {
-        Sql sql = Sql.of(
-                        "SELECT id, schedule_id, from_at, to_at, fires, reason, detail FROM skips WHERE job_key = ?",
-                        jobKey)
-                .and("to_at >= ?", since)
-                .and("from_at <= ?", until)
-                .then("ORDER BY from_at DESC, to_at DESC, id DESC LIMIT ?", limit);
-        return database.list(
-                sql,
-                row -> new Skip(
-                        Values.id(row, 0),
-                        jobKey,
-                        row.getString(1),
-                        Values.time(row, 2),
-                        Values.time(row, 3),
-                        row.getLong(4),
-                        Skip.Reason.valueOf(row.getString(5)),
-                        row.getString(6)));
+        return new RowReader<>(
+                        database,
+                        "skips",
+                        "id, schedule_id, from_at, to_at, fires, reason, detail",
+                        row -> new Skip(
+                                Values.id(row, 0),
+                                jobKey,
+                                row.getString(1),
+                                Values.time(row, 2),
+                                Values.time(row, 3),
+                                row.getLong(4),
+                                Skip.Reason.valueOf(row.getString(5)),
+                                row.getString(6)))
+                .list(
+                        limit,
+                        (columns, most) -> Sql.of("SELECT " + columns + " FROM skips WHERE job_key = ?", jobKey)
+                                .and("to_at >= ?", since)
+                                .and("from_at <= ?", until)
+                                .then("ORDER BY from_at DESC, to_at DESC, id DESC LIMIT ?", most));
     }
 
     @Override
     public Future<List<DeadLetter>> deadLetters(Collection<UUID> ids) {
-        return Futures.inTurn(
-                        Sql.chunks(List.copyOf(ids)),
-                        chunk -> letters(Sql.of("WHERE").then(Sql.in("id", chunk))))
-                .map(parts -> parts.stream().flatMap(List::stream).toList());
+        return letters(ids.size(), Sql.of("WHERE").then(ids.isEmpty() ? Sql.of("FALSE") : Sql.in("id", ids)));
+    }
+
+    @Override
+    public Future<List<UUID>> deadLetterIds(JobSelection jobs, int limit) {
+        return inParts(
+                        jobs,
+                        where -> database.list(
+                                Sql.of("SELECT id FROM dead_letters")
+                                        .then(where)
+                                        .then("ORDER BY id DESC LIMIT ?", limit),
+                                row -> Values.id(row, 0)))
+                .map(parts -> parts.stream()
+                        .flatMap(List::stream)
+                        .sorted(Ids.ORDER.reversed())
+                        .limit(limit)
+                        .toList());
     }
 
     @Override
     public Future<List<DeadLetter>> deadLetters(JobSelection jobs, @Nullable UUID beforeId, int limit) {
-        return inParts(jobs, where -> letters(where.and("id < ?", beforeId).then("ORDER BY id DESC LIMIT ?", limit)))
+        return inParts(jobs, where -> letters(limit, where.and("id < ?", beforeId)))
                 .map(parts -> parts.stream()
                         .flatMap(List::stream)
                         .sorted(Comparator.comparing(
@@ -155,12 +179,22 @@ record SqlHistory(Database database) implements History {
         return counts.stream().mapToLong(Number::longValue).sum();
     }
 
-    private Future<List<DeadLetter>> letters(Sql which) {
-        Sql sql = Sql.of("SELECT " + ExecutionRows.COLUMNS
-                        + ", expires_at FROM (SELECT id, expires_at FROM dead_letters")
-                .then(which)
-                .then(") AS letters JOIN executions USING (id) ORDER BY id DESC");
+    private Future<List<DeadLetter>> letters(int limit, Sql where) {
         ExecutionRows rows = new ExecutionRows();
-        return database.list(sql, row -> new DeadLetter(rows.read(row), Values.timeOrNull(row, row.size() - 1)));
+        int expiry = ExecutionRows.INSERT.columns().size();
+        return new RowReader<>(
+                        database,
+                        "executions",
+                        ExecutionRows.COLUMNS + ", expires_at",
+                        row -> new DeadLetter(rows.read(row), Values.timeOrNull(row, expiry)))
+                .withLarge(ExecutionRows.LARGE)
+                .list(
+                        limit,
+                        (columns, most) -> Sql.of(
+                                        "SELECT " + columns + " FROM (SELECT id, expires_at FROM dead_letters")
+                                .then(where)
+                                .then(
+                                        "ORDER BY id DESC LIMIT ?) AS letters JOIN executions USING (id) ORDER BY id DESC",
+                                        most));
     }
 }

@@ -5,13 +5,12 @@ import dev.croniq.plugin.store.Logs;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 final class SqlLogs implements Logs {
-    private static final String SELECT =
-            "SELECT seq, logged_at, level, message, fields FROM logs WHERE execution_id = ?";
 
     private final Database database;
     private final SharedInserts inserts;
@@ -38,22 +37,31 @@ final class SqlLogs implements Logs {
 
     @Override
     public Future<List<LogLine>> read(UUID executionId, long afterSeq, @Nullable String level, int limit) {
-        return database.list(
-                Sql.of(SELECT, executionId)
-                        .and("seq > ?", afterSeq)
-                        .and("level = ?", level)
-                        .then("ORDER BY seq LIMIT ?", limit),
-                SqlLogs::line);
+        return rows(executionId)
+                .list(
+                        limit,
+                        (columns, most) -> select(columns, executionId)
+                                .and("seq > ?", afterSeq)
+                                .and("level = ?", level)
+                                .then("ORDER BY seq LIMIT ?", most));
     }
 
     @Override
     public Future<List<LogLine>> tail(UUID executionId, int limit) {
-        return database.list(
-                Sql.of(
-                        "SELECT * FROM (" + SELECT + " ORDER BY seq DESC LIMIT ?) AS tail ORDER BY seq",
-                        executionId,
-                        limit),
-                SqlLogs::line);
+        return rows(executionId)
+                .list(limit, (columns, most) -> select(columns, executionId).then("ORDER BY seq DESC LIMIT ?", most))
+                .map(lines -> lines.stream()
+                        .sorted(Comparator.comparingLong(LogLine::seq))
+                        .toList());
+    }
+
+    private RowReader<LogLine> rows(UUID executionId) {
+        return new RowReader<>(database, "logs " + executionId, "seq, logged_at, level, message, fields", SqlLogs::line)
+                .withLarge("message", "fields");
+    }
+
+    private static Sql select(String columns, UUID executionId) {
+        return Sql.of("SELECT " + columns + " FROM logs WHERE execution_id = ?", executionId);
     }
 
     private static LogLine line(Row row) {

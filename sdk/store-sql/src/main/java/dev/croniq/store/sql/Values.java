@@ -1,13 +1,14 @@
 package dev.croniq.store.sql;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JavaType;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.store.Document;
 import io.vertx.sqlclient.Row;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** How the model's values are kept in columns. */
 final class Values {
     private static final long FARTHEST_SECOND = Long.MAX_VALUE / 2_000;
-    private static final TypeReference<Map<String, String>> TEXT_MAP = new TypeReference<>() {};
+    private static final JavaType TEXT_MAP = Json.MAPPER.constructType(new TypeReference<Map<String, String>>() {});
 
     private Values() {}
 
@@ -41,11 +42,24 @@ final class Values {
     }
 
     static Map<String, String> map(@Nullable String json) {
-        try {
-            return json == null ? Map.of() : Collections.unmodifiableMap(Json.MAPPER.readValue(json, TEXT_MAP));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
+        return json == null ? Map.of() : Collections.unmodifiableMap(read(json, TEXT_MAP));
+    }
+
+    /** As strictly as a document is read. */
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    static <T> T read(String json, java.lang.reflect.Type type) {
+        return new Document(new Document.Key("", ""), json).as(Json.MAPPER.constructType(type));
+    }
+
+    /** Any cell, for a person to read. */
+    static String text(Row row, int column) {
+        Object value = row.getValue(column);
+        if (value instanceof byte[] bytes) {
+            return bytes.length == 2 * Long.BYTES
+                    ? id(row, column).toString()
+                    : HexFormat.of().formatHex(bytes);
         }
+        return String.valueOf(value);
     }
 
     static UUID id(Row row, int column) {
