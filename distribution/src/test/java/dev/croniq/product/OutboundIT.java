@@ -174,6 +174,8 @@ class OutboundIT extends WithProduct {
         urls.keySet().forEach(name -> outcomes.put(name, null));
         urls.put("secret", "{env.U}");
         outcomes.put("secret", "no /***/***?token=*** for ***");
+        urls.put("underscore", "https://my_app:%d/".formatted(secure));
+        outcomes.put("underscore", "use one with no underscore");
         for (Kind kind : Kind.BAD) {
             int port = peers.site(certificates.of(kind));
             for (String host : List.of("localhost", "behind.test")) {
@@ -195,6 +197,7 @@ class OutboundIT extends WithProduct {
                 .env("https_proxy", "https://me:p%40ss@localhost:" + peers.proxy(certificates.of(GOOD), "me:p@ss"))
                 .env("NO_PROXY", "other.test, my_app")
                 .env("CRONIQ_URL", "http://my_app:" + product.port)
+                .env("CRONIQ_APP_URL", "http://my_app:" + product.port)
                 .env("CRONIQ_ALLOW_INSECURE_HTTP", "1");
         product.server();
         product.runner("--bridge");

@@ -3,16 +3,14 @@ package dev.croniq.cluster;
 import dev.croniq.http.HttpSettings;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.runner.net.Url;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.Comparator;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,22 +47,10 @@ record Advertised(String host, String url, @Nullable String certificate) {
     private static String checked(String given) {
         String problem = "'%s' is no address to advertise; write http://HOST:PORT or https://HOST:PORT, with no path"
                 .formatted(Secrets.maskUrls(given));
-        try {
-            URI url = new URI(given.strip());
-            String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-            if (url.getHost() == null
-                    || !scheme.matches("https?")
-                    || url.getPath().length() > 1) {
-                throw new SetupException(problem);
-            }
-            return "%s://%s:%d"
-                    .formatted(
-                            scheme,
-                            url.getHost(),
-                            url.getPort() > 0 ? url.getPort() : scheme.equals("http") ? 80 : 443);
-        } catch (URISyntaxException e) {
-            throw new SetupException(problem, e);
-        }
+        Url url = Url.web(given.strip())
+                .filter(parsed -> parsed.path().length() <= 1)
+                .orElseThrow(() -> new SetupException(problem));
+        return "%s://%s:%d".formatted(url.scheme(), url.host(), url.webPort());
     }
 
     private static Optional<InetAddress> machine() {

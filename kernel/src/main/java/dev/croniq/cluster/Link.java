@@ -5,6 +5,7 @@ import dev.croniq.http.Connection;
 import dev.croniq.http.HttpApi;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.runner.net.Url;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -26,7 +27,6 @@ import io.vertx.httpproxy.ProxyContext;
 import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyResponse;
 import java.io.IOException;
-import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -43,14 +43,14 @@ final class Link {
     /** For the last answers of a leader that has resigned. */
     private static final long CLOSING_MILLIS = 300;
 
-    private final URI url;
+    private final Url url;
     private final PeerSecrets secrets;
     private final boolean pinned;
     private final HttpClient client;
     private final HttpProxy proxy;
 
     Link(Vertx vertx, Report leader, PeerSecrets secrets) {
-        this.url = URI.create(leader.url());
+        this.url = Url.web(leader.url()).orElseThrow();
         this.secrets = secrets;
         pinned = leader.certificate() != null;
         HttpClientOptions options = new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS);
@@ -60,7 +60,7 @@ final class Link {
                     .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(leader.certificate())))
                     .setForceSni(true)
                     .setVerifyHost(false);
-        } else if (url.getScheme().equals("https")) {
+        } else if (url.isHttps()) {
             options.setSsl(true);
         }
         client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
@@ -111,8 +111,8 @@ final class Link {
     }
 
     private Future<HttpClientRequest> open(RequestOptions options) {
-        options.setServer(SocketAddress.inetSocketAddress(url.getPort(), url.getHost()))
-                .setHost(pinned ? HttpApi.PEER_NAME : url.getHost());
+        options.setServer(SocketAddress.inetSocketAddress(url.webPort(), url.host()))
+                .setHost(pinned ? HttpApi.PEER_NAME : url.host());
         // A client that is closing throws.
         return Future.succeededFuture()
                 .compose(start -> client.request(options))

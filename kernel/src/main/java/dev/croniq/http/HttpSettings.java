@@ -2,6 +2,7 @@ package dev.croniq.http;
 
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.runner.net.Url;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -45,22 +46,15 @@ public record HttpSettings(
         if (appUrl == null) {
             return null;
         }
-        boolean usualPort = appUrl.getPort() == -1
-                || appUrl.getPort() == (appUrl.getScheme().equalsIgnoreCase("https") ? 443 : 80);
-        return (appUrl.getScheme() + "://" + appUrl.getHost() + (usualPort ? "" : ":" + appUrl.getPort()))
-                .toLowerCase(Locale.ROOT);
+        Url url = Url.web(appUrl.toString()).orElseThrow();
+        return url.origin().replaceFirst(url.isHttps() ? ":443$" : ":80$", "").toLowerCase(Locale.ROOT);
     }
 
     private static URI url(String text) {
-        String problem = "CRONIQ_APP_URL must be a URL such as https://croniq.example.com, not '%s'".formatted(text);
-        try {
-            URI url = URI.create(text);
-            if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("(?i)https?")) {
-                throw new SetupException(problem);
-            }
-            return url;
-        } catch (IllegalArgumentException e) {
-            throw new SetupException(problem, e);
+        if (Url.web(text).isEmpty()) {
+            throw new SetupException(
+                    "CRONIQ_APP_URL must be a URL such as https://croniq.example.com, not '%s'".formatted(text));
         }
+        return URI.create(text);
     }
 }

@@ -9,7 +9,9 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.ProxyOptions;
@@ -21,6 +23,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,7 @@ public final class WebCaller {
     private static final int LONGEST_HEADERS = 384 << 10;
 
     private static final int KEPT_BYTES = 4096;
+    private static final Set<HttpMethod> WITH_BODY = Set.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH);
 
     /** @param text the start of the body */
     public record Answer(int status, MultiMap headers, String text) {}
@@ -77,10 +81,20 @@ public final class WebCaller {
         Future.fromCompletionStage(result).onComplete(over -> client.close());
         (proxy == null ? vertx.executeBlocking(() -> resolved(request, url), false) : Future.succeededFuture(request))
                 .compose(client::request)
-                .compose(open ->
-                        (body == null ? open.send() : open.send(body)).compose(response -> read(response, wait)))
+                .compose(open -> send(open, body).compose(response -> read(response, wait)))
                 .onComplete(result::complete, failure -> result.completeExceptionally(explained(failure, url, proxy)));
         return result;
+    }
+
+    private static Future<HttpClientResponse> send(HttpClientRequest request, @Nullable Buffer body) {
+        // The request fails too. Unhandled, the fault would be logged, with unmasked text of the answer.
+        request.connection().exceptionHandler(reported -> {});
+        ProcessingFilter.install(request.connection());
+        if (body != null) {
+            return request.send(body);
+        }
+        // Many servers refuse these methods without a Content-Length.
+        return WITH_BODY.contains(request.getMethod()) ? request.send(Buffer.buffer()) : request.send();
     }
 
     private static Future<Answer> read(HttpClientResponse response, Wait wait) {
@@ -112,6 +126,9 @@ public final class WebCaller {
 
     /** The system knows names that Vert.x's own resolver does not, such as those of a VPN. */
     private static RequestOptions resolved(RequestOptions request, Url url) throws UnknownHostException {
+        if (url.host().startsWith("[")) {
+            return request;
+        }
         return request.setServer(SocketAddress.inetSocketAddress(
                 new InetSocketAddress(InetAddress.getByName(url.host()), url.webPort())));
     }
@@ -131,10 +148,13 @@ public final class WebCaller {
     }
 
     private IOException explained(Throwable failure, Url url, @Nullable Url proxy) {
-        String reason = trust.explain(failure)
-                .orElseGet(() -> failure instanceof UnknownHostException
-                        ? "unknown host"
-                        : requireNonNullElse(failure.getMessage(), failure.toString()));
+        String reason = trust.explain(failure).orElse(requireNonNullElse(failure.getMessage(), failure.toString()));
+        if (failure instanceof UnknownHostException) {
+            reason = "unknown host";
+        } else if (proxy != null) {
+            // Netty puts both addresses before the proxy's answer.
+            reason = reason.replaceFirst(".*, status: ", "the proxy answered ");
+        }
         String way = proxy == null ? "" : " through the proxy " + proxy.origin();
         return new IOException("no answer from %s%s: %s".formatted(url.host(), way, reason), failure);
     }

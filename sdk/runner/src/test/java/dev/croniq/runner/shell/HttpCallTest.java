@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -77,6 +81,32 @@ class HttpCallTest extends ShellFixture {
 
         assertThat(server.result(call("/200", Map.of(), Duration.ZERO)).error())
                 .startsWith("no answer from 127.0.0.1: ");
+    }
+
+    @Test
+    void aPostWithNoBodyHasALengthAndAnInterimAnswerIsPassedOver() throws IOException {
+        try (var listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            listener.setSoTimeout(60_000);
+            String id = call(
+                    "", Map.of("url", "http://127.0.0.1:" + listener.getLocalPort(), "method", "POST"), Duration.ZERO);
+            try (Socket socket = listener.accept()) {
+                var request =
+                        new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
+                assertThat(request.lines().takeWhile(line -> !line.isEmpty())).contains("content-length: 0");
+                socket.getOutputStream()
+                        .write("HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 204 Done\r\n\r\n"
+                                .getBytes(StandardCharsets.UTF_8));
+                assertThat(output(id)).containsExactly("HTTP 204");
+            }
+        }
+    }
+
+    @Test
+    void anIpv6AddressIsAHost() {
+        // This spelling of 127.0.0.1 works on a machine with no IPv6 too.
+        String url = "http://[::ffff:7f00:1]:%d/200".formatted(site.getAddress().getPort());
+
+        assertThat(output(call("", Map.of("url", url), Duration.ZERO))).contains("HTTP 200");
     }
 
     @Test
