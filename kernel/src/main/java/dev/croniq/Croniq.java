@@ -11,6 +11,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.store.StoreProvider;
+import dev.croniq.plugin.store.StoreRequest.Purpose;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.transport.Registration;
@@ -302,6 +303,8 @@ public final class Croniq implements AutoCloseable {
          * @throws dev.croniq.plugin.SetupException if the operator has to mend something first
          */
         public Croniq start() {
+            options.purpose = Purpose.SERVE;
+            options.storeMustExist = false;
             OwnJobs.Prepared prepared = new OwnJobs.Prepared(this);
             return Blocking.get(() -> new Croniq(options, prepared));
         }
@@ -318,13 +321,23 @@ public final class Croniq implements AutoCloseable {
 
         /** Opens the store that {@link #start} would use, and starts nothing. */
         public OpenStore openStore() {
-            return new OpenStore(new Installation(options));
+            return open(Purpose.CHANGE, false);
         }
 
         /** @throws dev.croniq.plugin.OperationException where {@link #openStore} would create an empty store */
         public OpenStore openExistingStore() {
-            options.storeMustExist = true;
-            return openStore();
+            return open(Purpose.CHANGE, true);
+        }
+
+        /** As {@link #openExistingStore}, but an older schema is read as it is. */
+        public OpenStore readStore() {
+            return open(Purpose.READ, true);
+        }
+
+        private OpenStore open(Purpose purpose, boolean mustExist) {
+            options.purpose = purpose;
+            options.storeMustExist = mustExist;
+            return new OpenStore(new Installation(options));
         }
     }
 }

@@ -57,7 +57,8 @@ final class Installation {
         if (options.storeMustExist) {
             Stores.provider(plugins, database).requireExisting(database, dataFolder());
         }
-        return Stores.open(plugins, vertx, new StoreRequest(database, dataFolder(), options.environment));
+        return Stores.open(
+                plugins, vertx, new StoreRequest(database, dataFolder(), options.environment, options.purpose));
     }
 
     StoreProvider.Restored restore(Path backup) {

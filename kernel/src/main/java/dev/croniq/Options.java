@@ -1,6 +1,7 @@
 package dev.croniq;
 
 import dev.croniq.http.HttpSettings;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.runtime.Configuration;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ final class Options {
     boolean watch;
     boolean maintenance;
     boolean storeMustExist;
+    StoreRequest.Purpose purpose = StoreRequest.Purpose.SERVE;
 
     @Nullable
     Vertx vertx;

@@ -40,6 +40,34 @@ class StoredDataIT extends WithProduct {
         assertNothingIsLost(load(name));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"schema-1/sqlite", "schema-2/sqlite", "schema-2/postgres"})
+    void commandsThatReadWorkAndMigrateNothing(String name) throws IOException, SQLException {
+        String database = load(name);
+        product.env("CRONIQ_API_KEY", null).env("CRONIQ_DB", database);
+        if (name.endsWith("sqlite")) {
+            product.run("backup", "backup.db").ok();
+            assertThat(versionOf("sqlite:" + folder.resolve("backup.db"))).isEqualTo(versionOf(database));
+        }
+        assertThat(product.run("doctor").ok()).doesNotContain("no store", "Nobody can sign in");
+        assertThat(product.run("dead-letters", "--db", database).ok()).contains("billing:yearly");
+        product.run("copy-store", "--to", "sqlite:copy.db").ok();
+
+        assertThat(name).startsWith("schema-" + versionOf(database));
+        assertNothingIsLost("sqlite:copy.db");
+    }
+
+    private static String versionOf(String database) throws SQLException {
+        String sql = "SELECT max(version) FROM migrations";
+        if (database.startsWith("postgres")) {
+            return POSTGRES.sql(database, sql);
+        }
+        try (Connection connection = DriverManager.getConnection("jdbc:" + database);
+                Statement statement = connection.createStatement()) {
+            return statement.executeQuery(sql).getString(1);
+        }
+    }
+
     /** Answers the setting for a new database that holds the set. */
     private String load(String name) throws IOException, SQLException {
         set = DATA.resolve(name);

@@ -49,6 +49,7 @@ final class Election extends VerticleBase implements Leadership {
 
     private volatile long claim;
     private @Nullable Report reported;
+    private @Nullable String lastFault;
     private long reportedAt;
     private long nextRound = -1;
     private boolean wished;
@@ -151,7 +152,8 @@ final class Election extends VerticleBase implements Leadership {
                 })
                 .otherwise(fault -> {
                     reported = null;
-                    cutOff("the store is not available: " + fault.getMessage());
+                    lastFault = "the store is not available: " + fault.getMessage();
+                    cutOff(lastFault);
                     return false;
                 })
                 .onSuccess(atOnce -> {
@@ -175,6 +177,7 @@ final class Election extends VerticleBase implements Leadership {
 
     /** Answers whether the next round should follow at once. */
     private boolean judge(Roll roll) {
+        lastFault = null;
         checkLease();
         if (stopped) {
             return false;
@@ -267,7 +270,10 @@ final class Election extends VerticleBase implements Leadership {
 
     private void checkLease() {
         if (!isFresh()) {
-            cutOff("the store has not been reached for %d seconds".formatted(Lease.STEP_DOWN.toSeconds()));
+            cutOff(
+                    lastFault != null
+                            ? lastFault
+                            : "the store has not been reached for %d seconds".formatted(Lease.STEP_DOWN.toSeconds()));
         }
     }
 

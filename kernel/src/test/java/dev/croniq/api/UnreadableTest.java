@@ -26,11 +26,11 @@ class UnreadableTest extends ServerFixture {
         job("a:broken");
         job("a:sound");
         String waiting = trigger("a:broken");
-        String body = query("SELECT body FROM documents WHERE kind = 'job' AND id = 'a:broken'")
+        String body = query("SELECT body FROM documents WHERE kind = 'job' AND document_id = 'a:broken'")
                 .get(0);
 
         restartAfter(
-                "UPDATE documents SET body = '{\"value\": {\"key\": \"a:broken\"}}' WHERE kind = 'job' AND id = 'a:broken'");
+                "UPDATE documents SET body = '{\"value\": {\"key\": \"a:broken\"}}' WHERE kind = 'job' AND document_id = 'a:broken'");
 
         assertThat(admin.column("/v1/jobs", "job_key")).containsExactly("a:sound", "file:report");
         finish(running("a:sound"), "success", 1);
@@ -38,7 +38,7 @@ class UnreadableTest extends ServerFixture {
         assertHas(admin.get("/v1/dashboard/overview"), "{'unreadable': 1}");
 
         restartAfter(
-                "UPDATE documents SET body = '%s' WHERE kind = 'job' AND id = 'a:broken'".formatted(body),
+                "UPDATE documents SET body = '%s' WHERE kind = 'job' AND document_id = 'a:broken'".formatted(body),
                 "DELETE FROM documents WHERE kind = 'unreadable'");
 
         assertThat(poll(admin, "r2", "").get(0).get("execution_id").asText()).isEqualTo(waiting);
@@ -72,7 +72,7 @@ class UnreadableTest extends ServerFixture {
         assertThat(admin.get("/v1/users")).isEmpty();
         assertThat(admin.get("/v1/api-keys")).hasSize(1);
         assertThat(finding()).contains("more");
-        assertThat(query("SELECT body FROM documents WHERE kind = 'job' AND id = 'x'"))
+        assertThat(query("SELECT body FROM documents WHERE kind = 'job' AND document_id = 'x'"))
                 .containsExactly(body);
     }
 

@@ -25,7 +25,7 @@ public final class BackupCommand extends SessionCommand {
 
     @Override
     public Integer call() {
-        try (OpenStore open = store.openExisting(session, err())) {
+        try (OpenStore open = store.read(session, err())) {
             open.store().backup(target).await();
         }
         out().println("Wrote " + target);

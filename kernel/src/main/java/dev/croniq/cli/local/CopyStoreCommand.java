@@ -49,8 +49,8 @@ public final class CopyStoreCommand extends SessionCommand {
         if (Objects.equals(from, to)) {
             throw mistake("Name two different databases, with --from, --to or both");
         }
-        try (OpenStore source = open(from);
-                OpenStore target = open(to)) {
+        try (OpenStore source = builder(from).readStore();
+                OpenStore target = builder(to).openStore()) {
             Map<String, Long> counts = StoreCopy.copy(source.store(), target.store(), this::show);
             counts.forEach((table, rows) -> out().printf(Locale.ROOT, "%,12d  %s%n", rows, table));
             out().println("Copied, and the counts agree. Start the server with the new database in --db or CRONIQ_DB.");
@@ -58,9 +58,9 @@ public final class CopyStoreCommand extends SessionCommand {
         return ExitCode.OK;
     }
 
-    private OpenStore open(@Nullable String database) {
+    private Croniq.Builder builder(@Nullable String database) {
         Croniq.Builder builder = store.builder(session);
-        return (database == null ? builder : builder.database(database)).openStore();
+        return database == null ? builder : builder.database(database);
     }
 
     private void show(String table, long rows, long total) {

@@ -54,7 +54,7 @@ public abstract class DoctorCommand extends ReportingCommand {
                                 "The Croniqfile may not say what was meant",
                                 warning.summary(),
                                 "Run croniq validate for the details."))));
-        try (OpenStore open = builder.openExistingStore()) {
+        try (OpenStore open = builder.readStore()) {
             if (!Access.local(open.vertx(), open.store()).hasUsers().await()) {
                 findings.add(new Finding(
                         "no_admin",

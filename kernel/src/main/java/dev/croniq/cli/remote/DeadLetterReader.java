@@ -69,7 +69,7 @@ abstract class DeadLetterReader extends ReportingCommand {
     }
 
     private JsonNode stored(Function<History, Future<List<DeadLetter>>> read) {
-        try (OpenStore open = store.openExisting(session, err())) {
+        try (OpenStore open = store.read(session, err())) {
             Secrets secrets = open.configuration().current().secrets();
             return Json.MAPPER.valueToTree(read.apply(open.store().history()).await().stream()
                     .map(letter -> ExecutionViews.of(letter, secrets))

@@ -70,6 +70,10 @@ public final class StoreOptions {
         return open(session, err, Croniq.Builder::openExistingStore);
     }
 
+    public OpenStore read(Session session, PrintWriter err) {
+        return open(session, err, Croniq.Builder::readStore);
+    }
+
     /** A Croniqfile that only happens to lie here, and needs the server's variables, does not bar a store that is named. */
     public <T> T open(Session session, PrintWriter err, Function<Croniq.Builder, T> open) {
         try {

@@ -1,6 +1,7 @@
 package dev.croniq.store.postgres;
 
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.store.sql.Backend;
 import dev.croniq.store.sql.Dialect;
 import dev.croniq.store.sql.Sharing;
@@ -61,12 +62,17 @@ final class PostgresBackend implements Backend {
         this.connector = connector;
     }
 
-    /** Checks the connection, and creates the schema if the URL names one that is missing. */
+    /** Checks the connection, and creates the schema if the URL names one that is missing, unless it is only read. */
     static PostgresBackend connect(String database, Map<String, String> environment) {
-        PostgresUrl url = PostgresUrl.parse(database, environment);
+        return connect(new StoreRequest(database, Path.of(""), environment));
+    }
+
+    static PostgresBackend connect(StoreRequest request) {
+        Map<String, String> environment = request.environment();
+        PostgresUrl url = PostgresUrl.parse(request.database(), environment);
         PostgresBackend backend = new PostgresBackend(url, new Connector(url, new PostgresTls(url, environment)));
         try (Connection connection = backend.connectReader()) {
-            backend.prepare(connection);
+            backend.prepare(connection, request.purpose());
             return backend;
         } catch (SQLException | RuntimeException e) {
             backend.close();
@@ -152,7 +158,7 @@ final class PostgresBackend implements Backend {
         connector.close();
     }
 
-    private void prepare(Connection connection) throws SQLException {
+    private void prepare(Connection connection, StoreRequest.Purpose purpose) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
             encoding.next();
@@ -164,7 +170,9 @@ final class PostgresBackend implements Backend {
         }
         if (url.schema() != null) {
             String schema = Schemas.choose(connection, url.schema(), url.user());
-            Schemas.createIfMissing(connection, schema);
+            if (purpose != StoreRequest.Purpose.READ) {
+                Schemas.createIfMissing(connection, schema);
+            }
             searchPath = Map.of("search_path", Schemas.quoted(schema));
         }
     }

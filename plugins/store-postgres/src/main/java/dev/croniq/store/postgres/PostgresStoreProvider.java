@@ -25,7 +25,7 @@ public final class PostgresStoreProvider implements StoreProvider {
 
     @Override
     public Future<Store> open(Vertx vertx, StoreRequest request) {
-        return vertx.executeBlocking(() -> PostgresBackend.connect(request.database(), request.environment()), false)
-                .compose(backend -> SqlStore.open(vertx, backend));
+        return vertx.executeBlocking(() -> PostgresBackend.connect(request), false)
+                .compose(backend -> SqlStore.open(vertx, backend, request.purpose()));
     }
 }

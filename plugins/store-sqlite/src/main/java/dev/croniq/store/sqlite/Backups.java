@@ -75,7 +75,7 @@ final class Backups {
                 .getDatabase()
                 .backup("main", target.toAbsolutePath().toString(), null, 100, SqliteBackend.BUSY_MILLIS / 100, -1);
         if (result != SQLiteErrorCode.SQLITE_OK.code) {
-            throw new SQLException(SQLiteErrorCode.getErrorCode(result).message);
+            throw new SQLException(SQLiteErrorCode.getErrorCode(result).message + "; is the disk full?");
         }
         // The driver does not report every failure to write, but SQLite rolls such a copy back to nothing.
         if (Files.size(target) == 0) {

@@ -3,6 +3,7 @@ package dev.croniq.store.sqlite;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.store.sql.Backend;
 import dev.croniq.store.sql.Dialect;
+import dev.croniq.store.sql.Schema;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -15,12 +16,16 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A SQLite database, in a file or in memory. */
 final class SqliteBackend implements Backend {
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteBackend.class);
+
     static final int BUSY_MILLIS = 10_000;
     private static final String SETTINGS = "synchronous=FULL&jdbc.get_generated_keys=false&busy_timeout=" + BUSY_MILLIS;
 
@@ -111,6 +116,27 @@ final class SqliteBackend implements Backend {
     @Override
     public void releaseScheduler() throws IOException {
         if (lock != null) {
+            lock.release();
+        }
+    }
+
+    @Override
+    public boolean beforeMigration(Schema from) throws IOException, SQLException {
+        if (lock == null) {
+            return true;
+        }
+        if (!lock.tryAcquire()) {
+            return false;
+        }
+        try (Connection connection = connect()) {
+            Path copy = Backups.beforeMigration(connection, Path.of(name), from);
+            LOG.warn(
+                    "Migrating the store from schema {} to {}. A copy of it as it was is in {}; delete that once you will not go back",
+                    from.version(),
+                    Schema.LATEST.version(),
+                    copy);
+            return true;
+        } finally {
             lock.release();
         }
     }

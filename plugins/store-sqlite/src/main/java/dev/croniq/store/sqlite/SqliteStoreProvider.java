@@ -11,6 +11,7 @@ import io.vertx.core.Vertx;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.pf4j.Extension;
 
@@ -28,12 +29,17 @@ public final class SqliteStoreProvider implements StoreProvider {
 
     @Override
     public Future<Store> open(Vertx vertx, String database, Path dataDirectory) {
+        return open(vertx, new StoreRequest(database, dataDirectory, Map.of()));
+    }
+
+    @Override
+    public Future<Store> open(Vertx vertx, StoreRequest request) {
         return vertx.executeBlocking(
-                        () -> file(database, dataDirectory)
+                        () -> file(request.database(), request.dataDirectory())
                                 .map(SqliteBackend::inFile)
                                 .orElseGet(SqliteBackend::inMemory),
                         false)
-                .compose(backend -> SqlStore.open(vertx, backend));
+                .compose(backend -> SqlStore.open(vertx, backend, request.purpose()));
     }
 
     @Override

@@ -10,7 +10,21 @@ import java.util.Map;
  * @param database the {@code db} setting
  * @param environment the variables that Croniq was given, which an embedder may have chosen
  */
-public record StoreRequest(String database, Path dataDirectory, Map<String, String> environment) {
+public record StoreRequest(String database, Path dataDirectory, Map<String, String> environment, Purpose purpose) {
+    /** What may become of a store that is missing, or has an older schema. */
+    public enum Purpose {
+        /** It is created or migrated, and older nodes are shut out. */
+        SERVE,
+        /** The same, but it is refused if an older server is running on it. */
+        CHANGE,
+        /** It stays as it is. A missing one is an {@link dev.croniq.plugin.OperationException} with the status 404. */
+        READ
+    }
+
+    public StoreRequest(String database, Path dataDirectory, Map<String, String> environment) {
+        this(database, dataDirectory, environment, Purpose.SERVE);
+    }
+
     @Override
     public String toString() {
         return Secrets.maskUrls(database);

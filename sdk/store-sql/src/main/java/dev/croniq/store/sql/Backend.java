@@ -51,6 +51,15 @@ public interface Backend {
     /** Lets each statement on the connection take as long as it needs. The connection is closed afterwards. */
     default void prepareMigration(Connection connection) throws SQLException {}
 
+    /**
+     * Called before an existing store is migrated, while nobody else can write: the time to keep a copy.
+     *
+     * @return false if an older server is using it that cannot be taken over from
+     */
+    default boolean beforeMigration(Schema from) throws IOException, SQLException {
+        return true;
+    }
+
     void backup(Path target) throws IOException, SQLException;
 
     /** Called once the store has closed its connections. */

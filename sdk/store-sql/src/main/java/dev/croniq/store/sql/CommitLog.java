@@ -38,9 +38,9 @@ final class CommitLog {
     /** A round begins once this much is waiting, and holds no more than this in memory at once. */
     private static final long MOST_BYTES = 8 << 20;
 
-    private static final Sql ANY = Sql.of("SELECT seq FROM commit_log ORDER BY seq LIMIT 1");
-    private static final String SIZES = "SELECT seq, length(body) FROM commit_log ORDER BY seq";
-    private static final String TAKE = "DELETE FROM commit_log WHERE seq <= ? RETURNING seq, body";
+    private static final Sql ANY = Sql.of("SELECT entry_seq FROM commit_log ORDER BY entry_seq LIMIT 1");
+    private static final String SIZES = "SELECT entry_seq, length(body) FROM commit_log ORDER BY entry_seq";
+    private static final String TAKE = "DELETE FROM commit_log WHERE entry_seq <= ? RETURNING entry_seq, body";
 
     private final Database database;
     private final WorkerExecutor thread;
@@ -62,6 +62,9 @@ final class CommitLog {
 
     /** Completes once the tables hold every commit that was made before this call. */
     Future<Void> applied() {
+        if (!database.schema().hasCommitLog()) {
+            return Future.succeededFuture();
+        }
         return database.list(ANY, row -> true)
                 .compose(
                         any -> any.isEmpty() ? Future.succeededFuture() : Futures.forCaller(database.vertx(), apply()));
@@ -159,6 +162,7 @@ final class CommitLog {
     /** One transaction, so that the tables never hold a part of a commit. */
     private boolean applyAll(Statements to) throws SQLException, IOException {
         to.prepare(database.dialect().begin()).execute();
+        to.checkSchema(database.schema());
         for (long last : sliceEnds(to)) {
             NetChanges changes = take(to, last);
             changes.write(to);

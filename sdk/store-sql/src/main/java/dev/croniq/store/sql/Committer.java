@@ -14,8 +14,8 @@ import java.util.List;
 /** Stores batches: documents in their table, since they are read all the time, and the rest in the {@link CommitLog}. */
 final class Committer {
     private static final Bulk DOCUMENTS =
-            Bulk.upsert("documents", List.of(text("kind"), text("id")), List.of(text("body")));
-    private static final Bulk REMOVED_DOCUMENTS = Bulk.delete("documents", text("kind"), text("id"));
+            Bulk.upsert("documents", List.of(text("kind"), text("document_id")), List.of(text("body")));
+    private static final Bulk REMOVED_DOCUMENTS = Bulk.delete("documents", text("kind"), text("document_id"));
 
     private final Writer writer;
     private final CommitLog log;

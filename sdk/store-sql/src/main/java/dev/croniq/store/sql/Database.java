@@ -34,6 +34,7 @@ final class Database {
     private final Pool readers;
     private final Writer commits;
     private final Writer others;
+    private volatile Schema schema = Schema.LATEST;
 
     Database(Vertx vertx, Backend backend) {
         this.vertx = vertx;
@@ -58,6 +59,25 @@ final class Database {
         return dialect;
     }
 
+    /** The one that the store was opened on, which is an older one only for a command that reads. */
+    Schema schema() {
+        return schema;
+    }
+
+    void opened(Schema found) {
+        schema = found;
+    }
+
+    /** Comes first in every transaction that writes. A migration then waits for its end. */
+    Future<Void> checkSchema(Session session) {
+        return session.list(Sql.of(Schema.VERSION), row -> row.getInteger(0))
+                .map(found -> {
+                    schema.require(found.get(0));
+                    return found;
+                })
+                .mapEmpty();
+    }
+
     Writer commits() {
         return commits;
     }
@@ -67,7 +87,7 @@ final class Database {
     }
 
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
-        return list(sql, mapper, RETRIES);
+        return list(new Sql(schema.adapt(sql.text()), sql.arguments()), mapper, RETRIES);
     }
 
     <T> Future<Optional<T>> find(Sql sql, Function<Row, T> mapper) {
@@ -79,7 +99,7 @@ final class Database {
     }
 
     <T> Future<T> transaction(Function<Session, Future<T>> work) {
-        return others.transaction(work);
+        return others.transaction(session -> checkSchema(session).compose(same -> work.apply(session)));
     }
 
     /** For work that must not queue behind slow reads or password hashes. */

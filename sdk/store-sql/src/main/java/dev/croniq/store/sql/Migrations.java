@@ -1,63 +1,107 @@
 package dev.croniq.store.sql;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.StoreRequest.Purpose;
 import io.vertx.core.Future;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
-/** Brings the schema up to date from the resources {@code 1.sql}, {@code 2.sql} and so on, in one transaction. */
-final class Migrations {
-    private static final int LATEST = 2;
-    private static final Sql VERSION = Sql.of("SELECT coalesce(max(version), 0) FROM migrations");
+/** Finds out which {@link Schema} a database has and, unless it is only to be read, updates it in one transaction. */
+record Migrations(Database database, Backend backend, Purpose purpose) {
+    private static final Sql VERSION = Sql.of(Schema.VERSION);
 
-    private Migrations() {}
+    /** Longer than a node's lease. */
+    private static final int LIVE_NODE_MILLIS = 10_000;
 
     /** Looks first, so that a command beside a busy server need not wait for the lock. A new database has no table yet. */
-    static Future<Void> apply(Database database) {
-        return database.count(VERSION)
-                .transform(version -> version.succeeded() && version.result() == LATEST
-                        ? Future.succeededFuture()
-                        : applyUnderLock(database));
-    }
-
-    /** In the order of their creation. */
-    static List<String> tables() {
-        Pattern create = Pattern.compile("^CREATE TABLE (\\w+)", Pattern.MULTILINE);
-        return IntStream.rangeClosed(1, LATEST)
-                .mapToObj(Migrations::read)
-                .flatMap(script -> create.matcher(script).results())
-                .map(found -> found.group(1))
-                .toList();
-    }
-
-    private static Future<Void> applyUnderLock(Database database) {
-        Dialect dialect = database.dialect();
-        return database.transaction(session -> Futures.inTurn(
-                        dialect.schemaLock().stream().toList(), session::run)
-                .compose(locked -> session.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"))
-                .compose(created -> session.list(VERSION, row -> row.getInteger(0)))
-                .compose(version -> Futures.inTurn(statementsAfter(version.get(0), dialect), session::run))
-                .mapEmpty());
-    }
-
-    private static List<String> statementsAfter(int current, Dialect dialect) {
-        if (current > LATEST) {
-            throw new SetupException(
-                    "the database has schema version %d, but this Croniq knows only version %d; upgrade Croniq, or restore a backup"
-                            .formatted(current, LATEST));
+    Future<Schema> open() {
+        Future<Long> version = database.count(VERSION);
+        if (purpose == Purpose.READ) {
+            return version.recover(fault -> isMissingTable(fault) ? Future.succeededFuture(0L) : version)
+                    .map(found -> existing(found.intValue()));
         }
+        return version.transform(found -> found.succeeded() && found.result() == Schema.LATEST.version()
+                        ? Future.<Void>succeededFuture()
+                        : applyUnderLock())
+                .map(Schema.LATEST);
+    }
+
+    private static Schema existing(int version) {
+        if (version == 0) {
+            throw new OperationException(404, "not_found", "the database holds no Croniq store");
+        }
+        return Schema.known(version);
+    }
+
+    /** SQLite gives no state. */
+    private static boolean isMissingTable(Throwable fault) {
+        return fault instanceof SQLException e
+                && (String.valueOf(e.getSQLState()).matches("42P01|42S02")
+                        || String.valueOf(e.getMessage()).contains("no such table"));
+    }
+
+    private Future<Void> applyUnderLock() {
+        return database.others()
+                .migration(session -> Futures.inTurn(
+                                database.dialect().schemaLock().stream().toList(), session::run)
+                        .compose(locked ->
+                                session.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"))
+                        .compose(created -> session.list(VERSION, row -> Schema.known(row.getInteger(0))))
+                        .compose(found -> migrate(session, found.get(0))));
+    }
+
+    private Future<Void> migrate(Session session, Schema from) {
+        if (from.isLatest()) {
+            return Future.succeededFuture();
+        }
+        Future<?> prepared = from.version() == 0
+                ? Future.succeededFuture()
+                : refuseUnderLiveNodes(session, from).compose(alone -> prepare(from));
+        return prepared.compose(ready -> Futures.inTurn(statementsAfter(from), session::run))
+                .mapEmpty();
+    }
+
+    /** A server takes over from the older nodes that it shuts out. A command would leave nobody to fire. */
+    private Future<?> refuseUnderLiveNodes(Session session, Schema from) {
+        if (purpose == Purpose.SERVE || backend.sharing().isEmpty()) {
+            return Future.succeededFuture();
+        }
+        Sql live = Sql.of("SELECT id FROM nodes WHERE seen_at > %s - %d"
+                .formatted(backend.sharing().get().now(), LIVE_NODE_MILLIS));
+        return session.list(live, row -> true)
+                .compose(nodes -> nodes.isEmpty() ? Future.succeededFuture() : Future.failedFuture(inUse(from)));
+    }
+
+    private Future<?> prepare(Schema from) {
+        return database.vertx()
+                .executeBlocking(
+                        () -> {
+                            if (!backend.beforeMigration(from)) {
+                                throw inUse(from);
+                            }
+                            return from;
+                        },
+                        false);
+    }
+
+    private static SetupException inUse(Schema from) {
+        return new SetupException(
+                ("an older Croniq is running on this store, so its schema stays at version %d and nothing was changed;"
+                                + " stop that server first, or use the command of its version")
+                        .formatted(from.version()));
+    }
+
+    private List<String> statementsAfter(Schema from) {
         List<String> statements = new ArrayList<>();
-        for (int version = current + 1; version <= LATEST; version++) {
-            String script = read(version).replaceAll("--.*", "");
-            for (var word : dialect.schemaWords().entrySet()) {
+        // Every write reads this table first. Renaming is the portable way to wait for those, and to hold up the rest.
+        statements.add("ALTER TABLE migrations RENAME TO migrations_locked");
+        statements.add("ALTER TABLE migrations_locked RENAME TO migrations");
+        for (int version = from.version() + 1; version <= Schema.LATEST.version(); version++) {
+            String script = Schema.script(version);
+            for (var word : database.dialect().schemaWords().entrySet()) {
                 script = script.replace("{" + word.getKey() + "}", word.getValue());
             }
             Pattern.compile(";\\s*\\n")
@@ -67,14 +111,10 @@ final class Migrations {
                     .forEach(statements::add);
             statements.add("INSERT INTO migrations (version) VALUES (" + version + ")");
         }
-        return statements;
-    }
-
-    private static String read(int version) {
-        try (InputStream script = requireNonNull(Migrations.class.getResourceAsStream(version + ".sql"))) {
-            return new String(script.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (from.version() > 0) {
+            // A commit checks only its term, so the older leader's has to end here.
+            statements.add("UPDATE leader SET term = term + 1, node_id = NULL");
         }
+        return statements;
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * reads works on an older one as it is, which holds as long as migrations only add, and rename to a word of their own.
  */
 public record Schema(int version) {
-    public static final Schema LATEST = new Schema(2);
+    public static final Schema LATEST = new Schema(3);
 
     /** Answers 0 before the first migration. */
     public static final String VERSION = "SELECT coalesce(max(version), 0) FROM migrations";

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlAuditLog implements AuditLog {
-    private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff";
+    private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff_json";
 
     static final Bulk INSERT = Bulk.upsert(
             "audit_events",
@@ -70,7 +70,7 @@ final class SqlAuditLog implements AuditLog {
                                         row.getString(4),
                                         row.getString(5),
                                         row.getString(6)))
-                        .withLarge("diff")
+                        .withLarge("diff_json")
                         .list(filter.limit(), query));
     }
 }

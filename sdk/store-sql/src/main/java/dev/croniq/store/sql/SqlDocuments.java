@@ -10,21 +10,21 @@ record SqlDocuments(Database database) implements Documents {
     @Override
     public Future<Optional<Document>> find(Document.Key key) {
         return database.find(
-                Sql.of("SELECT body FROM documents WHERE kind = ? AND id = ?", key.kind(), key.id()),
+                Sql.of("SELECT body FROM documents WHERE kind = ? AND document_id = ?", key.kind(), key.id()),
                 row -> new Document(key, row.getString(0)));
     }
 
     @Override
     public Future<List<Document>> list(String kind) {
         return database.list(
-                Sql.of("SELECT id, body FROM documents WHERE kind = ? ORDER BY id", kind),
+                Sql.of("SELECT document_id, body FROM documents WHERE kind = ? ORDER BY document_id", kind),
                 row -> new Document(new Document.Key(kind, row.getString(0)), row.getString(1)));
     }
 
     @Override
     public Future<Boolean> insert(Document document) {
         return changes(Sql.of(
-                "INSERT INTO documents (kind, id, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO documents (kind, document_id, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                 document.key().kind(),
                 document.key().id(),
                 document.json()));
@@ -38,7 +38,7 @@ record SqlDocuments(Database database) implements Documents {
                     new IllegalArgumentException("%s cannot replace %s".formatted(replacement.key(), key)));
         }
         return changes(Sql.of(
-                "UPDATE documents SET body = ? WHERE kind = ? AND id = ? AND body = ?",
+                "UPDATE documents SET body = ? WHERE kind = ? AND document_id = ? AND body = ?",
                 replacement.json(),
                 key.kind(),
                 key.id(),
@@ -47,7 +47,7 @@ record SqlDocuments(Database database) implements Documents {
 
     @Override
     public Future<Boolean> delete(Document.Key key) {
-        return changes(Sql.of("DELETE FROM documents WHERE kind = ? AND id = ?", key.kind(), key.id()));
+        return changes(Sql.of("DELETE FROM documents WHERE kind = ? AND document_id = ?", key.kind(), key.id()));
     }
 
     private Future<Boolean> changes(Sql sql) {

@@ -18,7 +18,7 @@ final class SqlLogs implements Logs {
     SqlLogs(Database database) {
         this.database = database;
         inserts = new SharedInserts(database, """
-                INSERT INTO logs (execution_id, seq, logged_at, level, message, fields)
+                INSERT INTO logs (execution_id, seq, written_at, level, message, fields)
                 VALUES (?, 1 + coalesce((SELECT seq FROM logs WHERE execution_id = ? ORDER BY seq DESC LIMIT 1), 0), ?, ?, ?, ?)""");
     }
 
@@ -56,7 +56,8 @@ final class SqlLogs implements Logs {
     }
 
     private RowReader<LogLine> rows(UUID executionId) {
-        return new RowReader<>(database, "logs " + executionId, "seq, logged_at, level, message, fields", SqlLogs::line)
+        return new RowReader<>(
+                        database, "logs " + executionId, "seq, written_at, level, message, fields", SqlLogs::line)
                 .withLarge("message", "fields");
     }
 

@@ -43,15 +43,27 @@ final class SqlMembership implements Membership {
 
     @Override
     public Future<Void> report(String nodeId, String details) {
-        String sql = "INSERT INTO nodes (id, details, seen_at, session) VALUES (?, ?, " + sharing.now() + ", "
+        String sql = "INSERT INTO nodes (schema_version, id, details, seen_at, session) VALUES ("
+                + database.schema().version() + ", ?, ?, " + sharing.now() + ", "
                 + sharing.session() + ") ON CONFLICT (id) DO UPDATE"
                 + " SET details = excluded.details, seen_at = excluded.seen_at, session = excluded.session";
-        return run(sql, statement -> {
+        return checkSchema()
+                .compose(same -> run(sql, statement -> {
                     statement.setString(1, nodeId);
                     statement.setString(2, details);
                     return statement.executeUpdate();
-                })
+                }))
                 .mapEmpty();
+    }
+
+    /** A node that cannot report is not ready, and gives this failure as the reason. */
+    private Future<?> checkSchema() {
+        return run(Schema.VERSION, statement -> {
+            try (ResultSet found = statement.executeQuery()) {
+                database.schema().require(found.next() ? found.getInt(1) : 0);
+                return true;
+            }
+        });
     }
 
     @Override
@@ -79,8 +91,9 @@ final class SqlMembership implements Membership {
     public Future<Optional<Term>> succeed(long term, String nodeId) {
         Sql take = Sql.of("UPDATE leader SET term = term + 1, node_id = ? WHERE term = ?", nodeId, term);
         return database.commits()
-                .transaction(session ->
-                        Futures.inTurn(sharing.beforeTakeover(), session::run).compose(free -> session.update(take)))
+                .transaction(session -> database.checkSchema(session)
+                        .compose(same -> Futures.inTurn(sharing.beforeTakeover(), session::run))
+                        .compose(free -> session.update(take)))
                 .map(rows -> rows == 0 ? Optional.empty() : Optional.of(terms.apply(term + 1)));
     }
 

@@ -1,5 +1,6 @@
 package dev.croniq.store.sql;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
@@ -11,6 +12,7 @@ import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.plugin.store.Transfer;
 import io.vertx.core.Future;
@@ -47,14 +49,23 @@ public final class SqlStore implements Store {
         membership = backend.sharing().map(sharing -> new SqlMembership(database, backend, sharing, SqlTerm::new));
     }
 
-    /** Brings the schema up to date. The store closes the backend, also if this fails. */
+    /** Brings the schema up to date, as for a server. */
     public static Future<Store> open(Vertx vertx, Backend backend) {
+        return open(vertx, backend, StoreRequest.Purpose.SERVE);
+    }
+
+    /** The store closes the backend, also if this fails. */
+    public static Future<Store> open(Vertx vertx, Backend backend, StoreRequest.Purpose purpose) {
         SqlStore store = new SqlStore(vertx, backend);
-        return Migrations.apply(store.database)
+        return new Migrations(store.database, backend, purpose)
+                .open()
+                .andThen(found -> store.database.opened(found.succeeded() ? found.result() : Schema.LATEST))
                 .<Store>map(store)
                 .recover(failure -> store.close()
                         .transform(closed -> Future.failedFuture(
-                                failure instanceof SetupException ? failure : backend.explain(failure))));
+                                failure instanceof SetupException || failure instanceof OperationException
+                                        ? failure
+                                        : backend.explain(failure))));
     }
 
     @Override
@@ -63,9 +74,10 @@ public final class SqlStore implements Store {
         return database.commits()
                 .transaction(
                         () -> blocking(backend::admitScheduler),
-                        session -> session.list(
+                        session -> database.checkSchema(session)
+                                .compose(same -> session.list(
                                         Sql.of("UPDATE leader SET term = term + 1, node_id = NULL RETURNING term"),
-                                        row -> row.getLong(0))
+                                        row -> row.getLong(0)))
                                 .map(terms -> {
                                     latestTerm = terms.get(0);
                                     return new SqlTerm(latestTerm);
@@ -110,13 +122,15 @@ public final class SqlStore implements Store {
     @Override
     public Future<Void> backup(Path target) {
         // A copy that still holds a log is whole too, so a full disk need not stop a backup to another.
-        return log.applied().transform(any -> blocking(() -> backend.backup(target)));
+        Future<Void> applied = database.schema().isLatest() ? log.applied() : Future.succeededFuture();
+        return applied.transform(any -> blocking(() -> backend.backup(target)));
     }
 
     @Override
     public Future<Transfer> transfer() {
         return log.applied()
-                .compose(applied -> database.vertx().executeBlocking(() -> new SqlTransfer(backend), false));
+                .compose(applied ->
+                        database.vertx().executeBlocking(() -> new SqlTransfer(backend, database.schema()), false));
     }
 
     @Override
@@ -153,15 +167,22 @@ public final class SqlStore implements Store {
 
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
-            // A newer release may have changed the schema while this node stood by.
-            return Migrations.apply(database)
-                    .compose(current -> log.applied())
+            // A newer release may have changed the schema since the term began.
+            return database.transaction(checked -> Future.succeededFuture())
+                    .compose(same -> log.applied())
                     .compose(applied -> Snapshots.load(database, kinds, keyedSince));
         }
 
         @Override
         public Future<Void> commit(Batch batch) {
-            return committer.commit(number, batch);
+            if (database.schema().isLatest()) {
+                return committer.commit(number, batch);
+            }
+            // A copy asks with an empty batch whether its term still runs.
+            return database.count(Sql.of("SELECT count(*) FROM leader WHERE term = ?", number))
+                    .compose(running -> running == 1 && batch.isEmpty()
+                            ? Future.succeededFuture()
+                            : Future.failedFuture(new IllegalStateException("term " + number + " cannot commit")));
         }
 
         @Override

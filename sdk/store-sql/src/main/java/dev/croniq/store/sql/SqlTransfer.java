@@ -29,9 +29,11 @@ final class SqlTransfer implements Transfer {
     private static final int PAGE_ROWS = 500;
 
     private final Dialect dialect;
+    private final Schema schema;
     private final Connection connection;
 
-    SqlTransfer(Backend backend) throws SQLException {
+    SqlTransfer(Backend backend, Schema schema) throws SQLException {
+        this.schema = schema;
         dialect = backend.dialect();
         connection = backend.connectWriter();
         connection.setAutoCommit(false);
@@ -41,8 +43,13 @@ final class SqlTransfer implements Transfer {
     @Override
     public Map<String, Long> count() {
         Map<String, Long> counts = new LinkedHashMap<>();
-        for (String table : Migrations.tables()) {
-            if (!LOCAL_TABLES.contains(table)) {
+        query(Schema.VERSION, rows -> schema.require(rows.next() ? rows.getInt(1) : 0));
+        for (String table : Schema.LATEST.tables()) {
+            if (LOCAL_TABLES.contains(table)) {
+                continue;
+            }
+            counts.put(table, 0L);
+            if (schema.tables().contains(table)) {
                 query("SELECT count(*) FROM " + table, rows -> counts.put(table, rows.next() ? rows.getLong(1) : 0));
             }
         }
@@ -51,8 +58,13 @@ final class SqlTransfer implements Transfer {
 
     @Override
     public void read(String table, Consumer<Page> reader) {
-        query("SELECT * FROM " + known(table), rows -> {
-            List<String> columns = List.copyOf(columns(rows.getMetaData()).keySet());
+        if (!schema.tables().contains(known(table))) {
+            return;
+        }
+        query("SELECT * FROM " + table, rows -> {
+            List<String> columns = columns(rows.getMetaData()).keySet().stream()
+                    .map(column -> schema.latestName(table, column))
+                    .toList();
             List<@Nullable Object[]> page = new ArrayList<>();
             while (rows.next()) {
                 @Nullable Object[] row = new Object[columns.size()];
@@ -122,7 +134,7 @@ final class SqlTransfer implements Transfer {
     }
 
     private static String known(String table) {
-        if (!Migrations.tables().contains(table)) {
+        if (!Schema.LATEST.tables().contains(table)) {
             throw new IllegalArgumentException("this store has no table " + table);
         }
         return table;

@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +25,7 @@ final class Statements {
     private final Dialect dialect;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
     private final IdentityHashMap<Bulk, String> texts = new IdentityHashMap<>();
+    private Schema schema = Schema.LATEST;
 
     Statements(Connection connection, Dialect dialect) {
         this.connection = connection;
@@ -33,10 +35,18 @@ final class Statements {
     PreparedStatement prepare(String sql) throws SQLException {
         PreparedStatement statement = prepared.get(sql);
         if (statement == null) {
-            statement = connection.prepareStatement(sql);
+            statement = connection.prepareStatement(schema.adapt(sql));
             prepared.put(sql, statement);
         }
         return statement;
+    }
+
+    /** As {@link Database#checkSchema}. The statements that follow take that schema's names. */
+    void checkSchema(Schema expected) throws SQLException {
+        schema = expected;
+        try (ResultSet found = prepare(Schema.VERSION).executeQuery()) {
+            expected.require(found.next() ? found.getInt(1) : 0);
+        }
     }
 
     /** Values past the statement's columns are left out. */
