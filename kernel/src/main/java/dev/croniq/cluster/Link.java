@@ -5,6 +5,7 @@ import dev.croniq.http.Connection;
 import dev.croniq.http.HttpApi;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.runner.net.Trust;
 import dev.croniq.runner.net.Url;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.vertx.core.Future;
@@ -21,6 +22,7 @@ import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
 import io.vertx.httpproxy.Body;
 import io.vertx.httpproxy.HttpProxy;
 import io.vertx.httpproxy.ProxyContext;
@@ -45,11 +47,14 @@ final class Link {
 
     private final Url url;
     private final PeerSecrets secrets;
+    private final Trust trust;
     private final boolean pinned;
     private final HttpClient client;
     private final HttpProxy proxy;
 
-    Link(Vertx vertx, Report leader, PeerSecrets secrets) {
+    /** @param trust judges the certificate of a proxy that stands before the leader */
+    Link(Vertx vertx, Report leader, PeerSecrets secrets, Trust trust) {
+        this.trust = trust;
         this.url = Url.web(leader.url()).orElseThrow();
         this.secrets = secrets;
         pinned = leader.certificate() != null;
@@ -61,7 +66,7 @@ final class Link {
                     .setForceSni(true)
                     .setVerifyHost(false);
         } else if (url.isHttps()) {
-            options.setSsl(true);
+            options.setSsl(true).setTrustOptions(TrustOptions.wrap(trust.managers()));
         }
         client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
         proxy = proxy(new Passing(null, null));
@@ -123,9 +128,7 @@ final class Link {
     private OperationException unreachable(Throwable failure) {
         Optional<String> refused = failure.getCause() instanceof NotSslRecordException
                 ? Optional.of("it does not speak TLS")
-                : Optional.ofNullable(failure.getCause())
-                        .filter(cause -> String.valueOf(cause.getMessage()).contains("PKIX"))
-                        .map(Throwable::getMessage);
+                : trust.explain(failure);
         if (refused.isPresent()) {
             String why = pinned
                     ? "it does not show the certificate that the leader put into the database; if that is the address of"

@@ -12,6 +12,7 @@ import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Membership;
+import dev.croniq.runner.net.Trust;
 import dev.croniq.runtime.Build;
 import dev.croniq.runtime.Configuration;
 import dev.croniq.runtime.Leadership;
@@ -57,6 +58,7 @@ public final class Node {
             InstantSource ownClock,
             Map<String, String> environment) {
         proxied = new Environment(environment).flag("CRONIQ_ADVERTISE_PROXY").orElse(false);
+        Trust trust = Trust.from(environment);
         this.vertx = vertx;
         this.membership = membership;
         this.documents = documents;
@@ -70,7 +72,7 @@ public final class Node {
                 compass,
                 file,
                 this::report,
-                leader -> new Link(vertx, leader, requireNonNull(secrets)));
+                leader -> new Link(vertx, leader, requireNonNull(secrets), trust));
         configuration.shareThrough(file::replace);
     }
 

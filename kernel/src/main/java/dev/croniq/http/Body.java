@@ -8,7 +8,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.internal.buffer.BufferInternal;
-import io.vertx.ext.web.RoutingContext;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +21,6 @@ public final class Body {
 
     /** Most clients read the refusal only after sending everything, so this much is read and dropped first. */
     private static final long MAX_DISCARDED_BYTES = 16L * Requests.MAX_BYTES;
-
-    /** How long a handler is taken to go on working after its client has left. */
-    private static final long ORPHANED_MILLIS = 5_000;
 
     private final HttpServerRequest request;
     private final int limit;
@@ -64,18 +60,15 @@ public final class Body {
     }
 
     /** For a handler that answers by itself. The body counts until it has. */
-    static Future<Buffer> of(RoutingContext context) {
-        Budget.Share share = budget(context.request()).share();
-        Future<Buffer> body =
-                new Body(context.request(), Requests.MAX_BYTES, share).read().onFailure(refused -> share.release());
-        context.addEndHandler(answered -> {
-            if (answered.succeeded()) {
-                share.release();
+    static Future<Buffer> of(HttpServerRequest request) {
+        Budget.Share share = budget(request).share();
+        return new Body(request, Requests.MAX_BYTES, share).read().andThen(read -> {
+            if (read.succeeded()) {
+                Connection.of(request).holdUntilAnswered(request, share);
             } else {
-                context.vertx().setTimer(ORPHANED_MILLIS, late -> share.release());
+                share.release();
             }
         });
-        return body;
     }
 
     /** For a job's output, which is better cut than refused. */

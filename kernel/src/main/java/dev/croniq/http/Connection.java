@@ -12,6 +12,9 @@ import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AttributeKey;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +35,16 @@ public final class Connection {
     /** What Vert.x queues, out of sight, for a pipe whose reader has stalled. */
     private static final int STALLED_PIPE_BYTES = 256 << 10;
 
+    /** How long a handler is taken to go on working after its client has left. */
+    private static final long ORPHANED_SECONDS = 5;
+
     private final Channel channel;
     private final Connections all;
     private final Traffic traffic;
     private final Budget.Share seat;
     private final AtomicLong queuedBytes = new AtomicLong();
+    private final List<Budget.Share> held = new ArrayList<>();
+    private long answerBytes;
     private long ownBytes = PLAIN_BYTES;
     private boolean forwards;
     private volatile boolean closed;
@@ -67,7 +75,12 @@ public final class Connection {
                 .<MaxMessagesRecvByteBufAllocator>getRecvByteBufAllocator()
                 .maxMessagesPerRead(2);
         traffic.watch(channel.pipeline());
-        channel.closeFuture().addListener(done -> forget());
+        channel.closeFuture().addListener(done -> {
+            forget();
+            if (!held.isEmpty() && !channel.eventLoop().isShuttingDown()) {
+                var unused = channel.eventLoop().schedule(this::answered, ORPHANED_SECONDS, TimeUnit.SECONDS);
+            }
+        });
         weigh();
     }
 
@@ -131,6 +144,33 @@ public final class Connection {
 
     void nextRequest() {
         trusted = false;
+    }
+
+    /** The response's own handlers cannot tell when, since a plugin may replace them. */
+    void holdUntilAnswered(HttpServerRequest request, Budget.Share share) {
+        onLoop(() -> {
+            if (closed || request.response().ended()) {
+                share.release();
+            } else {
+                held.add(share);
+            }
+        });
+    }
+
+    /** Counts what the answer is being written from, for as long as the client takes over it. */
+    void answersFrom(HttpServerRequest request, long bytes) {
+        onLoop(() -> {
+            if (!request.response().ended()) {
+                answerBytes = bytes;
+                weigh();
+            }
+        });
+    }
+
+    void answered() {
+        answerBytes = 0;
+        held.forEach(Budget.Share::release);
+        held.clear();
     }
 
     /** Counts a message that waits to be written, until it is {@link #sent}. From any thread. */
@@ -203,7 +243,7 @@ public final class Connection {
     private long unsentBytes() {
         ChannelOutboundBuffer buffer = channel.unsafe().outboundBuffer();
         long written = buffer == null ? 0 : buffer.totalPendingWriteBytes();
-        return Math.max(written, queuedBytes.get()) + (channel.isWritable() ? 0 : STALLED_PIPE_BYTES);
+        return Math.max(written, queuedBytes.get()) + (channel.isWritable() ? 0 : answerBytes + STALLED_PIPE_BYTES);
     }
 
     private void join(@Nullable Crowd next, long weight) {

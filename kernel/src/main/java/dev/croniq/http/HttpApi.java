@@ -224,7 +224,7 @@ public final class HttpApi implements Routes {
 
     @Override
     public Future<Buffer> body(RoutingContext context) {
-        return Body.of(context);
+        return Body.of(context.request());
     }
 
     @Override

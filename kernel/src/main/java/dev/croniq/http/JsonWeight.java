@@ -1,7 +1,9 @@
 package dev.croniq.http;
 
+import dev.croniq.plugin.Json;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.ByteProcessor;
+import java.util.List;
 
 /** Estimates the heap that JSON takes once it is parsed, before it is: 4 MiB of {@code {},} would take over 100. */
 final class JsonWeight implements ByteProcessor {
@@ -9,6 +11,7 @@ final class JsonWeight implements ByteProcessor {
     private static final int PER_BYTE = 4;
 
     private static final int PER_VALUE = 64;
+    private static final int SAMPLES = 16;
 
     private long weight;
     private boolean quoted;
@@ -24,6 +27,16 @@ final class JsonWeight implements ByteProcessor {
 
     static long of(ByteBuf json) {
         return new JsonWeight().add(json);
+    }
+
+    /** Estimates the heap that a list takes from a few of its items. */
+    static long ofItems(List<?> items) {
+        int step = 1 + items.size() / SAMPLES;
+        long chars = 0;
+        for (int i = 0; i < items.size(); i += step) {
+            chars += Json.write(items.get(i)).length();
+        }
+        return chars * step * Character.BYTES;
     }
 
     /** Adds a part of a message of the bridge, which is an object unless SockJS has wrapped it. */

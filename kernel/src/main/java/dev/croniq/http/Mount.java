@@ -108,7 +108,12 @@ final class Mount<R> implements Endpoint<R> {
 
     Future<R> answer(RoutingContext context, Future<R> outcome) {
         return outcome.onComplete(
-                result -> Replies.send(context.response(), result == null ? 204 : status.applyAsInt(result), result),
+                result -> {
+                    Replies.send(context.response(), result == null ? 204 : status.applyAsInt(result), result);
+                    if (result instanceof List<?> items && !context.response().ended()) {
+                        Connection.of(context.request()).answersFrom(context.request(), JsonWeight.ofItems(items));
+                    }
+                },
                 failure -> Replies.refuse(context.response(), failure));
     }
 

@@ -186,6 +186,7 @@ final class Traffic {
         }
         if (part instanceof LastHttpContent && unanswered > 0) {
             answering = false;
+            connection.answered();
             bodyLimit = UNCLAIMED;
             if (--unanswered == 0) {
                 letGo();

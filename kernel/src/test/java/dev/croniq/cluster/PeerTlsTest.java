@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.Croniq;
 import dev.croniq.http.Client;
+import dev.croniq.http.HttpSettings;
+import dev.croniq.http.TlsTest;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Triggers;
@@ -14,6 +16,7 @@ import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
+import io.vertx.core.net.PemKeyCertOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -75,6 +78,40 @@ class PeerTlsTest extends ClusterFixture {
         assertThatThrownBy(() ->
                         standby.operations().jobs().states(Caller.SYSTEM, NONE).await())
                 .hasMessageContaining("does not show the certificate");
+    }
+
+    @Test
+    void anHttpsProxyBeforeTheLeaderNeedsAKnownIssuerAndTheRightName() throws Exception {
+        HttpSettings.Tls tls = TlsTest.selfSigned(folder, "ip:127.0.0.1");
+        String proxy = relay(new NetServerOptions()
+                .setSsl(true)
+                .setKeyCertOptions(new PemKeyCertOptions()
+                        .setCertPath(tls.certificate().toString())
+                        .setKeyPath(tls.key().toString())));
+        Map<String, String> trusting = with("CRONIQ_CA_FILE", tls.certificate().toString());
+        Croniq leader = start(node().advertise("https://" + proxy));
+        target = leader.url().getPort();
+
+        try (Croniq wary = node().start()) {
+            assertThat(admin(wary).get("/ready").expect(503).get("message"))
+                    .contains("unknown issuer", "CRONIQ_CA_FILE");
+            assertThat(overheard).isEmpty();
+        }
+        try (Croniq standby = node().environment(trusting).start()) {
+            awaitRole(standby, "standby");
+        }
+        leader.close();
+        overheard.clear();
+
+        target = start(node().advertise("https://" + proxy.replace("127.0.0.1", "localhost")))
+                .url()
+                .getPort();
+        assertThat(admin(start(node().environment(trusting)))
+                        .get("/ready")
+                        .expect(503)
+                        .get("message"))
+                .contains("another host name");
+        assertThat(overheard).isEmpty();
     }
 
     @Test

@@ -67,6 +67,12 @@ class CapacityTest {
                 HttpMethod.POST,
                 "/own",
                 (context, credential) -> context.request().body().onSuccess(body -> context.end("1")));
+        api.raw(
+                HttpMethod.POST,
+                "/raw",
+                (context, credential) -> api.body(context)
+                        .onComplete(
+                                body -> context.response().endHandler(own -> {}).end("1"), context::fail));
         port = api.listen().await().actualPort();
         return Client.at(port).key("any");
     }
@@ -140,6 +146,14 @@ class CapacityTest {
         for (int i = 0; i < 3; i++) {
             await().atMost(Duration.ofSeconds(60))
                     .until(() -> client.post("/quick", LARGE).status() == 200);
+        }
+    }
+
+    @Test
+    void theBodyOfARawHandlerCountsOnlyUntilItsAnswer() {
+        Client client = start();
+        for (int i = 0; i < 3; i++) {
+            client.post("/raw", LARGE).expect(200);
         }
     }
 
