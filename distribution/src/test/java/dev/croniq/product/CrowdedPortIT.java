@@ -196,6 +196,21 @@ class CrowdedPortIT {
         }
     }
 
+    @Test
+    void croniqfilesOfMillionsOfWords() throws IOException {
+        assertThat(leader.product
+                        .api()
+                        .post("/v1/croniqfile/validate", Map.of("text", "a ".repeat(LARGE / 2)))
+                        .toString())
+                .contains("more words than the limit");
+        String text = "{\"text\":\"%s\"}".formatted("a ".repeat(200_000));
+        try (Flood flood = leader.flood(12)) {
+            assertThat(flood.send(head("/v1/croniqfile/validate", KEY, text.length()) + text)
+                            .statuses())
+                    .containsKey("200");
+        }
+    }
+
     private static String head(String path, String headers, int length) {
         return "POST %s HTTP/1.1\r\nHost: localhost\r\nAccept: application/json, text/event-stream\r\nContent-Type: application/json\r\n%sContent-Length: %d\r\n\r\n"
                 .formatted(path, headers, length);

@@ -30,7 +30,9 @@ public final class CroniqfileLoader {
     public Croniqfile load(Path file) {
         String path = file.toAbsolutePath().normalize().toString();
         return compile(
-                new Sources.File(file.toString(), path, Disk.readCroniqfile(file), Map.of()), new Origin.Local());
+                new Sources.File(file.toString(), path, Disk.readCroniqfile(file), Map.of()),
+                new Origin.Local(),
+                new Report());
     }
 
     /** Loads what an earlier load kept. Only {@code {file.PATH}} placeholders touch the disk. */
@@ -40,7 +42,7 @@ public final class CroniqfileLoader {
         }
         Map<String, Sources.File> byPath =
                 sources.files().stream().collect(Collectors.toMap(Sources.File::path, file -> file));
-        return compile(sources.files().get(0), new Origin.Stored(byPath));
+        return compile(sources.files().get(0), new Origin.Stored(byPath), new Report());
     }
 
     /** For a server with no file, whose environment may still set up a failure hook. */
@@ -51,13 +53,21 @@ public final class CroniqfileLoader {
                 .compile(List.of(), environment, () -> Sources.NONE);
     }
 
-    /** Loads text from a request. An import, or a placeholder for the environment or a file, is an error. */
+    /** Loads text that may come from anybody. An import, or a placeholder for the environment or a file, is an error. */
     public Croniqfile loadUntrusted(String text) {
-        return compile(new Sources.File(DEFAULT_NAME, DEFAULT_NAME, text, Map.of()), new Origin.Untrusted());
+        return loadUntrusted(text, new Report());
     }
 
-    private Croniqfile compile(Sources.File root, Origin origin) {
-        Report report = new Report();
+    /** The same for a server, which takes only as much as its heap allows. */
+    public Croniqfile loadRequest(String text) {
+        return loadUntrusted(text, new Report(Limits.WORDS_IN_REQUEST));
+    }
+
+    private Croniqfile loadUntrusted(String text, Report report) {
+        return compile(new Sources.File(DEFAULT_NAME, DEFAULT_NAME, text, Map.of()), new Origin.Untrusted(), report);
+    }
+
+    private Croniqfile compile(Sources.File root, Origin origin, Report report) {
         Placeholders placeholders = new Placeholders(origin, environment, report);
         Inliner inliner = new Inliner(origin, placeholders, report);
         List<Statement> statements = inliner.inline(root);

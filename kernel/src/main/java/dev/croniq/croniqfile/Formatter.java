@@ -19,7 +19,15 @@ public final class Formatter {
 
     /** @param name what errors call the text */
     public static String format(String name, String text) {
-        Report report = new Report();
+        return format(name, text, new Report());
+    }
+
+    /** For a server, which takes only as much as its heap allows. */
+    public static String formatRequest(String text) {
+        return format(CroniqfileLoader.DEFAULT_NAME, text, new Report(Limits.WORDS_IN_REQUEST));
+    }
+
+    private static String format(String name, String text, Report report) {
         report.checkSize(name, text.length());
         List<Statement> statements = new Parser(report).parse(new Source(name, text));
         report.failOnErrors();

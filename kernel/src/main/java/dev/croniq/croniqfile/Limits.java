@@ -6,6 +6,11 @@ final class Limits {
     static final int BYTES = 64 << 20;
 
     static final int WORDS = 5_000_000;
+
+    /** A word takes some 200 bytes while it is compiled, and a request must not fill the server's heap. */
+    static final int WORDS_IN_REQUEST =
+            (int) Math.min(WORDS, Runtime.getRuntime().maxMemory() / 1000);
+
     static final int VALUE_LENGTH = 1 << 20;
     static final int NESTING = 16;
     static final int IMPORT_DEPTH = 16;

@@ -10,9 +10,7 @@ import java.util.List;
  */
 final class Parser {
     private final Report report;
-    private int words;
 
-    /** One parser reads a file and its imports, which share the limit on words. */
     Parser(Report report) {
         this.report = report;
     }
@@ -110,9 +108,7 @@ final class Parser {
 
         private Token take() {
             Token taken = next;
-            if (++words > Limits.WORDS) {
-                throw report.fatal(taken.position(), "more words than the limit of " + Limits.WORDS, null);
-            }
+            report.count(taken);
             next = lexer.next();
             return taken;
         }

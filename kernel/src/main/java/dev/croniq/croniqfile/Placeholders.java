@@ -31,6 +31,7 @@ final class Placeholders {
     private final Report report;
     private final Map<String, Token> variables = new LinkedHashMap<>();
     private final Map<Token, Integer> uses = new HashMap<>();
+    private final Map<Token, String> texts = new HashMap<>();
     private final Map<Source, String> paths = new HashMap<>();
     private final Map<String, String> contents = new TreeMap<>();
     private long expanded;
@@ -120,7 +121,8 @@ final class Placeholders {
     }
 
     private Value literal(Token token, Position at) {
-        String text = token.text();
+        // A long variable may be used thousands of times.
+        String text = uses.containsKey(token) ? texts.computeIfAbsent(token, Token::text) : token.text();
         if (text.indexOf('{') >= 0 && QUOTED.matcher(text).find()) {
             report.warning(
                     token.position(),

@@ -37,6 +37,17 @@ final class Report implements Problems {
     private final Set<String> secrets = new HashSet<>();
     private int errorCount;
     private int dropped;
+    private final int maxWords;
+    private int words;
+
+    Report() {
+        this(Limits.WORDS);
+    }
+
+    /** @param maxWords for a file and its imports together */
+    Report(int maxWords) {
+        this.maxWords = maxWords;
+    }
 
     void quoteFrom(Source source) {
         sources.put(source.name(), source);
@@ -78,6 +89,17 @@ final class Report implements Problems {
     void checkSize(String file, long size) {
         if (size > Limits.BYTES) {
             throw fatal(new Position(file, 0, 0), "larger than the limit of 64 MiB, which includes imports", null);
+        }
+    }
+
+    void count(Token word) {
+        if (++words > maxWords) {
+            throw fatal(
+                    word.position(),
+                    "more words than the limit of " + maxWords,
+                    maxWords < Limits.WORDS
+                            ? "the server's heap allows no more; use croniq validate or croniq fmt"
+                            : null);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.croniq.schedule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.util.ArrayDeque;
@@ -16,13 +17,21 @@ public final class ChainGraph {
     /** By job, then by schedule. */
     private final Map<String, Map<String, List<String>>> before = new HashMap<>();
 
+    /** How many steps wait for each job. */
+    private final Map<String, Integer> followers = new HashMap<>();
+
     public void add(ScheduleDefinition step) {
-        before.computeIfAbsent(step.jobKey(), key -> new TreeMap<>()).put(step.id(), Cue.jobsBefore(step));
+        remove(step);
+        List<String> earlier = Cue.jobsBefore(step);
+        before.computeIfAbsent(step.jobKey(), key -> new TreeMap<>()).put(step.id(), earlier);
+        earlier.forEach(job -> followers.merge(job, 1, Integer::sum));
     }
 
     public void remove(ScheduleDefinition step) {
         before.computeIfPresent(step.jobKey(), (key, steps) -> {
-            steps.remove(step.id());
+            for (String job : requireNonNullElse(steps.remove(step.id()), List.<String>of())) {
+                followers.computeIfPresent(job, (same, count) -> count == 1 ? null : count - 1);
+            }
             return steps.isEmpty() ? null : steps;
         });
     }
@@ -30,6 +39,10 @@ public final class ChainGraph {
     /** Describes the shortest cycle that this step is on, or would be if it were added. */
     public Optional<String> cycleWith(ScheduleDefinition step) {
         String start = step.jobKey();
+        // Or each step of a long chain would walk all the steps before it.
+        if (!followers.containsKey(start) && !Cue.jobsBefore(step).contains(start)) {
+            return Optional.empty();
+        }
         Map<String, String> reachedFrom = new HashMap<>();
         Deque<String> open = new ArrayDeque<>(List.of(start));
         while (!open.isEmpty() && !reachedFrom.containsKey(start)) {

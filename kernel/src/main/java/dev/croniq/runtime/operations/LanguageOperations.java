@@ -18,6 +18,7 @@ import dev.croniq.plugin.operations.Scope;
 import dev.croniq.schedule.CronConversion;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -37,9 +38,9 @@ public record LanguageOperations(
     @Override
     public Future<Validation> validate(Caller caller, Text request) {
         caller.require(Scope.JOBS_READ);
-        return offLoop(() -> {
+        return inTurn(() -> {
             try {
-                Croniqfile file = loader.loadUntrusted(request.text());
+                Croniqfile file = loader.loadRequest(request.text());
                 return validation(
                         file.definitions().jobs().stream().map(Job::key).toList(), file.warnings());
             } catch (CroniqfileException e) {
@@ -51,9 +52,9 @@ public record LanguageOperations(
     @Override
     public Future<Text> format(Caller caller, Text request) {
         caller.require(Scope.JOBS_READ);
-        return offLoop(() -> {
+        return inTurn(() -> {
             try {
-                return new Text(Formatter.format(request.text()));
+                return new Text(Formatter.formatRequest(request.text()));
             } catch (CroniqfileException e) {
                 Diagnostic first = e.errors().get(0);
                 throw new OperationException(
@@ -103,6 +104,12 @@ public record LanguageOperations(
                 .filter(each -> each.severity() == severity)
                 .map(Diagnostic::remark)
                 .toList();
+    }
+
+    /** A text takes many times its size while it is read, so only one is read at a time. */
+    private <T> Future<T> inTurn(Callable<T> work) {
+        WorkerExecutor reader = vertx.createSharedWorkerExecutor("croniq-language", 1);
+        return reader.executeBlocking(work, false).andThen(done -> reader.close());
     }
 
     private <T> Future<T> offLoop(Callable<T> work) {
