@@ -2150,8 +2150,8 @@ components:
     ExecutionId: {name: execution_id, in: path, required: true, schema: {type: string, format: uuid}}
   responses:
     Refused:
-      description: 'What any operation may meet: bad input (400, 413), no valid credential (401), too few rights (403), or a scheduler that is recovering (503).'
-      x-statuses: [400, 401, 403, 413, 503]
+      description: 'What any operation may meet: bad input (400, 413), no valid credential (401), too few rights (403), a request that is too slow to arrive (408), or a server that is recovering or has no room (503).'
+      x-statuses: [400, 401, 403, 408, 413, 503]
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
     Unauthorized:
