@@ -16,7 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the commands of {@code runner shell} and {@code runner exec} jobs on this host.
+ * Runs the commands of {@code runner shell} and {@code runner exec} jobs on this host. For HTTP jobs it needs
+ * {@code vertx-core} on the class path, which the rest of this SDK does not.
  *
  * <pre>{@code
  * ShellRunner runner = ShellRunner.from(System.getenv()).start();
