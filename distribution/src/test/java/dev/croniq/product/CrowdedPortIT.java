@@ -104,6 +104,9 @@ class CrowdedPortIT {
         try (Flood flood = node.flood(3500)) {
             flood.send(head("/v1/auth/login", "", 65_000) + " ".repeat(64_000));
             node.servesARunner();
+            assertThat(flood.send(" ".repeat(1_000)).statuses())
+                    .hasEntrySatisfying("503", count -> assertThat(count).isGreaterThan(2000))
+                    .doesNotContainKey("500");
         }
     }
 

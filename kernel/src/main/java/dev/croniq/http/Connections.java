@@ -27,6 +27,7 @@ public final class Connections implements Handler<HttpConnection> {
 
     private final Set<Connection> open = new HashSet<>();
     private @Nullable Future<?> rounds;
+    private boolean paced;
     private long warnedAt = System.nanoTime() - WARN_EVERY_NANOS;
 
     public Connections() {
@@ -56,6 +57,10 @@ public final class Connections implements Handler<HttpConnection> {
     @Override
     public void handle(HttpConnection accepted) {
         Channel channel = channel(accepted);
+        if (!paced) {
+            paced = true;
+            channel.parent().pipeline().addFirst(new AcceptPace(channel.eventLoop()));
+        }
         Connection connection = new Connection(channel, this);
         open.add(connection);
         if (rounds == null) {
