@@ -30,6 +30,8 @@ import org.slf4j.LoggerFactory;
 final class Watchdog {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
 
+    private static final String NOT_ALLOWED = "42501";
+
     private static final String SESSIONS = """
             FROM (SELECT pid, classid::int8 << 32 | objid::int8 AS tag FROM pg_locks
                 WHERE locktype = 'advisory' AND objsubid = 1) AS tags
@@ -129,8 +131,13 @@ final class Watchdog {
         if (!orphans.isEmpty()) {
             try (Statement statement = probe().createStatement()) {
                 statement.execute("SELECT pg_terminate_backend(pid) " + sessionsOf(orphans));
-                orphans.clear();
+            } catch (SQLException e) {
+                if (!NOT_ALLOWED.equals(e.getSQLState())) {
+                    throw e;
+                }
+                LOG.warn("The session of a dead connection could not be ended: {}", e.getMessage());
             }
+            orphans.clear();
         }
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every time limit is off, so that only the watchdog can end a wait. */
+/** Through the cables every time limit is off, so that only the watchdog can end a wait. */
 class DeadLinkTest extends StoreFixture {
     private static final PostgresServer SERVER = PostgresServer.launch();
     private static final PgBouncer POOLER = PgBouncer.before(SERVER);
@@ -62,6 +62,30 @@ class DeadLinkTest extends StoreFixture {
         assertThat(all()).extracting(Execution::jobKey).containsExactlyInAnyOrder("a", "b");
         await(term.commit(Batch.EMPTY.withCreated(List.of(queued("c", NOW)))));
         assertThat(all()).hasSize(3);
+    }
+
+    @Test
+    void aMigrationOutlastsTheLimitsOfOtherStatements() throws SQLException {
+        PostgresBackend backend = PostgresBackend.connect(through(DIRECT), Map.of());
+        SERVER.sql(database, "CREATE SCHEMA a; CREATE SCHEMA b");
+        try (Connection connection = backend.connectWriter();
+                Statement holder = connection.createStatement()) {
+            holder.execute("BEGIN; " + PostgresDialect.SCHEMA_LOCK);
+            String limits = "?socketTimeout=3&options=-cstatement_timeout%3D3s&schema=";
+            List<Future<Store>> starts = Stream.of(database + limits + "a", POOLER.url(database) + limits + "b")
+                    .map(url -> new PostgresStoreProvider().open(vertx, url, directory))
+                    .toList();
+            String outlasted = "SELECT count(*) FROM pg_stat_activity"
+                    + " WHERE wait_event = 'advisory' AND query_start < now() - interval '3.5s'";
+            while (starts.stream().noneMatch(Future::isComplete)
+                    && !SERVER.sql(database, outlasted).equals("2")) {
+                holder.execute("SELECT pg_sleep(0.2)");
+            }
+            holder.execute("COMMIT");
+            assertThat(starts).map(this::closedAfterwards).hasSize(2);
+        } finally {
+            backend.close();
+        }
     }
 
     @ParameterizedTest
