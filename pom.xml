@@ -17,9 +17,14 @@
   <modules>
     <module>sdk/plugin</module>
     <module>sdk/runner</module>
+    <module>sdk/schedule</module>
+    <module>sdk/croniqfile</module>
+    <module>sdk/feature</module>
     <module>sdk/store-sql</module>
     <module>plugins</module>
-    <module>kernel</module>
+    <module>kernel/core</module>
+    <module>kernel/bundle</module>
+    <module>kernel/launcher</module>
     <module>distribution</module>
     <module>examples</module>
   </modules>
@@ -302,7 +307,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.croniq -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:UnannotatedSubPackages=dev.croniq.plugin.model.[A-Za-z]+Builder -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.croniq -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:UnannotatedSubPackages=dev.croniq.plugin.model.[A-Za-z]+Builder,dev.croniq.feature.reports.[A-Za-z]+Builder -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

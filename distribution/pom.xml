@@ -19,12 +19,40 @@
   <dependencies>
     <dependency>
       <groupId>dev.croniq</groupId>
-      <artifactId>croniq-kernel</artifactId>
+      <artifactId>croniq-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-accounts</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-cluster</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-insights</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-metrics</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>

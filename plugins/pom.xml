@@ -17,6 +17,10 @@
   <modules>
     <module>store-sqlite</module>
     <module>store-postgres</module>
+    <module>accounts</module>
+    <module>cluster</module>
+    <module>insights</module>
+    <module>metrics</module>
     <module>mcp</module>
     <module>notify-shell</module>
     <module>notify-webhook</module>

@@ -108,7 +108,7 @@ final class CroniqPeer implements Peer {
     public long unfinished() throws SQLException, IOException {
         // Reading the history moves the latest commits from their log into the tables, so that work is timed too.
         if (embedded != null) {
-            embedded.services().store().history().execution(UUID.randomUUID()).await();
+            embedded.host().store().history().execution(UUID.randomUUID()).await();
         } else {
             requireNonNull(server).get("/v1/executions?limit=1");
         }

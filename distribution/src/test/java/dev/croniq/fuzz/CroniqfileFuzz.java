@@ -8,7 +8,7 @@ import dev.croniq.croniqfile.Formatter;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.model.Definitions;
-import dev.croniq.runtime.Plugins;
+import dev.croniq.runtime.plugins.Plugins;
 import java.util.Map;
 
 /** Any text compiles or is refused with its place. Formatting changes no meaning, and a second time nothing at all. */

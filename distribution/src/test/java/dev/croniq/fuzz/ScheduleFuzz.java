@@ -6,7 +6,7 @@ import dev.croniq.croniqfile.Preview;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.CronConversion;
-import dev.croniq.schedule.Cue;
+import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.LinuxCron;
 import dev.croniq.schedule.ScheduleException;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public final class ScheduleFuzz {
                 .withWindow(lines.length < 2 || lines[1].isEmpty() ? null : lines[1])
                 .withCalendar(calendar == null ? null : calendar.name());
 
-        Cue.jobsBefore(schedule);
+        EventSchedule.jobsBefore(schedule);
         mayRefuse(() -> assertThat(Preview.of(schedule, calendar, NOW, 3).next())
                 .isSorted()
                 .doesNotHaveDuplicates()

@@ -129,9 +129,10 @@ class PluginsIT {
     }
 
     @Test
-    void theKernelRunsWithOnlyAStoreAndNamesWhatAFileNeeds() throws IOException {
+    void theServerRunsWithAStoreAndAccountsAndNamesWhatAFileNeeds() throws IOException {
         try (Stream<Path> jars = Files.list(plugins)) {
-            for (Path jar : jars.filter(file -> !file.endsWith("croniq-store-sqlite.jar"))
+            for (Path jar : jars.filter(
+                            file -> !file.endsWith("croniq-store-sqlite.jar") && !file.endsWith("croniq-accounts.jar"))
                     .toList()) {
                 Files.delete(jar);
             }
@@ -150,7 +151,7 @@ class PluginsIT {
         product.runner();
 
         patiently().until(() -> ticks() > 0);
-        assertThat(product.api().get("/v1/plugins").findValuesAsText("id")).containsExactly("store-sqlite");
+        assertThat(product.api().get("/v1/plugins").findValuesAsText("id")).containsExactly("accounts", "store-sqlite");
     }
 
     private String refusedStart() {

@@ -4,7 +4,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.Scope;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -53,7 +53,7 @@ record Grant(Caller holder, boolean readOnly) {
                             ? "this connection is read-only; start `croniq mcp` with --mutations, or take read_only out of the URL"
                             : "%s lacks the scope %s; an admin can add it".formatted(holder.name(), Scope.MCP_WRITE));
         }
-        Set<Scope> scopes = EnumSet.copyOf(READS);
+        Set<Scope> scopes = new HashSet<>(READS);
         if (tool.effect() != Tool.Effect.READS) {
             scopes.addAll(WRITES);
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds a page of a list by its bytes. One that is too large is refused, never cut, since a short page means the end
@@ -21,6 +22,15 @@ public final class Pages {
         public boolean isLast() {
             return items.size() < limit;
         }
+    }
+
+    /** A request for a page that HTTP can send in parts. */
+    public interface Request<T> {
+        /** How many items it asks for. */
+        int size();
+
+        /** The same request, for what follows an item; or from its own start, with none. */
+        Request<T> following(@Nullable T last, int limit);
     }
 
     private Pages() {}

@@ -22,6 +22,16 @@ public final class SqliteStoreProvider implements StoreProvider {
     private static final String PREFIX = NAME + ":";
 
     @Override
+    public Optional<String> usualDatabase(boolean lasting) {
+        return Optional.of(lasting ? "sqlite" : "sqlite::memory:");
+    }
+
+    @Override
+    public boolean keepsInMemory(String database) {
+        return database.endsWith(":memory:");
+    }
+
+    @Override
     public boolean accepts(String database) {
         return database.equalsIgnoreCase(NAME)
                 || database.toLowerCase(Locale.ROOT).startsWith(PREFIX);

@@ -105,7 +105,18 @@ public record Execution(
             @Nullable Long durationMs,
             @Nullable String error,
             @Nullable String deadReason,
-            @Nullable UUID retryId) {}
+            @Nullable UUID retryId) {
+        /** Begins the error of an execution that waited longer than its {@code queue_ttl}. It is stored. */
+        private static final String EXPIRED = "expired: ";
+
+        public static String expiry(String cause) {
+            return EXPIRED + cause;
+        }
+
+        public boolean expired() {
+            return durationMs == null && error != null && error.startsWith(EXPIRED);
+        }
+    }
 
     /** Metadata in as little memory as it can take, since a million executions may wait. They share their names. */
     public static Map<String, String> compact(Map<String, String> metadata) {

@@ -32,6 +32,11 @@ public record ScheduleDefinition(
         boolean enabled)
         implements ScheduleDefinitionBuilder.With {
 
+    /** The expression of a schedule that never fires. */
+    public static final String DISABLED = "disabled";
+    /** The expression under which a schedule is stored that an embedding application gives as code. */
+    public static final String CUSTOM = "custom";
+
     /** What becomes of a fire on a day when the calendar is closed. */
     public enum IfClosed {
         SKIP,

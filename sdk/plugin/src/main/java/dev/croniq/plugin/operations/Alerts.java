@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
@@ -14,40 +15,57 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Alert settings as they are in force, what was sent, and the ways to hold alerts back. */
+@ProvidedBy("alerts")
 public interface Alerts {
+    @Api(route = "GET /v1/alerts/config", scope = "alerts:read")
     Future<Config> config(Caller caller, None request);
 
     /** Newest first. */
+    @Api(route = "GET /v1/alerts/deliveries", scope = "alerts:read")
     Future<List<DeliveryView>> deliveries(Caller caller, Filter request);
 
+    @Api(route = "GET /v1/alerts/deliveries/{id}", scope = "alerts:read")
     Future<DeliveryView> delivery(Caller caller, Id request);
 
     /** Makes one attempt to send a sample, and answers with how it went. */
+    @Api(route = "POST /v1/alerts/channels/{name}/test", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<DeliveryView> test(Caller caller, Name channel);
 
+    @Api(route = "POST /v1/alerts/rules/{name}/snooze", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<RuleOverride> snooze(Caller caller, Snooze request);
 
+    @Api(route = "POST /v1/alerts/rules/{name}/disable", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<RuleOverride> disable(Caller caller, Disable request);
 
+    @Api(route = "POST /v1/alerts/rules/{name}/throttle", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<RuleOverride> throttle(Caller caller, Throttle request);
 
+    @Api(route = "GET /v1/alerts/rules/{name}/override", scope = "alerts:read")
     Future<RuleOverride> override(Caller caller, Name rule);
 
+    @Api(route = "DELETE /v1/alerts/rules/{name}/override", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<Void> removeOverride(Caller caller, Name rule);
 
     /** Those in force, and those to come. */
+    @Api(route = "GET /v1/alerts/mutes", scope = "alerts:read")
     Future<List<Mute>> mutes(Caller caller, None request);
 
+    @Api(route = "POST /v1/alerts/mutes", scope = "alerts:write", creates = true, jobs = Api.JobRule.ALL)
     Future<Mute> mute(Caller caller, NewMute request);
 
+    @Api(route = "DELETE /v1/alerts/mutes/{id}", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<Void> unmute(Caller caller, Id request);
 
+    @Api(route = "GET /v1/alerts/acks", scope = "alerts:read")
     Future<List<Acknowledgement>> acknowledgements(Caller caller, None request);
 
+    @Api(route = "GET /v1/jobs/{job_key}/alert-ack", scope = "alerts:read")
     Future<Acknowledgement> acknowledgement(Caller caller, JobKey request);
 
+    @Api(route = "POST /v1/jobs/{job_key}/alert-ack", scope = "alerts:ack")
     Future<Acknowledgement> acknowledge(Caller caller, Acknowledge request);
 
+    @Api(route = "DELETE /v1/jobs/{job_key}/alert-ack", scope = "alerts:ack")
     Future<Void> removeAcknowledgement(Caller caller, JobKey request);
 
     record Id(UUID id) {}

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -9,16 +10,22 @@ import org.jspecify.annotations.Nullable;
  * The programs that call Croniq. Needs {@code api-clients:admin}; to change a client or act as it, the caller must be
  * allowed everything that the client is.
  */
+@ProvidedBy("accounts")
 public interface ApiClients {
+    @Api(route = "GET /v1/api-clients", scope = "api-clients:admin")
     Future<List<Client>> list(Caller caller, Operation.None request);
 
+    @Api(route = "POST /v1/api-clients", scope = "api-clients:admin", creates = true)
     Future<Client> create(Caller caller, Create request);
 
+    @Api(route = "PUT /v1/api-clients/{id}", scope = "api-clients:admin")
     Future<Client> update(Caller caller, Update request);
 
     /** Its keys go too. */
+    @Api(route = "DELETE /v1/api-clients/{id}", scope = "api-clients:admin")
     Future<Void> delete(Caller caller, ById request);
 
+    @Api(route = "POST /v1/api-clients/{id}/tokens", scope = "api-clients:admin")
     Future<Tokens> issueTokens(Caller caller, ById request);
 
     /**

@@ -1,6 +1,7 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -10,11 +11,15 @@ import org.jspecify.annotations.Nullable;
  * The keys of API clients. Needs {@code api-keys:admin}; to make or revoke one, the caller must be allowed everything
  * that its client is.
  */
+@ProvidedBy("accounts")
 public interface ApiKeys {
+    @Api(route = "GET /v1/api-keys", scope = "api-keys:admin")
     Future<List<Key>> list(Caller caller, Filter request);
 
+    @Api(route = "POST /v1/api-keys", scope = "api-keys:admin", creates = true)
     Future<NewKey> create(Caller caller, Create request);
 
+    @Api(route = "DELETE /v1/api-keys/{id}", scope = "api-keys:admin")
     Future<Void> revoke(Caller caller, ById request);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

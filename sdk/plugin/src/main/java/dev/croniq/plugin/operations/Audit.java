@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.Pages;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Who changed what. Needs {@code admin}. */
 public interface Audit {
     /** Newest first. */
+    @Api(route = "GET /v1/audit", scope = "admin", jobs = Api.JobRule.ALL)
     Future<List<Entry>> list(Caller caller, Filter request);
 
     /**
@@ -25,9 +27,25 @@ public interface Audit {
             @Nullable Instant since,
             @Nullable Instant until,
             @Nullable UUID untilId,
-            @Nullable Integer limit) {
+            @Nullable Integer limit)
+            implements Pages.Request<Entry> {
+        @Override
         public int size() {
             return limit == null ? 200 : Math.min(limit, 1000);
+        }
+
+        @Override
+        public Filter following(@Nullable Entry last, int limit) {
+            return new Filter(
+                    actorType,
+                    actorId,
+                    action,
+                    targetType,
+                    targetId,
+                    since,
+                    until,
+                    last == null ? untilId : last.eventId(),
+                    limit);
         }
     }
 

@@ -9,14 +9,18 @@ import org.jspecify.annotations.Nullable;
 /** Running a job for planned times in the past. */
 public interface Backfills {
     /** A job has one backfill at a time. */
+    @Api(route = "POST /v1/jobs/{job_key}/backfill", scope = "jobs:trigger", creates = true)
     Future<BackfillView> start(Caller caller, Start request);
 
     /** Newest first. */
+    @Api(route = "GET /v1/jobs/{job_key}/backfills", scope = "executions:read")
     Future<List<BackfillView>> list(Caller caller, Jobs.Key request);
 
+    @Api(route = "GET /v1/backfills/{id}", scope = "executions:read")
     Future<BackfillView> get(Caller caller, Id request);
 
     /** Starts no more slots, and cancels those that have started. */
+    @Api(route = "POST /v1/backfills/{id}/cancel", scope = "executions:cancel")
     Future<BackfillView> cancel(Caller caller, Id request);
 
     /**
@@ -55,7 +59,13 @@ public interface Backfills {
             List<Instant> slots,
             String createdBy,
             Instant createdAt,
-            @Nullable Instant endedAt) {}
+            @Nullable Instant endedAt)
+            implements Api.MaybeCreated {
+        @Override
+        public boolean created() {
+            return id != null;
+        }
+    }
 
     enum State {
         DRY_RUN,

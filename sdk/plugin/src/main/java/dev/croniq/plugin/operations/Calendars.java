@@ -9,18 +9,24 @@ import org.jspecify.annotations.Nullable;
 /** Calendars. A change reaches the schedules that use one at once. */
 public interface Calendars {
     /** By name. */
+    @Api(route = "GET /v1/calendars", scope = "calendars:read")
     Future<List<CalendarView>> list(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/calendars/{id}", scope = "calendars:read")
     Future<CalendarView> get(Caller caller, Id request);
 
     /** Each day of one month, in the calendar's own zone. */
+    @Api(route = "GET /v1/calendars/{id}/days", scope = "calendars:read")
     Future<List<Day>> days(Caller caller, Month request);
 
+    @Api(route = "POST /v1/calendars", scope = "calendars:write", creates = true)
     Future<CalendarView> create(Caller caller, Create request);
 
+    @Api(route = "PUT /v1/calendars/{id}", scope = "calendars:write")
     Future<CalendarView> update(Caller caller, Update request);
 
     /** Schedules that use it stop firing, and say why. */
+    @Api(route = "DELETE /v1/calendars/{id}", scope = "calendars:write")
     Future<Void> delete(Caller caller, Id request);
 
     record Id(String id) {}

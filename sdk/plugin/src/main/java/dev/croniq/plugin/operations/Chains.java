@@ -6,6 +6,7 @@ import java.util.List;
 /** How jobs follow each other. A step is defined like any schedule, as {@code after JOB… { on success }}. */
 public interface Chains {
     /** Every step that is linked to the job, before or after it, by key. */
+    @Api(route = "GET /v1/jobs/{job_key}/chain", scope = "jobs:read")
     Future<List<Step>> steps(Caller caller, Jobs.Key request);
 
     /**

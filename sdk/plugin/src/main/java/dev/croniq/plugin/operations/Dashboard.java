@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.model.Execution;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -8,10 +9,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Definitions and history joined, so that a page needs one small answer however many jobs there are. */
+@ProvidedBy("insights")
 public interface Dashboard {
     /** One page of jobs, each with what is wrong with it and its recent results. */
+    @Api(route = "GET /v1/dashboard/jobs", scope = "jobs:read", jobs = Api.JobRule.OWN_CHECK)
     Future<JobPage> jobs(Caller caller, JobQuery request);
 
+    @Api(route = "GET /v1/dashboard/overview", scope = "executions:read", jobs = Api.JobRule.ALL)
     Future<Overview> overview(Caller caller, Operation.None request);
 
     /** Jobs come by key, but those that need attention by gravity, and upcoming ones by their next fire. */

@@ -1,5 +1,8 @@
 package dev.croniq.plugin.operations;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.Pages;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -9,30 +12,46 @@ import org.jspecify.annotations.Nullable;
 
 /** Executions that failed for the last time and await a person. A letter has the id of its execution. */
 public interface DeadLetters {
-    int USUAL_PAGE = 50;
 
     /** Newest first. */
+    @Api(route = "GET /v1/dead-letters", scope = "dead-letters:read")
     Future<List<LetterView>> list(Caller caller, Filter request);
 
+    @Api(route = "GET /v1/dead-letters/{id}", scope = "dead-letters:read")
     Future<LetterView> get(Caller caller, Id request);
 
+    @Api(route = "GET /v1/dead-letters/count", scope = "dead-letters:read")
     Future<Counted> count(Caller caller, Count request);
 
+    @Api(route = "DELETE /v1/dead-letters/{id}", scope = "dead-letters:write")
     Future<Void> delete(Caller caller, Id request);
 
+    @Api(route = "POST /v1/dead-letters/bulk-delete", scope = "dead-letters:write")
     Future<Deleted> bulkDelete(Caller caller, Selection request);
 
     /** Gives the letter one more attempt, and removes it. */
+    @Api(route = "POST /v1/dead-letters/{id}/replay", scope = "dead-letters:write")
     Future<Replayed> replay(Caller caller, Replay request);
 
     /** Oldest first. A letter that is refused does not hold up the others. */
+    @Api(route = "POST /v1/dead-letters/bulk-replay", scope = "dead-letters:write")
     Future<BulkReplayed> bulkReplay(Caller caller, Selection request);
 
     /** @param untilId only older letters than this one */
     record Filter(
             @Nullable String jobKey,
             @Nullable UUID untilId,
-            @Nullable Integer limit) {}
+            @Nullable Integer limit) implements Pages.Request<LetterView> {
+        @Override
+        public int size() {
+            return requireNonNullElse(limit, 50);
+        }
+
+        @Override
+        public Filter following(@Nullable LetterView last, int limit) {
+            return new Filter(jobKey, last == null ? untilId : last.id(), limit);
+        }
+    }
 
     record Id(UUID id) {}
 

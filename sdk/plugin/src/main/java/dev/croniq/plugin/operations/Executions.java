@@ -1,5 +1,8 @@
 package dev.croniq.plugin.operations;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.Execution;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.core.Future;
@@ -13,28 +16,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Executions, past and present, and their output. */
 public interface Executions {
-    int USUAL_PAGE = 100;
-    int LOG_PAGE = 10_000;
 
     /** Newest first. */
+    @Api(route = "GET /v1/executions", scope = "executions:read")
     Future<List<ExecutionView>> list(Caller caller, Filter request);
 
     /** @param abandoned ends the wait early */
+    @Api(route = "GET /v1/executions/{id}", scope = "executions:read")
     Future<ExecutionView> get(Caller caller, Get request, Future<Void> abandoned);
 
     default Future<ExecutionView> get(Caller caller, Get request) {
         return get(caller, request, Promise.<Void>promise().future());
     }
 
+    @Api(route = "POST /v1/executions/{id}/cancel", scope = "executions:cancel")
     Future<Cancelled> cancel(Caller caller, Id request);
 
     /** Sends {@link Activity} as the event {@code executions}: at once, on change, and every five seconds. */
+    @Api(route = "GET /v1/executions/stream", scope = "executions:read")
     Future<Void> stream(Caller caller, Operation.None request, EventSink events);
 
     /** Oldest first. */
+    @Api(route = "GET /v1/executions/{id}/logs", scope = "executions:read")
     Future<List<LogView>> logs(Caller caller, LogPage request);
 
     /** Sends each line as the event {@code log} and, once the execution has finished, itself as {@code end}. */
+    @Api(route = "GET /v1/executions/{id}/logs/stream", scope = "executions:read")
     Future<Void> followLogs(Caller caller, Follow request, EventSink events);
 
     /** @param untilId only older executions than this one; it takes the place of {@code until} */
@@ -47,7 +54,19 @@ public interface Executions {
             @Nullable Instant since,
             @Nullable Instant until,
             @Nullable UUID untilId,
-            @Nullable Integer limit) {}
+            @Nullable Integer limit)
+            implements Pages.Request<ExecutionView> {
+        @Override
+        public int size() {
+            return requireNonNullElse(limit, 100);
+        }
+
+        @Override
+        public Filter following(@Nullable ExecutionView last, int limit) {
+            return new Filter(
+                    jobKey, jobKeyContains, state, runnerId, since, until, last == null ? untilId : last.id(), limit);
+        }
+    }
 
     record Id(UUID id) {}
 
@@ -58,7 +77,19 @@ public interface Executions {
             UUID id,
             @Nullable String level,
             @Nullable Long afterSeq,
-            @Nullable Integer limit) {}
+            @Nullable Integer limit) implements Pages.Request<LogView> {
+        public static final int MOST = 10_000;
+
+        @Override
+        public int size() {
+            return requireNonNullElse(limit, MOST);
+        }
+
+        @Override
+        public LogPage following(@Nullable LogView last, int limit) {
+            return new LogPage(id, level, last == null ? afterSeq : Long.valueOf(last.seq()), limit);
+        }
+    }
 
     record Follow(UUID id, @Nullable String level, @Nullable Long afterSeq) {}
 

@@ -1,11 +1,14 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Why a job did or did not run. */
+@ProvidedBy("insights")
 public interface Explanations {
+    @Api(route = "GET /v1/jobs/{job_key}/explain", scope = "executions:read")
     Future<Explanation> explain(Caller caller, Question request);
 
     /** @param at a whole minute stands for all of that minute; null asks how the job stands now */

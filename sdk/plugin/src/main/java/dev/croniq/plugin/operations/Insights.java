@@ -1,6 +1,7 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,16 +10,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Figures about the past, and the fires to come. A failure is an attempt that failed or died. */
+@ProvidedBy("insights")
 public interface Insights {
+    @Api(route = "GET /v1/jobs/{job_key}/stats", scope = "executions:read")
     Future<JobStats> jobStats(Caller caller, StatsQuery request);
 
+    @Api(route = "GET /v1/executions/throughput", scope = "executions:read", jobs = Api.JobRule.ALL)
     Future<Throughput> throughput(Caller caller, Over request);
 
+    @Api(route = "GET /v1/insights/failures", scope = "executions:read", jobs = Api.JobRule.ALL)
     Future<Failures> failures(Caller caller, FailuresQuery request);
 
     /** The job that ran longest in all comes first. */
+    @Api(route = "GET /v1/insights/runtime", scope = "executions:read")
     Future<Runtimes> runtime(Caller caller, Over request);
 
+    @Api(route = "GET /v1/dashboard/forecast", scope = "jobs:read")
     Future<Forecast> forecast(Caller caller, ForecastQuery request);
 
     enum Period {

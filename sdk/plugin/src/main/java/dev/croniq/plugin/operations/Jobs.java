@@ -16,30 +16,41 @@ import org.jspecify.annotations.Nullable;
 /** Jobs, whether the Croniqfile or the API defines them. Those of the Croniqfile can only be paused and resumed. */
 public interface Jobs {
     /** By key. */
+    @Api(route = "GET /v1/jobs", scope = "jobs:read")
     Future<List<JobView>> list(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/jobs/{job_key}", scope = "jobs:read")
     Future<JobView> get(Caller caller, Key request);
 
+    @Api(route = "POST /v1/jobs", scope = "jobs:write", creates = true)
     Future<JobView> create(Caller caller, Save request);
 
+    @Api(route = "PUT /v1/jobs/{job_key}", scope = "jobs:write")
     Future<JobView> update(Caller caller, Save request);
 
     /** Its schedules and state go too. Its history stays. */
+    @Api(route = "DELETE /v1/jobs/{job_key}", scope = "jobs:write")
     Future<Void> delete(Caller caller, Key request);
 
+    @Api(route = "POST /v1/jobs/{job_key}/activate", scope = "jobs:write")
     Future<JobView> activate(Caller caller, Activate request);
 
+    @Api(route = "POST /v1/jobs/{job_key}/deactivate", scope = "jobs:write")
     Future<JobView> deactivate(Caller caller, Key request);
 
     /** Creates a job with one schedule, or changes what the request names and nothing else. */
+    @Api(route = "POST /v1/jobs/register", scope = "jobs:register", creates = true)
     Future<Registered> register(Caller caller, Register request);
 
+    @Api(route = "GET /v1/jobs/states", scope = "jobs:read")
     Future<List<Standing>> states(Caller caller, Operation.None request);
 
     /** Newest first. */
+    @Api(route = "GET /v1/jobs/{job_key}/skips", scope = "jobs:read")
     Future<List<Skip>> skips(Caller caller, Skips request);
 
     /** The most used first. */
+    @Api(route = "GET /v1/tags", scope = Api.ANY)
     Future<List<TagCount>> tags(Caller caller, Tags request);
 
     record Key(String jobKey) {}
@@ -121,8 +132,8 @@ public interface Jobs {
             Job.@Nullable Overlap overlap,
             @Nullable Map<String, String> state) {}
 
-    record Registered(
-            String jobKey, String triggerId, Registered.Status status, boolean created, List<String> warnings) {
+    record Registered(String jobKey, String triggerId, Registered.Status status, boolean created, List<String> warnings)
+            implements Api.MaybeCreated {
         public enum Status {
             REGISTERED,
             REGISTERED_INACTIVE,

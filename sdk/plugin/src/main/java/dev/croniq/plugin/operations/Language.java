@@ -8,13 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** The Croniqfile language, on text that is not trusted: nothing is imported, and no environment or file is read. */
 public interface Language {
     /** A faulty text is an answer, not a refusal. */
+    @Api(route = "POST /v1/croniqfile/validate", scope = "jobs:read", query = true, local = true)
     Future<Validation> validate(Caller caller, Text request);
 
+    @Api(route = "POST /v1/croniqfile/format", scope = "jobs:read", query = true, local = true)
     Future<Text> format(Caller caller, Text request);
 
     /** Reads the expression as Linux cron does, and writes a schedule line with the same fire times. */
+    @Api(route = "POST /v1/schedules/convert", scope = "schedules:read", query = true, local = true)
     Future<Converted> convert(Caller caller, Convert request);
 
+    @Api(route = "POST /v1/schedules/preview", scope = "schedules:read", query = true, jobs = Api.JobRule.OWN_CHECK)
     Future<Previewed> preview(Caller caller, PreviewQuery request);
 
     record Text(String text) {}

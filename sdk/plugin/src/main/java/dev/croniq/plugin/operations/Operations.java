@@ -1,40 +1,144 @@
 package dev.croniq.plugin.operations;
 
-/** All that Croniq can do. REST, the bridge, MCP, plugins and embedded use go through these and nothing else. */
+import io.vertx.core.Future;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * All that Croniq and its plugins can do. REST, the bridge, MCP, plugins and embedded use go through these and nothing
+ * else. A refusal comes in the future, as an {@link dev.croniq.plugin.OperationException}.
+ */
 public interface Operations {
-    Work work();
+    List<Declaration> declarations();
 
-    Triggers triggers();
+    /** Checks the caller's rights, and runs the operation. */
+    Future<Object> call(Call call);
 
-    Reload reload();
+    /** The operations of one interface, which may be a plugin's own. */
+    @SuppressWarnings("unchecked")
+    default <T> T of(Class<T> group) {
+        return (T) Proxy.newProxyInstance(group.getClassLoader(), new Class<?>[] {group}, (self, method, given) -> {
+            Declaration operation = Declaration.of(method);
+            if (operation == null) {
+                return method.isDefault()
+                        ? InvocationHandler.invokeDefault(self, method, given)
+                        : method.invoke(this, given);
+            }
+            return call(new Call(
+                    operation,
+                    (Caller) given[0],
+                    given[1],
+                    operation.form() == Declaration.Form.WAITING ? (Future<Void>) given[2] : null,
+                    operation.form() == Declaration.Form.STREAMING ? (EventSink) given[2] : null));
+        });
+    }
 
-    Jobs jobs();
+    /** The same operations, with each call going another way. */
+    default Operations through(Function<Call, Future<Object>> way) {
+        return new Operations() {
+            @Override
+            public List<Declaration> declarations() {
+                return Operations.this.declarations();
+            }
 
-    Schedules schedules();
+            @Override
+            public Future<Object> call(Call call) {
+                return Future.succeededFuture(call).compose(way);
+            }
+        };
+    }
 
-    Calendars calendars();
+    default Work work() {
+        return of(Work.class);
+    }
 
-    Runners runners();
+    default Triggers triggers() {
+        return of(Triggers.class);
+    }
 
-    Executions executions();
+    default Reload reload() {
+        return of(Reload.class);
+    }
 
-    DeadLetters deadLetters();
+    default Jobs jobs() {
+        return of(Jobs.class);
+    }
 
-    Alerts alerts();
+    default Schedules schedules() {
+        return of(Schedules.class);
+    }
 
-    Explanations explanations();
+    default Calendars calendars() {
+        return of(Calendars.class);
+    }
 
-    Backfills backfills();
+    default Runners runners() {
+        return of(Runners.class);
+    }
 
-    Chains chains();
+    default Executions executions() {
+        return of(Executions.class);
+    }
 
-    Heartbeats heartbeats();
+    default DeadLetters deadLetters() {
+        return of(DeadLetters.class);
+    }
 
-    Insights insights();
+    default Alerts alerts() {
+        return of(Alerts.class);
+    }
 
-    Dashboard dashboard();
+    default Explanations explanations() {
+        return of(Explanations.class);
+    }
 
-    Server server();
+    default Backfills backfills() {
+        return of(Backfills.class);
+    }
 
-    Language language();
+    default Chains chains() {
+        return of(Chains.class);
+    }
+
+    default Heartbeats heartbeats() {
+        return of(Heartbeats.class);
+    }
+
+    default Insights insights() {
+        return of(Insights.class);
+    }
+
+    default Dashboard dashboard() {
+        return of(Dashboard.class);
+    }
+
+    default Server server() {
+        return of(Server.class);
+    }
+
+    default Language language() {
+        return of(Language.class);
+    }
+
+    default Users users() {
+        return of(Users.class);
+    }
+
+    default OwnAccount ownAccount() {
+        return of(OwnAccount.class);
+    }
+
+    default ApiClients apiClients() {
+        return of(ApiClients.class);
+    }
+
+    default ApiKeys apiKeys() {
+        return of(ApiKeys.class);
+    }
+
+    default Audit audit() {
+        return of(Audit.class);
+    }
 }

@@ -1,24 +1,32 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What users do for themselves. Needs no scope, but the caller must be a user. */
+@ProvidedBy("accounts")
 public interface OwnAccount {
+    @Api(route = "GET /v1/users/me", scope = Api.ANY)
     Future<Users.User> get(Caller caller, Operation.None request);
 
+    @Api(route = "PATCH /v1/users/me", scope = Api.ANY)
     Future<Users.User> update(Caller caller, Update request);
 
     /** Voids all of the user's sign-ins and personal tokens, the one in use too. */
+    @Api(route = "POST /v1/users/me/change-password", scope = Api.ANY)
     Future<Void> changePassword(Caller caller, ChangePassword request);
 
+    @Api(route = "GET /v1/users/me/tokens", scope = Api.ANY)
     Future<List<Token>> listTokens(Caller caller, Operation.None request);
 
+    @Api(route = "POST /v1/users/me/tokens", scope = Api.ANY, creates = true)
     Future<Token> createToken(Caller caller, CreateToken request);
 
+    @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY)
     Future<Void> revokeToken(Caller caller, ById request);
 
     record Update(@Nullable Patch<String> email, @Nullable Patch<String> displayName) {}

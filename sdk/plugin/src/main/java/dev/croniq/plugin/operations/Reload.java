@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Reading the Croniqfile again. */
 public interface Reload {
     /** All or nothing: a file with an error is refused with 422, and the running one stays. */
+    @Api(route = "POST /v1/admin/reload-config", scope = "admin", jobs = Api.JobRule.ALL, local = true)
     Future<Result> reload(Caller caller, Request request);
 
     record Request(@Nullable Boolean dryRun) {}

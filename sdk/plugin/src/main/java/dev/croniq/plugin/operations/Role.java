@@ -1,6 +1,6 @@
 package dev.croniq.plugin.operations;
 
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -11,14 +11,14 @@ public enum Role {
     ADMIN;
 
     public Set<Scope> scopes() {
-        Set<Scope> scopes = EnumSet.of(
+        Set<Scope> scopes = new LinkedHashSet<>(List.of(
                 Scope.JOBS_READ,
                 Scope.SCHEDULES_READ,
                 Scope.CALENDARS_READ,
                 Scope.EXECUTIONS_READ,
                 Scope.DEAD_LETTERS_READ,
                 Scope.RUNNERS_READ,
-                Scope.ALERTS_READ);
+                Scope.ALERTS_READ));
         if (this == OPERATOR) {
             scopes.addAll(List.of(
                     Scope.JOBS_WRITE,
@@ -30,6 +30,6 @@ public enum Role {
                     Scope.ALERTS_ACK,
                     Scope.NOTES_WRITE));
         }
-        return this == ADMIN ? EnumSet.of(Scope.ADMIN) : scopes;
+        return this == ADMIN ? Set.of(Scope.ADMIN) : scopes;
     }
 }

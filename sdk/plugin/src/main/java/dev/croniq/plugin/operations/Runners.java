@@ -7,12 +7,15 @@ import java.util.List;
 /** The runners that have polled. */
 public interface Runners {
     /** By id. */
+    @Api(route = "GET /v1/runners", scope = "runners:read")
     Future<List<RunnerView>> list(Caller caller, Operation.None request);
 
     /** Sends the list as the event {@code runners}, at once and every five seconds. */
+    @Api(route = "GET /v1/runners/stream", scope = "runners:read")
     Future<Void> stream(Caller caller, Operation.None request, EventSink events);
 
     /** Frees the id. Attempts that the runner holds fail as lost. */
+    @Api(route = "DELETE /v1/runners/{id}", scope = "runners:write")
     Future<Void> delete(Caller caller, Id request);
 
     record Id(String id) {}

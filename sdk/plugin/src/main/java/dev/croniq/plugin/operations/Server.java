@@ -7,30 +7,40 @@ import org.jspecify.annotations.Nullable;
 
 /** The server itself. Health, readiness and the version need no scope. */
 public interface Server {
+    @Api(route = "GET /health", scope = Api.NONE)
     Future<Health> health(Caller caller, Operation.None request);
 
     /** Fails with a 503 that gives the cause, within seconds even if the store hangs. */
+    @Api(route = "GET /ready", scope = Api.NONE, local = true)
     Future<Ready> ready(Caller caller, Operation.None request);
 
+    @Api(route = "GET /version", scope = Api.NONE, local = true)
     Future<Version> version(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/maintenance", scope = Api.ANY)
     Future<MaintenanceView> maintenance(Caller caller, Operation.None request);
 
     /** Replaces the whole setting. While it is active, nothing is dispatched and fires are skipped. */
+    @Api(route = "PUT /v1/maintenance", scope = "admin", jobs = Api.JobRule.ALL)
     Future<MaintenanceView> setMaintenance(Caller caller, SetMaintenance request);
 
     /** What would run if maintenance ended now. It is empty except after a restore, or a start in maintenance. */
+    @Api(route = "GET /v1/maintenance/held", scope = "admin", jobs = Api.JobRule.ALL)
     Future<Held> held(Caller caller, Operation.None request);
 
     /** Drops held work that may have run before the restore, and answers what is left. */
+    @Api(route = "POST /v1/maintenance/drop", scope = "admin", jobs = Api.JobRule.ALL)
     Future<Held> dropHeld(Caller caller, DropHeld request);
 
     /** What needs attention, the gravest first. */
+    @Api(route = "GET /v1/system/diagnostics", scope = "admin", jobs = Api.JobRule.ALL)
     Future<List<Finding>> diagnostics(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/plugins", scope = "admin", local = true)
     Future<List<PluginView>> plugins(Caller caller, Operation.None request);
 
     /** The kernels that share the store. On SQLite that is this one alone. */
+    @Api(route = "GET /v1/cluster", scope = "runners:read", local = true)
     Future<Cluster> cluster(Caller caller, Operation.None request);
 
     /** @param term grows with each change of leader; zero where there can be none */

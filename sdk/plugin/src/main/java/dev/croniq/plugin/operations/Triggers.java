@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs of a job that somebody asks for. */
 public interface Triggers {
+    @Api(route = "POST /v1/trigger", scope = "jobs:trigger", jobs = Api.JobRule.OWN_CHECK)
     Future<Triggered> trigger(Caller caller, Trigger request);
 
     /** Each trigger is accepted or refused by itself, and all share one commit. */
+    @Api(route = "POST /v1/trigger/batch", scope = "jobs:trigger")
     Future<Results> triggerAll(Caller caller, Many request);
 
     /**

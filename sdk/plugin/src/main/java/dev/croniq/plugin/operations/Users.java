@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -9,16 +10,22 @@ import org.jspecify.annotations.Nullable;
  * The people who sign in. Needs {@code users:admin}, and every scope of the user concerned. The last active admin
  * cannot be removed.
  */
+@ProvidedBy("accounts")
 public interface Users {
+    @Api(route = "GET /v1/users", scope = "users:admin")
     Future<List<User>> list(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/users/{id}", scope = "users:admin")
     Future<User> get(Caller caller, ById request);
 
+    @Api(route = "POST /v1/users", scope = "users:admin", creates = true)
     Future<User> create(Caller caller, Create request);
 
     /** A new password or a deactivation voids the user's sign-ins and personal tokens. */
+    @Api(route = "PATCH /v1/users/{id}", scope = "users:admin")
     Future<User> update(Caller caller, Update request);
 
+    @Api(route = "DELETE /v1/users/{id}", scope = "users:admin")
     Future<Void> delete(Caller caller, ById request);
 
     record User(

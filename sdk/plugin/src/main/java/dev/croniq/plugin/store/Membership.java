@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * decide when a lease has run out. {@link #report} and {@link #roll} never wait for a commit.
  */
 public interface Membership {
+    /** The details of a node that shares the store with no other. */
+    String ALONE = "{\"alone\":true}";
+
     /** Notes that the node is alive now, and replaces its details, which are JSON. */
     Future<Void> report(String nodeId, String details);
 
@@ -36,5 +39,14 @@ public interface Membership {
      * @param silence since its last report
      * @param connected false once the store knows that the connection behind that report is gone
      */
-    record Member(String id, String details, Duration silence, boolean connected) {}
+    record Member(String id, String details, Duration silence, boolean connected) {
+        /** On the store's clock. Long enough for a pause to collect garbage, or a machine that is very busy. */
+        private static final Duration LEASE = Duration.ofSeconds(7);
+        /** A node whose connection has closed is dead or knows of it, so there is no need to wait out its lease. */
+        private static final Duration DISCONNECTED = Duration.ofMillis(1500);
+
+        public boolean isAlive() {
+            return silence.compareTo(connected ? LEASE : DISCONNECTED) < 0;
+        }
+    }
 }

@@ -1,16 +1,33 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
 /** The extension point for stores. */
+@ProvidedBy("store-sqlite")
 public interface StoreProvider extends ExtensionPoint {
     /** Whether this store serves the {@code db} setting, such as {@code sqlite} or {@code postgres://…}. */
     boolean accepts(String database);
+
+    /**
+     * The {@code db} setting to use where none is given, if this store needs no setting up.
+     *
+     * @param lasting whether the data must outlive the process
+     */
+    default Optional<String> usualDatabase(boolean lasting) {
+        return Optional.empty();
+    }
+
+    /** Such a store keeps less history by default, so that it does not fill the heap. */
+    default boolean keepsInMemory(String database) {
+        return false;
+    }
 
     /**
      * Opens the store and brings its schema up to date. Several processes may have one store open at once.

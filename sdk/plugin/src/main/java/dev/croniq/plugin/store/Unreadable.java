@@ -64,6 +64,25 @@ public record Unreadable(String place, String cause) {
         }
     }
 
+    /** Inserts the document, also in the place of one that cannot be read. False if a readable one has its key. */
+    public static Future<Boolean> insertOrReplace(Documents documents, Document fresh, Class<?> type) {
+        return documents
+                .insert(fresh)
+                .compose(inserted -> inserted
+                        ? Future.succeededFuture(true)
+                        : documents.find(fresh.key()).compose(found -> {
+                            try {
+                                found.ifPresent(old -> old.as(type));
+                                return Future.succeededFuture(false);
+                            } catch (UncheckedIOException fault) {
+                                Document old = found.orElseThrow();
+                                return of(old, fault)
+                                        .setAside(documents, old.json())
+                                        .compose(copied -> documents.replace(old, fresh));
+                            }
+                        }));
+    }
+
     /** The copy, and then the note. */
     public List<Document> documents(String content) {
         String id = place + " " + Texts.sha256(content).substring(0, 8);

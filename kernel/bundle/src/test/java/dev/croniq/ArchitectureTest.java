@@ -1,0 +1,145 @@
+package dev.croniq;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArchitectureTest {
+    private static final List<String> SDKS = List.of(
+            "croniq-runner-sdk",
+            "croniq-plugin-sdk",
+            "croniq-store-sql",
+            "croniq-schedule",
+            "croniq-croniqfile",
+            "croniq-feature-sdk");
+    private static final Path ROOT = Path.of("../..");
+    private static final JavaClasses KERNEL = classesOf("kernel/core", "sdk/schedule");
+
+    private static final String[] PURE = {"dev.croniq.schedule..", "dev.croniq.engine.."};
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(classesOf("kernel/core", "sdk/schedule", "sdk/croniqfile", "sdk/feature"));
+    }
+
+    @Test
+    void theEngineHasNoVertxAndNoInputOrOutput() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(PURE)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "io.vertx..",
+                                "io.netty..",
+                                "java.io..",
+                                "java.net..",
+                                "java.nio.file..",
+                                "java.nio.channels..")
+                        .and(not(belongToAnyOf(IOException.class, UncheckedIOException.class)))
+                        .or(belongToAnyOf(Thread.class)))
+                .check(KERNEL);
+    }
+
+    @Test
+    void theEngineHasNoClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(PURE)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clock.class, InstantSource.class)
+                .orShould()
+                .accessTargetWhere(describe(
+                        "it reads the time",
+                        access -> access.getTargetOwner().getPackageName().startsWith("java.")
+                                && Set.of("now", "nanoTime", "currentTimeMillis")
+                                        .contains(access.getName())))
+                .check(KERNEL);
+    }
+
+    @Test
+    void theKernelHoldsNoSql() throws IOException {
+        noClasses()
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "java.sql..",
+                                "javax.sql..",
+                                "io.vertx.sqlclient..",
+                                "io.vertx.jdbcclient..",
+                                "org.sqlite..",
+                                "org.postgresql..")
+                        .and(not(belongToAnyOf(SQLException.class))))
+                .check(KERNEL);
+        assertThat(files(ROOT.resolve("kernel/core/src/main"), Integer.MAX_VALUE))
+                .isNotEmpty()
+                .allSatisfy(file -> assertThat(file)
+                        .content()
+                        .doesNotContainPattern("\\b(SELECT .+ FROM|INSERT INTO|DELETE FROM|CREATE TABLE)\\b"));
+    }
+
+    /** What is not among a module's dependencies cannot be compiled against. */
+    @ParameterizedTest
+    @ValueSource(strings = {"sdk", "plugins", "examples/plugin"})
+    void pluginsAndSdksSeeOnlySdks(String folder) throws IOException {
+        assertThat(files(ROOT.resolve(folder), 2))
+                .filteredOn(file -> file.endsWith("pom.xml"))
+                .isNotEmpty()
+                .allSatisfy(
+                        pom -> assertThat(ownDependencies(pom)).as("%s", pom).isSubsetOf(SDKS));
+    }
+
+    @Test
+    void theCoreSeesNoPlugin() throws IOException {
+        assertThat(ownDependencies(ROOT.resolve("kernel/core/pom.xml")))
+                .isNotEmpty()
+                .isSubsetOf(SDKS);
+    }
+
+    /** Croniq's modules that the main source is compiled against. */
+    private static List<String> ownDependencies(Path pom) throws IOException {
+        return Pattern.compile("(?s)<dependency>.*?<artifactId>(.*?)<.*?</dependency>")
+                .matcher(Files.readString(pom))
+                .results()
+                .filter(dependency -> !dependency.group().contains("<scope>test</scope>"))
+                .map(dependency -> dependency.group(1))
+                .filter(name -> name.startsWith("croniq-"))
+                .toList();
+    }
+
+    private static JavaClasses classesOf(String... modules) {
+        return new ClassFileImporter()
+                .importPaths(Stream.of(modules)
+                        .map(module -> ROOT.resolve(module + "/target/classes"))
+                        .toList());
+    }
+
+    private static List<Path> files(Path folder, int depth) throws IOException {
+        try (Stream<Path> all = Files.walk(folder, depth)) {
+            return all.filter(Files::isRegularFile).toList();
+        }
+    }
+}

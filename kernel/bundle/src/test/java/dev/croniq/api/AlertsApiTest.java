@@ -1,0 +1,174 @@
+package dev.croniq.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.Insides;
+import dev.croniq.plugin.Json;
+import dev.croniq.testing.Api;
+import dev.croniq.testing.ServerFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class AlertsApiTest extends ServerFixture {
+    private static final String JOB = "billing:invoice";
+
+    private String more = "";
+
+    @Override
+    public String moreCroniqfile() {
+        return """
+                alerts {
+                  channel ops { fake append "%s" }
+                  rule outage { when store_down; expected_within 2s; channels ops }
+                  rule trouble { when job_failed job_recovered job_output; channels ops }
+                  %s
+                }
+                """.formatted(folder.resolve("received"), more);
+    }
+
+    private List<JsonNode> received(int count) {
+        Path file = folder.resolve("received");
+        return await().atMost(Duration.ofSeconds(60))
+                .ignoreExceptions()
+                .until(
+                        () -> Files.readAllLines(file).stream()
+                                .map(line -> Json.read(line, JsonNode.class))
+                                .toList(),
+                        alerts -> alerts.size() >= count);
+    }
+
+    private JsonNode awaitDelivery(String channel, Predicate<JsonNode> wanted) {
+        return await().atMost(Duration.ofSeconds(60))
+                .until(
+                        () -> admin.get("/v1/alerts/deliveries?channel_name=" + channel)
+                                .path(0),
+                        wanted);
+    }
+
+    private void reloadWith(String channels) throws IOException {
+        more = channels;
+        Files.writeString(folder.resolve("Croniqfile"), moreCroniqfile());
+        croniq.reload().await();
+    }
+
+    @Test
+    void aMessageGivesTheJobTheCauseTheLastLinesAndALink() {
+        job(JOB);
+        String id = running(JOB);
+        List<Map<String, String>> lines = IntStream.rangeClosed(1, 30)
+                .mapToObj(i -> Map.of("message", "line " + i + " " + SECRET))
+                .toList();
+        admin.send("POST", "/v1/work/" + id + "/events", Json.write(lines)).expect(200);
+        finish(id, "failure", 5);
+
+        List<JsonNode> alerts = received(2);
+        assertHas(
+                alerts.get(0),
+                "{'event': 'job_failed', 'job_key': '%s', 'error': 'boom', 'reason': 'dead_letter', 'link': '%s'}",
+                JOB,
+                croniq.url() + "/executions/" + id);
+        assertThat(alerts.get(0).get("output").valueStream().map(JsonNode::asText))
+                .hasSize(21)
+                .startsWith("… (10 earlier lines)")
+                .endsWith("line 30 ***");
+        assertHas(alerts.get(1), "{'event': 'job_output'}");
+        assertThat(alerts.get(1).get("output")).hasSize(30);
+    }
+
+    @Test
+    void notifiersThatThrowBlockOrHangDelayNoJobAndNoOtherChannel() throws IOException {
+        reloadWith("""
+                channel a { fake block }
+                channel b { fake hang }
+                channel c { fake throw {env.TOKEN} }
+                channel d { fake refuse }""");
+        job(JOB);
+        dead(JOB);
+        finish(running(JOB), "success", 5);
+
+        assertThat(received(2))
+                .extracting(alert -> alert.get("event").asText())
+                .containsExactly("job_failed", "job_recovered");
+        awaitDelivery("d", delivery -> delivery.path("state").asText().equals("failed"));
+        await().untilAsserted(
+                        () -> assertThat(admin.get("/v1/system/diagnostics").toString())
+                                .contains("c: cannot use  ***", "d: no such room"));
+        assertThat(admin.get("/v1/alerts/config").toString()).doesNotContain(SECRET);
+        assertThat(admin.column("/v1/alerts/deliveries?state=pending", "channel_name"))
+                .containsExactlyInAnyOrder("a", "a", "b", "b", "c", "c");
+    }
+
+    @Test
+    void aFailedDeliveryIsTriedAgainAfterARestart() throws IOException {
+        Path late = folder.resolve("not-yet/received");
+        reloadWith("channel late { fake append \"%s\" }".formatted(late));
+        job(JOB);
+        dead(JOB);
+        String id = awaitDelivery("late", delivery -> delivery.path("attempts").asInt() == 1)
+                .get("delivery_id")
+                .asText();
+
+        restart();
+        Files.createDirectories(late.getParent());
+        pass(Duration.ofSeconds(3));
+
+        assertHas(
+                awaitDelivery("late", delivery -> delivery.hasNonNull("delivered_at")),
+                "{'attempts': 2, 'error': null}");
+        assertThat(Files.readAllLines(late)).singleElement().asString().contains(id);
+    }
+
+    @Test
+    void aStoreThatIsDownIsToldOfWithoutIt() throws Exception {
+        job(JOB);
+        try (Connection other = DriverManager.getConnection(
+                        "jdbc:sqlite:" + folder.resolve("data/croniq.db") + "?busy_timeout=30000");
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN IMMEDIATE");
+            Insides.scheduler(croniq).tell(engine -> engine.catalog().pause(JOB, "a test"));
+            assertHas(received(1).get(0), "{'event': 'store_down'}");
+            statement.execute("ROLLBACK");
+        }
+        assertHas(received(2).get(1), "{'event': 'store_back'}");
+        awaitDelivery("ops", delivery -> delivery.path("kind").asText().equals("store_back"));
+    }
+
+    @Test
+    void aTestSaysHowItWent() throws IOException {
+        reloadWith("channel broken { fake refuse }");
+
+        assertHas(admin.post("/v1/alerts/channels/ops/test", "").json(), "{'state': 'delivered', 'kind': 'test'}");
+        assertHas(
+                admin.post("/v1/alerts/channels/broken/test", "").json(),
+                "{'state': 'failed', 'error': 'no such room'}");
+        admin.post("/v1/alerts/channels/other/test", "").expect(404);
+    }
+
+    @Test
+    void aClientOfSomeJobsNeitherSeesNorSilencesTheRest() {
+        job(JOB);
+        job("shop:restock");
+        dead(JOB);
+        dead("shop:restock");
+        Api shop = client("'scopes': ['alerts:read', 'alerts:write', 'alerts:ack'], 'job_keys': ['shop:*']");
+
+        assertThat(shop.column("/v1/alerts/deliveries", "job_key")).containsExactly("shop:restock");
+        shop.post("/v1/alerts/rules/trouble/disable", "{}").expect(403);
+        shop.post("/v1/jobs/" + JOB + "/alert-ack", "{}").expect(403);
+        shop.post("/v1/jobs/shop:restock/alert-ack", "{'until': '2031-03-11T00:00:00Z'}")
+                .expect(400);
+        assertHas(shop.post("/v1/jobs/shop:restock/alert-ack", "{}").json(), "{'until': '2031-03-06T10:00:30.002Z'}");
+    }
+}

@@ -1,0 +1,96 @@
+package dev.croniq;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.Defined;
+import dev.croniq.operations.alerts.ChannelViews;
+import dev.croniq.operations.catalog.CalendarOperations;
+import dev.croniq.operations.catalog.JobOperations;
+import dev.croniq.operations.catalog.LanguageOperations;
+import dev.croniq.operations.catalog.ScheduleOperations;
+import dev.croniq.operations.executions.DeadLetterOperations;
+import dev.croniq.operations.executions.ExecutionOperations;
+import dev.croniq.operations.executions.TriggerOperations;
+import dev.croniq.operations.flows.BackfillOperations;
+import dev.croniq.operations.flows.ChainOperations;
+import dev.croniq.operations.flows.HeartbeatOperations;
+import dev.croniq.operations.runners.RunnerOperations;
+import dev.croniq.operations.runners.WorkOperations;
+import dev.croniq.operations.server.AuditOperations;
+import dev.croniq.operations.server.ReloadOperations;
+import dev.croniq.operations.server.ServerOperations;
+import dev.croniq.plugin.operations.Audit;
+import dev.croniq.plugin.operations.Backfills;
+import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.Chains;
+import dev.croniq.plugin.operations.DeadLetters;
+import dev.croniq.plugin.operations.Executions;
+import dev.croniq.plugin.operations.Heartbeats;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Language;
+import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.operations.Runners;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.plugin.operations.Server;
+import dev.croniq.plugin.operations.Triggers;
+import dev.croniq.plugin.operations.Work;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.commits.Scheduler;
+import dev.croniq.runtime.plugins.Plugins;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/** Adds the operations that need no plugin, each with the parts that it uses. */
+final class CoreOperations {
+    private CoreOperations() {}
+
+    /** @param renewCertificate blocks, and answers what is wrong with the port's certificate */
+    static void addTo(
+            Host host,
+            Scheduler scheduler,
+            Plugins plugins,
+            ChannelViews channels,
+            Callable<Optional<String>> renewCertificate) {
+        Store store = host.store();
+        InstantSource clock = host.clock();
+        Auditor auditor = host.auditor();
+        Configuration file = host.configuration();
+        host.add(Work.class, new WorkOperations(scheduler, store, clock));
+        host.add(Runners.class, new RunnerOperations(scheduler, host.vertx(), auditor));
+        host.add(Jobs.class, new JobOperations(scheduler, store, clock, auditor, file));
+        host.add(Schedules.class, new ScheduleOperations(scheduler, auditor));
+        host.add(Calendars.class, new CalendarOperations(scheduler, clock, auditor));
+        host.add(
+                Language.class,
+                new LanguageOperations(
+                        host.vertx(),
+                        file.loader(),
+                        clock,
+                        () -> scheduler.read(engine -> engine.catalog().calendars().stream()
+                                .map(Defined::value)
+                                .toList())));
+        host.add(Triggers.class, new TriggerOperations(scheduler, auditor));
+        host.add(
+                Executions.class,
+                new ExecutionOperations(scheduler, store, clock, host.vertx(), auditor, file, host.events()));
+        host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));
+        host.add(Chains.class, new ChainOperations(scheduler));
+        host.add(Backfills.class, new BackfillOperations(scheduler, store, clock, auditor, file));
+        host.add(Heartbeats.class, new HeartbeatOperations(scheduler, store, clock, auditor, file));
+        host.add(Audit.class, new AuditOperations(store.audit()));
+        host.add(Reload.class, new ReloadOperations(scheduler, clock, auditor, file, renewCertificate));
+        host.add(
+                Server.class,
+                new ServerOperations(
+                        scheduler,
+                        store,
+                        clock,
+                        auditor,
+                        file,
+                        plugins,
+                        channels,
+                        host.settings().variables().get("CRONIQ_ENV")));
+    }
+}

@@ -1,0 +1,313 @@
+package dev.croniq;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Authenticator;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Coordinator;
+import dev.croniq.feature.Feature;
+import dev.croniq.feature.Host;
+import dev.croniq.feature.Leadership;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.http.HttpApi;
+import dev.croniq.http.OperationRoutes;
+import dev.croniq.http.PluginRoutes;
+import dev.croniq.operations.Registry;
+import dev.croniq.operations.alerts.AlertOperations;
+import dev.croniq.operations.alerts.AlertSender;
+import dev.croniq.operations.alerts.ChannelViews;
+import dev.croniq.operations.alerts.Courier;
+import dev.croniq.operations.alerts.Services;
+import dev.croniq.plugin.Environment;
+import dev.croniq.plugin.Events;
+import dev.croniq.plugin.ProvidedBy;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.http.HttpRoutes;
+import dev.croniq.plugin.operations.Alerts;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.port.HttpSettings;
+import dev.croniq.port.Port;
+import dev.croniq.runtime.commits.HeldStart;
+import dev.croniq.runtime.commits.OnlyNode;
+import dev.croniq.runtime.commits.Scheduler;
+import dev.croniq.runtime.events.EventFeed;
+import dev.croniq.runtime.events.EventLog;
+import dev.croniq.runtime.plugins.KernelContext;
+import dev.croniq.runtime.plugins.PluginHost;
+import dev.croniq.runtime.upkeep.FileWatch;
+import dev.croniq.runtime.upkeep.Janitor;
+import io.vertx.core.Deployable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires the parts and the features together, and starts them in order. They stop in the reverse order, also if the start fails. */
+final class Kernel implements Host {
+    private static final Logger LOG = LoggerFactory.getLogger(Kernel.class);
+
+    final Scheduler scheduler;
+    /** The kernel as the embedding application sees it, from threads that are not the kernel's. */
+    final KernelContext application;
+
+    private final OpenStore open;
+    private final Installation installation;
+    private final Registry registry = new Registry();
+    private final EventFeed events;
+    private final Auditor auditor;
+    private final PluginHost pluginHost;
+    private final Services alerting;
+    private final AlertSender alertSender;
+    private final Map<Stage, List<Supplier<Future<?>>>> steps = new EnumMap<>(Stage.class);
+    private final Deque<Supplier<Future<?>>> stops = new ConcurrentLinkedDeque<>();
+    private volatile @Nullable Authenticator authenticator;
+    private volatile @Nullable Coordinator coordinator;
+    private volatile @Nullable HttpApi api;
+
+    Kernel(OpenStore open, CustomSchedules customSchedules) {
+        this.open = open;
+        installation = open.installation;
+        events = new EventFeed(open.vertx());
+        auditor = new Auditor(store().audit(), clock());
+        scheduler = new Scheduler(
+                () -> coordinator == null ? Leadership.alone(store()) : coordinator.leadership(),
+                store().documents(),
+                () -> installation.engineSetup(customSchedules),
+                clock(),
+                events);
+        pluginHost = new PluginHost(this, installation.plugins, installation.options.environment);
+        application = pluginHost.applicationOn(installation.options.vertx);
+        alerting = new Services(
+                vertx(), store(), scheduler, events, configuration(), auditor, installation.plugins, clock());
+        alertSender = new AlertSender(
+                alerting,
+                pluginHost::contextOf,
+                () -> port().map(Port::settings)
+                        .filter(settings -> !settings.forPeersOnly())
+                        .map(settings -> requireNonNullElse(
+                                        settings.appUrl(), port().orElseThrow().url())
+                                .toString()));
+        stops.push(() -> {
+            events.close();
+            return Future.succeededFuture();
+        });
+        stops.push(pluginHost::close);
+    }
+
+    /** The port opens before the first term, so that a port in use stops the start before anything has fired. */
+    Future<?> start() {
+        configuration().current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
+        stops.push(events.subscribe(EventLog::write)::unregister);
+        ChannelViews channels = new ChannelViews(alerting, alertSender, installation.options.environment);
+        registry.add(Alerts.class, new AlertOperations(alerting, channels));
+        CoreOperations.addTo(
+                this,
+                scheduler,
+                installation.plugins,
+                channels,
+                () -> Optional.ofNullable(api).flatMap(HttpApi::renewCertificate));
+        installation
+                .plugins
+                .extensions(Feature.class)
+                .forEach(feature -> installation.plugins.call(feature, () -> feature.install(this)));
+
+        installation
+                .http()
+                .or(() -> Optional.ofNullable(coordinator).map(any -> installation.peerHttp()))
+                .ifPresent(this::serve);
+        if (coordinator == null) {
+            store().membership().ifPresent(nodes -> at(Stage.STORE_OPEN, () -> deploy(new OnlyNode(nodes))));
+        }
+        if (installation.options.maintenance) {
+            at(Stage.STORE_OPEN, () -> HeldStart.mark(store(), ownClock().instant()));
+        }
+        at(Stage.PORT_OPEN, () -> deploy(scheduler));
+        at(Stage.SCHEDULING, () -> deploy(new Courier(alerting, alertSender)));
+        at(
+                Stage.SCHEDULING,
+                () -> deploy(new Janitor(
+                        store(),
+                        scheduler,
+                        configuration().retention(),
+                        installation.engineSettings().dedupWindow())));
+        if (installation.options.watch) {
+            at(
+                    Stage.SCHEDULING,
+                    () -> offLoop(() -> new FileWatch(
+                                    configuration(),
+                                    () -> operations().reload().reload(Caller.SYSTEM, new Reload.Request(false))))
+                            .compose(this::deploy));
+        }
+        Future<?> done = Future.succeededFuture();
+        for (Supplier<Future<?>> step :
+                steps.values().stream().flatMap(List::stream).toList()) {
+            done = done.compose(before -> step.get());
+        }
+        return done;
+    }
+
+    Future<?> stop() {
+        Supplier<Future<?>> next = stops.poll();
+        return next == null
+                ? Future.succeededFuture()
+                : Future.succeededFuture()
+                        .compose(start -> next.get())
+                        .onFailure(fault -> LOG.error("A part of the server did not stop cleanly", fault))
+                        .transform(stopped -> stop());
+    }
+
+    HttpApi api() {
+        HttpApi port = api;
+        if (port == null || port.settings().forPeersOnly()) {
+            throw new IllegalStateException("this scheduler does not listen; give the builder an address");
+        }
+        return port;
+    }
+
+    private void serve(HttpSettings settings) {
+        if (authenticator == null && !settings.forPeersOnly()) {
+            LOG.warn(
+                    "The port refuses every request: checking credentials {}",
+                    ProvidedBy.Missing.advice(Authenticator.class));
+        }
+        HttpApi routes = new HttpApi(vertx(), authenticator, settings);
+        api = routes;
+        OperationRoutes.mount(routes, operations());
+        for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
+            KernelContext context = pluginHost.contextOf(plugin);
+            installation.plugins.call(plugin, () -> plugin.mount(new PluginRoutes(routes, context.loop()), context));
+        }
+        at(Stage.BEFORE_PORT, () -> deploy(context -> routes.listen()));
+    }
+
+    @Override
+    public Vertx vertx() {
+        return open.vertx();
+    }
+
+    @Override
+    public Store store() {
+        return open.store();
+    }
+
+    @Override
+    public InstantSource clock() {
+        return () -> (coordinator == null ? ownClock() : coordinator.clock()).instant();
+    }
+
+    @Override
+    public InstantSource ownClock() {
+        return installation.options.clock;
+    }
+
+    @Override
+    public Environment settings() {
+        return installation.settings;
+    }
+
+    @Override
+    public Configuration configuration() {
+        return installation.configuration;
+    }
+
+    @Override
+    public Auditor auditor() {
+        return auditor;
+    }
+
+    @Override
+    public Events events() {
+        return events;
+    }
+
+    @Override
+    public Operations operations() {
+        return registry.through(call ->
+                coordinator == null ? registry.call(call) : coordinator.route().apply(call));
+    }
+
+    @Override
+    public Operations ownOperations() {
+        return registry;
+    }
+
+    @Override
+    public Optional<Port> port() {
+        return Optional.ofNullable(api);
+    }
+
+    @Override
+    public <T> Future<T> read(Function<SchedulerView, T> query) {
+        return scheduler.read(query::apply);
+    }
+
+    @Override
+    public <T> Future<T> withJobs(Caller caller, Function<List<JobReport>, T> work) {
+        return scheduler.withJobs(caller, work);
+    }
+
+    @Override
+    public <T> void add(Class<T> group, T operations) {
+        registry.add(group, operations);
+    }
+
+    @Override
+    public void at(Stage stage, Supplier<Future<?>> step) {
+        steps.computeIfAbsent(stage, none -> new ArrayList<>()).add(step);
+    }
+
+    @Override
+    public Future<Void> deploy(Deployable verticle) {
+        return vertx().deployVerticle(verticle)
+                .onSuccess(id -> stops.push(() -> vertx().undeploy(id)))
+                .mapEmpty();
+    }
+
+    @Override
+    public void onTurn(Consumer<Duration> listener) {
+        scheduler.onTurn(listener);
+    }
+
+    @Override
+    public void authenticateWith(Authenticator only) {
+        requireNone(authenticator, "checks credentials");
+        authenticator = only;
+    }
+
+    @Override
+    public void coordinateWith(Coordinator only) {
+        requireNone(coordinator, "coordinates the nodes");
+        coordinator = only;
+    }
+
+    @Override
+    public Future<Void> reconfigure(Runnable change) {
+        return scheduler.reconfigure(change);
+    }
+
+    private static void requireNone(@Nullable Object earlier, String job) {
+        if (earlier != null) {
+            throw new SetupException(
+                    "%s %s already".formatted(earlier.getClass().getName(), job));
+        }
+    }
+}

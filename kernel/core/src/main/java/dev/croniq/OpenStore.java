@@ -1,0 +1,91 @@
+package dev.croniq;
+
+import dev.croniq.engine.state.JobStatus;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.LocalAccounts;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.store.Store;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.file.FileSystemOptions;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
+public final class OpenStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenStore.class);
+    private static final int EVENT_LOOPS = 4;
+
+    final Installation installation;
+    private final Vertx vertx;
+    private final Store store;
+
+    OpenStore(Installation installation) {
+        this.installation = installation;
+        vertx = installation.createVertx(vertxOptions());
+        try {
+            Future<Store> opening = installation.openStore(vertx);
+            prepareJson();
+            store = opening.await();
+        } catch (RuntimeException | Error failure) {
+            release();
+            throw failure;
+        }
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public Configuration configuration() {
+        return installation.configuration;
+    }
+
+    public Path dataDirectory() {
+        return installation.dataFolder();
+    }
+
+    /** For whoever can open the store, and so needs no credential. */
+    public LocalAccounts accounts() {
+        return installation
+                .plugins
+                .require(LocalAccounts.Provider.class, "this")
+                .open(vertx, store);
+    }
+
+    @Override
+    public void close() {
+        store.close()
+                .onFailure(fault -> LOG.error("The store did not close cleanly", fault))
+                .otherwiseEmpty()
+                .await();
+        release();
+    }
+
+    private void release() {
+        vertx.close().await();
+        installation.plugins.close();
+    }
+
+    /** Jackson is slow the first time. The store opens on another thread, so this one has a moment to spare. */
+    private static void prepareJson() {
+        Requests.read(Buffer.buffer(Json.write(JobStatus.since(Instant.EPOCH))), JobStatus.class);
+    }
+
+    private static VertxOptions vertxOptions() {
+        return new VertxOptions()
+                .setEventLoopPoolSize(EVENT_LOOPS)
+                // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
+    }
+}

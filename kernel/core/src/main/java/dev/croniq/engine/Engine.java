@@ -1,0 +1,376 @@
+package dev.croniq.engine;
+
+import dev.croniq.engine.alerts.Alerts;
+import dev.croniq.engine.alerts.Lookout;
+import dev.croniq.engine.catalog.Catalog;
+import dev.croniq.engine.catalog.LiveJobs;
+import dev.croniq.engine.firing.Admission;
+import dev.croniq.engine.firing.Boots;
+import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.engine.firing.EventSchedules;
+import dev.croniq.engine.firing.Firing;
+import dev.croniq.engine.firing.Obstacles;
+import dev.croniq.engine.firing.SchedulePlans;
+import dev.croniq.engine.flows.BackfillRuns;
+import dev.croniq.engine.flows.ChainSteps;
+import dev.croniq.engine.flows.HeldWork;
+import dev.croniq.engine.flows.Pings;
+import dev.croniq.engine.flows.RequestedRuns;
+import dev.croniq.engine.queue.Attempts;
+import dev.croniq.engine.queue.Backlog;
+import dev.croniq.engine.runners.Dispatcher;
+import dev.croniq.engine.runners.GivenSecrets;
+import dev.croniq.engine.runners.Roster;
+import dev.croniq.engine.state.EngineSettings;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Memory;
+import dev.croniq.engine.state.Moment;
+import dev.croniq.engine.state.Output;
+import dev.croniq.engine.state.Stored;
+import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.ChainStep;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.Maintenance;
+import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.feature.reports.RunnerProfile;
+import dev.croniq.feature.reports.RunnerReport;
+import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Hold;
+import dev.croniq.plugin.store.Snapshot;
+import dev.croniq.plugin.store.Unreadable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/**
+ * The scheduler as a state machine, for one thread and one term. It does no I/O and reads no clock: tell it the time with
+ * {@link #advance}, give it commands, then {@link #flush} it and store what comes out.
+ *
+ * <p>A command that throws an {@code OperationException} has changed nothing. After any other exception, or a failed
+ * commit, the engine must be dropped and built anew from the store.
+ */
+public final class Engine implements SchedulerView {
+    /** The kinds of document that the snapshot must hold. */
+    public static final Set<String> DOCUMENT_KINDS =
+            Arrays.stream(Kind.values()).map(kind -> kind.stored).collect(Collectors.toUnmodifiableSet());
+
+    /** Leases and queues are looked over this often. It is also the longest sleep, so that a clock step is noticed. */
+    private static final long SWEEP_MILLIS = 1000;
+
+    /** How often a schedule is looked at while it works out its times elsewhere. */
+    private static final long TIMES_MILLIS = 2;
+
+    private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
+
+    /** @param running attempts that runners hold */
+    public record Load(int queued, int running) {}
+
+    private final Time time;
+    private final Journal journal = new Journal();
+    private final Memory memory;
+    private final Backlog backlog;
+    private final Attempts executions;
+    private final GivenSecrets givenSecrets;
+    private final Dispatcher dispatcher;
+    private final Roster roster;
+    private final Firing firing;
+    private final LiveJobs jobs;
+    private final Catalog catalog;
+    private final RequestedRuns triggers;
+    private final RunnerProtocol work;
+    private final ChainSteps chains;
+    private final Obstacles obstacles;
+    private final Alerts alerts;
+    private final Lookout lookout;
+    private final BackfillRuns backfills;
+    private final Pings heartbeats;
+    private final HeldWork heldWork;
+    private final Map<Document, Unreadable> unreadable;
+    private long nextSweep;
+
+    /** What an engine starts from, besides the store. */
+    public record Setup(EngineSettings settings, Definitions file, Secrets secrets, CustomSchedules customSchedules) {}
+
+    public Engine(Setup setup, Snapshot snapshot, Moment now, RandomGenerator random) {
+        EngineSettings settings = setup.settings();
+        time = new Time(now, random);
+        Stored stored = new Stored(snapshot);
+        memory = new Memory(settings.maxBytes());
+        memory.count(snapshot.documents(), List.of());
+        backlog = new Backlog(time);
+        executions = new Attempts(time, journal, backlog, memory);
+        givenSecrets = new GivenSecrets(journal, executions);
+        dispatcher = new Dispatcher(time, journal, backlog, executions, givenSecrets);
+        roster = new Roster(time, journal, settings, executions, memory, dispatcher::wake);
+        Admission admission = new Admission(time, journal, executions, roster);
+        firing = new Firing(time, journal, admission);
+        obstacles = new Obstacles(time, firing, backlog, roster);
+        SchedulePlans calendars = new SchedulePlans(time, journal, setup.customSchedules(), stored);
+        EventSchedules cues = new EventSchedules(time, journal, calendars, admission);
+        work = new RunnerProtocol(
+                time,
+                settings,
+                backlog,
+                executions,
+                roster,
+                dispatcher,
+                new Boots(time, journal, roster, cues, stored),
+                givenSecrets);
+        jobs = new LiveJobs(time, journal, calendars, backlog, executions, firing, cues);
+        roster.hasPinnedJob = id -> jobs.all().stream()
+                .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
+        chains = new ChainSteps(time, journal, cues, stored);
+
+        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, memory, stored);
+        triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
+        backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
+        heartbeats = new Pings(time, jobs, executions, firing);
+        executions.onConcluded = run -> {
+            chains.follow(run);
+            backfills.note(run);
+        };
+
+        alerts = new Alerts(time, journal, stored);
+        lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
+
+        heldWork = new HeldWork(time, jobs, executions, firing, backfills, alerts.outbox());
+
+        stored.each(Kind.MAINTENANCE, Maintenance.class, (id, maintenance) -> restore(maintenance));
+        stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
+        restoreJobs(snapshot, stored);
+        applyFile(setup.file(), setup.secrets());
+        restoreExecutions(snapshot, stored);
+        givenSecrets.restore(stored);
+        jobs.dropLeftovers();
+        unreadable = stored.unreadable();
+        nextSweep = now.monotonicMillis();
+    }
+
+    /** Does all that has come due. Call it before each command, so that none acts on a state that is out of date. */
+    public void advance(Moment now) {
+        Instant before = time.wall();
+        Duration step = time.moveTo(now);
+        if (step.abs().compareTo(NOTABLE_STEP) >= 0) {
+            journal.tell(new Event.ClockStepped(step));
+        }
+        if (now.wall().isBefore(before)) {
+            jobs.alarms().forEach(firing::rewind);
+        }
+        backlog.releaseDelayed();
+        if (now.monotonicMillis() >= nextSweep) {
+            nextSweep = now.monotonicMillis() + SWEEP_MILLIS;
+            work.sweep();
+            roster.forgetLongGone(jobs.all());
+            if (!firing.maintenance.held()) {
+                executions.expireWaiting();
+                heartbeats.sweep();
+            }
+            triggers.sweep();
+            lookout.sweep(firing.maintenance);
+            chains.sweep();
+        }
+        firing.ringDue();
+    }
+
+    /** Hands out what work it can, and gives all that happened since the last flush. */
+    public Output flush() {
+        if (firing.maintenance.activeSince(time.wall()) == null) {
+            dispatcher.match();
+        }
+        dispatcher.answer();
+        lookout.review(journal);
+        Output output = journal.cut();
+        memory.count(output.batch().documents(), output.batch().removedDocuments());
+        return output;
+    }
+
+    /** The monotonic time at which there is something to do, even if no command comes. */
+    public long nextWake() {
+        long wake =
+                Math.min(firing.awaitsTimes() ? time.monotonic() + TIMES_MILLIS : nextSweep, dispatcher.nextDeadline());
+        for (Optional<Instant> due : List.of(firing.nextRing(), backlog.nextRelease())) {
+            if (due.isPresent()) {
+                wake = Math.min(
+                        wake,
+                        time.monotonic()
+                                + Duration.between(time.wall(), due.get()).toMillis());
+            }
+        }
+        return wake;
+    }
+
+    /** Replaces all that the Croniqfile defines. */
+    public void applyFile(Definitions file, Secrets secrets) {
+        memory.count(file);
+        backlog.limitGroups(file.groups());
+        alerts.setRules(file.alertRules());
+        givenSecrets.use(secrets);
+        catalog.applyFile(file, secrets);
+    }
+
+    /** The documents that it started without. They must be set aside before its first commit, which may replace some. */
+    public Map<Document, Unreadable> unreadable() {
+        return unreadable;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public RequestedRuns triggers() {
+        return triggers;
+    }
+
+    public Alerts alerts() {
+        return alerts;
+    }
+
+    public RunnerProtocol work() {
+        return work;
+    }
+
+    /** Why the job's longest-waiting execution has not started; if none waits, what would hold one up. */
+    public Optional<Obstacle> obstacle(String jobKey) {
+        return obstacles.of(catalog.entry(jobKey));
+    }
+
+    @Override
+    public JobReport job(String key) {
+        return catalog.job(key);
+    }
+
+    @Override
+    public List<RunnerReport> runners() {
+        return work.runners();
+    }
+
+    @Override
+    public List<ChainStep> stepsAround(String jobKey) {
+        return chains.around(jobKey);
+    }
+
+    @Override
+    public Optional<Obstacle> obstacle(UUID executionId) {
+        return Optional.ofNullable(executions.find(executionId))
+                .filter(run -> run.lane != null)
+                .flatMap(run -> obstacles.of(run.job, run.execution));
+    }
+
+    public BackfillRuns backfills() {
+        return backfills;
+    }
+
+    public Pings heartbeats() {
+        return heartbeats;
+    }
+
+    @Override
+    public Maintenance maintenance() {
+        return firing.maintenance;
+    }
+
+    public void setMaintenance(Maintenance maintenance) {
+        if (firing.maintenance.held() && !maintenance.held()) {
+            heldWork.end();
+        }
+        adopt(maintenance);
+        journal.save(Kind.MAINTENANCE, Hold.KEY.id(), maintenance);
+    }
+
+    public HeldWork heldWork() {
+        return heldWork;
+    }
+
+    public Load load() {
+        return new Load(backlog.size(), executions.leased().size());
+    }
+
+    @Override
+    public Instant now() {
+        return time.wall();
+    }
+
+    /** An id for a new schedule or calendar. */
+    public UUID newId() {
+        return time.nextId();
+    }
+
+    /** Stores the event in the same commit as the change that it tells of. */
+    public void audit(AuditEvent event) {
+        journal.save(event);
+    }
+
+    /** Runs this once everything done so far is on disk. */
+    public void afterCommit(Runnable answer) {
+        journal.afterCommit(answer);
+    }
+
+    private void restore(Maintenance stored) {
+        Maintenance found = stored.foundAt(time.wall());
+        adopt(found);
+        if (!found.equals(stored)) {
+            setMaintenance(found);
+        }
+    }
+
+    private void adopt(Maintenance maintenance) {
+        firing.maintenance = maintenance;
+        executions.held = maintenance.held();
+        alerts.outbox().heldSince = maintenance.heldSince();
+    }
+
+    private void restoreJobs(Snapshot snapshot, Stored stored) {
+        stored.each(Kind.JOB_STATUS, JobStatus.class, (key, status) -> {
+            jobs.restore(key, status);
+            heartbeats.restore(key, status);
+        });
+        // It may have been paused, or have had a state that it must not run without.
+        for (String key : stored.unreadableIds(Kind.JOB_STATUS)) {
+            JobStatus paused = JobStatus.since(time.wall())
+                    .withPause(new Jobs.Pause("the server, which could not read its stored status", time.wall(), null));
+            jobs.restore(key, paused);
+        }
+        Set<String> setAside = catalog.scheduleIdsOf(stored.unreadableIds(Kind.JOB));
+        setAside.addAll(stored.unreadableIds(Kind.SCHEDULE));
+        snapshot.cursors().stream()
+                .filter(cursor -> !setAside.contains(cursor.scheduleId()))
+                .forEach(jobs::restore);
+    }
+
+    private void restoreExecutions(Snapshot snapshot, Stored stored) {
+        triggers.keys().restore(snapshot, stored);
+        Set<String> setAside = stored.unreadableIds(Kind.JOB);
+        for (Execution execution : snapshot.unfinished()) {
+            if (execution.claim() == null
+                    && setAside.contains(execution.jobKey())
+                    && !jobs.exists(execution.jobKey())) {
+                // It waits in the store until its job is mended.
+                continue;
+            }
+            JobEntry job = jobs.ownerOf(execution);
+            Execution.Claim claim = execution.claim();
+            if (claim == null || execution.origin() == Execution.Origin.EXTERNAL) {
+                executions.restoreQueued(job, execution);
+            } else {
+                executions.restoreClaimed(job, execution, roster.findOrAdd(claim.runnerId()));
+            }
+        }
+    }
+}

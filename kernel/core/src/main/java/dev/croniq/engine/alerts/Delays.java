@@ -1,0 +1,216 @@
+package dev.croniq.engine.alerts;
+
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_BLOCKED;
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_MISSED_FIRE;
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_SLA_MISSED;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.firing.Obstacles;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.Run;
+import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Skip;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Raises the alerts about a job that is late: it waits too long, runs too long, or has missed a fire. */
+final class Delays {
+    private final Time time;
+    private final Alerts alerts;
+    private final AlertWording wording;
+    private final Obstacles obstacles;
+
+    /** For jobs whose waiting fire was replaced by the next, so that none of them alone waits long. */
+    private final Map<String, Instant> starvedSince = new HashMap<>();
+
+    private Instant lastMaintenance = Instant.EPOCH;
+
+    Delays(Time time, Alerts alerts, AlertWording wording, Obstacles obstacles) {
+        this.time = time;
+        this.alerts = alerts;
+        this.wording = wording;
+        this.obstacles = obstacles;
+    }
+
+    void noteMaintenance() {
+        lastMaintenance = time.wall();
+    }
+
+    void started(Run run) {
+        Subject job = Subject.job(run.job.key());
+        starvedSince.remove(run.job.key());
+        Trouble trouble = alerts.find(job);
+        Instant owed = trouble == null ? null : trouble.owedSince;
+        if (owed != null) {
+            alerts.edit(job).owedSince = null;
+        }
+        Instant planned = earliest(owed, plannedTime(run));
+        for (AlertRule rule : planned == null ? List.<AlertRule>of() : alerts.rules(JOB_MISSED_FIRE, job)) {
+            if (isOver(requireNonNull(planned), rule)) {
+                alerts.raiseOnce(
+                        rule,
+                        JOB_MISSED_FIRE,
+                        job,
+                        () -> wording.missed(run.job.key(), planned, "the job started only now"));
+            }
+            if (!run.isCatchUp() && !isOver(requireNonNullElse(plannedTime(run), run.execution.scheduledFor()), rule)) {
+                alerts.clear(rule, JOB_MISSED_FIRE, job);
+            }
+        }
+        Run first = trouble == null ? null : Obstacles.longestWaiting(run.job);
+        for (AlertRule rule : trouble == null ? List.<AlertRule>of() : alerts.rules(JOB_BLOCKED, job)) {
+            if (first == null || (!isOver(dueSince(run), rule) && !isOver(dueSince(first), rule))) {
+                alerts.clear(rule, JOB_BLOCKED, job);
+            }
+        }
+    }
+
+    void cancelledWaiting(Run run, boolean expired) {
+        Subject job = Subject.job(run.job.key());
+        if (expired) {
+            for (AlertRule rule : alerts.rules(JOB_BLOCKED, job)) {
+                alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.expired(run.execution, why(run)));
+            }
+        }
+        boolean replaced =
+                !run.job.lanes.isEmpty() && (run.isEphemeral() || run.job.job().overlap() == Job.Overlap.REPLACE);
+        if (replaced) {
+            starvedSince.putIfAbsent(run.job.key(), dueSince(run));
+        }
+        if (expired || replaced) {
+            owe(job, plannedTime(run));
+        }
+    }
+
+    /** @param fault why the schedule cannot fire as it stands */
+    void skipped(Skip skip, @Nullable String fault) {
+        Subject job = Subject.job(skip.jobKey());
+        boolean faulty = fault != null && skip.reason() == Skip.Reason.CLOSED;
+        if (faulty || skip.reason() == Skip.Reason.MISSED || skip.reason() == Skip.Reason.QUEUE_FULL) {
+            owe(job, skip.from());
+        }
+        for (AlertRule rule : faulty ? alerts.rules(JOB_BLOCKED, job) : List.<AlertRule>of()) {
+            alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.faulty(skip.jobKey(), requireNonNull(fault)));
+        }
+    }
+
+    /** @param runnersCouldCome whether they have had time to find this term */
+    void check(JobEntry entry, boolean runnersCouldCome) {
+        Subject job = Subject.job(entry.key());
+        Trouble trouble = alerts.find(job);
+        if (trouble == null && entry.lanes.isEmpty() && entry.running.isEmpty() && starvedSince.isEmpty()) {
+            return;
+        }
+        if (runnersCouldCome) {
+            Run first = Obstacles.longestWaiting(entry);
+            checkWaiting(entry, job, first);
+            checkOwed(entry, job, first, trouble == null ? null : trouble.owedSince);
+        }
+        checkRunning(entry, job);
+    }
+
+    private void checkWaiting(JobEntry entry, Subject job, @Nullable Run first) {
+        if (first == null) {
+            starvedSince.remove(entry.key());
+            if (entry.alarms.stream().allMatch(alarm -> alarm.fault == null)) {
+                alerts.clear(JOB_BLOCKED, job);
+            }
+            return;
+        }
+        Instant since = requireNonNull(earliest(starvedSince.get(entry.key()), dueSince(first)));
+        for (AlertRule rule : alerts.rules(JOB_BLOCKED, job)) {
+            // Waiting during maintenance is what maintenance is for, unless a rule asks to hear of it.
+            boolean excused = rule.origin() == AlertRule.Origin.DEFAULT && !isOver(lastMaintenance, rule);
+            if (isOver(since, rule) && !excused) {
+                alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.waiting(first.execution, since, why(first)));
+            }
+        }
+    }
+
+    private void checkOwed(JobEntry entry, Subject job, @Nullable Run first, @Nullable Instant owed) {
+        Instant planned = earliest(owed, first == null ? null : plannedTime(first));
+        if (planned == null) {
+            return;
+        }
+        for (AlertRule rule : alerts.rules(JOB_MISSED_FIRE, job)) {
+            if (isOver(planned, rule)) {
+                alerts.raiseOnce(
+                        rule,
+                        JOB_MISSED_FIRE,
+                        job,
+                        () -> wording.missed(
+                                entry.key(),
+                                planned,
+                                first == null ? "it was left out, and the job has not started since" : why(first)));
+            }
+        }
+    }
+
+    /** One alert for the attempt that has run longest, and another when a different one has taken its place. */
+    private void checkRunning(JobEntry entry, Subject job) {
+        Execution oldest = entry.running.stream()
+                .map(run -> run.execution)
+                .filter(execution -> !execution.state().finished())
+                .findFirst()
+                .orElse(null);
+        if (oldest == null) {
+            return;
+        }
+        for (AlertRule rule : alerts.rules(JOB_SLA_MISSED, job)) {
+            if (isOver(requireNonNull(oldest.claim()).at(), rule)) {
+                Trouble trouble = alerts.find(job);
+                if (trouble != null && !oldest.id().equals(trouble.mark(JOB_SLA_MISSED, rule).executionId)) {
+                    alerts.clear(rule, JOB_SLA_MISSED, job);
+                }
+                alerts.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(oldest, rule.expectedWithin()));
+            }
+        }
+    }
+
+    private void owe(Subject job, @Nullable Instant planned) {
+        Trouble trouble = alerts.find(job);
+        if (planned != null
+                && (trouble == null || trouble.owedSince == null)
+                && !alerts.rules(JOB_MISSED_FIRE, job).isEmpty()) {
+            alerts.edit(job).owedSince = planned;
+        }
+    }
+
+    private String why(Run run) {
+        return obstacles
+                .of(run.job, run.execution)
+                .map(Obstacle::sentence)
+                .orElse("the runners that may take it are not asking for work");
+    }
+
+    private boolean isOver(Instant since, AlertRule rule) {
+        return !time.wall().isBefore(since.plus(rule.expectedWithin()));
+    }
+
+    private static @Nullable Instant plannedTime(Run run) {
+        if (run.execution.scheduleId() == null || run.isBackfill() || run.isExternal()) {
+            return null;
+        }
+        // A step of a chain carries the planned time of the run before it.
+        return run.execution.fireAt();
+    }
+
+    private static Instant dueSince(Run run) {
+        return Instant.ofEpochMilli(run.dueSinceMillis());
+    }
+
+    private static @Nullable Instant earliest(@Nullable Instant a, @Nullable Instant b) {
+        if (a == null || b == null) {
+            return a == null ? b : a;
+        }
+        return Time.earlier(a, b);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.croniq.engine.alerts;
+
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Stored;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.plugin.model.AlertDelivery.State;
+import dev.croniq.plugin.model.AlertDeliveryBuilder;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Ids;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Alerts that wait to be delivered, when each is tried again, and a bounded record of what became of the others. */
+public final class Outbox {
+    public static final int MOST_PENDING_PER_CHANNEL = 10_000;
+
+    /** Counted for each state, so that a flood of throttled alerts does not push out the record of a failure. */
+    public static final int MOST_KEPT_PER_STATE = 500;
+
+    private static final Duration KEPT_FOR = Duration.ofDays(30);
+    private static final Duration FIRST_BACKOFF = Duration.ofSeconds(3);
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(30);
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+    /** A channel that is down gets one attempt in this time, however many alerts wait for it. */
+    private static final Duration REST = Duration.ofSeconds(1);
+
+    /** How an attempt ended. */
+    public sealed interface Result {
+        record Delivered() implements Result {}
+
+        /** The run that it was to tell of wrote nothing after all. */
+        record Needless() implements Result {}
+
+        /** @param retryAfter how long the receiver wants to be left alone; null if no retry can help */
+        record Failed(String error, @Nullable Duration retryAfter) implements Result {}
+    }
+
+    private final Time time;
+    private final Journal journal;
+
+    /** By channel, oldest first. */
+    private final Map<String, Map<UUID, AlertDelivery>> pending = new TreeMap<>();
+
+    private final Map<String, Instant> restingUntil = new HashMap<>();
+    private final Map<State, Deque<AlertDelivery>> finished = new EnumMap<>(State.class);
+
+    /** Alerts from before this time wait, since the store that this one replaced may have sent them. */
+    @Nullable
+    public Instant heldSince;
+
+    Outbox(Time time, Journal journal, Stored stored) {
+        this.time = time;
+        this.journal = journal;
+        stored.all(Kind.ALERT_DELIVERY, AlertDelivery.class)
+                .sorted(Comparator.comparing(delivery -> delivery.alert().id(), Ids.ORDER))
+                .forEach(this::file);
+    }
+
+    /** The delivery after one more attempt. */
+    public static AlertDelivery after(AlertDelivery delivery, Result result, Instant now) {
+        AlertDeliveryBuilder next =
+                delivery.with().attempts(delivery.attempts() + 1).nextAttemptAt(null);
+        if (!(result instanceof Result.Failed failure)) {
+            return next.state(State.DELIVERED).deliveredAt(now).error(null).build();
+        }
+        next.error(failure.error());
+        if (failure.retryAfter() == null) {
+            return next.state(State.FAILED).build();
+        }
+        Duration doubled = FIRST_BACKOFF.multipliedBy(1L << Math.min(delivery.attempts(), 20));
+        Duration backoff = doubled.compareTo(LONGEST_BACKOFF) < 0 ? doubled : LONGEST_BACKOFF;
+        return next.nextAttemptAt(now.plus(atLeast(backoff, failure.retryAfter())))
+                .build();
+    }
+
+    /** For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other. */
+    public List<AlertDelivery> due(Set<String> busyChannels) {
+        List<AlertDelivery> due = new ArrayList<>();
+        pending.forEach((channel, queue) -> {
+            if (!busyChannels.contains(channel) && hasCome(restingUntil.get(channel))) {
+                Set<String> subjects = new HashSet<>();
+                for (AlertDelivery delivery : queue.values()) {
+                    if (subjects.add(delivery.alert().subject())
+                            && !isHeld(delivery)
+                            && hasCome(delivery.nextAttemptAt())) {
+                        due.add(delivery);
+                        break;
+                    }
+                }
+            }
+        });
+        return due;
+    }
+
+    /** Takes in an attempt at a delivery that {@link #due} gave. A late or repeated report changes nothing. */
+    public void report(AlertDelivery tried, Result result) {
+        Map<UUID, AlertDelivery> queue = queueOf(tried.channel());
+        UUID id = tried.alert().id();
+        if (!tried.equals(queue.get(id))) {
+            return;
+        }
+        if (result instanceof Result.Needless) {
+            queue.remove(id);
+            journal.remove(Kind.ALERT_DELIVERY, id.toString());
+            return;
+        }
+        if (result instanceof Result.Failed failure && failure.retryAfter() != null) {
+            restingUntil.put(tried.channel(), time.wall().plus(atLeast(REST, failure.retryAfter())));
+        }
+        put(after(tried, result, time.wall()));
+    }
+
+    /** Adds or replaces a delivery, also one that was made without the outbox. */
+    public void put(AlertDelivery delivery) {
+        journal.save(Kind.ALERT_DELIVERY, delivery.alert().id().toString(), delivery);
+        journal.tell(new Event.AlertChanged(delivery));
+        file(delivery);
+    }
+
+    /** In no order. */
+    public Stream<AlertDelivery> all() {
+        return Stream.concat(
+                pending.values().stream().flatMap(queue -> queue.values().stream()),
+                finished.values().stream().flatMap(Deque::stream));
+    }
+
+    public int pendingFor(String channel) {
+        return pending.getOrDefault(channel, Map.of()).size();
+    }
+
+    public List<AlertDelivery> held() {
+        return pending.values().stream()
+                .flatMap(queue -> queue.values().stream())
+                .filter(this::isHeld)
+                .toList();
+    }
+
+    public void dropHeld() {
+        held().forEach(delivery -> report(delivery, new Result.Needless()));
+    }
+
+    private boolean isHeld(AlertDelivery delivery) {
+        return heldSince != null && delivery.alert().firedAt().isBefore(heldSince);
+    }
+
+    void prune() {
+        Instant horizon = time.wall().minus(KEPT_FOR);
+        for (Deque<AlertDelivery> kept : finished.values()) {
+            while (!kept.isEmpty() && kept.getFirst().alert().firedAt().isBefore(horizon)) {
+                forget(kept.removeFirst());
+            }
+        }
+        for (Map<UUID, AlertDelivery> queue : pending.values()) {
+            queue.values().stream()
+                    .filter(delivery -> delivery.alert().firedAt().isBefore(horizon))
+                    .toList()
+                    .forEach(delivery -> drop(delivery, "it waited for 30 days"));
+        }
+    }
+
+    private void file(AlertDelivery delivery) {
+        Map<UUID, AlertDelivery> queue = queueOf(delivery.channel());
+        if (delivery.state() == State.PENDING) {
+            queue.put(delivery.alert().id(), delivery);
+            if (queue.size() > MOST_PENDING_PER_CHANNEL) {
+                drop(queue.values().iterator().next(), "too many alerts were waiting for this channel");
+            }
+            return;
+        }
+        queue.remove(delivery.alert().id());
+        Deque<AlertDelivery> kept = finished.computeIfAbsent(delivery.state(), state -> new ArrayDeque<>());
+        kept.removeIf(earlier -> earlier.alert().id().equals(delivery.alert().id()));
+        kept.addLast(delivery);
+        if (kept.size() > MOST_KEPT_PER_STATE) {
+            forget(kept.removeFirst());
+        }
+    }
+
+    private void drop(AlertDelivery delivery, String why) {
+        put(delivery.with().state(State.FAILED).nextAttemptAt(null).error(why).build());
+    }
+
+    private void forget(AlertDelivery delivery) {
+        journal.remove(Kind.ALERT_DELIVERY, delivery.alert().id().toString());
+    }
+
+    private Map<UUID, AlertDelivery> queueOf(String channel) {
+        return pending.computeIfAbsent(channel, name -> new LinkedHashMap<>());
+    }
+
+    /** A time further ahead than any wait means that the clock has stepped back. */
+    private boolean hasCome(@Nullable Instant at) {
+        return at == null || !at.isAfter(time.wall()) || at.isAfter(time.wall().plus(LONGEST_WAIT));
+    }
+
+    private static Duration atLeast(Duration least, Duration asked) {
+        if (asked.compareTo(LONGEST_WAIT) > 0) {
+            return LONGEST_WAIT;
+        }
+        return asked.compareTo(least) > 0 ? asked : least;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.croniq.engine.alerts;
+
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_BLOCKED;
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_FAILED;
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_OUTPUT;
+import static dev.croniq.plugin.alert.Alert.Kind.JOB_RECOVERED;
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.engine.state.Run;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import java.time.Instant;
+import java.util.List;
+
+/** Raises the alerts that follow from how an attempt ended: failure, recovery and output. */
+final class Outcomes {
+    private final Alerts alerts;
+    private final AlertWording wording;
+    private final Instant termStart;
+
+    Outcomes(Time time, Alerts alerts, AlertWording wording) {
+        this.alerts = alerts;
+        this.wording = wording;
+        this.termStart = time.wall();
+    }
+
+    void ended(Run run) {
+        Execution execution = run.execution;
+        Subject job = Subject.job(execution.jobKey(), run.pinnedTo());
+        // That a slot of the past succeeds is no sign that the live schedule has recovered.
+        if (execution.state() == Execution.State.COMPLETED && !run.isBackfill()) {
+            succeeded(job, execution);
+            if (run.pinnedTo() != null) {
+                // Delays are told of for the job as a whole.
+                succeeded(Subject.job(execution.jobKey()), execution);
+            }
+        } else if ((execution.state() == Execution.State.FAILED || execution.state() == Execution.State.DEAD)
+                && requireNonNull(execution.outcome()).retryId() == null) {
+            failed(job, execution, run.job.job());
+        }
+        // What an attempt wrote in an earlier term, only its log can tell.
+        Execution.Claim claim = execution.claim();
+        if (claim != null && !run.isEphemeral() && (run.wrote || claim.at().isBefore(termStart))) {
+            alerts.rules(JOB_OUTPUT, job).forEach(rule -> alerts.raise(rule, job, wording.output(execution)));
+        }
+    }
+
+    private void failed(Subject subject, Execution execution, Job job) {
+        int inARow = ++alerts.edit(subject).failures;
+        Alert alert = wording.failed(execution, inARow, job.deadLetter().operatorHint());
+        for (AlertRule rule : alerts.rules(JOB_FAILED, subject)) {
+            if (execution.attempt() < rule.minAttempts()
+                    || inARow < rule.minConsecutive()
+                    || (rule.deadLetter() && execution.state() != Execution.State.DEAD)) {
+                continue;
+            }
+            // A threshold asks for one alert for the whole streak, unless a throttle says how often to repeat it.
+            if (rule.origin() == AlertRule.Origin.DEFAULT
+                    || (rule.minConsecutive() > 1 && alerts.silences().throttleOf(rule) == null)) {
+                alerts.raiseOnce(rule, JOB_FAILED, subject, () -> alert);
+            } else {
+                alerts.raise(rule, subject, alert);
+            }
+        }
+    }
+
+    private void succeeded(Subject job, Execution execution) {
+
+        Trouble trouble = alerts.find(job);
+        if (trouble == null || (trouble.failures == 0 && trouble.told.isEmpty())) {
+            return;
+        }
+        alerts.silences().acknowledgements().remove(execution.jobKey());
+        int failures = trouble.failures;
+        if (failures > 0) {
+            alerts.edit(job).failures = 0;
+        }
+        alerts.clear(JOB_FAILED, job);
+        List<AlertRule> rules = alerts.rules(JOB_RECOVERED, job).stream()
+                .filter(rule -> rule.minConsecutive() == 1 || failures >= rule.minConsecutive())
+                .toList();
+        for (AlertRule rule : rules) {
+            List<String> channels = rule.channels().stream()
+                    .filter(channel -> !trouble.told.contains(channel) && !hearsOfFailures(channel, job))
+                    .toList();
+            if (failures > 0 && !channels.isEmpty()) {
+                alerts.raise(rule.withChannels(channels), job, wording.recovered(execution, failures));
+            }
+        }
+        if (!trouble.lasts(JOB_BLOCKED)) {
+            alerts.end(rules, job, () -> wording.recovered(execution, failures));
+        }
+    }
+
+    /** Such a channel hears of a recovery only if it heard of the trouble. */
+    private boolean hearsOfFailures(String channel, Subject job) {
+        return alerts.rules(JOB_FAILED, job).stream()
+                .anyMatch(rule -> rule.channels().contains(channel));
+    }
+}

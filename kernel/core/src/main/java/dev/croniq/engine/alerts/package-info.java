@@ -1,0 +1,2 @@
+/** Raises alerts in the commit of their cause. */
+package dev.croniq.engine.alerts;

@@ -1,0 +1,333 @@
+package dev.croniq.engine.catalog;
+
+import dev.croniq.engine.firing.Admission;
+import dev.croniq.engine.firing.EventSchedules;
+import dev.croniq.engine.firing.SchedulePlans;
+import dev.croniq.engine.queue.Arrival;
+import dev.croniq.engine.state.ActiveSchedule;
+import dev.croniq.engine.state.Fingerprint;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Memory;
+import dev.croniq.engine.state.Stored;
+import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.ScheduleReport;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.schedule.Timetable;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs, schedules and calendars as people define them. The Croniqfile wins over the API on a conflict. */
+public final class Catalog {
+    private final Time time;
+    private final Journal journal;
+    private final SchedulePlans calendars;
+    private final LiveJobs jobs;
+    private final Admission admission;
+    private final EventSchedules cues;
+    private final Memory memory;
+
+    /** What came through the API, including any job that the Croniqfile hides. */
+    private final Map<String, Defined<Job>> storedJobs = new HashMap<>();
+    /** By job key, then by id. */
+    private final Map<String, Map<String, Defined<ScheduleDefinition>>> storedSchedules = new HashMap<>();
+
+    public Catalog(
+            Time time,
+            Journal journal,
+            SchedulePlans calendars,
+            LiveJobs jobs,
+            Admission admission,
+            EventSchedules cues,
+            Memory memory,
+            Stored stored) {
+        this.memory = memory;
+        this.time = time;
+        this.journal = journal;
+        this.calendars = calendars;
+        this.jobs = jobs;
+        this.admission = admission;
+        this.cues = cues;
+        stored.eachDefined(Kind.JOB, Job.class, storedJobs::put);
+        stored.eachDefined(
+                Kind.SCHEDULE,
+                ScheduleDefinition.class,
+                (id, schedule) -> schedulesOf(schedule.value().jobKey()).put(id, schedule));
+    }
+
+    /** In no order. Any thread may take them from the stream, and sees each job as it stands at that moment. */
+    public Stream<JobReport> jobs() {
+        cues.noteFaults(jobs::exists);
+        Instant now = time.wall();
+        boolean held = jobs.areHeld();
+        return jobs.all().stream().map(entry -> report(entry, now, held));
+    }
+
+    public Optional<JobReport> findJob(String key) {
+        return Optional.ofNullable(jobs.find(key)).map(this::report);
+    }
+
+    public JobReport job(String key) {
+        return report(entry(key));
+    }
+
+    /** The {@code keep_last} of each job that has one. */
+    public Map<String, Integer> keepLast() {
+        return jobs.all().stream()
+                .map(JobEntry::job)
+                .filter(job -> job.keepLast() > 0)
+                .collect(Collectors.toMap(Job::key, Job::keepLast));
+    }
+
+    /** Creates or replaces a job of the API. Its schedules, pause and state stay. */
+    public JobReport saveJob(Job job) {
+        JobEntry live = jobs.find(job.key());
+        if (live != null) {
+            live.definition.requireNotInFile("job", job.key());
+        }
+        Defined<Job> saved = Defined.after(storedJobs.get(job.key()), job, false, time.wall());
+        if (!saved.equals(storedJobs.get(job.key()))) {
+            memory.requireRoomForDefinitions();
+            storedJobs.put(job.key(), saved);
+            journal.save(Kind.JOB, job.key(), saved);
+        }
+        return report(installStored(saved));
+    }
+
+    /** Its waiting executions are cancelled. Those that run go on, and its history stays. */
+    public void removeJob(String key) {
+        JobEntry entry = editable(key);
+        storedJobs.remove(key);
+        journal.remove(Kind.JOB, key);
+        schedulesOf(key).keySet().forEach(id -> journal.remove(Kind.SCHEDULE, id));
+        storedSchedules.remove(key);
+        jobs.uninstall(entry, true);
+        journal.tellDefinitionsChanged();
+    }
+
+    /** Stops the job's schedules, those of a Croniqfile job too. Their fires are recorded as skipped. */
+    public JobReport pause(String key, String by) {
+        JobEntry entry = entry(key);
+        Jobs.Pause pause = entry.status.pauseAt(time.wall());
+        return setPause(
+                entry,
+                pause == null
+                        ? new Jobs.Pause(by, time.wall(), null)
+                        : new Jobs.Pause(pause.by(), pause.since(), null));
+    }
+
+    /** @param at the first time at which the job may fire again; null means now */
+    public JobReport resume(String key, @Nullable Instant at) {
+        JobEntry entry = entry(key);
+        Jobs.Pause pause = entry.status.pauseAt(time.wall());
+        boolean later = pause != null && at != null && at.isAfter(time.wall());
+        return setPause(entry, pause != null && later ? new Jobs.Pause(pause.by(), pause.since(), at) : null);
+    }
+
+    /** Gives the job its first state. A job that has one keeps it. */
+    public void seedState(String key, Map<String, String> state) {
+        JobEntry entry = entry(key);
+        if (entry.status.state() == null) {
+            jobs.setStatus(entry, entry.status.withState(state));
+        }
+    }
+
+    public ScheduleReport schedule(String id) {
+        ActiveSchedule alarm = jobs.alarm(id);
+        if (alarm == null) {
+            throw OperationException.notFound("schedule", id);
+        }
+        cues.noteFault(alarm, jobs::exists);
+        return report(alarm, time.wall(), jobs.areHeld());
+    }
+
+    /** The times of a schedule under the live calendars, or the refusal that saving it would meet. Changes nothing. */
+    public Timetable check(ScheduleDefinition schedule) {
+        Timetable timetable = calendars.check(schedule);
+        String fault = cues.fault(schedule, jobs::exists);
+        if (fault != null) {
+            throw OperationException.invalid("invalid_chain", "cron_expression", fault);
+        }
+        return timetable;
+    }
+
+    /** Creates or replaces a schedule of a job of the API. */
+    public ScheduleReport saveSchedule(ScheduleDefinition schedule) {
+        JobEntry entry = editable(schedule.jobKey());
+        check(schedule);
+
+        Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
+        Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
+        if (!saved.equals(siblings.get(schedule.id()))) {
+            memory.requireRoomForDefinitions();
+            siblings.put(schedule.id(), saved);
+            journal.save(Kind.SCHEDULE, schedule.id(), saved);
+        }
+        installStored(entry.definition);
+        return schedule(schedule.id());
+    }
+
+    public void removeSchedule(String id) {
+        JobEntry entry = editable(schedule(id).definition().value().jobKey());
+        schedulesOf(entry.key()).remove(id);
+        journal.remove(Kind.SCHEDULE, id);
+        installStored(entry.definition);
+    }
+
+    public List<Defined<CalendarDefinition>> calendars() {
+        return calendars.all();
+    }
+
+    public Defined<CalendarDefinition> calendar(String id) {
+        return calendars.byId(id);
+    }
+
+    /** Creates or replaces a calendar of the API. Schedules that use it follow at once. */
+    public Defined<CalendarDefinition> saveCalendar(CalendarDefinition calendar) {
+        memory.requireRoomForDefinitions();
+        Defined<CalendarDefinition> saved = calendars.save(calendar);
+        replanCalendarUsers();
+        return saved;
+    }
+
+    /** Schedules that use it stop firing, and say why. */
+    public void removeCalendar(String id) {
+        calendars.remove(id);
+        replanCalendarUsers();
+    }
+
+    public void applyFile(Definitions file, Secrets secrets) {
+        calendars.applyFile(file.calendars());
+        Set<String> inFile = file.jobs().stream().map(Job::key).collect(Collectors.toSet());
+        for (JobEntry entry : List.copyOf(jobs.all())) {
+            if (!inFile.contains(entry.key()) && !storedJobs.containsKey(entry.key())) {
+                jobs.uninstall(entry, false);
+            }
+        }
+        Map<String, List<Defined<ScheduleDefinition>>> schedules = file.schedules().stream()
+                .map(schedule -> new Defined<>(schedule, true, time.wall(), time.wall()))
+                .collect(Collectors.groupingBy(schedule -> schedule.value().jobKey()));
+        for (Job job : file.jobs()) {
+            runOnRegister(jobs.install(job, true, null, schedules.getOrDefault(job.key(), List.of())), secrets);
+        }
+        storedJobs.values().stream()
+                .filter(job -> !inFile.contains(job.value().key()))
+                .forEach(this::installStored);
+        journal.tellDefinitionsChanged();
+    }
+
+    public Set<String> scheduleIdsOf(Set<String> jobKeys) {
+        return jobKeys.stream()
+                .flatMap(key -> schedulesOf(key).keySet().stream())
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    public JobEntry entry(String key) {
+        return jobs.require(key);
+    }
+
+    private JobEntry editable(String key) {
+        JobEntry entry = entry(key);
+        entry.definition.requireNotInFile("job", key);
+        return entry;
+    }
+
+    private JobEntry installStored(Defined<Job> job) {
+        journal.tellDefinitionsChanged();
+        return jobs.install(
+                job.value(),
+                false,
+                job,
+                List.copyOf(schedulesOf(job.value().key()).values()));
+    }
+
+    private Map<String, Defined<ScheduleDefinition>> schedulesOf(String jobKey) {
+        return storedSchedules.computeIfAbsent(jobKey, key -> new TreeMap<>());
+    }
+
+    private void replanCalendarUsers() {
+        journal.tellDefinitionsChanged();
+        for (JobEntry entry : jobs.all()) {
+            if (!entry.definition.inFile()
+                    && entry.alarms.stream()
+                            .anyMatch(alarm -> alarm.definition.value().calendar() != null)) {
+                installStored(entry.definition);
+            }
+        }
+    }
+
+    private JobReport setPause(JobEntry entry, Jobs.@Nullable Pause pause) {
+        jobs.setStatus(entry, entry.status.withPause(pause));
+        journal.tellDefinitionsChanged();
+        return report(entry);
+    }
+
+    /** One extra run for a job that is new or behaves otherwise than before, as soon as its gates are open. */
+    private void runOnRegister(JobEntry entry, Secrets secrets) {
+        if (!entry.job().runOnRegister()) {
+            return;
+        }
+        List<ScheduleDefinition> schedules =
+                entry.alarms.stream().map(alarm -> alarm.definition.value()).toList();
+        Long fingerprint =
+                Fingerprint.of(secrets.mask(entry.job().withDescription(null).withTags(List.of())), schedules);
+        if (fingerprint.equals(entry.status.registered())) {
+            return;
+        }
+        jobs.setStatus(entry, entry.status.withRegistered(fingerprint));
+        if (entry.status.pauseAt(time.wall()) == null) {
+            Optional<Instant> due = schedules.stream()
+                    .flatMap(schedule -> calendars.firstOpen(schedule).stream())
+                    .min(Comparator.naturalOrder());
+            due.ifPresent(at -> admission.enqueueEverywhere(entry, Arrival.at(Execution.Origin.REGISTER, at, null)));
+        }
+    }
+
+    private JobReport report(JobEntry entry) {
+        entry.alarms.forEach(alarm -> cues.noteFault(alarm, jobs::exists));
+        return report(entry, time.wall(), jobs.areHeld());
+    }
+
+    private static JobReport report(JobEntry entry, Instant now, boolean held) {
+        JobStatus status = entry.status;
+        return new JobReport(
+                entry.definition,
+                status.pauseAt(now),
+                status.state(),
+                entry.alarms.stream().map(alarm -> report(alarm, now, held)).toList(),
+                entry.waiting,
+                entry.running.size());
+    }
+
+    private static ScheduleReport report(ActiveSchedule alarm, Instant now, boolean held) {
+        String fault = alarm.fault == null ? alarm.chainFault : alarm.fault;
+        // A Croniqfile's schedules are not stored, so they take the times of their job.
+        Defined<Job> job = alarm.job.definition;
+        Defined<ScheduleDefinition> schedule = job.inFile()
+                ? new Defined<>(alarm.definition.value(), true, job.createdAt(), job.updatedAt())
+                : alarm.definition;
+        // A schedule that is held stands still on purpose, and must not look overdue.
+        return new ScheduleReport(schedule, alarm.timetable, alarm.progressAt(held ? now : alarm.position()), fault);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.croniq.engine.catalog;
+
+import dev.croniq.engine.firing.SchedulePlans;
+import dev.croniq.engine.state.ActiveSchedule;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.store.Revision;
+import java.util.List;
+import java.util.Objects;
+
+/** Writes down each change of when a job runs. The engine never reads these again; they are for explaining the past. */
+record Revisions(Time time, Journal journal, SchedulePlans calendars) {
+
+    /** Answers with the status that the job must have from now on. */
+    JobStatus note(JobEntry job) {
+        boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL;
+        long fingerprint = ephemeral ? 1 : 0;
+        for (ActiveSchedule alarm : job.alarms) {
+            fingerprint = 31 * fingerprint + alarm.cursor().fingerprint();
+        }
+        if (!Objects.equals(job.status.revision(), fingerprint)) {
+            List<ScheduleDefinition> schedules =
+                    job.alarms.stream().map(alarm -> alarm.definition.value()).toList();
+            List<CalendarDefinition> named = schedules.stream()
+                    .map(calendars::calendarOf)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .toList();
+            journal.save(new Revision(time.nextId(), job.key(), false, ephemeral, schedules, named));
+        }
+        return job.status.withRevision(fingerprint);
+    }
+
+    JobStatus noteRemoval(String jobKey, JobStatus status) {
+        if (status.revision() != null) {
+            journal.save(new Revision(time.nextId(), jobKey, true, false, List.of(), List.of()));
+        }
+        return status.withRevision(null);
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns planned times and triggers into executions, or into skips with a reason. */
+package dev.croniq.engine.firing;

@@ -1,0 +1,186 @@
+package dev.croniq.engine.flows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.engine.catalog.LiveJobs;
+import dev.croniq.engine.firing.Admission;
+import dev.croniq.engine.queue.Arrival;
+import dev.croniq.engine.queue.Attempts;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Run;
+import dev.croniq.engine.state.Stored;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** Runs planned times of the past in order. Only a few are executions at any moment; each that ends queues the next. */
+public final class BackfillRuns {
+    private static final int MOST_KEPT = 200;
+
+    private final Time time;
+    private final Journal journal;
+    private final LiveJobs jobs;
+    private final Attempts executions;
+    private final Admission admission;
+    private final ChainSteps chains;
+
+    private final NavigableMap<UUID, Backfill> all = new TreeMap<>(Ids.ORDER);
+
+    /** Of those that have not ended. They are stored apart, since they never change. */
+    private final Map<UUID, Slots> slots = new HashMap<>();
+
+    public BackfillRuns(
+            Time time,
+            Journal journal,
+            LiveJobs jobs,
+            Attempts executions,
+            Admission admission,
+            ChainSteps chains,
+            Stored stored) {
+        this.time = time;
+        this.journal = journal;
+        this.jobs = jobs;
+        this.executions = executions;
+        this.admission = admission;
+        this.chains = chains;
+        stored.each(Kind.BACKFILL, Backfill.class, (id, backfill) -> all.put(backfill.id(), backfill));
+        stored.each(Kind.BACKFILL_SLOTS, Slots.class, (id, planned) -> slots.put(UUID.fromString(id), planned));
+        slots.keySet().retainAll(all.keySet());
+    }
+
+    /** Refuses a job that cannot have a new backfill now. */
+    public void check(String jobKey) {
+        jobs.require(jobKey).requireRunsHere();
+        for (Backfill other : of(jobKey)) {
+            if (other.endedAt() == null) {
+                throw OperationException.conflict(
+                        "backfill_running",
+                        "job '%s' has the backfill %s running; wait for it, or cancel it"
+                                .formatted(jobKey, other.id()));
+            }
+        }
+    }
+
+    public Backfill start(Backfill.Order order, Slots planned) {
+        check(order.jobKey());
+        UUID id = time.nextId();
+        slots.put(id, planned);
+        journal.save(Kind.BACKFILL_SLOTS, id.toString(), planned);
+        proceed(new Backfill(id, order, time.wall(), planned.size(), 0, 0, 0, Set.of(), false, null));
+        return get(id);
+    }
+
+    public Backfill get(UUID id) {
+        Backfill backfill = all.get(id);
+        if (backfill == null) {
+            throw OperationException.notFound("backfill", id);
+        }
+        return backfill;
+    }
+
+    /** Newest first. */
+    public List<Backfill> of(String jobKey) {
+        return all.descendingMap().values().stream()
+                .filter(backfill -> backfill.order().jobKey().equals(jobKey))
+                .toList();
+    }
+
+    public Backfill cancel(UUID id, String by) {
+        if (get(id).endedAt() == null) {
+            abandon(get(id), "its backfill was cancelled by " + by);
+        }
+        return get(id);
+    }
+
+    public void note(Run ended) {
+        BackfillSlot slot = BackfillSlot.of(ended.execution);
+        if (slot == null) {
+            return;
+        }
+        boolean over = executions.ofBackfills.stream()
+                .noneMatch(run -> !run.execution.state().finished() && slot.equals(BackfillSlot.of(run.execution)));
+        if (over) {
+            chains.forget(slot);
+        }
+        if (slots.containsKey(slot.backfillId())) {
+            proceed(counted(get(slot.backfillId()), ended.execution, over));
+        }
+    }
+
+    private static Backfill counted(Backfill backfill, Execution ended, boolean slotIsOver) {
+        Set<Instant> failing = new TreeSet<>(backfill.failing());
+        if (ended.state() != Execution.State.COMPLETED) {
+            failing.add(ended.scheduledFor());
+        }
+        if (!slotIsOver) {
+            return backfill.withFailing(failing);
+        }
+        return failing.remove(ended.scheduledFor())
+                ? backfill.withFailed(backfill.failed() + 1).withFailing(failing)
+                : backfill.withSucceeded(backfill.succeeded() + 1);
+    }
+
+    private void proceed(Backfill before) {
+        JobEntry job = jobs.find(before.order().jobKey());
+        if (job == null || job.isExternal()) {
+            abandon(before, "the job of its backfill is gone");
+            return;
+        }
+        // One place under the job's own limit stays free for the live schedule.
+        int parallel = Math.min(before.order().parallel(), Math.max(1, job.limit() - 1));
+        Backfill backfill = before;
+        while (backfill.running() < parallel && backfill.started() < backfill.total()) {
+            admission.enqueueEverywhere(
+                    job,
+                    Arrival.at(Execution.Origin.BACKFILL, time.wall(), null)
+                            .withScheduledFor(
+                                    requireNonNull(slots.get(backfill.id())).get(backfill.started()))
+                            .withOverrides(Execution.Overrides.NONE.withBackfillId(backfill.id())));
+            backfill = backfill.withStarted(backfill.started() + 1);
+        }
+        if (backfill.running() == 0) {
+            end(backfill);
+        } else {
+            save(backfill);
+        }
+    }
+
+    private void abandon(Backfill backfill, String reason) {
+        end(backfill.withCancelled(true));
+        executions.ofBackfills.stream()
+                .filter(run -> backfill.id().equals(run.execution.overrides().backfillId()))
+                .toList()
+                .forEach(run -> executions.cancel(run, reason));
+    }
+
+    private void end(Backfill backfill) {
+        slots.remove(backfill.id());
+        journal.remove(Kind.BACKFILL_SLOTS, backfill.id().toString());
+        save(backfill.withEndedAt(time.wall()));
+        all.values().stream()
+                .filter(other -> other.endedAt() != null && !other.id().equals(backfill.id()))
+                .limit(Math.max(0, all.size() - MOST_KEPT))
+                .toList()
+                .forEach(old -> {
+                    all.remove(old.id());
+                    journal.remove(Kind.BACKFILL, old.id().toString());
+                });
+    }
+
+    private void save(Backfill backfill) {
+        all.put(backfill.id(), backfill);
+        journal.save(Kind.BACKFILL, backfill.id().toString(), backfill);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.croniq.engine.flows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Planned times in order, kept as evenly spaced stretches: a year of an hourly job is one entry. */
+public final class Slots {
+    record Stride(long firstMillis, long stepMillis) {}
+
+    /** By the index of their first time. */
+    @JsonProperty
+    private final TreeMap<Integer, Stride> strides = new TreeMap<>();
+
+    @JsonProperty
+    private int size;
+
+    public void add(Instant slot) {
+        Map.Entry<Integer, Stride> last = strides.lastEntry();
+        if (last != null && last.getKey() == size - 1) {
+            long first = last.getValue().firstMillis();
+            strides.put(last.getKey(), new Stride(first, slot.toEpochMilli() - first));
+        } else if (last == null || !get(size).equals(slot)) {
+            strides.put(size, new Stride(slot.toEpochMilli(), 0));
+        }
+        size++;
+    }
+
+    public Instant get(int index) {
+        Map.Entry<Integer, Stride> stride = requireNonNull(strides.floorEntry(index));
+        return Instant.ofEpochMilli(stride.getValue().firstMillis()
+                + (index - stride.getKey()) * stride.getValue().stepMillis());
+    }
+
+    public int size() {
+        return size;
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs that follow from others: chains, backfills and heartbeats. */
+package dev.croniq.engine.flows;

@@ -1,0 +1,347 @@
+package dev.croniq.engine.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.engine.state.Footprint;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.JobPart;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Lease;
+import dev.croniq.engine.state.Memory;
+import dev.croniq.engine.state.Run;
+import dev.croniq.engine.state.Runner;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.Claim;
+import dev.croniq.plugin.model.Execution.Outcome;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The life of an execution: every way in, every change of state, and the retry policy on the way out. */
+public final class Attempts {
+    /** A claim and its lease, with their places in the tables of the job and the runner. */
+    private static final int LEASE_BYTES = 256;
+    /** A job's state may grow by this many bytes however full the heap is, as a cursor or a counter does. */
+    private static final int SMALL_GROWTH = 512;
+
+    private final Time time;
+    private final Journal journal;
+    private final Backlog backlog;
+    private final Memory memory;
+    private final Map<UUID, Run> unfinished = new HashMap<>();
+    private final Set<Run> leased = new LinkedHashSet<>();
+    /** Those that wait for a ping, oldest first. They are in no queue and have no lease. */
+    public final Set<Run> external = new LinkedHashSet<>();
+
+    public final Set<Run> ofBackfills = new LinkedHashSet<>();
+
+    private long arrivals;
+
+    /** While {@link HeldWork} is, no attempt is given up: it may have ended well in the store that was replaced. */
+    public boolean held;
+
+    /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
+    public Consumer<Run> onConcluded = run -> {};
+
+    public Attempts(Time time, Journal journal, Backlog backlog, Memory memory) {
+        this.memory = memory;
+        this.time = time;
+        this.journal = journal;
+        this.backlog = backlog;
+    }
+
+    /** Includes a cancelled execution whose runner has not let go of it yet. */
+    @Nullable
+    public Run find(UUID id) {
+        return unfinished.get(id);
+    }
+
+    public Set<Run> leased() {
+        return leased;
+    }
+
+    /** The one way in, for fires, triggers, retries, replays, backfills and pings alike. */
+    public Run enqueue(JobEntry job, Arrival arrival) {
+        boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL
+                && arrival.scheduleId() != null
+                && arrival.overrides().backfillId() == null;
+        Map<String, String> metadata = job.job().metadata();
+        if (!arrival.metadata().isEmpty() && !arrival.metadata().equals(metadata)) {
+            metadata = metadata.isEmpty() ? arrival.metadata() : overlay(metadata, arrival.metadata());
+        }
+        Run run = track(
+                job,
+                new Execution(
+                        ephemeral ? time.ids.nextEphemeral(time.wall()) : time.nextId(),
+                        job.key(),
+                        job.isExternal() ? Execution.Origin.EXTERNAL : arrival.origin(),
+                        arrival.scheduleId(),
+                        arrival.parentId(),
+                        arrival.fireAt(),
+                        arrival.scheduledFor(),
+                        arrival.attempt(),
+                        metadata,
+                        arrival.overrides(),
+                        arrival.idempotencyKey(),
+                        State.QUEUED,
+                        null,
+                        null));
+        journal.save(run);
+        await(run);
+        return run;
+    }
+
+    public void restoreQueued(JobEntry job, Execution execution) {
+        Run run = track(job, execution);
+        run.stored = true;
+        await(run);
+    }
+
+    public void restoreClaimed(JobEntry job, Execution execution, Runner runner) {
+        Run run = track(job, execution);
+        run.stored = true;
+        lease(run, runner, Lease.Receipt.INHERITED);
+    }
+
+    public void claim(Run run, Runner runner) {
+        backlog.remove(run);
+        change(run, State.CLAIMED, new Claim(runner.id(), time.wall()), null);
+        lease(run, runner, Lease.Receipt.SENT);
+    }
+
+    public void startElsewhere(Run run, String who) {
+        change(run, State.CLAIMED, new Claim(who, time.wall()), null);
+    }
+
+    /** Takes back a claim that its runner never received. It keeps its id and attempt. */
+    public void unclaim(Run run) {
+        if (run.execution.state().finished() || run.job.removed) {
+            abort(run, null, "its job was removed");
+            return;
+        }
+        release(run);
+        change(run, State.QUEUED, null, null);
+        backlog.putBack(run);
+        tell(run, Event.Cause.UNDELIVERED);
+    }
+
+    public void succeed(Run run, @Nullable Long durationMs, @Nullable Map<String, String> state) {
+        JobEntry job = run.job;
+        if (state != null
+                && Footprint.of(state) > Footprint.of(job.status.state()) + SMALL_GROWTH
+                && !memory.hasRoomForDefinitions()) {
+            fail(run, durationMs, "it succeeded, but the server's heap has no room for its new state", true);
+            return;
+        }
+        if (state != null && !job.removed && !run.execution.state().finished()) {
+            job.status = job.status.withState(state);
+            journal.save(Kind.JOB_STATUS, job.key(), job.status);
+            backlog.reroute(job);
+        }
+        end(run, State.COMPLETED, new Outcome(time.wall(), duration(run, durationMs), null, null, null));
+    }
+
+    /** Ends the attempt, and lets the job's retry policy decide what follows. */
+    public void fail(Run run, @Nullable Long durationMs, String error, boolean permanent) {
+        Job job = run.job.job();
+        int attempt = run.execution.attempt();
+        State state = State.FAILED;
+        UUID retryId = null;
+        String deadReason = null;
+        if (!run.execution.state().finished() && !run.isEphemeral() && !run.isExternal() && !run.job.isExternal()) {
+            if (attempt < job.retry().maxAttempts() && !permanent && !run.job.removed) {
+                Instant due = time.wall().plus(job.retry().delayAfter(attempt, time.random));
+                retryId = enqueue(run.job, Arrival.again(Execution.Origin.RETRY, run.execution, due))
+                        .id();
+            } else if (job.deadLetter().enabled()) {
+                state = State.DEAD;
+                deadReason = deadReason(job, attempt, error, permanent);
+            }
+        }
+        end(run, state, new Outcome(time.wall(), duration(run, durationMs), error, deadReason, retryId));
+        if (state == State.DEAD) {
+            Duration retention = job.deadLetter().retention();
+            journal.save(new DeadLetter(
+                    run.execution, retention.isZero() ? null : time.wall().plus(retention)));
+        }
+    }
+
+    /** Ends an attempt that its runner has stopped, with no retry. */
+    public void abort(Run run, @Nullable Long durationMs, String reason) {
+        end(run, State.CANCELLED, new Outcome(time.wall(), duration(run, durationMs), reason, null, null));
+    }
+
+    /**
+     * Cancels at once. A running attempt keeps its lease, and so its place under the job's limits, until its runner lets
+     * go: nothing starts beside a dying run.
+     */
+    public void cancel(Run run, String reason) {
+        if (run.execution.state().finished()) {
+            return;
+        }
+        change(
+                run,
+                State.CANCELLED,
+                run.execution.claim(),
+                new Outcome(time.wall(), duration(run, null), reason, null, null));
+        if (run.lease == null) {
+            forget(run);
+        } else {
+            run.lease.runner.askToStop(run.id());
+        }
+        onConcluded.accept(run);
+    }
+
+    public void cancelAll(JobPart share, String reason) {
+        share.live().toList().forEach(run -> cancel(run, reason));
+    }
+
+    public void cancelPinnedTo(Set<String> runnerIds, String why) {
+        unfinished.values().stream()
+                .filter(run -> run.pinnedTo() != null && runnerIds.contains(run.pinnedTo()))
+                .sorted(Comparator.comparingLong(run -> run.arrival))
+                .toList()
+                .forEach(run -> cancel(run, "its runner '%s' %s".formatted(run.pinnedTo(), why)));
+    }
+
+    public void strand(JobEntry job) {
+        for (Run run : job.waiting()) {
+            cancel(run, "its job was removed");
+            tell(run, Event.Cause.STRANDED);
+        }
+    }
+
+    public void dropIfExternal(JobEntry job) {
+        if (job.isExternal()) {
+            job.waiting().forEach(run -> cancel(run, "its job now runs elsewhere"));
+        }
+    }
+
+    public void expireWaiting() {
+        for (Run run : backlog.expired()) {
+            Duration ttl = requireNonNull(run.job.job().queueTtl());
+            String cause = run.pinnedTo() == null
+                    ? "no runner took it"
+                    : "runner '%s' did not take it".formatted(run.pinnedTo());
+            cancel(run, Outcome.expiry("%s within its queue_ttl of %s".formatted(cause, Durations.format(ttl))));
+            tell(run, Event.Cause.EXPIRED);
+        }
+    }
+
+    /** Fails an attempt on the server's own judgement. */
+    public void giveUp(Run run, Event.Cause cause, String error) {
+        if (!run.execution.state().finished()) {
+            if (held) {
+                return;
+            }
+            tell(run, cause);
+        }
+        fail(run, null, error, false);
+    }
+
+    private Run track(JobEntry job, Execution execution) {
+        Run run = new Run(job, execution, arrivals++, memory.add(job, execution));
+        unfinished.put(execution.id(), run);
+        if (run.isBackfill()) {
+            ofBackfills.add(run);
+        }
+        if (execution.attempt() == 1
+                && execution.overrides().equals(Execution.Overrides.NONE)
+                && !execution.fireAt().isAfter(time.wall())) {
+            job.newestPlain = run;
+        }
+        return run;
+    }
+
+    private void await(Run run) {
+        if (run.isExternal()) {
+            external.add(run);
+        } else {
+            backlog.add(run);
+        }
+    }
+
+    private void forget(Run run) {
+        if (run.lease != null) {
+            release(run);
+        } else if (!external.remove(run)) {
+            backlog.remove(run);
+        }
+        unfinished.remove(run.id());
+        memory.add(-run.bytes);
+        ofBackfills.remove(run);
+    }
+
+    private void lease(Run run, Runner runner, Lease.Receipt receipt) {
+        Lease lease = new Lease(runner, run, time.monotonic(), receipt);
+        run.lease = lease;
+        run.job.lastRunnerId = runner.id();
+        runner.held.add(run);
+        leased.add(run);
+        memory.add(LEASE_BYTES);
+        backlog.occupy(run, lease);
+    }
+
+    private void release(Run run) {
+        Lease lease = requireNonNull(run.lease);
+        run.lease = null;
+        lease.runner.held.remove(run);
+        leased.remove(run);
+        memory.add(-LEASE_BYTES);
+        backlog.vacate(run, lease);
+    }
+
+    private void end(Run run, State state, Outcome outcome) {
+        forget(run);
+        if (!run.execution.state().finished()) {
+            change(run, state, run.execution.claim(), outcome);
+            if (outcome.retryId() == null) {
+                onConcluded.accept(run);
+            }
+        }
+    }
+
+    private void change(Run run, State state, @Nullable Claim claim, @Nullable Outcome outcome) {
+        run.execution = run.execution.in(state, claim, outcome);
+        journal.save(run);
+    }
+
+    private void tell(Run run, Event.Cause cause) {
+        journal.tell(new Event.Intervened(run.id(), run.job.key(), cause));
+    }
+
+    private @Nullable Long duration(Run run, @Nullable Long reportedMs) {
+        Claim claim = run.execution.claim();
+        if (reportedMs != null || claim == null) {
+            return reportedMs;
+        }
+        return Math.max(0, time.wall().toEpochMilli() - claim.at().toEpochMilli());
+    }
+
+    private static String deadReason(Job job, int attempt, String error, boolean permanent) {
+        String hint = job.deadLetter().operatorHint();
+        String cause = permanent ? "permanent failure" : "exhausted after %d attempts".formatted(attempt);
+        return cause + ": " + error + (hint == null ? "" : " — " + hint);
+    }
+
+    private static Map<String, String> overlay(Map<String, String> below, Map<String, String> above) {
+        Map<String, String> merged = new LinkedHashMap<>(below);
+        merged.putAll(above);
+        return Execution.compact(merged);
+    }
+}

@@ -1,0 +1,2 @@
+/** The runners, and which of them gets which execution. */
+package dev.croniq.engine.runners;

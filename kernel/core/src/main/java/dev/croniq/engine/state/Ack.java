@@ -1,0 +1,26 @@
+package dev.croniq.engine.state;
+
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A runner's report of how an attempt ended.
+ *
+ * @param state replaces the job's state, on success
+ */
+public record Ack(
+        UUID executionId,
+        Result result,
+        @Nullable String error,
+        @Nullable Long durationMs,
+        @Nullable Map<String, String> state) {
+
+    public enum Result {
+        SUCCESS,
+        FAILURE,
+        /** A failure that no retry can mend. */
+        PERMANENT_FAILURE,
+        CANCELLED
+    }
+}

@@ -1,0 +1,103 @@
+package dev.croniq.engine.state;
+
+import dev.croniq.feature.reports.Defined;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Job;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job and its unfinished executions. It outlives edits, and its removal too while an attempt still runs. */
+public final class JobEntry {
+    public final JobPart whole = new JobPart(this, null);
+
+    // Lists of jobs read these on other threads.
+    public volatile Defined<Job> definition;
+    public volatile JobStatus status;
+    public volatile List<ActiveSchedule> alarms = List.of();
+    /** How many are due or delayed. */
+    public int waiting;
+
+    public boolean removed;
+
+    /** Executions that are due, by what they ask of a runner. */
+    public final Map<Lane.Key, Lane> lanes = new LinkedHashMap<>(2);
+    /** Retries and triggers whose time has not come. */
+    public final Set<Run> delayed = new LinkedHashSet<>(2);
+
+    public final Set<Run> running = new LinkedHashSet<>(2);
+    /** The newest execution that a fire or a plain trigger could merge into, or that an ephemeral fire replaces. */
+    @Nullable
+    public Run newestPlain;
+
+    @Nullable
+    public String lastRunnerId;
+
+    /** The job's own metadata, which its executions share, as the engine's {@link Memory} last counted it. */
+    Map<String, String> countedMetadata = Map.of();
+
+    public JobEntry(Defined<Job> definition, JobStatus status) {
+        this.definition = definition;
+        this.status = status;
+    }
+
+    /** Stands in for a job that went away while the server was down, and left executions behind. */
+    public static JobEntry departed(String key, Instant now) {
+        JobEntry entry = new JobEntry(new Defined<>(Job.named(key), false, now, now), JobStatus.since(now));
+        entry.removed = true;
+        return entry;
+    }
+
+    public Job job() {
+        return definition.value();
+    }
+
+    public String key() {
+        return job().key();
+    }
+
+    public boolean isExternal() {
+        return job().external() != null;
+    }
+
+    public void requireRunsHere() {
+        if (isExternal()) {
+            throw OperationException.conflict(
+                    "external_job",
+                    "job '%s' runs elsewhere and only reports by pings, so Croniq cannot start it".formatted(key()));
+        }
+    }
+
+    /** How many attempts may run at once. A job with state runs alone, so that no update of it is lost. */
+    public int limit() {
+        if (job().overlap() != Job.Overlap.ALLOW || status.state() != null) {
+            return 1;
+        }
+        return job().maxConcurrent() == 0 ? Integer.MAX_VALUE : job().maxConcurrent();
+    }
+
+    public boolean hasRoom() {
+        return running.size() < limit();
+    }
+
+    public List<Run> waiting() {
+        return Stream.concat(lanes.values().stream().flatMap(Lane::runs), delayed.stream())
+                .toList();
+    }
+
+    /** All that are unfinished, or that a runner has yet to let go of. */
+    public Stream<Run> runs() {
+        return Stream.concat(
+                Stream.concat(running.stream(), delayed.stream()),
+                lanes.values().stream().flatMap(Lane::runs));
+    }
+
+    public boolean isIdle() {
+        return running.isEmpty() && waiting == 0;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.croniq.engine.state;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.croniq.plugin.operations.Jobs;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the scheduler remembers about a job, whether the Croniqfile or the API defines it.
+ *
+ * @param state what each run reads and may replace
+ * @param registered the fingerprint of the definition that {@code run_on_register} last ran for
+ * @param revision the fingerprint of its newest stored revision
+ * @param pingToken the secret part of its ping URL
+ */
+@RecordBuilder
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record JobStatus(
+        Instant createdAt,
+        Jobs.@Nullable Pause pause,
+        @Nullable Map<String, String> state,
+        @Nullable Long registered,
+        @Nullable Long revision,
+        @Nullable String pingToken)
+        implements JobStatusBuilder.With {
+
+    public static JobStatus since(Instant createdAt) {
+        return JobStatusBuilder.builder().createdAt(createdAt).build();
+    }
+
+    /** The pause that is in force at that time, if any. */
+    public Jobs.@Nullable Pause pauseAt(Instant time) {
+        return pause != null && (pause.until() == null || time.isBefore(pause.until())) ? pause : null;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.croniq.engine.state;
+
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Cursor;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Revision;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Collects changes for the next commit. A row that changes several times is written once, as it last stood. */
+public final class Journal {
+    private final List<Run> runs = new ArrayList<>();
+    private final Map<String, Optional<ActiveSchedule>> cursors = new LinkedHashMap<>();
+    private final Map<UUID, Skip> skips = new LinkedHashMap<>();
+    private final Map<Document.Key, Optional<Object>> documents = new LinkedHashMap<>();
+    private final List<Revision> revisions = new ArrayList<>();
+    private final List<DeadLetter> deadLetters = new ArrayList<>();
+    private final List<UUID> removedDeadLetters = new ArrayList<>();
+    private final List<AuditEvent> audit = new ArrayList<>();
+    private final List<Event> events = new ArrayList<>();
+    private final List<Runnable> firstAnswers = new ArrayList<>();
+    private final List<Runnable> answers = new ArrayList<>();
+
+    private boolean definitionsChanged;
+    private long definitionChanges;
+
+    public void save(Run run) {
+        if (!run.changed) {
+            run.changed = true;
+            runs.add(run);
+        }
+    }
+
+    public void save(ActiveSchedule alarm) {
+        cursors.put(alarm.id(), Optional.of(alarm));
+    }
+
+    public void save(Skip skip) {
+        skips.put(skip.id(), skip);
+    }
+
+    public void save(Revision revision) {
+        revisions.add(revision);
+    }
+
+    public void save(AuditEvent event) {
+        audit.add(event);
+    }
+
+    public void save(DeadLetter letter) {
+        deadLetters.add(letter);
+    }
+
+    public void save(Kind kind, String id, Object value) {
+        documents.put(kind.key(id), Optional.of(value));
+    }
+
+    public void remove(Kind kind, String id) {
+        documents.put(kind.key(id), Optional.empty());
+    }
+
+    public void removeCursor(String scheduleId) {
+        cursors.put(scheduleId, Optional.empty());
+    }
+
+    public void removeDeadLetter(UUID id) {
+        removedDeadLetters.add(id);
+    }
+
+    public void tell(Event event) {
+        events.add(event);
+    }
+
+    public void tellDefinitionsChanged() {
+        definitionsChanged = true;
+        definitionChanges++;
+    }
+
+    public long definitionChanges() {
+        return definitionChanges;
+    }
+
+    public boolean holdsCursor(String scheduleId) {
+        return cursors.containsKey(scheduleId);
+    }
+
+    public void afterCommit(Runnable answer) {
+        answers.add(answer);
+    }
+
+    public void firstAfterCommit(Runnable answer) {
+        firstAnswers.add(answer);
+    }
+
+    /** Those that changed since the last cut. */
+    public List<Run> runs() {
+        return runs;
+    }
+
+    /** A copy of what was told since the last cut. */
+    public List<Event> events() {
+        return List.copyOf(events);
+    }
+
+    public Output cut() {
+        List<Execution> created = new ArrayList<>();
+        List<Execution> updated = new ArrayList<>();
+        for (Run run : take(runs)) {
+            if (!run.isEphemeral()) {
+                (run.stored ? updated : created).add(run.execution);
+            }
+            run.stored = true;
+            run.changed = false;
+            events.add(new Event.ExecutionChanged(run.execution));
+        }
+        if (definitionsChanged) {
+            definitionsChanged = false;
+            events.add(new Event.DefinitionsChanged());
+        }
+        List<Cursor> savedCursors = new ArrayList<>();
+        List<String> removedCursors = new ArrayList<>();
+        cursors.forEach((id, alarm) ->
+                alarm.ifPresentOrElse(saved -> savedCursors.add(saved.cursor()), () -> removedCursors.add(id)));
+        cursors.clear();
+        List<Document> savedDocuments = new ArrayList<>();
+        List<Document.Key> removedDocuments = new ArrayList<>();
+        documents.forEach((key, value) -> value.ifPresentOrElse(
+                saved -> savedDocuments.add(new Document(key, Json.write(saved))), () -> removedDocuments.add(key)));
+        documents.clear();
+        Batch batch = Batch.EMPTY
+                .with()
+                .created(created)
+                .updated(updated)
+                .cursors(savedCursors)
+                .removedCursors(removedCursors)
+                .skips(take(skips.values()))
+                .revisions(take(revisions))
+                .deadLetters(take(deadLetters))
+                .removedDeadLetters(take(removedDeadLetters))
+                .documents(savedDocuments)
+                .removedDocuments(removedDocuments)
+                .audit(take(audit))
+                .build();
+        answers.addAll(0, take(firstAnswers));
+        return new Output(batch, take(events), take(answers));
+    }
+
+    private static <T> List<T> take(Collection<T> collected) {
+        List<T> taken = List.copyOf(collected);
+        collected.clear();
+        return taken;
+    }
+}

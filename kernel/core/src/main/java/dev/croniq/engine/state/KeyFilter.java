@@ -1,0 +1,35 @@
+package dev.croniq.engine.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.model.Glob;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs that a runner asks for and that its client may use. Equal filters are shared, and compared by identity. */
+public final class KeyFilter {
+    /**
+     * @param asked globs; null means every job
+     * @param allowed globs; none means every job
+     */
+    public record Source(@Nullable List<String> asked, List<String> allowed) {}
+
+    final Source source;
+    // A runner may name thousands of jobs, so plain keys are looked up rather than matched.
+    private final Set<String> keys;
+    private final List<String> globs;
+
+    public KeyFilter(Source source) {
+        this.source = source;
+        List<String> asked = requireNonNullElse(source.asked(), List.of("*"));
+        this.keys = new HashSet<>(asked);
+        this.globs = asked.stream().filter(Glob::hasWildcards).toList();
+    }
+
+    public boolean allows(String jobKey) {
+        return (source.asked() == null || keys.contains(jobKey) || Glob.matchesAny(globs, jobKey))
+                && (source.allowed().isEmpty() || Glob.matchesAny(source.allowed(), jobKey));
+    }
+}

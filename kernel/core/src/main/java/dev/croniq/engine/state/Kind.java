@@ -1,0 +1,34 @@
+package dev.croniq.engine.state;
+
+import dev.croniq.plugin.store.Document;
+
+/** The kinds of document in which the engine keeps its small records. Their names are part of the stored format. */
+public enum Kind {
+    JOB("job"),
+    JOB_STATUS("job-status"),
+    SCHEDULE("schedule"),
+    CALENDAR("calendar"),
+    RUNNER("runner"),
+    ALERT_DELIVERY("alert-delivery"),
+    ALERT_TROUBLE("alert-trouble"),
+    ALERT_OVERRIDE("alert-override"),
+    ALERT_MUTE("alert-mute"),
+    ALERT_ACK("alert-ack"),
+    MERGED_KEY("merged-key"),
+    BOOT("boot"),
+    CHAIN("chain"),
+    BACKFILL("backfill"),
+    BACKFILL_SLOTS("backfill-slots"),
+    SECRETS_CHECK("secrets-check"),
+    MAINTENANCE("maintenance");
+
+    public final String stored;
+
+    Kind(String stored) {
+        this.stored = stored;
+    }
+
+    Document.Key key(String id) {
+        return new Document.Key(stored, id);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.croniq.engine.state;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * A reading of both clocks.
+ *
+ * @param wall drives schedules, and may step
+ * @param monotonicMillis drives leases, and never steps
+ */
+public record Moment(Instant wall, long monotonicMillis) {
+    public Moment {
+        wall = wall.truncatedTo(ChronoUnit.MILLIS);
+    }
+}

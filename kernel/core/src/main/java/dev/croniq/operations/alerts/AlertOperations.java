@@ -1,0 +1,277 @@
+package dev.croniq.operations.alerts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.alerts.Outbox;
+import dev.croniq.engine.alerts.Silences;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Silence;
+import dev.croniq.plugin.model.Silence.Acknowledgement;
+import dev.croniq.plugin.model.Silence.Mode;
+import dev.croniq.plugin.model.Silence.Mute;
+import dev.croniq.plugin.model.Silence.RuleOverride;
+import dev.croniq.plugin.operations.Alerts;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation.None;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+public record AlertOperations(Services services, ChannelViews channelViews) implements Alerts {
+    private static final int USUAL_PAGE = 50;
+    private static final int MOST_MUTES = 100;
+    private static final Duration USUAL_ACK = Duration.ofDays(3);
+    private static final Duration LONGEST_ACK = Duration.ofDays(7);
+
+    @Override
+    public Future<Config> config(Caller caller, None request) {
+        return channelViews
+                .all()
+                .compose(channels -> services.scheduler()
+                        .read(engine -> new Config(
+                                channels,
+                                engine.alerts().rules(),
+                                silences(engine).overrides().all())));
+    }
+
+    @Override
+    public Future<List<DeliveryView>> deliveries(Caller caller, Filter request) {
+        int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, Checks.BATCH);
+        UUID untilId = request.untilId();
+        return visibleTo(caller)
+                .map(all -> all.filter(view -> is(request.jobKey(), view.jobKey())
+                                && is(request.ruleName(), view.ruleName())
+                                && is(request.channelName(), view.channelName())
+                                && is(request.state(), view.state())
+                                && (untilId == null || Ids.ORDER.compare(view.deliveryId(), untilId) < 0))
+                        .sorted(Comparator.comparing(DeliveryView::deliveryId, Ids.ORDER.reversed()))
+                        .limit(limit)
+                        .toList());
+    }
+
+    @Override
+    public Future<DeliveryView> delivery(Caller caller, Id request) {
+        return visibleTo(caller)
+                .map(all -> all.filter(view -> view.deliveryId().equals(request.id()))
+                        .findFirst()
+                        .orElseThrow(() -> OperationException.notFound("delivery", request.id())));
+    }
+
+    @Override
+    public Future<DeliveryView> test(Caller caller, Name channel) {
+        AlertSender sender = channelViews.sender();
+        if (sender.channel(channel.name()).isEmpty()) {
+            throw OperationException.notFound("alert channel", channel.name());
+        }
+        return services.scheduler()
+                .ask(engine -> {
+                    audit(engine, caller, "alert_channel.test", channel.name(), null);
+                    String cause = "%s sent this to try the channel '%s'".formatted(caller.name(), channel.name());
+                    Alert sample = Alert.of(
+                            engine.newId(), "test", Alert.Kind.TEST, "test", "A test alert", cause, engine.now());
+                    return AlertDelivery.of(sample, channel.name(), AlertDelivery.State.PENDING);
+                })
+                .compose(sample -> sender.attempt(sample)
+                        .compose(result -> services.scheduler().ask(engine -> {
+                            Outbox.Result last = result instanceof Outbox.Result.Failed failure
+                                    ? new Outbox.Result.Failed(failure.error(), null)
+                                    : result;
+                            AlertDelivery tried = Outbox.after(sample, last, engine.now());
+                            engine.alerts().outbox().put(tried);
+                            return DeliveryView.of(tried);
+                        })));
+    }
+
+    @Override
+    public Future<RuleOverride> snooze(Caller caller, Snooze request) {
+        return override(caller, request.name(), Mode.SNOOZED, null, ahead("until", request.until()), request.note());
+    }
+
+    @Override
+    public Future<RuleOverride> disable(Caller caller, Disable request) {
+        return override(caller, request.name(), Mode.DISABLED, null, expiry(request.expiresAt()), request.note());
+    }
+
+    @Override
+    public Future<RuleOverride> throttle(Caller caller, Throttle request) {
+        Duration throttle = Checks.duration("throttle", request.throttle());
+        return override(caller, request.name(), Mode.THROTTLED, throttle, expiry(request.expiresAt()), request.note());
+    }
+
+    @Override
+    public Future<RuleOverride> override(Caller caller, Name rule) {
+        return services.scheduler()
+                .read(engine -> find(silences(engine).overrides(), "override of the rule", rule.name()));
+    }
+
+    @Override
+    public Future<Void> removeOverride(Caller caller, Name rule) {
+        return remove(caller, Silences::overrides, "override of the rule", "alert_rule.restore", rule.name());
+    }
+
+    @Override
+    public Future<List<Mute>> mutes(Caller caller, None request) {
+        return services.scheduler().read(engine -> silences(engine).mutes().all());
+    }
+
+    @Override
+    public Future<Mute> mute(Caller caller, NewMute request) {
+        Instant until = ahead("until", request.until());
+        Instant from = requireNonNullElse(request.from(), services.clock().instant());
+        if (!from.isBefore(until)) {
+            throw OperationException.invalidValue("until", "must be after from");
+        }
+        String glob = request.jobKey() == null ? null : Checks.name("job_key", request.jobKey());
+        String note = note(request.note());
+        return services.scheduler().ask(engine -> {
+            if (request.ruleName() != null) {
+                requireRule(engine, request.ruleName());
+            }
+            if (silences(engine).mutes().all().size() >= MOST_MUTES) {
+                throw OperationException.conflict("too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
+            }
+            Mute mute =
+                    new Mute(engine.newId(), request.ruleName(), glob, from, until, note, caller.name(), engine.now());
+            silences(engine).mutes().put(mute);
+            audit(engine, caller, "alert_mute.create", mute.id().toString(), mute);
+            return mute;
+        });
+    }
+
+    @Override
+    public Future<Void> unmute(Caller caller, Id request) {
+        return remove(
+                caller,
+                Silences::mutes,
+                "mute",
+                "alert_mute.delete",
+                request.id().toString());
+    }
+
+    @Override
+    public Future<List<Acknowledgement>> acknowledgements(Caller caller, None request) {
+        return services.scheduler()
+                .read(engine -> silences(engine).acknowledgements().all().stream()
+                        .filter(ack -> caller.mayUse(ack.jobKey()))
+                        .toList());
+    }
+
+    @Override
+    public Future<Acknowledgement> acknowledgement(Caller caller, JobKey request) {
+        return services.scheduler()
+                .read(engine ->
+                        find(silences(engine).acknowledgements(), "acknowledgement of the job", request.jobKey()));
+    }
+
+    @Override
+    public Future<Acknowledgement> acknowledge(Caller caller, Acknowledge request) {
+        Instant now = services.clock().instant();
+        Instant until = ahead("until", requireNonNullElse(request.until(), now.plus(USUAL_ACK)));
+        if (until.isAfter(now.plus(LONGEST_ACK))) {
+            throw OperationException.invalidValue("until", "must be at most 7 days ahead");
+        }
+        String note = note(request.note());
+        return services.scheduler().ask(engine -> {
+            String jobKey = engine.catalog().job(request.jobKey()).job().key();
+            Acknowledgement ack = new Acknowledgement(jobKey, until, note, caller.name(), engine.now(), 0);
+            silences(engine).acknowledgements().put(ack);
+            audit(engine, caller, "job.alert_ack", jobKey, ack);
+            return ack;
+        });
+    }
+
+    @Override
+    public Future<Void> removeAcknowledgement(Caller caller, JobKey request) {
+        return remove(
+                caller, Silences::acknowledgements, "acknowledgement of the job", "job.alert_unack", request.jobKey());
+    }
+
+    private Future<RuleOverride> override(
+            Caller caller,
+            String rule,
+            Mode mode,
+            @Nullable Duration throttle,
+            @Nullable Instant until,
+            @Nullable String given) {
+        String note = note(given);
+        return services.scheduler().ask(engine -> {
+            requireRule(engine, rule);
+            RuleOverride override = new RuleOverride(rule, mode, throttle, until, note, caller.name(), engine.now());
+            silences(engine).overrides().put(override);
+            audit(engine, caller, "alert_rule.override", rule, override);
+            return override;
+        });
+    }
+
+    private Future<Void> remove(
+            Caller caller, Function<Silences, Silences.Shelf<?>> shelfOf, String what, String action, String id) {
+        return services.scheduler().tell(engine -> {
+            Silences.Shelf<?> shelf = shelfOf.apply(silences(engine));
+            Silence removed = find(shelf, what, id);
+            shelf.remove(id);
+            audit(engine, caller, action, id, removed);
+        });
+    }
+
+    private Future<Stream<DeliveryView>> visibleTo(Caller caller) {
+        return services.scheduler()
+                .read(engine -> engine.alerts().outbox().all().toList())
+                .map(all -> all.stream()
+                        .map(DeliveryView::of)
+                        .filter(view ->
+                                view.jobKey() == null ? caller.jobKeys().isEmpty() : caller.mayUse(view.jobKey())));
+    }
+
+    private void audit(Engine engine, Caller caller, String action, String id, @Nullable Object diff) {
+        engine.audit(services.auditor().event(caller, action, action.substring(0, action.indexOf('.')), id, diff));
+    }
+
+    private @Nullable Instant expiry(@Nullable Instant time) {
+        return time == null ? null : ahead("expires_at", time);
+    }
+
+    private Instant ahead(String field, Instant time) {
+        if (!time.isAfter(services.clock().instant())) {
+            throw OperationException.invalidValue(field, "must be in the future");
+        }
+        return time;
+    }
+
+    private static void requireRule(Engine engine, String name) {
+        AlertRule rule = engine.alerts().rules().stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> OperationException.notFound("alert rule", name));
+        if (rule.origin() == AlertRule.Origin.HOOK) {
+            throw OperationException.conflict("failure_hook", "the failure hook runs on every final failure");
+        }
+    }
+
+    private static <T extends Silence> T find(Silences.Shelf<T> shelf, String what, String id) {
+        return shelf.find(id).orElseThrow(() -> OperationException.notFound(what, id));
+    }
+
+    private static Silences silences(Engine engine) {
+        return engine.alerts().silences();
+    }
+
+    private static @Nullable String note(@Nullable String note) {
+        return note == null ? null : Checks.text("note", note);
+    }
+
+    private static boolean is(@Nullable Object wanted, @Nullable Object actual) {
+        return wanted == null || wanted.equals(actual);
+    }
+}

@@ -1,0 +1,2 @@
+/** The operations on alerts, and their delivery. */
+package dev.croniq.operations.alerts;

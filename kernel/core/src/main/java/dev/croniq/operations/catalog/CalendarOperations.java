@@ -1,0 +1,143 @@
+package dev.croniq.operations.catalog;
+
+import dev.croniq.croniqfile.ScheduleEdits;
+import dev.croniq.engine.Engine;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Diff;
+import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.JobViews;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.operations.Calendars;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.runtime.commits.Scheduler;
+import dev.croniq.schedule.Calendar;
+import io.vertx.core.Future;
+import java.time.InstantSource;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+public record CalendarOperations(Scheduler scheduler, InstantSource clock, Auditor auditor) implements Calendars {
+
+    @Override
+    public Future<List<CalendarView>> list(Caller caller, Operation.None request) {
+        return scheduler
+                .read(engine -> engine.catalog().calendars())
+                .map(all -> all.stream()
+                        .map(CalendarOperations::view)
+                        .sorted(Comparator.comparing(CalendarView::name))
+                        .toList());
+    }
+
+    @Override
+    public Future<CalendarView> get(Caller caller, Id request) {
+        return scheduler.read(engine -> view(engine.catalog().calendar(request.id())));
+    }
+
+    @Override
+    public Future<List<Day>> days(Caller caller, Month request) {
+        YearMonth month = request.month() == null
+                ? YearMonth.from(clock.instant().atOffset(ZoneOffset.UTC))
+                : month(request.month());
+        return scheduler
+                .read(engine -> engine.catalog().calendar(request.id()).value())
+                // The first look at a country's holidays loads them.
+                .compose(definition -> scheduler.offLoop(() -> days(Calendar.of(definition), month)));
+    }
+
+    private static List<Day> days(Calendar calendar, YearMonth month) {
+        return month.atDay(1)
+                .datesUntil(month.plusMonths(1).atDay(1))
+                .map(date -> new Day(date.toString(), calendar.closedBy(date).orElse(null)))
+                .toList();
+    }
+
+    private static YearMonth month(String text) {
+        if (!text.matches("(19[7-9]|[2-9]\\d\\d)\\d-(0[1-9]|1[0-2])")) {
+            throw OperationException.invalidValue("month", "must read like 2031-12, from 1970 on");
+        }
+        return YearMonth.parse(text);
+    }
+
+    @Override
+    public Future<CalendarView> create(Caller caller, Create request) {
+        String name = Checks.name("name", request.name());
+        ZoneId zone = ScheduleEdits.zone("timezone", request.timezone());
+        String rules = rules(request.rules());
+        return scheduler.ask(engine -> {
+            CalendarDefinition calendar = new CalendarDefinition(engine.newId().toString(), name, zone, rules);
+            requireAllUsers(engine, caller, name);
+            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
+            audit(engine, caller, "calendar.create", calendar.id(), calendar);
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<CalendarView> update(Caller caller, Update request) {
+        return scheduler.ask(engine -> {
+            Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+            CalendarDefinition old = found.value();
+            found.requireNotInFile("calendar", old.name());
+            CalendarDefinition calendar = new CalendarDefinition(
+                    old.id(),
+                    request.name() == null ? old.name() : Checks.name("name", request.name()),
+                    request.timezone() == null ? old.timezone() : ScheduleEdits.zone("timezone", request.timezone()),
+                    request.rules() == null ? old.rules() : rules(request.rules()));
+            requireAllUsers(engine, caller, old.name());
+            requireAllUsers(engine, caller, calendar.name());
+            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
+            audit(engine, caller, "calendar.update", old.id(), Diff.between(old, calendar));
+            return saved;
+        });
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Id request) {
+        return scheduler.tell(engine -> {
+            CalendarDefinition old = engine.catalog().calendar(request.id()).value();
+            requireAllUsers(engine, caller, old.name());
+            engine.catalog().removeCalendar(old.id());
+            audit(engine, caller, "calendar.delete", old.id(), old);
+        });
+    }
+
+    /** Whoever changes a calendar changes when its jobs run. */
+    private static void requireAllUsers(Engine engine, Caller caller, String name) {
+        if (!caller.jobKeys().isEmpty()) {
+            engine.catalog()
+                    .jobs()
+                    .flatMap(job -> job.schedules().stream())
+                    .map(schedule -> schedule.definition().value())
+                    .filter(schedule -> name.equals(schedule.calendar()))
+                    .forEach(schedule -> caller.requireJob(schedule.jobKey()));
+        }
+    }
+
+    private static String rules(String text) {
+        Checks.small("rules", Map.of("", text));
+        return text;
+    }
+
+    private void audit(Engine engine, Caller caller, String action, String id, Object diff) {
+        engine.audit(auditor.event(caller, action, "calendar", id, diff));
+    }
+
+    private static CalendarView view(Defined<CalendarDefinition> defined) {
+        CalendarDefinition calendar = defined.value();
+        return new CalendarView(
+                calendar.id(),
+                calendar.name(),
+                calendar.timezone(),
+                calendar.rules(),
+                JobViews.managedBy(defined),
+                defined.createdAt(),
+                defined.updatedAt());
+    }
+}

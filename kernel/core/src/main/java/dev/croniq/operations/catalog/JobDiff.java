@@ -1,0 +1,32 @@
+package dev.croniq.operations.catalog;
+
+import dev.croniq.feature.Diff;
+import dev.croniq.feature.reports.MaskedCommands;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Secrets;
+import java.util.Map;
+import java.util.Objects;
+
+/** What a change did to a job, as the audit log may keep it. */
+final class JobDiff {
+    private JobDiff() {}
+
+    static Map<String, Object> between(Job before, Job after, Secrets secrets) {
+        MaskedCommands masks = new MaskedCommands(secrets);
+        Job from = masks.concealed(before);
+        Job to = masks.concealed(after);
+        Map<String, Object> diff = Diff.between(from, to);
+        if (!Objects.equals(before.command(), after.command())) {
+            // A change to a hidden value is still a change.
+            diff.putIfAbsent(
+                    "command",
+                    Map.of(
+                            "from",
+                            Json.MAPPER.valueToTree(from.command()),
+                            "to",
+                            Json.MAPPER.valueToTree(to.command())));
+        }
+        return diff;
+    }
+}

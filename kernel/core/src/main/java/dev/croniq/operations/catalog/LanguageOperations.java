@@ -1,0 +1,115 @@
+package dev.croniq.operations.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.CroniqfileException;
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Diagnostic;
+import dev.croniq.croniqfile.Formatter;
+import dev.croniq.croniqfile.Preview;
+import dev.croniq.croniqfile.ScheduleEdits;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Language;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.schedule.CronConversion;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+
+/**
+ * Needs no scheduler, unless the calendars come from one.
+ *
+ * @param calendars is asked only by a preview that names one
+ */
+public record LanguageOperations(
+        Vertx vertx, CroniqfileLoader loader, InstantSource clock, Supplier<Future<List<CalendarDefinition>>> calendars)
+        implements Language {
+
+    @Override
+    public Future<Validation> validate(Caller caller, Text request) {
+        return inTurn(() -> {
+            try {
+                Croniqfile file = loader.loadRequest(request.text());
+                return validation(
+                        file.definitions().jobs().stream().map(Job::key).toList(), file.warnings());
+            } catch (CroniqfileException e) {
+                return validation(List.of(), e.diagnostics());
+            }
+        });
+    }
+
+    @Override
+    public Future<Text> format(Caller caller, Text request) {
+        return inTurn(() -> {
+            try {
+                return new Text(Formatter.formatRequest(request.text()));
+            } catch (CroniqfileException e) {
+                Diagnostic first = e.errors().get(0);
+                throw new OperationException(
+                        422,
+                        "invalid_croniqfile",
+                        e.getMessage(),
+                        Map.of("line", first.line(), "column", first.column()));
+            }
+        });
+    }
+
+    @Override
+    public Future<Converted> convert(Caller caller, Convert request) {
+        String expression = Checks.text("expression", request.expression());
+        return offLoop(() -> {
+            CronConversion converted = ScheduleEdits.reading("expression", () -> CronConversion.convert(expression));
+            return new Converted(converted.expression() + (converted.daysBoth() ? " { days both }" : ""));
+        });
+    }
+
+    @Override
+    public Future<Previewed> preview(Caller caller, PreviewQuery request) {
+        int count = Checks.within("count", request.count(), Preview.DEFAULT_COUNT, 1, Preview.MOST);
+        String key = Checks.name("job_key", requireNonNullElse(request.jobKey(), "preview"));
+        Instant after = requireNonNullElse(request.after(), clock.instant());
+        var fields = new Schedules.Create(
+                key, request.schedule(), request.timezone(), request.calendar(), request.window(), null);
+        return offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
+                        .definition())
+                .compose(schedule -> (schedule.calendar() == null
+                                ? Future.succeededFuture(List.<CalendarDefinition>of())
+                                : calendars.get())
+                        .compose(known -> offLoop(() ->
+                                ScheduleEdits.reading("schedule", () -> Preview.among(schedule, known, after, count)))))
+                .map(preview -> new Previewed(preview.description(), preview.next(), preview.warnings()));
+    }
+
+    private static Validation validation(List<String> jobs, List<Diagnostic> diagnostics) {
+        List<Remark> errors = remarks(diagnostics, Diagnostic.Severity.ERROR);
+        return new Validation(errors.isEmpty(), jobs, errors, remarks(diagnostics, Diagnostic.Severity.WARNING));
+    }
+
+    private static List<Remark> remarks(List<Diagnostic> diagnostics, Diagnostic.Severity severity) {
+        return diagnostics.stream()
+                .filter(each -> each.severity() == severity)
+                .map(Diagnostic::remark)
+                .toList();
+    }
+
+    /** A text takes many times its size while it is read, so only one is read at a time. */
+    private <T> Future<T> inTurn(Callable<T> work) {
+        WorkerExecutor reader = vertx.createSharedWorkerExecutor("croniq-language", 1);
+        return reader.executeBlocking(work, false).andThen(done -> reader.close());
+    }
+
+    private <T> Future<T> offLoop(Callable<T> work) {
+        return vertx.executeBlocking(work, false);
+    }
+}

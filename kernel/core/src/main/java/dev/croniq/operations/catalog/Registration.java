@@ -1,0 +1,94 @@
+package dev.croniq.operations.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croniq.croniqfile.ScheduleEdits;
+import dev.croniq.croniqfile.ScheduleLine;
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.catalog.Catalog;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Diff;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.ScheduleViews;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Jobs.Registered;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.schedule.EventSchedule;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a runner declares at each start, laid over what people have set since. */
+record Registration(Auditor auditor, Configuration configuration, Caller caller, Jobs.Register request) {
+
+    Registered applyTo(Engine engine) {
+        Catalog catalog = engine.catalog();
+        String key = request.jobKey();
+        Optional<JobReport> found = catalog.findJob(key);
+        if (found.isPresent() && found.get().definition().inFile()) {
+            return new Registered(key, "dsl:" + key, Registered.Status.SKIPPED_DSL_PRECEDENCE, false, List.of());
+        }
+        Job oldJob = found.map(JobReport::job).orElseGet(() -> JobEdits.fresh(key));
+        // The oldest schedule is the runner's. Any others were added by people, and stay.
+        ScheduleDefinition oldSchedule = found.flatMap(
+                        job -> job.schedules().stream().findFirst())
+                .map(schedule -> schedule.definition().value())
+                .orElseGet(() -> ScheduleEdits.fresh(engine.newId().toString(), key));
+        ScheduleLine line = ScheduleEdits.apply(
+                oldSchedule,
+                new Schedules.Create(key, request.schedule(), request.timezone(), request.calendar(), null, null),
+                "schedule");
+        Job job = JobEdits.apply(caller, oldJob, edit(line));
+        ScheduleDefinition schedule = line.definition();
+        EventSchedule.jobsBefore(schedule).forEach(caller::requireJob);
+        catalog.check(schedule);
+        Map<String, String> state = firstState(job);
+
+        JobReport saved = catalog.saveJob(job);
+        catalog.saveSchedule(schedule);
+        boolean seeds = state != null && saved.state() == null;
+        if (state != null) {
+            catalog.seedState(key, state);
+        }
+        if (found.isEmpty() || seeds || !job.equals(oldJob) || !schedule.equals(oldSchedule)) {
+            Map<String, Object> diff = JobDiff.between(oldJob, job, configuration.secrets());
+            diff.putAll(Diff.between(oldSchedule, schedule));
+            engine.audit(auditor.event(caller, "job.register", "job", key, diff));
+        }
+        boolean active = saved.pause() == null && schedule.enabled();
+        return new Registered(
+                key,
+                schedule.id(),
+                active ? Registered.Status.REGISTERED : Registered.Status.REGISTERED_INACTIVE,
+                found.isEmpty(),
+                ScheduleViews.warnings(schedule));
+    }
+
+    private @Nullable Map<String, String> firstState(Job job) {
+        if (request.state() == null) {
+            return null;
+        }
+        // A command may read the state, as it reads the metadata.
+        if (job.command() != null) {
+            caller.require(Scope.ADMIN);
+        }
+        return Checks.small("state", request.state());
+    }
+
+    /** A registration's settings have the names of a save's, but there null would clear. */
+    private Jobs.Save edit(ScheduleLine line) {
+        ObjectNode fields = Json.MAPPER.valueToTree(request);
+        fields.set("execution_mode", Json.MAPPER.valueToTree(line.mode()));
+        if (!Checks.names("capabilities", request.capabilities()).isEmpty()) {
+            fields.putObject("routing").set("require", fields.get("capabilities"));
+        }
+        return Json.MAPPER.convertValue(fields.removeNulls(), Jobs.Save.class);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.croniq.operations.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.croniqfile.ScheduleEdits;
+import dev.croniq.croniqfile.ScheduleLine;
+import dev.croniq.engine.Engine;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Diff;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.ScheduleReport;
+import dev.croniq.feature.reports.ScheduleViews;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runtime.commits.Scheduler;
+import dev.croniq.schedule.EventSchedule;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+
+public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implements Schedules {
+    private static final int MOST_PER_JOB = 1000;
+
+    private record Found(ScheduleReport schedule, JobReport job) {
+        ScheduleDefinition definition() {
+            return schedule.definition().value();
+        }
+
+        ScheduleView view() {
+            return ScheduleViews.of(schedule, job);
+        }
+    }
+
+    @Override
+    public Future<List<ScheduleView>> list(Caller caller, Filter request) {
+        String key = request.jobKey();
+        if (key == null) {
+            return scheduler.withJobs(caller, ScheduleOperations::views);
+        }
+        return scheduler
+                .read(engine -> engine.catalog().findJob(key))
+                .compose(job -> scheduler.offLoop(() -> views(job.stream().toList())));
+    }
+
+    @Override
+    public Future<ScheduleView> get(Caller caller, Id request) {
+        return scheduler
+                .read(engine -> find(engine, caller, request.id()))
+                .compose(found -> scheduler.offLoop(found::view));
+    }
+
+    @Override
+    public Future<ScheduleView> create(Caller caller, Create request) {
+        return scheduler
+                .ask(engine -> {
+                    JobReport job = engine.catalog().job(request.jobKey());
+                    if (job.schedules().size() >= MOST_PER_JOB) {
+                        throw OperationException.conflict(
+                                "too_many", "a job has %d schedules at most".formatted(MOST_PER_JOB));
+                    }
+                    ScheduleDefinition fresh =
+                            ScheduleEdits.fresh(engine.newId().toString(), request.jobKey());
+                    return save(engine, caller, "schedule.create", fresh, request);
+                })
+                .compose(found -> scheduler.offLoop(found::view));
+    }
+
+    @Override
+    public Future<ScheduleView> update(Caller caller, Update request) {
+        return scheduler
+                .ask(engine -> save(
+                        engine,
+                        caller,
+                        "schedule.update",
+                        find(engine, caller, request.id()).definition(),
+                        request))
+                .compose(found -> scheduler.offLoop(found::view));
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Id request) {
+        return scheduler.tell(engine -> {
+            ScheduleDefinition old = find(engine, caller, request.id()).definition();
+            engine.catalog().removeSchedule(old.id());
+            engine.audit(auditor.event(caller, "schedule.delete", "schedule", old.id(), old));
+        });
+    }
+
+    private Found save(Engine engine, Caller caller, String action, ScheduleDefinition old, Fields edit) {
+        ScheduleLine line = ScheduleEdits.apply(old, edit, "cron_expression");
+        Job job = engine.catalog().job(old.jobKey()).job();
+        Job.Mode mode = requireNonNullElse(line.mode(), job.mode());
+        if (mode != job.mode()) {
+            caller.require(Scope.JOBS_WRITE);
+        }
+        EventSchedule.jobsBefore(line.definition()).forEach(caller::requireJob);
+        engine.catalog().saveSchedule(line.definition());
+        Map<String, Object> diff = Diff.between(old, line.definition());
+        diff.put("job_key", job.key());
+        if (mode != job.mode()) {
+            engine.catalog().saveJob(job.withMode(mode));
+            diff.put("execution_mode", mode);
+        }
+        engine.audit(auditor.event(caller, action, "schedule", old.id(), diff));
+        return find(engine, caller, old.id());
+    }
+
+    private static Found find(Engine engine, Caller caller, String id) {
+        ScheduleReport schedule = engine.catalog().schedule(id);
+        String key = schedule.definition().value().jobKey();
+        caller.requireJob(key);
+        return new Found(schedule, engine.catalog().job(key));
+    }
+
+    private static List<ScheduleView> views(List<JobReport> jobs) {
+        return jobs.stream()
+                .flatMap(job -> job.schedules().stream().map(schedule -> ScheduleViews.of(schedule, job)))
+                .toList();
+    }
+}

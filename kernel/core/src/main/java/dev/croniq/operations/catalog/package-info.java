@@ -1,0 +1,2 @@
+/** The operations on jobs, schedules and calendars. */
+package dev.croniq.operations.catalog;

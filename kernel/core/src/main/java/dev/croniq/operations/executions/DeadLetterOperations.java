@@ -1,0 +1,197 @@
+package dev.croniq.operations.executions;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Pages;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.DeadLetter;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.DeadLetters;
+import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.commits.Scheduler;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor auditor, Configuration configuration)
+        implements DeadLetters {
+
+    private static final int MOST_REPLAYED = 10_000;
+
+    @Override
+    public Future<List<LetterView>> list(Caller caller, Filter request) {
+        int limit = Checks.within("limit", request.limit(), request.size(), 1, Checks.BATCH);
+        return history()
+                .deadLetters(jobs(caller, request.jobKey()), request.untilId(), limit)
+                .map(letters -> letters.stream().map(this::view).toList());
+    }
+
+    @Override
+    public Future<LetterView> get(Caller caller, Id request) {
+        return find(caller, request.id()).map(this::view);
+    }
+
+    @Override
+    public Future<Counted> count(Caller caller, Count request) {
+        return history().countDeadLetters(jobs(caller, request.jobKey())).map(Counted::new);
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Id request) {
+        return find(caller, request.id())
+                .compose(letter -> history().deleteDeadLetters(List.of(request.id())))
+                .compose(deleted -> auditor.record(
+                        caller,
+                        "dead_letter.delete",
+                        "dead_letter",
+                        request.id().toString(),
+                        null));
+    }
+
+    @Override
+    public Future<Deleted> bulkDelete(Caller caller, Selection request) {
+        List<UUID> ids = ids(request);
+        Future<Long> deleted = ids == null
+                ? history().deleteAllDeadLetters(jobs(caller, request.jobKey()))
+                : requireJobs(caller, ids).compose(allowed -> history().deleteDeadLetters(ids));
+        return deleted.compose(count -> auditor.record(
+                        caller,
+                        "dead_letter.bulk_delete",
+                        "dead_letter",
+                        "*",
+                        Map.of("selection", request, "deleted", count))
+                .map(new Deleted(count)));
+    }
+
+    @Override
+    public Future<Replayed> replay(Caller caller, Replay request) {
+        return find(caller, request.id())
+                .compose(letter -> scheduler.ask(engine -> replay(engine, caller, letter, request.force())));
+    }
+
+    @Override
+    public Future<BulkReplayed> bulkReplay(Caller caller, Selection request) {
+        List<UUID> ids = ids(request);
+        if (ids != null) {
+            return requireJobs(caller, ids).compose(allowed -> replayAll(caller, ids, request.force(), 0));
+        }
+        JobSelection jobs = jobs(caller, request.jobKey());
+        return history()
+                .countDeadLetters(jobs)
+                .compose(count -> history()
+                        .deadLetterIds(jobs, MOST_REPLAYED)
+                        .compose(newest ->
+                                replayAll(caller, newest, request.force(), Math.max(0, count - MOST_REPLAYED))));
+    }
+
+    private Future<BulkReplayed> replayAll(Caller caller, List<UUID> ids, @Nullable Boolean force, long remaining) {
+        BulkReplayed result = new BulkReplayed(new ArrayList<>(), new ArrayList<>(), remaining);
+        return inBatches(
+                        caller,
+                        ids.stream().distinct().sorted(Ids.ORDER).toList(),
+                        Checks.BATCH,
+                        (batch, letters) -> scheduler.tell(engine -> batch.forEach(id -> {
+                            try {
+                                DeadLetter letter =
+                                        Optional.ofNullable(letters.get(id)).orElseThrow(() -> missing(id));
+                                result.replayed().add(replay(engine, caller, letter, force));
+                            } catch (OperationException refusal) {
+                                result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
+                            }
+                        })))
+                .map(result);
+    }
+
+    /** Before anything is changed, so that a refusal leaves all of them alone. */
+    private Future<Void> requireJobs(Caller caller, List<UUID> ids) {
+        return caller.jobKeys().isEmpty()
+                ? Future.succeededFuture()
+                : inBatches(caller, ids, Checks.BATCH, (batch, letters) -> Future.succeededFuture());
+    }
+
+    /** A few at a time, so that they fit the heap and fires get their turn. */
+    private Future<Void> inBatches(
+            Caller caller,
+            List<UUID> ids,
+            int size,
+            BiFunction<List<UUID>, Map<UUID, DeadLetter>, Future<Void>> action) {
+        Future<Void> done = Future.succeededFuture();
+        for (int start = 0; start < ids.size(); start += size) {
+            List<UUID> batch = ids.subList(start, Math.min(ids.size(), start + size));
+            done = done.compose(next -> findAll(caller, batch)
+                    .compose(
+                            letters -> action.apply(batch, letters),
+                            failure -> Pages.fits(failure)
+                                    .map(fits -> inBatches(caller, batch, fits, action))
+                                    .orElseGet(() -> Future.failedFuture(failure))));
+        }
+        return done;
+    }
+
+    private Replayed replay(Engine engine, Caller caller, DeadLetter letter, @Nullable Boolean force) {
+        UUID id = letter.execution().id();
+        Execution again = engine.triggers().replay(letter, Boolean.TRUE.equals(force));
+        engine.audit(auditor.event(
+                caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id())));
+        return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
+    }
+
+    /** @return null for {@code all} */
+    private static @Nullable List<UUID> ids(Selection selection) {
+        List<UUID> ids = selection.ids();
+        if (Boolean.TRUE.equals(selection.all()) == (ids != null)) {
+            throw OperationException.invalid("invalid_value", "ids", "give either ids, or all: true");
+        }
+        if (ids != null && selection.jobKey() != null) {
+            throw OperationException.invalidValue("job_key", "goes with all: true, not with ids");
+        }
+        return ids == null ? null : Checks.atMost("ids", ids, Checks.BATCH);
+    }
+
+    private static JobSelection jobs(Caller caller, @Nullable String jobKey) {
+        return new JobSelection(jobKey == null ? null : Checks.name("job_key", jobKey), caller.jobKeys());
+    }
+
+    private Future<DeadLetter> find(Caller caller, UUID id) {
+        return findAll(caller, List.of(id))
+                .map(found -> Optional.ofNullable(found.get(id)).orElseThrow(() -> missing(id)));
+    }
+
+    private Future<Map<UUID, DeadLetter>> findAll(Caller caller, List<UUID> ids) {
+        return history().deadLetters(ids).map(letters -> {
+            letters.forEach(letter -> caller.requireJob(letter.execution().jobKey()));
+            return byId(letters.stream());
+        });
+    }
+
+    private static Map<UUID, DeadLetter> byId(Stream<DeadLetter> letters) {
+        return letters.collect(
+                Collectors.toMap(letter -> letter.execution().id(), letter -> letter, (first, same) -> first));
+    }
+
+    private static OperationException missing(UUID id) {
+        return OperationException.notFound("dead letter", id);
+    }
+
+    private LetterView view(DeadLetter letter) {
+        return ExecutionViews.of(letter, configuration.secrets());
+    }
+
+    private History history() {
+        return store.history();
+    }
+}

@@ -1,0 +1,225 @@
+package dev.croniq.operations.executions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.plugin.Events;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Pages;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.EventSink;
+import dev.croniq.plugin.operations.Executions;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.commits.Scheduler;
+import dev.croniq.runtime.events.Rounds;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+public final class ExecutionOperations implements Executions {
+
+    private static final int LONGEST_WAIT_MILLIS = 30_000;
+
+    /** Few enough that a page of the longest lines is within what a stream may leave unsent. */
+    private static final int FOLLOW_PAGE = 200;
+
+    private static final Duration FOLLOW_PAUSE = Duration.ofMillis(100);
+
+    private final Scheduler scheduler;
+    private final Store store;
+    private final InstantSource clock;
+    private final Vertx vertx;
+    private final Auditor auditor;
+    private final Configuration configuration;
+    private final Events feed;
+    private final Endings endings;
+
+    public ExecutionOperations(
+            Scheduler scheduler,
+            Store store,
+            InstantSource clock,
+            Vertx vertx,
+            Auditor auditor,
+            Configuration configuration,
+            Events feed) {
+        this.scheduler = scheduler;
+        this.store = store;
+        this.clock = clock;
+        this.vertx = vertx;
+        this.auditor = auditor;
+        this.configuration = configuration;
+        this.feed = feed;
+        this.endings = new Endings(feed);
+    }
+
+    @Override
+    public Future<List<ExecutionView>> list(Caller caller, Filter request) {
+        UUID beforeId = request.untilId();
+        if (beforeId == null && request.until() != null) {
+            beforeId = Ids.firstAt(request.until().plusMillis(1));
+        }
+        ExecutionFilter filter = new ExecutionFilter(
+                request.jobKey(),
+                request.jobKeyContains(),
+                caller.jobKeys(),
+                requireNonNullElse(request.state(), Set.of()),
+                request.runnerId(),
+                request.since() == null ? null : Ids.firstAt(request.since()),
+                beforeId,
+                Checks.within("limit", request.limit(), request.size(), 1, Checks.BATCH));
+        return store.history()
+                .executions(filter)
+                .map(found -> found.stream().map(this::view).toList());
+    }
+
+    @Override
+    public Future<ExecutionView> get(Caller caller, Get request, Future<Void> abandoned) {
+        int waitMillis =
+                Math.min(LONGEST_WAIT_MILLIS, Checks.within("wait_ms", request.waitMs(), 0, 0, Integer.MAX_VALUE));
+        if (waitMillis == 0) {
+            return find(caller, request.id()).map(this::view);
+        }
+        // Watching starts before the first look, so that an end in between is not missed.
+        Promise<Execution> answer = Promise.promise();
+        Future<Execution> ending = endings.watch(request.id(), answer.future());
+        return find(caller, request.id())
+                .onFailure(answer::tryFail)
+                .compose(found -> {
+                    if (found.state().finished()) {
+                        answer.tryComplete(found);
+                    }
+                    ending.onSuccess(answer::tryComplete);
+                    abandoned.onComplete(gone -> answer.tryComplete(found));
+                    long timer = vertx.setTimer(
+                            waitMillis,
+                            late -> find(caller, request.id()).onComplete(answer::tryComplete, answer::tryFail));
+                    return answer.future().andThen(done -> vertx.cancelTimer(timer));
+                })
+                .map(this::view);
+    }
+
+    @Override
+    public Future<Cancelled> cancel(Caller caller, Id request) {
+        UUID id = request.id();
+        return scheduler
+                .ask(engine -> engine.triggers()
+                        .find(id)
+                        .filter(live -> !live.state().finished())
+                        .map(live -> {
+                            caller.requireJob(live.jobKey());
+                            boolean held = engine.triggers().cancel(id, caller.name());
+                            engine.audit(auditor.event(
+                                    caller,
+                                    "execution.cancel",
+                                    "execution",
+                                    id.toString(),
+                                    Map.of("job_key", live.jobKey())));
+                            return new Cancelled(id, true, held);
+                        }))
+                .compose(now -> now.map(Future::succeededFuture)
+                        .orElseGet(() -> find(caller, id).map(ExecutionOperations::cancelledBefore)));
+    }
+
+    private static Cancelled cancelledBefore(Execution execution) {
+        if (execution.state() != Execution.State.CANCELLED) {
+            throw OperationException.conflict(
+                    "already_finished", "the execution has ended as " + Json.write(execution.state()));
+        }
+        return new Cancelled(execution.id(), true, false);
+    }
+
+    @Override
+    public Future<Void> stream(Caller caller, Operation.None request, EventSink events) {
+        return new ActivityFeed(store, clock, vertx, feed, caller, events).run();
+    }
+
+    @Override
+    public Future<List<LogView>> logs(Caller caller, LogPage request) {
+        int limit = Checks.within("limit", request.limit(), request.size(), 1, LogPage.MOST);
+        long afterSeq = afterSeq(request.afterSeq());
+        return find(caller, request.id()).compose(found -> lines(found.id(), afterSeq, request.level(), limit));
+    }
+
+    @Override
+    public Future<Void> followLogs(Caller caller, Follow request, EventSink events) {
+        AtomicLong sent = new AtomicLong(afterSeq(request.afterSeq()));
+        // The state is read before the lines: runners send their output before their result, so none is left behind.
+        return Rounds.run(
+                vertx,
+                events,
+                () -> find(caller, request.id())
+                        .compose(execution -> Pages.upTo(
+                                        FOLLOW_PAGE, limit -> lines(execution.id(), sent.get(), request.level(), limit))
+                                .compose(page -> {
+                                    Future<Void> written = Future.succeededFuture();
+                                    for (LogView line : page.items()) {
+                                        written = events.send("log", line);
+                                        sent.set(line.seq());
+                                    }
+                                    if (!page.isLast()) {
+                                        return written.map(Optional.of(Duration.ZERO));
+                                    }
+                                    return execution.state().finished()
+                                            ? events.send("end", view(execution))
+                                                    .map(Optional.<Duration>empty())
+                                            : written.map(Optional.of(FOLLOW_PAUSE));
+                                })));
+    }
+
+    private static long afterSeq(@Nullable Long given) {
+        if (given != null && given < 0) {
+            throw OperationException.invalidValue("after_seq", "must not be negative");
+        }
+        return requireNonNullElse(given, 0L);
+    }
+
+    /** Lines are masked before they are stored. */
+    private Future<List<LogView>> lines(UUID id, long afterSeq, @Nullable String level, int limit) {
+        return store.logs()
+                .read(id, afterSeq, level == null ? null : level.toLowerCase(Locale.ROOT), limit)
+                .map(lines -> lines.stream()
+                        .map(line -> new LogView(
+                                new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits() ^ line.seq()),
+                                id,
+                                line.seq(),
+                                line.timestamp(),
+                                line.level(),
+                                line.message(),
+                                line.fields()))
+                        .toList());
+    }
+
+    /** An ephemeral run has no row, and is known only while it lasts. */
+    private Future<Execution> find(Caller caller, UUID id) {
+        Future<Optional<Execution>> found = Ids.isEphemeral(id)
+                ? scheduler.read(engine -> engine.triggers().find(id))
+                : store.history().execution(id);
+        return found.map(maybe -> {
+            Execution execution = maybe.orElseThrow(() -> OperationException.notFound("execution", id));
+            caller.requireJob(execution.jobKey());
+            return execution;
+        });
+    }
+
+    private ExecutionView view(Execution execution) {
+        return ExecutionViews.of(execution, configuration.secrets());
+    }
+}

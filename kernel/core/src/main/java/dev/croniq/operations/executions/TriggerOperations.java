@@ -1,0 +1,125 @@
+package dev.croniq.operations.executions;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.flows.RequestedRuns.Request;
+import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Triggers;
+import dev.croniq.runtime.commits.Scheduler;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+public record TriggerOperations(Scheduler scheduler, Auditor auditor) implements Triggers {
+    private static final int KEY_LENGTH = 200;
+
+    @Override
+    public Future<Triggered> trigger(Caller caller, Trigger trigger) {
+        return Future.succeededFuture(trigger)
+                .map(given -> checked(caller, given))
+                .compose(request -> scheduler.ask(engine -> {
+                    Triggered triggered = enqueue(engine, request);
+                    audit(engine, caller, List.of(trigger), List.of(triggered));
+                    return triggered;
+                }))
+                .recover(failure -> Future.failedFuture(
+                        failure instanceof OperationException refusal ? inReplyShape(refusal) : failure));
+    }
+
+    @Override
+    public Future<Results> triggerAll(Caller caller, Many many) {
+        List<Function<Engine, Result>> steps = Checks.atMost("triggers", many.triggers(), Checks.BATCH).stream()
+                .map(trigger -> step(caller, trigger))
+                .toList();
+        return scheduler.ask(engine -> {
+            List<Result> results =
+                    steps.stream().map(step -> step.apply(engine)).toList();
+            audit(engine, caller, many.triggers(), results);
+            return new Results(results);
+        });
+    }
+
+    /** Checks a trigger now, off the scheduler's loop, and gives what is left to do there. */
+    private static Function<Engine, Result> step(Caller caller, Trigger trigger) {
+        Request request;
+        try {
+            request = checked(caller, trigger);
+        } catch (OperationException refusal) {
+            return engine -> refused(refusal);
+        }
+        return engine -> {
+            try {
+                return enqueue(engine, request);
+            } catch (OperationException refusal) {
+                return refused(refusal);
+            }
+        };
+    }
+
+    private static Triggered enqueue(Engine engine, Request request) {
+        var result = engine.triggers().trigger(request);
+        return new Triggered(result.executionId(), result.queued(), result.deduplicated(), result.coalesced());
+    }
+
+    /** One event for each job of a call, in the commit of its executions. */
+    private void audit(Engine engine, Caller caller, List<Trigger> triggers, List<Result> results) {
+        Map<String, List<UUID>> byJob = new LinkedHashMap<>();
+        for (int i = 0; i < results.size(); i++) {
+            if (results.get(i) instanceof Triggered triggered && !triggered.deduplicated()) {
+                byJob.computeIfAbsent(triggers.get(i).jobKey(), key -> new ArrayList<>())
+                        .add(triggered.executionId());
+            }
+        }
+        byJob.forEach((key, ids) ->
+                engine.audit(auditor.event(caller, "job.trigger", "job", key, new Audited(ids.get(0), ids.size()))));
+    }
+
+    /** @param executionId the first of them */
+    private record Audited(UUID executionId, int count) {}
+
+    private static Request checked(Caller caller, Trigger trigger) {
+        caller.requireJob(trigger.jobKey());
+        String key = trigger.idempotencyKey();
+        if (key != null && key.length() > KEY_LENGTH) {
+            throw OperationException.invalidValue(
+                    "idempotency_key", "is longer than %d characters".formatted(KEY_LENGTH));
+        }
+        Map<String, String> metadata = Checks.metadata(trigger.metadata());
+        String timeout = trigger.timeout();
+        var overrides = new Execution.Overrides(
+                Checks.names("require", trigger.require()),
+                Checks.names("prefer", trigger.prefer()),
+                timeout == null || timeout.isBlank() ? null : Checks.duration("timeout", timeout),
+                !metadata.isEmpty());
+        return new Request(
+                trigger.jobKey(),
+                metadata,
+                shared(overrides),
+                key == null || key.isEmpty() ? null : key,
+                trigger.runAt());
+    }
+
+    private static Execution.Overrides shared(Execution.Overrides own) {
+        Execution.Overrides usual = own.metadata() ? Execution.Overrides.METADATA_ONLY : Execution.Overrides.NONE;
+        return own.equals(usual) ? usual : own;
+    }
+
+    private static Refused refused(OperationException refusal) {
+        return new Refused("", refusal.status(), refusal.code(), refusal.getMessage());
+    }
+
+    /** Clients of the original Croniq read a refused trigger's body as they read an accepted one's. */
+    private static OperationException inReplyShape(OperationException refusal) {
+        Map<String, Object> details = new HashMap<>(refusal.details());
+        details.putAll(Map.of("execution_id", "", "queued", 0, "deduplicated", false, "coalesced", false));
+        return new OperationException(refusal.status(), refusal.code(), refusal.getMessage(), details);
+    }
+}

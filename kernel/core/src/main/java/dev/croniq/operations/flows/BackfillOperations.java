@@ -1,0 +1,177 @@
+package dev.croniq.operations.flows;
+
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.flows.Backfill;
+import dev.croniq.engine.flows.Slots;
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.KeptHistory;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.operations.Backfills;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.commits.Scheduler;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+public record BackfillOperations(
+        Scheduler scheduler, Store store, InstantSource clock, Auditor auditor, Configuration configuration)
+        implements Backfills {
+    private static final int USUAL_PARALLEL = 2;
+    private static final int MOST_PARALLEL = 64;
+    private static final int SHOWN_SLOTS = 100;
+
+    @Override
+    public Future<BackfillView> start(Caller caller, Start request) {
+        int parallel = Checks.within("parallel", request.parallel(), USUAL_PARALLEL, 1, MOST_PARALLEL);
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        Instant to = Collections.min(List.of(request.to(), now));
+        if (request.from().isAfter(to)) {
+            throw OperationException.invalidValue("from", "must lie in the past, and not after to");
+        }
+        return scheduler
+                .read(engine -> {
+                    engine.backfills().check(request.jobKey());
+                    return engine.catalog().job(request.jobKey());
+                })
+                .compose(job -> scheduler
+                        .offLoop(() -> BackfillPlan.firesOf(job, request.from(), to))
+                        .compose(range -> choose(job.job(), range, request).compose(slots -> {
+                            var order = new Backfill.Order(
+                                    request.jobKey(),
+                                    request.from(),
+                                    to,
+                                    parallel,
+                                    range.size() - slots.size(),
+                                    caller.name());
+                            return Boolean.TRUE.equals(request.dryRun())
+                                    ? Future.succeededFuture(preview(order, slots, now))
+                                    : begin(caller, order, slots);
+                        })));
+    }
+
+    @Override
+    public Future<List<BackfillView>> list(Caller caller, Jobs.Key request) {
+        return scheduler.read(engine -> {
+            String key = engine.catalog().job(request.jobKey()).job().key();
+            return engine.backfills().of(key).stream()
+                    .map(BackfillOperations::view)
+                    .toList();
+        });
+    }
+
+    @Override
+    public Future<BackfillView> get(Caller caller, Id request) {
+        return scheduler.read(engine -> view(visible(engine, caller, request.id())));
+    }
+
+    @Override
+    public Future<BackfillView> cancel(Caller caller, Id request) {
+        return scheduler.ask(engine -> {
+            Backfill backfill = visible(engine, caller, request.id());
+            if (backfill.endedAt() == null) {
+                audit(engine, caller, "backfill.cancel", backfill);
+            }
+            return view(engine.backfills().cancel(backfill.id(), caller.name()));
+        });
+    }
+
+    private Future<Slots> choose(Job job, Slots range, Start request) {
+        if (range.size() == 0) {
+            throw OperationException.invalid(
+                    "no_slots",
+                    "from",
+                    "job '%s' has no planned time in that range; for a step of a chain, backfill the job that it follows"
+                            .formatted(job.key()));
+        }
+        if (Boolean.TRUE.equals(request.force())) {
+            return Future.succeededFuture(range);
+        }
+        return KeptHistory.since(job, store.history(), configuration.retention(), clock.instant())
+                .compose(since -> {
+                    if (job.mode() == Job.Mode.EPHEMERAL) {
+                        throw historyGone("an ephemeral job keeps no history");
+                    }
+                    if (range.get(0).isBefore(since)) {
+                        throw historyGone("the job's history before %s is not kept"
+                                .formatted(since.truncatedTo(ChronoUnit.SECONDS)));
+                    }
+                    return BackfillPlan.stillToRun(store.history(), job.key(), range);
+                });
+    }
+
+    private static OperationException historyGone(String cause) {
+        return OperationException.conflict(
+                "history_gone",
+                cause + ", so those slots may have succeeded already; force the backfill to run every slot");
+    }
+
+    private Future<BackfillView> begin(Caller caller, Backfill.Order order, Slots slots) {
+        return scheduler.ask(engine -> {
+            Backfill backfill = engine.backfills().start(order, slots);
+            audit(engine, caller, "backfill.start", backfill);
+            return view(backfill);
+        });
+    }
+
+    private void audit(Engine engine, Caller caller, String action, Backfill backfill) {
+        engine.audit(auditor.event(caller, action, "backfill", backfill.id().toString(), backfill.order()));
+    }
+
+    private static Backfill visible(Engine engine, Caller caller, UUID id) {
+        Backfill backfill = engine.backfills().get(id);
+        caller.requireJob(backfill.order().jobKey());
+        return backfill;
+    }
+
+    private static BackfillView preview(Backfill.Order order, Slots slots, Instant now) {
+        return new BackfillView(
+                null,
+                order.jobKey(),
+                order.from(),
+                order.to(),
+                State.DRY_RUN,
+                order.parallel(),
+                slots.size(),
+                order.leftOut(),
+                0,
+                0,
+                0,
+                IntStream.range(0, Math.min(SHOWN_SLOTS, slots.size()))
+                        .mapToObj(slots::get)
+                        .toList(),
+                order.by(),
+                now,
+                null);
+    }
+
+    private static BackfillView view(Backfill backfill) {
+        Backfill.Order order = backfill.order();
+        State ended = backfill.cancelled() ? State.CANCELLED : State.COMPLETED;
+        return new BackfillView(
+                backfill.id(),
+                order.jobKey(),
+                order.from(),
+                order.to(),
+                backfill.endedAt() == null ? State.RUNNING : ended,
+                order.parallel(),
+                backfill.total(),
+                order.leftOut(),
+                backfill.running(),
+                backfill.succeeded(),
+                backfill.failed(),
+                List.of(),
+                order.by(),
+                backfill.createdAt(),
+                backfill.endedAt());
+    }
+}

@@ -1,0 +1,2 @@
+/** The operations on chains, backfills and heartbeats. */
+package dev.croniq.operations.flows;

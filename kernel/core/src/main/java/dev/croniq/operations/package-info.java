@@ -1,0 +1,2 @@
+/** The registry in which every interface finds its operations. */
+package dev.croniq.operations;

@@ -1,0 +1,257 @@
+package dev.croniq.operations.runners;
+
+import static dev.croniq.engine.RunnerProtocol.LONGEST_TEXT;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.engine.RunnerProtocol.Hold;
+import dev.croniq.engine.state.Ack.Result;
+import dev.croniq.engine.state.Delivery.Assignment;
+import dev.croniq.engine.state.PollRequest;
+import dev.croniq.engine.state.PollRequestBuilder;
+import dev.croniq.feature.reports.Title;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Command;
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Glob;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.LogLine;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Work;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.runtime.commits.Scheduler;
+import io.vertx.core.Future;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+public record WorkOperations(Scheduler scheduler, Store store, InstantSource clock) implements Work {
+    private static final int MOST_INFLIGHT = 10_000;
+    private static final int MOST_JOB_KEYS = 100_000;
+
+    private static final int LEVEL_LENGTH = 16;
+    private static final int LINE_OVERHEAD = 40;
+
+    @Override
+    public Future<Work.Delivery> poll(Caller caller, Work.Poll request, Future<Void> abandoned) {
+        List<Work.Ack> acks = Checks.atMost("acks", requireNonNullElse(request.acks(), List.of()), Checks.BATCH);
+        if (!acks.isEmpty()) {
+            caller.require(Scope.WORK_ACK);
+        }
+        List<String> inflight = request.inflight();
+        Long waitMs = request.waitMs();
+        PollRequest poll = PollRequestBuilder.builder()
+                .runnerId(runnerId(caller, request.runnerId()))
+                .clientId(caller.id())
+                .title(Title.of(caller))
+                .instanceId(request.instanceId() == null ? null : Checks.name("instance_id", request.instanceId()))
+                .capabilities(offered(caller, request))
+                .tags(Checks.names("tags", request.tags()))
+                .allowedJobKeys(caller.jobKeys())
+                .jobKeys(wanted(request.jobKeys()))
+                .maxInflight((int) Math.min(
+                        MOST_INFLIGHT, notNegative("max_inflight", requireNonNullElse(request.maxInflight(), 1))))
+                .capacity(Math.min(MOST_INFLIGHT, requireNonNullElse(request.capacity(), 0)))
+                .inflight(
+                        inflight == null
+                                ? null
+                                : Checks.atMost("inflight", inflight, 2 * MOST_INFLIGHT).stream()
+                                        .map(WorkOperations::id)
+                                        .toList())
+                .acks(acks.stream().map(WorkOperations::result).toList())
+                .maxWait(waitMs == null ? null : Duration.ofMillis(notNegative("wait_ms", waitMs)))
+                .recall(Boolean.TRUE.equals(request.recall()))
+                .boot(boot(request))
+                .masksSecrets(Boolean.TRUE.equals(request.masksSecrets()))
+                .build();
+        return scheduler
+                .poll(poll, abandoned)
+                .map(delivery -> new Work.Delivery(
+                        delivery.work().stream()
+                                .map(work -> item(work, poll.masksSecrets()))
+                                .toList(),
+                        delivery.cancel()));
+    }
+
+    @Override
+    public Future<Received> ack(Caller caller, Work.Ack request) {
+        String runnerId = runnerId(caller, requireNonNullElse(request.runnerId(), ""));
+        var result = result(request);
+        return scheduler
+                .tell(engine -> engine.work().ack(caller.id(), runnerId, result))
+                .map(new Received(true));
+    }
+
+    @Override
+    public Future<Renewed> renew(Caller caller, Renew request) {
+        caller.requireRunner(request.runnerId());
+        UUID id = id(request.executionId());
+        return scheduler
+                .ask(engine -> engine.work().renew(caller.id(), request.runnerId(), id))
+                .compose(hold -> requireHeld(
+                        hold,
+                        id,
+                        request.executionId(),
+                        OperationException.conflict(
+                                "lease_lost",
+                                "runner '%s' does not hold this execution; stop it".formatted(request.runnerId()))))
+                .map(new Renewed(true));
+    }
+
+    @Override
+    public Future<Accepted> log(Caller caller, Work.Output request) {
+        UUID id = request.executionId();
+        Instant now = clock.instant();
+        List<Line> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH);
+        long size = lines.stream()
+                .mapToLong(line -> LINE_OVERHEAD
+                        + Math.min(line.message().length(), LONGEST_TEXT)
+                        + Checks.size(requireNonNullElse(line.fields(), Map.of())))
+                .sum();
+        return scheduler
+                .ask(engine -> new Noted(
+                        engine.work().noteOutput(caller.id(), id, size),
+                        engine.work().censor(id)))
+                .compose(noted -> requireHeld(
+                                noted.hold(),
+                                id,
+                                id.toString(),
+                                OperationException.forbidden("no runner of this client holds the execution"))
+                        .map(held -> noted.censor()))
+                .compose(censor -> Ids.isEphemeral(id) || lines.isEmpty()
+                        ? Future.succeededFuture()
+                        : store.logs()
+                                .append(
+                                        id,
+                                        lines.stream()
+                                                .map(line -> logLine(line, now, censor))
+                                                .toList()))
+                .map(new Accepted(lines.size()));
+    }
+
+    private record Noted(Hold hold, UnaryOperator<String> censor) {}
+
+    private Future<Void> requireHeld(Hold hold, UUID id, String shownId, OperationException notHeld) {
+        return switch (hold) {
+            case HELD -> Future.succeededFuture();
+            case NOT_HELD -> Future.failedFuture(notHeld);
+            case UNKNOWN ->
+                store.history()
+                        .execution(id)
+                        .compose(stored -> Future.failedFuture(
+                                stored.isPresent() ? notHeld : OperationException.notFound("execution", shownId)));
+        };
+    }
+
+    /** An ack is cut to size rather than refused, since refusing it would lose the result. */
+    private static dev.croniq.engine.state.Ack result(Work.Ack ack) {
+        UUID id = id(ack.executionId());
+        Long duration =
+                ack.durationMs() == null ? null : Math.max(0, Math.min(ack.durationMs(), Durations.LONGEST.toMillis()));
+        Result result = switch (ack.status()) {
+            case SUCCESS -> Result.SUCCESS;
+            case FAILURE -> Boolean.TRUE.equals(ack.permanent()) ? Result.PERMANENT_FAILURE : Result.FAILURE;
+            case CANCELLED -> Result.CANCELLED;
+        };
+        String error = ack.error();
+        if (result == Result.SUCCESS && ack.state() != null && !Checks.isSmall(ack.state())) {
+            result = Result.PERMANENT_FAILURE;
+            error = "it succeeded, but its new state is larger than %d KiB".formatted(Checks.MAP_SIZE >> 10);
+        }
+        return new dev.croniq.engine.state.Ack(id, result, error, duration, ack.state());
+    }
+
+    private static LogLine logLine(Line line, Instant now, UnaryOperator<String> censor) {
+        Map<String, String> fields = Map.of();
+        if (line.fields() != null && !line.fields().isEmpty()) {
+            fields = new LinkedHashMap<>(line.fields());
+            fields.replaceAll((name, value) -> censor.apply(value));
+        }
+        String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
+        return new LogLine(0, now, level, censor.apply(line.message()), fields);
+    }
+
+    private static PollRequest.@Nullable Boot boot(Work.Poll request) {
+        String id = request.bootId();
+        Long uptime = request.uptimeMs();
+        return id == null
+                ? null
+                : new PollRequest.Boot(
+                        Checks.name("boot_id", id),
+                        uptime == null ? null : Duration.ofMillis(notNegative("uptime_ms", uptime)));
+    }
+
+    private static String runnerId(Caller caller, String given) {
+        String id = Checks.name("runner_id", given);
+        caller.requireRunner(id);
+        return id;
+    }
+
+    private static List<String> offered(Caller caller, Work.Poll request) {
+        List<String> offered = Checks.names("capabilities", request.capabilities());
+        if (!caller.capabilities().isEmpty() && !caller.capabilities().containsAll(offered)) {
+            throw OperationException.forbidden("%s may offer only the capabilities %s, not %s"
+                    .formatted(caller.name(), caller.capabilities(), offered));
+        }
+        return offered;
+    }
+
+    private static @Nullable List<String> wanted(@Nullable List<String> jobKeys) {
+        if (jobKeys != null) {
+            List<String> globs = Checks.atMost("job_keys", jobKeys, MOST_JOB_KEYS).stream()
+                    .filter(Glob::hasWildcards)
+                    .toList();
+            Checks.names("job_keys", globs);
+        }
+        return jobKeys;
+    }
+
+    private static Item item(Assignment work, boolean runnerMasks) {
+        Execution execution = work.execution();
+        Map<String, String> metadata = execution.metadata();
+        if (work.command() != null) {
+            metadata = new LinkedHashMap<>(metadata);
+            metadata.put(Command.METADATA_KEY, Json.write(work.command()));
+            if (runnerMasks && !work.secrets().isEmpty()) {
+                metadata.put(Command.SECRETS_KEY, Json.write(work.secrets().texts()));
+            }
+        }
+        return new Item(
+                execution.id(),
+                execution.jobKey(),
+                execution.fireAt(),
+                execution.scheduledFor(),
+                execution.attempt(),
+                metadata,
+                work.timeout(),
+                work.state());
+    }
+
+    /** Text that is no UUID names no execution. That is no error in this protocol, so it becomes an id that none has. */
+    private static UUID id(String text) {
+        try {
+            return UUID.fromString(text);
+        } catch (IllegalArgumentException e) {
+            return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    private static long notNegative(String field, long value) {
+        if (value < 0) {
+            throw OperationException.invalidValue(field, "must not be negative");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,2 @@
+/** Publishes what has been committed on the event bus. */
+package dev.croniq.runtime.events;

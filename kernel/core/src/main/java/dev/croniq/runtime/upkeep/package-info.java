@@ -1,0 +1,2 @@
+/** Work in the background: retention, and watching the Croniqfile. */
+package dev.croniq.runtime.upkeep;

@@ -1,0 +1,367 @@
+package dev.croniq.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.croniq.engine.alerts.Outbox;
+import dev.croniq.engine.alerts.Outbox.Result;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.feature.reports.Maintenance;
+import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.plugin.model.AlertDelivery.State;
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.model.Silence;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AlertsTest {
+    private static final String JOB = "job a:b { disabled; timeout none; retry none { } }";
+
+    private World world;
+    private int seen;
+
+    private void start(String jobs, String rules) {
+        world = new World(jobs + "\nalerts {\nchannel ops { fake accept }\n" + rules + "\n}");
+    }
+
+    /** Runs the job once for each letter: f fails, s succeeds. */
+    private void run(String results) {
+        results.chars().forEach(result -> {
+            world.trigger("a:b");
+            Execution execution = world.takeOne("r1");
+            if (result == 'f') {
+                world.fail(execution);
+            } else {
+                world.succeed(execution);
+            }
+        });
+    }
+
+    /** What was raised since the last call. */
+    private List<AlertDelivery> raised() {
+        List<AlertDelivery> all = world.events.stream()
+                .filter(Event.AlertChanged.class::isInstance)
+                .map(event -> ((Event.AlertChanged) event).delivery())
+                .toList();
+        List<AlertDelivery> fresh = all.subList(seen, all.size());
+        seen = all.size();
+        return fresh;
+    }
+
+    private List<String> news() {
+        return raised().stream()
+                .map(delivery ->
+                        delivery.alert().kind() + (delivery.state() == State.PENDING ? "" : " " + delivery.state()))
+                .toList();
+    }
+
+    private List<String> causes() {
+        return raised().stream().map(delivery -> delivery.alert().cause()).toList();
+    }
+
+    private List<AlertDelivery> due() {
+        return world.ask(engine -> engine.alerts().outbox().due(Set.of()));
+    }
+
+    private void report(AlertDelivery delivery, Result result) {
+        world.tell(engine -> engine.alerts().outbox().report(delivery, result));
+    }
+
+    @Test
+    void anAlertIsStoredInTheCommitOfItsDeadLetter() {
+        start("job a:b { disabled; retry fixed { max_attempts 2; delay 1s; jitter 0 } }", "");
+        run("f");
+        world.pass("1s");
+        Execution last = world.takeOne("r1");
+        assertThat(news()).isEmpty();
+
+        int commits = world.disk.commits;
+        world.fail(last);
+        assertThat(world.disk.commits).isEqualTo(commits + 1);
+        world.restartAfter("1s");
+
+        assertThat(due())
+                .singleElement()
+                .extracting(AlertDelivery::alert)
+                .extracting(Alert::executionId, Alert::reason, Alert::attempt)
+                .containsExactly(last.id(), "dead_letter", 2);
+    }
+
+    @Test
+    void aChannelWithNoRuleHearsOnceOfTroubleAndOnceOfItsEnd() {
+        start(JOB, "");
+        run("sff");
+        world.restartAfter("1m");
+        run("fssfs");
+
+        assertThat(news()).containsExactly("job_failed", "job_recovered", "job_failed", "job_recovered");
+    }
+
+    @Test
+    void aThresholdGivesOneFailureAlertAndOneRecovery() {
+        start(JOB, """
+                rule failing { when job_failed; min_consecutive 3; channels ops }
+                rule fine { when job_recovered; channels ops }""");
+        run("fsff");
+        assertThat(news()).isEmpty();
+        world.restartAfter("1m");
+        run("fffs");
+
+        assertThat(news()).containsExactly("job_failed", "job_recovered");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "when job_failed, 2",
+        "when job_failed; min_attempts 2, 0",
+        "when job_failed; job_key x:*, 0",
+        "when job_failed; dead_letter true, 0",
+        "when job_recovered, 1",
+        "when job_recovered; min_consecutive 3, 0"
+    })
+    void aRuleHearsOnlyOfWhatItAsksFor(String rule, int alerts) {
+        start(
+                "job a:b { disabled; retry none { }; dead_letter { enabled false } }",
+                "rule r { %s; channels ops }".formatted(rule));
+        run("sffss");
+
+        assertThat(news()).hasSize(alerts);
+    }
+
+    @Test
+    void aThrottleSurvivesARestartAndHoldsBackNoRecovery() {
+        start(JOB, "rule r { when job_failed job_recovered; throttle 1h; channels ops }");
+        run("f");
+        world.restartAfter("59m");
+        run("fs");
+        world.restartAfter("1m");
+        run("fs");
+
+        assertThat(news())
+                .containsExactly("job_failed", "job_failed THROTTLED", "job_recovered", "job_failed", "job_recovered");
+    }
+
+    @Test
+    void aMutedWindowBeginsAndEndsByItself() {
+        start(JOB, "rule r { when job_failed; channels ops }");
+        world.tell(engine -> engine.alerts()
+                .silences()
+                .mutes()
+                .put(new Silence.Mute(
+                        engine.newId(), null, "a:*", World.at("13:00"), World.at("14:00"), null, "ops", engine.now())));
+        for (int hour = 0; hour < 3; hour++) {
+            run("f");
+            world.restartAfter("1h");
+        }
+
+        assertThat(news()).containsExactly("job_failed", "job_failed SNOOZED", "job_failed");
+    }
+
+    @Test
+    void troubleThatOutlastsASnoozeIsToldOfThen() {
+        start(JOB, "");
+        world.tell(engine -> engine.alerts()
+                .silences()
+                .overrides()
+                .put(new Silence.RuleOverride(
+                        "default", Silence.Mode.SNOOZED, null, World.at("12:30"), null, "ops", engine.now())));
+        world.trigger("a:b");
+        world.pass("29m");
+        assertThat(news()).containsExactly("job_blocked SNOOZED");
+        world.pass("10m");
+        assertThat(news()).containsExactly("job_blocked");
+    }
+
+    @Test
+    void anAcknowledgementLastsUntilTheJobRecovers() {
+        start(JOB, "rule r { when job_failed job_recovered; channels ops }");
+        run("f");
+        world.tell(engine -> engine.alerts()
+                .silences()
+                .acknowledgements()
+                .put(new Silence.Acknowledgement("a:b", World.at("18:00"), null, "ops", engine.now(), 0)));
+        run("fsf");
+
+        assertThat(news()).containsExactly("job_failed", "job_failed ACKNOWLEDGED", "job_recovered", "job_failed");
+    }
+
+    @Test
+    void aJobThatCannotStartSaysWhyAndRecoversOnceItHasCaughtUp() {
+        start("job a:b { every 5 minutes; runner { require gpu } }", "");
+        world.pass("899s");
+        assertThat(news()).isEmpty();
+        world.pass("1s");
+        assertThat(causes()).containsExactly("it has waited 10m: no runner that is online has the capability gpu");
+
+        world.restartAfter("1s");
+        world.pass("2m");
+        // The first fire has waited 12 minutes, and the second only 7.
+        for (int fire = 0; fire < 2; fire++) {
+            assertThat(news()).isEmpty();
+            world.succeed(
+                    World.executionsOf(world.poll(World.pollBy("r1", "gpu"))).get(0));
+        }
+        assertThat(news()).containsExactly("job_recovered");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"execution_mode ephemeral", "overlap replace", "queue_ttl 30s"})
+    void firesThatNeverWaitLongButNeverRunAreNoticed(String directive) {
+        start("job a:b { every 1 minute; %s }".formatted(directive), "");
+        world.pass("30m");
+
+        assertThat(causes()).singleElement().asString().endsWith("no runner is online");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            runner { require cpu; require gpu } | no runner that is online has the capabilities cpu and gpu
+            runner { exclude cpu } | every runner that could take it has the excluded capability cpu
+            runner shell { command x } | no shell runner is online to run its command
+            singleton | the job is at its limit, with 1 running
+            concurrency_group g | its concurrency group 'g' is at its limit
+            priority low | every runner that may take it is busy
+            """)
+    void anObstacleIsNamed(String directive, String sentence) {
+        start("concurrency_group g { max_concurrent 1 }\njob a:b { disabled; %s }".formatted(directive), "");
+        world.trigger("a:b");
+        world.trigger("a:b");
+        world.poll(World.pollBy("r1", "cpu"));
+
+        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
+                .contains(sentence);
+    }
+
+    @Test
+    void aPinnedRunnerThatIsAwayIsNamed() {
+        start("", "");
+        world.tell(engine -> engine.catalog().saveJob(Job.named("a:b").withRouting(Routing.ANY.withRunnerId("db-1"))));
+        world.take("r1");
+
+        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
+                .contains("it is pinned to the runner 'db-1', which is away");
+    }
+
+    @Test
+    void maintenanceLeftOnIsToldOfOnceAndBlamedOnNoJob() {
+        start(
+                JOB,
+                "channel quiet { fake accept }\nrule r { when maintenance_active; expected_within 15m; channels ops }");
+        world.trigger("a:b");
+        world.tell(engine -> engine.setMaintenance(
+                new Maintenance(engine.now(), null, null, "upgrade", "ops", engine.now(), false)));
+        world.pass("30m");
+        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
+                .contains("maintenance is on: upgrade");
+        world.tell(engine -> engine.setMaintenance(Maintenance.OFF));
+        world.pass("1m");
+
+        assertThat(news()).containsExactly("maintenance_active", "maintenance_ended");
+    }
+
+    @Test
+    void eachRunThatTakesTooLongIsToldOfOnce() {
+        start(JOB, "rule r { when job_sla_missed; expected_within 30s; channels ops }");
+        for (int round = 0; round < 2; round++) {
+            world.trigger("a:b");
+            Execution execution = world.takeOne("r1");
+            world.pass("40s");
+            world.restartAfter("1s");
+            world.pass("10s");
+            world.succeed(execution);
+        }
+
+        assertThat(causes()).hasSize(2).allMatch("it has run on 'r1' for 30s, and should end within 30s"::equals);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "all"})
+    void aFireMissedDuringDowntimeIsToldOf(String catchUp) {
+        start(
+                "job a:b { every day at 13:00 { timezone UTC }; catch_up %s }".formatted(catchUp),
+                "rule r { when job_missed_fire; expected_within 10m; channels ops }");
+        world.restartAfter("3h");
+        world.take("r1").forEach(world::succeed);
+        world.pass("5m");
+
+        assertThat(causes()).singleElement().asString().startsWith("it was planned for 2027-01-04T13:00:00Z, 2h");
+    }
+
+    @Test
+    void aLostRunnerIsToldOfOnceEvenIfTheServerRestartedMeanwhile() {
+        start(JOB, "rule r { when runner_lost; channels ops }");
+        world.take("r1");
+        world.take("r2");
+        world.restartAfter("5m");
+        for (int i = 0; i < 10; i++) {
+            world.pass("20s");
+            world.take("r2");
+        }
+        assertThat(raised()).extracting(delivery -> delivery.alert().title()).containsExactly("Runner r1 is lost");
+        world.take("r1");
+        world.pass("1s");
+        assertThat(news()).containsExactly("runner_back");
+    }
+
+    @Test
+    void onlyRunsThatWroteSomethingCountAsOutput() {
+        start(JOB, "rule r { when job_output; channels ops }");
+        run("sf");
+        world.trigger("a:b");
+        Execution execution = world.takeOne("r1");
+        world.tell(engine -> engine.work().noteOutput("client", execution.id(), 1));
+        world.succeed(execution);
+
+        assertThat(news()).containsExactly("job_output");
+    }
+
+    @Test
+    void retriesBackOffHonourTheReceiverAndKeepTheirOrder() {
+        start(JOB, "");
+        run("fs");
+        for (String wait : List.of("3s", "6s", "12s", "90s")) {
+            AlertDelivery first = due().get(0);
+            assertThat(first.alert().kind()).isEqualTo(Alert.Kind.JOB_FAILED);
+            report(first, new Result.Failed("down", wait.equals("90s") ? Duration.ofSeconds(90) : Duration.ZERO));
+            world.pass(Durations.parse(wait).minusMillis(1).toMillis() + "ms");
+            assertThat(due()).isEmpty();
+            world.pass("1ms");
+        }
+        report(due().get(0), new Result.Delivered());
+
+        assertThat(due()).extracting(delivery -> delivery.alert().kind()).containsExactly(Alert.Kind.JOB_RECOVERED);
+    }
+
+    @Test
+    void deliveriesAreBoundedAndPruned() {
+        start(JOB, "rule r { when job_failed; channels ops }");
+        run("f".repeat(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE + 10));
+        LongSupplier stored = () -> (long) world.documents(Kind.ALERT_DELIVERY).size();
+        assertThat(stored.getAsLong()).isEqualTo(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE);
+
+        world.restartAfter("31d");
+        world.pass("3m");
+        assertThat(stored.getAsLong()).isZero();
+    }
+
+    @Test
+    void successStoresNothingForAlerts() {
+        start(JOB, "");
+        run("sss");
+        world.pass("2m");
+
+        assertThat(world.disk.snapshot().documents())
+                .noneMatch(document -> document.key().kind().startsWith("alert"));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.croniq.cli.local;
+
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Membership;
+import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Term;
+import dev.croniq.plugin.store.Transfer;
+import io.vertx.core.Future;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Moves all that one store holds into an empty one, or nothing. It blocks. */
+public final class StoreCopy {
+    /** Hears of each table when it is begun, and after every few rows. */
+    @FunctionalInterface
+    public interface Progress {
+        void copied(String table, long rows, long total);
+    }
+
+    private StoreCopy() {}
+
+    /** @return the rows of each table, which both stores now agree on */
+    public static Map<String, Long> copy(Store from, Store to, Progress progress) {
+        Term source = reserve(from, "source");
+        Term target = reserve(to, "target");
+        try (Transfer reading = from.transfer().await();
+                Transfer writing = to.transfer().await()) {
+            Map<String, Long> counts = reading.count();
+            if (isEmpty(counts)) {
+                throw new SetupException("the source holds nothing; is --from right?");
+            }
+            if (!isEmpty(writing.count())) {
+                throw new SetupException("the target is not empty; copy into a new database, schema or file");
+            }
+            counts.forEach((table, total) -> {
+                AtomicLong rows = new AtomicLong();
+                progress.copied(table, 0, total);
+                reading.read(table, page -> {
+                    writing.write(page);
+                    progress.copied(table, rows.addAndGet(page.rows().size()), total);
+                });
+            });
+            Map<String, Long> arrived = writing.count();
+            if (!arrived.equals(counts)) {
+                throw new SetupException(
+                        "nothing was copied, since the counts differ: %s in the source, %s in the target"
+                                .formatted(counts, arrived));
+            }
+            // A scheduler that has started meanwhile has ended this term, and written what the copy lacks.
+            source.commit(Batch.EMPTY)
+                    .recover(ended -> Future.failedFuture(inUse("source")))
+                    .await();
+            writing.commit();
+            return counts;
+        } finally {
+            Future.join(source.resign(), target.resign()).otherwiseEmpty().await();
+        }
+    }
+
+    private static Term reserve(Store store, String which) {
+        if (store.membership()
+                .filter(nodes -> nodes.roll().await().members().stream().anyMatch(Membership.Member::isAlive))
+                .isPresent()) {
+            throw inUse(which);
+        }
+        return store.lead()
+                .recover(fault -> Future.failedFuture(fault instanceof SetupException ? inUse(which) : fault))
+                .await();
+    }
+
+    private static SetupException inUse(String which) {
+        return new SetupException(
+                "a scheduler is using the %s, so nothing was copied; stop every server on it first".formatted(which));
+    }
+
+    private static boolean isEmpty(Map<String, Long> counts) {
+        return counts.values().stream().allMatch(rows -> rows == 0);
+    }
+}

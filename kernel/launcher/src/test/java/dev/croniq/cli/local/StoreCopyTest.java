@@ -1,0 +1,103 @@
+package dev.croniq.cli.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.croniq.Croniq;
+import dev.croniq.OpenStore;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Transfer;
+import dev.croniq.testing.Client;
+import dev.croniq.testing.ClusterFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class StoreCopyTest extends ClusterFixture {
+    @Test
+    void everythingGoesToPostgresAndBack() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("Croniqfile"),
+                "job a:one {\n every day at 03:00\n retry none\n max_queue_depth 5000\n}");
+        String sqlite = "sqlite:" + folder.resolve("first.db");
+        String back = "sqlite:" + folder.resolve("back.db");
+        Croniq server = start(node().database(sqlite).croniqfile(file));
+        Client client = admin(server);
+        String triggers = String.join(",", Collections.nCopies(600, "{'job_key': 'a:one', 'metadata': {'to': 'Zoë'}}"));
+        client.post("/v1/trigger/batch", "{'triggers': [" + triggers + "]}").expect(200);
+        String id = client.post("/v1/work/poll", "{'runner_id': 'r'}")
+                .json()
+                .at("/work/0/execution_id")
+                .asText();
+        client.post("/v1/work/" + id + "/events", "[{'message': 'hello'}]").expect(200);
+        client.post("/v1/work/ack", "{'runner_id': 'r', 'execution_id': '%s', 'status': 'failure'}".formatted(id))
+                .expect(200);
+        String letters = client.get("/v1/dead-letters").text();
+
+        assertRefused(sqlite, database, "a scheduler is using the source");
+        server.close();
+        assertRefused("sqlite:" + folder.resolve("typo.db"), database, "the source holds nothing");
+        assertThat(copy(sqlite, database)).containsEntry("executions", 600L).containsEntry("logs", 1L);
+        assertRefused(sqlite, database, "the target is not empty");
+        copy(database, back);
+        assertThat(contents(back)).isEqualTo(contents(sqlite));
+
+        Client moved = admin(start(node().environment(Map.of()).croniqfile(file)));
+        assertThat(moved.get("/v1/dead-letters").text()).isEqualTo(letters).contains(id);
+        assertThat(moved.get("/health").get("queued")).isEqualTo("599");
+        assertRefused(database, "sqlite:" + folder.resolve("third.db"), "a scheduler is using the source");
+    }
+
+    @Test
+    void everyTableOfTheSchemaIsCopiedButThoseOfTheRunningNodes() {
+        String url = POSTGRES.newDatabase();
+        try (OpenStore open = open(url);
+                Transfer transfer = open.store().transfer().await()) {
+            Set<String> tables = transfer.count().keySet();
+            // A column of a type that cannot be copied fails here.
+            tables.forEach(table -> transfer.read(table, page -> {}));
+            assertThat(POSTGRES.sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+                            .lines()
+                            .filter(table -> !tables.contains(table)))
+                    .containsExactlyInAnyOrder("leader", "nodes", "migrations", "commit_log");
+        }
+    }
+
+    private static void assertRefused(String from, String to, String reason) {
+        assertThatThrownBy(() -> copy(from, to))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining(reason);
+    }
+
+    private static Map<String, Long> copy(String from, String to) {
+        try (OpenStore source = open(from);
+                OpenStore target = open(to)) {
+            return StoreCopy.copy(
+                    source.store(),
+                    target.store(),
+                    (table, rows, total) -> assertThat(rows).isLessThanOrEqualTo(total));
+        }
+    }
+
+    private static Set<String> contents(String database) {
+        Set<String> rows = new HashSet<>();
+        try (OpenStore open = open(database);
+                Transfer transfer = open.store().transfer().await()) {
+            transfer.count()
+                    .keySet()
+                    .forEach(table -> transfer.read(
+                            table, page -> page.rows().forEach(row -> rows.add(table + Arrays.deepToString(row)))));
+        }
+        return rows;
+    }
+
+    private static OpenStore open(String database) {
+        return Croniq.builder().database(database).openStore();
+    }
+}

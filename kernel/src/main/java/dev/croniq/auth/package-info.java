@@ -1,2 +1,0 @@
-/** Who may do what: users, API clients, and their keys and tokens. */
-package dev.croniq.auth;

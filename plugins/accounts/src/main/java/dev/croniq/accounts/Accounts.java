@@ -1,0 +1,80 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.Documents;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Everything that access keeps in the store. */
+final class Accounts {
+    private static final String STAMP = "stamp";
+
+    /** Stored under the lower-case username, which keeps that unique even between processes. */
+    final Table<StoredUser> users;
+
+    final Table<StoredClient> clients;
+    final Table<StoredKey> keys;
+    final Table<StoredToken> personalTokens;
+    final Table<StoredSignIn> signIns;
+    private final Table<Setting> settings;
+    final Supplier<List<Scope>> knownScopes;
+    private final InstantSource clock;
+
+    record Setting(String name, String value) {}
+
+    Accounts(Documents documents, InstantSource clock, Supplier<List<Scope>> knownScopes) {
+        this.knownScopes = knownScopes;
+        this.clock = clock;
+        users = new Table<>(documents, "user", StoredUser.class, StoredUser::key);
+        clients = new Table<>(documents, "api-client", StoredClient.class, StoredClient::id);
+        keys = new Table<>(documents, "api-key", StoredKey.class, StoredKey::digest);
+        personalTokens = new Table<>(documents, "personal-token", StoredToken.class, StoredToken::digest);
+        signIns = new Table<>(documents, "sign-in", StoredSignIn.class, StoredSignIn::digest);
+        settings = new Table<>(documents, "access-setting", Setting.class, Setting::name);
+    }
+
+    Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    Future<Optional<Account>> owner(Account.Reference reference) {
+        Table<? extends Account> table = reference.type() == Caller.Type.USER ? users : clients;
+        return table.find(reference.key()).map(found -> found.map(Account.class::cast));
+    }
+
+    /** The first process to ask makes it; all others get the same. */
+    Future<String> jwtSecret() {
+        return settings.find("jwt-secret")
+                .compose(found -> found.isPresent()
+                        ? Future.succeededFuture(found.get().value())
+                        : settings.insert(new Setting("jwt-secret", Secrets.random(32)))
+                                .compose(done -> jwtSecret()));
+    }
+
+    /** Differs after each change that may void a credential, so other processes need to watch only this. */
+    Future<String> stamp() {
+        return settings.find(STAMP).map(found -> found.map(Setting::value).orElse(""));
+    }
+
+    Future<Void> renewStamp() {
+        Setting stamp = new Setting(STAMP, Secrets.random(8));
+        return settings.insert(stamp)
+                .compose(first -> first
+                        ? Future.succeededFuture()
+                        : settings.update(STAMP, () -> OperationException.notFound("setting", STAMP), old -> stamp)
+                                .mapEmpty());
+    }
+
+    Future<Void> deleteExpired() {
+        Instant now = now();
+        return signIns.deleteAll(signIn -> !now.isBefore(signIn.expiresAt()))
+                .compose(done -> personalTokens.deleteAll(token -> token.expiredAt(now)));
+    }
+}

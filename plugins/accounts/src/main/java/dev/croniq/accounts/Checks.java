@@ -1,0 +1,56 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Scope;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on what accounts hold. */
+final class Checks {
+    private static final int MAX_LENGTH = 256;
+    private static final int MAX_ITEMS = 200;
+
+    private Checks() {}
+
+    /** Gives the text without the spaces around it. */
+    public static String text(String field, String text) {
+        if (text.isBlank() || text.length() > MAX_LENGTH || text.strip().chars().anyMatch(Character::isISOControl)) {
+            throw OperationException.invalidValue(
+                    field, "must be one line of 1 to %d characters".formatted(MAX_LENGTH));
+        }
+        return text.strip();
+    }
+
+    /** A form sends an empty input as blank text. */
+    static @Nullable String optionalText(String field, @Nullable String text) {
+        return text == null || text.isBlank() ? null : text(field, text);
+    }
+
+    static List<String> texts(String field, List<String> texts) {
+        if (texts.size() > MAX_ITEMS) {
+            throw OperationException.invalidValue(field, "holds more than %d items".formatted(MAX_ITEMS));
+        }
+        return texts.stream().map(text -> text(field, text)).distinct().toList();
+    }
+
+    /** For what a request names. What is stored may outlive the plugin whose scope it has. */
+    static void requireKnown(@Nullable List<Scope> scopes, List<Scope> known) {
+        if (scopes != null && !known.containsAll(scopes)) {
+            Scope unknown = scopes.stream()
+                    .filter(scope -> !known.contains(scope))
+                    .findFirst()
+                    .orElseThrow();
+            throw OperationException.invalidValue(
+                    "scopes[%d]".formatted(scopes.indexOf(unknown)),
+                    "must be one of " + known.stream().map(Scope::name).collect(Collectors.joining(", ")));
+        }
+    }
+
+    static List<Scope> scopes(List<Scope> scopes) {
+        if (scopes.isEmpty()) {
+            throw OperationException.invalidValue("scopes", "must name at least one scope");
+        }
+        return scopes.stream().distinct().toList();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.croniq.accounts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.ApiKeys;
+import dev.croniq.plugin.operations.Caller;
+import io.vertx.core.Future;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+
+final class KeyOperations implements ApiKeys {
+    private final Accounts accounts;
+    private final Credentials credentials;
+    private final Auditor auditor;
+
+    KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor) {
+        this.accounts = accounts;
+        this.credentials = credentials;
+        this.auditor = auditor;
+    }
+
+    @Override
+    public Future<List<Key>> list(Caller caller, Filter request) {
+        return accounts.keys
+                .list(key -> request.clientId() == null || key.clientId().equals(request.clientId()))
+                .map(all -> all.stream()
+                        .sorted(Comparator.comparing(StoredKey::createdAt))
+                        .map(StoredKey::view)
+                        .toList());
+    }
+
+    @Override
+    public Future<NewKey> create(Caller caller, Create request) {
+        return accounts.clients
+                .get(request.clientId(), StoredClient.missing(request.clientId()))
+                .compose(client -> {
+                    client.requireChangeableBy(caller);
+                    String rawKey = StoredKey.generate();
+                    StoredKey key = StoredKey.of(rawKey, client.id(), accounts.now());
+                    return accounts.keys
+                            .insert(key)
+                            .compose(done -> auditor.record(caller, "api_key.create", "api_key", key.id(), key.view()))
+                            .map(new NewKey(rawKey, key.id(), key.prefix(), client.id()));
+                });
+    }
+
+    /** Works on a declared key too: one that has leaked cannot wait for a restart. */
+    @Override
+    public Future<Void> revoke(Caller caller, ById request) {
+        Supplier<OperationException> missing = () -> OperationException.notFound("API key", request.id());
+        return accounts.keys
+                .list(key -> key.id().equals(request.id()))
+                .map(found -> found.stream().findAny().orElseThrow(missing))
+                .compose(key -> accounts.clients.get(key.clientId(), missing).compose(client -> {
+                    Rights.requireAllOf(client.caller(), caller);
+                    return accounts.keys.update(
+                            key.digest(),
+                            missing,
+                            latest -> latest.withRevokedAt(requireNonNullElse(latest.revokedAt(), accounts.now())));
+                }))
+                .compose(key -> credentials
+                        .changed(key.clientId())
+                        .compose(done -> auditor.record(caller, "api_key.revoke", "api_key", key.id(), key.view())));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.croniq.accounts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.OwnAccount;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Users;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+final class OwnAccountOperations implements OwnAccount {
+    private static final int MAX_TOKENS = 100;
+    private static final int MAX_HOURS = 10 * 365 * 24;
+    private static final int SHOWN = StoredToken.PREFIX.length() + 5;
+
+    private final Accounts accounts;
+    private final UserOperations users;
+    private final Passwords passwords;
+    private final Credentials credentials;
+    private final Auditor auditor;
+
+    OwnAccountOperations(
+            Accounts accounts, UserOperations users, Passwords passwords, Credentials credentials, Auditor auditor) {
+        this.accounts = accounts;
+        this.users = users;
+        this.passwords = passwords;
+        this.credentials = credentials;
+        this.auditor = auditor;
+    }
+
+    @Override
+    public Future<Users.User> get(Caller caller, Operation.None request) {
+        return self(caller).map(StoredUser::view);
+    }
+
+    @Override
+    public Future<Users.User> update(Caller caller, Update request) {
+        return self(caller).compose(user -> {
+            // A token that was narrowed for one task does not speak for the person.
+            Rights.requireAllOf(user.caller(), caller);
+            return users.change(
+                    caller,
+                    "user.update",
+                    user,
+                    before -> UserOperations.withContact(before, request.email(), request.displayName()));
+        });
+    }
+
+    @Override
+    public Future<Void> changePassword(Caller caller, ChangePassword request) {
+        return self(caller).compose(user -> {
+            Passwords.requireUsable("new_password", request.newPassword());
+            return passwords
+                    .matches(user.username(), Optional.of(user), request.oldPassword(), user.id())
+                    .compose(right -> right
+                            ? users.setPassword(caller, user, request.newPassword(), false)
+                            : Future.failedFuture(new OperationException(
+                                    403, "wrong_password", "old_password is wrong", Map.of("field", "old_password"))));
+        });
+    }
+
+    @Override
+    public Future<List<Token>> listTokens(Caller caller, Operation.None request) {
+        return self(caller)
+                .compose(this::tokens)
+                .map(all -> all.stream()
+                        .sorted(Comparator.comparing(StoredToken::createdAt))
+                        .map(token -> token.view(null))
+                        .toList());
+    }
+
+    @Override
+    public Future<Token> createToken(Caller caller, CreateToken request) {
+        Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
+        return self(caller)
+                .compose(user -> tokens(user).compose(existing -> {
+                    String secret = StoredToken.PREFIX + Secrets.random(16);
+                    StoredToken token = new StoredToken(
+                            Secrets.digest(secret),
+                            UUID.randomUUID().toString(),
+                            user.reference(),
+                            Checks.text("name", request.name()),
+                            secret.substring(0, SHOWN),
+                            Checks.scopes(requireNonNullElse(
+                                    request.scopes(),
+                                    caller.scopes().stream()
+                                            .sorted(Comparator.comparing(Scope::name))
+                                            .toList())),
+                            accounts.now(),
+                            expiry(caller, request.expiresInHours()));
+                    token.scopes().forEach(caller::require);
+                    if (existing.size() >= MAX_TOKENS) {
+                        throw OperationException.conflict(
+                                "too_many_tokens",
+                                "a user has %d personal tokens at most; revoke one first".formatted(MAX_TOKENS));
+                    }
+                    return accounts.personalTokens
+                            .insert(token)
+                            .compose(done -> record(caller, "create", token))
+                            .map(token.view(secret));
+                }));
+    }
+
+    @Override
+    public Future<Void> revokeToken(Caller caller, ById request) {
+        return self(caller)
+                .compose(user -> tokens(user).compose(all -> {
+                    StoredToken token = all.stream()
+                            .filter(one -> one.id().equals(request.id()))
+                            .findAny()
+                            .orElseThrow(() -> OperationException.notFound("personal token", request.id()));
+                    Rights.requireAllOf(token.narrow(user.caller()), caller);
+                    return accounts.personalTokens
+                            .delete(token)
+                            .compose(done -> credentials.changed(user.id()))
+                            .compose(done -> record(caller, "revoke", token));
+                }));
+    }
+
+    /** A token that could make one which outlives it would not expire at all. */
+    private @Nullable Instant expiry(Caller maker, @Nullable Integer hours) {
+        if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
+            throw OperationException.invalidValue("expires_in_hours", "must be 1 to " + MAX_HOURS);
+        }
+        Instant wanted = hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
+        Instant latest = maker.until();
+        return wanted == null || (latest != null && latest.isBefore(wanted)) ? latest : wanted;
+    }
+
+    private Future<Void> record(Caller caller, String verb, StoredToken token) {
+        return auditor.record(caller, "personal_token." + verb, "personal_token", token.id(), token.view(null));
+    }
+
+    private Future<List<StoredToken>> tokens(StoredUser user) {
+        return accounts.personalTokens.list(token -> token.owner().holdsFor(user) && !token.expiredAt(accounts.now()));
+    }
+
+    private Future<StoredUser> self(Caller caller) {
+        if (caller.type() != Caller.Type.USER) {
+            throw OperationException.forbidden(caller.name() + " is not a user");
+        }
+        return accounts.users
+                .find(StoredUser.keyOf(caller.name()))
+                .map(found -> found.filter(user -> user.active() && user.id().equals(caller.id()))
+                        .orElseThrow(Grants::invalid));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.croniq.accounts;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Tokens;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/**
+ * Login, refresh and logout. A refresh token is a UUID whose first half stays for the whole sign-in, and finds it,
+ * while the second half changes with each use.
+ */
+public final class SignIns {
+    /** How long a refresh token lasts unused. */
+    public static final Duration LIFE = Duration.ofDays(7);
+
+    private static final Pattern REFRESH_TOKEN = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private final Accounts accounts;
+    private final AccessTokens accessTokens;
+    private final Passwords passwords;
+    private final Credentials credentials;
+    private final Auditor auditor;
+
+    SignIns(
+            Accounts accounts,
+            AccessTokens accessTokens,
+            Passwords passwords,
+            Credentials credentials,
+            Auditor auditor) {
+        this.accounts = accounts;
+        this.accessTokens = accessTokens;
+        this.passwords = passwords;
+        this.credentials = credentials;
+        this.auditor = auditor;
+    }
+
+    /** @param address where the attempt comes from; wrong passwords are throttled by it */
+    public Future<Tokens> login(String username, String password, String address) {
+        return accounts.users
+                .find(StoredUser.keyOf(Checks.text("username", username)))
+                .compose(found -> passwords
+                        .matches(username, found, password, address)
+                        .map(right -> found.filter(user -> right).orElseThrow(SignIns::wrongPassword)))
+                .compose(checked -> accounts.users.update(checked.key(), SignIns::wrongPassword, user -> {
+                    // The password may have changed during the slow hash.
+                    if (!checked.reference().holdsFor(user)) {
+                        throw wrongPassword();
+                    }
+                    return user.withLastLoginAt(accounts.now());
+                }))
+                .compose(user -> auditor.record(
+                                user.caller(), "auth.login", "user", user.id(), Map.of("address", address))
+                        .compose(recorded -> begin(user)));
+    }
+
+    /** Uses up the token. Fails with 403 if its owner is deactivated. */
+    public Future<Tokens> refresh(String refreshToken) {
+        return find(refreshToken).compose(found -> {
+            StoredSignIn signIn =
+                    found.filter(one -> isCurrent(one, refreshToken)).orElseThrow(SignIns::spent);
+            UUID next = new UUID(UUID.fromString(refreshToken).getMostSignificantBits(), Secrets.randomLong());
+            return accounts.owner(signIn.owner()).compose(owner -> {
+                Account account = owner.orElseThrow(SignIns::spent);
+                requireActive(account);
+                if (!signIn.owner().holdsFor(account)) {
+                    throw spent();
+                }
+                return tokens(account, next)
+                        .compose(tokens -> accounts.signIns
+                                .update(signIn.digest(), SignIns::spent, latest -> {
+                                    if (!isCurrent(latest, refreshToken)) {
+                                        throw spent();
+                                    }
+                                    return signIn(account, next);
+                                })
+                                .map(tokens));
+            });
+        });
+    }
+
+    /** Ends the sign-in that the token belongs or belonged to, with its access tokens. An unknown one is no error. */
+    public Future<Void> logout(String refreshToken) {
+        return find(refreshToken).compose(found -> found.map(this::end).orElseGet(Future::succeededFuture));
+    }
+
+    Future<Tokens> begin(Account account) {
+        requireActive(account);
+        UUID refreshToken = new UUID(Secrets.randomLong(), Secrets.randomLong());
+        return accounts.signIns.insert(signIn(account, refreshToken)).compose(stored -> tokens(account, refreshToken));
+    }
+
+    private Future<Void> end(StoredSignIn signIn) {
+        return accounts.owner(signIn.owner())
+                .compose(owner -> accounts.signIns
+                        .delete(signIn)
+                        .compose(deleted -> owner.map(this::loggedOut).orElseGet(Future::succeededFuture)));
+    }
+
+    private Future<Void> loggedOut(Account account) {
+        Caller caller = account.caller();
+        String type = account instanceof StoredUser ? "user" : "api_client";
+        return credentials
+                .changed(caller.id())
+                .compose(done -> auditor.record(caller, "auth.logout", type, caller.id(), null));
+    }
+
+    private Future<Optional<StoredSignIn>> find(String refreshToken) {
+        return REFRESH_TOKEN.matcher(refreshToken).matches()
+                ? accounts.signIns.find(Secrets.digest(signInId(UUID.fromString(refreshToken))))
+                : Future.succeededFuture(Optional.empty());
+    }
+
+    private boolean isCurrent(StoredSignIn signIn, String refreshToken) {
+        return signIn.refreshDigest().equals(Secrets.digest(refreshToken))
+                && accounts.now().isBefore(signIn.expiresAt());
+    }
+
+    private StoredSignIn signIn(Account account, UUID refreshToken) {
+        return new StoredSignIn(
+                Secrets.digest(signInId(refreshToken)),
+                account.reference(),
+                Secrets.digest(refreshToken.toString()),
+                accounts.now().plus(LIFE));
+    }
+
+    private Future<Tokens> tokens(Account account, UUID refreshToken) {
+        return accessTokens
+                .sign(account, signInId(refreshToken))
+                .map(jwt -> new Tokens(jwt, refreshToken.toString(), "Bearer", AccessTokens.LIFE.toSeconds()));
+    }
+
+    private static String signInId(UUID refreshToken) {
+        return Secrets.digest(Long.toHexString(refreshToken.getMostSignificantBits()));
+    }
+
+    private static void requireActive(Account account) {
+        if (!account.active()) {
+            throw OperationException.forbidden(account.caller().name() + " is deactivated");
+        }
+    }
+
+    private static OperationException wrongPassword() {
+        return OperationException.unauthorized("wrong username or password");
+    }
+
+    private static OperationException spent() {
+        return OperationException.unauthorized("the refresh token is missing, used, revoked or expired; sign in again");
+    }
+}

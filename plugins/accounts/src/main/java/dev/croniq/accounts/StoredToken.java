@@ -1,0 +1,39 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.OwnAccount;
+import dev.croniq.plugin.operations.Scope;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A personal token. */
+record StoredToken(
+        String digest,
+        String id,
+        Account.Reference owner,
+        String name,
+        String prefix,
+        List<Scope> scopes,
+        Instant createdAt,
+        @Nullable Instant expiresAt) {
+    static final String PREFIX = "croniq_pat_";
+
+    boolean expiredAt(Instant now) {
+        return expiresAt != null && !now.isBefore(expiresAt);
+    }
+
+    /** What both the token and its user's present role allow. */
+    Caller narrow(Caller user) {
+        Set<Scope> allowed = scopes.contains(Scope.ADMIN)
+                ? user.scopes()
+                : scopes.stream().filter(user::has).collect(Collectors.toUnmodifiableSet());
+        return user.with(allowed, expiresAt);
+    }
+
+    OwnAccount.Token view(@Nullable String secret) {
+        return new OwnAccount.Token(id, name, secret, prefix, scopes, createdAt, expiresAt);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.Users;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** @param generatedDigest set while the password is one that Croniq made, which is too strong to need throttling */
+@RecordBuilder
+record StoredUser(
+        String id,
+        String username,
+        @Nullable String email,
+        @Nullable String displayName,
+        Role role,
+        boolean active,
+        String passwordHash,
+        @Nullable String generatedDigest,
+        String generation,
+        Instant createdAt,
+        Instant updatedAt,
+        @Nullable Instant lastLoginAt)
+        implements Account, StoredUserBuilder.With {
+    static String keyOf(String username) {
+        return Normalizer.normalize(username.strip(), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String key() {
+        return keyOf(username);
+    }
+
+    @Override
+    public Caller caller() {
+        return new Caller(Caller.Type.USER, id, username, role.scopes(), List.of(), List.of());
+    }
+
+    StoredUser withPassword(Passwords.Hashed password) {
+        return withPasswordHash(password.hash())
+                .withGeneratedDigest(password.generatedDigest())
+                .withGeneration(Secrets.generation());
+    }
+
+    boolean administers() {
+        return active && role == Role.ADMIN;
+    }
+
+    Users.User view() {
+        return new Users.User(id, username, email, displayName, role, active, createdAt, updatedAt, lastLoginAt);
+    }
+}

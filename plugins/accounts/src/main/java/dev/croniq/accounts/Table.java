@@ -1,0 +1,98 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Unreadable;
+import io.vertx.core.Future;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The documents of one kind. Any failure of the store becomes a 503, so that it is never taken for a bad credential. */
+final class Table<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(Table.class);
+
+    private final Documents documents;
+    private final String kind;
+    private final Class<T> type;
+    private final Function<T, String> idOf;
+
+    Table(Documents documents, String kind, Class<T> type, Function<T, String> idOf) {
+        this.documents = documents;
+        this.kind = kind;
+        this.type = type;
+        this.idOf = idOf;
+    }
+
+    Future<Optional<T>> find(String id) {
+        return stored(documents.find(new Document.Key(kind, id))).map(found -> found.flatMap(this::read));
+    }
+
+    Future<T> get(String id, Supplier<OperationException> missing) {
+        return find(id).map(found -> found.orElseThrow(missing));
+    }
+
+    Future<List<T>> list(Predicate<T> wanted) {
+        return stored(documents.list(kind))
+                .map(all -> all.stream()
+                        .flatMap(one -> read(one).stream())
+                        .filter(wanted)
+                        .toList());
+    }
+
+    Future<List<T>> list() {
+        return list(any -> true);
+    }
+
+    /** False if the id is taken, though not by a record that cannot be read. */
+    Future<Boolean> insert(T value) {
+        return stored(Unreadable.insertOrReplace(documents, document(value), type));
+    }
+
+    /** Applies the change, which may throw a refusal, to the newest version; again if another writer came first. */
+    Future<T> update(String id, Supplier<OperationException> missing, UnaryOperator<T> change) {
+        return stored(documents.find(new Document.Key(kind, id))).compose(found -> {
+            Document before = found.orElseThrow(missing);
+            T after = change.apply(read(before).orElseThrow(missing));
+            return stored(documents.replace(before, document(after)))
+                    .compose(won -> won ? Future.succeededFuture(after) : update(id, missing, change));
+        });
+    }
+
+    Future<Void> delete(T value) {
+        return stored(documents.delete(new Document.Key(kind, idOf.apply(value))))
+                .mapEmpty();
+    }
+
+    Future<Void> deleteAll(Predicate<T> unwanted) {
+        return list(unwanted).compose(all -> deleteFrom(all.iterator()));
+    }
+
+    /** One at a time, so that the scheduler's commits get in between. */
+    private Future<Void> deleteFrom(Iterator<T> rest) {
+        return rest.hasNext() ? delete(rest.next()).compose(done -> deleteFrom(rest)) : Future.succeededFuture();
+    }
+
+    /** One that cannot be read lets nobody in, and keeps nobody else out. */
+    private Optional<T> read(Document document) {
+        return Unreadable.readOrSetAside(documents, document, type);
+    }
+
+    private Document document(T value) {
+        return Document.of(kind, idOf.apply(value), value);
+    }
+
+    private <R> Future<R> stored(Future<R> call) {
+        return call.recover(failure -> {
+            LOG.debug("The store failed on a document of the kind {}", kind, failure);
+            return Future.failedFuture(OperationException.unavailable("the store is not available; try again"));
+        });
+    }
+}

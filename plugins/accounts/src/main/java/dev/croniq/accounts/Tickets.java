@@ -1,0 +1,57 @@
+package dev.croniq.accounts;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Credential;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Stand-ins for a credential in a URL, which ends up in logs: each works once, and only for a moment. */
+public final class Tickets {
+    private static final Duration LIFE = Duration.ofSeconds(30);
+    private static final int MAX_PER_CALLER = 1000;
+
+    private final Map<String, Issued> issued = new HashMap<>();
+    private final InstantSource clock;
+
+    /** @param expiresIn in seconds */
+    public record Ticket(String ticket, long expiresIn) {}
+
+    private record Issued(Credential credential, Instant expiresAt) {}
+
+    Tickets(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    public synchronized Ticket issue(Credential credential) {
+        Instant now = clock.instant();
+        issued.values().removeIf(one -> !now.isBefore(one.expiresAt()));
+        String owner = credential.caller().id();
+        if (issued.values().stream()
+                        .filter(one -> one.credential().caller().id().equals(owner))
+                        .count()
+                >= MAX_PER_CALLER) {
+            throw new OperationException(429, "too_many_tickets", "too many tickets are unused");
+        }
+        String ticket = Secrets.random(16);
+        issued.put(ticket, new Issued(credential, now.plus(LIFE)));
+        return new Ticket(ticket, LIFE.toSeconds());
+    }
+
+    synchronized Future<Credential> redeem(String ticket) {
+        Issued found = issued.remove(ticket);
+        return found != null && clock.instant().isBefore(found.expiresAt()) && !isRevoked(found.credential())
+                ? Future.succeededFuture(found.credential())
+                : Future.failedFuture(OperationException.unauthorized("the ticket is unknown, used or expired"));
+    }
+
+    private static boolean isRevoked(Credential credential) {
+        AtomicBoolean revoked = new AtomicBoolean();
+        credential.onRevoked(() -> revoked.set(true)).run();
+        return revoked.get();
+    }
+}

@@ -1,0 +1,190 @@
+package dev.croniq.accounts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Diff;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Patch;
+import dev.croniq.plugin.operations.Users;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+final class UserOperations implements Users {
+    private final Accounts accounts;
+    private final Passwords passwords;
+    private final Credentials credentials;
+    private final Auditor auditor;
+    private Future<?> latestChange = Future.succeededFuture();
+
+    UserOperations(Accounts accounts, Passwords passwords, Credentials credentials, Auditor auditor) {
+        this.accounts = accounts;
+        this.passwords = passwords;
+        this.credentials = credentials;
+        this.auditor = auditor;
+    }
+
+    @Override
+    public Future<List<User>> list(Caller caller, Operation.None request) {
+        return accounts.users
+                .list()
+                .map(all -> all.stream().map(StoredUser::view).toList());
+    }
+
+    @Override
+    public Future<User> get(Caller caller, ById request) {
+        return accounts.users.list().map(all -> byId(all, request.id()).view());
+    }
+
+    @Override
+    public Future<User> create(Caller caller, Create request) {
+        return create(caller, request, false);
+    }
+
+    /** @param generated whether Croniq made the password */
+    Future<User> create(Caller caller, Create request, boolean generated) {
+
+        Instant now = accounts.now();
+        StoredUser user = new StoredUser(
+                UUID.randomUUID().toString(),
+                Checks.text("username", request.username()),
+                Checks.optionalText("email", request.email()),
+                Checks.optionalText("display_name", request.displayName()),
+                request.role(),
+                true,
+                "",
+                null,
+                "",
+                now,
+                now,
+                null);
+        Rights.requireAllOf(user.caller(), caller);
+        return passwords
+                .hash(request.password(), generated)
+                .compose(password -> accounts.users.insert(user.withPassword(password)))
+                .compose(inserted -> inserted
+                        ? auditor.record(caller, "user.create", "user", user.id(), user.view())
+                        : Future.failedFuture(OperationException.conflict(
+                                "name_taken", "there is a user '%s' already".formatted(user.username()))))
+                .map(user.view());
+    }
+
+    @Override
+    public Future<User> update(Caller caller, Update request) {
+        Future<Optional<Passwords.Hashed>> hashed = request.password() == null
+                ? Future.succeededFuture(Optional.empty())
+                : passwords.hash(request.password(), false).map(Optional::of);
+        return hashed.compose(password -> inTurn(all -> {
+            StoredUser target = byId(all, request.id());
+            return change(caller, "user.update", target, before -> {
+                Rights.requireAllOf(before.caller(), caller);
+                StoredUser after = edited(password.map(before::withPassword).orElse(before), request);
+                Rights.requireAllOf(after.caller(), caller);
+                if (!after.administers()) {
+                    requireAnotherAdmin(all, before);
+                }
+                return after;
+            });
+        }));
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, ById request) {
+        return inTurn(all -> {
+            StoredUser user = byId(all, request.id());
+            Rights.requireAllOf(user.caller(), caller);
+            requireAnotherAdmin(all, user);
+            return accounts.users
+                    .delete(user)
+                    .compose(done -> credentials.changed(user.id()))
+                    .compose(done -> auditor.record(caller, "user.delete", "user", user.id(), user.view()))
+                    .compose(done -> deleteTokens(user));
+        });
+    }
+
+    /** @param generated whether Croniq made the password */
+    Future<Void> setPassword(Caller caller, StoredUser user, String password, boolean generated) {
+        return passwords
+                .hash(password, generated)
+                .compose(hashed -> change(caller, "user.password_change", user, before -> {
+                    if (!before.generation().equals(user.generation())) {
+                        throw OperationException.conflict("changed", "the password was changed meanwhile");
+                    }
+                    return before.withPassword(hashed);
+                }))
+                .mapEmpty();
+    }
+
+    /** Stores an edit, puts it into force and records it. */
+    Future<User> change(Caller caller, String action, StoredUser user, UnaryOperator<StoredUser> edit) {
+        return accounts.users
+                .update(
+                        user.key(),
+                        missing(user.id()),
+                        before -> edit.apply(byId(List.of(before), user.id())).withUpdatedAt(accounts.now()))
+                .compose(after -> {
+                    Map<String, Object> diff = Diff.between(user.view(), after.view());
+                    if (!after.passwordHash().equals(user.passwordHash())) {
+                        diff.put("password", "changed");
+                    }
+                    return credentials
+                            .changed(user.id())
+                            .compose(done -> auditor.record(caller, action, "user", user.id(), diff))
+                            .compose(done -> after.generation().equals(user.generation())
+                                    ? Future.succeededFuture()
+                                    : deleteTokens(user))
+                            .map(after.view());
+                });
+    }
+
+    static StoredUser withContact(StoredUser user, @Nullable Patch<String> email, @Nullable Patch<String> displayName) {
+        return user.withEmail(Checks.optionalText("email", Patch.apply(email, user.email())))
+                .withDisplayName(Checks.optionalText("display_name", Patch.apply(displayName, user.displayName())));
+    }
+
+    private static StoredUser edited(StoredUser user, Update request) {
+        boolean active = requireNonNullElse(request.isActive(), user.active());
+        return withContact(user, request.email(), request.displayName())
+                .withRole(requireNonNullElse(request.role(), user.role()))
+                .withActive(active)
+                .withGeneration(active ? user.generation() : Secrets.generation());
+    }
+
+    /** They are void already; this only tidies up. */
+    private Future<Void> deleteTokens(StoredUser before) {
+        return accounts.personalTokens.deleteAll(token -> token.owner().equals(before.reference()));
+    }
+
+    /** One change at a time, or two admins could remove each other. */
+    private synchronized <T> Future<T> inTurn(Function<List<StoredUser>, Future<T>> change) {
+        Future<T> result = latestChange.transform(done -> accounts.users.list()).compose(change);
+        latestChange = result;
+        return result;
+    }
+
+    private static void requireAnotherAdmin(List<StoredUser> all, StoredUser leaving) {
+        if (leaving.administers()
+                && all.stream().filter(StoredUser::administers).count() == 1) {
+            throw OperationException.conflict(
+                    "last_admin", "%s is the last active admin; make another one first".formatted(leaving.username()));
+        }
+    }
+
+    private static StoredUser byId(List<StoredUser> all, String id) {
+        return all.stream().filter(user -> user.id().equals(id)).findAny().orElseThrow(missing(id));
+    }
+
+    private static Supplier<OperationException> missing(String id) {
+        return () -> OperationException.notFound("user", id);
+    }
+}

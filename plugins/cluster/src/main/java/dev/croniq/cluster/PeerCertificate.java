@@ -1,0 +1,93 @@
+package dev.croniq.cluster;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.croniq.port.Port;
+import dev.croniq.port.ServerCertificate;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
+import java.util.Base64;
+import java.util.HexFormat;
+import javax.security.auth.x500.X500Principal;
+
+/**
+ * What a node shows to the others. It is made at each start, its key never leaves the process, and the others trust it
+ * because they find it in the store.
+ *
+ * <p>Java has no API that writes a certificate, and the library that has one weighs 10 MB, so this writes the few
+ * fields that RFC 5280 requires.
+ */
+record PeerCertificate(String pem, SslContext tls) {
+    private static final int INTEGER = 0x02;
+    private static final int BIT_STRING = 0x03;
+    private static final int OBJECT_ID = 0x06;
+    private static final int UTC_TIME = 0x17;
+    private static final int GENERALIZED_TIME = 0x18;
+    private static final int SEQUENCE = 0x30;
+    private static final String ECDSA_WITH_SHA256 = "2a8648ce3d040302";
+
+    /** Blocks. */
+    static PeerCertificate generate() throws GeneralSecurityException, IOException {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+        generator.initialize(new ECGenParameterSpec("secp256r1"));
+        KeyPair keys = generator.generateKeyPair();
+        byte[] encoded = selfSigned(keys);
+        X509Certificate certificate = (X509Certificate)
+                CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded));
+        return new PeerCertificate(
+                "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----"
+                        .formatted(Base64.getMimeEncoder().encodeToString(encoded)),
+                ServerCertificate.context(SslContextBuilder.forServer(keys.getPrivate(), certificate)));
+    }
+
+    private static byte[] selfSigned(KeyPair keys) throws GeneralSecurityException {
+        byte[] algorithm = der(SEQUENCE, der(OBJECT_ID, HexFormat.of().parseHex(ECDSA_WITH_SHA256)));
+        byte[] name = new X500Principal("CN=" + Port.PEER_NAME).getEncoded();
+        // Always valid, so that a wrong clock cuts no node off.
+        byte[] validity = der(
+                SEQUENCE,
+                der(UTC_TIME, "700101000000Z".getBytes(US_ASCII)),
+                der(GENERALIZED_TIME, "99991231235959Z".getBytes(US_ASCII)));
+        byte[] serial = der(INTEGER, new byte[] {1});
+        byte[] fields = der(
+                SEQUENCE,
+                serial,
+                algorithm,
+                name,
+                validity,
+                name,
+                keys.getPublic().getEncoded());
+        Signature signature = Signature.getInstance("SHA256withECDSA");
+        signature.initSign(keys.getPrivate());
+        signature.update(fields);
+        return der(SEQUENCE, fields, algorithm, der(BIT_STRING, new byte[] {0}, signature.sign()));
+    }
+
+    private static byte[] der(int tag, byte[]... parts) {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        for (byte[] part : parts) {
+            content.writeBytes(part);
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(tag);
+        if (content.size() > 0xff) {
+            out.write(0x82);
+            out.write(content.size() >> 8);
+        } else if (content.size() > 0x7f) {
+            out.write(0x81);
+        }
+        out.write(content.size());
+        out.writeBytes(content.toByteArray());
+        return out.toByteArray();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.croniq.insights;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Dashboard;
+import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.Statistics;
+import dev.croniq.plugin.store.Statistics.Tally;
+import dev.croniq.plugin.store.Unreadable;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record DashboardOperations(Host host) implements Dashboard {
+    private static final int USUAL_PAGE = 50;
+    private static final int LARGEST_PAGE = 200;
+    private static final int RECENT = 15;
+    private static final Duration QUARTER = Duration.ofMinutes(15);
+    private static final Duration PAST = Duration.ofHours(6);
+    private static final Insights.ForecastQuery AHEAD = new Insights.ForecastQuery(180, 15, null);
+    private static final Tally NOTHING = new Tally(0, 0, 0, 0, 0);
+
+    @Override
+    public Future<JobPage> jobs(Caller caller, JobQuery request) {
+        int offset = Checks.within("offset", request.offset(), 0, 0, Integer.MAX_VALUE);
+        int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, LARGEST_PAGE);
+        // What the history says is only for those who may read it.
+        boolean withHistory = caller.has(Scope.EXECUTIONS_READ);
+        Future<List<Statistics.LastResults>> results =
+                withHistory ? host.store().statistics().lastResults() : Future.succeededFuture(List.of());
+        return results.compose(last -> host.read(scheduler -> new JobBoard(scheduler.runners(), last, scheduler.now())))
+                .compose(board -> host.withJobs(caller, jobs -> board.select(jobs, request))
+                        .compose(selected -> {
+                            List<Future<JobRow>> rows = selected.stream()
+                                    .skip(offset)
+                                    .limit(limit)
+                                    .map(job -> row(caller, job, board, withHistory))
+                                    .toList();
+                            return Future.all(rows).map(all -> new JobPage(selected.size(), all.list()));
+                        }));
+    }
+
+    private Future<JobRow> row(Caller caller, JobReport job, JobBoard board, boolean withHistory) {
+        return (withHistory
+                        ? host.store()
+                                .history()
+                                .outlines(ExecutionFilter.newest(RECENT)
+                                        .withJobKey(job.job().key()))
+                        : Future.succeededFuture(List.<Execution>of()))
+                .compose(found -> host.offLoop(
+                        () -> board.row(job, found, caller, host.configuration().secrets())));
+    }
+
+    @Override
+    public Future<Overview> overview(Caller caller, Operation.None request) {
+        Instant now = host.clock().instant();
+        Instant start = Instant.ofEpochSecond(now.getEpochSecond() / QUARTER.toSeconds() * QUARTER.toSeconds())
+                .minus(PAST);
+        return host.store()
+                .statistics()
+                .byQuarter(start)
+                .compose(past -> Unreadable.all(host.store().documents())
+                        .compose(unreadable -> host.withJobs(
+                                caller,
+                                jobs -> new Overview(
+                                        jobs.size(),
+                                        jobs.stream()
+                                                .filter(job -> job.pause() != null)
+                                                .count(),
+                                        failedReload(caller),
+                                        unreadable.size(),
+                                        timeline(
+                                                start,
+                                                past,
+                                                new Forecaster(AHEAD, now)
+                                                        .of(jobs)
+                                                        .buckets())))));
+    }
+
+    /** The cause may quote the Croniqfile, which only admins may read. */
+    private @Nullable String failedReload(Caller caller) {
+        return host.configuration()
+                .failedReload()
+                .map(failed -> caller.has(Scope.ADMIN)
+                        ? failed.message()
+                        : "The file has an error, so the earlier one stays in force. An admin can see the cause.")
+                .orElse(null);
+    }
+
+    private static List<Quarter> timeline(Instant start, List<Statistics.Quarter> past, List<Insights.Fires> ahead) {
+        Map<Instant, Tally> tallies =
+                past.stream().collect(toMap(Statistics.Quarter::start, Statistics.Quarter::tally));
+        Map<Instant, Long> planned = ahead.stream().collect(toMap(Insights.Fires::start, Insights.Fires::count));
+        return Stream.iterate(start, at -> at.plus(QUARTER))
+                .limit(PAST.dividedBy(QUARTER) + ahead.size())
+                .map(at -> {
+                    Tally tally = tallies.getOrDefault(at, NOTHING);
+                    return new Quarter(
+                            at, tally.completed(), tally.failed() + tally.dead(), planned.getOrDefault(at, 0L));
+                })
+                .toList();
+    }
+}

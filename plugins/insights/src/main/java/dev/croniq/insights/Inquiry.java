@@ -1,0 +1,266 @@
+package dev.croniq.insights;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.ChainStep;
+import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.KeptHistory;
+import dev.croniq.feature.reports.Maintenance;
+import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.operations.Explanations.Explanation;
+import dev.croniq.plugin.store.ExecutionFilter;
+import dev.croniq.plugin.store.ExecutionFilterBuilder;
+import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.Revision;
+import dev.croniq.schedule.EventSchedule;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out what became of one job at one time. What was recorded then comes first, and after it the schedules as they
+ * stood then, so that no later edit changes the answer.
+ */
+final class Inquiry {
+    private static final int MOST_READ = 1000;
+    private static final int RECENT = 50;
+
+    private final Host host;
+    private final History history;
+    private final JobReport job;
+    private final String key;
+    private final Instant now;
+    private final Maintenance maintenance;
+    private final List<ChainStep> steps;
+    private final Findings findings;
+
+    /** Made on the scheduler's loop. It keeps only copies of what the engine holds. */
+    Inquiry(Host host, SchedulerView scheduler, String key) {
+        this.host = host;
+        this.history = host.store().history();
+        this.job = scheduler.job(key);
+        this.key = key;
+        this.now = scheduler.now();
+        this.maintenance = scheduler.maintenance();
+        this.steps = scheduler.stepsAround(key).stream()
+                .filter(step -> step.jobKey().equals(key))
+                .toList();
+        this.findings = new Findings(job, now);
+    }
+
+    Future<Explanation> answer(@Nullable Instant at) {
+        return (at == null ? present() : around(at))
+                .compose(this::withWholeExecution)
+                .compose(finding -> host.offLoop(() -> new Explanation(
+                        key,
+                        finding.scheduledFor(),
+                        finding.reason(),
+                        finding.message(),
+                        finding.nextStep(),
+                        finding.execution() == null
+                                ? null
+                                : ExecutionViews.of(
+                                        finding.execution(),
+                                        host.configuration().secrets()),
+                        job.nextFire().orElse(null))));
+    }
+
+    /** The search reads outlines. */
+    private Future<Finding> withWholeExecution(Finding finding) {
+        Execution outline = finding.execution();
+        return outline == null
+                ? Future.succeededFuture(finding)
+                : history.execution(outline.id())
+                        .map(whole -> finding.withExecution(whole.filter(found -> found.state() == outline.state())
+                                .orElse(outline)));
+    }
+
+    private Future<Finding> around(Instant at) {
+        ChronoUnit unit = at.equals(at.truncatedTo(ChronoUnit.MINUTES)) ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
+        Instant from = at.truncatedTo(unit);
+        return between(from, from.plus(1, unit).minusMillis(1));
+    }
+
+    /** What became of the last planned time, unless something stands in the way of all that follow. */
+    private Future<Finding> present() {
+        Optional<Finding> stopped = findings.stopped(maintenance);
+        if (stopped.isPresent()) {
+            return Future.succeededFuture(stopped.get());
+        }
+        ExecutionFilter recent = ExecutionFilterBuilder.builder(ExecutionFilter.newest(RECENT))
+                .jobKey(key)
+                .build();
+        return history.outlines(recent)
+                .compose(executions -> history.skips(key, null, now, 1)
+                        .compose(skips -> Stream.of(
+                                        executions.stream().map(Execution::scheduledFor),
+                                        skips.stream().map(Skip::to),
+                                        lastFires())
+                                .flatMap(times -> times)
+                                .filter(time -> !time.isAfter(now))
+                                .max(Comparator.naturalOrder())
+                                .filter(time -> job.job().mode() != Job.Mode.EPHEMERAL)
+                                .map(time -> between(time, time).map(this::unlessAwaitingJobs))
+                                .orElseGet(() -> host.offLoop(
+                                        () -> steps.isEmpty() ? findings.nothingYet() : findings.awaiting(steps)))));
+    }
+
+    /** The newest executions may all be a backfill's. */
+    private Stream<Instant> lastFires() {
+        return job.schedules().stream()
+                .map(schedule -> schedule.cursor().lastFiredAt())
+                .filter(Objects::nonNull);
+    }
+
+    /** That its last run succeeded does not tell why a step has not run since. */
+    private Finding unlessAwaitingJobs(Finding last) {
+        Execution execution = last.execution();
+        boolean done = execution != null && execution.state() == State.COMPLETED;
+        return done && !steps.isEmpty()
+                ? findings.awaiting(steps).and(last.message()).withExecution(execution)
+                : last;
+    }
+
+    private Future<Finding> between(Instant from, Instant to) {
+        return history.revision(key, to)
+                .compose(stored -> host.offLoop(() -> between(from, to, stored)))
+                .compose(finding -> finding);
+    }
+
+    private Future<Finding> between(Instant from, Instant to, Optional<Revision> stored) {
+        Optional<Revision> revision = stored.filter(found -> !found.removed());
+        // A revision holds for the times after it.
+        Instant revised = stored.map(found -> Ids.timeOf(found.id())).orElse(Instant.MIN);
+        Optional<PastSlot> slot = revision.flatMap(
+                found -> PastSlot.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
+        if (slot.isPresent() && slot.get().at().isAfter(to)) {
+            return between(slot.get().at(), slot.get().at());
+        }
+        Instant first = slot.map(PastSlot::at).orElse(from);
+        Instant last = slot.map(PastSlot::at).orElse(to);
+        return history.plannedFor(key, first, last, MOST_READ)
+                .compose(executions -> history.skips(key, first, last, MOST_READ)
+                        .compose(skips -> {
+                            List<Skip> own = skips.stream()
+                                    .filter(skip -> slot.map(
+                                                    found -> found.scheduleId().equals(skip.scheduleId()))
+                                            .orElseGet(() -> isOfCue(skip, revision)))
+                                    .toList();
+                            if (!executions.isEmpty()) {
+                                return ofExecutions(executions, own);
+                            }
+                            boolean editedMeanwhile = slot.isEmpty() && own.isEmpty() && !revised.isBefore(from);
+                            return editedMeanwhile
+                                    ? beforeEdit(from, revised, revision)
+                                    : withoutExecution(revision, slot, own, from);
+                        }));
+    }
+
+    /** The start of the range falls under an earlier revision, which may have planned a time there. */
+    private Future<Finding> beforeEdit(Instant from, Instant edit, Optional<Revision> after) {
+        return between(from, edit)
+                .compose(before -> before.scheduledFor() != null || after.isEmpty()
+                        ? Future.succeededFuture(before)
+                        : withoutExecution(after, Optional.empty(), List.of(), from));
+    }
+
+    /** A stretch covers the times between its slots too, and only a schedule without slots cannot tell them apart. */
+    private static boolean isOfCue(Skip skip, Optional<Revision> revision) {
+        return revision.stream()
+                .flatMap(found -> found.schedules().stream())
+                .anyMatch(schedule -> schedule.id().equals(skip.scheduleId()) && EventSchedule.of(schedule) != null);
+    }
+
+    private Future<Finding> withoutExecution(
+            Optional<Revision> revision, Optional<PastSlot> slot, List<Skip> skips, Instant asked) {
+        Instant at = slot.map(PastSlot::at).orElse(asked);
+        String closedBy = slot.map(PastSlot::closedBy).orElse(null);
+        if (closedBy != null) {
+            return Future.succeededFuture(findings.skipped(at, Skip.Reason.CLOSED, closedBy));
+        }
+        if (!skips.isEmpty()) {
+            return Future.succeededFuture(findings.skipped(at, skips.get(0)));
+        }
+        if (slot.isPresent() && at.isAfter(now)) {
+            return Future.succeededFuture(findings.upcoming(at, maintenance));
+        }
+        if (slot.isPresent() && revision.orElseThrow().ephemeral()) {
+            return Future.succeededFuture(findings.ephemeral());
+        }
+        return KeptHistory.since(job.job(), history, host.configuration().retention(), now)
+                .map(kept -> {
+                    boolean knownUnplanned = revision.isPresent()
+                            && slot.isEmpty()
+                            && revision.get().schedules().stream()
+                                    .allMatch(schedule -> EventSchedule.of(schedule) == null);
+                    if (at.isBefore(kept)
+                            && !knownUnplanned
+                            && !at.isBefore(job.definition().createdAt())) {
+                        return findings.forgotten(at, kept);
+                    }
+                    if (slot.isPresent()) {
+                        // Every slot is recorded, but for one that passed in an outage at whose end the schedule
+                        // changed.
+                        return findings.skipped(
+                                at, Skip.Reason.MISSED, "its schedule had changed when the server came back");
+                    }
+                    return revision.map(found -> findings.unplanned(at, PastSlot.describe(found, job), found))
+                            .orElseGet(() -> findings.absent(at));
+                });
+    }
+
+    /** Of one planned time: the last attempt on each runner counts, and of those the one that went worst. */
+    private Future<Finding> ofExecutions(List<Execution> executions, List<Skip> skips) {
+        Instant at = executions.get(0).scheduledFor();
+        Map<String, Execution> lastByRunner = new TreeMap<>();
+        executions.stream()
+                .filter(execution -> execution.scheduledFor().equals(at))
+                .forEach(execution -> lastByRunner.put(
+                        requireNonNullElse(execution.overrides().runnerId(), ""), execution));
+        Execution worst = Collections.min(lastByRunner.values(), Comparator.comparing(Inquiry::trouble));
+        long succeeded = lastByRunner.values().stream()
+                .filter(execution -> execution.state() == State.COMPLETED)
+                .count();
+        Optional<Finding> skipped = skips.stream().findFirst().map(skip -> findings.skipped(at, skip));
+        String elsewhere =
+                "In all, it succeeded on %s.".formatted(succeeded == 1 ? "1 runner" : succeeded + " runners");
+        boolean backfilled = worst.overrides().backfillId() != null;
+        if (skipped.isPresent()
+                && worst.overrides().runnerId() != null
+                && !backfilled
+                && worst.state() == State.COMPLETED) {
+            return Future.succeededFuture(skipped.get().and(elsewhere));
+        }
+        return host.read(scheduler -> scheduler.obstacle(worst.id()))
+                .map(obstacle -> findings.of(worst, obstacle.orElse(null)))
+                .map(finding -> lastByRunner.size() > 1 && succeeded > 0 ? finding.and(elsewhere) : finding)
+                .map(finding -> backfilled && skipped.isPresent()
+                        ? finding.withMessage(skipped.get().message()).and(finding.message())
+                        : finding);
+    }
+
+    private static int trouble(Execution execution) {
+        return switch (execution.state()) {
+            case QUEUED -> 0;
+            case FAILED, DEAD, CANCELLED -> 1;
+            case CLAIMED -> 2;
+            case COMPLETED -> 3;
+        };
+    }
+}

@@ -1,0 +1,22 @@
+package dev.croniq.insights;
+
+import dev.croniq.feature.Feature;
+import dev.croniq.feature.Host;
+import dev.croniq.plugin.operations.Dashboard;
+import dev.croniq.plugin.operations.Explanations;
+import dev.croniq.plugin.operations.Insights;
+import org.pf4j.Extension;
+
+/** Reads the history and the catalog, and changes neither. */
+@Extension
+public final class InsightsPlugin implements Feature {
+    @Override
+    public void install(Host host) {
+        host.add(Insights.class, new InsightOperations(host));
+        host.add(Dashboard.class, new DashboardOperations(host));
+        host.add(
+                Explanations.class,
+                (caller, question) -> host.read(scheduler -> new Inquiry(host, scheduler, question.jobKey()))
+                        .compose(inquiry -> inquiry.answer(question.at())));
+    }
+}

@@ -1,0 +1,195 @@
+package dev.croniq.insights;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.testing.ServerFixture;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The clock starts on a Monday at 10:00:30. */
+class ExplainTest extends ServerFixture {
+
+    @Test
+    void aRunIsFollowedFromItsFireToItsResult() {
+        hourly("'routing': {'require': ['gpu']}, 'max_retries': 2, 'retry': {'strategy': 'fixed', 'delay': '1m'}");
+        explains(null, "not_due_yet", "first fires at 2031-03-03T11:00:00Z");
+        explains("12:00", "not_due_yet", "still to come");
+        explains("09:00", "not_scheduled", "did not exist");
+        passTo("11:00");
+        explains("11:00", "waiting_for_runner", "gpu");
+        String first = take();
+        explains(null, "running", "on runner 'r1'");
+        finish(first, "failure", 5);
+        explains("11:00", "waiting_for_retry", "waits for attempt 2");
+        passTo("11:02");
+        String second = finish(take(), "success", 1500);
+
+        JsonNode answer = explains("11:00", "ran", "succeeded on runner 'r1' at attempt 2");
+        assertThat(answer.at("/execution/id").asText()).isEqualTo(second);
+        explains("11:30", "not_scheduled", "every hour");
+    }
+
+    @Test
+    void theAnswerForAPastTimeOutlastsEditsOfTheJobAndItsCalendar() throws IOException {
+        String calendar = admin.post("/v1/calendars", "{'name': 'office', 'rules': 'exclude annual 03-03'}")
+                .expect(201)
+                .get("calendar_id");
+        job("a:b");
+        String schedule = admin.post(
+                        "/v1/schedules", "{'job_key': 'a:b', 'cron_expression': 'every 1 hour { calendar office }'}")
+                .get("trigger_id");
+        passTo("11:00");
+        passTo("11:40");
+        JsonNode closed = explains("11:00", "closed", "03-03");
+        JsonNode unplanned = explains("11:30", "not_scheduled", "every hour");
+
+        admin.put("/v1/calendars/" + calendar, "{'rules': 'exclude annual 12-24'}")
+                .expect(200);
+        admin.put("/v1/schedules/" + schedule, "{'cron_expression': '30 * * * *'}")
+                .expect(200);
+        restart();
+
+        explains("11:00", "closed", closed.get("message").asText());
+        explains("11:30", "not_scheduled", unplanned.get("message").asText());
+        explains("12:00", "not_scheduled", "is not scheduled");
+    }
+
+    @Test
+    void anEditWithinTheMinuteHidesNothing() {
+        hourly("'max_queue_depth': 1");
+        passTo("11:00");
+        passTo("12:00");
+        pass(Duration.ofSeconds(20));
+        admin.put(
+                        "/v1/schedules/"
+                                + admin.column("/v1/schedules?job_key=a:b", "trigger_id")
+                                        .get(0),
+                        "{'cron_expression': '30 * * * *'}")
+                .expect(200);
+
+        explains("12:00", "queue_full", "max_queue_depth 1");
+    }
+
+    @Test
+    void aPauseMaintenanceAndAnOutageAreNamed() throws IOException {
+        hourly("'catch_up': 'none'");
+        admin.post("/v1/jobs/a:b/deactivate", "").expect(200);
+        explains(null, "paused", "paused by");
+        passTo("11:00");
+        passTo("12:00");
+        admin.post("/v1/jobs/a:b/activate", "").expect(200);
+        admin.put("/v1/maintenance", "{'manual_active': true, 'note': 'new disks'}")
+                .expect(200);
+        passTo("13:00");
+        admin.put("/v1/maintenance", "{'manual_active': false}").expect(200);
+        stop();
+        now = at("15:30");
+        start();
+
+        explains("11:00", "paused", "2 fires in a row");
+        explains("11:30", "not_scheduled", "was not scheduled");
+        explains("13:00", "maintenance", "new disks");
+        assertThat(explains("14:00", "server_down", "server was down")
+                        .get("next_step")
+                        .asText())
+                .contains("croniq backfill a:b --from 2031-03-03T14:00:00Z");
+
+        admin.post("/v1/jobs/a:b/backfill", "{'from': '%s', 'to': '%1$s'}", at("14:00"))
+                .expect(201);
+        finish(take(), "success", 5);
+        explains("14:00", "ran", "The backfill for 2031-03-03T14:00:00Z succeeded");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '"',
+            value = {
+                "'overlap': 'skip', 12:00, overlap, earlier run",
+                "'max_queue_depth': 1, 12:00, queue_full, max_queue_depth 1",
+                "'coalesce': 'triggers_and_fires', 12:00, coalesced, merged",
+                "'execution_mode': 'ephemeral', 11:00, not_recorded, ephemeral",
+                "'external_grace': '2h', 11:00, waiting_for_ping, its ping"
+            })
+    void aRuleOfTheJobIsNamed(String rule, String time, String reason, String words) {
+        hourly(rule);
+        passTo("11:00");
+        passTo("12:00");
+
+        explains(time, reason, words);
+    }
+
+    @Test
+    void anExpiryAndALimitAreNamed() {
+        hourly("'queue_ttl': '30m', 'max_concurrent': 1, 'timeout': 'none'");
+        passTo("11:00");
+        passTo("12:00");
+        Awaitility.await().untilAsserted(() -> explains("11:00", "expired", "queue_ttl of 30m"));
+        take();
+        trigger("a:b");
+
+        explains(null, "waiting_for_limit", "limit");
+    }
+
+    @Test
+    void aRunnerThatDidNotTakeItsPartIsNamed() {
+        hourly("'routing': {'each': true}");
+        poll(admin, "r1", "");
+        poll(admin, "r2", ", 'max_inflight': 1");
+        passTo("11:00");
+        finish(take(), "success", 5);
+
+        assertThat(explains("11:00", "waiting_for_runner", "it succeeded on 1 runner")
+                        .at("/execution/assigned_runner_id")
+                        .asText())
+                .isEqualTo("r2");
+    }
+
+    @Test
+    void aStepOfAChainNamesWhatItWaitsFor() {
+        Stream.of("a:x", "a:y", "a:b").forEach(this::job);
+        admin.post("/v1/schedules", "{'job_key': 'a:b', 'cron_expression': 'after a:x a:y { on always }'}")
+                .expect(201);
+        dead("a:x");
+
+        explains(null, "waiting_for_jobs", "after a:y has ended");
+        explains("10:00", "waiting_for_jobs", "No run for");
+        assertThat(admin.get("/v1/jobs/a:x/chain"))
+                .isEqualTo(
+                        json("[{'job_key': 'a:b', 'after': ['a:x', 'a:y'], 'on': 'always', 'waiting_for': ['a:y']}]"));
+    }
+
+    private void hourly(String settings) {
+        admin.post("/v1/jobs", "{'job_key': 'a:b', %s}", settings).expect(201);
+        admin.post("/v1/schedules", "{'job_key': 'a:b', 'cron_expression': '1h'}")
+                .expect(201);
+    }
+
+    private String take() {
+        return poll(admin, "r1", ", 'capabilities': ['gpu']")
+                .get(0)
+                .get("execution_id")
+                .asText();
+    }
+
+    private void passTo(String time) {
+        pass(Duration.between(now, at(time)));
+    }
+
+    private static Instant at(String time) {
+        return Instant.parse("2031-03-03T" + time + ":00Z");
+    }
+
+    private JsonNode explains(String time, String reason, String words) {
+        JsonNode answer = admin.get("/v1/jobs/a:b/explain" + (time == null ? "" : "?at=" + at(time)));
+        assertThat(answer.get("reason").asText()).as("%s", answer).isEqualTo(reason);
+        assertThat(answer.get("message").asText()).contains(words);
+        return answer;
+    }
+}

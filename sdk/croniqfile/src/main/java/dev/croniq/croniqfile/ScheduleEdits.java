@@ -1,0 +1,80 @@
+package dev.croniq.croniqfile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.schedule.ScheduleException;
+import dev.croniq.schedule.Windows;
+import dev.croniq.schedule.Zones;
+import java.time.ZoneId;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a change to a schedule, and gives the schedule that results. Its calendar is the engine's to check. */
+public final class ScheduleEdits {
+
+    private ScheduleEdits() {}
+
+    public static ScheduleDefinition fresh(String id, String jobKey) {
+        return ScheduleDefinition.of(id, jobKey, ScheduleDefinition.DISABLED);
+    }
+
+    /** @param lineField what the request calls the expression */
+    public static ScheduleLine apply(ScheduleDefinition old, Schedules.Fields edit, String lineField) {
+        ScheduleDefinition gates = fresh(old.id(), old.jobKey())
+                .with()
+                .timezone(edit.timezone() == null ? old.timezone() : zone("timezone", edit.timezone()))
+                .calendar(edit.calendar() == null ? old.calendar() : calendar(edit.calendar()))
+                .window(edit.window() == null ? old.window() : window(edit.window()))
+                .enabled(requireNonNullElse(edit.enabled(), old.enabled()))
+                .build();
+        String line = edit.cronExpression();
+        if (ScheduleDefinition.CUSTOM.equals(line)) {
+            // The engine refuses this unless an embedding application has given the job a schedule as code.
+            return new ScheduleLine(gates.withExpression(ScheduleDefinition.CUSTOM), null);
+        }
+        if (line != null) {
+            return reading(lineField, () -> ScheduleLine.parse(line, gates));
+        }
+        return new ScheduleLine(
+                old.with()
+                        .timezone(gates.timezone())
+                        .calendar(gates.calendar())
+                        .window(gates.window())
+                        .enabled(gates.enabled())
+                        .build(),
+                null);
+    }
+
+    public static @Nullable ZoneId zone(String field, @Nullable String text) {
+        return text == null || text.isBlank() ? null : reading(field, () -> Zones.parse(Checks.name(field, text)));
+    }
+
+    /** Runs code of the schedule package, whose complaint becomes a refusal of the field. */
+    public static <T> T reading(String field, Supplier<T> code) {
+        try {
+            return code.get();
+        } catch (ScheduleException e) {
+            throw OperationException.invalid(e.code(), field, field + ": " + e.getMessage());
+        } catch (RuntimeException bug) {
+            // Reading changes nothing, so its fault need not end the term.
+            throw OperationException.from(bug);
+        }
+    }
+
+    private static @Nullable String calendar(String name) {
+        return name.isBlank() ? null : Checks.name("calendar", name);
+    }
+
+    private static @Nullable String window(String text) {
+        return text.isBlank()
+                ? null
+                : reading("window", () -> {
+                    Windows.check(Checks.name("window", text));
+                    return text;
+                });
+    }
+}

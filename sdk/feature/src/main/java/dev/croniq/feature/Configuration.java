@@ -1,0 +1,125 @@
+package dev.croniq.feature;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Settings;
+import dev.croniq.plugin.model.Secrets;
+import io.vertx.core.Future;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
+public final class Configuration {
+    private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
+
+    /** A reload that was refused. It shows until one succeeds. */
+    public record FailedReload(Instant at, String message) {}
+
+    /** Hears how each reload ended. */
+    public enum ReloadResult {
+        SUCCESS,
+        VALIDATION_ERROR,
+        APPLY_ERROR
+    }
+
+    private final CroniqfileLoader loader;
+    private final @Nullable Path path;
+    private final Settings startedWith;
+    private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
+    private volatile Duration usualRetention = DEFAULT_RETENTION;
+    private volatile Croniqfile current;
+    private volatile Croniqfile own;
+    private volatile @Nullable Function<Croniqfile, Future<Void>> sharing;
+    private volatile @Nullable FailedReload failedReload;
+
+    /** @param path null for a server with no Croniqfile */
+    public Configuration(CroniqfileLoader loader, @Nullable Path path) {
+        this.loader = loader;
+        this.path = path;
+        this.current = read();
+        this.own = current;
+        this.startedWith = current.settings();
+    }
+
+    public Croniqfile current() {
+        return current;
+    }
+
+    /** This node's file as it was last loaded. In a cluster, another node's may be in force. */
+    public Croniqfile own() {
+        return sharing == null ? current : own;
+    }
+
+    public void own(Croniqfile file) {
+        own = file;
+    }
+
+    /** From now on a reload goes through this, which stores the file for all nodes and puts it in force. */
+    public void shareThrough(Function<Croniqfile, Future<Void>> cluster) {
+        sharing = cluster;
+    }
+
+    public Optional<Function<Croniqfile, Future<Void>>> sharing() {
+        return Optional.ofNullable(sharing);
+    }
+
+    public Optional<Path> path() {
+        return Optional.ofNullable(path);
+    }
+
+    public CroniqfileLoader loader() {
+        return loader;
+    }
+
+    /** A reload does not change these. */
+    public Settings settings() {
+        return startedWith;
+    }
+
+    /** What must be masked in anything that is stored or shown. */
+    public Secrets secrets() {
+        return current.secrets();
+    }
+
+    /** How long history is kept; zero means for ever. */
+    public Duration retention() {
+        return requireNonNullElse(startedWith.executionRetention(), usualRetention);
+    }
+
+    /** For where the Croniqfile does not say. */
+    public void retainByDefault(Duration retention) {
+        usualRetention = retention;
+    }
+
+    public Optional<FailedReload> failedReload() {
+        return Optional.ofNullable(failedReload);
+    }
+
+    public void onReload(Consumer<ReloadResult> listener) {
+        listeners.add(listener);
+    }
+
+    /** Compiles the file as it is on disk now. Blocks. */
+    public Croniqfile read() {
+        return path == null ? loader.loadNothing() : loader.load(path);
+    }
+
+    /** Call it once the file's commit is on disk, and before the next term can begin. */
+    public void adopt(Croniqfile file) {
+        current = file;
+    }
+
+    public void reloadEnded(ReloadResult result, @Nullable FailedReload failure) {
+        failedReload = failure;
+        listeners.forEach(listener -> listener.accept(result));
+    }
+}

@@ -1,0 +1,12 @@
+package dev.croniq.feature;
+
+import org.pf4j.ExtensionPoint;
+
+/**
+ * The extension point for a plugin that takes part in running the kernel: it adds operations, checks credentials or
+ * elects a leader. Like a store, it runs on the kernel's own threads, so it must never block them.
+ */
+public interface Feature extends ExtensionPoint {
+    /** Called once the store is open, and before anything starts. A failure stops the start, and names the plugin. */
+    void install(Host host);
+}

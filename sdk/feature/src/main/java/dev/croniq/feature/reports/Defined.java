@@ -1,0 +1,27 @@
+package dev.croniq.feature.reports;
+
+import dev.croniq.plugin.OperationException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job, schedule or calendar, with where it came from.
+ *
+ * @param inFile whether the Croniqfile owns it; otherwise it came through the API and is stored
+ */
+public record Defined<T>(T value, boolean inFile, Instant createdAt, Instant updatedAt) {
+    /** The entry that takes the place of {@code old}, which keeps its times as far as they still hold. */
+    public static <T> Defined<T> after(@Nullable Defined<T> old, T value, boolean inFile, Instant now) {
+        if (old == null) {
+            return new Defined<>(value, inFile, now, now);
+        }
+        return new Defined<>(value, inFile, old.createdAt, old.value.equals(value) ? old.updatedAt : now);
+    }
+
+    public void requireNotInFile(String what, String name) {
+        if (inFile) {
+            throw OperationException.conflict(
+                    "dsl_managed", "the %s '%s' is defined in the Croniqfile; change it there".formatted(what, name));
+        }
+    }
+}

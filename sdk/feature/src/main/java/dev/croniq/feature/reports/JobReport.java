@@ -1,0 +1,47 @@
+package dev.croniq.feature.reports;
+
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.operations.Jobs;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as it stands. It is a copy, which any thread may read.
+ *
+ * @param pause the pause that is in force now
+ * @param waiting executions that are due or delayed
+ */
+public record JobReport(
+        Defined<Job> definition,
+        Jobs.@Nullable Pause pause,
+        @Nullable Map<String, String> state,
+        List<ScheduleReport> schedules,
+        int waiting,
+        int running) {
+
+    public Job job() {
+        return definition.value();
+    }
+
+    /** When a schedule will next start the job, as things stand. */
+    public Optional<Instant> nextFire() {
+        return firesFrom()
+                .flatMap(notBefore -> schedules.stream()
+                        .flatMap(schedule -> schedule.nextFire(notBefore).stream())
+                        .min(Comparator.naturalOrder()));
+    }
+
+    /** The first time at which its pause lets it fire; none while only a person can end that. */
+    public Optional<Instant> firesFrom() {
+        return pause == null ? Optional.of(Instant.EPOCH) : Optional.ofNullable(pause.until());
+    }
+
+    /** Whether the job's routing lets this runner take it. */
+    public boolean suits(RunnerProfile runner) {
+        return Needs.of(job()).areMetBy(runner);
+    }
+}

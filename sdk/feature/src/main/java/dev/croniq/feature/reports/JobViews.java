@@ -1,0 +1,130 @@
+package dev.croniq.feature.reports;
+
+import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.RetryPolicy;
+import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.Jobs.Standing;
+import dev.croniq.plugin.operations.ManagedBy;
+import dev.croniq.schedule.EventSchedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs as callers see them. */
+public final class JobViews {
+    private static final Duration OVERDUE_AFTER = Duration.ofSeconds(30);
+
+    private JobViews() {}
+
+    public static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets) {
+        Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
+        RetryPolicy retry = job.retry();
+        Routing routing = job.routing();
+        Jobs.Pause pause = report.pause();
+        return new Jobs.JobView(
+                job.key(),
+                job.description(),
+                routing.runnerId(),
+                pause == null,
+                pause,
+                managedBy(report.definition()),
+                mask(job.metadata(), secrets),
+                job.tags(),
+                job.timeout(),
+                retry.maxAttempts(),
+                job.deadLetter().enabled(),
+                job.deadLetter().retention(),
+                job.deadLetter().operatorHint(),
+                job.deadLetter().replayMaxAge(),
+                job.overlap(),
+                job.maxConcurrent() == 0 ? null : job.maxConcurrent(),
+                job.group(),
+                job.priority(),
+                job.catchUp(),
+                job.coalesce(),
+                job.queueTtl(),
+                job.maxQueueDepth(),
+                job.mode(),
+                new Jobs.Backoff(
+                        retry.strategy(), retry.base(), retry.cap(), retry.step(), retry.delay(), retry.jitter()),
+                new Jobs.RunnerChoice(
+                        routing.require(), routing.prefer(), routing.exclude(), routing.sticky(), routing.each()),
+                job.keepLast() == 0 ? null : job.keepLast(),
+                job.command(),
+                job.external() == null ? null : job.external().grace(),
+                report.state() == null ? null : mask(report.state(), secrets),
+                report.schedules().stream().map(ScheduleViews::summary).toList(),
+                report.nextFire().orElse(null),
+                report.waiting(),
+                report.running(),
+                report.definition().createdAt(),
+                report.definition().updatedAt());
+    }
+
+    public static Standing standing(JobReport job, Instant now) {
+        List<ScheduleReport> schedules = job.schedules();
+        Instant next = job.nextFire().orElse(null);
+        return new Standing(
+                job.job().key(),
+                status(job, next),
+                next,
+                schedules.stream()
+                        .map(schedule -> schedule.cursor().lastFiredAt())
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
+                schedules.stream()
+                        .map(schedule -> schedule.definition().value().timezone())
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .map(ZoneId::getId)
+                        .orElse("UTC"),
+                schedules.stream()
+                        .mapToLong(schedule -> schedule.cursor().fireCount())
+                        .sum(),
+                next != null && next.plus(OVERDUE_AFTER).isBefore(now),
+                job.job().mode(),
+                schedules.stream()
+                        .map(ScheduleReport::fault)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    public static ManagedBy managedBy(Defined<?> definition) {
+        return definition.inFile() ? ManagedBy.DSL : ManagedBy.API;
+    }
+
+    static Map<String, String> mask(Map<String, String> values, Secrets secrets) {
+        if (secrets.isEmpty()) {
+            return values;
+        }
+        Map<String, String> masked = new LinkedHashMap<>(values);
+        masked.replaceAll((name, value) -> secrets.mask(value));
+        return masked;
+    }
+
+    private static Standing.Status status(JobReport job, @Nullable Instant next) {
+        if (job.pause() != null) {
+            return Standing.Status.PAUSED;
+        }
+        boolean awaitsCue = job.schedules().stream()
+                .anyMatch(schedule -> schedule.fault() == null
+                        && EventSchedule.of(schedule.definition().value()) != null);
+        if (next != null || awaitsCue) {
+            return Standing.Status.ACTIVE;
+        }
+        return job.schedules().stream().anyMatch(ScheduleViews::isOn)
+                ? Standing.Status.EXHAUSTED
+                : Standing.Status.DISABLED;
+    }
+}

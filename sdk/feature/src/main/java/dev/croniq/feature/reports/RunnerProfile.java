@@ -1,0 +1,46 @@
+package dev.croniq.feature.reports;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stored about a runner.
+ *
+ * @param clientId the client that owns the runner id
+ * @param title that client's; null if it has not polled since clients could name their runner ids
+ * @param deposedInstanceId the process that last lost the id to a newer one
+ * @param jobKeys the globs that it asks for; null means every job
+ * @param allowedJobKeys the globs to which its client is limited; none means every job
+ */
+@RecordBuilder
+public record RunnerProfile(
+        String id,
+        @Nullable String clientId,
+        @Nullable Title title,
+        @Nullable String instanceId,
+        @Nullable String deposedInstanceId,
+        List<String> capabilities,
+        List<String> tags,
+        int maxInflight,
+        @Nullable List<String> jobKeys,
+        List<String> allowedJobKeys,
+        @Nullable String bootId,
+        Instant lastSeenAt)
+        implements RunnerProfileBuilder.With {
+
+    public Title heldBy() {
+        if (title != null) {
+            return title;
+        }
+        return allowedJobKeys.isEmpty() ? Title.UNLIMITED : Title.KEPT;
+    }
+
+    /** The title that the runner has after this poll. */
+    public Title titleAfter(String pollingClientId, Title shown) {
+        boolean keeps =
+                shown == Title.FIRST_COME && pollingClientId.equals(clientId) && (title == null || title == Title.KEPT);
+        return keeps ? Title.KEPT : shown;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.croniq.feature.reports;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.store.Cursor;
+import dev.croniq.schedule.Timetable;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schedule as it stands. It is a copy, which any thread may read.
+ *
+ * @param fault why it cannot fire, such as a calendar that was deleted
+ */
+public record ScheduleReport(
+        Defined<ScheduleDefinition> definition,
+        Timetable timetable,
+        Cursor cursor,
+        @Nullable String fault) {
+    public Optional<Instant> nextFire(Instant notBefore) {
+        if (fault != null) {
+            return Optional.empty();
+        }
+        return timetable.next(notBefore.isAfter(cursor.position()) ? notBefore.minusMillis(1) : cursor.position());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.croniq.feature.reports;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** What the scheduler holds at one moment. Its answers are copies, which any thread may keep. */
+public interface SchedulerView {
+    Instant now();
+
+    /** @throws dev.croniq.plugin.OperationException if there is no such job */
+    JobReport job(String key);
+
+    /** By id. */
+    List<RunnerReport> runners();
+
+    Maintenance maintenance();
+
+    /** Why this execution has not started, if it waits for a runner. */
+    Optional<Obstacle> obstacle(UUID executionId);
+
+    /** All steps of chains that are linked to this job, before or after it, by key. */
+    List<ChainStep> stepsAround(String jobKey);
+}

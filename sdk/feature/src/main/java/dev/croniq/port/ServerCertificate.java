@@ -1,0 +1,163 @@
+package dev.croniq.port;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.plugin.SetupException;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.SignatureException;
+import java.security.cert.X509Certificate;
+import java.util.Optional;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.X509KeyManager;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The certificate that the port presents, which follows its files. It compares their content, so that a swapped symlink
+ * or a copy that keeps the time counts as a change too.
+ */
+public final class ServerCertificate {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerCertificate.class);
+    private static final long LOOK_EVERY_MILLIS = 1000;
+
+    /** Java would remember 20,000 handshakes for a day, and any stranger can make them. */
+    private static final int MAX_SESSIONS = 1000;
+
+    /** @param problem why a file could not be read */
+    private record Pair(Buffer chain, Buffer key, @Nullable String problem) {}
+
+    private final Vertx vertx;
+    private final HttpSettings.Tls files;
+    private volatile @Nullable SslContext current;
+    private @Nullable Pair seen;
+    private @Nullable Pair tried;
+    private Optional<String> problem = Optional.empty();
+
+    public ServerCertificate(Vertx vertx, HttpSettings.Tls files) {
+        this.vertx = vertx;
+        this.files = files;
+    }
+
+    /** Adds the settings that hold for any certificate of the port. */
+    public static SslContext context(SslContextBuilder keys) throws SSLException {
+        return keys.sslProvider(SslProvider.JDK)
+                .protocols("TLSv1.3", "TLSv1.2")
+                .sessionCacheSize(MAX_SESSIONS)
+                .build();
+    }
+
+    /** Loads it, and watches the files for as long as the calling verticle lives. */
+    public Future<?> load() {
+        return vertx.executeBlocking(() -> adopt(read()), false).onSuccess(loaded -> lookLater());
+    }
+
+    SslContext current() {
+        return requireNonNull(current);
+    }
+
+    /** Blocks. Answers why the files are not in use, if they are not. */
+    public synchronized Optional<String> renew() {
+        return renew(read());
+    }
+
+    private void lookLater() {
+        vertx.setTimer(
+                LOOK_EVERY_MILLIS,
+                id -> vertx.executeBlocking(this::look, false).onComplete(done -> lookLater()));
+    }
+
+    /** The files are written one after the other, so a change counts only once two looks agree. */
+    private synchronized Optional<String> look() {
+        Pair before = seen;
+        seen = read();
+        return seen.equals(before) ? renew(seen) : problem;
+    }
+
+    private Optional<String> renew(Pair pair) {
+        if (!pair.equals(tried)) {
+            try {
+                X509Certificate certificate = adopt(pair);
+                LOG.info(
+                        "Loaded the certificate {}, which is valid until {}",
+                        files.certificate(),
+                        certificate.getNotAfter().toInstant());
+                problem = Optional.empty();
+            } catch (SetupException e) {
+                problem = Optional.of("the old certificate stays in use, since " + e.getMessage());
+                LOG.warn("The old certificate stays in use, since {}", e.getMessage());
+            }
+        }
+        return problem;
+    }
+
+    private synchronized X509Certificate adopt(Pair pair) {
+        tried = pair;
+        if (pair.problem() != null) {
+            throw unusable(pair.problem());
+        }
+        try {
+            PemKeyCertOptions options =
+                    new PemKeyCertOptions().setCertValue(pair.chain()).setKeyValue(pair.key());
+            KeyManagerFactory factory = options.getKeyManagerFactory(vertx);
+            X509KeyManager keys = (X509KeyManager) factory.getKeyManagers()[0];
+            String alias = options.loadKeyStore(vertx).aliases().nextElement();
+            X509Certificate certificate = keys.getCertificateChain(alias)[0];
+            if (!match(keys.getPrivateKey(alias), certificate)) {
+                throw new SignatureException("the key belongs to another certificate");
+            }
+            current = context(SslContextBuilder.forServer(factory));
+            return certificate;
+        } catch (Exception e) {
+            throw unusable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private SetupException unusable(String why) {
+        return new SetupException("the certificate %s and the key %s cannot be used: %s"
+                .formatted(files.certificate(), files.key(), why));
+    }
+
+    /** Java would serve a pair that does not, and every handshake would fail. */
+    private static boolean match(PrivateKey key, X509Certificate certificate) throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(
+                switch (key.getAlgorithm()) {
+                    case "RSA" -> "SHA256withRSA";
+                    case "EC" -> "SHA256withECDSA";
+                    default -> key.getAlgorithm();
+                });
+        signature.initSign(key);
+        byte[] signed = signature.sign();
+        try {
+            signature.initVerify(certificate.getPublicKey());
+            return signature.verify(signed);
+        } catch (GeneralSecurityException ofAnotherKind) {
+            return false;
+        }
+    }
+
+    private Pair read() {
+        try {
+            return new Pair(content(files.certificate()), content(files.key()), null);
+        } catch (IOException e) {
+            return new Pair(Buffer.buffer(), Buffer.buffer(), "cannot read " + e.getMessage());
+        }
+    }
+
+    private static Buffer content(Path file) throws IOException {
+        return Buffer.buffer(Files.readAllBytes(file));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.croniq.schedule;
+
+import dev.croniq.plugin.model.ScheduleDefinition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a schedule without times waits for. */
+public sealed interface EventSchedule {
+    String description();
+
+    /** {@code on host_boot} */
+    record HostBoot() implements EventSchedule {
+        @Override
+        public String description() {
+            return "when a matching runner's host boots";
+        }
+    }
+
+    /** {@code after JOB… [on success|failure|always]} */
+    record After(List<String> jobs, Condition on) implements EventSchedule {
+        @Override
+        public String description() {
+            String ending = switch (on) {
+                case SUCCESS -> "succeeded";
+                case FAILURE -> "failed";
+                case ALWAYS -> "ended";
+            };
+            return "after %s %s %s"
+                    .formatted(String.join(" and ", jobs), jobs.size() == 1 ? "has" : "have each", ending);
+        }
+    }
+
+    enum Condition {
+        SUCCESS,
+        FAILURE,
+        ALWAYS
+    }
+
+    /** Null for a schedule that has times, is switched off, or cannot be read. */
+    static @Nullable EventSchedule of(ScheduleDefinition schedule) {
+        try {
+            return schedule.enabled() ? parse(Source.of(schedule.expression()).words()) : null;
+        } catch (ScheduleException unreadable) {
+            return null;
+        }
+    }
+
+    /** The jobs that the schedule follows, if it is a step of a chain. */
+    static List<String> jobsBefore(ScheduleDefinition schedule) {
+        return of(schedule) instanceof After after ? after.jobs() : List.of();
+    }
+
+    /** Null if the words start as no cue does. */
+    static @Nullable EventSchedule parse(List<String> words) {
+        List<String> rest = words.stream().skip(1).toList();
+        return switch (words.isEmpty() ? "" : words.get(0).toLowerCase(Locale.ROOT)) {
+            case "on" -> hostBoot(rest);
+            case "after" -> after(rest);
+            default -> null;
+        };
+    }
+
+    private static EventSchedule hostBoot(List<String> words) {
+        if (!String.join(" ", words).equalsIgnoreCase("host_boot")) {
+            throw ScheduleException.schedule(
+                    "'on' takes only host_boot; to follow a job, write after JOB { on failure }");
+        }
+        return new HostBoot();
+    }
+
+    private static EventSchedule after(List<String> words) {
+        int last = words.size() - 1;
+        boolean conditional = last > 0 && words.get(last - 1).equalsIgnoreCase("on");
+        List<String> jobs = (conditional ? words.subList(0, last - 1) : words)
+                .stream().distinct().toList();
+        if (jobs.isEmpty() || !jobs.stream().allMatch(key -> key.contains(":"))) {
+            throw ScheduleException.schedule(
+                    "'after' takes job keys; write, for example, after etl:extract { on success }");
+        }
+        Condition on = Arrays.stream(Condition.values())
+                .filter(condition -> condition.name().equalsIgnoreCase(conditional ? words.get(last) : "success"))
+                .findFirst()
+                .orElseThrow(() -> ScheduleException.schedule("'on' takes success, failure or always"));
+        return new After(jobs, on);
+    }
+}

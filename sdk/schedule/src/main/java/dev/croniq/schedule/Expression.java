@@ -1,0 +1,116 @@
+package dev.croniq.schedule;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** What the text of a schedule means, before its options are applied. */
+sealed interface Expression extends Times {
+    String description();
+
+    /** Every multiple of a length, counted from the Unix epoch, so that all nodes and all restarts agree. */
+    record Interval(long seconds) implements Expression {
+        @Override
+        public long next(long after) {
+            return (Math.floorDiv(after, seconds) + 1) * seconds;
+        }
+
+        @Override
+        public long count(long after, long until) {
+            return Math.max(0, Math.floorDiv(until, seconds) - Math.floorDiv(after, seconds));
+        }
+
+        @Override
+        public String description() {
+            String length = English.duration(seconds);
+            return "every " + (length.matches("1 \\w+") ? length.substring(2) : length)
+                    + (seconds % DAY == 0 ? " at 00:00 UTC" : "");
+        }
+    }
+
+    record Once(long at) implements Expression {
+        static final Once DISABLED = new Once(NONE);
+
+        @Override
+        public long next(long after) {
+            return at > after ? at : NONE;
+        }
+
+        @Override
+        public long count(long after, long until) {
+            return at > after && at <= until ? 1 : 0;
+        }
+
+        @Override
+        public String description() {
+            return at == NONE ? "never (disabled)" : "once, at " + English.instant(Instant.ofEpochSecond(at));
+        }
+    }
+
+    /** It has no times. */
+    record Cued(EventSchedule cue) implements Expression {
+        @Override
+        public long next(long after) {
+            return NONE;
+        }
+
+        @Override
+        public long count(long after, long until) {
+            return 0;
+        }
+
+        @Override
+        public String description() {
+            return cue.description();
+        }
+    }
+
+    /**
+     * Some times of day on some days.
+     *
+     * @param asClockReads whether fires are lost in a skipped hour and doubled in a repeated one
+     * @param zone from a {@code TZ=} prefix
+     */
+    record WallClock(
+            TimesOfDay times,
+            Days days,
+            boolean asClockReads,
+            @Nullable ZoneId zone) implements Expression {
+        @Override
+        public long next(long after) {
+            long today = Math.floorDiv(after + 1, DAY);
+            int second = times.firstFrom(Math.floorMod(after + 1, DAY));
+            long day = days.firstFrom(second < 0 ? today + 1 : today);
+            if (day == NONE) {
+                return NONE;
+            }
+            return day * DAY + (day == today ? second : times.firstFrom(0));
+        }
+
+        @Override
+        public long count(long after, long until) {
+            long count = 0;
+            for (long day = Math.floorDiv(after + 1, DAY); after < until && day * DAY <= until; day++) {
+                if (days.contains(day)) {
+                    count += times.countBefore(until + 1 - day * DAY) - times.countBefore(after + 1 - day * DAY);
+                }
+            }
+            return count;
+        }
+
+        /** The step in minutes if this is an interval in all zones, whose offsets are whole quarter hours; else 0. */
+        int stepInEveryZone() {
+            int step = Bits.step(times.minutes(), 60);
+            boolean steady = asClockReads && times.hours() == Bits.range(0, 23) && days.isEveryDay();
+            return steady && step > 0 && 15 % step == 0 ? step : 0;
+        }
+
+        @Override
+        public String description() {
+            if (days.isEveryDay()) {
+                return times.description() + (times.isFew() ? " every day" : "");
+            }
+            return times.description() + " " + days.description();
+        }
+    }
+}
