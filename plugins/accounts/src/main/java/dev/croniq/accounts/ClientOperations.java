@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Diff;
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
@@ -43,7 +44,7 @@ final class ClientOperations implements ApiClients {
         StoredClient client = StoredClient.of(UUID.randomUUID().toString(), request, accounts.now());
         Rights.requireAllOf(client.caller(), caller);
         return accounts.clients
-                .insert(client)
+                .add(client)
                 .compose(done -> record(caller, "create", client.id(), client.view()))
                 .map(client.view());
     }
@@ -53,16 +54,19 @@ final class ClientOperations implements ApiClients {
         Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
         String id = request.id();
         return get(id).compose(found -> accounts.clients
-                .update(id, StoredClient.missing(id), before -> {
-                    before.requireChangeableBy(caller);
-                    StoredClient after = edited(before, request);
-                    Rights.requireAllOf(after.caller(), caller);
-                    return after;
-                })
-                .compose(after -> credentials
-                        .changed(id)
-                        .compose(done -> record(caller, "update", id, Diff.between(found.view(), after.view())))
-                        .map(after.view())));
+                        .requireRoom(size(edited(found, request)) - size(found))
+                        .map(found))
+                .compose(found -> accounts.clients
+                        .update(id, StoredClient.missing(id), before -> {
+                            before.requireChangeableBy(caller);
+                            StoredClient after = edited(before, request);
+                            Rights.requireAllOf(after.caller(), caller);
+                            return after;
+                        })
+                        .compose(after -> credentials
+                                .changed(id)
+                                .compose(done -> record(caller, "update", id, Diff.between(found.view(), after.view())))
+                                .map(after.view())));
     }
 
     @Override
@@ -98,6 +102,12 @@ final class ClientOperations implements ApiClients {
         return StoredClient.of(client.id(), wanted, client.createdAt())
                 .withActive(active)
                 .withGeneration(active ? client.generation() : Secrets.generation());
+    }
+
+    /** Of the parts that an edit can make large. */
+    private static int size(StoredClient client) {
+        return Json.write(List.of(client.name(), client.jobKeys(), client.capabilities(), client.runners()))
+                .length();
     }
 
     private Future<StoredClient> get(String id) {

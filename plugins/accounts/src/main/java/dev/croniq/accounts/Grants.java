@@ -1,15 +1,23 @@
 package dev.croniq.accounts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import io.vertx.core.Future;
+import java.lang.ref.WeakReference;
 import java.time.Instant;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the store what a key or token allows right now. Fails with 401 if nothing. */
 final class Grants {
     private final Accounts accounts;
     private final AccessTokens accessTokens;
+
+    /** A client may be large and have thousands of credentials, which must not each hold a copy of it. */
+    private final Map<Caller, WeakReference<Caller>> callers = new WeakHashMap<>();
 
     record Grant(Caller caller, @Nullable Instant expiresAt) {
         boolean expiredAt(Instant now) {
@@ -35,7 +43,13 @@ final class Grants {
         } else {
             grant = ofAccessToken(secret);
         }
-        return grant.map(found -> valid(found, !found.expiredAt(accounts.now())));
+        return grant.map(
+                found -> valid(new Grant(shared(found.caller()), found.expiresAt()), !found.expiredAt(accounts.now())));
+    }
+
+    private synchronized Caller shared(Caller caller) {
+        return requireNonNullElse(
+                callers.computeIfAbsent(caller, WeakReference::new).get(), caller);
     }
 
     private Future<Grant> ofKey(String secret) {

@@ -41,7 +41,7 @@ final class KeyOperations implements ApiKeys {
                     String rawKey = StoredKey.generate();
                     StoredKey key = StoredKey.of(rawKey, client.id(), accounts.now());
                     return accounts.keys
-                            .insert(key)
+                            .add(key)
                             .compose(done -> auditor.record(caller, "api_key.create", "api_key", key.id(), key.view()))
                             .map(new NewKey(rawKey, key.id(), key.prefix(), client.id()));
                 });

@@ -106,7 +106,7 @@ final class OwnAccountOperations implements OwnAccount {
                                 "a user has %d personal tokens at most; revoke one first".formatted(MAX_TOKENS));
                     }
                     return accounts.personalTokens
-                            .insert(token)
+                            .add(token)
                             .compose(done -> record(caller, "create", token))
                             .map(token.view(secret));
                 }));

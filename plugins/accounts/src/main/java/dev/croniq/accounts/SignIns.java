@@ -1,15 +1,18 @@
 package dev.croniq.accounts;
 
 import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Tokens;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Login, refresh and logout. A refresh token is a UUID whose first half stays for the whole sign-in, and finds it,
@@ -20,6 +23,8 @@ public final class SignIns {
     public static final Duration LIFE = Duration.ofDays(7);
 
     private static final Pattern REFRESH_TOKEN = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private static final int DROPPED_AT_ONCE = 100;
 
     private final Accounts accounts;
     private final AccessTokens accessTokens;
@@ -92,7 +97,25 @@ public final class SignIns {
     Future<Tokens> begin(Account account) {
         requireActive(account);
         UUID refreshToken = new UUID(Secrets.randomLong(), Secrets.randomLong());
-        return accounts.signIns.insert(signIn(account, refreshToken)).compose(stored -> tokens(account, refreshToken));
+        StoredSignIn signIn = signIn(account, refreshToken);
+        return accounts.signIns
+                .hasRoom(Json.write(signIn).length())
+                .compose(room -> room ? Future.succeededFuture() : makeRoom())
+                .compose(room -> accounts.signIns.insert(signIn))
+                .compose(stored -> tokens(account, refreshToken));
+    }
+
+    /** A refusal would let one busy account lock all others out, so the one with the most loses its stalest. */
+    private Future<Void> makeRoom() {
+        return accounts.signIns.list().compose(all -> {
+            Map<Account.Reference, Long> counts =
+                    all.stream().collect(Collectors.groupingBy(StoredSignIn::owner, Collectors.counting()));
+            return accounts.signIns.deleteFrom(all.stream()
+                    .sorted(Comparator.comparing((StoredSignIn one) -> -counts.getOrDefault(one.owner(), 0L))
+                            .thenComparing(StoredSignIn::expiresAt))
+                    .limit(DROPPED_AT_ONCE)
+                    .iterator());
+        });
     }
 
     private Future<Void> end(StoredSignIn signIn) {

@@ -8,6 +8,7 @@ import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -18,6 +19,12 @@ import org.slf4j.LoggerFactory;
 /** The documents of one kind. Any failure of the store becomes a 503, so that it is never taken for a bad credential. */
 final class Table<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Table.class);
+
+    /** Of JSON, for the whole kind: it is read in one piece, and must fit a small heap beside a full backlog. */
+    static final int MOST_CHARACTERS = 2 << 20;
+
+    /** No less than the kind takes, as far as this process knows, so that it is seldom measured. */
+    private final AtomicLong characters = new AtomicLong(MOST_CHARACTERS);
 
     private final Documents documents;
     private final String kind;
@@ -56,6 +63,36 @@ final class Table<T> {
         return stored(Unreadable.insertOrReplace(documents, document(value), type));
     }
 
+    /** As {@link #insert}, for what callers ask for, which is limited. */
+    Future<Boolean> add(T value) {
+        return requireRoom(document(value).json().length()).compose(room -> insert(value));
+    }
+
+    Future<Void> requireRoom(int growth) {
+        return hasRoom(growth)
+                .compose(room -> room
+                        ? Future.succeededFuture()
+                        : Future.failedFuture(OperationException.conflict(
+                                "too_many",
+                                "the records of the kind %s have reached their limit of %d MiB; delete some%s"
+                                        .formatted(
+                                                kind,
+                                                MOST_CHARACTERS >> 20,
+                                                kind.equals("api-key") ? " clients, which deletes their keys" : ""))));
+    }
+
+    Future<Boolean> hasRoom(int growth) {
+        if (growth <= 0 || characters.addAndGet(growth) <= MOST_CHARACTERS) {
+            return Future.succeededFuture(true);
+        }
+        return stored(documents.list(kind)).map(all -> {
+            long wanted =
+                    growth + all.stream().mapToLong(one -> one.json().length()).sum();
+            characters.set(wanted);
+            return wanted <= MOST_CHARACTERS;
+        });
+    }
+
     /** Applies the change, which may throw a refusal, to the newest version; again if another writer came first. */
     Future<T> update(String id, Supplier<OperationException> missing, UnaryOperator<T> change) {
         return stored(documents.find(new Document.Key(kind, id))).compose(found -> {
@@ -76,7 +113,7 @@ final class Table<T> {
     }
 
     /** One at a time, so that the scheduler's commits get in between. */
-    private Future<Void> deleteFrom(Iterator<T> rest) {
+    Future<Void> deleteFrom(Iterator<T> rest) {
         return rest.hasNext() ? delete(rest.next()).compose(done -> deleteFrom(rest)) : Future.succeededFuture();
     }
 

@@ -71,7 +71,7 @@ final class UserOperations implements Users {
         Rights.requireAllOf(user.caller(), caller);
         return passwords
                 .hash(request.password(), generated)
-                .compose(password -> accounts.users.insert(user.withPassword(password)))
+                .compose(password -> accounts.users.add(user.withPassword(password)))
                 .compose(inserted -> inserted
                         ? auditor.record(caller, "user.create", "user", user.id(), user.view())
                         : Future.failedFuture(OperationException.conflict(

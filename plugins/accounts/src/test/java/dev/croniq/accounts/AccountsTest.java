@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.testing.Client;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +33,42 @@ class AccountsTest {
     @AfterEach
     void stop() {
         server.close();
+    }
+
+    @Test
+    void clientsAreBoundedByTheirSizeAndAFullTableCanBeMended() {
+        String globs = "'job_keys':"
+                + Json.write(
+                        IntStream.range(0, 200).mapToObj("%0256d"::formatted).toList());
+        String large = "{'name':'c','scopes':['jobs:read'],%s}".formatted(globs);
+        String small =
+                "/v1/api-clients/" + server.addClient("'scopes':['jobs:read']").get("client_id");
+        String last = "";
+        for (int i = 0; i < 40; i++) {
+            last = admin.post("/v1/api-clients", large).expect(201).get("client_id");
+        }
+
+        assertThat(admin.post("/v1/api-clients", large).expect(409).get("message"))
+                .contains("2 MiB");
+        admin.send("PUT", small, "{%s}".formatted(globs)).expect(409);
+        admin.send("PUT", small, "{'is_active':false}").expect(200);
+        admin.send("PUT", "/v1/api-clients/" + last, "{'job_keys':[]}").expect(200);
+        admin.post("/v1/api-clients", large).expect(201);
+    }
+
+    @Test
+    void keysAndTokensAreBoundedToo() {
+        String client =
+                admin.post("/v1/api-clients", "{'name':'c','scopes':['admin']}").get("client_id");
+        for (String kind : List.of("api-key", "personal-token")) {
+            server.store
+                    .documents()
+                    .insert(Document.of(kind, "x", "x".repeat(Table.MOST_CHARACTERS)))
+                    .await();
+        }
+
+        admin.post("/v1/api-keys", "{'client_id':'%s'}".formatted(client)).expect(409);
+        admin.post("/v1/users/me/tokens", "{'name':'t'}").expect(409);
     }
 
     @Test

@@ -4,7 +4,9 @@ import static dev.croniq.accounts.Server.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.testing.Client;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -22,6 +24,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SignInTest {
+    @Test
+    void whenSignInsAreFullTheAccountWithTheMostGivesWay(@TempDir Path other) {
+        try (Server first = new Server(other, Server.ADMIN)) {
+            var own = first.login("admin", Server.PASSWORD);
+            var busy = new Account.Reference(Caller.Type.APIKEY, "busy", "");
+            String padding = "x".repeat(Table.MOST_CHARACTERS / 101);
+            for (int i = 0; i < 101; i++) {
+                var signIn = new StoredSignIn("d" + i, busy, padding, Instant.parse("2999-01-01T00:00:00Z"));
+                first.store
+                        .documents()
+                        .insert(Document.of("sign-in", "d" + i, signIn))
+                        .await();
+            }
+            try (Server second = new Server(other, Server.ADMIN)) {
+                second.signIn("admin");
+
+                assertThat(second.store.documents().list("sign-in").await()).hasSize(3);
+                second.refresh(own).expect(200);
+            }
+        }
+    }
+
     private Server server;
     private Client anonymous;
 
