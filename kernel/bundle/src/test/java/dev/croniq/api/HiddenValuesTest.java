@@ -119,6 +119,24 @@ class HiddenValuesTest extends ServerFixture {
     }
 
     @Test
+    void metadataAndStateThatHoldAnotherJobsSecretAreKept() {
+        String value = SECRET + "-main";
+        admin.post("/v1/jobs/register", "{'job_key': 'b:c', 'schedule': 'disabled', 'state': {'db': '%s'}}", value);
+        admin.put("/v1/jobs/b:c", "{'metadata': {'db': '%s'}}", value).expect(200);
+        JsonNode read = operator.get("/v1/jobs/b:c");
+        assertHas(read, "{'metadata': {'db': '***-main'}, 'state': {'db': '***-main'}}");
+
+        operator.send("PUT", "/v1/jobs/b:c", read.toString()).expect(200);
+        operator.put("/v1/jobs/b:c", "{'metadata': {'db': '***-spare'}}").expect(400);
+
+        trigger("b:c");
+        JsonNode work = poll(admin, "r1", "").get(0);
+        assertThat(List.of(
+                        work.at("/metadata/db").asText(), work.at("/state/db").asText()))
+                .containsOnly(value);
+    }
+
+    @Test
     void anEditOfOnePartKeepsTheOthersAndIsAudited() {
         JsonNode read = command(operator, "a:shell");
         ((ObjectNode) read.get("env")).put("B", "sesame9");

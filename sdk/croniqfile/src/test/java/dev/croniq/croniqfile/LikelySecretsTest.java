@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.LikelySecrets;
+import dev.croniq.plugin.model.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -37,6 +38,7 @@ class LikelySecretsTest {
                 curl -u «abcdef123456»: -b '«session=abc»' https://me:«p?w»@a.example/x
                 sshpass -p «hunter2» scp a b:
                 redis-cli -a «hunter2» save
+                rabbitmqadmin -u me -p «hunter2» -P 15672 list queues
                 restic --password «hunter2» backup
                 tool --client-secret "«a b»" --verbose
                 java -Ddb.password=«x» -jar a.jar
@@ -68,8 +70,25 @@ class LikelySecretsTest {
         Command command = Command.shell("")
                 .withArgv(List.of("curl", "-u", "me:a b", "--token", "$1", "-H", "X-Token: c d", "url"));
 
-        assertThat(LikelySecrets.conceal(command).argv())
+        assertThat(LikelySecrets.conceal(command, Secrets.NONE).argv())
                 .containsExactly("curl", "-u", "me:***", "--token", "***", "-H", "X-Token: ***", "url");
+    }
+
+    @Test
+    void aKnownSecretDoesNotUncoverALikelyOne() {
+        Command command = Command.shell("mysql -phunter2").withArgv(List.of("mysql", "-phunter2"));
+
+        assertThat(LikelySecrets.conceal(command, Secrets.of(List.of("mysql"))))
+                .isEqualTo(Command.shell("*** -p***").withArgv(List.of("***", "-p***")));
+    }
+
+    @Test
+    void theTokensOfASecretUrlAreMaskedWithoutTheirHost() {
+        String url = "https://hooks1.example/services/WHSECRET1234/abcdefghijklmnop?format=json&t=QSECRET1";
+        Secrets given = Secrets.of(List.of(url)).usedBy(Command.shell("curl $W").withEnv(Map.of("W", url)));
+
+        assertThat(given.mask(url.substring("https://".length())))
+                .isEqualTo("hooks1.example/services/***/***?format=json&t=***");
     }
 
     @Test
@@ -109,7 +128,8 @@ class LikelySecretsTest {
             String text = String.join("", argv);
 
             assertThat(LikelySecrets.mask(text).contains("***")).as(text).isEqualTo(LikelySecrets.in(text));
-            assertThat(LikelySecrets.conceal(Command.shell(text).withArgv(argv)).argv())
+            assertThat(LikelySecrets.conceal(Command.shell(text).withArgv(argv), Secrets.NONE)
+                            .argv())
                     .hasSameSizeAs(argv);
         }
     }

@@ -146,8 +146,7 @@ public record JobOperations(
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
     private Job edited(Caller caller, Job old, Save request) {
         MaskedCommands masks = new MaskedCommands(configuration.secrets());
-        Job job = JobEdits.apply(caller, masks.shownTo(caller, old), request);
-        return job.withCommand(masks.restore(job.command(), old.command()));
+        return masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), request), old);
     }
 
     private static List<TagCount> count(Stream<List<String>> tags) {

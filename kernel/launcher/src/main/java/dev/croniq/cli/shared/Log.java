@@ -116,7 +116,7 @@ public final class Log extends Handler {
             return;
         }
         Secrets secrets = fileSecrets.get();
-        String line = format.render(entry, text -> Secrets.maskUrls(secrets.mask(maskVariables(text))));
+        String line = format.render(entry, text -> Secrets.maskUrls(secrets.mask(text, secretVariables())));
         output.writeBytes((line + "\n").getBytes(StandardCharsets.UTF_8));
         flush();
     }
@@ -139,13 +139,11 @@ public final class Log extends Handler {
         held.clear();
     }
 
-    private String maskVariables(String text) {
+    private Secrets secretVariables() {
         return Secrets.of(environment.variables().entrySet().stream()
-                        .filter(variable ->
-                                SECRET_VARIABLE.matcher(variable.getKey()).matches())
-                        .map(Map.Entry::getValue)
-                        .toList())
-                .mask(text);
+                .filter(variable -> SECRET_VARIABLE.matcher(variable.getKey()).matches())
+                .map(Map.Entry::getValue)
+                .toList());
     }
 
     private void apply(Settings file, String defaultLevel) {

@@ -25,12 +25,13 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,14 @@ public final class WebhookNotifier implements Notifier {
                 caller(context).call(context.vertx(), url, request, body, WebCaller.Wait.STATUS);
         // With many services, the URL is the credential.
         String address = channel.target().text().strip();
-        UrlMask mask = new UrlMask(address, Mask.NONE.and(List.of(address)));
+        UrlMask mask = new UrlMask(
+                address,
+                Mask.NONE.and(
+                        // In one pass: a token that holds a part of the URL would not be found once that part is
+                        // masked.
+                        Stream.of(address, hook.token(), hook.signingKey(), hook.routingKey())
+                                .filter(Objects::nonNull)
+                                .toList()));
         return Future.fromCompletionStage(call, context.vertx().getOrCreateContext())
                 .timeout(hook.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .recover(failure -> Future.failedFuture(DeliveryException.temporary(

@@ -171,6 +171,13 @@ class WebhookTest {
     }
 
     @Test
+    void aTokenThatHoldsAPartOfTheUrlIsMaskedWhole() {
+        answer = response -> response.setStatusCode(404).end(headers.get("Authorization"));
+
+        assertThatThrownBy(() -> send(ALERT, "token sk_hooks_9f8e7d6c")).hasMessageEndingWith("404 Bearer ***");
+    }
+
+    @Test
     void aSilentReceiverTimesOut() {
         answer = response -> {};
 

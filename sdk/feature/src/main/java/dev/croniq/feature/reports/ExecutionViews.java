@@ -35,7 +35,7 @@ public final class ExecutionViews {
                 outcome == null ? null : outcome.error(),
                 outcome == null ? null : outcome.deadReason(),
                 execution.idempotencyKey(),
-                JobViews.mask(execution.metadata(), secrets),
+                secrets.maskValues(execution.metadata()),
                 execution.createdAt());
     }
 

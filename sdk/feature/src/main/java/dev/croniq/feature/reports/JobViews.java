@@ -13,9 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +35,7 @@ public final class JobViews {
                 pause == null,
                 pause,
                 managedBy(report.definition()),
-                mask(job.metadata(), secrets),
+                job.metadata(),
                 job.tags(),
                 job.timeout(),
                 retry.maxAttempts(),
@@ -61,7 +59,7 @@ public final class JobViews {
                 job.keepLast() == 0 ? null : job.keepLast(),
                 job.command(),
                 job.external() == null ? null : job.external().grace(),
-                report.state() == null ? null : mask(report.state(), secrets),
+                report.state() == null ? null : secrets.maskValues(report.state()),
                 report.schedules().stream().map(ScheduleViews::summary).toList(),
                 report.nextFire().orElse(null),
                 report.waiting(),
@@ -102,15 +100,6 @@ public final class JobViews {
 
     public static ManagedBy managedBy(Defined<?> definition) {
         return definition.inFile() ? ManagedBy.DSL : ManagedBy.API;
-    }
-
-    static Map<String, String> mask(Map<String, String> values, Secrets secrets) {
-        if (secrets.isEmpty()) {
-            return values;
-        }
-        Map<String, String> masked = new LinkedHashMap<>(values);
-        masked.replaceAll((name, value) -> secrets.mask(value));
-        return masked;
     }
 
     private static Standing.Status status(JobReport job, @Nullable Instant next) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Command;
+import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.LikelySecrets;
 import dev.croniq.plugin.model.Secrets;
@@ -16,13 +17,14 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a caller sees of a command, and the way back, so that a job that was read and sent again keeps its secrets. */
+/** What a caller sees of a job's command and metadata, and the way back, so that a job that was read and sent again keeps its secrets. */
 public record MaskedCommands(Secrets secrets) {
     private static final Command BLANK = Command.shell("");
 
     /** Only an admin may set a command, and so only an admin sees all of it. */
     public Job shownTo(Caller caller, Job job) {
-        return caller.has(Scope.ADMIN) ? secrets.mask(job) : concealed(job);
+        return (caller.has(Scope.ADMIN) ? secrets.mask(job) : concealed(job))
+                .withMetadata(secrets.maskValues(job.metadata()));
     }
 
     public Job concealed(Job job) {
@@ -30,12 +32,31 @@ public record MaskedCommands(Secrets secrets) {
     }
 
     private Command concealed(Command command) {
-        return LikelySecrets.conceal(secrets.mask(command));
+        return LikelySecrets.conceal(command, secrets);
     }
 
     /** Puts the stored values in the place of their masks, and refuses a mask that stands for none. */
-    @Nullable
-    public Command restore(@Nullable Command sent, @Nullable Command stored) {
+    public Job restore(Job sent, Job stored) {
+        Map<String, String> metadata = new LinkedHashMap<>(sent.metadata());
+        metadata.replaceAll(
+                (name, value) -> restore(name, value, stored.metadata().get(name)));
+        return sent.withMetadata(Execution.compact(metadata)).withCommand(restore(sent.command(), stored.command()));
+    }
+
+    private String restore(String name, String sent, @Nullable String stored) {
+        if (stored == null || secrets.mask(stored).equals(stored)) {
+            return sent;
+        }
+        if (sent.equals(secrets.mask(stored))) {
+            return stored;
+        }
+        if (masks(List.of(sent)) > masks(List.of(stored))) {
+            throw strayMask("metadata." + name);
+        }
+        return sent;
+    }
+
+    private @Nullable Command restore(@Nullable Command sent, @Nullable Command stored) {
         if (sent == null) {
             return null;
         }
@@ -91,12 +112,16 @@ public record MaskedCommands(Secrets secrets) {
         if (words.contains(Secrets.MASK)
                 || LikelySecrets.all(line).contains(Secrets.MASK)
                 || (wasMasked && masks(words) > masks(texts.apply(Objects.requireNonNull(stored))))) {
-            throw OperationException.invalidValue(
-                    "command." + field,
-                    "holds %s where a hidden value was; give the value, or leave this part as you read it"
-                            .formatted(Secrets.MASK));
+            throw strayMask("command." + field);
         }
         return given;
+    }
+
+    private static OperationException strayMask(String field) {
+        return OperationException.invalidValue(
+                field,
+                "holds %s where a hidden value was; give the value, or leave this part as you read it"
+                        .formatted(Secrets.MASK));
     }
 
     /** Whether the view masks a piece of the texts. One that masks them whole leaves nothing to edit. */

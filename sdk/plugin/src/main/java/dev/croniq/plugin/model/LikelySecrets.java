@@ -71,6 +71,7 @@ public final class LikelySecrets {
                     "(?:-[a-zA-Z]{0,10}[uU]|--(?:proxy-)?user)[ =]*+[\"']?+[^\\s:]{0,200}+:|-b ++(?=\\S{1,200}=)"),
             new Program("mysql\\w*+|mariadb|7za?", "-p(?!\\s)"),
             new Program("sshpass|mongo\\w*+|(?:docker|podman) login", "-p *+"),
+            new Program("rabbitmqadmin|mqttx?|cqlsh|influx|cypher-shell|(?:az|oc|helm registry) login", "-p ++"),
             new Program("redis-cli", "-a ++"),
             new Program("ldap\\w++", "-w ++"),
             new Program("sqlcmd|ipmitool|mosquitto_[ps]ub|zip|unzip", "-P ++"),
@@ -98,15 +99,22 @@ public final class LikelySecrets {
     }
 
     public static String mask(String text) {
-        return Secrets.masked(text, hiddenIn(text));
+        return mask(text, Secrets.NONE);
+    }
+
+    /** In one pass, since a known secret may be the very word that gives a likely one away. */
+    private static String mask(String text, Secrets known) {
+        return Secrets.masked(text, hiddenIn(text, known));
     }
 
     /** The command as those see it who may not set it: without the values that people put secrets in. */
-    public static Command conceal(Command command) {
+    public static Command conceal(Command command, Secrets known) {
         CommandBuilder shown = CommandBuilder.builder(command);
-        Optional.ofNullable(command.command()).map(LikelySecrets::mask).ifPresent(shown::command);
-        Optional.ofNullable(command.url()).map(LikelySecrets::mask).ifPresent(shown::url);
-        Optional.ofNullable(command.argv()).map(LikelySecrets::maskArguments).ifPresent(shown::argv);
+        Optional.ofNullable(command.command()).map(text -> mask(text, known)).ifPresent(shown::command);
+        Optional.ofNullable(command.url()).map(text -> mask(text, known)).ifPresent(shown::url);
+        Optional.ofNullable(command.argv())
+                .map(argv -> maskArguments(argv, known))
+                .ifPresent(shown::argv);
         Optional.ofNullable(command.env()).map(LikelySecrets::namesOnly).ifPresent(shown::env);
         Optional.ofNullable(command.headers()).map(LikelySecrets::namesOnly).ifPresent(shown::headers);
         return shown.stdin(command.stdin() == null ? null : Secrets.MASK)
@@ -253,23 +261,24 @@ public final class LikelySecrets {
                 : RANDOM.matcher(value).matches();
     }
 
-    private static BitSet hiddenIn(String text) {
+    private static BitSet hiddenIn(String text, Secrets known) {
         BitSet hidden = new BitSet();
+        known.mark(text, hidden);
         find(text).forEach(found -> hidden.set(found.start, found.end));
         return hidden;
     }
 
     /** An option and its value are two arguments, so they are judged as one line. */
-    private static List<String> maskArguments(List<String> argv) {
+    private static List<String> maskArguments(List<String> argv, Secrets known) {
         String line = line(argv);
-        BitSet hidden = hiddenIn(line);
+        BitSet hidden = hiddenIn(line, Secrets.NONE);
         List<String> masked = new ArrayList<>();
         int at = 0;
         for (String argument : argv) {
             int quotes = quoted(argument).length() - argument.length();
             int start = at + quotes / 2;
             BitSet own = hidden.get(start, start + argument.length());
-            own.or(hiddenIn(argument));
+            own.or(hiddenIn(argument, known));
             masked.add(Secrets.masked(argument, own));
             at += argument.length() + quotes + 1;
         }

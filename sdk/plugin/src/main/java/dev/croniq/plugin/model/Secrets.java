@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,6 +27,10 @@ public final class Secrets {
     /** The user's password ends at the last "@" before the query, because people do not always escape one. */
     private static final Pattern URL_PASSWORD =
             Pattern.compile("://[^:/@\\s]*+:([^?\\s]{1,1024})@|(?i:password=)([^&\\s\"]++)");
+
+    /** A piece of a web address, past its host, that is no ordinary word: it is long, or holds a digit. */
+    private static final Pattern TOKEN_IN_URL =
+            Pattern.compile("(?<=[/=])(?<!//)(?:[^/?&=#]{16,}+|(?=[^/?&=#\\d]*+\\d)[^/?&=#]{8,}+)(?!=)");
 
     private final Set<String> values;
     private final List<String> searched;
@@ -72,15 +77,25 @@ public final class Secrets {
         return values.isEmpty();
     }
 
-    /** Those that the command holds, and the {@link LikelySecrets} that are written out in it. */
+    /**
+     * Those that the command holds, and the {@link LikelySecrets} that are written out in it. The tokens in a secret URL
+     * count too, since an error page repeats a path without its host.
+     */
     public Secrets usedBy(Command command) {
         List<String> texts = command.texts();
         return of(values.stream()
                         .filter(value -> texts.stream()
                                 .anyMatch(text ->
                                         value.length() < SHORTEST_IN_TEXT ? text.equals(value) : text.contains(value)))
+                        .flatMap(value -> Stream.concat(Stream.of(value), tokensIn(value)))
                         .toList())
                 .and(LikelySecrets.of(command));
+    }
+
+    private static Stream<String> tokensIn(String value) {
+        return value.matches("(?i)https?://\\S++")
+                ? TOKEN_IN_URL.matcher(value).results().map(MatchResult::group)
+                : Stream.empty();
     }
 
     /** All that {@link #mask(String)} looks for, sorted: the values, and their parts. */
@@ -100,9 +115,7 @@ public final class Secrets {
         if (isEmpty() && others.isEmpty()) {
             return text;
         }
-        if (values.contains(text) || others.values.contains(text)) {
-            return MASK;
-        }
+
         // Secrets may overlap: replacing one at a time would leave a part of the other.
         BitSet hidden = new BitSet();
         mark(text, hidden);
@@ -123,7 +136,10 @@ public final class Secrets {
         return masked.append(text, shownFrom, text.length()).toString();
     }
 
-    private void mark(String text, BitSet hidden) {
+    void mark(String text, BitSet hidden) {
+        if (values.contains(text)) {
+            hidden.set(0, text.length());
+        }
         for (String secret : searched) {
             for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
                 hidden.set(at, at + secret.length());
@@ -151,7 +167,10 @@ public final class Secrets {
         return masked.build();
     }
 
-    private Map<String, String> maskValues(Map<String, String> entries) {
+    public Map<String, String> maskValues(Map<String, String> entries) {
+        if (isEmpty()) {
+            return entries;
+        }
         Map<String, String> masked = new LinkedHashMap<>(entries);
         masked.replaceAll((name, value) -> mask(value));
         return masked;
