@@ -1,11 +1,17 @@
 package dev.croniq;
 
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.Moment;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -13,6 +19,9 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,6 +61,21 @@ public final class OpenStore implements AutoCloseable {
 
     public Path dataDirectory() {
         return installation.dataFolder();
+    }
+
+    /** The records that were set aside, and the documents that a scheduler would set aside at its start. Blocks. */
+    public List<Unreadable> unreadable() {
+        List<Document> documents = Engine.DOCUMENT_KINDS.stream()
+                .flatMap(kind -> store.documents().list(kind).await().stream())
+                .toList();
+        Engine trial = new Engine(
+                installation.engineSetup(CustomSchedules.NONE),
+                new Snapshot(documents, List.of(), List.of(), List.of()),
+                new Moment(Instant.now(), 0),
+                new SplittableRandom());
+        return Stream.concat(Unreadable.all(store.documents()).await().stream(), trial.unreadable().values().stream())
+                .distinct()
+                .toList();
     }
 
     /** For whoever can open the store, and so needs no credential. */

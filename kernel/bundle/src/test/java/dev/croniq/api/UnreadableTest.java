@@ -3,12 +3,16 @@ package dev.croniq.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.Croniq;
+import dev.croniq.OpenStore;
 import dev.croniq.engine.Engine;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.testing.ServerFixture;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -55,6 +59,75 @@ class UnreadableTest extends ServerFixture {
         assertThat(finding()).startsWith("documents job-status file:report: ");
         assertThat(query("SELECT body FROM documents WHERE kind = 'unreadable-copy'"))
                 .containsExactly("{\"state\": torn");
+    }
+
+    @Test
+    void aJobWhoseStatusIsLostHandsOutNothingUntilItIsResumed() throws Exception {
+        job("a:b");
+        trigger("a:b");
+        restartAfter("UPDATE documents SET body = 'X' || body WHERE kind = 'job-status'");
+        restart();
+
+        assertThat(poll(admin, "r1", "")).isEmpty();
+        admin.post("/v1/jobs/a:b/activate", "").expect(200);
+        assertThat(poll(admin, "r1", "")).hasSize(1);
+    }
+
+    @Test
+    void aJobThatIsMadeAgainHasOnlyItsNewSchedules() throws Exception {
+        String register = "{'job_key': 'a:b', 'schedule': '* * * * *'}";
+        admin.post("/v1/jobs/register", register);
+        restartAfter("UPDATE documents SET body = 'X' || body WHERE kind = 'job'");
+        assertThat(finding()).contains("the schedule '* * * * *' belongs to the job 'a:b'");
+
+        admin.post("/v1/jobs/register", register);
+        restart();
+        pass(Duration.ofMinutes(1));
+
+        assertThat(admin.get("/v1/executions?job_key=a:b")).hasSize(1);
+        assertThat(query("SELECT body FROM documents WHERE kind = 'unreadable-copy'"))
+                .hasSize(2);
+    }
+
+    @Test
+    void aDamagedMaintenanceSettingHoldsAllWork() throws Exception {
+        job("a:b");
+        trigger("a:b");
+        admin.put("/v1/maintenance", "{'manual_active': true}").expect(200);
+        restartAfter("UPDATE documents SET body = 'X' || body WHERE kind = 'maintenance'");
+        restart();
+
+        assertHas(admin.get("/v1/maintenance"), "{'active': true, 'held': true}");
+        assertThat(admin.get(DIAGNOSTICS).toString()).contains("maintenance setting could not be read");
+        assertThat(poll(admin, "r1", "")).isEmpty();
+        admin.put("/v1/maintenance", "{'manual_active': false}").expect(200);
+        assertThat(poll(admin, "r1", "")).hasSize(1);
+    }
+
+    @Test
+    void aDamagedSigningSecretIsReplaced() throws Exception {
+        String tokens = "/v1/api-clients/%s/tokens"
+                .formatted(admin.column("/v1/api-clients", "client_id").get(0));
+        admin.post(tokens, "").expect(200);
+        restartAfter("UPDATE documents SET body = 'X' || body WHERE document_id = 'jwt-secret'");
+
+        String token = admin.post(tokens, "").expect(200).get("access_token");
+
+        nobody.client().bearer(token).get("/v1/jobs").expect(200);
+        assertThat(finding()).startsWith("documents access-setting jwt-secret");
+    }
+
+    @Test
+    void damageIsFoundBeforeAServerHasMetIt() throws Exception {
+        job("a:b");
+        stop();
+        query("UPDATE documents SET body = 'X' || body WHERE kind = 'job'");
+
+        try (OpenStore open =
+                Croniq.builder().dataDirectory(folder.resolve("data")).readStore()) {
+            assertThat(open.unreadable()).extracting(Unreadable::place).containsExactly("documents job a:b");
+        }
+        start();
     }
 
     @ParameterizedTest

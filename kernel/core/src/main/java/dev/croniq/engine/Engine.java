@@ -43,7 +43,6 @@ import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Secrets;
-import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Hold;
 import dev.croniq.plugin.store.Snapshot;
@@ -80,7 +79,7 @@ public final class Engine implements SchedulerView {
     private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
 
     /** @param running attempts that runners hold */
-    public record Load(int queued, int running) {}
+    public record Load(int queued, int running, boolean memoryFull) {}
 
     private final Time time;
     private final Journal journal = new Journal();
@@ -119,7 +118,7 @@ public final class Engine implements SchedulerView {
         givenSecrets = new GivenSecrets(journal, executions);
         dispatcher = new Dispatcher(time, journal, backlog, executions, givenSecrets);
         roster = new Roster(time, journal, settings, executions, memory, dispatcher::wake);
-        Admission admission = new Admission(time, journal, executions, roster);
+        Admission admission = new Admission(time, journal, executions, roster, memory);
         firing = new Firing(time, journal, admission);
         obstacles = new Obstacles(time, firing, backlog, roster);
         SchedulePlans calendars = new SchedulePlans(time, journal, setup.customSchedules(), stored);
@@ -153,6 +152,11 @@ public final class Engine implements SchedulerView {
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, alerts.outbox());
 
         stored.each(Kind.MAINTENANCE, Maintenance.class, (id, maintenance) -> restore(maintenance));
+        if (stored.unreadableIds(Kind.MAINTENANCE).contains(Hold.KEY.id())) {
+            // It may have been the hold of a restore.
+            restore(Hold.mark(null, time.wall(), "the stored maintenance setting could not be read")
+                    .as(Maintenance.class));
+        }
         stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
         restoreJobs(snapshot, stored);
         applyFile(setup.file(), setup.secrets());
@@ -299,7 +303,7 @@ public final class Engine implements SchedulerView {
     }
 
     public Load load() {
-        return new Load(backlog.size(), executions.leased().size());
+        return new Load(backlog.size(), executions.leased().size(), memory.isFull());
     }
 
     @Override
@@ -341,14 +345,8 @@ public final class Engine implements SchedulerView {
             jobs.restore(key, status);
             heartbeats.restore(key, status);
         });
-        // It may have been paused, or have had a state that it must not run without.
-        for (String key : stored.unreadableIds(Kind.JOB_STATUS)) {
-            JobStatus paused = JobStatus.since(time.wall())
-                    .withPause(new Jobs.Pause("the server, which could not read its stored status", time.wall(), null));
-            jobs.restore(key, paused);
-        }
-        Set<String> setAside = catalog.scheduleIdsOf(stored.unreadableIds(Kind.JOB));
-        setAside.addAll(stored.unreadableIds(Kind.SCHEDULE));
+        stored.unreadableIds(Kind.JOB_STATUS).forEach(key -> jobs.restore(key, JobStatus.lost(time.wall())));
+        Set<String> setAside = stored.unreadableIds(Kind.SCHEDULE);
         snapshot.cursors().stream()
                 .filter(cursor -> !setAside.contains(cursor.scheduleId()))
                 .forEach(jobs::restore);

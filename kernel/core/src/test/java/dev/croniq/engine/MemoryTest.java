@@ -11,6 +11,8 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Skip;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -85,7 +87,7 @@ class MemoryTest {
     }
 
     @Test
-    void aFullBacklogKeepsOutNeitherRunnersNorJobsUntilTheseFillTheirOwnRoom() {
+    void aFullBacklogKeepsOutNoJobsUntilTheseFillTheirOwnRoom() {
         fill(i -> request(Map.of("k", "v".repeat(60_000)), METADATA, null));
         List<Execution> taken = world.take("new");
         Map<String, String> large = Map.of("k", "v".repeat(60_000));
@@ -95,13 +97,55 @@ class MemoryTest {
                                 engine.catalog().saveJob(Job.named("a:n" + i).withMetadata(large)))))
                 .hasMessageContaining("jobs, runners");
         assertThat(world.documents(Kind.JOB)).hasSizeBetween(60, 80);
-        assertThatThrownBy(() -> world.take("newer")).hasMessageContaining("jobs, runners");
+
         Execution first = taken.get(0);
         world.ack(first, new Ack(first.id(), Ack.Result.SUCCESS, null, 5L, large));
         assertThat(world.stored(first.id()).outcome().error()).contains("no room for its new state");
 
         world.tell(engine -> engine.catalog().removeJob("a:n0"));
-        assertThat(world.take("newer")).isEmpty();
+        save(Job.named("a:small"));
+    }
+
+    @Test
+    void firesAreSkippedOnceMemoryIsFullButNotThoseOfAShortQueue() {
+        world.reload("""
+                job a:b { disabled; max_queue_depth 1000000 }
+                job a:deep { every 1 second; max_queue_depth 1000000 }
+                job a:usual { every 1 hour }
+                """);
+        world.restartAfter("6h");
+        world.restartAfter("2h");
+        world.pass("1s");
+
+        assertThat(world.fires()).hasSizeBetween(20_000, 23_000);
+        assertThat(world.disk.skips.values())
+                .isNotEmpty()
+                .allMatch(skip -> skip.jobKey().equals("a:deep") && Skip.NO_MEMORY.equals(skip.detail()));
+        long skipped = world.disk.skips.values().stream().mapToLong(Skip::count).sum();
+        assertThat(world.fires().size() + skipped).isEqualTo(8 * 3600 + 1 + 8);
+        assertThat(world.ask(Engine::load).memoryFull()).isTrue();
+    }
+
+    @Test
+    void fullMemoryLetsInRunnersAndEditsThatHardlyGrow() {
+        Job small = Job.named("a:small");
+        save(small);
+        Job large = small.withMetadata(Map.of("k", "v".repeat(60_000)));
+        assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(i -> save(large.withKey("a:n" + i))))
+                .hasMessageContaining("delete some");
+
+        save(small.withQueueTtl(Duration.ofSeconds(1)).withMaxQueueDepth(1));
+        assertThatThrownBy(() -> IntStream.range(0, 10).forEach(i -> save(small.withDescription("d".repeat(100 * i)))))
+                .hasMessageContaining("delete some");
+        assertThat(world.take("new")).isEmpty();
+        String[] many = IntStream.range(0, 256).mapToObj("%0256d"::formatted).toArray(String[]::new);
+        assertThatThrownBy(() -> IntStream.range(0, 100).forEach(i -> world.take("r" + i, many)))
+                .hasMessageContaining("delete runners");
+        save(small.withKey("a:n0"));
+    }
+
+    private void save(Job job) {
+        world.tell(engine -> engine.catalog().saveJob(job));
     }
 
     @Test

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.Croniq;
+import dev.croniq.OpenStore;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Triggers;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.testing.Certificates;
 import dev.croniq.testing.Client;
@@ -44,6 +48,21 @@ class PeerTlsTest extends ClusterFixture {
     @AfterEach
     void stopRelay() {
         vertx.close().await();
+    }
+
+    @Test
+    void damagedSecretsOfThePeersAreReplaced() {
+        try (OpenStore open = node().openStore()) {
+            Documents documents = open.store().documents();
+            documents
+                    .insert(new Document(new Document.Key("cluster", "secrets"), "X{"))
+                    .await();
+
+            PeerSecrets made = PeerSecrets.of(documents).await();
+
+            assertThat(PeerSecrets.of(documents).await()).isEqualTo(made);
+            assertThat(open.unreadable()).extracting(Unreadable::place).containsExactly("documents cluster secrets");
+        }
     }
 
     @Test

@@ -90,7 +90,9 @@ record Findings(JobReport job, Instant now) {
                 Finding.of(
                         Reason.QUEUE_FULL,
                         "%s: its queue was full%s.".formatted(fire, why),
-                        "Start a runner for the job, or raise its max_queue_depth.");
+                        why.contains(Skip.NO_MEMORY)
+                                ? "Start runners for the jobs with long queues, or raise the server's -Xmx."
+                                : "Start a runner for the job, or raise its max_queue_depth.");
             case COALESCED ->
                 Finding.of(
                         Reason.COALESCED,

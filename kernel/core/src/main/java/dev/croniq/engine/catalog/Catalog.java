@@ -28,7 +28,6 @@ import dev.croniq.schedule.Timetable;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,10 +69,16 @@ public final class Catalog {
         this.admission = admission;
         this.cues = cues;
         stored.eachDefined(Kind.JOB, Job.class, storedJobs::put);
-        stored.eachDefined(
-                Kind.SCHEDULE,
-                ScheduleDefinition.class,
-                (id, schedule) -> schedulesOf(schedule.value().jobKey()).put(id, schedule));
+        Set<String> lost = stored.unreadableIds(Kind.JOB);
+        stored.eachDefined(Kind.SCHEDULE, ScheduleDefinition.class, (id, schedule) -> {
+            String key = schedule.value().jobKey();
+            schedulesOf(key).put(id, schedule);
+            if (lost.contains(key)) {
+                // So it is reported and copied, since a job that is made anew drops it.
+                throw new IllegalStateException("the schedule '%s' belongs to the job '%s', which cannot be read"
+                        .formatted(schedule.value().expression(), key));
+            }
+        });
     }
 
     /** In no order. Any thread may take them from the stream, and sees each job as it stands at that moment. */
@@ -108,8 +113,11 @@ public final class Catalog {
         }
         Defined<Job> saved = Defined.after(storedJobs.get(job.key()), job, false, time.wall());
         if (!saved.equals(storedJobs.get(job.key()))) {
-            memory.requireRoomForDefinitions();
-            storedJobs.put(job.key(), saved);
+            memory.requireRoomFor(Kind.JOB, job.key(), saved);
+            if (storedJobs.put(job.key(), saved) == null) {
+                // Those of a namesake that could not be read would fire beside the new ones.
+                removeSchedulesOf(job.key());
+            }
             journal.save(Kind.JOB, job.key(), saved);
         }
         return report(installStored(saved));
@@ -120,8 +128,7 @@ public final class Catalog {
         JobEntry entry = editable(key);
         storedJobs.remove(key);
         journal.remove(Kind.JOB, key);
-        schedulesOf(key).keySet().forEach(id -> journal.remove(Kind.SCHEDULE, id));
-        storedSchedules.remove(key);
+        removeSchedulesOf(key);
         jobs.uninstall(entry, true);
         journal.tellDefinitionsChanged();
     }
@@ -180,7 +187,7 @@ public final class Catalog {
         Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
         Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
         if (!saved.equals(siblings.get(schedule.id()))) {
-            memory.requireRoomForDefinitions();
+            memory.requireRoomFor(Kind.SCHEDULE, schedule.id(), saved);
             siblings.put(schedule.id(), saved);
             journal.save(Kind.SCHEDULE, schedule.id(), saved);
         }
@@ -205,7 +212,7 @@ public final class Catalog {
 
     /** Creates or replaces a calendar of the API. Schedules that use it follow at once. */
     public Defined<CalendarDefinition> saveCalendar(CalendarDefinition calendar) {
-        memory.requireRoomForDefinitions();
+        memory.requireRoomFor(Kind.CALENDAR, calendar.id(), new Defined<>(calendar, false, time.wall(), time.wall()));
         Defined<CalendarDefinition> saved = calendars.save(calendar);
         replanCalendarUsers();
         return saved;
@@ -237,12 +244,6 @@ public final class Catalog {
         journal.tellDefinitionsChanged();
     }
 
-    public Set<String> scheduleIdsOf(Set<String> jobKeys) {
-        return jobKeys.stream()
-                .flatMap(key -> schedulesOf(key).keySet().stream())
-                .collect(Collectors.toCollection(HashSet::new));
-    }
-
     public JobEntry entry(String key) {
         return jobs.require(key);
     }
@@ -264,6 +265,11 @@ public final class Catalog {
 
     private Map<String, Defined<ScheduleDefinition>> schedulesOf(String jobKey) {
         return storedSchedules.computeIfAbsent(jobKey, key -> new TreeMap<>());
+    }
+
+    private void removeSchedulesOf(String jobKey) {
+        schedulesOf(jobKey).keySet().forEach(id -> journal.remove(Kind.SCHEDULE, id));
+        storedSchedules.remove(jobKey);
     }
 
     private void replanCalendarUsers() {

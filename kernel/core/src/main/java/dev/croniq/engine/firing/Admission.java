@@ -8,6 +8,7 @@ import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobPart;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Lane;
+import dev.croniq.engine.state.Memory;
 import dev.croniq.engine.state.Time;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution.Origin;
@@ -25,8 +26,10 @@ public final class Admission {
     private final Journal journal;
     private final Attempts executions;
     private final Roster roster;
+    private final Memory memory;
 
-    public Admission(Time time, Journal journal, Attempts executions, Roster roster) {
+    public Admission(Time time, Journal journal, Attempts executions, Roster roster, Memory memory) {
+        this.memory = memory;
         this.time = time;
         this.journal = journal;
         this.executions = executions;
@@ -109,7 +112,7 @@ public final class Admission {
         roster.reportIfAway(share);
     }
 
-    private static @Nullable Objection objection(JobPart share, Arrival fire) {
+    private @Nullable Objection objection(JobPart share, Arrival fire) {
         Job job = share.job().job();
         if (fire.overrides().backfillId() != null) {
             return null;
@@ -123,14 +126,22 @@ public final class Admission {
         if (job.overlap() == Job.Overlap.SKIP && share.live().findAny().isPresent()) {
             return new Objection(Reason.OVERLAP, null);
         }
-        boolean alwaysFits =
-                job.overlap() == Job.Overlap.REPLACE || isEphemeral(share) || fire.origin() == Origin.CHAIN;
-        return alwaysFits ? null : ifFull(share, Lane.Purpose.LIVE);
+        if (job.overlap() == Job.Overlap.REPLACE || isEphemeral(share)) {
+            return null;
+        }
+        return fire.origin() == Origin.CHAIN
+                ? ifNoMemory(share.due(Lane.Purpose.LIVE))
+                : ifFull(share, Lane.Purpose.LIVE);
     }
 
-    private static @Nullable Objection ifFull(JobPart share, Lane.Purpose purpose) {
+    private @Nullable Objection ifFull(JobPart share, Lane.Purpose purpose) {
         int depth = share.job().job().maxQueueDepth();
-        return share.due(purpose) >= depth ? new Objection(Reason.QUEUE_FULL, "max_queue_depth " + depth) : null;
+        int waiting = share.due(purpose);
+        return waiting >= depth ? new Objection(Reason.QUEUE_FULL, "max_queue_depth " + depth) : ifNoMemory(waiting);
+    }
+
+    private @Nullable Objection ifNoMemory(int waiting) {
+        return memory.hasRoomForFire(waiting) ? null : new Objection(Reason.QUEUE_FULL, Skip.NO_MEMORY);
     }
 
     private void makeWay(JobPart share, Arrival fire) {

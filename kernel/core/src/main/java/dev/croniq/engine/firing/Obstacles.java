@@ -47,6 +47,9 @@ public final class Obstacles {
             String note = firing.maintenance.note();
             return found(Cause.MAINTENANCE, "maintenance is on" + (note == null ? "" : ": " + note));
         }
+        if (job.status.awaitsMending()) {
+            return found(Cause.JOB_LIMIT, "its stored status could not be read, so none may run until it is resumed");
+        }
         String pinned = execution == null || execution.overrides().runnerId() == null
                 ? job.job().routing().runnerId()
                 : execution.overrides().runnerId();

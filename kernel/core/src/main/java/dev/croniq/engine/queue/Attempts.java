@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class Attempts {
     /** A claim and its lease, with their places in the tables of the job and the runner. */
     private static final int LEASE_BYTES = 256;
-    /** A job's state may grow by this many bytes however full the heap is, as a cursor or a counter does. */
-    private static final int SMALL_GROWTH = 512;
 
     private final Time time;
     private final Journal journal;
@@ -143,7 +141,7 @@ public final class Attempts {
     public void succeed(Run run, @Nullable Long durationMs, @Nullable Map<String, String> state) {
         JobEntry job = run.job;
         if (state != null
-                && Footprint.of(state) > Footprint.of(job.status.state()) + SMALL_GROWTH
+                && Footprint.of(state) > Footprint.of(job.status.state()) + Memory.SMALL_GROWTH
                 && !memory.hasRoomForDefinitions()) {
             fail(run, durationMs, "it succeeded, but the server's heap has no room for its new state", true);
             return;

@@ -130,7 +130,7 @@ public final class Roster {
     /** Registers the sender of a poll. A process that is new under a known id takes over from the old one. */
     public Runner checkIn(PollRequest request) {
         if (bringsNews(request)) {
-            memory.requireRoomForDefinitions();
+            memory.requireRoomForRunner();
         }
         Runner runner = findOrAdd(request.runnerId());
         if (!isOwner(runner, request.clientId())) {

@@ -75,6 +75,9 @@ public final class JobEntry {
 
     /** How many attempts may run at once. A job with state runs alone, so that no update of it is lost. */
     public int limit() {
+        if (status.awaitsMending()) {
+            return 0;
+        }
         if (job().overlap() != Job.Overlap.ALLOW || status.state() != null) {
             return 1;
         }

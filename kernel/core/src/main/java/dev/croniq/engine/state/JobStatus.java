@@ -26,8 +26,20 @@ public record JobStatus(
         @Nullable String pingToken)
         implements JobStatusBuilder.With {
 
+    private static final String LOST_BY = "the server, which could not read its stored status";
+
     public static JobStatus since(Instant createdAt) {
         return JobStatusBuilder.builder().createdAt(createdAt).build();
+    }
+
+    /** Stands in for one that cannot be read, which may have had a pause, or a state that the job must not run without. */
+    public static JobStatus lost(Instant now) {
+        return since(now).withPause(new Jobs.Pause(LOST_BY, now, null));
+    }
+
+    /** True from {@link #lost} until somebody resumes the job. */
+    public boolean awaitsMending() {
+        return pause != null && pause.until() == null && pause.by().equals(LOST_BY);
     }
 
     /** The pause that is in force at that time, if any. */

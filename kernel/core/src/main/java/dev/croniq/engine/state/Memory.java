@@ -17,8 +17,17 @@ import java.util.Set;
  * so whatever was accepted fits the same heap again.
  */
 public final class Memory {
-    /** Past the limit for work, so that a full backlog keeps out neither a new runner nor the edit that mends it. */
+    // Each lies past the limit for triggers, so that what fills the memory does not keep out what matters more.
+    private static final long FOR_FIRES = 4 << 20;
     private static final long FOR_DEFINITIONS = 8 << 20;
+    private static final long FOR_FIRES_OF_SHORT_QUEUES = 10 << 20;
+    private static final int SHORT_QUEUE = 10;
+
+    /** Only runners can use this, since they are what drains a backlog. */
+    private static final long RUNNERS_RESERVE = 4 << 20;
+
+    /** A record may grow by this many bytes however full the memory is, as a setting or a counter makes it. */
+    public static final int SMALL_GROWTH = 512;
 
     private static final int JOB_IN_FILE = 2000;
     private static final int RUNNER = 600;
@@ -35,7 +44,11 @@ public final class Memory {
     /** Names in metadata are interned, so these cost nothing more. */
     private final Set<String> sharedNames = new HashSet<>();
 
+    /** What the documents took that were edited since the memory filled, so that small edits cannot add up. */
+    private final Map<Document.Key, Integer> beforeEdits = new HashMap<>();
+
     private long held;
+    private long ofRunners;
     private long ofFile;
 
     public Memory(long limit) {
@@ -62,10 +75,10 @@ public final class Memory {
     }
 
     public void count(List<Document> saved, List<Document.Key> removed) {
-        removed.forEach(key -> held -= requireNonNullElse(documents.remove(key), 0));
+        removed.forEach(key -> add(key, -requireNonNullElse(documents.remove(key), 0)));
         for (Document document : saved) {
-            int bytes = (int) Footprint.of(document) + (document.key().kind().equals(Kind.RUNNER.stored) ? RUNNER : 0);
-            held += bytes - requireNonNullElse(documents.put(document.key(), bytes), 0);
+            int bytes = (int) Footprint.of(document) + (isRunner(document.key()) ? RUNNER : 0);
+            add(document.key(), bytes - requireNonNullElse(documents.put(document.key(), bytes), 0));
         }
     }
 
@@ -74,19 +87,57 @@ public final class Memory {
     }
 
     public void requireRoomForWork() {
-        if (held + ofFile >= limit) {
+        if (isFull()) {
             throw full("backlog_full", "waiting executions and recent idempotency keys", "add runners, wait");
         }
     }
 
     public boolean hasRoomForDefinitions() {
-        return held + ofFile < limit + FOR_DEFINITIONS;
+        return used() < limit + FOR_DEFINITIONS;
     }
 
-    public void requireRoomForDefinitions() {
-        if (!hasRoomForDefinitions()) {
+    /** A large Croniqfile does not count against a short queue, or it could stop its own jobs for good. */
+    public boolean hasRoomForFire(int waiting) {
+        return used() < limit + FOR_FIRES
+                || (waiting < SHORT_QUEUE && used() - ofFile < limit + FOR_FIRES_OF_SHORT_QUEUES);
+    }
+
+    public void requireRoomForRunner() {
+        if (ofRunners >= RUNNERS_RESERVE && !hasRoomForDefinitions()) {
+            throw full("memory_full", "jobs, runners and waiting executions", "delete runners that are gone");
+        }
+    }
+
+    /** An edit that hardly grows always passes: it may be the one that frees the memory. */
+    public void requireRoomFor(Kind kind, String id, Object value) {
+        if (hasRoomForDefinitions()) {
+            beforeEdits.clear();
+            return;
+        }
+        Integer before = beforeEdits.computeIfAbsent(kind.key(id), documents::get);
+        if (before == null || Footprint.of(Document.of(kind.stored, id, value)) > before + SMALL_GROWTH) {
             throw full("memory_full", "jobs, runners and waiting executions", "delete some");
         }
+    }
+
+    public boolean isFull() {
+        return used() >= limit;
+    }
+
+    private long used() {
+        return held + ofFile + Math.max(0, ofRunners - RUNNERS_RESERVE);
+    }
+
+    private void add(Document.Key key, int bytes) {
+        if (isRunner(key)) {
+            ofRunners += bytes;
+        } else {
+            held += bytes;
+        }
+    }
+
+    private static boolean isRunner(Document.Key key) {
+        return key.kind().equals(Kind.RUNNER.stored);
     }
 
     private OperationException full(String code, String what, String cure) {

@@ -11,6 +11,7 @@ import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Server.Finding;
 import dev.croniq.plugin.operations.Server.Severity;
 import dev.croniq.plugin.store.Unreadable;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ record Checkup(
         List<JobReport> jobs,
         List<RunnerReport> runners,
         Server.MaintenanceView maintenance,
+        boolean memoryFull,
         long deadLetters,
         List<Unreadable> unreadable,
         List<Alerts.ChannelView> alertChannels) {
@@ -39,6 +41,17 @@ record Checkup(
                                 "Stored records cannot be read, and are set aside",
                                 "Mend or replace them, as the manual's page on operations says.",
                                 unreadable.stream().map(note -> note.place() + ": " + note.cause())),
+                        finding(
+                                "memory_full",
+                                Severity.CRITICAL,
+                                "Memory is full, so triggers are refused and fires may be skipped",
+                                "Start runners, give the job a queue_ttl, delete jobs, or raise the server's -Xmx.",
+                                jobs.stream()
+                                        .filter(job -> memoryFull)
+                                        .max(Comparator.comparingInt(JobReport::waiting))
+                                        .map(job -> "the longest queue is that of %s, with %d waiting"
+                                                .formatted(job.job().key(), job.waiting()))
+                                        .stream()),
                         finding(
                                 "schedule_faults",
                                 Severity.CRITICAL,
@@ -80,7 +93,8 @@ record Checkup(
                                         ? "Work is held, as after a restore. See croniq maintenance before you end it."
                                         : "End it with croniq maintenance off.",
                                 Stream.ofNullable(maintenance.activeSince())
-                                        .map(since -> "since %s, set by %s".formatted(since, maintenance.updatedBy()))),
+                                        .map(since -> "since %s, set by %s".formatted(since, maintenance.updatedBy())
+                                                + (maintenance.note() == null ? "" : ": " + maintenance.note()))),
                         finding(
                                 "dead_letters",
                                 Severity.WARNING,

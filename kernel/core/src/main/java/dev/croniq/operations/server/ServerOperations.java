@@ -158,7 +158,8 @@ public record ServerOperations(
         var letters = store.history().countDeadLetters(JobSelection.ALL);
         var unreadable = Unreadable.all(store.documents());
         var alertChannels = channels.all();
-        return Future.all(letters, unreadable, alertChannels)
+        var load = scheduler.read(Engine::load);
+        return Future.all(letters, unreadable, alertChannels, load)
                 .compose(read -> scheduler.read(engine -> Map.entry(engine.runners(), maintenanceOf(engine))))
                 .compose(now -> scheduler.withJobs(
                         caller,
@@ -167,6 +168,7 @@ public record ServerOperations(
                                         jobs,
                                         now.getKey(),
                                         now.getValue(),
+                                        load.result().memoryFull(),
                                         letters.result(),
                                         unreadable.result(),
                                         alertChannels.result())

@@ -62,6 +62,13 @@ public abstract class DoctorCommand extends ReportingCommand {
                         "The store has no user.",
                         "Run croniq init."));
             }
+            open.unreadable()
+                    .forEach(record -> findings.add(new Finding(
+                            "unreadable",
+                            Severity.CRITICAL,
+                            "A stored record cannot be read",
+                            record.place() + ": " + record.cause(),
+                            "Mend or replace it, as the manual's page on operations says.")));
             Path folder = open.dataDirectory();
             long free = folder.toFile().getUsableSpace();
             if (Files.exists(folder) && free < LOW_DISK_BYTES) {

@@ -22,6 +22,9 @@ public record Skip(
         Reason reason,
         @Nullable String detail) {
 
+    /** How the detail of {@link Reason#QUEUE_FULL} begins if the server's limit was reached, and not the job's. */
+    public static final String NO_MEMORY = "the server's memory is full";
+
     public enum Reason {
         /** The server was down or the clock jumped, and {@code catch_up} left these out. */
         MISSED,
