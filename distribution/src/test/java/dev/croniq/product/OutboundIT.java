@@ -1,5 +1,9 @@
 package dev.croniq.product;
 
+import dev.croniq.plugin.alert.DeliveryException;
+import io.vertx.core.http.RequestOptions;
+import dev.croniq.runner.net.Url;
+import dev.croniq.runner.net.WebCaller;
 import static dev.croniq.product.Certificates.Kind.GOOD;
 import static dev.croniq.product.Program.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -93,6 +97,30 @@ class OutboundIT extends WithProduct {
     }
 
     @Test
+    void aRefusedRecipientIsNamedAndTheOthersAreNotMailedAgain() {
+        String url = "smtp://localhost:" + peers.mail(null, false);
+        assertThatThrownBy(() -> mail(url, "ops@example.com, nobody@example.com"))
+                .hasMessageEndingWith("it refused nobody@example.com, so the alert went only to ops@example.com")
+                .isInstanceOfSatisfying(DeliveryException.class, failure -> assertThat(failure.retryAfter()).isEmpty());
+        assertThatThrownBy(() -> mail(url, "nobody@example.com")).hasMessageEndingWith("it refused nobody@example.com");
+        assertThat(peers.heard).containsOnlyOnce("clear DATA");
+    }
+
+    @Test
+    void aBadCertificateIsBlamedOnWhoeverShowedIt() {
+        for (Kind kind : Kind.BAD) {
+            int site = peers.site(certificates.of(kind));
+            for (String scheme : List.of("http", "https")) {
+                assertThatThrownBy(() -> call(scheme + "://behind.test:" + site, kind))
+                        .hasMessageContainingAll("the proxy is not trusted", kind.complaint);
+            }
+            assertThatThrownBy(() -> call("https://behind.test:" + site, GOOD))
+                    .hasMessageContaining(kind.complaint)
+                    .hasMessageNotContaining("the proxy is not trusted");
+        }
+    }
+
+    @Test
     void noClientOfTheServerSendsItsKeyPastABadCertificate() throws IOException {
         Trust trust =
                 Trust.from(Map.of("SSL_CERT_FILE", certificates.authority().toString()));
@@ -150,7 +178,7 @@ class OutboundIT extends WithProduct {
                         .hasToString("completed");
             }
         }
-        product.env("CRONIQ_URL", url);
+        product.env("CRONIQ_URL", url).env("CRONIQ_CA_FILE", "").env("SSL_CERT_FILE", certificates.authority().toString());
         assertThat(product.run("runner", "enroll", "--host", "web1").ok())
                 .contains("Environment=CRONIQ_CA_FILE=/etc/croniq/ca.pem", "-----BEGIN CERTIFICATE-----");
 
@@ -244,7 +272,18 @@ class OutboundIT extends WithProduct {
                 .build();
     }
 
+    private void call(String url, Kind ofProxy) {
+        String proxy = "https://me:pw@localhost:" + peers.proxy(certificates.of(ofProxy), "me:pw");
+        new WebCaller(Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "CRONIQ_CA_FILE", certificates.authority().toString()))
+                .call(peers.vertx, Url.web(url).orElseThrow(), new RequestOptions(), null, WebCaller.Wait.STATUS)
+                .join();
+    }
+
     private void mail(String url) {
+        mail(url, "ops@example.com");
+    }
+
+    private void mail(String url, String addresses) {
         var environment = Map.of(
                 "CRONIQ_SMTP_URL",
                 url,
@@ -258,7 +297,7 @@ class OutboundIT extends WithProduct {
                 new Class<?>[] {PluginContext.class},
                 (proxy, method, arguments) -> offers.get(method.getName()));
         var here = new Position("Croniqfile", 1, 1);
-        var to = new Directive("email", here, List.of(new Directive.Value("ops@example.com", here, false)), null);
+        var to = new Directive("email", here, List.of(new Directive.Value(addresses, here, false)), null);
         Alert alert =
                 Alert.of(UUID.randomUUID(), "r", Alert.Kind.JOB_FAILED, "job:a:b", "failed", "exit 1", Instant.EPOCH);
         new MailNotifier()

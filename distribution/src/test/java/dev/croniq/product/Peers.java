@@ -97,7 +97,7 @@ final class Peers implements AutoCloseable {
                         case "AUTH" -> "235 yes\r\n";
                         case "DATA" -> "354 go\r\n";
                         case "QUIT" -> "221 bye\r\n";
-                        default -> "250 yes\r\n";
+                        default -> line.startsWith("RCPT TO:<nobody") ? "550 who?\r\n" : "250 yes\r\n";
                     });
         }));
         socket.write("220 here\r\n");

@@ -100,8 +100,17 @@ public final class MailNotifier implements Notifier, BlockChecker {
         return client.sendMail(mail)
                 .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .onComplete(over -> client.close())
-                .recover(failure -> Future.failedFuture(explained(failure, smtp, authorities)))
-                .mapEmpty();
+                .recover(failure -> Future.failedFuture(explained(failure, mail, smtp, authorities)))
+                .compose(sent -> reachedAll(mail.getTo(), sent.getRecipients(), smtp));
+    }
+
+    /** The failure is final, since another attempt would mail the others again. */
+    private static Future<Void> reachedAll(List<String> to, List<String> accepted, Smtp smtp) {
+        String refused = to.stream().filter(address -> !accepted.contains(address)).collect(Collectors.joining(", "));
+        return refused.isEmpty()
+                ? Future.succeededFuture()
+                : Future.failedFuture(DeliveryException.permanent("mail server %s: it refused %s, so the alert went only to %s"
+                        .formatted(smtp.host(), refused, String.join(", ", accepted))));
     }
 
     private synchronized Trust trust(PluginContext context) {
@@ -111,10 +120,12 @@ public final class MailNotifier implements Notifier, BlockChecker {
         return trust;
     }
 
-    private static DeliveryException explained(Throwable failure, Smtp smtp, Trust trust) {
+    private static DeliveryException explained(Throwable failure, MailMessage mail, Smtp smtp, Trust trust) {
         String reason = trust.explain(failure).orElse(String.valueOf(failure.getMessage()));
         if (failure instanceof TimeoutException) {
             reason = "no answer within %ss".formatted(TIMEOUT_SECONDS);
+        } else if (reason.startsWith("no recipient addresses were accepted")) {
+            reason = "it refused " + String.join(", ", mail.getTo());
         } else if (reason.startsWith("STARTTLS required")) {
             reason = "it offers no STARTTLS; to send the mail and any password in the clear, write 'security none',"
                     + " or end CRONIQ_SMTP_URL with ?tls=none";

@@ -109,6 +109,10 @@ final class Connector {
             }
             List<String> calls = new ArrayList<>();
             calls.add((pooled ? "pg_advisory_xact_lock(" : "pg_advisory_lock(") + tag + ")");
+            if (pooled) {
+                // Back to the user's default: pg_dump and pg_restore leave an empty one in the pooler's session.
+                calls.add("set_config('search_path', NULL, true)");
+            }
             for (var setting : settings.entrySet()) {
                 calls.add("set_config('%s', '%s', %s)"
                         .formatted(setting.getKey(), connection.escapeLiteral(setting.getValue()), pooled));

@@ -110,7 +110,7 @@ final class PostgresTls {
     }
 
     /** Croniq's own variables always check the name. In psql, {@code require} checks the issuer once one is named. */
-    private static String mode(Given asked, @Nullable Given root) {
+    private String mode(Given asked, @Nullable Given root) {
         String mode = asked.value().toLowerCase(Locale.ROOT);
         if (!MODES.contains(mode)) {
             throw new SetupException("%s must be one of %s".formatted(asked.by(), String.join(", ", MODES)));
@@ -125,7 +125,8 @@ final class PostgresTls {
         if (root != null && mode.equals("require")) {
             return isSystem(root) || root.by().equals(ROOT_VARIABLE) ? "verify-full" : "verify-ca";
         }
-        return mode;
+        // SSL_CERT_FILE does not count, since many systems set it for every program.
+        return mode.equals("require") && given(environment, Trust.CA_FILE).isPresent() ? "verify-full" : mode;
     }
 
     private static boolean isSystem(Given root) {

@@ -66,6 +66,19 @@ class PooledStoreTest extends SharedStoreContract {
     }
 
     @Test
+    void aSearchPathThatAnotherProgramLeftInASessionDoesNotHideTheStore() throws SQLException {
+        String pooled = POOLER.url(SERVER.newDatabase());
+        SERVER.sql(pooled, "SELECT set_config('search_path', '', false)");
+        PostgresBackend backend = PostgresBackend.connect(pooled, Map.of());
+        try (Connection connection = backend.connectReader();
+                Statement statement = connection.createStatement()) {
+            assertThat(text(statement, "SELECT current_schema()")).isEqualTo("public");
+        } finally {
+            backend.close();
+        }
+    }
+
+    @Test
     void aNodeStaysConnectedWhenThePoolerDropsASession() {
         Membership nodes = store.membership().orElseThrow();
         await(nodes.report("a", "{}"));

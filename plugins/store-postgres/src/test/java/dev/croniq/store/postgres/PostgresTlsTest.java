@@ -71,6 +71,8 @@ class PostgresTlsTest {
             127.0.1   | sslmode=require                     | CRONIQ_PG_SSLMODE=verify-full                    | true
             127.0.1   |                                     | CRONIQ_PG_SSLMODE=Disable PGSSLMODE=verify-full  | false
             127.0.1   |                                     | PGSSLMODE=disable                                | false
+            127.1     | sslmode=require                     | CRONIQ_CA_FILE=~ca                               | true
+            127.1     | sslmode=require                     | SSL_CERT_FILE=~other                             | true
             127.0.0.1 |                                     | CRONIQ_CA_FILE=~other                            | true
             """)
     void theseConnect(String host, String query, String variables, boolean encrypted) throws SQLException {
@@ -88,6 +90,7 @@ class PostgresTlsTest {
             127.0.0.1 |                                    | CRONIQ_PG_SSLMODE=require   | unknown issuer
             127.0.0.1 |                                    | CRONIQ_PG_ROOT_CERT=~other  | unknown issuer
             127.0.0.1 | sslrootcert=system                 |                             | unknown issuer
+            127.1     | sslmode=require                    | CRONIQ_CA_FILE=~other       | unknown issuer
             127.0.0.1 | ssl=true                           |                             | unknown issuer
             127.0.1   |                                    | CRONIQ_PG_ROOT_CERT=~ca     | for another host name
             127.0.1   | sslmode=require                    | CRONIQ_PG_ROOT_CERT=~ca     | for another host name

@@ -79,6 +79,11 @@ public final class Trust {
         return file == null ? List.of() : read(CA_FILE, file);
     }
 
+    /** The certificates of every file, read now. */
+    public List<Certificate> addedAuthorities() {
+        return files.entrySet().stream().flatMap(file -> read(file.getKey(), file.getValue()).stream()).distinct().toList();
+    }
+
     /** For Vert.x, through {@code TrustOptions.wrap}. The client must still ask for the host name to be checked. */
     public synchronized TrustManagerFactory managers() {
         if (managers == null) {
@@ -155,7 +160,7 @@ public final class Trust {
 
     private KeyStore withFiles(X509TrustManager javas) throws GeneralSecurityException, IOException {
         List<Certificate> all = new ArrayList<>(List.of(javas.getAcceptedIssuers()));
-        files.forEach((setting, file) -> all.addAll(read(setting, file)));
+        all.addAll(addedAuthorities());
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
         for (int i = 0; i < all.size(); i++) {

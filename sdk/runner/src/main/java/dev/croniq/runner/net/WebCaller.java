@@ -2,6 +2,7 @@ package dev.croniq.runner.net;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.netty.handler.proxy.ProxyConnectException;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
@@ -148,7 +149,11 @@ public final class WebCaller {
     }
 
     private IOException explained(Throwable failure, Url url, @Nullable Url proxy) {
-        String reason = trust.explain(failure).orElse(requireNonNullElse(failure.getMessage(), failure.toString()));
+        // The host's own handshake begins only once the tunnel is open.
+        boolean atProxy = proxy != null && (!url.isHttps() || failure instanceof ProxyConnectException);
+        String reason = trust.explain(failure)
+                .map(why -> atProxy ? "the proxy is not trusted, since " + why : why)
+                .orElse(requireNonNullElse(failure.getMessage(), failure.toString()));
         if (failure instanceof UnknownHostException) {
             reason = "unknown host";
         } else if (proxy != null) {
