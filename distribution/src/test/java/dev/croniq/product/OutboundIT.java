@@ -1,9 +1,5 @@
 package dev.croniq.product;
 
-import dev.croniq.plugin.alert.DeliveryException;
-import io.vertx.core.http.RequestOptions;
-import dev.croniq.runner.net.Url;
-import dev.croniq.runner.net.WebCaller;
 import static dev.croniq.product.Certificates.Kind.GOOD;
 import static dev.croniq.product.Program.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +10,7 @@ import dev.croniq.notify.mail.MailNotifier;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.alert.DeliveryException;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Position;
@@ -21,6 +18,9 @@ import dev.croniq.product.Certificates.Kind;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
 import dev.croniq.runner.net.Trust;
+import dev.croniq.runner.net.Url;
+import dev.croniq.runner.net.WebCaller;
+import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -101,7 +101,9 @@ class OutboundIT extends WithProduct {
         String url = "smtp://localhost:" + peers.mail(null, false);
         assertThatThrownBy(() -> mail(url, "ops@example.com, nobody@example.com"))
                 .hasMessageEndingWith("it refused nobody@example.com, so the alert went only to ops@example.com")
-                .isInstanceOfSatisfying(DeliveryException.class, failure -> assertThat(failure.retryAfter()).isEmpty());
+                .isInstanceOfSatisfying(
+                        DeliveryException.class,
+                        failure -> assertThat(failure.retryAfter()).isEmpty());
         assertThatThrownBy(() -> mail(url, "nobody@example.com")).hasMessageEndingWith("it refused nobody@example.com");
         assertThat(peers.heard).containsOnlyOnce("clear DATA");
     }
@@ -158,8 +160,9 @@ class OutboundIT extends WithProduct {
     @Test
     void onePrivateAuthorityServesEveryClientOfTheServer() throws Exception {
         String url = "https://localhost:" + product.port;
-        product.write("Croniqfile", "job a:b { disabled }");
-        product.server(
+        product.write("Croniqfile", "job a:b { disabled }\nalerts { channel hook { webhook https://behind.test/ } }");
+        product.env("HTTPS_PROXY", "https://localhost:" + peers.proxy(certificates.of(Kind.WRONG_NAME), "me:pw"));
+        Program server = product.server(
                 "--tls-cert",
                 certificates.of(GOOD).getCertPath(),
                 "--tls-key",
@@ -178,10 +181,14 @@ class OutboundIT extends WithProduct {
                         .hasToString("completed");
             }
         }
-        product.env("CRONIQ_URL", url).env("CRONIQ_CA_FILE", "").env("SSL_CERT_FILE", certificates.authority().toString());
+        product.env("CRONIQ_URL", url)
+                .env("CRONIQ_CA_FILE", "")
+                .env("SSL_CERT_FILE", certificates.authority().toString());
         assertThat(product.run("runner", "enroll", "--host", "web1").ok())
                 .contains("Environment=CRONIQ_CA_FILE=/etc/croniq/ca.pem", "-----BEGIN CERTIFICATE-----");
 
+        assertThat(product.run("alerts", "test", "hook").err()).contains("the proxy is not trusted");
+        assertThat(server.err()).doesNotContain("io.netty");
         product.env("CRONIQ_CA_FILE", "nothing.pem");
         for (Program program : List.of(product.start("status"), product.start("runner"), product.start("server"))) {
             assertThat(program.finish().err())
@@ -274,7 +281,13 @@ class OutboundIT extends WithProduct {
 
     private void call(String url, Kind ofProxy) {
         String proxy = "https://me:pw@localhost:" + peers.proxy(certificates.of(ofProxy), "me:pw");
-        new WebCaller(Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "CRONIQ_CA_FILE", certificates.authority().toString()))
+        new WebCaller(Map.of(
+                        "HTTP_PROXY",
+                        proxy,
+                        "HTTPS_PROXY",
+                        proxy,
+                        "CRONIQ_CA_FILE",
+                        certificates.authority().toString()))
                 .call(peers.vertx, Url.web(url).orElseThrow(), new RequestOptions(), null, WebCaller.Wait.STATUS)
                 .join();
     }

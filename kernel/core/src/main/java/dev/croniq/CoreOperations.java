@@ -36,23 +36,23 @@ import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.port.ServerCertificate;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.plugins.Plugins;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 
 /** Adds the operations that need no plugin, each with the parts that it uses. */
 final class CoreOperations {
     private CoreOperations() {}
 
-    /** @param renewCertificate blocks, and answers what is wrong with the port's certificate */
     static void addTo(
             Host host,
             Scheduler scheduler,
             Plugins plugins,
             ChannelViews channels,
-            Callable<Optional<String>> renewCertificate) {
+            Supplier<Optional<ServerCertificate>> certificate) {
         Store store = host.store();
         InstantSource clock = host.clock();
         Auditor auditor = host.auditor();
@@ -80,7 +80,10 @@ final class CoreOperations {
         host.add(Backfills.class, new BackfillOperations(scheduler, store, clock, auditor, file));
         host.add(Heartbeats.class, new HeartbeatOperations(scheduler, store, clock, auditor, file));
         host.add(Audit.class, new AuditOperations(store.audit()));
-        host.add(Reload.class, new ReloadOperations(scheduler, clock, auditor, file, renewCertificate));
+        host.add(
+                Reload.class,
+                new ReloadOperations(
+                        scheduler, clock, auditor, file, () -> certificate.get().flatMap(ServerCertificate::renew)));
         host.add(
                 Server.class,
                 new ServerOperations(
@@ -91,6 +94,7 @@ final class CoreOperations {
                         file,
                         plugins,
                         channels,
+                        () -> certificate.get().flatMap(ServerCertificate::problem),
                         host.settings().variables().get("CRONIQ_ENV")));
     }
 }

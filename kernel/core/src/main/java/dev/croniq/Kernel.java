@@ -124,7 +124,7 @@ final class Kernel implements Host {
                 scheduler,
                 installation.plugins,
                 channels,
-                () -> Optional.ofNullable(api).flatMap(HttpApi::renewCertificate));
+                () -> Optional.ofNullable(api).flatMap(HttpApi::certificate));
         installation
                 .plugins
                 .extensions(Feature.class)

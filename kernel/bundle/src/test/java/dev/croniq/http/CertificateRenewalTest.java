@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.croniq.Croniq;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.testing.Certificates;
@@ -26,6 +27,8 @@ import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CertificateRenewalTest {
     private static HttpSettings.Tls first;
@@ -90,11 +93,42 @@ class CertificateRenewalTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"-9d, it expired at", "+9d, it is not valid before"})
+    void aCertificateThatIsOutOfDateReplacesNoneAndNeedsAttention(String start, String why) throws Exception {
+        var stale = Certificates.selfSigned(
+                Files.createDirectory(folder.resolve("stale")), "ip:127.0.0.1 -validity 1 -startdate " + start);
+        Path live = Files.createSymbolicLink(folder.resolve("live"), stale.key().getParent());
+        try (Croniq server = start(live.resolve("cert.pem"), live.resolve("key.pem"))) {
+            assertThat(findings(server)).singleElement().asString().contains("clients refuse", why);
+
+            Files.delete(live);
+            Files.createSymbolicLink(live, first.key().getParent());
+            assertThat(reload(server)).isEmpty();
+            assertThat(findings(server)).isEmpty();
+
+            Files.delete(live);
+            Files.createSymbolicLink(live, stale.key().getParent());
+            assertThat(reload(server))
+                    .isEqualTo(findings(server))
+                    .singleElement()
+                    .asString()
+                    .contains("old certificate stays", why);
+            assertThat(shownBy(server)).isEqualTo(certificate(first));
+        }
+    }
+
     @Test
     void aPairThatDoesNotMatchStopsTheStart() {
         assertThatThrownBy(() -> start(first.certificate(), second.key()))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("the key belongs to another certificate");
+    }
+
+    private static List<String> findings(Croniq server) {
+        return server.operations().server().diagnostics(Caller.SYSTEM, new Operation.None()).await().stream()
+                .map(finding -> finding.detail())
+                .toList();
     }
 
     private static List<String> reload(Croniq server) {

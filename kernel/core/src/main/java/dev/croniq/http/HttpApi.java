@@ -149,9 +149,8 @@ public final class HttpApi implements Port {
         forPeers = tls;
     }
 
-    /** Loads the certificate again, if its files have changed. Blocks. Answers what is wrong with them. */
-    public Optional<String> renewCertificate() {
-        return certificate == null ? Optional.empty() : certificate.renew();
+    public Optional<ServerCertificate> certificate() {
+        return Optional.ofNullable(certificate);
     }
 
     @Override

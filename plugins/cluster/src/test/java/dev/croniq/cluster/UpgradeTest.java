@@ -8,6 +8,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.testing.Client;
 import dev.croniq.testing.ClusterFixture;
 import io.vertx.core.Future;
 import java.nio.file.Path;
@@ -100,5 +101,25 @@ class UpgradeTest extends ClusterFixture {
                 .untilAsserted(() -> assertThat(
                                 admin(first).get("/v1/maintenance").expect(200).get("held"))
                         .isEqualTo("true"));
+    }
+
+    @Test
+    void aHoldKeepsItsStartUntilItIsSwitchedOff() {
+        String since;
+        try (Croniq first = start(node().maintenance(true))) {
+            since = admin(first).get("/v1/maintenance/held").expect(200).get("since");
+        }
+        Client client = admin(start(node().maintenance(true)));
+        client.send(
+                        "PUT",
+                        "/v1/maintenance",
+                        "{'window_start': '2131-01-04T22:00:00Z', 'window_end': '2131-01-05T02:00:00Z'}")
+                .expect(200);
+        assertThat(client.get("/v1/maintenance/held").get("since"))
+                .isEqualTo(since)
+                .startsWith("2");
+        assertThat(client.send("PUT", "/v1/maintenance", "{'manual_active': false}")
+                        .get("held"))
+                .isEqualTo("false");
     }
 }

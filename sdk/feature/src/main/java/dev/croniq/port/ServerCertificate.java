@@ -17,6 +17,9 @@ import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.SignatureException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateExpiredException;
+import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
 import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
@@ -44,8 +47,9 @@ public final class ServerCertificate {
     private final HttpSettings.Tls files;
     private volatile @Nullable SslContext current;
     private @Nullable Pair seen;
-    private @Nullable Pair tried;
-    private Optional<String> problem = Optional.empty();
+    private @Nullable Pair inUse;
+    private @Nullable X509Certificate shown;
+    private volatile Optional<String> problem = Optional.empty();
 
     public ServerCertificate(Vertx vertx, HttpSettings.Tls files) {
         this.vertx = vertx;
@@ -62,14 +66,19 @@ public final class ServerCertificate {
 
     /** Loads it, and watches the files for as long as the calling verticle lives. */
     public Future<?> load() {
-        return vertx.executeBlocking(() -> adopt(read()), false).onSuccess(loaded -> lookLater());
+        return vertx.executeBlocking(() -> renew(adopt(read())), false).onSuccess(loaded -> lookLater());
     }
 
     SslContext current() {
         return requireNonNull(current);
     }
 
-    /** Blocks. Answers why the files are not in use, if they are not. */
+    /** Why the files are not in use, or that the certificate in use is out of date. */
+    public Optional<String> problem() {
+        return problem;
+    }
+
+    /** Blocks, and answers the {@link #problem}. */
     public synchronized Optional<String> renew() {
         return renew(read());
     }
@@ -87,25 +96,29 @@ public final class ServerCertificate {
         return seen.equals(before) ? renew(seen) : problem;
     }
 
-    private Optional<String> renew(Pair pair) {
-        if (!pair.equals(tried)) {
-            try {
-                X509Certificate certificate = adopt(pair);
+    /** A refused pair is tried again at each look, since it may only have been early. */
+    private synchronized Optional<String> renew(Pair pair) {
+        Optional<String> before = problem;
+        try {
+            if (!pair.equals(inUse)) {
+                adopt(pair);
                 LOG.info(
                         "Loaded the certificate {}, which is valid until {}",
                         files.certificate(),
-                        certificate.getNotAfter().toInstant());
-                problem = Optional.empty();
-            } catch (SetupException e) {
-                problem = Optional.of("the old certificate stays in use, since " + e.getMessage());
-                LOG.warn("The old certificate stays in use, since {}", e.getMessage());
+                        requireNonNull(shown).getNotAfter().toInstant());
             }
+            problem = outOfDate(requireNonNull(shown))
+                    .map(why -> "clients refuse the certificate %s: %s".formatted(files.certificate(), why));
+        } catch (SetupException e) {
+            problem = Optional.of("the old certificate stays in use, since " + e.getMessage());
+        }
+        if (!problem.equals(before)) {
+            problem.ifPresent(what -> LOG.warn("HTTPS: {}", what));
         }
         return problem;
     }
 
-    private synchronized X509Certificate adopt(Pair pair) {
-        tried = pair;
+    private synchronized Pair adopt(Pair pair) {
         if (pair.problem() != null) {
             throw unusable(pair.problem());
         }
@@ -119,10 +132,29 @@ public final class ServerCertificate {
             if (!match(keys.getPrivateKey(alias), certificate)) {
                 throw new SignatureException("the key belongs to another certificate");
             }
+            // At the start there is no better one, and jobs must still fire.
+            Optional<String> outOfDate = outOfDate(certificate);
+            if (inUse != null && outOfDate.isPresent()) {
+                throw new CertificateException(outOfDate.get());
+            }
             current = context(SslContextBuilder.forServer(factory));
-            return certificate;
+            shown = certificate;
+            inUse = pair;
+            return pair;
         } catch (Exception e) {
             throw unusable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Optional<String> outOfDate(X509Certificate certificate) {
+        try {
+            certificate.checkValidity();
+            return Optional.empty();
+        } catch (CertificateExpiredException e) {
+            return Optional.of("it expired at " + certificate.getNotAfter().toInstant());
+        } catch (CertificateNotYetValidException e) {
+            return Optional.of(
+                    "it is not valid before " + certificate.getNotBefore().toInstant());
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads environment variables. A blank one counts as unset, and a wrong one is a {@link SetupException}. */
 public record Environment(Map<String, String> variables) {
@@ -58,8 +59,17 @@ public record Environment(Map<String, String> variables) {
 
     /** The certificates in the file that {@code CRONIQ_CA_FILE} names. */
     public List<Certificate> privateAuthorities() {
+        return authorities(Trust::privateAuthorities);
+    }
+
+    /** Those, and the ones in the file that {@code SSL_CERT_FILE} names. */
+    public List<Certificate> addedAuthorities() {
+        return authorities(Trust::addedAuthorities);
+    }
+
+    private List<Certificate> authorities(Function<Trust, List<Certificate>> which) {
         try {
-            return Trust.from(variables).privateAuthorities();
+            return which.apply(Trust.from(variables));
         } catch (IllegalArgumentException e) {
             throw new SetupException(String.valueOf(e.getMessage()), e);
         }

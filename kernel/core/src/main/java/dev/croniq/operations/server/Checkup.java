@@ -26,7 +26,8 @@ record Checkup(
         boolean memoryFull,
         long deadLetters,
         List<Unreadable> unreadable,
-        List<Alerts.ChannelView> alertChannels) {
+        List<Alerts.ChannelView> alertChannels,
+        Optional<String> certificateProblem) {
     private static final int MOST_NAMED = 10;
 
     List<Finding> findings() {
@@ -79,6 +80,12 @@ record Checkup(
                                 alertChannels.stream()
                                         .filter(channel -> channel.problem() != null)
                                         .map(channel -> channel.name() + ": " + channel.problem())),
+                        finding(
+                                "certificate",
+                                Severity.WARNING,
+                                "The server's certificate needs attention",
+                                "Put a valid certificate and its key in place. They are loaded within seconds.",
+                                certificateProblem.stream()),
                         finding(
                                 "reload_failed",
                                 Severity.WARNING,

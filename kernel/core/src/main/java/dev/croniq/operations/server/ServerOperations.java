@@ -26,8 +26,10 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,7 @@ public record ServerOperations(
         Configuration configuration,
         Plugins plugins,
         ChannelViews channels,
+        Supplier<Optional<String>> certificateProblem,
         @Nullable String label)
         implements Server {
     private static final long PATIENCE_SECONDS = 2;
@@ -103,17 +106,13 @@ public record ServerOperations(
         }
         String note = request.note() == null ? null : Checks.text("note", request.note());
         return scheduler.ask(engine -> {
-            Instant manualSince = Boolean.TRUE.equals(request.manualActive())
+            // Planning a window says nothing of held work, so only a plain "off" lets that run.
+            boolean held = engine.maintenance().held() && !Boolean.FALSE.equals(request.manualActive());
+            Instant manualSince = held || Boolean.TRUE.equals(request.manualActive())
                     ? requireNonNullElse(engine.maintenance().manualSince(), engine.now())
                     : null;
             engine.setMaintenance(new Maintenance(
-                    manualSince,
-                    request.windowStart(),
-                    request.windowEnd(),
-                    note,
-                    caller.name(),
-                    engine.now(),
-                    manualSince != null && engine.maintenance().held()));
+                    manualSince, request.windowStart(), request.windowEnd(), note, caller.name(), engine.now(), held));
             engine.audit(auditor.event(caller, "maintenance.update", "maintenance", "server", request));
             return maintenanceOf(engine);
         });
@@ -171,7 +170,8 @@ public record ServerOperations(
                                         load.result().memoryFull(),
                                         letters.result(),
                                         unreadable.result(),
-                                        alertChannels.result())
+                                        alertChannels.result(),
+                                        certificateProblem.get())
                                 .findings()));
     }
 

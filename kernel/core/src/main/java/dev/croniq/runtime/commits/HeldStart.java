@@ -23,7 +23,10 @@ public final class HeldStart {
 
     private HeldStart() {}
 
-    /** In a term of its own, which ends that of any leader: whichever node leads next has to load the mark. */
+    /**
+     * In a term of its own, which ends that of any leader: whichever node leads next has to load the mark. A hold that
+     * is in force stays as it is, or the work that came since it began could be dropped.
+     */
     public static Future<Void> mark(Store store, Instant now) {
         return mark(store, now, TRIES);
     }
@@ -33,7 +36,7 @@ public final class HeldStart {
                 .compose(term -> store.documents()
                         .find(Hold.KEY)
                         .map(found -> found.map(Document::json).orElse(null))
-                        .compose(setting -> Hold.isUntouched(setting)
+                        .compose(setting -> Hold.isIn(setting)
                                 ? Future.<Void>succeededFuture()
                                 : term.commit(Batch.EMPTY.withDocuments(
                                         List.of(Hold.mark(setting, now, "the server was started in maintenance"))))))

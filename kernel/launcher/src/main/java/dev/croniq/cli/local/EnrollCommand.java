@@ -134,7 +134,7 @@ public final class EnrollCommand extends SessionCommand {
     /** The host will need the private authority that this command was given. Any key in that file stays here. */
     private String authorities() {
         StringBuilder pem = new StringBuilder();
-        for (Certificate certificate : new Environment(session.environment()).privateAuthorities()) {
+        for (Certificate certificate : new Environment(session.environment()).addedAuthorities()) {
             try {
                 pem.append("-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
                         .formatted(

@@ -24,8 +24,27 @@ public final class StoreCopy {
     public static Map<String, Long> copy(Store from, Store to, Progress progress) {
         Term source = reserve(from, "source");
         Term target = reserve(to, "target");
-        try (Transfer reading = from.transfer().await();
-                Transfer writing = to.transfer().await()) {
+        try (Transfer writing = to.transfer().await()) {
+            Map<String, Long> counts = copyRows(from, writing, progress);
+            // A scheduler that has started meanwhile has ended this term, and written what the copy lacks.
+            source.commit(Batch.EMPTY)
+                    .recover(fault -> Future.failedFuture(
+                            fault instanceof IllegalStateException
+                                    ? inUse("source")
+                                    : new SetupException(
+                                            "nothing was copied, since the source failed: " + fault.getMessage(),
+                                            fault)))
+                    .await();
+            writing.commit();
+            return counts;
+        } finally {
+            Future.join(source.resign(), target.resign()).otherwiseEmpty().await();
+        }
+    }
+
+    /** It lets go of the source's connection as it ends, since a pooler may have no second one. */
+    private static Map<String, Long> copyRows(Store from, Transfer writing, Progress progress) {
+        try (Transfer reading = from.transfer().await()) {
             Map<String, Long> counts = reading.count();
             if (isEmpty(counts)) {
                 throw new SetupException("the source holds nothing; is --from right?");
@@ -47,14 +66,7 @@ public final class StoreCopy {
                         "nothing was copied, since the counts differ: %s in the source, %s in the target"
                                 .formatted(counts, arrived));
             }
-            // A scheduler that has started meanwhile has ended this term, and written what the copy lacks.
-            source.commit(Batch.EMPTY)
-                    .recover(ended -> Future.failedFuture(inUse("source")))
-                    .await();
-            writing.commit();
             return counts;
-        } finally {
-            Future.join(source.resign(), target.resign()).otherwiseEmpty().await();
         }
     }
 

@@ -59,6 +59,9 @@ public final class Log extends Handler {
     /** It warns of events that were on their way to a listener when that left, as every wait and stream does. */
     private final Logger eventBus = Logger.getLogger("io.vertx.core.eventbus.impl");
 
+    /** When TLS to a proxy fails, Vert.x fails the call twice, and this logs the second time with a long trace. */
+    private final Logger pipeline = Logger.getLogger("io.netty.channel.AbstractChannelHandlerContext");
+
     private final List<LogRecord> held = new ArrayList<>();
     private boolean holding;
 
@@ -75,6 +78,7 @@ public final class Log extends Handler {
         LogManager.getLogManager().reset();
         Logger.getLogger("").addHandler(this);
         eventBus.setLevel(Level.SEVERE);
+        pipeline.setFilter(entry -> !String.valueOf(entry.getMessage()).contains("complete already"));
         apply(Settings.UNSET, "warn");
     }
 

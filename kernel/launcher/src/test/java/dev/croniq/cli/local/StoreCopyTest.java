@@ -7,6 +7,7 @@ import dev.croniq.Croniq;
 import dev.croniq.OpenStore;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Transfer;
+import dev.croniq.store.postgres.PgBouncer;
 import dev.croniq.testing.Client;
 import dev.croniq.testing.ClusterFixture;
 import java.io.IOException;
@@ -45,7 +46,9 @@ class StoreCopyTest extends ClusterFixture {
         assertRefused("sqlite:" + folder.resolve("typo.db"), database, "the source holds nothing");
         assertThat(copy(sqlite, database)).containsEntry("executions", 600L).containsEntry("logs", 1L);
         assertRefused(sqlite, database, "the target is not empty");
-        copy(database, back);
+        try (PgBouncer poolOfOne = PgBouncer.before(POSTGRES, 1)) {
+            copy(poolOfOne.url(database), back);
+        }
         assertThat(contents(back)).isEqualTo(contents(sqlite));
 
         Client moved = admin(start(node().environment(Map.of()).croniqfile(file)));

@@ -106,11 +106,13 @@ public final class MailNotifier implements Notifier, BlockChecker {
 
     /** The failure is final, since another attempt would mail the others again. */
     private static Future<Void> reachedAll(List<String> to, List<String> accepted, Smtp smtp) {
-        String refused = to.stream().filter(address -> !accepted.contains(address)).collect(Collectors.joining(", "));
+        String refused =
+                to.stream().filter(address -> !accepted.contains(address)).collect(Collectors.joining(", "));
         return refused.isEmpty()
                 ? Future.succeededFuture()
-                : Future.failedFuture(DeliveryException.permanent("mail server %s: it refused %s, so the alert went only to %s"
-                        .formatted(smtp.host(), refused, String.join(", ", accepted))));
+                : Future.failedFuture(
+                        DeliveryException.permanent("mail server %s: it refused %s, so the alert went only to %s"
+                                .formatted(smtp.host(), refused, String.join(", ", accepted))));
     }
 
     private synchronized Trust trust(PluginContext context) {

@@ -17,7 +17,7 @@ public final class PgBouncer implements AutoCloseable {
     private final Process process;
     private final Thread cleanUp;
 
-    private PgBouncer(PostgresServer server) throws IOException {
+    private PgBouncer(PostgresServer server, int poolSize) throws IOException {
         target = server.port();
         port = PostgresServer.freePort();
         Path home = server.home();
@@ -36,7 +36,8 @@ public final class PgBouncer implements AutoCloseable {
                 server_round_robin = 1
                 server_login_retry = 1
                 max_client_conn = 500
-                """.formatted(target, port));
+                default_pool_size = %d
+                """.formatted(target, port, poolSize));
         List<String> command = new ArrayList<>(List.of(program(), "pgbouncer.ini"));
         if (System.getProperty("user.name").equals("root")) {
             command.add(1, "--user=" + PostgresServer.UNPRIVILEGED);
@@ -58,8 +59,12 @@ public final class PgBouncer implements AutoCloseable {
     }
 
     public static PgBouncer before(PostgresServer server) {
+        return before(server, 20);
+    }
+
+    public static PgBouncer before(PostgresServer server, int poolSize) {
         try {
-            return new PgBouncer(server);
+            return new PgBouncer(server, poolSize);
         } catch (IOException e) {
             throw new UncheckedIOException("PgBouncer could not be run; bin/test installs it", e);
         }

@@ -81,7 +81,10 @@ public final class Trust {
 
     /** The certificates of every file, read now. */
     public List<Certificate> addedAuthorities() {
-        return files.entrySet().stream().flatMap(file -> read(file.getKey(), file.getValue()).stream()).distinct().toList();
+        return files.entrySet().stream()
+                .flatMap(file -> read(file.getKey(), file.getValue()).stream())
+                .distinct()
+                .toList();
     }
 
     /** For Vert.x, through {@code TrustOptions.wrap}. The client must still ask for the host name to be checked. */
