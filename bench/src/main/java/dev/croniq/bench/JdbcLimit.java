@@ -1,6 +1,6 @@
 package dev.croniq.bench;
 
-import java.nio.ByteBuffer;
+import dev.croniq.plugin.model.Ids;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -132,11 +132,7 @@ final class JdbcLimit {
     }
 
     private Object sqliteId(UUID id) {
-        if (textIds) return id.toString();
-        return ByteBuffer.allocate(16)
-                .putLong(id.getMostSignificantBits())
-                .putLong(id.getLeastSignificantBits())
-                .array();
+        return textIds ? id.toString() : Ids.toBytes(id);
     }
 
     private static String[] strings(UUID[] ids) {

@@ -10,16 +10,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A fixed rate of triggers for a long time. With a short {@code retention}, every figure must level off. */
-final class Soak {
+record Soak(CroniqPeer croniq, Settings settings) {
     private static final int CALLS_A_SECOND = 10;
-
-    private final CroniqPeer croniq;
-    private final Settings settings;
-
-    Soak(CroniqPeer croniq, Settings settings) {
-        this.croniq = croniq;
-        this.settings = settings;
-    }
 
     void run(Map<String, Object> result) throws Exception {
         int batch = settings.number("rate", 500) / CALLS_A_SECOND;

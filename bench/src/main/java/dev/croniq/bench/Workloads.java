@@ -18,18 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** The workloads that every scheduler runs. Each runs once, in fresh processes, on a fresh database. */
-final class Workloads {
+record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
     private static final long SECOND = 1_000_000_000L;
-
-    private final Peer peer;
-    private final Settings settings;
-    private final Map<String, Object> result;
-
-    Workloads(Peer peer, Settings settings, Map<String, Object> result) {
-        this.peer = peer;
-        this.settings = settings;
-        this.result = result;
-    }
 
     void run(String name, boolean durable) throws Exception {
         switch (name) {

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.util.List;
@@ -86,14 +85,13 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
-                                "java.sql..",
-                                "javax.sql..",
-                                "io.vertx.sqlclient..",
-                                "io.vertx.jdbcclient..",
-                                "org.sqlite..",
-                                "org.postgresql..")
-                        .and(not(belongToAnyOf(SQLException.class))))
-                .check(KERNEL);
+                        "java.sql..",
+                        "javax.sql..",
+                        "io.vertx.sqlclient..",
+                        "io.vertx.jdbcclient..",
+                        "org.sqlite..",
+                        "org.postgresql.."))
+                .check(classesOf("kernel/core", "sdk/plugin", "sdk/feature", "sdk/schedule"));
         assertThat(files(ROOT.resolve("kernel/core/src/main"), Integer.MAX_VALUE))
                 .isNotEmpty()
                 .allSatisfy(file -> assertThat(file)

@@ -81,11 +81,6 @@ final class GuardedSchedule implements Timetable {
     }
 
     @Override
-    public Optional<Slot> nextSlot(Instant after) {
-        return next(after).map(at -> new Slot(at, null));
-    }
-
-    @Override
     public List<Instant> newestFires(Instant after, Instant until, int limit) {
         return ask(() -> timetable.newestFires(after, until, limit), List.of());
     }

@@ -56,11 +56,6 @@ final class KnownTimes implements Timetable {
     }
 
     @Override
-    public Optional<Slot> nextSlot(Instant after) {
-        return next(after).map(at -> new Slot(at, null));
-    }
-
-    @Override
     public List<Instant> newestFires(Instant after, Instant until, int limit) {
         return answer(
                 after,

@@ -13,6 +13,7 @@ import dev.croniq.plugin.operations.Runners;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
+import dev.croniq.runner.common.Threads;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
@@ -46,11 +47,7 @@ public final class OwnJobs {
     public static final class Prepared {
         private final JobsBuilder<?> settings;
         /** For the application's code, apart from its handlers. Idle threads end by themselves. */
-        private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, "croniq-application");
-            thread.setDaemon(true);
-            return thread;
-        });
+        private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("croniq-application"));
 
         private final OwnSchedules schedules = new OwnSchedules(threads);
         private final Map<Registration, Handler> jobs = new LinkedHashMap<>();

@@ -8,6 +8,7 @@ import dev.croniq.feature.Authenticator;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.StoreException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.EventSink;
@@ -27,7 +28,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -103,7 +103,7 @@ class HttpApiTest {
         api.post("/v1/things/{key}/items", Thing.class, echo).arrayBody("items");
         api.delete("/v1/things/{key}", Thing.class, (caller, thing) -> switch (thing.key()) {
             case "bug" -> throw new IllegalStateException("a secret detail");
-            case "store" -> Future.failedFuture(new SQLException("disk full"));
+            case "store" -> Future.failedFuture(new StoreException(new IOException("disk full")));
             case "busy" -> Future.failedFuture(new OperationException(429, "busy", "busy"));
             default -> Future.<Void>succeededFuture();
         });

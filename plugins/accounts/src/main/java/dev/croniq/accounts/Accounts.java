@@ -1,6 +1,7 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.Documents;
@@ -54,7 +55,7 @@ final class Accounts {
         return settings.find("jwt-secret")
                 .compose(found -> found.isPresent()
                         ? Future.succeededFuture(found.get().value())
-                        : settings.insert(new Setting("jwt-secret", Secrets.random(32)))
+                        : settings.insert(new Setting("jwt-secret", Texts.randomHex(32)))
                                 .compose(done -> jwtSecret()));
     }
 
@@ -64,7 +65,7 @@ final class Accounts {
     }
 
     Future<Void> renewStamp() {
-        Setting stamp = new Setting(STAMP, Secrets.random(8));
+        Setting stamp = new Setting(STAMP, Texts.randomHex(8));
         return settings.insert(stamp)
                 .compose(first -> first
                         ? Future.succeededFuture()

@@ -20,27 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Brings the store in line with the accounts that the environment declares. Several nodes may do so at once. */
-final class Bootstrap {
+record Bootstrap(
+        Environment environment, Accounts accounts, OfflineAccounts local, Credentials credentials, Auditor auditor) {
     private static final Logger LOG = LoggerFactory.getLogger(Bootstrap.class);
-
-    private final Environment environment;
-    private final Accounts accounts;
-    private final OfflineAccounts local;
-    private final Credentials credentials;
-    private final Auditor auditor;
-
-    Bootstrap(
-            Environment environment,
-            Accounts accounts,
-            OfflineAccounts local,
-            Credentials credentials,
-            Auditor auditor) {
-        this.environment = environment;
-        this.accounts = accounts;
-        this.local = local;
-        this.credentials = credentials;
-        this.auditor = auditor;
-    }
 
     Future<Void> run() {
         refuseOtherSignIns();

@@ -14,7 +14,7 @@ final class Checks {
     private Checks() {}
 
     /** Gives the text without the spaces around it. */
-    public static String text(String field, String text) {
+    static String text(String field, String text) {
         if (text.isBlank() || text.length() > MAX_LENGTH || text.strip().chars().anyMatch(Character::isISOControl)) {
             throw OperationException.invalidValue(
                     field, "must be one line of 1 to %d characters".formatted(MAX_LENGTH));

@@ -15,18 +15,8 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-final class ClientOperations implements ApiClients {
-    private final Accounts accounts;
-    private final SignIns signIns;
-    private final Credentials credentials;
-    private final Auditor auditor;
-
-    ClientOperations(Accounts accounts, SignIns signIns, Credentials credentials, Auditor auditor) {
-        this.accounts = accounts;
-        this.signIns = signIns;
-        this.credentials = credentials;
-        this.auditor = auditor;
-    }
+record ClientOperations(Accounts accounts, SignIns signIns, Credentials credentials, Auditor auditor)
+        implements ApiClients {
 
     @Override
     public Future<List<Client>> list(Caller caller, Operation.None request) {

@@ -64,7 +64,6 @@ record DeclaredClient(String variable, StoredClient client, StoredKey key) {
         return all;
     }
 
-    /** Whether the stored client has the declared rights. */
     void requireKnown(List<Scope> known) {
         try {
             Checks.requireKnown(client.scopes(), known);
@@ -77,6 +76,7 @@ record DeclaredClient(String variable, StoredClient client, StoredKey key) {
         return new SetupException("the client that %s declares is wrong: %s".formatted(variable, e.getMessage()), e);
     }
 
+    /** Whether the stored client has the declared rights. */
     boolean describes(StoredClient stored) {
         return stored.active() && stored.caller().equals(client.caller());
     }

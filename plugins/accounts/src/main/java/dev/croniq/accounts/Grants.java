@@ -3,6 +3,7 @@ package dev.croniq.accounts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import io.vertx.core.Future;
 import java.lang.ref.WeakReference;
@@ -54,7 +55,7 @@ final class Grants {
 
     private Future<Grant> ofKey(String secret) {
         return accounts.keys
-                .get(Secrets.digest(secret), Grants::invalid)
+                .get(Texts.sha256(secret), Grants::invalid)
                 .compose(key -> accounts.clients
                         .get(key.clientId(), Grants::invalid)
                         .map(client -> valid(
@@ -64,7 +65,7 @@ final class Grants {
 
     private Future<Grant> ofPersonalToken(String secret) {
         return accounts.personalTokens
-                .get(Secrets.digest(secret), Grants::invalid)
+                .get(Texts.sha256(secret), Grants::invalid)
                 .compose(token -> owner(token.owner()).map(user -> new Grant(token.narrow(user), token.expiresAt())));
     }
 
@@ -72,7 +73,7 @@ final class Grants {
         return accessTokens
                 .verify(token)
                 .compose(claims -> accounts.signIns
-                        .get(Secrets.digest(claims.signInId()), Grants::invalid)
+                        .get(Texts.sha256(claims.signInId()), Grants::invalid)
                         .compose(signIn -> owner(signIn.owner()))
                         .map(caller -> new Grant(caller, claims.expiresAt())));
     }

@@ -11,16 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
-final class KeyOperations implements ApiKeys {
-    private final Accounts accounts;
-    private final Credentials credentials;
-    private final Auditor auditor;
-
-    KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor) {
-        this.accounts = accounts;
-        this.credentials = credentials;
-        this.auditor = auditor;
-    }
+record KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor) implements ApiKeys {
 
     @Override
     public Future<List<Key>> list(Caller caller, Filter request) {

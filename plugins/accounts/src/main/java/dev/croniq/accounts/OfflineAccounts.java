@@ -14,18 +14,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-public final class OfflineAccounts implements LocalAccounts {
+record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor) implements LocalAccounts {
     static final String DEFAULT_CLIENT = "default";
-
-    private final Accounts accounts;
-    private final UserOperations users;
-    private final Auditor auditor;
-
-    OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor) {
-        this.accounts = accounts;
-        this.users = users;
-        this.auditor = auditor;
-    }
 
     @Override
     public Future<Boolean> hasUsers() {

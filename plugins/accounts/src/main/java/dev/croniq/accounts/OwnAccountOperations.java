@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.OwnAccount;
@@ -19,25 +20,12 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-final class OwnAccountOperations implements OwnAccount {
+record OwnAccountOperations(
+        Accounts accounts, UserOperations users, Passwords passwords, Credentials credentials, Auditor auditor)
+        implements OwnAccount {
     private static final int MAX_TOKENS = 100;
     private static final int MAX_HOURS = 10 * 365 * 24;
     private static final int SHOWN = StoredToken.PREFIX.length() + 5;
-
-    private final Accounts accounts;
-    private final UserOperations users;
-    private final Passwords passwords;
-    private final Credentials credentials;
-    private final Auditor auditor;
-
-    OwnAccountOperations(
-            Accounts accounts, UserOperations users, Passwords passwords, Credentials credentials, Auditor auditor) {
-        this.accounts = accounts;
-        this.users = users;
-        this.passwords = passwords;
-        this.credentials = credentials;
-        this.auditor = auditor;
-    }
 
     @Override
     public Future<Users.User> get(Caller caller, Operation.None request) {
@@ -85,9 +73,9 @@ final class OwnAccountOperations implements OwnAccount {
         Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
         return self(caller)
                 .compose(user -> tokens(user).compose(existing -> {
-                    String secret = StoredToken.PREFIX + Secrets.random(16);
+                    String secret = StoredToken.PREFIX + Texts.randomHex(16);
                     StoredToken token = new StoredToken(
-                            Secrets.digest(secret),
+                            Texts.sha256(secret),
                             UUID.randomUUID().toString(),
                             user.reference(),
                             Checks.text("name", request.name()),

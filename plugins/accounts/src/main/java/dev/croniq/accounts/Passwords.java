@@ -1,6 +1,7 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -50,7 +51,7 @@ final class Passwords {
     /** @param generated whether it came from {@link dev.croniq.feature.LocalAccounts#randomPassword} */
     Future<Hashed> hash(String password, boolean generated) {
         requireUsable("password", password);
-        return slowly(() -> new Hashed(slowHash(password), generated ? Secrets.digest(password) : null));
+        return slowly(() -> new Hashed(slowHash(password), generated ? Texts.sha256(password) : null));
     }
 
     /**
@@ -59,11 +60,11 @@ final class Passwords {
      * @param source where the guess comes from, such as an address
      */
     Future<Boolean> matches(String username, Optional<StoredUser> user, String password, String source) {
-        if (user.map(StoredUser::generatedDigest).equals(Optional.of(Secrets.digest(password)))) {
+        if (user.map(StoredUser::generatedDigest).equals(Optional.of(Texts.sha256(password)))) {
             return Future.succeededFuture(true);
         }
         // A new password starts a new count.
-        String target = Secrets.digest(
+        String target = Texts.sha256(
                 StoredUser.keyOf(username) + user.map(StoredUser::generation).orElse(""));
         throttle.requireAllowed(target, source);
         return slowly(() -> {
@@ -79,7 +80,7 @@ final class Passwords {
     }
 
     private String slowHash(String password) {
-        String salt = Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Secrets.random(18)));
+        String salt = Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Texts.randomHex(18)));
         return HashingStrategy.load().hash("pbkdf2", Map.of("it", String.valueOf(rounds)), salt, normal(password));
     }
 

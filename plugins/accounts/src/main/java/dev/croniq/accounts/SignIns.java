@@ -3,6 +3,7 @@ package dev.croniq.accounts;
 import dev.croniq.feature.Auditor;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Tokens;
 import io.vertx.core.Future;
@@ -18,35 +19,17 @@ import java.util.stream.Collectors;
  * Login, refresh and logout. A refresh token is a UUID whose first half stays for the whole sign-in, and finds it,
  * while the second half changes with each use.
  */
-public final class SignIns {
+record SignIns(
+        Accounts accounts, AccessTokens accessTokens, Passwords passwords, Credentials credentials, Auditor auditor) {
     /** How long a refresh token lasts unused. */
-    public static final Duration LIFE = Duration.ofDays(7);
+    static final Duration LIFE = Duration.ofDays(7);
 
     private static final Pattern REFRESH_TOKEN = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private static final int DROPPED_AT_ONCE = 100;
 
-    private final Accounts accounts;
-    private final AccessTokens accessTokens;
-    private final Passwords passwords;
-    private final Credentials credentials;
-    private final Auditor auditor;
-
-    SignIns(
-            Accounts accounts,
-            AccessTokens accessTokens,
-            Passwords passwords,
-            Credentials credentials,
-            Auditor auditor) {
-        this.accounts = accounts;
-        this.accessTokens = accessTokens;
-        this.passwords = passwords;
-        this.credentials = credentials;
-        this.auditor = auditor;
-    }
-
     /** @param address where the attempt comes from; wrong passwords are throttled by it */
-    public Future<Tokens> login(String username, String password, String address) {
+    Future<Tokens> login(String username, String password, String address) {
         return accounts.users
                 .find(StoredUser.keyOf(Checks.text("username", username)))
                 .compose(found -> passwords
@@ -65,7 +48,7 @@ public final class SignIns {
     }
 
     /** Uses up the token. Fails with 403 if its owner is deactivated. */
-    public Future<Tokens> refresh(String refreshToken) {
+    Future<Tokens> refresh(String refreshToken) {
         return find(refreshToken).compose(found -> {
             StoredSignIn signIn =
                     found.filter(one -> isCurrent(one, refreshToken)).orElseThrow(SignIns::spent);
@@ -90,7 +73,7 @@ public final class SignIns {
     }
 
     /** Ends the sign-in that the token belongs or belonged to, with its access tokens. An unknown one is no error. */
-    public Future<Void> logout(String refreshToken) {
+    Future<Void> logout(String refreshToken) {
         return find(refreshToken).compose(found -> found.map(this::end).orElseGet(Future::succeededFuture));
     }
 
@@ -135,20 +118,20 @@ public final class SignIns {
 
     private Future<Optional<StoredSignIn>> find(String refreshToken) {
         return REFRESH_TOKEN.matcher(refreshToken).matches()
-                ? accounts.signIns.find(Secrets.digest(signInId(UUID.fromString(refreshToken))))
+                ? accounts.signIns.find(Texts.sha256(signInId(UUID.fromString(refreshToken))))
                 : Future.succeededFuture(Optional.empty());
     }
 
     private boolean isCurrent(StoredSignIn signIn, String refreshToken) {
-        return signIn.refreshDigest().equals(Secrets.digest(refreshToken))
+        return signIn.refreshDigest().equals(Texts.sha256(refreshToken))
                 && accounts.now().isBefore(signIn.expiresAt());
     }
 
     private StoredSignIn signIn(Account account, UUID refreshToken) {
         return new StoredSignIn(
-                Secrets.digest(signInId(refreshToken)),
+                Texts.sha256(signInId(refreshToken)),
                 account.reference(),
-                Secrets.digest(refreshToken.toString()),
+                Texts.sha256(refreshToken.toString()),
                 accounts.now().plus(LIFE));
     }
 
@@ -159,7 +142,7 @@ public final class SignIns {
     }
 
     private static String signInId(UUID refreshToken) {
-        return Secrets.digest(Long.toHexString(refreshToken.getMostSignificantBits()));
+        return Texts.sha256(Long.toHexString(refreshToken.getMostSignificantBits()));
     }
 
     private static void requireActive(Account account) {

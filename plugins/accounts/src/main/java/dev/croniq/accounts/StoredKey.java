@@ -1,6 +1,7 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.ApiKeys;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
@@ -22,7 +23,7 @@ record StoredKey(
     private static final int SHOWN = 12;
 
     static String generate() {
-        return PREFIX + Secrets.random(16);
+        return PREFIX + Texts.randomHex(16);
     }
 
     static StoredKey of(String rawKey, String clientId, Instant now) {
@@ -35,7 +36,7 @@ record StoredKey(
         }
         // A short key that someone chose would be given away by the usual prefix.
         String prefix = rawKey.substring(0, Math.min(SHOWN, rawKey.length() / 2));
-        return new StoredKey(Secrets.digest(rawKey), UUID.randomUUID().toString(), clientId, prefix, now, null, null);
+        return new StoredKey(Texts.sha256(rawKey), UUID.randomUUID().toString(), clientId, prefix, now, null, null);
     }
 
     ApiKeys.Key view() {

@@ -1,6 +1,7 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Credential;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Stand-ins for a credential in a URL, which ends up in logs: each works once, and only for a moment. */
-public final class Tickets {
+final class Tickets {
     private static final Duration LIFE = Duration.ofSeconds(30);
     private static final int MAX_PER_CALLER = 1000;
 
@@ -19,7 +20,7 @@ public final class Tickets {
     private final InstantSource clock;
 
     /** @param expiresIn in seconds */
-    public record Ticket(String ticket, long expiresIn) {}
+    record Ticket(String ticket, long expiresIn) {}
 
     private record Issued(Credential credential, Instant expiresAt) {}
 
@@ -27,7 +28,7 @@ public final class Tickets {
         this.clock = clock;
     }
 
-    public synchronized Ticket issue(Credential credential) {
+    synchronized Ticket issue(Credential credential) {
         Instant now = clock.instant();
         issued.values().removeIf(one -> !now.isBefore(one.expiresAt()));
         String owner = credential.caller().id();
@@ -37,7 +38,7 @@ public final class Tickets {
                 >= MAX_PER_CALLER) {
             throw new OperationException(429, "too_many_tickets", "too many tickets are unused");
         }
-        String ticket = Secrets.random(16);
+        String ticket = Texts.randomHex(16);
         issued.put(ticket, new Issued(credential, now.plus(LIFE)));
         return new Ticket(ticket, LIFE.toSeconds());
     }

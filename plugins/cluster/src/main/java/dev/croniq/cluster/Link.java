@@ -30,7 +30,6 @@ import io.vertx.httpproxy.ProxyContext;
 import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyResponse;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -145,20 +144,15 @@ final class Link {
 
     private record Reply(int status, Buffer body) {
         <R> Future<R> as(JavaType type) {
+            if (status != 200) {
+                return Future.failedFuture(OperationException.read(status, body.toString())
+                        .orElseGet(() -> OperationException.unavailable(
+                                "the leader's address answers with the status " + status)));
+            }
             try {
-                if (status == 200) {
-                    return Future.succeededFuture(Json.MAPPER.readValue(body.getBytes(), type));
-                }
-                Map<String, Object> error =
-                        Json.MAPPER.readerForMapOf(Object.class).readValue(body.getBytes());
-                return Future.failedFuture(new OperationException(
-                        status, String.valueOf(error.remove("error")), String.valueOf(error.remove("message")), error));
+                return Future.succeededFuture(Json.MAPPER.readValue(body.getBytes(), type));
             } catch (IOException e) {
-                return Future.failedFuture(
-                        status == 200
-                                ? e
-                                : OperationException.unavailable(
-                                        "the leader's address answers with the status " + status));
+                return Future.failedFuture(e);
             }
         }
     }

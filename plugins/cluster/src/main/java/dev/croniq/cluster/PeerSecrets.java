@@ -1,13 +1,12 @@
 package dev.croniq.cluster;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,10 @@ record PeerSecrets(String forwarding, String calling) {
                         .map(Future::succeededFuture)
                         .orElseGet(() -> Unreadable.insertOrReplace(
                                         documents,
-                                        Document.of(KEY.kind(), KEY.id(), new PeerSecrets(random(), random())),
+                                        Document.of(
+                                                KEY.kind(),
+                                                KEY.id(),
+                                                new PeerSecrets(Texts.randomHex(32), Texts.randomHex(32))),
                                         PeerSecrets.class)
                                 .compose(first -> of(documents))));
     }
@@ -38,12 +40,6 @@ record PeerSecrets(String forwarding, String calling) {
         return shown != null
                 && MessageDigest.isEqual(
                         shown.getBytes(StandardCharsets.UTF_8), secret.getBytes(StandardCharsets.UTF_8));
-    }
-
-    private static String random() {
-        byte[] secret = new byte[32];
-        new SecureRandom().nextBytes(secret);
-        return HexFormat.of().formatHex(secret);
     }
 
     @Override

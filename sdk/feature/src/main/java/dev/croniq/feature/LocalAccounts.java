@@ -1,12 +1,11 @@
 package dev.croniq.feature;
 
 import dev.croniq.plugin.ProvidedBy;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.Store;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
@@ -27,9 +26,7 @@ public interface LocalAccounts {
 
     /** 128 random bits, in hex. */
     static String randomPassword() {
-        byte[] secret = new byte[16];
-        new SecureRandom().nextBytes(secret);
-        return HexFormat.of().formatHex(secret);
+        return Texts.randomHex(16);
     }
 
     Future<Boolean> hasUsers();

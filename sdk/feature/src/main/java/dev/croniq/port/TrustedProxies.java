@@ -3,28 +3,23 @@ package dev.croniq.port;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.SetupException;
-import io.netty.handler.ipfilter.IpFilterRuleType;
-import io.netty.handler.ipfilter.IpSubnetFilterRule;
-import io.netty.util.NetUtil;
+import dev.croniq.runner.net.Network;
 import io.vertx.core.http.HttpServerRequest;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The proxies whose {@code X-Forwarded-} headers are believed. Anyone else could write what they like there. */
 public final class TrustedProxies {
     private static final Pattern WITH_PORT = Pattern.compile("\\[([^]]+)](?::\\d+)?|([\\d.]+):\\d+");
 
-    private final List<IpSubnetFilterRule> networks;
+    private final List<Network> networks;
     private volatile Predicate<HttpServerRequest> fromPeer = request -> false;
 
-    private TrustedProxies(List<IpSubnetFilterRule> networks) {
+    private TrustedProxies(List<Network> networks) {
         this.networks = networks;
     }
 
@@ -54,7 +49,9 @@ public final class TrustedProxies {
             return hops.get(0);
         }
         String address = request.remoteAddress().hostAddress();
-        for (int i = hops.size() - 1; i >= 0 && trusts(address) && literal(hops.get(i)) != null; i--) {
+        for (int i = hops.size() - 1;
+                i >= 0 && trusts(address) && Network.address(hops.get(i)).isPresent();
+                i--) {
             address = hops.get(i);
         }
         return address;
@@ -74,27 +71,14 @@ public final class TrustedProxies {
     }
 
     private boolean trusts(String text) {
-        InetAddress address = literal(text);
-        return address != null
-                && networks.stream().anyMatch(network -> network.matches(new InetSocketAddress(address, 0)));
+        return networks.stream().anyMatch(network -> network.contains(text));
     }
 
-    private static IpSubnetFilterRule network(String text) {
-        String[] parts = text.split("/", 2);
-        InetAddress address = literal(parts[0]);
-        if (address != null) {
-            int all = address.getAddress().length * Byte.SIZE;
-            String bits = parts.length == 1 ? String.valueOf(all) : parts[1];
-            if (bits.matches("[0-9]{1,3}") && Integer.parseInt(bits) <= all) {
-                return new IpSubnetFilterRule(address, Integer.parseInt(bits), IpFilterRuleType.ACCEPT);
-            }
-        }
-        throw new SetupException(
-                "CRONIQ_TRUSTED_PROXIES takes addresses and networks such as 10.0.0.0/8, not '%s'".formatted(text));
-    }
-
-    private static @Nullable InetAddress literal(String text) {
-        return NetUtil.createInetAddressFromIpAddressString(text);
+    private static Network network(String text) {
+        return Network.parse(text)
+                .orElseThrow(() -> new SetupException(
+                        "CRONIQ_TRUSTED_PROXIES takes addresses and networks such as 10.0.0.0/8, not '%s'"
+                                .formatted(text)));
     }
 
     private static Stream<String> items(String list) {

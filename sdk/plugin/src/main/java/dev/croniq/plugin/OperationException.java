@@ -2,9 +2,12 @@ package dev.croniq.plugin;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.SQLException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,13 +72,28 @@ public final class OperationException extends RuntimeException {
             if (cause instanceof OperationException refusal) {
                 return refusal;
             }
-            if (cause instanceof SQLException) {
+            if (cause instanceof StoreException) {
                 LOG.warn("The store failed: {}", cause.toString());
                 return unavailable("the store is not available; try again");
             }
         }
         LOG.error("An operation failed unexpectedly", failure);
         return new OperationException(500, "internal", "something went wrong; the server's log says what");
+    }
+
+    /** The reverse of {@link #body}. It is empty if that is not what the text holds. */
+    public static Optional<OperationException> read(int status, String json) {
+        try {
+            Map<String, Object> body = json.startsWith("{")
+                    ? Json.MAPPER.readerForMapOf(Object.class).readValue(json)
+                    : new HashMap<>();
+            body.values().removeIf(Objects::isNull);
+            return body.remove("error") instanceof String code && body.remove("message") instanceof String message
+                    ? Optional.of(new OperationException(status, code, message, body))
+                    : Optional.empty();
+        } catch (JsonProcessingException e) {
+            return Optional.empty();
+        }
     }
 
     /** The refusal as it goes on the wire. */

@@ -3,9 +3,10 @@ package dev.croniq.plugin;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Shortens and digests text. */
+/** Shortens, digests and draws text. */
 public final class Texts {
     private Texts() {}
 
@@ -19,6 +20,13 @@ public final class Texts {
         }
         int end = Math.max(0, limit - 1);
         return text.substring(0, end > 0 && Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "…";
+    }
+
+    /** So many bytes that nobody can guess. */
+    public static String randomHex(int bytes) {
+        byte[] secret = new byte[bytes];
+        new SecureRandom().nextBytes(secret);
+        return HexFormat.of().formatHex(secret);
     }
 
     /** Of the UTF-8 bytes, in hex. */

@@ -3,6 +3,7 @@ package dev.croniq.runner;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.runner.transport.Work;

@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.LogEvent;
 import dev.croniq.runner.transport.Transport;
 import java.util.ArrayDeque;

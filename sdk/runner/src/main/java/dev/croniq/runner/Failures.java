@@ -2,6 +2,7 @@ package dev.croniq.runner;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.runner.common.Backoff;
 import dev.croniq.runner.transport.RefusedException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the failures that futures carry. */
 final class Failures {
+    private static final Backoff BACKOFF = new Backoff(100, 2_000);
+
     private Failures() {}
 
     static Throwable unwrap(Throwable failure) {
@@ -51,7 +54,7 @@ final class Failures {
 
     /** The pause after so many failures in a row: 100 ms, doubling to 2 s, less a fifth at random to spread a fleet. */
     static long backoffMs(int failures) {
-        long full = Math.min(2_000, 50L << Math.min(failures, 6));
+        long full = BACKOFF.millisAfter(failures);
         return full - ThreadLocalRandom.current().nextLong(full / 5);
     }
 }

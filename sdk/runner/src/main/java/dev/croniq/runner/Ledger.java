@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.Poll;
 import java.util.ArrayDeque;

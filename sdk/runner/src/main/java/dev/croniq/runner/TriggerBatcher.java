@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.runner.transport.Trigger;

@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import dev.croniq.runner.common.Threads;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,14 +25,14 @@ final class Workers implements Executor {
             30,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            task -> thread(task, "croniq-handler", true),
+            Threads.daemons("croniq-handler"),
             new ThreadPoolExecutor.DiscardPolicy());
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
-            1, task -> thread(task, "croniq-runner", false), new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Workers::timerThread, new ThreadPoolExecutor.DiscardPolicy());
 
-    private static Thread thread(Runnable task, String name, boolean daemon) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(daemon);
+    private static Thread timerThread(Runnable task) {
+        Thread thread = new Thread(task, "croniq-runner");
+        thread.setDaemon(false);
         return thread;
     }
 

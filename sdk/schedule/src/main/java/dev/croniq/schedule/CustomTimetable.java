@@ -20,11 +20,6 @@ record CustomTimetable(Schedule schedule) implements Timetable {
     }
 
     @Override
-    public Optional<Slot> nextSlot(Instant after) {
-        return next(after).map(at -> new Slot(at, null));
-    }
-
-    @Override
     public List<Instant> newestFires(Instant after, Instant until, int limit) {
         Deque<Instant> newest = new ArrayDeque<>();
         fires(after, until).forEach(fire -> {

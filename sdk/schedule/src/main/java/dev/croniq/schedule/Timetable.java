@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Ranges exclude {@code after} and include {@code until}. They may span years of a schedule that fires every second.
  */
 public interface Timetable extends Schedule {
-    Optional<Slot> nextSlot(Instant after);
+    default Optional<Slot> nextSlot(Instant after) {
+        return next(after).map(at -> new Slot(at, null));
+    }
 
     /** The last {@code limit} fires of the range, oldest first. */
     List<Instant> newestFires(Instant after, Instant until, int limit);

@@ -21,20 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a fire into executions, or into recorded skips where the job's rules say so. */
-public final class Admission {
-    private final Time time;
-    private final Journal journal;
-    private final Attempts executions;
-    private final Roster roster;
-    private final Memory memory;
-
-    public Admission(Time time, Journal journal, Attempts executions, Roster roster, Memory memory) {
-        this.memory = memory;
-        this.time = time;
-        this.journal = journal;
-        this.executions = executions;
-        this.roster = roster;
-    }
+public record Admission(Time time, Journal journal, Attempts executions, Roster roster, Memory memory) {
 
     /** @param objection what stops the fire for the whole job, if anything does */
     void admit(ActiveSchedule alarm, Arrival fire, @Nullable Objection objection) {

@@ -15,12 +15,11 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Heartbeats;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.runner.common.Text;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -37,14 +36,14 @@ public record HeartbeatOperations(
     /** Whoever knows the URL can report results, so reading jobs is not enough. */
     @Override
     public Future<PingUrl> url(Caller caller, Jobs.Key request) {
-        String fresh = newToken();
+        String fresh = Texts.randomHex(TOKEN_BYTES);
         return scheduler.ask(
                 engine -> view(engine, request.jobKey(), engine.heartbeats().token(request.jobKey(), fresh)));
     }
 
     @Override
     public Future<PingUrl> rotate(Caller caller, Jobs.Key request) {
-        String fresh = newToken();
+        String fresh = Texts.randomHex(TOKEN_BYTES);
         return scheduler.ask(engine -> {
             String token = engine.heartbeats().rotate(request.jobKey(), fresh);
             engine.audit(auditor.event(caller, "job.rotate_ping_url", "job", request.jobKey(), null));
@@ -82,8 +81,7 @@ public record HeartbeatOperations(
 
     private List<LogLine> lines(String output) {
         Instant now = clock.instant();
-        return Texts.cut(configuration.secrets().mask(output), OUTPUT_LENGTH)
-                .replace('\0', '\uFFFD')
+        return Text.clean(Texts.cut(configuration.secrets().mask(output), OUTPUT_LENGTH))
                 .lines()
                 .limit(MOST_LINES)
                 .map(line -> new LogLine(0, now, "info", line, Map.of()))
@@ -95,11 +93,5 @@ public record HeartbeatOperations(
                 jobKey,
                 "/ping/" + token,
                 requireNonNull(engine.catalog().job(jobKey).job().external()).grace());
-    }
-
-    private static String newToken() {
-        byte[] token = new byte[TOKEN_BYTES];
-        new SecureRandom().nextBytes(token);
-        return HexFormat.of().formatHex(token);
     }
 }

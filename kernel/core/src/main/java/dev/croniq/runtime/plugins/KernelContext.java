@@ -11,20 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The kernel as one plugin sees it. */
-public final class KernelContext implements PluginContext {
-    private final Host host;
-    private final Map<String, String> environment;
-    private final PluginLoop loop;
-
-    KernelContext(Host host, Map<String, String> environment, PluginLoop loop) {
-        this.host = host;
-        this.environment = environment;
-        this.loop = loop;
-    }
-
-    public PluginLoop loop() {
-        return loop;
-    }
+public record KernelContext(Host host, Map<String, String> environment, PluginLoop loop) implements PluginContext {
 
     @Override
     public Vertx vertx() {
@@ -46,11 +33,6 @@ public final class KernelContext implements PluginContext {
         return host.configuration().current().blocks().stream()
                 .filter(block -> block.keyword().equals(name))
                 .toList();
-    }
-
-    @Override
-    public Map<String, String> environment() {
-        return environment;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.croniq.store.postgres;
 
+import dev.croniq.runner.common.Threads;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -43,11 +44,8 @@ final class Watchdog {
 
     private final Source source;
     private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread daemon = new Thread(task, "croniq-postgres-watchdog");
-        daemon.setDaemon(true);
-        return daemon;
-    });
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.daemons("croniq-postgres-watchdog"));
 
     // Only that thread touches the rest.
 

@@ -2,9 +2,9 @@ package dev.croniq.store.sqlite;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.croniq.plugin.model.Ids;
 import dev.croniq.store.sql.Bulk;
 import dev.croniq.store.sql.Dialect;
-import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
@@ -52,10 +52,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public Object id(UUID id) {
-        return ByteBuffer.allocate(16)
-                .putLong(id.getMostSignificantBits())
-                .putLong(id.getLeastSignificantBits())
-                .array();
+        return Ids.toBytes(id);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.croniq.plugin.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -23,7 +22,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
@@ -194,20 +192,15 @@ public final class RestClient {
         return headers;
     }
 
-    private OperationException refusal(Answer answer) throws IOException {
+    private OperationException refusal(Answer answer) {
         if (answer.status() == 401) {
             return OperationException.unauthorized(
                     apiKey == null
                             ? "%s needs an API key: set CRONIQ_API_KEY, or give --api-key".formatted(url)
                             : "%s does not accept this API key".formatted(url));
         }
-        Map<String, Object> body = answer.body().startsWith("{")
-                ? Json.MAPPER.readValue(answer.body(), new TypeReference<>() {})
-                : new HashMap<>();
-        body.values().removeIf(Objects::isNull);
-        return body.remove("error") instanceof String code && body.remove("message") instanceof String message
-                ? new OperationException(answer.status(), code, message, body)
-                : stranger("the status " + answer.status());
+        return OperationException.read(answer.status(), answer.body())
+                .orElseGet(() -> stranger("the status " + answer.status()));
     }
 
     private OperationException stranger(String answer) {

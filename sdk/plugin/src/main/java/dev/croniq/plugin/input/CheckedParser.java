@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.runner.common.Text;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +40,7 @@ final class CheckedParser extends JsonParserDelegate {
     @Override
     public @Nullable String getText() throws IOException {
         String text = delegate.getText();
-        if (!mending) {
-            return text;
-        }
-        int[] points = text.codePoints()
-                .map(point -> point == 0 || isSurrogate(point) ? '\uFFFD' : point)
-                .toArray();
-        return new String(points, 0, points.length);
+        return mending ? Text.clean(text) : text;
     }
 
     private int depth() {
@@ -59,7 +54,7 @@ final class CheckedParser extends JsonParserDelegate {
     private void check(String text) throws IOException {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);
-            if (point == 0 || isSurrogate(point)) {
+            if (Text.isUnfit(point)) {
                 mending = hasToken(JsonToken.VALUE_STRING) && OUTPUT_FIELDS.contains(String.valueOf(currentName()));
                 if (mending) {
                     return;
@@ -71,10 +66,6 @@ final class CheckedParser extends JsonParserDelegate {
             }
             i += Character.charCount(point);
         }
-    }
-
-    private static boolean isSurrogate(int point) {
-        return point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
     }
 
     private OperationException refusal(String problem) {

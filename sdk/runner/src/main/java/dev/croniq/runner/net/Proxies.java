@@ -1,22 +1,15 @@
 package dev.croniq.runner.net;
 
-import io.netty.handler.ipfilter.IpFilterRuleType;
-import io.netty.handler.ipfilter.IpSubnetFilterRule;
-import io.netty.util.NetUtil;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses a proxy by {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. It looks up no name. */
 record Proxies(Map<String, String> environment) {
     private static final Pattern WITH_PORT = Pattern.compile("([^:]*+|\\[.*]):(\\d{1,5})");
-    private static final Pattern NETWORK = Pattern.compile("([^/]++)(?:/(\\d{1,3}))?");
 
     /** @throws IllegalArgumentException if the variable that applies holds no proxy's address */
     Optional<Url> choose(Url target) {
@@ -53,9 +46,10 @@ record Proxies(Map<String, String> environment) {
         if (entry.equals("*")) {
             return true;
         }
-        InetAddress address = NetUtil.createInetAddressFromIpAddressString(target.host());
-        if (address != null) {
-            return inNetwork(address, entry);
+        if (Network.address(target.host()).isPresent()) {
+            return Network.parse(entry)
+                    .filter(network -> network.contains(target.host()))
+                    .isPresent();
         }
         return dotted(target.host()).endsWith(dotted(entry));
     }
@@ -63,19 +57,5 @@ record Proxies(Map<String, String> environment) {
     /** With a dot in front, a suffix matches whole labels only. */
     private static String dotted(String name) {
         return "." + name.toLowerCase(Locale.ROOT).replaceAll("^\\*?\\.|\\.$", "");
-    }
-
-    private static boolean inNetwork(InetAddress address, String entry) {
-        Matcher parts = NETWORK.matcher(entry);
-        @Nullable
-        InetAddress network = parts.matches() ? NetUtil.createInetAddressFromIpAddressString(parts.group(1)) : null;
-        if (network == null || network.getClass() != address.getClass()) {
-            return false;
-        }
-        int allBits = 8 * network.getAddress().length;
-        int bits = parts.group(2) == null ? allBits : Integer.parseInt(parts.group(2));
-        return bits <= allBits
-                && new IpSubnetFilterRule(network, bits, IpFilterRuleType.ACCEPT)
-                        .matches(new InetSocketAddress(address, 0));
     }
 }

@@ -116,7 +116,7 @@ public record Url(
         return scheme + "://" + name + (port < 0 ? "" : ":" + port);
     }
 
-    static String decode(String part) {
+    public static String decode(String part) {
         return URLDecoder.decode(part.replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

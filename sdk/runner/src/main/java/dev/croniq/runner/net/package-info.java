@@ -1,2 +1,2 @@
-/** The shell runner, which executes the commands that a Croniqfile gives its jobs. */
+/** Addresses, trust and proxies, for every HTTP client. */
 package dev.croniq.runner.net;

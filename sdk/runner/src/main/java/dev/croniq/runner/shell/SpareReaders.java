@@ -1,5 +1,6 @@
 package dev.croniq.runner.shell;
 
+import dev.croniq.runner.common.Threads;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,9 +28,9 @@ final class SpareReaders {
     /** Throws away whatever is written from now on. Each thread ends with the last writer, usually at once. */
     void discardTheRest() {
         for (InputStream pipe : pipes) {
-            Thread thread = new Thread(() -> discard(pipe), "croniq-leftover-output");
-            thread.setDaemon(true);
-            thread.start();
+            Threads.daemons("croniq-leftover-output")
+                    .newThread(() -> discard(pipe))
+                    .start();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.croniq.runner.transport;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.runner.common.Threads;
 import dev.croniq.runner.net.Url;
 import java.io.IOException;
 import java.net.URI;
@@ -13,13 +14,14 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** The protocol over the server's event-bus bridge: one WebSocket, opened when a call needs it. */
 public final class BridgeTransport extends JsonTransport {
 
     private final @Nullable String apiKey;
-    private final ExecutorService threads = daemonThreads("croniq-bridge");
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("croniq-bridge"));
     private final HttpClient client;
     private @Nullable BridgeSocket socket;
     private boolean closed;

@@ -1,5 +1,6 @@
 package dev.croniq.runner.transport;
 
+import dev.croniq.runner.common.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,6 +9,7 @@ import java.net.URI;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpTransport extends JsonTransport {
 
     private final @Nullable String apiKey;
-    private final ExecutorService threads = daemonThreads("croniq-http");
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("croniq-http"));
 
     public HttpTransport(Servers servers, @Nullable String apiKey) {
         super(servers);

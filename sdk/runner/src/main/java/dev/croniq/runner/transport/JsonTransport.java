@@ -4,8 +4,6 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** The protocol's calls as JSON, for a subclass to carry. */
 abstract class JsonTransport implements Transport {
@@ -59,7 +57,7 @@ abstract class JsonTransport implements Transport {
         boolean cluster = servers.size() > 1;
         Poll sent = cluster ? poll.waitingAtMost(CLUSTER_WAIT_MS) : poll;
         int timeoutMs = (int) sent.waitMs() + (cluster ? CLUSTER_ANSWER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
-        Wire.Writer body = out -> Requests.poll(out, sent);
+        Wire.Writer body = Requests.poll(sent);
         return send(new Call<>(Method.POST, "/v1/work/poll", body, "croniq.work.poll", body, timeoutMs, Replies::poll));
     }
 
@@ -68,9 +66,9 @@ abstract class JsonTransport implements Transport {
         return send(new Call<>(
                 Method.POST,
                 "/v1/work/" + segment(executionId) + "/events",
-                out -> Requests.events(out, events),
+                Requests.events(events),
                 "croniq.work.events",
-                out -> Requests.events(out, executionId, events),
+                Requests.events(executionId, events),
                 ANSWER_TIMEOUT_MS,
                 Wire::object));
     }
@@ -81,7 +79,7 @@ abstract class JsonTransport implements Transport {
                 Method.POST,
                 "/v1/jobs/register",
                 "croniq.jobs.register",
-                out -> Requests.registration(out, registration),
+                Requests.registration(registration),
                 0,
                 Replies::warnings));
     }
@@ -92,7 +90,7 @@ abstract class JsonTransport implements Transport {
                 Method.POST_ONCE,
                 "/v1/trigger/batch",
                 "croniq.trigger.batch",
-                out -> Requests.triggers(out, triggers),
+                Requests.triggers(triggers),
                 0,
                 Replies::triggered));
     }
@@ -103,7 +101,7 @@ abstract class JsonTransport implements Transport {
                 Method.GET,
                 "/v1/executions/" + segment(executionId) + "?wait_ms=" + waitMs,
                 "croniq.executions.get",
-                out -> Requests.execution(out, executionId, waitMs),
+                Requests.execution(executionId, waitMs),
                 waitMs,
                 Replies::execution));
     }
@@ -114,20 +112,12 @@ abstract class JsonTransport implements Transport {
                 Method.POST,
                 "/v1/executions/" + segment(executionId) + "/cancel",
                 "croniq.executions.cancel",
-                out -> Requests.execution(out, executionId, 0),
+                Requests.execution(executionId, 0),
                 0,
                 Wire::object));
     }
 
     private static String segment(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
-    }
-
-    static ExecutorService daemonThreads(String name) {
-        return Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        });
     }
 }

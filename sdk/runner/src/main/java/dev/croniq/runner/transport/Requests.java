@@ -5,150 +5,134 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the protocol's requests. */
 final class Requests {
     private Requests() {}
 
-    static void poll(JsonGenerator out, Poll poll) throws IOException {
-        out.writeStartObject();
-        field(out, "runner_id", poll.runner().runnerId());
-        field(out, "instance_id", poll.runner().instanceId());
-        Poll.Boot boot = poll.runner().boot();
-        if (boot != null) {
-            field(out, "boot_id", boot.id());
-            if (boot.atNanos() != null) {
-                out.writeNumberField("uptime_ms", (System.nanoTime() - boot.atNanos()) / 1_000_000);
+    static Wire.Writer poll(Poll poll) {
+        Poll.Identity runner = poll.runner();
+        Poll.Boot boot = runner.boot();
+        Long bootNanos = boot == null ? null : boot.atNanos();
+        return object(
+                "runner_id", runner.runnerId(),
+                "instance_id", runner.instanceId(),
+                "boot_id", boot == null ? null : boot.id(),
+                "uptime_ms", bootNanos == null ? null : (System.nanoTime() - bootNanos) / 1_000_000,
+                "capabilities", runner.capabilities(),
+                "tags", runner.tags(),
+                "job_keys", poll.jobKeys(),
+                "inflight", poll.inflight(),
+                "capacity", runner.capacity(),
+                "max_inflight", poll.maxInflight(),
+                "wait_ms", poll.waitMs(),
+                "recall", poll.recall(),
+                "masks_secrets", true,
+                "acks", array(poll.acks(), Requests::ack));
+    }
+
+    private static Wire.Writer ack(Ack ack) {
+        String status = switch (ack.status()) {
+            case SUCCESS -> "success";
+            case FAILURE -> "failure";
+            case CANCELLED -> "cancelled";
+        };
+        return object(
+                "execution_id", ack.executionId(),
+                "status", status,
+                "error", ack.error(),
+                "duration_ms", ack.durationMs(),
+                "permanent", ack.permanent(),
+                "state", ack.state());
+    }
+
+    static Wire.Writer events(List<LogEvent> events) {
+        return array(
+                events,
+                event -> object(
+                        "level", event.level(),
+                        "message", event.message(),
+                        "fields", event.fields().isEmpty() ? null : event.fields()));
+    }
+
+    static Wire.Writer events(String executionId, List<LogEvent> events) {
+        return object("execution_id", executionId, "events", events(events));
+    }
+
+    static Wire.Writer registration(Registration job) {
+        return object(
+                "job_key", job.jobKey(),
+                "schedule", job.schedule(),
+                "timezone", job.timezone(),
+                "calendar", job.calendar(),
+                "description", job.description(),
+                "timeout", job.timeout(),
+                "overlap", job.overlap(),
+                "state", job.state(),
+                "max_retries", job.maxAttempts());
+    }
+
+    static Wire.Writer triggers(List<Trigger> triggers) {
+        return object("triggers", array(triggers, Requests::trigger));
+    }
+
+    private static Wire.Writer trigger(Trigger trigger) {
+        return object(
+                "job_key", trigger.jobKey(),
+                "metadata", trigger.metadata(),
+                "require", trigger.require(),
+                "prefer", trigger.prefer(),
+                "timeout", trigger.timeout(),
+                "idempotency_key", trigger.idempotencyKey(),
+                "run_at", Objects.toString(trigger.runAt(), null));
+    }
+
+    static Wire.Writer execution(String id, long waitMs) {
+        return object("id", id, "wait_ms", waitMs > 0 ? waitMs : null);
+    }
+
+    /** Names and values in turn. What is null or false is left out. */
+    private static Wire.Writer object(@Nullable Object... fields) {
+        return out -> {
+            out.writeStartObject();
+            for (int at = 0; at < fields.length; at += 2) {
+                Object value = fields[at + 1];
+                if (value != null && !Boolean.FALSE.equals(value)) {
+                    out.writeFieldName(String.valueOf(fields[at]));
+                    write(out, value);
+                }
             }
-        }
-        field(out, "capabilities", poll.runner().capabilities());
-        field(out, "tags", poll.runner().tags());
-        field(out, "job_keys", poll.jobKeys());
-        field(out, "inflight", poll.inflight());
-        out.writeNumberField("capacity", poll.runner().capacity());
-        out.writeNumberField("max_inflight", poll.maxInflight());
-        out.writeNumberField("wait_ms", poll.waitMs());
-        flag(out, "recall", poll.recall());
-        flag(out, "masks_secrets", true);
-        out.writeArrayFieldStart("acks");
-        for (Ack ack : poll.acks()) {
-            ack(out, ack);
-        }
-        out.writeEndArray();
-        out.writeEndObject();
-    }
-
-    private static void ack(JsonGenerator out, Ack ack) throws IOException {
-        out.writeStartObject();
-        field(out, "execution_id", ack.executionId());
-        field(
-                out,
-                "status",
-                switch (ack.status()) {
-                    case SUCCESS -> "success";
-                    case FAILURE -> "failure";
-                    case CANCELLED -> "cancelled";
-                });
-        field(out, "error", ack.error());
-        out.writeNumberField("duration_ms", ack.durationMs());
-        flag(out, "permanent", ack.permanent());
-        field(out, "state", ack.state());
-        out.writeEndObject();
-    }
-
-    static void events(JsonGenerator out, List<LogEvent> events) throws IOException {
-        out.writeStartArray();
-        for (LogEvent event : events) {
-            out.writeStartObject();
-            field(out, "level", event.level());
-            field(out, "message", event.message());
-            field(out, "fields", event.fields().isEmpty() ? null : event.fields());
             out.writeEndObject();
-        }
-        out.writeEndArray();
+        };
     }
 
-    static void events(JsonGenerator out, String executionId, List<LogEvent> events) throws IOException {
-        out.writeStartObject();
-        field(out, "execution_id", executionId);
-        out.writeFieldName("events");
-        events(out, events);
-        out.writeEndObject();
-    }
-
-    static void registration(JsonGenerator out, Registration job) throws IOException {
-        out.writeStartObject();
-        field(out, "job_key", job.jobKey());
-        field(out, "schedule", job.schedule());
-        field(out, "timezone", job.timezone());
-        field(out, "calendar", job.calendar());
-        field(out, "description", job.description());
-        field(out, "timeout", job.timeout());
-        field(out, "overlap", job.overlap());
-        field(out, "state", job.state());
-        if (job.maxAttempts() != null) {
-            out.writeNumberField("max_retries", job.maxAttempts());
-        }
-        out.writeEndObject();
-    }
-
-    static void triggers(JsonGenerator out, List<Trigger> triggers) throws IOException {
-        out.writeStartObject();
-        out.writeArrayFieldStart("triggers");
-        for (Trigger trigger : triggers) {
-            out.writeStartObject();
-            field(out, "job_key", trigger.jobKey());
-            field(out, "metadata", trigger.metadata());
-            field(out, "require", trigger.require());
-            field(out, "prefer", trigger.prefer());
-            field(out, "timeout", trigger.timeout());
-            field(out, "idempotency_key", trigger.idempotencyKey());
-            field(out, "run_at", Objects.toString(trigger.runAt(), null));
-            out.writeEndObject();
-        }
-        out.writeEndArray();
-        out.writeEndObject();
-    }
-
-    static void execution(JsonGenerator out, String id, long waitMs) throws IOException {
-        out.writeStartObject();
-        field(out, "id", id);
-        if (waitMs > 0) {
-            out.writeNumberField("wait_ms", waitMs);
-        }
-        out.writeEndObject();
-    }
-
-    private static void flag(JsonGenerator out, String name, boolean set) throws IOException {
-        if (set) {
-            out.writeBooleanField(name, true);
-        }
-    }
-
-    private static void field(JsonGenerator out, String name, @Nullable String value) throws IOException {
-        if (value != null) {
-            out.writeStringField(name, value);
-        }
-    }
-
-    private static void field(JsonGenerator out, String name, @Nullable List<String> values) throws IOException {
-        if (values != null) {
-            out.writeArrayFieldStart(name);
-            for (String value : values) {
-                out.writeString(value);
+    private static <T> Wire.Writer array(List<T> items, Function<T, ?> asValue) {
+        return out -> {
+            out.writeStartArray();
+            for (T item : items) {
+                write(out, asValue.apply(item));
             }
             out.writeEndArray();
-        }
+        };
     }
 
-    private static void field(JsonGenerator out, String name, @Nullable Map<String, String> values) throws IOException {
-        if (values != null) {
-            out.writeObjectFieldStart(name);
-            for (var entry : values.entrySet()) {
-                out.writeStringField(entry.getKey(), entry.getValue());
+    private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
+        if (value instanceof String text) {
+            out.writeString(text);
+        } else if (value instanceof Wire.Writer nested) {
+            nested.write(out);
+        } else if (value instanceof List<?> items) {
+            array(items, item -> item).write(out);
+        } else if (value instanceof Map<?, ?> entries) {
+            out.writeStartObject();
+            for (var entry : entries.entrySet()) {
+                out.writeStringField((String) entry.getKey(), (String) entry.getValue());
             }
             out.writeEndObject();
+        } else {
+            out.writeObject(value);
         }
     }
 }

@@ -45,7 +45,7 @@ final class CursorRows {
 
     static Cursor read(Row row) {
         List<Cursor.Stretch> settled = new ArrayList<>();
-        ByteBuffer bytes = Values.bytes(row, 5);
+        ByteBuffer bytes = ByteBuffer.wrap((byte[]) row.getValue(5));
         while (bytes.hasRemaining()) {
             settled.add(
                     new Cursor.Stretch(Instant.ofEpochMilli(bytes.getLong()), Instant.ofEpochMilli(bytes.getLong())));

@@ -87,7 +87,8 @@ final class Database {
     }
 
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
-        return list(new Sql(schema.adapt(sql.text()), sql.arguments()), mapper, RETRIES);
+        return list(new Sql(schema.adapt(sql.text()), sql.arguments()), mapper, RETRIES)
+                .recover(Futures::failed);
     }
 
     <T> Future<Optional<T>> find(Sql sql, Function<Row, T> mapper) {

@@ -1,8 +1,10 @@
 package dev.croniq.store.sql;
 
+import dev.croniq.plugin.StoreException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -41,6 +43,11 @@ final class Futures {
                             }
                         },
                         done::fail);
+    }
+
+    /** Callers know nothing of SQL. */
+    static <T> Future<T> failed(Throwable failure) {
+        return Future.failedFuture(failure instanceof SQLException ? new StoreException(failure) : failure);
     }
 
     /** The same result, delivered on the context of the calling thread whichever thread produces it. */

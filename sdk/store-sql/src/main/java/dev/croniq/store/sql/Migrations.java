@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.StoreException;
 import dev.croniq.plugin.store.StoreRequest.Purpose;
 import io.vertx.core.Future;
 import java.sql.SQLException;
@@ -16,8 +17,14 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
     /** Longer than a node's lease. */
     private static final int LIVE_NODE_MILLIS = 10_000;
 
-    /** Looks first, so that a command beside a busy server need not wait for the lock. A new database has no table yet. */
+    /** Fails with the driver's own exception, for the backend to explain. */
     Future<Schema> open() {
+        return findOrUpdate()
+                .recover(fault -> Future.failedFuture(fault instanceof StoreException ? fault.getCause() : fault));
+    }
+
+    /** Looks first, so that a command beside a busy server need not wait for the lock. A new database has no table yet. */
+    private Future<Schema> findOrUpdate() {
         Future<Long> version = database.count(VERSION);
         if (purpose == Purpose.READ) {
             return version.recover(fault -> isMissingTable(fault) ? Future.succeededFuture(0L) : version)
@@ -38,7 +45,7 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
 
     /** SQLite gives no state. */
     private static boolean isMissingTable(Throwable fault) {
-        return fault instanceof SQLException e
+        return fault.getCause() instanceof SQLException e
                 && (String.valueOf(e.getSQLState()).matches("42P01|42S02")
                         || String.valueOf(e.getMessage()).contains("no such table"));
     }

@@ -118,15 +118,16 @@ final class SqlMembership implements Membership {
         return Futures.forCaller(
                 database.vertx(),
                 thread.executeBlocking(
-                        () -> {
-                            try (PreparedStatement statement = connect().prepareStatement(sql)) {
-                                return work.with(statement);
-                            } catch (SQLException e) {
-                                disconnect();
-                                throw e;
-                            }
-                        },
-                        false));
+                                () -> {
+                                    try (PreparedStatement statement = connect().prepareStatement(sql)) {
+                                        return work.with(statement);
+                                    } catch (SQLException e) {
+                                        disconnect();
+                                        throw e;
+                                    }
+                                },
+                                false)
+                        .recover(Futures::failed));
     }
 
     private Connection connect() throws SQLException {

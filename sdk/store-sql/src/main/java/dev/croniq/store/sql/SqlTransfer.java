@@ -3,8 +3,8 @@ package dev.croniq.store.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Transfer;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -160,10 +160,7 @@ final class SqlTransfer implements Transfer {
 
     private static @Nullable Object portable(@Nullable Object value) {
         if (value instanceof UUID id) {
-            return ByteBuffer.allocate(16)
-                    .putLong(id.getMostSignificantBits())
-                    .putLong(id.getLeastSignificantBits())
-                    .array();
+            return Ids.toBytes(id);
         }
         return value instanceof Integer small ? Long.valueOf(small) : value;
     }
@@ -172,8 +169,7 @@ final class SqlTransfer implements Transfer {
         @Nullable Object[] row = portable.clone();
         for (int column = 0; column < row.length; column++) {
             if (columns.get(column).type() == Bulk.Type.ID && row[column] instanceof byte[] bytes) {
-                ByteBuffer id = ByteBuffer.wrap(bytes);
-                row[column] = dialect.id(new UUID(id.getLong(), id.getLong()));
+                row[column] = dialect.id(Ids.fromBytes(bytes));
             }
         }
         return row;

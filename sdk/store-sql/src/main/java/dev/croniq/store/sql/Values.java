@@ -3,9 +3,10 @@ package dev.croniq.store.sql;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JavaType;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Document;
+import dev.croniq.runner.common.Text;
 import io.vertx.sqlclient.Row;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -23,7 +24,7 @@ final class Values {
     static @Nullable Object encode(Dialect dialect, @Nullable Object value) {
         if (value instanceof String text) {
             // PostgreSQL refuses NUL, and one stray byte of a job's output must not fail a shared transaction.
-            return text.replace('\0', '\uFFFD');
+            return text.indexOf(0) < 0 ? text : Text.clean(text);
         }
         if (value instanceof Instant time) {
             return millis(time);
@@ -66,12 +67,7 @@ final class Values {
         if (row.getValue(column) instanceof UUID id) {
             return id;
         }
-        ByteBuffer bytes = bytes(row, column);
-        return new UUID(bytes.getLong(), bytes.getLong());
-    }
-
-    static ByteBuffer bytes(Row row, int column) {
-        return ByteBuffer.wrap((byte[]) row.getValue(column));
+        return Ids.fromBytes((byte[]) row.getValue(column));
     }
 
     static @Nullable UUID idOrNull(Row row, int column) {

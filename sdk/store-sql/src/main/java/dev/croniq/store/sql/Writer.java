@@ -98,11 +98,11 @@ final class Writer {
         boolean idle;
         synchronized (this) {
             if (closed) {
-                return Future.failedFuture(new SQLException("the store is closed"));
+                return Futures.failed(new SQLException("the store is closed"));
             }
             queue.add(() -> Future.succeededFuture()
                     .compose(start -> task.get())
-                    .recover(failure -> disconnect().transform(gone -> Future.failedFuture(failure)))
+                    .recover(failure -> disconnect().transform(gone -> Futures.failed(failure)))
                     .onComplete(outcome -> {
                         // Before the caller hears, or its next commit would always be ahead of the other tasks.
                         next();

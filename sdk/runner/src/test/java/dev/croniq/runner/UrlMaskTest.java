@@ -1,8 +1,7 @@
-package dev.croniq.runner.net;
+package dev.croniq.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.runner.Mask;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,8 +1,8 @@
-package dev.croniq.runner.net;
+package dev.croniq.runner;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.runner.Mask;
+import dev.croniq.runner.net.Url;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;

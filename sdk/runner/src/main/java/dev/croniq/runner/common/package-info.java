@@ -1,0 +1,2 @@
+/** What a runner and the server both need, written once. */
+package dev.croniq.runner.common;
