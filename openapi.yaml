@@ -742,6 +742,36 @@ paths:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Execution'}}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/scheduler/events:
+    get:
+      operationId: streamSchedulerEvents
+      tags: [Executions]
+      summary: Hear what the scheduler does
+      description: From now on, and only what the credential could also read. docs/events.md lists the events.
+      x-scope: executions:read
+      security: [{apiKey: []}, {bearer: []}, {ticket: []}]
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}, description: Only the events of this job.}
+      responses:
+        '200':
+          description: Server-sent events. x-events gives the data of each.
+          content:
+            text/event-stream:
+              schema: {type: string}
+              x-events:
+                execution_changed: {$ref: '#/components/schemas/ExecutionBrief'}
+                fires_skipped: {$ref: '#/components/schemas/Skip'}
+                listening: {type: object}
+                intervened: {type: object}
+                alert_changed: {type: object}
+                runner_away: {type: object}
+                runner_lost: {type: object}
+                runner_flapping: {type: object}
+                clock_stepped: {type: object}
+                definitions_changed: {type: object}
+                error: {$ref: '#/components/schemas/Error'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/executions/stream:
     get:
       operationId: streamExecutions

@@ -225,6 +225,22 @@ class BridgeTest {
         assertThat(event.at("/body/state").asText()).isEqualTo("cancelled");
     }
 
+    @Test
+    void aClientHearsTheSchedulersEventsIfItMay() throws Exception {
+        String register = "{'type': 'register', 'address': 'croniq.scheduler.events'}";
+        Peer runner = new Peer(RAW, key("one").get("raw_key").asText());
+        runner.send(register);
+        assertThat(runner.received.take().get("failureCode").asInt()).isEqualTo(403);
+
+        Peer listener = new Peer(RAW, ADMIN_KEY);
+        listener.send(register);
+        assertThat(listener.received.take().at("/headers/event").asText()).isEqualTo("listening");
+        String id = trigger();
+        JsonNode event = listener.received.take();
+        assertThat(event.at("/headers/event").asText()).isEqualTo("execution_changed");
+        assertThat(event.at("/body/id").asText()).isEqualTo(id);
+    }
+
     private JsonNode key(String name) throws Exception {
         JsonNode client = admin.ok(
                 "croniq.api-clients.create", "{'name': '%s', 'scopes': ['work:poll', 'work:ack']}".formatted(name));

@@ -6,6 +6,7 @@ import dev.croniq.croniqfile.Sources;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Membership;
@@ -14,6 +15,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -73,7 +75,7 @@ final class SharedFile extends VerticleBase {
                     .compose(roll -> {
                         boolean alone =
                                 roll.members().stream().noneMatch(other -> other.connected() && other.isAlive());
-                        return store(file, head -> {
+                        return store(file, null, head -> {
                             int age = head.applied().indexOf(fingerprint);
                             return age < 0 || (alone && age > 0);
                         });
@@ -108,8 +110,8 @@ final class SharedFile extends VerticleBase {
     }
 
     /** A reload: stores this node's file. A leader elsewhere takes it up within a second. */
-    Future<Void> replace(Croniqfile file) {
-        return inTurn(() -> store(file, any -> true).compose(head -> {
+    Future<Void> replace(Croniqfile file, AuditEvent event) {
+        return inTurn(() -> store(file, event, any -> true).compose(head -> {
             own = file.sources().fingerprint();
             configuration.own(file);
             return adopt(head, file);
@@ -172,7 +174,7 @@ final class SharedFile extends VerticleBase {
     }
 
     /** Answers the head that stands afterwards. */
-    private Future<Head> store(Croniqfile file, Predicate<Head> replaces) {
+    private Future<Head> store(Croniqfile file, @Nullable AuditEvent event, Predicate<Head> replaces) {
         return documents.find(HEAD).compose(found -> {
             Head old = found.flatMap(document -> Unreadable.readOrSetAside(documents, document, Head.class))
                     .orElse(null);
@@ -188,12 +190,15 @@ final class SharedFile extends VerticleBase {
                             .limit(MOST_REMEMBERED)
                             .toList());
             Document next = Document.of(HEAD.kind(), HEAD.id(), head);
+            Function<Documents, Future<Boolean>> write =
+                    to -> found.isPresent() ? to.replace(found.get(), next) : to.insert(next);
             return documents
                     .insert(Document.of(SOURCES, head.revision(), file.sources()))
-                    .compose(written ->
-                            found.isPresent() ? documents.replace(found.get(), next) : documents.insert(next))
-                    .compose(
-                            won -> won ? discard(old).map(head) : discard(head).compose(gone -> store(file, replaces)));
+                    .compose(written -> event == null
+                            ? write.apply(documents)
+                            : host.store().changeDocument(event, write))
+                    .compose(won ->
+                            won ? discard(old).map(head) : discard(head).compose(gone -> store(file, event, replaces)));
         });
     }
 

@@ -5,6 +5,7 @@ import dev.croniq.feature.Host;
 import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.Explanations;
 import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.SchedulerEvents;
 import org.pf4j.Extension;
 
 /** Reads the history and the catalog, and changes neither. */
@@ -13,6 +14,7 @@ public final class InsightsPlugin implements Feature {
     @Override
     public void install(Host host) {
         host.add(Insights.class, new InsightOperations(host));
+        host.add(SchedulerEvents.class, new EventStreams(host));
         host.add(Dashboard.class, new DashboardOperations(host));
         host.add(
                 Explanations.class,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Secrets;
 import io.vertx.core.Future;
 import java.nio.file.Path;
@@ -13,8 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
@@ -38,7 +39,7 @@ public final class Configuration {
     private volatile Duration usualRetention = DEFAULT_RETENTION;
     private volatile Croniqfile current;
     private volatile Croniqfile own;
-    private volatile @Nullable Function<Croniqfile, Future<Void>> sharing;
+    private volatile @Nullable BiFunction<Croniqfile, AuditEvent, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
 
     /** @param path null for a server with no Croniqfile */
@@ -64,11 +65,11 @@ public final class Configuration {
     }
 
     /** From now on a reload goes through this, which stores the file for all nodes and puts it in force. */
-    public void shareThrough(Function<Croniqfile, Future<Void>> cluster) {
+    public void shareThrough(BiFunction<Croniqfile, AuditEvent, Future<Void>> cluster) {
         sharing = cluster;
     }
 
-    public Optional<Function<Croniqfile, Future<Void>>> sharing() {
+    public Optional<BiFunction<Croniqfile, AuditEvent, Future<Void>>> sharing() {
         return Optional.ofNullable(sharing);
     }
 

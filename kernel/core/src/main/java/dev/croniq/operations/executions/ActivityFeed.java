@@ -2,6 +2,7 @@ package dev.croniq.operations.executions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.model.Event;
@@ -13,7 +14,6 @@ import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Store;
-import dev.croniq.runtime.events.Rounds;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;

@@ -4,9 +4,11 @@ import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -52,29 +54,24 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
 
     @Override
     public Future<Void> delete(Caller caller, Id request) {
+        AuditEvent event = auditor.event(
+                caller, "dead_letter.delete", "dead_letter", request.id().toString(), null);
         return find(caller, request.id())
-                .compose(letter -> history().deleteDeadLetters(List.of(request.id())))
-                .compose(deleted -> auditor.record(
-                        caller,
-                        "dead_letter.delete",
-                        "dead_letter",
-                        request.id().toString(),
-                        null));
+                .compose(letter -> store.deleteDeadLetters(
+                        one -> event, history -> history.deleteDeadLetters(List.of(request.id()))))
+                .mapEmpty();
     }
 
     @Override
     public Future<Deleted> bulkDelete(Caller caller, Selection request) {
         List<UUID> ids = ids(request);
-        Future<Long> deleted = ids == null
-                ? history().deleteAllDeadLetters(jobs(caller, request.jobKey()))
-                : requireJobs(caller, ids).compose(allowed -> history().deleteDeadLetters(ids));
-        return deleted.compose(count -> auditor.record(
-                        caller,
-                        "dead_letter.bulk_delete",
-                        "dead_letter",
-                        "*",
-                        Map.of("selection", request, "deleted", count))
-                .map(new Deleted(count)));
+        AuditEvent event = auditor.event(caller, "dead_letter.bulk_delete", "dead_letter", "*", null);
+        return store.deleteDeadLetters(
+                        count -> event.withDiff(Json.write(Map.of("selection", request, "deleted", count))),
+                        history -> ids == null
+                                ? history.deleteAllDeadLetters(jobs(caller, request.jobKey()))
+                                : requireJobs(caller, ids).compose(allowed -> history.deleteDeadLetters(ids)))
+                .map(Deleted::new);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.Json;
@@ -19,7 +20,6 @@ import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.commits.Scheduler;
-import dev.croniq.runtime.events.Rounds;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;

@@ -1,6 +1,7 @@
 package dev.croniq.operations.runners;
 
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.operations.Caller;
@@ -8,7 +9,6 @@ import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Runners;
 import dev.croniq.runtime.commits.Scheduler;
-import dev.croniq.runtime.events.Rounds;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;

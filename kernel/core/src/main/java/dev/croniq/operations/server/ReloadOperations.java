@@ -11,6 +11,7 @@ import dev.croniq.feature.Configuration.FailedReload;
 import dev.croniq.feature.Configuration.ReloadResult;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.runtime.commits.Scheduler;
@@ -107,11 +108,10 @@ public final class ReloadOperations implements Reload {
     }
 
     private Future<Void> putInForce(Caller caller, Reading reading, Diff diff) {
+        AuditEvent event = auditor.event(caller, "config.reload", "config", "croniqfile", diff);
         var cluster = configuration.sharing();
         if (cluster.isPresent()) {
-            return cluster.get()
-                    .apply(reading.file())
-                    .compose(shared -> auditor.record(caller, "config.reload", "config", "croniqfile", diff));
+            return cluster.get().apply(reading.file(), event);
         }
         return scheduler
                 .tell(engine -> {
@@ -119,7 +119,7 @@ public final class ReloadOperations implements Reload {
                             reading.file().definitions(), reading.file().secrets());
                     // After a failed commit the next term starts from the old file, as the caller is told.
                     engine.afterCommit(() -> configuration.adopt(reading.file()));
-                    engine.audit(auditor.event(caller, "config.reload", "config", "croniqfile", diff));
+                    engine.audit(event);
                 })
                 .onSuccess(applied -> configuration.reloadEnded(ReloadResult.SUCCESS, null));
     }

@@ -9,15 +9,14 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.MessageCodec;
 import io.vertx.core.eventbus.MessageConsumer;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Publishes each commit's events on the event bus, as one message that is neither copied nor serialised. */
 public final class EventFeed implements Events, AutoCloseable {
-    // An application may run several schedulers on its own Vert.x.
-    private final String address = "croniq.events." + UUID.randomUUID();
+    private static final String ADDRESS = "croniq.events";
+
     private final DeliveryOptions local =
-            new DeliveryOptions().setCodecName(address).setLocalOnly(true);
+            new DeliveryOptions().setCodecName(ADDRESS).setLocalOnly(true);
     private final EventBus bus;
 
     public EventFeed(Vertx vertx) {
@@ -26,18 +25,18 @@ public final class EventFeed implements Events, AutoCloseable {
 
     @Override
     public MessageConsumer<?> subscribe(Consumer<List<Event>> listener) {
-        return bus.<List<Event>>localConsumer(address, message -> listener.accept(message.body()));
+        return bus.<List<Event>>localConsumer(ADDRESS, message -> listener.accept(message.body()));
     }
 
     public void publish(List<Event> events) {
         if (!events.isEmpty()) {
-            bus.publish(address, events, local);
+            bus.publish(ADDRESS, events, local);
         }
     }
 
     @Override
     public void close() {
-        bus.unregisterCodec(address);
+        bus.unregisterCodec(ADDRESS);
     }
 
     private final class ByReference implements MessageCodec<List<Event>, List<Event>> {
@@ -58,7 +57,7 @@ public final class EventFeed implements Events, AutoCloseable {
 
         @Override
         public String name() {
-            return address;
+            return ADDRESS;
         }
 
         @Override

@@ -11,4 +11,8 @@ public record AuditEvent(
         String action,
         String targetType,
         String targetId,
-        @Nullable String diffJson) {}
+        @Nullable String diffJson) {
+    public AuditEvent withDiff(String json) {
+        return new AuditEvent(id, actorType, actorId, action, targetType, targetId, json);
+    }
+}

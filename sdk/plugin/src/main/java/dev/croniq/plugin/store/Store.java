@@ -1,8 +1,11 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.model.AuditEvent;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
  * Everything that Croniq keeps. Any thread may call it, nothing in it blocks, and a future that succeeds means that the
@@ -29,6 +32,25 @@ public interface Store {
     Statistics statistics();
 
     AuditLog audit();
+
+    /**
+     * Makes one write, and stores the event if that changed anything. A store should do both in one transaction, so that a
+     * crash leaves no change without its event.
+     */
+    default Future<Boolean> changeDocument(AuditEvent event, Function<Documents, Future<Boolean>> write) {
+        return write.apply(documents())
+                .compose(changed -> changed ? audit().record(event).map(true) : Future.succeededFuture(false));
+    }
+
+    /**
+     * As {@link #changeDocument}, for a deletion that may take several transactions.
+     *
+     * @param event for so many letters, always with the same id
+     */
+    default Future<Long> deleteDeadLetters(LongFunction<AuditEvent> event, Function<History, Future<Long>> delete) {
+        return delete.apply(history())
+                .compose(count -> audit().record(event.apply(count)).map(count));
+    }
 
     /**
      * Deletes a bounded number of rows that the retention no longer covers, holding up commits only briefly.

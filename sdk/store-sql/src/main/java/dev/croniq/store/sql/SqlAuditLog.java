@@ -5,12 +5,17 @@ import dev.croniq.plugin.store.AuditLog;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlAuditLog implements AuditLog {
     private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff_json";
 
+    private static final String INSERT_ONE =
+            "INSERT INTO audit_events (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT";
     static final Bulk INSERT = Bulk.upsert(
             "audit_events",
             List.of(Bulk.Column.id("id")),
@@ -24,14 +29,24 @@ final class SqlAuditLog implements AuditLog {
         this.database = database;
         this.log = log;
         // An event that is recorded again must not fail those that share its transaction.
-        inserts = new SharedInserts(
-                database,
-                "INSERT INTO audit_events (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING");
+        inserts = new SharedInserts(database, INSERT_ONE + " DO NOTHING");
     }
 
     @Override
     public Future<Void> record(AuditEvent event) {
         return inserts.add(List.of(Arrays.<@Nullable Object>asList(row(event))));
+    }
+
+    /** Runs each statement in one transaction with the event for all rows that have changed so far, if any have. */
+    static Function<Sql, Future<Integer>> updatesWith(Database database, LongFunction<AuditEvent> event) {
+        AtomicLong changed = new AtomicLong();
+        return sql -> database.transaction(session -> session.update(sql)
+                .compose(rows -> rows == 0
+                        ? Future.succeededFuture(0)
+                        : session.update(new Sql(
+                                        INSERT_ONE + " (id) DO UPDATE SET diff_json = excluded.diff_json",
+                                        Arrays.<@Nullable Object>asList(row(event.apply(changed.addAndGet(rows))))))
+                                .map(rows)));
     }
 
     static @Nullable Object[] row(AuditEvent event) {

@@ -5,8 +5,13 @@ import dev.croniq.plugin.store.Documents;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-record SqlDocuments(Database database) implements Documents {
+record SqlDocuments(Database database, Function<Sql, Future<Integer>> update) implements Documents {
+    SqlDocuments(Database database) {
+        this(database, database::update);
+    }
+
     @Override
     public Future<Optional<Document>> find(Document.Key key) {
         return database.find(
@@ -51,6 +56,6 @@ record SqlDocuments(Database database) implements Documents {
     }
 
     private Future<Boolean> changes(Sql sql) {
-        return database.update(sql).map(rows -> rows > 0);
+        return update.apply(sql).map(rows -> rows > 0);
     }
 }

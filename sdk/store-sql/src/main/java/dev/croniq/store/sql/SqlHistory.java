@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-record SqlHistory(Database database) implements History {
+record SqlHistory(Database database, Function<Sql, Future<Integer>> update) implements History {
     private static final int LETTERS_PER_DELETE = 1_000;
 
     /** A fire that is recorded later than this after its time is a catch-up. */
@@ -146,7 +146,7 @@ record SqlHistory(Database database) implements History {
     public Future<Long> deleteDeadLetters(Collection<UUID> ids) {
         return Futures.inTurn(
                         Sql.chunks(List.copyOf(ids)),
-                        chunk -> database.update(
+                        chunk -> update.apply(
                                 Sql.of("DELETE FROM dead_letters WHERE").then(Sql.in("id", chunk))))
                 .map(SqlHistory::sum);
     }
@@ -162,7 +162,7 @@ record SqlHistory(Database database) implements History {
                 .then(where)
                 .then("LIMIT ?)", LETTERS_PER_DELETE);
         AtomicLong deleted = new AtomicLong();
-        return Futures.repeat(() -> database.update(delete).map(count -> {
+        return Futures.repeat(() -> update.apply(delete).map(count -> {
                     deleted.addAndGet(count);
                     return count == LETTERS_PER_DELETE;
                 }))

@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Documents;
@@ -23,6 +24,8 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** The store for any SQL database that has a {@link Backend}. */
 public final class SqlStore implements Store {
@@ -95,8 +98,19 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public Future<Boolean> changeDocument(AuditEvent event, Function<Documents, Future<Boolean>> write) {
+        return write.apply(new SqlDocuments(database, SqlAuditLog.updatesWith(database, one -> event)));
+    }
+
+    @Override
+    public Future<Long> deleteDeadLetters(LongFunction<AuditEvent> event, Function<History, Future<Long>> delete) {
+        return log.applied()
+                .compose(applied -> delete.apply(new SqlHistory(database, SqlAuditLog.updatesWith(database, event))));
+    }
+
+    @Override
     public History history() {
-        return log.before(History.class, new SqlHistory(database));
+        return log.before(History.class, new SqlHistory(database, database::update));
     }
 
     @Override

@@ -123,6 +123,18 @@ public abstract class StoreContract extends RetentionContract {
     }
 
     @Test
+    public void aChangeBringsItsAuditEventAndOneThatDidNotHappenBringsNone() {
+        Document document = new Document(new Document.Key("user", "ada"), "{}");
+        AuditEvent made = event(NOW);
+        assertThat(await(store.changeDocument(made, documents -> documents.insert(document))))
+                .isTrue();
+        assertThat(await(store.changeDocument(event(NOW), documents -> documents.insert(document))))
+                .isFalse();
+        assertThat(await(store.audit().list(new AuditLog.Filter(null, null, null, null, null, null, null, 9))))
+                .containsExactly(made);
+    }
+
+    @Test
     public void auditEventsAreFilteredByEachComponent() {
         AuditEvent first = event(NOW);
         AuditEvent second = new AuditEvent(ids.next(NOW), "api_key", "ci", "user.delete", "user", "ada", "{\"a\":1}");

@@ -1,4 +1,4 @@
-package dev.croniq.runtime.events;
+package dev.croniq.feature;
 
 import dev.croniq.plugin.operations.EventSink;
 import io.vertx.core.Future;
