@@ -21,7 +21,6 @@ import dev.croniq.plugin.model.Execution.Outcome;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Job;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -156,24 +155,15 @@ public final class Attempts {
 
     /** Ends the attempt, and lets the job's retry policy decide what follows. */
     public void fail(Run run, @Nullable Long durationMs, String error, boolean permanent) {
-        Job job = run.job.job();
-        int attempt = run.execution.attempt();
-        State state = State.FAILED;
-        UUID retryId = null;
-        String deadReason = null;
-        if (!run.execution.state().finished() && !run.isEphemeral() && !run.isExternal() && !run.job.isExternal()) {
-            if (attempt < job.retry().maxAttempts() && !permanent && !run.job.removed) {
-                Instant due = time.wall().plus(job.retry().delayAfter(attempt, time.random));
-                retryId = enqueue(run.job, Arrival.again(Execution.Origin.RETRY, run.execution, due))
+        Retries retries = Retries.after(run, error, permanent, time);
+        UUID retryId = retries.nextAttemptAt() == null
+                ? null
+                : enqueue(run.job, Arrival.again(Execution.Origin.RETRY, run.execution, retries.nextAttemptAt()))
                         .id();
-            } else if (job.deadLetter().enabled()) {
-                state = State.DEAD;
-                deadReason = deadReason(job, attempt, error, permanent);
-            }
-        }
-        end(run, state, new Outcome(time.wall(), duration(run, durationMs), error, deadReason, retryId));
+        State state = retries.deadReason() == null ? State.FAILED : State.DEAD;
+        end(run, state, new Outcome(time.wall(), duration(run, durationMs), error, retries.deadReason(), retryId));
         if (state == State.DEAD) {
-            Duration retention = job.deadLetter().retention();
+            Duration retention = run.job.job().deadLetter().retention();
             journal.save(new DeadLetter(
                     run.execution, retention.isZero() ? null : time.wall().plus(retention)));
         }
@@ -329,12 +319,6 @@ public final class Attempts {
             return reportedMs;
         }
         return Math.max(0, time.wall().toEpochMilli() - claim.at().toEpochMilli());
-    }
-
-    private static String deadReason(Job job, int attempt, String error, boolean permanent) {
-        String hint = job.deadLetter().operatorHint();
-        String cause = permanent ? "permanent failure" : "exhausted after %d attempts".formatted(attempt);
-        return cause + ": " + error + (hint == null ? "" : " — " + hint);
     }
 
     private static Map<String, String> overlay(Map<String, String> below, Map<String, String> above) {

@@ -39,7 +39,7 @@ public final class EventFeed implements Events, AutoCloseable {
         bus.unregisterCodec(ADDRESS);
     }
 
-    private final class ByReference implements MessageCodec<List<Event>, List<Event>> {
+    private static final class ByReference implements MessageCodec<List<Event>, List<Event>> {
         @Override
         public List<Event> transform(List<Event> events) {
             return events;

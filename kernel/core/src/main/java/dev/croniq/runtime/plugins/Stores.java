@@ -8,6 +8,8 @@ import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.plugin.store.StoreRequest;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Opens the store that a {@code db} setting names, through whichever plugin serves it. */
 public final class Stores {
@@ -27,12 +29,17 @@ public final class Stores {
                         + ProvidedBy.Missing.advice(StoreProvider.class)));
     }
 
+    private static String kindOf(String database) {
+        Matcher scheme = Pattern.compile("(?:jdbc:)?([a-z]+)(:.*)?").matcher(database);
+        return scheme.matches() ? scheme.group(1) : "NAME";
+    }
+
     public static StoreProvider provider(Plugins plugins, String database) {
         return plugins.extensions(StoreProvider.class).stream()
                 .filter(candidate -> candidate.accepts(database))
                 .findFirst()
                 .orElseThrow(() -> new SetupException(
-                        "no store plugin serves the database '%s'; put its jar into the plugins folder, or on the class path"
-                                .formatted(Secrets.maskUrls(database))));
+                        "no store plugin serves the database '%s'; put one, such as store-%s, into the plugins folder or on the class path"
+                                .formatted(Secrets.maskUrls(database), kindOf(database))));
     }
 }
