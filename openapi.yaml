@@ -3212,7 +3212,7 @@ components:
 
     MaintenanceSetting:
       type: object
-      description: Replaces the whole setting.
+      description: Replaces the whole setting, except that held work stays held unless manual_active is false.
       properties:
         manual_active: {type: [boolean, 'null']}
         window_start: {type: [string, 'null'], format: date-time}
