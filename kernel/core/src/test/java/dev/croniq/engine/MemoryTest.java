@@ -127,6 +127,14 @@ class MemoryTest {
     }
 
     @Test
+    void aScheduleCatchesUpOnABoundedNumberOfFires() {
+        world.reload("job a:deep { every 1 second; max_queue_depth 1000000 }");
+        world.restartAfter("48h");
+
+        assertThat(world.skips().get(0)).startsWith("MISSED " + (48 * 3600 - 100_000));
+    }
+
+    @Test
     void fullMemoryLetsInRunnersAndEditsThatHardlyGrow() {
         Job small = Job.named("a:small");
         save(small);

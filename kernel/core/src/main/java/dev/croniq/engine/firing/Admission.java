@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a fire into executions, or into recorded skips where the job's rules say so. */
 public record Admission(Time time, Journal journal, Attempts executions, Roster roster, Memory memory) {
+    /** Missed fires are listed before they are admitted, and months of seconds would not fit a small heap. */
+    private static final int MOST_TO_CATCH_UP = 100_000;
 
     /** @param objection what stops the fire for the whole job, if anything does */
     void admit(ActiveSchedule alarm, Arrival fire, @Nullable Objection objection) {
@@ -56,7 +58,8 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
     /** Missed fires have an allowance of their own, so that catching up never crowds out the live schedule. */
     int roomToCatchUp(JobEntry job) {
         return roster.sharesOf(job, List.of()).stream()
-                .mapToInt(share -> job.job().maxQueueDepth() - share.due(Lane.Purpose.CATCH_UP))
+                .mapToInt(share ->
+                        Math.min(MOST_TO_CATCH_UP, job.job().maxQueueDepth() - share.due(Lane.Purpose.CATCH_UP)))
                 .max()
                 .orElseThrow();
     }
