@@ -4,7 +4,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
-import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Store;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,15 +30,15 @@ final class Accounts {
 
     record Setting(String name, String value) {}
 
-    Accounts(Documents documents, InstantSource clock, Supplier<List<Scope>> knownScopes) {
+    Accounts(Store store, InstantSource clock, Supplier<List<Scope>> knownScopes) {
         this.knownScopes = knownScopes;
         this.clock = clock;
-        users = new Table<>(documents, "user", StoredUser.class, StoredUser::key);
-        clients = new Table<>(documents, "api-client", StoredClient.class, StoredClient::id);
-        keys = new Table<>(documents, "api-key", StoredKey.class, StoredKey::digest);
-        personalTokens = new Table<>(documents, "personal-token", StoredToken.class, StoredToken::digest);
-        signIns = new Table<>(documents, "sign-in", StoredSignIn.class, StoredSignIn::digest);
-        settings = new Table<>(documents, "access-setting", Setting.class, Setting::name);
+        users = new Table<>(store, "user", StoredUser.class, StoredUser::key);
+        clients = new Table<>(store, "api-client", StoredClient.class, StoredClient::id);
+        keys = new Table<>(store, "api-key", StoredKey.class, StoredKey::digest);
+        personalTokens = new Table<>(store, "personal-token", StoredToken.class, StoredToken::digest);
+        signIns = new Table<>(store, "sign-in", StoredSignIn.class, StoredSignIn::digest);
+        settings = new Table<>(store, "access-setting", Setting.class, Setting::name);
     }
 
     Instant now() {

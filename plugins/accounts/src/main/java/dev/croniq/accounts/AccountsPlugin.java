@@ -108,7 +108,7 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                 Environment environment,
                 Auditor auditor,
                 Supplier<List<Scope>> scopes) {
-            accounts = new Accounts(store.documents(), clock, scopes);
+            accounts = new Accounts(store, clock, scopes);
             passwords = new Passwords(vertx, hashRounds(), new Throttle(clock));
             accessTokens = new AccessTokens(vertx, accounts, environment);
             tickets = new Tickets(clock);

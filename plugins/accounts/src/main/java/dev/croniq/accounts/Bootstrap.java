@@ -99,9 +99,8 @@ record Bootstrap(
                         // The key goes first, so that a start that dies in between is finished by the next.
                         return accounts.keys
                                 .insert(declared.key())
-                                .compose(done -> accounts.clients.insert(declared.client()))
-                                .compose(first ->
-                                        first ? record("create", declared.client()) : Future.succeededFuture());
+                                .compose(done -> clients("create").insert(declared.client()))
+                                .mapEmpty();
                     }
                     boolean inLine = declared.describes(stored.get())
                             && same.isPresent()
@@ -132,13 +131,14 @@ record Bootstrap(
                                 missing,
                                 key -> key.withExpiresAt(requireNonNullElse(key.expiresAt(), oldKeysEnd))))
                         .toList()))
-                .compose(done -> accounts.clients.update(
-                        id,
-                        missing,
-                        stored -> declared.client()
-                                .withCreatedAt(stored.createdAt())
-                                .withGeneration(stored.generation())))
-                .compose(client -> credentials.changed(id).compose(done -> record("update", client)));
+                .compose(done -> clients("update")
+                        .update(
+                                id,
+                                missing,
+                                stored -> declared.client()
+                                        .withCreatedAt(stored.createdAt())
+                                        .withGeneration(stored.generation())))
+                .compose(client -> credentials.changed(id));
     }
 
     /** A client that is no longer declared could otherwise never be changed or deleted. */
@@ -160,12 +160,13 @@ record Bootstrap(
     private Future<Void> manage(StoredClient client, ApiClients.Manager manager) {
         return client.managedBy() == manager
                 ? Future.succeededFuture()
-                : accounts.clients
+                : clients("update")
                         .update(client.id(), StoredClient.missing(client.id()), stored -> stored.withManagedBy(manager))
-                        .compose(changed -> record("update", changed));
+                        .mapEmpty();
     }
 
-    private Future<Void> record(String verb, StoredClient client) {
-        return auditor.record(Caller.SYSTEM, "api_client." + verb, "api_client", client.id(), client.view());
+    private Table<StoredClient> clients(String verb) {
+        return accounts.clients.audited(
+                client -> auditor.event(Caller.SYSTEM, "api_client." + verb, "api_client", client.id(), client.view()));
     }
 }

@@ -13,7 +13,7 @@ import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 record ClientOperations(Accounts accounts, SignIns signIns, Credentials credentials, Auditor auditor)
         implements ApiClients {
@@ -33,10 +33,7 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
         Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
         StoredClient client = StoredClient.of(UUID.randomUUID().toString(), request, accounts.now());
         Rights.requireAllOf(client.caller(), caller);
-        return accounts.clients
-                .add(client)
-                .compose(done -> record(caller, "create", client.id(), client.view()))
-                .map(client.view());
+        return clients(caller, "create", StoredClient::view).add(client).map(client.view());
     }
 
     @Override
@@ -46,17 +43,14 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
         return get(id).compose(found -> accounts.clients
                         .requireRoom(size(edited(found, request)) - size(found))
                         .map(found))
-                .compose(found -> accounts.clients
+                .compose(found -> clients(caller, "update", after -> Diff.between(found.view(), after.view()))
                         .update(id, StoredClient.missing(id), before -> {
                             before.requireChangeableBy(caller);
                             StoredClient after = edited(before, request);
                             Rights.requireAllOf(after.caller(), caller);
                             return after;
                         })
-                        .compose(after -> credentials
-                                .changed(id)
-                                .compose(done -> record(caller, "update", id, Diff.between(found.view(), after.view())))
-                                .map(after.view())));
+                        .compose(after -> credentials.changed(id).map(after.view())));
     }
 
     @Override
@@ -65,9 +59,9 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
             client.requireChangeableBy(caller);
             return accounts.keys
                     .deleteAll(key -> key.clientId().equals(client.id()))
-                    .compose(done -> accounts.clients.delete(client))
-                    .compose(done -> credentials.changed(client.id()))
-                    .compose(done -> record(caller, "delete", client.id(), client.view()));
+                    .compose(done ->
+                            clients(caller, "delete", StoredClient::view).delete(client))
+                    .compose(done -> credentials.changed(client.id()));
         });
     }
 
@@ -76,8 +70,9 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
         return get(request.id()).compose(client -> {
             Rights.requireAllOf(client.caller(), caller);
             return signIns.begin(client)
-                    .compose(tokens ->
-                            record(caller, "issue_tokens", client.id(), null).map(tokens));
+                    .compose(
+                            tokens -> auditor.record(caller, "api_client.issue_tokens", "api_client", client.id(), null)
+                                    .map(tokens));
         });
     }
 
@@ -104,7 +99,8 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
         return accounts.clients.get(id, StoredClient.missing(id));
     }
 
-    private Future<Void> record(Caller caller, String verb, String id, @Nullable Object diff) {
-        return auditor.record(caller, "api_client." + verb, "api_client", id, diff);
+    private Table<StoredClient> clients(Caller caller, String verb, Function<StoredClient, Object> diff) {
+        return accounts.clients.audited(
+                client -> auditor.event(caller, "api_client." + verb, "api_client", client.id(), diff.apply(client)));
     }
 }

@@ -31,10 +31,7 @@ record KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor
                     client.requireChangeableBy(caller);
                     String rawKey = StoredKey.generate();
                     StoredKey key = StoredKey.of(rawKey, client.id(), accounts.now());
-                    return accounts.keys
-                            .add(key)
-                            .compose(done -> auditor.record(caller, "api_key.create", "api_key", key.id(), key.view()))
-                            .map(new NewKey(rawKey, key.id(), key.prefix(), client.id()));
+                    return keys(caller, "create").add(key).map(new NewKey(rawKey, key.id(), key.prefix(), client.id()));
                 });
     }
 
@@ -47,13 +44,17 @@ record KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor
                 .map(found -> found.stream().findAny().orElseThrow(missing))
                 .compose(key -> accounts.clients.get(key.clientId(), missing).compose(client -> {
                     Rights.requireAllOf(client.caller(), caller);
-                    return accounts.keys.update(
-                            key.digest(),
-                            missing,
-                            latest -> latest.withRevokedAt(requireNonNullElse(latest.revokedAt(), accounts.now())));
+                    return keys(caller, "revoke")
+                            .update(
+                                    key.digest(),
+                                    missing,
+                                    latest -> latest.withRevokedAt(
+                                            requireNonNullElse(latest.revokedAt(), accounts.now())));
                 }))
-                .compose(key -> credentials
-                        .changed(key.clientId())
-                        .compose(done -> auditor.record(caller, "api_key.revoke", "api_key", key.id(), key.view())));
+                .compose(key -> credentials.changed(key.clientId()));
+    }
+
+    private Table<StoredKey> keys(Caller caller, String verb) {
+        return accounts.keys.audited(key -> auditor.event(caller, "api_key." + verb, "api_key", key.id(), key.view()));
     }
 }

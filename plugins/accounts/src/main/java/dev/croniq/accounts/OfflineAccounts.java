@@ -42,11 +42,18 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
             StoredKey key = StoredKey.of(chosen, client.id(), accounts.now());
             return accounts.clients
                     .insert(client)
-                    .compose(inserted ->
-                            inserted ? accounts.keys.insert(key) : taken("there is a client 'default' already"))
                     .compose(inserted -> inserted
-                            ? auditor.record(
-                                    Caller.SYSTEM, "api_client.create", "api_client", client.id(), client.view())
+                            ? accounts.keys
+                                    .audited(any -> auditor.event(
+                                            Caller.SYSTEM,
+                                            "api_client.create",
+                                            "api_client",
+                                            client.id(),
+                                            client.view()))
+                                    .insert(key)
+                            : taken("there is a client 'default' already"))
+                    .compose(inserted -> inserted
+                            ? Future.succeededFuture()
                             : accounts.clients.delete(client).compose(done -> taken("another client has this key")))
                     .map(chosen);
         });
@@ -68,8 +75,10 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
         return accounts.clients
                 .insert(client)
                 .compose(there -> dropKeys(clientName))
-                .compose(done -> accounts.keys.insert(stored))
-                .compose(done -> auditor.record(Caller.SYSTEM, "api_key.create", "api_key", stored.id(), stored.view()))
+                .compose(done -> accounts.keys
+                        .audited(any ->
+                                auditor.event(Caller.SYSTEM, "api_key.create", "api_key", stored.id(), stored.view()))
+                        .insert(stored))
                 .map(key);
     }
 

@@ -93,10 +93,7 @@ record OwnAccountOperations(
                                 "too_many_tokens",
                                 "a user has %d personal tokens at most; revoke one first".formatted(MAX_TOKENS));
                     }
-                    return accounts.personalTokens
-                            .add(token)
-                            .compose(done -> record(caller, "create", token))
-                            .map(token.view(secret));
+                    return tokensOf(caller, "create").add(token).map(token.view(secret));
                 }));
     }
 
@@ -109,10 +106,7 @@ record OwnAccountOperations(
                             .findAny()
                             .orElseThrow(() -> OperationException.notFound("personal token", request.id()));
                     Rights.requireAllOf(token.narrow(user.caller()), caller);
-                    return accounts.personalTokens
-                            .delete(token)
-                            .compose(done -> credentials.changed(user.id()))
-                            .compose(done -> record(caller, "revoke", token));
+                    return tokensOf(caller, "revoke").delete(token).compose(done -> credentials.changed(user.id()));
                 }));
     }
 
@@ -126,8 +120,9 @@ record OwnAccountOperations(
         return wanted == null || (latest != null && latest.isBefore(wanted)) ? latest : wanted;
     }
 
-    private Future<Void> record(Caller caller, String verb, StoredToken token) {
-        return auditor.record(caller, "personal_token." + verb, "personal_token", token.id(), token.view(null));
+    private Table<StoredToken> tokensOf(Caller caller, String verb) {
+        return accounts.personalTokens.audited(token ->
+                auditor.event(caller, "personal_token." + verb, "personal_token", token.id(), token.view(null)));
     }
 
     private Future<List<StoredToken>> tokens(StoredUser user) {

@@ -35,16 +35,17 @@ record SignIns(
                 .compose(found -> passwords
                         .matches(username, found, password, address)
                         .map(right -> found.filter(user -> right).orElseThrow(SignIns::wrongPassword)))
-                .compose(checked -> accounts.users.update(checked.key(), SignIns::wrongPassword, user -> {
-                    // The password may have changed during the slow hash.
-                    if (!checked.reference().holdsFor(user)) {
-                        throw wrongPassword();
-                    }
-                    return user.withLastLoginAt(accounts.now());
-                }))
-                .compose(user -> auditor.record(
-                                user.caller(), "auth.login", "user", user.id(), Map.of("address", address))
-                        .compose(recorded -> begin(user)));
+                .compose(checked -> accounts.users
+                        .audited(user -> auditor.event(
+                                user.caller(), "auth.login", "user", user.id(), Map.of("address", address)))
+                        .update(checked.key(), SignIns::wrongPassword, user -> {
+                            // The password may have changed during the slow hash.
+                            if (!checked.reference().holdsFor(user)) {
+                                throw wrongPassword();
+                            }
+                            return user.withLastLoginAt(accounts.now());
+                        }))
+                .compose(this::begin);
     }
 
     /** Uses up the token. Fails with 403 if its owner is deactivated. */
@@ -103,17 +104,17 @@ record SignIns(
 
     private Future<Void> end(StoredSignIn signIn) {
         return accounts.owner(signIn.owner())
-                .compose(owner -> accounts.signIns
-                        .delete(signIn)
-                        .compose(deleted -> owner.map(this::loggedOut).orElseGet(Future::succeededFuture)));
+                .compose(owner ->
+                        owner.map(account -> logOut(account, signIn)).orElseGet(() -> accounts.signIns.delete(signIn)));
     }
 
-    private Future<Void> loggedOut(Account account) {
+    private Future<Void> logOut(Account account, StoredSignIn signIn) {
         Caller caller = account.caller();
         String type = account instanceof StoredUser ? "user" : "api_client";
-        return credentials
-                .changed(caller.id())
-                .compose(done -> auditor.record(caller, "auth.logout", type, caller.id(), null));
+        return accounts.signIns
+                .audited(ended -> auditor.event(caller, "auth.logout", type, caller.id(), null))
+                .delete(signIn)
+                .compose(done -> credentials.changed(caller.id()));
     }
 
     private Future<Optional<StoredSignIn>> find(String refreshToken) {

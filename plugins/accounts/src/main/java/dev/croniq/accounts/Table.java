@@ -1,8 +1,10 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import java.util.Iterator;
@@ -13,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,18 +27,39 @@ final class Table<T> {
     static final int MOST_CHARACTERS = 2 << 20;
 
     /** No less than the kind takes, as far as this process knows, so that it is seldom measured. */
-    private final AtomicLong characters = new AtomicLong(MOST_CHARACTERS);
+    private final AtomicLong characters;
+
+    private final Store store;
+    private final @Nullable Function<T, AuditEvent> eventOf;
 
     private final Documents documents;
     private final String kind;
     private final Class<T> type;
     private final Function<T, String> idOf;
 
-    Table(Documents documents, String kind, Class<T> type, Function<T, String> idOf) {
-        this.documents = documents;
+    Table(Store store, String kind, Class<T> type, Function<T, String> idOf) {
+        this(store, kind, type, idOf, new AtomicLong(MOST_CHARACTERS), null);
+    }
+
+    private Table(
+            Store store,
+            String kind,
+            Class<T> type,
+            Function<T, String> idOf,
+            AtomicLong characters,
+            @Nullable Function<T, AuditEvent> eventOf) {
+        this.store = store;
+        this.documents = store.documents();
+        this.characters = characters;
+        this.eventOf = eventOf;
         this.kind = kind;
         this.type = type;
         this.idOf = idOf;
+    }
+
+    /** The same table, where each write stores this event, made from the record that it writes or deletes. */
+    Table<T> audited(Function<T, AuditEvent> event) {
+        return new Table<>(store, kind, type, idOf, characters, event);
     }
 
     Future<Optional<T>> find(String id) {
@@ -60,7 +84,7 @@ final class Table<T> {
 
     /** False if the id is taken, though not by a record that cannot be read. */
     Future<Boolean> insert(T value) {
-        return stored(Unreadable.insertOrReplace(documents, document(value), type));
+        return write(value, to -> Unreadable.insertOrReplace(to, document(value), type));
     }
 
     /** As {@link #insert}, for what callers ask for, which is limited. */
@@ -98,13 +122,13 @@ final class Table<T> {
         return stored(documents.find(new Document.Key(kind, id))).compose(found -> {
             Document before = found.orElseThrow(missing);
             T after = change.apply(read(before).orElseThrow(missing));
-            return stored(documents.replace(before, document(after)))
+            return write(after, to -> to.replace(before, document(after)))
                     .compose(won -> won ? Future.succeededFuture(after) : update(id, missing, change));
         });
     }
 
     Future<Void> delete(T value) {
-        return stored(documents.delete(new Document.Key(kind, idOf.apply(value))))
+        return write(value, to -> to.delete(new Document.Key(kind, idOf.apply(value))))
                 .mapEmpty();
     }
 
@@ -124,6 +148,10 @@ final class Table<T> {
 
     private Document document(T value) {
         return Document.of(kind, idOf.apply(value), value);
+    }
+
+    private Future<Boolean> write(T value, Function<Documents, Future<Boolean>> change) {
+        return stored(eventOf == null ? change.apply(documents) : store.changeDocument(eventOf.apply(value), change));
     }
 
     private <R> Future<R> stored(Future<R> call) {

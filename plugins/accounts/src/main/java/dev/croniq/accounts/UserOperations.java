@@ -71,9 +71,10 @@ final class UserOperations implements Users {
         Rights.requireAllOf(user.caller(), caller);
         return passwords
                 .hash(request.password(), generated)
-                .compose(password -> accounts.users.add(user.withPassword(password)))
+                .compose(password ->
+                        users(caller, "user.create", StoredUser::view).add(user.withPassword(password)))
                 .compose(inserted -> inserted
-                        ? auditor.record(caller, "user.create", "user", user.id(), user.view())
+                        ? Future.succeededFuture()
                         : Future.failedFuture(OperationException.conflict(
                                 "name_taken", "there is a user '%s' already".formatted(user.username()))))
                 .map(user.view());
@@ -104,10 +105,9 @@ final class UserOperations implements Users {
             StoredUser user = byId(all, request.id());
             Rights.requireAllOf(user.caller(), caller);
             requireAnotherAdmin(all, user);
-            return accounts.users
+            return users(caller, "user.delete", StoredUser::view)
                     .delete(user)
                     .compose(done -> credentials.changed(user.id()))
-                    .compose(done -> auditor.record(caller, "user.delete", "user", user.id(), user.view()))
                     .compose(done -> deleteTokens(user));
         });
     }
@@ -127,24 +127,17 @@ final class UserOperations implements Users {
 
     /** Stores an edit, puts it into force and records it. */
     Future<User> change(Caller caller, String action, StoredUser user, UnaryOperator<StoredUser> edit) {
-        return accounts.users
+        return users(caller, action, after -> difference(user, after))
                 .update(
                         user.key(),
                         missing(user.id()),
                         before -> edit.apply(byId(List.of(before), user.id())).withUpdatedAt(accounts.now()))
-                .compose(after -> {
-                    Map<String, Object> diff = Diff.between(user.view(), after.view());
-                    if (!after.passwordHash().equals(user.passwordHash())) {
-                        diff.put("password", "changed");
-                    }
-                    return credentials
-                            .changed(user.id())
-                            .compose(done -> auditor.record(caller, action, "user", user.id(), diff))
-                            .compose(done -> after.generation().equals(user.generation())
-                                    ? Future.succeededFuture()
-                                    : deleteTokens(user))
-                            .map(after.view());
-                });
+                .compose(after -> credentials
+                        .changed(user.id())
+                        .compose(done -> after.generation().equals(user.generation())
+                                ? Future.succeededFuture()
+                                : deleteTokens(user))
+                        .map(after.view()));
     }
 
     static StoredUser withContact(StoredUser user, @Nullable Patch<String> email, @Nullable Patch<String> displayName) {
@@ -161,6 +154,18 @@ final class UserOperations implements Users {
     }
 
     /** They are void already; this only tidies up. */
+    private static Map<String, Object> difference(StoredUser before, StoredUser after) {
+        Map<String, Object> diff = Diff.between(before.view(), after.view());
+        if (!after.passwordHash().equals(before.passwordHash())) {
+            diff.put("password", "changed");
+        }
+        return diff;
+    }
+
+    private Table<StoredUser> users(Caller caller, String action, Function<StoredUser, Object> diff) {
+        return accounts.users.audited(user -> auditor.event(caller, action, "user", user.id(), diff.apply(user)));
+    }
+
     private Future<Void> deleteTokens(StoredUser before) {
         return accounts.personalTokens.deleteAll(token -> token.owner().equals(before.reference()));
     }

@@ -104,8 +104,7 @@ class SignInTest {
         server.refresh(won.get(0)).expect(401);
 
         server.login("admin", PASSWORD);
-        var accounts =
-                new Accounts(server.store.documents(), () -> Instant.now().plus(Duration.ofDays(8)), Scope::own);
+        var accounts = new Accounts(server.store, () -> Instant.now().plus(Duration.ofDays(8)), Scope::own);
         accounts.deleteExpired().await();
         assertThat(accounts.signIns.list().await()).hasSize(1);
     }
