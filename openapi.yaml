@@ -1410,6 +1410,20 @@ paths:
       responses:
         '204': {description: Done}
         default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: getRunner
+      tags: [Runners]
+      summary: Get a runner
+      x-scope: runners:read
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Runner'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
 
   /v1/work/poll:
     post:
@@ -1589,8 +1603,7 @@ paths:
         '200':
           description: OK
           content:
-            application/yaml:
-              schema: {type: string}
+            application/yaml: {schema: {type: string}}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/maintenance:
@@ -2179,31 +2192,38 @@ components:
     Uuid: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
     ExecutionId: {name: execution_id, in: path, required: true, schema: {type: string, format: uuid}}
   responses:
+
     Refused:
       description: 'What any operation may meet: bad input (400, 413), no valid credential (401), too few rights (403), a request that is too slow to arrive (408), or a server that is recovering or has no room (503).'
       x-statuses: [400, 401, 403, 408, 413, 503]
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     Unauthorized:
       description: The credential is not valid.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     NotFound:
       description: There is no such thing.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     Conflict:
       description: It clashes with what is there, such as a definition in the Croniqfile.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     Unprocessable:
       description: The Croniqfile has an error.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     TooManyRequests:
       description: A queue is full, or there were too many tries. Retry-After says how long to wait.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
     Unavailable:
       description: The scheduler or its store is not working. The message gives the cause.
       content:
@@ -2286,7 +2306,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, description, assigned_runner_id, is_active, pause, managed_by, metadata, tags, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, overlap, max_concurrent, concurrency_group, priority, catch_up, coalesce, queue_ttl, max_queue_depth, execution_mode, retry, routing, keep_last, command, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, description, assigned_runner_id, is_active, pause, managed_by, metadata, tags, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, overlap, max_concurrent, concurrency_group, priority, catch_up, coalesce, queue_ttl, max_queue_depth, execution_mode, retry, routing, keep_last, command, external_grace, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         description: {type: [string, 'null']}
@@ -2334,6 +2354,7 @@ components:
 
     Retry:
       type: object
+      x-never-null: true
       required: [strategy, base, cap, step, delay, jitter]
       properties:
         strategy: {$ref: '#/components/schemas/RetryStrategy'}
@@ -2345,6 +2366,7 @@ components:
 
     Routing:
       type: object
+      x-never-null: true
       required: [require, prefer, exclude, sticky, each]
       properties:
         require: {type: array, items: {type: string}}
@@ -2355,9 +2377,7 @@ components:
 
     Command:
       type: object
-      description: >-
-        What a shell runner executes. Secrets read ***. Without the scope admin, so do stdin, body, the values of env and
-        headers, and credentials in the rest. A part that is sent back as it was read keeps its value.
+      description: What a shell runner executes. Secrets read ***. Without the scope admin, so do stdin, body, the values of env and headers, and credentials in the rest. A part that is sent back as it was read keeps its value.
       required: [kind]
       properties:
         kind: {type: string, enum: [shell, exec, http]}
@@ -2446,10 +2466,7 @@ components:
       properties:
         job_key: {type: string}
         scheduled_for: {type: [string, 'null'], format: date-time, description: The planned time that the answer is about.}
-        reason:
-          type: string
-          enum: [ran, running, cancelled, expired, no_ping, not_scheduled, not_due_yet, closed, paused, maintenance, overlap, queue_full, coalesced,
-            server_down, waiting_for_runner, waiting_for_limit, waiting_for_retry, waiting_for_ping, waiting_for_jobs, not_recorded]
+        reason: {type: string, enum: [ran, running, cancelled, expired, no_ping, not_scheduled, not_due_yet, closed, paused, maintenance, overlap, queue_full, coalesced, server_down, waiting_for_runner, waiting_for_limit, waiting_for_retry, waiting_for_ping, waiting_for_jobs, not_recorded]}
         message: {type: string}
         next_step: {type: [string, 'null']}
         execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
@@ -2828,8 +2845,8 @@ components:
         min_attempts: {type: integer}
         min_consecutive: {type: integer}
         dead_letter: {type: boolean}
-        throttle: {type: [string, 'null']}
-        expected_within: {type: string}
+        throttle: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
+        expected_within: {$ref: '#/components/schemas/Duration'}
         channels: {type: array, items: {type: string}}
 
     AlertDelivery:
@@ -2857,7 +2874,7 @@ components:
       properties:
         rule_name: {type: string}
         mode: {type: string, enum: [snoozed, disabled, throttled]}
-        throttle: {type: [string, 'null']}
+        throttle: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
         until: {type: [string, 'null'], format: date-time}
         note: {type: [string, 'null']}
         created_by: {type: string}
@@ -3126,8 +3143,8 @@ components:
       properties:
         jobs: {type: integer}
         paused: {type: integer}
-        failed_reload: {type: [string, 'null'], description: 'If the last reload failed. Only admins get the cause.'}
-        unreadable: {type: integer, description: 'How many stored records are set aside. The diagnostics name them.'}
+        failed_reload: {type: [string, 'null'], description: If the last reload failed. Only admins get the cause.}
+        unreadable: {type: integer, description: How many stored records are set aside. The diagnostics name them.}
         timeline: {type: array, items: {$ref: '#/components/schemas/Quarter'}}
 
     Quarter:
@@ -3193,7 +3210,6 @@ components:
       required: [since, jobs, alerts]
       properties:
         since: {type: [string, 'null'], format: date-time, description: When the hold began. Null if nothing is held.}
-        alerts: {type: integer, description: How many from before the hold wait to be sent.}
         jobs:
           type: array
           items:
@@ -3209,6 +3225,7 @@ components:
               from: {type: [string, 'null'], format: date-time, description: The earliest planned time.}
               to: {type: [string, 'null'], format: date-time}
               later: {type: integer, description: Executions and fires that are due since the hold began.}
+        alerts: {type: integer, description: How many from before the hold wait to be sent.}
 
     MaintenanceSetting:
       type: object
@@ -3289,13 +3306,13 @@ components:
         capacity: {type: [integer, 'null'], description: 'The limit to show for the runner, if this poll asks for only a part of it.'}
         inflight: {type: [array, 'null'], items: {type: string}, description: Every execution that the runner holds. It renews their leases.}
         instance_id: {type: [string, 'null'], description: New for each process.}
-        boot_id: {type: [string, 'null'], description: The same until the runner's host boots again.}
-        uptime_ms: {type: [integer, 'null'], minimum: 0, description: How long ago that boot was.}
         tags: {type: [array, 'null'], items: {type: string}}
         job_keys: {type: [array, 'null'], items: {type: string}, description: Globs of the jobs that it wants.}
         acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}
         wait_ms: {type: [integer, 'null'], minimum: 0}
         recall: {type: [boolean, 'null'], description: Has the runner's other open polls answered now.}
+        boot_id: {type: [string, 'null'], description: The same until the runner's host boots again.}
+        uptime_ms: {type: [integer, 'null'], minimum: 0, description: How long ago that boot was.}
         masks_secrets: {type: [boolean, 'null'], description: 'It masks the texts that metadata.__secrets lists, in all that it reports.'}
 
     Delivery:

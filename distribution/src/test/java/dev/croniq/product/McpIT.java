@@ -93,6 +93,22 @@ class McpIT {
     }
 
     @Test
+    void aScheduleMaySetItsJobsMode() {
+        String key = key(List.of("mode:*"), "mcp:read", "mcp:write");
+        result(key, "create_job", Map.of("job_key", "mode:job"));
+        result(
+                key,
+                "create_schedule",
+                Map.of("job_key", "mode:job", "cron_expression", "ephemeral every day at 02:00"));
+
+        assertThat(result(key, "get_job", Map.of("job_key", "mode:job"))
+                        .path("execution_mode")
+                        .asText())
+                .isEqualTo("ephemeral");
+        result(key, "delete_job", Map.of("job_key", "mode:job"));
+    }
+
+    @Test
     void notEvenAnAdminsKeyDecidesWhatACommandDoes() {
         Map<String, Object> job =
                 Map.of("job_key", "admin:made", "command", Map.of("kind", "shell", "command", "true"));

@@ -9,12 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.Insides;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.plugin.Json;
-import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.input.Requests;
-import dev.croniq.plugin.model.AlertDelivery;
-import dev.croniq.plugin.model.Command;
-import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.testing.Api;
@@ -53,29 +48,6 @@ class ReferenceTest extends ServerFixture {
                         API.entries.stream().map(Entry::toString).toList());
         assertThat(API.entries).extracting(Entry::id).doesNotHaveDuplicates();
         assertThat(nobody.ask("/openapi.yaml").text()).isEqualTo(Files.readString(Reference.FILE));
-    }
-
-    @Test
-    void theFileKnowsEveryValueThatMayComeBack() {
-        Map<String, Object[]> enums = Map.of(
-                "Scope",
-                Scope.known(croniq.operations()).toArray(),
-                "AlertKind",
-                Alert.Kind.values(),
-                "DeliveryState",
-                AlertDelivery.State.values(),
-                "ExecutionState",
-                Execution.State.values(),
-                "Execution/properties/origin",
-                Execution.Origin.values(),
-                "Skip/properties/reason",
-                Skip.Reason.values(),
-                "Command/properties/kind",
-                Command.Kind.values());
-        enums.forEach((schema, values) -> assertThat(
-                        API.inline(json("{'$ref': '#/components/schemas/%s/enum'}".formatted(schema))))
-                .as(schema)
-                .isEqualTo(Json.MAPPER.valueToTree(values)));
     }
 
     @Test
@@ -182,7 +154,10 @@ class ReferenceTest extends ServerFixture {
             case "/v1/alerts/mutes" ->
                 admin.post("/v1/alerts/mutes", "{'until': '2032-01-01T00:00:00Z'}")
                         .get("id");
-            case "/v1/runners" -> "worker-1";
+            case "/v1/runners" -> {
+                poll(admin, "worker-1", "");
+                yield "worker-1";
+            }
             case "/v1/work" -> heldBy(caller);
             case "/v1/dead-letters" -> dead(JOB);
             case "/v1/executions" -> {

@@ -4,16 +4,22 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.operations.Declaration;
+import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.plugin.operations.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The arguments of one tool: those of its request record, with the few differences that the tool declares. */
-final class Arguments<Q> {
+final class Arguments {
+    static final String OFFSET = "offset";
+
     private static final String TIME = "An RFC 3339 time, such as 2030-01-31T08:00:00Z.";
     private static final String SCHEDULE =
             "A cron expression, a duration such as 5m, or a Croniqfile schedule such as 'every weekday at 09:00'.";
@@ -44,18 +50,33 @@ final class Arguments<Q> {
             entry("run_at", TIME + " Absent means now."),
             entry("until_id", "For the next page: the id of the last item seen."),
             entry("after_seq", "For the next page: the seq of the last line seen."),
-            entry("offset", "For the next page: how many items to skip."),
+            entry(OFFSET, "For the next page: how many items to skip."),
             entry("wait_ms", "How long to wait for it to finish."));
 
-    private final Class<Q> request;
+    private final Class<?> request;
     private final ObjectNode schema;
     private final ObjectNode properties;
     private final Map<String, String> fields = new HashMap<>();
 
-    Arguments(Class<Q> request) {
+    Arguments(Class<?> request) {
         this.request = request;
-        schema = Schemas.input(request).put("additionalProperties", false);
+        schema = new Schemas(true).of(Json.MAPPER.constructType(request)).put("additionalProperties", false);
         properties = schema.withObjectProperty("properties");
+    }
+
+    /** An id is named for its subject, a list without a limit gets pages, and no tool takes a command. */
+    static Arguments of(Declaration operation) {
+        Arguments arguments = new Arguments(operation.request());
+        arguments.properties.remove("command");
+        if (arguments.properties.has("id")) {
+            Class<?> group = operation.method().getDeclaringClass();
+            String subjects = SnakeCaseStrategy.INSTANCE.translate(group.getSimpleName());
+            arguments.rename("id", group == Schedules.class ? "trigger_id" : subjects.replaceFirst("s?$", "_id"));
+        }
+        if (operation.answer().isCollectionLikeType() && !arguments.properties.has("limit")) {
+            arguments.range(OFFSET, 0, 0, Integer.MAX_VALUE);
+        }
+        return arguments;
     }
 
     void rename(String field, String argument) {
@@ -66,10 +87,6 @@ final class Arguments<Q> {
                     .removeIf(name -> name.asText().equals(field))
                     .add(argument);
         }
-    }
-
-    void omit(String field) {
-        properties.remove(field);
     }
 
     void range(String argument, int least, int usual, int most) {
@@ -115,7 +132,7 @@ final class Arguments<Q> {
         return checked;
     }
 
-    Q bind(ObjectNode checked) {
+    Object bind(ObjectNode checked) {
         ObjectNode body = Json.MAPPER.createObjectNode();
         checked.forEachEntry((name, value) -> body.set(fields.getOrDefault(name, name), value));
         return Requests.convert(body, request);

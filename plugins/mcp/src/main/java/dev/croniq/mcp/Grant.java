@@ -4,33 +4,15 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.Scope;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * What a credential may do through MCP. Its two MCP scopes stand for the fixed sets below, and its other scopes count
+ * What a credential may do through MCP. Its two MCP scopes stand for those of the tools, and its other scopes count
  * for nothing, so that an assistant is no admin even with an admin's key.
  *
  * @param readOnly whether the connection asked to be kept from changing anything
  */
 record Grant(Caller holder, boolean readOnly) {
-    private static final Set<Scope> READS = Set.of(
-            Scope.JOBS_READ,
-            Scope.SCHEDULES_READ,
-            Scope.CALENDARS_READ,
-            Scope.EXECUTIONS_READ,
-            Scope.DEAD_LETTERS_READ,
-            Scope.RUNNERS_READ);
-    private static final Set<Scope> WRITES = Set.of(
-            Scope.JOBS_WRITE,
-            Scope.JOBS_TRIGGER,
-            Scope.SCHEDULES_WRITE,
-            Scope.CALENDARS_WRITE,
-            Scope.EXECUTIONS_CANCEL,
-            Scope.DEAD_LETTERS_WRITE,
-            Scope.RUNNERS_WRITE);
-
     /** Is asked once the body is in, so that a slow sender cannot act on a key that was revoked meanwhile. */
     static Grant of(Credential credential, boolean readOnly) {
         AtomicBoolean revoked = new AtomicBoolean();
@@ -41,22 +23,18 @@ record Grant(Caller holder, boolean readOnly) {
         return new Grant(credential.caller(), readOnly);
     }
 
-    boolean offers(Tool<?> tool) {
+    boolean offers(Tool tool) {
         return tool.effect() == Tool.Effect.READS || (!readOnly && holder.has(Scope.MCP_WRITE));
     }
 
-    /** The same identity and limits, with the scopes of the tool's kind. */
-    Caller callerOf(Tool<?> tool) {
+    /** The same identity and limits, with the scope of the tool's operation. */
+    Caller callerOf(Tool tool) {
         if (!offers(tool)) {
             throw OperationException.forbidden(
                     readOnly
                             ? "this connection is read-only; start `croniq mcp` with --mutations, or take read_only out of the URL"
                             : "%s lacks the scope %s; an admin can add it".formatted(holder.name(), Scope.MCP_WRITE));
         }
-        Set<Scope> scopes = new HashSet<>(READS);
-        if (tool.effect() != Tool.Effect.READS) {
-            scopes.addAll(WRITES);
-        }
-        return holder.with(scopes, null);
+        return holder.with(tool.scopes(), null);
     }
 }

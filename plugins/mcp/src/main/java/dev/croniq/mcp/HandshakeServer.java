@@ -20,8 +20,8 @@ final class HandshakeServer {
 
     private final McpStatelessServerHandler handler;
 
-    HandshakeServer(List<Tool<?>> tools, String version) {
-        Map<String, Tool<?>> byName = new HashMap<>();
+    HandshakeServer(List<Tool> tools, String version) {
+        Map<String, Tool> byName = new HashMap<>();
         Socket socket = new Socket();
         var server = McpServer.async(socket)
                 .serverInfo(Sdk.NAME, version)
@@ -33,7 +33,7 @@ final class HandshakeServer {
                 .validateToolInputs(false)
                 .addToolFilter((context, tool) ->
                         Mono.just(Sdk.grant(context).offers(requireNonNull(byName.get(tool.name())))));
-        for (Tool<?> tool : tools) {
+        for (Tool tool : tools) {
             byName.put(tool.name(), tool);
             server.toolCall(
                     Sdk.MAPPER.convertValue(tool.definition(), McpSchema.Tool.class),

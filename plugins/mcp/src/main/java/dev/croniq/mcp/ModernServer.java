@@ -23,7 +23,7 @@ import reactor.core.publisher.Mono;
 final class ModernServer {
     private final McpServer server;
 
-    ModernServer(List<Tool<?>> tools, String version) {
+    ModernServer(List<Tool> tools, String version) {
         server = McpServer.builder()
                 .serverInfo(McpSchema.Implementation.builder(Sdk.NAME, version).build())
                 .instructions(Sdk.INSTRUCTIONS)
@@ -52,10 +52,10 @@ final class ModernServer {
     }
 
     private static final class Repository implements McpAsyncToolRepository {
-        private final Map<Tool<?>, McpAsyncTool> adapted = new LinkedHashMap<>();
+        private final Map<Tool, McpAsyncTool> adapted = new LinkedHashMap<>();
 
-        Repository(List<Tool<?>> tools) {
-            for (Tool<?> tool : tools) {
+        Repository(List<Tool> tools) {
+            for (Tool tool : tools) {
                 adapted.put(
                         tool,
                         McpAsyncTool.of(

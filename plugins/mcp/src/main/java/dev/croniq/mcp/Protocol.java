@@ -28,7 +28,7 @@ final class Protocol {
     private final HandshakeServer handshake;
     private final ModernServer modern;
 
-    Protocol(List<Tool<?>> tools, String version) {
+    Protocol(List<Tool> tools, String version) {
         handshake = new HandshakeServer(tools, version);
         modern = new ModernServer(tools, version);
     }

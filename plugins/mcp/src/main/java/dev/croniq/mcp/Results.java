@@ -1,5 +1,6 @@
 package dev.croniq.mcp;
 
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ContainerNode;
@@ -7,9 +8,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.operations.Schemas;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a response fit a model's context: without nulls, within a fixed size, and saying so if it was cut. */
 final class Results {
@@ -19,7 +24,28 @@ final class Results {
     /** An object with more members than any record has is a map, and may be shortened like a list. */
     private static final int MOST_MEMBERS = 64;
 
+    /** A result has to be an object. */
+    record Items<T>(List<T> items) {}
+
+    record Deleted(boolean deleted) {}
+
     private Results() {}
+
+    static ObjectNode schema(JavaType answer) {
+        JavaType result = answer.isCollectionLikeType()
+                ? Json.MAPPER.getTypeFactory().constructParametricType(Items.class, answer.getContentType())
+                : answer.hasRawClass(Void.class) ? Json.MAPPER.constructType(Deleted.class) : answer;
+        ObjectNode schema = new Schemas(false).of(result);
+        schema.withObjectProperty("properties").set(TRUNCATED, Schemas.typed("string"));
+        return schema;
+    }
+
+    /** An operation's answer as an object, and a list from the offset on. */
+    static Object from(int offset, @Nullable Object answer) {
+        return answer instanceof List<?> all
+                ? new Items<>(all.stream().skip(offset).toList())
+                : Objects.requireNonNullElse(answer, new Deleted(true));
+    }
 
     static ObjectNode of(Object response) {
         ObjectNode result = Json.MAPPER.valueToTree(response);

@@ -41,7 +41,7 @@ final class Sdk {
     }
 
     static <R> Mono<R> call(
-            Tool<?> tool, McpTransportContext context, @Nullable Map<String, Object> arguments, Class<R> result) {
+            Tool tool, McpTransportContext context, @Nullable Map<String, Object> arguments, Class<R> result) {
         return Mono.fromCompletionStage(tool.call(grant(context), requireNonNullElse(arguments, Map.of()))
                         .toCompletionStage())
                 .map(json -> MAPPER.convertValue(json, result));

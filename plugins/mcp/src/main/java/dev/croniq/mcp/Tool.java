@@ -5,15 +5,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.operations.Call;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Declaration;
 import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Scope;
 import io.vertx.core.Future;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
-/** One operation, offered to a model. It is adjusted only while {@link Tools} builds its table. */
-final class Tool<Q> {
-    private static final String OFFSET = "offset";
+/**
+ * One operation, offered to a model. Its schemas, scope and effect follow from the operation's declaration, and are
+ * adjusted only while {@link Tools} builds its table.
+ */
+final class Tool {
     private static final int LONGEST_ERROR = 2000;
 
     enum Effect {
@@ -26,74 +35,74 @@ final class Tool<Q> {
         RUNS
     }
 
-    /** A result has to be an object. */
-    record Items<T>(List<T> items) {}
-
-    record Deleted(boolean deleted) {}
-
     private final String name;
-    private final Effect effect;
-    private final Arguments<Q> arguments;
-    private final JavaType response;
-    private final Operation<Q, ?> operation;
-    private String description = "";
+    private final String description;
+    private final Set<Scope> scopes = new HashSet<>();
+    private Effect effect;
+    private Arguments arguments;
+    private JavaType answer;
+    private Operation<Object, Object> operation;
 
-    private Tool(String name, Effect effect, Class<Q> request, JavaType response, Operation<Q, ?> operation) {
+    /** @param declared such as {@code Jobs.get} */
+    Tool(String name, String description, Operations operations, String declared) {
+        Declaration declaration = operations.declarations().stream()
+                .filter(one -> one.name().equals(declared) && !Scope.ADMIN.equals(one.scope()))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException(declared + " is unknown, or only for admins"));
         this.name = name;
-        this.effect = effect;
-        this.arguments = new Arguments<>(request);
-        this.response = response;
-        this.operation = operation;
+        this.description = description;
+        Optional.ofNullable(declaration.scope()).ifPresent(scopes::add);
+        effect = effectOf(declaration);
+        arguments = Arguments.of(declaration);
+        answer = declaration.answer();
+        operation = (caller, request) -> operations.call(new Call(declaration, caller, request));
     }
 
-    static <Q, R> Tool<Q> tool(
-            String name, Effect effect, Class<Q> request, Class<R> response, Operation<Q, R> operation) {
-        return new Tool<>(name, effect, request, Json.MAPPER.constructType(response), operation);
+    private static Effect effectOf(Declaration operation) {
+        if (operation.isQuery()) {
+            return Effect.READS;
+        }
+        if (Scope.JOBS_TRIGGER.equals(operation.scope())) {
+            return Effect.RUNS;
+        }
+        return operation.api().creates() ? Effect.ADDS : Effect.DESTROYS;
     }
 
-    static <Q, R> Tool<Q> list(String name, Class<Q> request, Class<R> item, Operation<Q, List<R>> operation) {
-        JavaType items = Json.MAPPER.getTypeFactory().constructParametricType(Items.class, item);
-        Operation<Q, Items<R>> wrapped =
-                (caller, given) -> operation.call(caller, given).map(Items::new);
-        return new Tool<>(name, Effect.READS, request, items, wrapped);
-    }
-
-    static <Q> Tool<Q> delete(String name, Class<Q> request, Operation<Q, Void> operation) {
-        return tool(
-                name,
-                Effect.DESTROYS,
-                request,
-                Deleted.class,
-                (caller, given) -> operation.call(caller, given).map(new Deleted(true)));
-    }
-
-    Tool<Q> about(String text) {
-        description = text;
+    Tool that(Effect truer) {
+        effect = truer;
         return this;
     }
 
-    Tool<Q> idAs(String argument) {
-        return rename("id", argument);
+    void alsoWith(Scope scope) {
+        scopes.add(scope);
     }
 
-    Tool<Q> rename(String field, String argument) {
+    void rename(String field, String argument) {
         arguments.rename(field, argument);
-        return this;
     }
 
-    Tool<Q> without(String field) {
-        arguments.omit(field);
-        return this;
-    }
-
-    Tool<Q> range(String argument, int least, int usual, int most) {
+    void range(String argument, int least, int usual, int most) {
         arguments.range(argument, least, usual, most);
+    }
+
+    /** Shows only those members of a list's items that this record has too. */
+    Tool itemsAs(Class<?> item) {
+        Operation<Object, Object> whole = operation;
+        answer = Json.MAPPER.getTypeFactory().constructCollectionType(List.class, item);
+        operation = (caller, request) -> whole.call(caller, request).map(all -> Json.MAPPER.convertValue(all, answer));
         return this;
     }
 
-    /** For a list whose operation gives everything at once. */
-    Tool<Q> paged() {
-        return range(OFFSET, 0, 0, Integer.MAX_VALUE);
+    /** For a tool that does more than call its operation. */
+    <Q, R> Tool through(Class<Q> request, Class<R> result, Operation<Q, R> own) {
+        arguments = new Arguments(request);
+        answer = Json.MAPPER.constructType(result);
+        operation = (caller, given) -> own.call(caller, request.cast(given)).map(Object.class::cast);
+        return this;
+    }
+
+    Set<Scope> scopes() {
+        return scopes;
     }
 
     String name() {
@@ -106,11 +115,9 @@ final class Tool<Q> {
 
     /** As {@code tools/list} shows it, in every version of the protocol. */
     ObjectNode definition() {
-        ObjectNode output = Schemas.output(response);
-        output.withObjectProperty("properties").set(Results.TRUNCATED, Schemas.typed("string"));
         ObjectNode definition = Json.MAPPER.createObjectNode().put("name", name).put("description", description);
         definition.set("inputSchema", arguments.schema());
-        definition.set("outputSchema", output);
+        definition.set("outputSchema", Results.schema(answer));
         definition
                 .putObject("annotations")
                 .put("readOnlyHint", effect == Effect.READS)
@@ -125,18 +132,12 @@ final class Tool<Q> {
                 .compose(start -> {
                     Caller caller = grant.callerOf(this);
                     ObjectNode checked = arguments.check(given);
-                    int offset = checked.path(OFFSET).asInt();
-                    return operation.call(caller, arguments.bind(checked)).map(answer -> from(offset, answer));
+                    int offset = checked.path(Arguments.OFFSET).asInt();
+                    return operation.call(caller, arguments.bind(checked)).map(done -> Results.from(offset, done));
                 })
                 .map(Results::of)
                 .map(result -> text(Json.write(result), false).<ObjectNode>set("structuredContent", result))
                 .otherwise(failure -> text(advice(OperationException.from(failure)), true));
-    }
-
-    private static Object from(int offset, Object answer) {
-        return answer instanceof Items<?> all
-                ? new Items<>(all.items().stream().skip(offset).toList())
-                : answer;
     }
 
     private String advice(OperationException refusal) {

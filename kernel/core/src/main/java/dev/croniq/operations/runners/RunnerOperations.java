@@ -4,6 +4,7 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Operation;
@@ -23,6 +24,15 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
         return scheduler
                 .read(engine -> engine.work().runners())
                 .map(runners -> runners.stream().map(RunnerOperations::view).toList());
+    }
+
+    @Override
+    public Future<RunnerView> get(Caller caller, Id request) {
+        return list(caller, new Operation.None())
+                .map(all -> all.stream()
+                        .filter(runner -> runner.runnerId().equals(request.id()))
+                        .findAny()
+                        .orElseThrow(() -> OperationException.notFound("runner", request.id())));
     }
 
     @Override

@@ -10,6 +10,9 @@ public interface Runners {
     @Api(route = "GET /v1/runners", scope = "runners:read")
     Future<List<RunnerView>> list(Caller caller, Operation.None request);
 
+    @Api(route = "GET /v1/runners/{id}", scope = "runners:read")
+    Future<RunnerView> get(Caller caller, Id request);
+
     /** Sends the list as the event {@code runners}, at once and every five seconds. */
     @Api(route = "GET /v1/runners/stream", scope = "runners:read")
     Future<Void> stream(Caller caller, Operation.None request, EventSink events);

@@ -1,0 +1,70 @@
+package dev.croniq.plugin.operations;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.croniq.plugin.Json;
+import java.lang.reflect.RecordComponent;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON Schema of a request or an answer, as {@link Json} reads and writes it. MCP and openapi.yaml share it. */
+public class Schemas {
+    private final boolean request;
+
+    /** @param request if not, no member is required, since an answer may leave out what is null */
+    public Schemas(boolean request) {
+        this.request = request;
+    }
+
+    public static ObjectNode typed(String type) {
+        return Json.MAPPER.createObjectNode().put("type", type);
+    }
+
+    public ObjectNode of(JavaType type) {
+        Class<?> raw = type.getRawClass();
+        if (raw == Patch.class) {
+            ObjectNode clearable = Json.MAPPER.createObjectNode();
+            clearable.putArray("anyOf").add(of(type.containedType(0))).add(typed("null"));
+            return clearable;
+        }
+        if (raw.isRecord() && raw != Scope.class) {
+            ObjectNode schema = typed("object");
+            schema.putObject("properties");
+            for (RecordComponent member : raw.getRecordComponents()) {
+                add(
+                        schema,
+                        SnakeCaseStrategy.INSTANCE.translate(member.getName()),
+                        Json.MAPPER.getTypeFactory().resolveMemberType(member.getGenericType(), type.getBindings()),
+                        member);
+            }
+            return schema;
+        }
+        if (raw.isEnum()) {
+            return typed("string").set("enum", Json.MAPPER.valueToTree(raw.getEnumConstants()));
+        }
+        if (type.isCollectionLikeType()) {
+            return typed("array").set("items", of(type.getContentType()));
+        }
+        if (type.isMapLikeType()) {
+            return type.getContentType().isJavaLangObject()
+                    ? typed("object").put("additionalProperties", true)
+                    : typed("object").set("additionalProperties", of(type.getContentType()));
+        }
+        return switch (raw.getSimpleName()) {
+            case "String", "Duration", "ZoneId", "Scope" -> typed("string");
+            case "UUID" -> typed("string").put("format", "uuid");
+            case "Instant" -> typed("string").put("format", "date-time");
+            case "int", "Integer", "long", "Long" -> typed("integer");
+            case "double", "Double" -> typed("number");
+            case "boolean", "Boolean" -> typed("boolean");
+            default -> throw new IllegalArgumentException("there is no schema for " + type);
+        };
+    }
+
+    protected void add(ObjectNode schema, String name, JavaType type, RecordComponent member) {
+        schema.withObjectProperty("properties").set(name, of(type));
+        if (request && !member.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+            schema.withArrayProperty("required").add(name);
+        }
+    }
+}
