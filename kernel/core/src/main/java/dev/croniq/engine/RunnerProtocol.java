@@ -171,7 +171,7 @@ public final class RunnerProtocol {
         }
     }
 
-    public void sweep() {
+    void sweep() {
         for (Run run : List.copyOf(executions.leased())) {
             judge(run, requireNonNull(run.lease));
         }

@@ -28,7 +28,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Prometheus metrics on a port of their own.  */
-public final class Metrics {
+final class Metrics {
     private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -48,7 +48,7 @@ public final class Metrics {
     }
 
     /** A Vert.x that adds its own figures, and the JVM's. */
-    public Vertx measuredVertx(VertxOptions options) {
+    Vertx measuredVertx(VertxOptions options) {
         MicrometerMetricsOptions measured = new MicrometerMetricsOptions()
                 .setEnabled(true)
                 .setJvmMetricsEnabled(true)

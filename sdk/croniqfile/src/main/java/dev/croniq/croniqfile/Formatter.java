@@ -29,7 +29,7 @@ public final class Formatter {
 
     private static String format(String name, String text, Report report) {
         report.checkSize(name, text.length());
-        List<Statement> statements = new Parser(report).parse(new Source(name, text));
+        List<Statement> statements = Parser.parse(new Source(name, text), report);
         report.failOnErrors();
         Formatter formatter = new Formatter();
         formatter.lines(statements, null, 0);

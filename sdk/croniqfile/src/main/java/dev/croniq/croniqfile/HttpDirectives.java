@@ -9,12 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** What {@code runner http} may hold. */
 final class HttpDirectives {
     static final DirectiveTable<Command> TABLE = DirectiveTable.<Command>of("runner http")
-            .on("url", (call, d) -> call.withUrl(checked(d, () -> HttpParts.checkUrl(d.text()))))
+            .on("url", (call, d) -> call.withUrl(Values.at(d.position(), () -> HttpParts.checkUrl(d.text()))))
             .on("method", (call, d) -> call.withMethod(method(d)))
             .on("header", HttpDirectives::header)
             .on("body", (call, d) -> call.withBody(d.value().text()))
@@ -37,7 +36,7 @@ final class HttpDirectives {
         Map<String, String> headers = new LinkedHashMap<>(requireNonNullElse(call.headers(), Map.of()));
         // A placeholder is a value of its own, so "Bearer" and a secret can only come as two.
         String value = String.join(" ", texts.subList(1, texts.size()));
-        headers.put(texts.get(0), checked(directive, () -> HttpParts.checkHeader(texts.get(0), value)));
+        headers.put(texts.get(0), Values.at(directive.position(), () -> HttpParts.checkHeader(texts.get(0), value)));
         return call.withHeaders(headers);
     }
 
@@ -46,13 +45,5 @@ final class HttpDirectives {
                 .map(value -> value.integer(HttpParts.LOWEST_STATUS, HttpParts.HIGHEST_STATUS))
                 .distinct()
                 .toList();
-    }
-
-    private static String checked(Directive directive, Supplier<String> check) {
-        try {
-            return check.get();
-        } catch (IllegalArgumentException e) {
-            throw directive.error(String.valueOf(e.getMessage()), null);
-        }
     }
 }

@@ -21,7 +21,6 @@ final class Inliner {
     private final Origin origin;
     private final Placeholders placeholders;
     private final Report report;
-    private final Parser parser;
     private final List<Statement> statements = new ArrayList<>();
     private final Map<String, Sources.File> files = new LinkedHashMap<>();
     private final Set<String> folders = new TreeSet<>();
@@ -33,7 +32,6 @@ final class Inliner {
         this.origin = origin;
         this.placeholders = placeholders;
         this.report = report;
-        this.parser = new Parser(report);
     }
 
     /** Variables are defined on the way, so the list holds no {@code vars}, and no {@code import} or comment. */
@@ -57,7 +55,7 @@ final class Inliner {
         files.put(file.path(), new Sources.File(file.name(), file.path(), source.text(), imports));
         placeholders.locate(source, file.path());
         importing.add(file.path());
-        for (Statement statement : parser.parse(source)) {
+        for (Statement statement : Parser.parse(source, report)) {
             if (statement.is("import")) {
                 report.attempt(() -> follow(statement, file, imports));
             } else if (statement.is("vars")) {

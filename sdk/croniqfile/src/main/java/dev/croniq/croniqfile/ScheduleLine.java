@@ -103,7 +103,7 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
     private static ScheduleDefinition withOptions(ScheduleDefinition definition, String block) {
         Report report = new Report();
         try {
-            List<Statement> statements = new Parser(report).parse(new Source("schedule", "options " + block));
+            List<Statement> statements = Parser.parse(new Source("schedule", "options " + block), report);
             List<Directive> directives =
                     new Placeholders(new Origin.Untrusted(), Map.of(), report).resolveAll(statements);
             report.failOnErrors();

@@ -1,6 +1,7 @@
 package dev.croniq.croniqfile;
 
 import dev.croniq.plugin.language.Position;
+import dev.croniq.runner.common.Text;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -52,7 +53,7 @@ final class Source {
     static int firstUnstorable(String text) {
         for (int at = 0; at < text.length(); ) {
             int c = text.codePointAt(at);
-            if (c == 0 || c == 0xFFFD || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+            if (Text.isUnfit(c) || c == 0xFFFD) {
                 return at;
             }
             at += Character.charCount(c);

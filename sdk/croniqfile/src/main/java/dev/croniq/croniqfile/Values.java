@@ -4,7 +4,6 @@ import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Problems;
-import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Zones;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,11 +30,11 @@ final class Values {
         return at(directive.value().position(), () -> Zones.parse(directive.text()));
     }
 
-    /** Runs code of the schedule package, whose refusal becomes an error at the position. */
+    /** Runs a reader from outside the language, whose refusal becomes an error at the position. */
     static <T> T at(Position position, Supplier<T> reading) {
         try {
             return reading.get();
-        } catch (ScheduleException e) {
+        } catch (IllegalArgumentException e) {
             throw new DirectiveException(position, String.valueOf(e.getMessage()), null);
         }
     }

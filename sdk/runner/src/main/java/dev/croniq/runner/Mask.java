@@ -16,9 +16,9 @@ public final class Mask {
     public static final Mask NONE = new Mask(List.of());
 
     /** A shorter secret is masked only where it is the whole text. */
-    private static final int SHORTEST_IN_TEXT = 4;
+    public static final int SHORTEST_IN_TEXT = 4;
 
-    private static final String STARS = "***";
+    public static final String STARS = "***";
 
     private final List<String> secrets;
     private final List<String> searched;
@@ -48,13 +48,11 @@ public final class Mask {
     }
 
     public String apply(String text) {
-        if (secrets.isEmpty()) {
-            return text;
-        }
-        if (secrets.contains(text)) {
-            return STARS;
-        }
-        BitSet hidden = hiddenIn(text);
+        return secrets.isEmpty() ? text : starred(text, hiddenIn(text));
+    }
+
+    /** Puts stars in the place of each stretch of these characters. */
+    public static String starred(String text, BitSet hidden) {
         StringBuilder masked = new StringBuilder();
         int shownFrom = 0;
         for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shownFrom)) {
@@ -87,8 +85,11 @@ public final class Mask {
     }
 
     /** Secrets may overlap, so replacing one at a time would leave a part of the other. */
-    private BitSet hiddenIn(String text) {
+    public BitSet hiddenIn(String text) {
         BitSet hidden = new BitSet();
+        if (secrets.contains(text)) {
+            hidden.set(0, text.length());
+        }
         for (String secret : searched) {
             for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
                 hidden.set(at, at + secret.length());

@@ -81,11 +81,7 @@ public final class ActiveSchedule {
     }
 
     public Cursor cursor() {
-        return cursorAt(position);
-    }
-
-    public Cursor cursorAt(Instant time) {
-        return new Cursor(id(), fingerprint, time, fireCount, lastFiredAt, List.copyOf(settled));
+        return new Cursor(id(), fingerprint, position, fireCount, lastFiredAt, List.copyOf(settled));
     }
 
     /** The cursor without its settled stretches, which any thread may ask for. */

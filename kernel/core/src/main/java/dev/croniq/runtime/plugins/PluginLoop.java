@@ -88,7 +88,7 @@ public final class PluginLoop {
         });
     }
 
-    public Events events(Events feed) {
+    Events events(Events feed) {
         return listener -> {
             Listener guarded = new Listener(here(), listener);
             return withNoContext(() -> feed.subscribe(guarded::offer));

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.UnrecoverableKeyException;
 import java.security.cert.Certificate;
 import java.sql.SQLException;
@@ -74,7 +73,7 @@ final class PostgresTls {
             return Optional.of(
                     root.by().equals(ROOT_VARIABLE)
                             ? Trust.from(Map.of(Trust.CA_FILE, root.value())).managers()
-                            : only(named));
+                            : Trust.only(named));
         } catch (IllegalArgumentException | GeneralSecurityException | IOException e) {
             throw new SQLException(e.getMessage(), e);
         }
@@ -143,17 +142,5 @@ final class PostgresTls {
     private static Optional<Given> given(Map<String, String> values, String name) {
         String value = values.getOrDefault(name, "").strip();
         return value.isEmpty() ? Optional.empty() : Optional.of(new Given(name, value));
-    }
-
-    private static TrustManagerFactory only(List<Certificate> authorities)
-            throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        for (Certificate authority : authorities) {
-            store.setCertificateEntry(String.valueOf(store.size()), authority);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-        factory.init(store);
-        return factory;
     }
 }

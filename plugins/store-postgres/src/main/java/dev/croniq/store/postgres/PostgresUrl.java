@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.SetupException;
-import java.net.URLDecoder;
+import dev.croniq.runner.net.Url;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -254,8 +254,7 @@ record PostgresUrl(
 
     private static String decode(@Nullable String text) {
         try {
-            // A plus stands for a space only in web forms.
-            return text == null ? "" : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+            return text == null ? "" : Url.decode(text);
         } catch (IllegalArgumentException e) {
             throw unreadable("a % is not followed by two hex digits");
         }

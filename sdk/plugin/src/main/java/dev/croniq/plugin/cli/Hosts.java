@@ -2,9 +2,7 @@ package dev.croniq.plugin.cli;
 
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import dev.croniq.runner.shell.ShellRunner;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,19 +26,11 @@ public final class Hosts {
     public static String named(@Nullable String given, Map<String, String> environment) {
         String name = Optional.ofNullable(given)
                 .or(() -> new Environment(environment).text("RUNNER_HOST"))
-                .orElseGet(Hosts::own);
+                .orElseGet(ShellRunner::hostName);
         if (!name.matches("\\w[\\w.-]{0,127}")) {
             throw new SetupException(
                     "'%s' is no host name; give --host with what 'uname -n' prints there".formatted(name));
         }
         return name;
-    }
-
-    private static String own() {
-        try (InputStream out = new ProcessBuilder("uname", "-n").start().getInputStream()) {
-            return new String(out.readAllBytes(), StandardCharsets.UTF_8).strip();
-        } catch (IOException e) {
-            throw new SetupException("cannot tell this host's name; give --host", e);
-        }
     }
 }

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.net.http.HttpClient;
@@ -24,7 +23,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,13 +137,8 @@ public final class RestClient {
 
     /** The JDK's newer HttpClient would add half a second to every command. */
     private Answer exchange(String method, String path, byte @Nullable [] body) throws IOException {
-        var connection = (HttpURLConnection) URI.create(url + path).toURL().openConnection();
-        if (connection instanceof HttpsURLConnection secure) {
-            trust.applyTo(secure);
-        }
-        connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-        connection.setReadTimeout((int) READ_TIMEOUT.toMillis());
-        connection.setInstanceFollowRedirects(false);
+        HttpURLConnection connection =
+                trust.open(url + path, (int) CONNECT_TIMEOUT.toMillis(), (int) READ_TIMEOUT.toMillis());
         connection.setRequestMethod(method);
         headers().forEach(connection::setRequestProperty);
         if (body != null) {

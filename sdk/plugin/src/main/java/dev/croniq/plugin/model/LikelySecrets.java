@@ -1,5 +1,6 @@
 package dev.croniq.plugin.model;
 
+import dev.croniq.runner.Mask;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -104,7 +105,7 @@ public final class LikelySecrets {
 
     /** In one pass, since a known secret may be the very word that gives a likely one away. */
     private static String mask(String text, Secrets known) {
-        return Secrets.masked(text, hiddenIn(text, known));
+        return Mask.starred(text, hiddenIn(text, known));
     }
 
     /** The command as those see it who may not set it: without the values that people put secrets in. */
@@ -262,8 +263,7 @@ public final class LikelySecrets {
     }
 
     private static BitSet hiddenIn(String text, Secrets known) {
-        BitSet hidden = new BitSet();
-        known.mark(text, hidden);
+        BitSet hidden = known.mask.hiddenIn(text);
         find(text).forEach(found -> hidden.set(found.start, found.end));
         return hidden;
     }
@@ -279,7 +279,7 @@ public final class LikelySecrets {
             int start = at + quotes / 2;
             BitSet own = hidden.get(start, start + argument.length());
             own.or(hiddenIn(argument, known));
-            masked.add(Secrets.masked(argument, own));
+            masked.add(Mask.starred(argument, own));
             at += argument.length() + quotes + 1;
         }
         return masked;

@@ -1,7 +1,7 @@
 package dev.croniq.plugin.model;
 
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
+import dev.croniq.runner.Mask;
+import dev.croniq.runner.net.Url;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,12 +16,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Values that must not be stored or shown. One shorter than {@value #SHORTEST_IN_TEXT} characters is masked only where
+ * Values that must not be stored or shown. One shorter than {@value Mask#SHORTEST_IN_TEXT} characters is masked only where
  * it is the whole text: masking each "1" of a log would ruin the log, and give the secret away too.
  */
 public final class Secrets {
-    public static final String MASK = "***";
-    public static final int SHORTEST_IN_TEXT = 4;
+    public static final String MASK = Mask.STARS;
     public static final Secrets NONE = of(List.of());
 
     /** The user's password ends at the last "@" before the query, because people do not always escape one. */
@@ -33,16 +32,18 @@ public final class Secrets {
             Pattern.compile("(?<=[/=])(?<!//)(?:[^/?&=#]{16,}+|(?=[^/?&=#\\d]*+\\d)[^/?&=#]{8,}+)(?!=)");
 
     private final Set<String> values;
-    private final List<String> searched;
+    private final List<String> texts;
+    final Mask mask;
 
     private Secrets(Set<String> values) {
         this.values = values;
         // Output arrives line by line, so each line of a key or certificate has to be known.
-        this.searched = values.stream()
-                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
-                .filter(value -> value.length() >= SHORTEST_IN_TEXT)
-                .distinct()
-                .toList();
+        Stream<String> lines = values.stream()
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(line -> line.length() >= Mask.SHORTEST_IN_TEXT);
+        texts = Stream.concat(values.stream(), lines).distinct().sorted().toList();
+        mask = Mask.NONE.and(texts);
     }
 
     public static Secrets of(Collection<String> values) {
@@ -85,8 +86,9 @@ public final class Secrets {
         List<String> texts = command.texts();
         return of(values.stream()
                         .filter(value -> texts.stream()
-                                .anyMatch(text ->
-                                        value.length() < SHORTEST_IN_TEXT ? text.equals(value) : text.contains(value)))
+                                .anyMatch(text -> value.length() < Mask.SHORTEST_IN_TEXT
+                                        ? text.equals(value)
+                                        : text.contains(value)))
                         .flatMap(value -> Stream.concat(Stream.of(value), tokensIn(value)))
                         .toList())
                 .and(LikelySecrets.of(command));
@@ -100,14 +102,11 @@ public final class Secrets {
 
     /** All that {@link #mask(String)} looks for, sorted: the values, and their parts. */
     public List<String> texts() {
-        return Stream.concat(values.stream(), searched.stream())
-                .distinct()
-                .sorted()
-                .toList();
+        return texts;
     }
 
     public String mask(String text) {
-        return mask(text, NONE);
+        return mask.apply(text);
     }
 
     /** Masks these secrets and the others in one pass. */
@@ -117,34 +116,9 @@ public final class Secrets {
         }
 
         // Secrets may overlap: replacing one at a time would leave a part of the other.
-        BitSet hidden = new BitSet();
-        mark(text, hidden);
-        others.mark(text, hidden);
-        return masked(text, hidden);
-    }
-
-    static String masked(String text, BitSet hidden) {
-        if (hidden.isEmpty()) {
-            return text;
-        }
-        StringBuilder masked = new StringBuilder();
-        int shownFrom = 0;
-        for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shownFrom)) {
-            masked.append(text, shownFrom, at).append(MASK);
-            shownFrom = hidden.nextClearBit(at);
-        }
-        return masked.append(text, shownFrom, text.length()).toString();
-    }
-
-    void mark(String text, BitSet hidden) {
-        if (values.contains(text)) {
-            hidden.set(0, text.length());
-        }
-        for (String secret : searched) {
-            for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
-                hidden.set(at, at + secret.length());
-            }
-        }
+        BitSet hidden = mask.hiddenIn(text);
+        hidden.or(others.mask.hiddenIn(text));
+        return Mask.starred(text, hidden);
     }
 
     /** The job as it may be shown or stored. */
@@ -183,7 +157,7 @@ public final class Secrets {
 
     private static String decoded(String password) {
         try {
-            return URLDecoder.decode(password.replace("+", "%2B"), StandardCharsets.UTF_8);
+            return Url.decode(password);
         } catch (IllegalArgumentException notPercentEncoded) {
             return password;
         }

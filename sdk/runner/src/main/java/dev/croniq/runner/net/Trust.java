@@ -2,6 +2,8 @@ package dev.croniq.runner.net;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -93,10 +95,8 @@ public final class Trust {
             try {
                 TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
                 factory.init((KeyStore) null);
-                if (!files.isEmpty()) {
-                    factory.init(withFiles((X509TrustManager) factory.getTrustManagers()[0]));
-                }
-                managers = factory;
+                managers =
+                        files.isEmpty() ? factory : only(withFiles((X509TrustManager) factory.getTrustManagers()[0]));
             } catch (GeneralSecurityException | IOException e) {
                 throw new IllegalArgumentException("Java's own trust store cannot be read: " + e.getMessage(), e);
             }
@@ -121,7 +121,19 @@ public final class Trust {
         }
     }
 
-    public synchronized void applyTo(HttpsURLConnection connection) {
+    /** A connection that is not yet made. It follows no redirect, which could lead a key elsewhere. */
+    public HttpURLConnection open(String url, int connectMillis, int readMillis) throws IOException {
+        var connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+        if (connection instanceof HttpsURLConnection secure) {
+            applyTo(secure);
+        }
+        connection.setConnectTimeout(connectMillis);
+        connection.setReadTimeout(readMillis);
+        connection.setInstanceFollowRedirects(false);
+        return connection;
+    }
+
+    private synchronized void applyTo(HttpsURLConnection connection) {
         if (!files.isEmpty()) {
             // The JDK reuses an open connection only for the same factory.
             if (sockets == null) {
@@ -161,15 +173,22 @@ public final class Trust {
                 .formatted(files.isEmpty() ? "" : ", not in " + String.join(" or ", files.values()), CA_FILE);
     }
 
-    private KeyStore withFiles(X509TrustManager javas) throws GeneralSecurityException, IOException {
+    private List<Certificate> withFiles(X509TrustManager javas) {
         List<Certificate> all = new ArrayList<>(List.of(javas.getAcceptedIssuers()));
         all.addAll(addedAuthorities());
+        return all;
+    }
+
+    /** Trusts these authorities, and none of Java's. */
+    public static TrustManagerFactory only(List<Certificate> authorities) throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
-        for (int i = 0; i < all.size(); i++) {
-            store.setCertificateEntry(String.valueOf(i), all.get(i));
+        for (Certificate authority : authorities) {
+            store.setCertificateEntry(String.valueOf(store.size()), authority);
         }
-        return store;
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init(store);
+        return factory;
     }
 
     /** Reads the certificates of a PEM file, and passes over its comments and keys. */

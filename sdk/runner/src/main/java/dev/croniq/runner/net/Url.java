@@ -116,6 +116,7 @@ public record Url(
         return scheme + "://" + name + (port < 0 ? "" : ":" + port);
     }
 
+    /** A plus stands for a space only in web forms. */
     public static String decode(String part) {
         return URLDecoder.decode(part.replace("+", "%2B"), StandardCharsets.UTF_8);
     }

@@ -39,6 +39,11 @@ public final class ShellRunner implements AutoCloseable {
         return new Builder(environment);
     }
 
+    /** The name under which a runner on this machine offers itself, unless {@code RUNNER_HOST} gives another. */
+    public static String hostName() {
+        return Host.name();
+    }
+
     public String id() {
         return runner.id();
     }

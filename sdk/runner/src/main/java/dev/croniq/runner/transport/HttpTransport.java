@@ -5,13 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,14 +111,8 @@ public final class HttpTransport extends JsonTransport {
         }
 
         private HttpURLConnection open(int bodyLength) throws IOException {
-            var connection =
-                    (HttpURLConnection) URI.create(server + call.path()).toURL().openConnection();
-            if (connection instanceof HttpsURLConnection secure) {
-                servers.trust().applyTo(secure);
-            }
-            connection.setConnectTimeout(CONNECT_TIMEOUT_MS);
-            connection.setReadTimeout(call.timeoutMs());
-            connection.setInstanceFollowRedirects(false);
+            HttpURLConnection connection =
+                    servers.trust().open(server + call.path(), CONNECT_TIMEOUT_MS, call.timeoutMs());
             connection.setRequestProperty("Accept", "application/json");
             if (apiKey != null) {
                 connection.setRequestProperty("Authorization", "ApiKey " + apiKey);

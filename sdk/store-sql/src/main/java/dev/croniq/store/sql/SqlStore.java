@@ -143,8 +143,9 @@ public final class SqlStore implements Store {
     @Override
     public Future<Transfer> transfer() {
         return log.applied()
-                .compose(applied ->
-                        database.vertx().executeBlocking(() -> new SqlTransfer(backend, database.schema()), false));
+                .compose(applied -> database.vertx()
+                        .<Transfer>executeBlocking(() -> new SqlTransfer(backend, database.schema()), false))
+                .recover(Futures::failed);
     }
 
     @Override
@@ -165,6 +166,7 @@ public final class SqlStore implements Store {
                             return call;
                         },
                         false)
+                .recover(Futures::failed)
                 .mapEmpty();
     }
 
