@@ -1,5 +1,6 @@
 package dev.croniq;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
@@ -10,6 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.croniq.plugin.Events;
+import dev.croniq.plugin.PluginContext;
+import dev.croniq.plugin.model.Durations;
+import dev.croniq.plugin.operations.Patch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -38,11 +43,25 @@ class ArchitectureTest {
     private static final String[] PURE = {"dev.croniq.schedule..", "dev.croniq.engine.."};
 
     @Test
-    void noPackagesFormACycle() {
+    void noPackagesFormACycle() throws IOException {
+        String[] modules = Stream.of(
+                        files(ROOT.resolve("kernel"), 2),
+                        files(ROOT.resolve("sdk"), 2),
+                        files(ROOT.resolve("plugins"), 2))
+                .flatMap(List::stream)
+                .filter(file -> file.endsWith("pom.xml"))
+                .map(pom -> ROOT.relativize(pom.getParent()).toString())
+                .filter(module -> Files.isDirectory(ROOT.resolve(module + "/target/classes")))
+                .toArray(String[]::new);
+        assertThat(modules).contains("kernel/core", "sdk/plugin", "sdk/runner", "plugins/accounts");
         slices().matching("dev.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(classesOf("kernel/core", "sdk/schedule", "sdk/croniqfile", "sdk/feature"));
+                // Released plugins import these from the SDK's base package, and yet they hand out what is built on it.
+                .ignoreDependency(belongToAnyOf(PluginContext.class, Events.class), alwaysTrue())
+                // These depend on nothing of Croniq's, and Json has to know how they are written.
+                .ignoreDependency(alwaysTrue(), belongToAnyOf(Durations.class, Patch.class))
+                .check(classesOf(modules));
     }
 
     @Test
