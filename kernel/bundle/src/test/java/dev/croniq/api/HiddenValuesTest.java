@@ -79,7 +79,7 @@ class HiddenValuesTest extends ServerFixture {
         poll(admin, "r1", ", 'capabilities': ['shell-runner']");
         finish(id, "failure", 5);
         List<String> answers = croniq.routes().stream()
-                .filter(route -> route.method().equals("GET") && !route.path().endsWith("stream"))
+                .filter(route -> route.method().equals("GET") && !route.path().matches(".*(stream|scheduler/events)"))
                 .flatMap(route -> Stream.concat(JOBS.stream(), Stream.of("file:imported", id))
                         .map(name -> route.path().replaceAll("\\{.*?}", name)))
                 .distinct()
