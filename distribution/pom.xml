@@ -35,6 +35,13 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-alerts</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-cluster</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>

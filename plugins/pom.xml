@@ -18,6 +18,7 @@
     <module>store-sqlite</module>
     <module>store-postgres</module>
     <module>accounts</module>
+    <module>alerts</module>
     <module>cluster</module>
     <module>insights</module>
     <module>metrics</module>

@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-alerts</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-cluster</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -143,7 +143,7 @@ class PluginsIT {
                 alerts { channel a { webhook "http://localhost/hook" } }
                 """);
         assertThat(product.run("validate").err())
-                .contains("needs the plugin mcp", "needs the plugin notify-mail", "needs the plugin notify-webhook");
+                .contains("needs the plugin mcp", "needs the plugin notify-mail", "needs the plugin alerts");
         assertThat(product.run("server").err()).contains("needs the plugin mcp");
 
         product.write("Croniqfile", JOBS);

@@ -4,7 +4,6 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.Defined;
-import dev.croniq.operations.alerts.ChannelViews;
 import dev.croniq.operations.catalog.CalendarOperations;
 import dev.croniq.operations.catalog.JobOperations;
 import dev.croniq.operations.catalog.LanguageOperations;
@@ -39,7 +38,9 @@ import dev.croniq.plugin.store.Store;
 import dev.croniq.port.ServerCertificate;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.plugins.Plugins;
+import io.vertx.core.Future;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -51,7 +52,7 @@ final class CoreOperations {
             Host host,
             Scheduler scheduler,
             Plugins plugins,
-            ChannelViews channels,
+            List<Supplier<Future<Optional<Server.Finding>>>> pluginChecks,
             Supplier<Optional<ServerCertificate>> certificate) {
         Store store = host.store();
         InstantSource clock = host.clock();
@@ -93,7 +94,7 @@ final class CoreOperations {
                         auditor,
                         file,
                         plugins,
-                        channels,
+                        pluginChecks,
                         () -> certificate.get().flatMap(ServerCertificate::problem),
                         host.settings().variables().get("CRONIQ_ENV")));
     }

@@ -10,6 +10,7 @@ import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Measuring;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.language.LanguageExtension;
 import dev.croniq.plugin.store.Store;
@@ -25,6 +26,7 @@ import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -115,7 +117,8 @@ final class Installation {
 
     Engine.Setup engineSetup(CustomSchedules customSchedules) {
         Croniqfile file = configuration.current();
-        return new Engine.Setup(engineSettings(), file.definitions(), file.secrets(), customSchedules);
+        List<Participant.Factory> participants = plugins.extensions(Participant.Factory.class);
+        return new Engine.Setup(engineSettings(), file.definitions(), file.secrets(), customSchedules, participants);
     }
 
     EngineSettings engineSettings() {

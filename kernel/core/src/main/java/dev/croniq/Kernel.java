@@ -1,7 +1,5 @@
 package dev.croniq;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Authenticator;
@@ -12,24 +10,21 @@ import dev.croniq.feature.Host;
 import dev.croniq.feature.Leadership;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.OperationRoutes;
 import dev.croniq.http.PluginRoutes;
 import dev.croniq.operations.Registry;
-import dev.croniq.operations.alerts.AlertOperations;
-import dev.croniq.operations.alerts.AlertSender;
-import dev.croniq.operations.alerts.ChannelViews;
-import dev.croniq.operations.alerts.Courier;
-import dev.croniq.operations.alerts.Services;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Events;
+import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.http.HttpRoutes;
-import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.port.Port;
@@ -75,8 +70,8 @@ final class Kernel implements Host {
     private final EventFeed events;
     private final Auditor auditor;
     private final PluginHost pluginHost;
-    private final Services alerting;
-    private final AlertSender alertSender;
+
+    private final List<Supplier<Future<Optional<Server.Finding>>>> checks = new ArrayList<>();
     private final Map<Stage, List<Supplier<Future<?>>>> steps = new EnumMap<>(Stage.class);
     private final Deque<Supplier<Future<?>>> stops = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Authenticator authenticator;
@@ -96,16 +91,7 @@ final class Kernel implements Host {
                 events);
         pluginHost = new PluginHost(this, installation.plugins, installation.options.environment);
         application = pluginHost.applicationOn(installation.options.vertx);
-        alerting = new Services(
-                vertx(), store(), scheduler, events, configuration(), auditor, installation.plugins, clock());
-        alertSender = new AlertSender(
-                alerting,
-                pluginHost::contextOf,
-                () -> port().map(Port::settings)
-                        .filter(settings -> !settings.forPeersOnly())
-                        .map(settings -> requireNonNullElse(
-                                        settings.appUrl(), port().orElseThrow().url())
-                                .toString()));
+
         stops.push(() -> {
             events.close();
             return Future.succeededFuture();
@@ -117,13 +103,12 @@ final class Kernel implements Host {
     Future<?> start() {
         configuration().current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
         stops.push(events.subscribe(EventLog::write)::unregister);
-        ChannelViews channels = new ChannelViews(alerting, alertSender, installation.options.environment);
-        registry.add(Alerts.class, new AlertOperations(alerting, channels));
+
         CoreOperations.addTo(
                 this,
                 scheduler,
                 installation.plugins,
-                channels,
+                checks,
                 () -> Optional.ofNullable(api).flatMap(HttpApi::certificate));
         installation
                 .plugins
@@ -141,7 +126,7 @@ final class Kernel implements Host {
             at(Stage.STORE_OPEN, () -> HeldStart.mark(store(), ownClock().instant()));
         }
         at(Stage.PORT_OPEN, () -> deploy(scheduler));
-        at(Stage.SCHEDULING, () -> deploy(new Courier(alerting, alertSender)));
+
         at(
                 Stage.SCHEDULING,
                 () -> deploy(new Janitor(
@@ -261,6 +246,31 @@ final class Kernel implements Host {
     }
 
     @Override
+    public <P extends Participant, T> Future<T> ask(Class<P> participant, Function<P, T> command) {
+        return scheduler.ask(engine -> command.apply(engine.participant(participant)));
+    }
+
+    @Override
+    public <P extends Participant, T> Future<T> read(Class<P> participant, Function<P, T> query) {
+        return scheduler.read(engine -> query.apply(engine.participant(participant)));
+    }
+
+    @Override
+    public boolean standsBy() {
+        return scheduler.standsBy();
+    }
+
+    @Override
+    public <T> List<T> extensions(Class<T> point) {
+        return installation.plugins.extensions(point);
+    }
+
+    @Override
+    public PluginContext contextOf(Object extension) {
+        return pluginHost.contextOf(extension);
+    }
+
+    @Override
     public <T> Future<T> withJobs(Caller caller, Function<List<JobReport>, T> work) {
         return scheduler.withJobs(caller, work);
     }
@@ -285,6 +295,11 @@ final class Kernel implements Host {
     @Override
     public void onTurn(Consumer<Duration> listener) {
         scheduler.onTurn(listener);
+    }
+
+    @Override
+    public void diagnoseWith(Supplier<Future<Optional<Server.Finding>>> check) {
+        checks.add(check);
     }
 
     @Override

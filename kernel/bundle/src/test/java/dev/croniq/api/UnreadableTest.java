@@ -135,7 +135,7 @@ class UnreadableTest extends ServerFixture {
     void noKindOfDocumentStopsTheServer(String body) throws Exception {
         Set<String> kinds = new TreeSet<>(Engine.DOCUMENT_KINDS);
         kinds.addAll(query("SELECT DISTINCT kind FROM documents"));
-        kinds.add("user");
+        kinds.addAll(List.of("user", "alert-delivery", "alert-trouble", "alert-override", "alert-mute", "alert-ack"));
 
         restartAfter(kinds.stream()
                 .map(kind -> "INSERT INTO documents VALUES ('%s', 'x', '%s')".formatted(kind, body))

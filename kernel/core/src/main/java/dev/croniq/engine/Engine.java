@@ -1,7 +1,5 @@
 package dev.croniq.engine;
 
-import dev.croniq.engine.alerts.Alerts;
-import dev.croniq.engine.alerts.Lookout;
 import dev.croniq.engine.catalog.Catalog;
 import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Admission;
@@ -38,6 +36,9 @@ import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.turns.Participant;
+import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
@@ -49,7 +50,9 @@ import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Unreadable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +69,7 @@ import java.util.stream.Collectors;
  * commit, the engine must be dropped and built anew from the store.
  */
 public final class Engine implements SchedulerView {
-    /** The kinds of document that the snapshot must hold. */
+    /** The kinds of document that the engine itself keeps. */
     public static final Set<String> DOCUMENT_KINDS =
             Arrays.stream(Kind.values()).map(kind -> kind.stored).collect(Collectors.toUnmodifiableSet());
 
@@ -96,8 +99,7 @@ public final class Engine implements SchedulerView {
     private final RunnerProtocol work;
     private final ChainSteps chains;
     private final Obstacles obstacles;
-    private final Alerts alerts;
-    private final Lookout lookout;
+    private final List<Participant> participants = new ArrayList<>();
     private final BackfillRuns backfills;
     private final Pings heartbeats;
     private final HeldWork heldWork;
@@ -105,7 +107,26 @@ public final class Engine implements SchedulerView {
     private long nextSweep;
 
     /** What an engine starts from, besides the store. */
-    public record Setup(EngineSettings settings, Definitions file, Secrets secrets, CustomSchedules customSchedules) {}
+    public record Setup(
+            EngineSettings settings,
+            Definitions file,
+            Secrets secrets,
+            CustomSchedules customSchedules,
+            List<Participant.Factory> participants) {
+        /** What the snapshot must hold. Those of a plugin that is missing stay in the store as they are. */
+        public Set<String> documentKinds() {
+            Set<String> kinds = new HashSet<>(DOCUMENT_KINDS);
+            for (Participant.Factory plugin : participants) {
+                for (String kind : plugin.documentKinds()) {
+                    if (!kinds.add(kind)) {
+                        throw new SetupException("%s wants the documents '%s', which have another owner"
+                                .formatted(plugin.getClass().getName(), kind));
+                    }
+                }
+            }
+            return kinds;
+        }
+    }
 
     public Engine(Setup setup, Snapshot snapshot, Moment now, RandomGenerator random) {
         EngineSettings settings = setup.settings();
@@ -146,10 +167,7 @@ public final class Engine implements SchedulerView {
             backfills.note(run);
         };
 
-        alerts = new Alerts(time, journal, stored);
-        lookout = new Lookout(time, settings, alerts, jobs, roster, obstacles);
-
-        heldWork = new HeldWork(time, jobs, executions, firing, backfills, alerts.outbox());
+        heldWork = new HeldWork(time, jobs, executions, firing, backfills, participants);
 
         stored.each(Kind.MAINTENANCE, Maintenance.class, (id, maintenance) -> restore(maintenance));
         if (stored.unreadableIds(Kind.MAINTENANCE).contains(Hold.KEY.id())) {
@@ -159,6 +177,11 @@ public final class Engine implements SchedulerView {
         }
         stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
         restoreJobs(snapshot, stored);
+        for (Participant.Factory factory : setup.participants()) {
+            Turn turn = new ParticipantTurn(
+                    factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles);
+            participants.add(factory.create(turn, stored));
+        }
         applyFile(setup.file(), setup.secrets());
         restoreExecutions(snapshot, stored);
         givenSecrets.restore(stored);
@@ -187,8 +210,12 @@ public final class Engine implements SchedulerView {
                 heartbeats.sweep();
             }
             triggers.sweep();
-            lookout.sweep(firing.maintenance);
             chains.sweep();
+        }
+        for (Participant participant : participants) {
+            if (now.monotonicMillis() >= participant.wakeAt()) {
+                participant.wake();
+            }
         }
         firing.ringDue();
     }
@@ -199,7 +226,7 @@ public final class Engine implements SchedulerView {
             dispatcher.match();
         }
         dispatcher.answer();
-        lookout.review(journal);
+        participants.forEach(Participant::review);
         Output output = journal.cut();
         memory.count(output.batch().documents(), output.batch().removedDocuments());
         return output;
@@ -217,6 +244,9 @@ public final class Engine implements SchedulerView {
                                 + Duration.between(time.wall(), due.get()).toMillis());
             }
         }
+        for (Participant participant : participants) {
+            wake = Math.min(wake, Math.max(time.monotonic(), participant.wakeAt()));
+        }
         return wake;
     }
 
@@ -224,7 +254,7 @@ public final class Engine implements SchedulerView {
     public void applyFile(Definitions file, Secrets secrets) {
         memory.count(file);
         backlog.limitGroups(file.groups());
-        alerts.setRules(file.alertRules());
+        participants.forEach(participant -> participant.define(file));
         givenSecrets.use(secrets);
         catalog.applyFile(file, secrets);
     }
@@ -242,17 +272,13 @@ public final class Engine implements SchedulerView {
         return triggers;
     }
 
-    public Alerts alerts() {
-        return alerts;
+    public <P extends Participant> P participant(Class<P> type) {
+        return type.cast(
+                participants.stream().filter(type::isInstance).findFirst().orElseThrow());
     }
 
     public RunnerProtocol work() {
         return work;
-    }
-
-    /** Why the job's longest-waiting execution has not started; if none waits, what would hold one up. */
-    public Optional<Obstacle> obstacle(String jobKey) {
-        return obstacles.of(catalog.entry(jobKey));
     }
 
     @Override
@@ -274,7 +300,7 @@ public final class Engine implements SchedulerView {
     public Optional<Obstacle> obstacle(UUID executionId) {
         return Optional.ofNullable(executions.find(executionId))
                 .filter(run -> run.lane != null)
-                .flatMap(run -> obstacles.of(run.job, run.execution));
+                .flatMap(obstacles::of);
     }
 
     public BackfillRuns backfills() {
@@ -337,7 +363,6 @@ public final class Engine implements SchedulerView {
     private void adopt(Maintenance maintenance) {
         firing.maintenance = maintenance;
         executions.held = maintenance.held();
-        alerts.outbox().heldSince = maintenance.heldSince();
     }
 
     private void restoreJobs(Snapshot snapshot, Stored stored) {

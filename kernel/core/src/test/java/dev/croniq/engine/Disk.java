@@ -18,17 +18,17 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** What a store would hold after each batch, in memory. It refuses a batch that breaks the store's contract. */
-final class Disk {
-    final Map<UUID, Execution> executions = new LinkedHashMap<>();
-    final Map<UUID, Execution> unfinished = new TreeMap<>(Ids.ORDER);
-    final Map<UUID, Skip> skips = new LinkedHashMap<>();
-    final Map<UUID, DeadLetter> deadLetters = new LinkedHashMap<>();
+public final class Disk {
+    public final Map<UUID, Execution> executions = new LinkedHashMap<>();
+    public final Map<UUID, Execution> unfinished = new TreeMap<>(Ids.ORDER);
+    public final Map<UUID, Skip> skips = new LinkedHashMap<>();
+    public final Map<UUID, DeadLetter> deadLetters = new LinkedHashMap<>();
     private final Map<String, Cursor> cursors = new TreeMap<>();
     private final Map<Document.Key, Document> documents = new LinkedHashMap<>();
     private final List<Snapshot.Keyed> keyed = new ArrayList<>();
-    int commits;
+    public int commits;
 
-    void apply(Batch batch) {
+    public void apply(Batch batch) {
         commits += batch.isEmpty() ? 0 : 1;
         for (Execution created : batch.created()) {
             assertThat(executions.get(created.id())).as("created twice").isNull();
@@ -49,7 +49,7 @@ final class Disk {
         batch.removedDocuments().forEach(documents::remove);
     }
 
-    Snapshot snapshot() {
+    public Snapshot snapshot() {
         return new Snapshot(
                 List.copyOf(documents.values()),
                 List.copyOf(cursors.values()),

@@ -32,7 +32,9 @@ class DispatchTest {
         narrow.poll(World.pollBy("r").withJobKeys(List.of("other:*")));
         narrow.poll(World.pollBy("r").withMaxInflight(0));
 
-        Obstacle obstacle = narrow.ask(engine -> engine.obstacle("a:b").orElseThrow());
+        UUID id = narrow.trigger("a:b");
+
+        Obstacle obstacle = narrow.ask(engine -> engine.obstacle(id).orElseThrow());
         assertThat(obstacle.cause()).isEqualTo(Obstacle.Cause.NO_RUNNER);
     }
 

@@ -13,17 +13,10 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Hold;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class HeldWorkTest {
-    private static final String ALERTS = """
-            alerts {
-              channel ops { fake accept }
-              rule all { when job_failed job_missed_fire job_blocked runner_lost; expected_within 1m; channels ops }
-            }
-            """;
 
     /** As a backup taken now, and started after this long. */
     private static void restore(World world, String after) {
@@ -44,8 +37,8 @@ class HeldWorkTest {
     }
 
     @Test
-    void nothingRunsFailsExpiresOrAlertsThroughRestartsOfServerAndRunner() {
-        var world = new World(ALERTS + """
+    void nothingRunsFailsOrExpiresThroughRestartsOfServerAndRunner() {
+        var world = new World("""
                 job a:claimed { disabled; timeout 1m }
                 job a:queued { disabled; queue_ttl 5m }
                 job a:hourly { every 1 hour }
@@ -67,8 +60,7 @@ class HeldWorkTest {
         assertThat(world.disk.executions).containsOnlyKeys(claimed.id(), queued);
         assertThat(world.stored(claimed.id()).state()).isEqualTo(State.CLAIMED);
         assertThat(world.skips()).isEmpty();
-        assertThat(world.<Long>ask(engine -> engine.alerts().outbox().all().count()))
-                .isZero();
+
         assertThat(world.<Instant>ask(
                         engine -> engine.catalog().job("a:hourly").nextFire().orElseThrow()))
                 .isEqualTo(at("16:00"));
@@ -143,22 +135,5 @@ class HeldWorkTest {
 
         assertThat(world.stored(claimed.get(0).id()).state()).isEqualTo(State.COMPLETED);
         assertThat(world.stored(claimed.get(1).id()).outcome().error()).startsWith("lost");
-    }
-
-    @Test
-    void alertsFromBeforeWaitAndCanBeDropped() {
-        var world = new World(ALERTS + "job a:b { disabled; retry none }");
-        world.trigger("a:b");
-        world.fail(world.takeOne("r"));
-        restore(world, "1h");
-        assertThat(held(world).alerts()).isOne();
-        assertThat(world.<Integer>ask(
-                        engine -> engine.alerts().outbox().due(Set.of()).size()))
-                .isZero();
-
-        world.tell(engine -> engine.heldWork().drop(List.of(), true, "ada"));
-        end(world);
-        assertThat(world.<Integer>ask(engine -> engine.alerts().outbox().pendingFor("ops")))
-                .isZero();
     }
 }

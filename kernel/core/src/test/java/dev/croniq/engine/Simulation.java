@@ -2,15 +2,13 @@ package dev.croniq.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.engine.alerts.Outbox;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.flows.RequestedRuns;
 import dev.croniq.engine.state.Ack;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.engine.state.Moment;
 import dev.croniq.engine.state.Output;
-import dev.croniq.plugin.alert.Alert;
-import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
@@ -26,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,8 +34,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Days of a scheduler's life under faults, from one seed: the same seed gives the same days. */
-final class Simulation {
-    enum Fault {
+public final class Simulation {
+    public enum Fault {
         CRASH,
         UNKNOWN_COMMIT,
         LOST_REPLY,
@@ -47,32 +44,33 @@ final class Simulation {
     }
 
     /** Two days before the clocks go forward in Vienna. */
-    static final Instant START = Instant.parse("2027-03-26T22:00:00Z");
+    public static final Instant START = Instant.parse("2027-03-26T22:00:00Z");
 
-    final Disk disk = new Disk();
-    final Set<Alert> sentAlerts = new HashSet<>();
-    final Definitions file;
-    final List<UUID> started = new ArrayList<>();
+    public final Disk disk = new Disk();
+
+    public final Definitions file;
+    public final List<UUID> started = new ArrayList<>();
     /** By idempotency key. */
-    final Map<String, UUID> acceptedTriggers = new HashMap<>();
+    public final Map<String, UUID> acceptedTriggers = new HashMap<>();
     /** Times that the clock passed more than once. */
-    final List<Cursor.Stretch> repeatedTimes = new ArrayList<>();
+    public final List<Cursor.Stretch> repeatedTimes = new ArrayList<>();
 
     long monotonic;
-    Instant wall = START;
+    public Instant wall = START;
 
     /** What a test adds to each step. */
-    Consumer<Engine> meanwhile = engine -> {};
+    public Consumer<Engine> meanwhile = engine -> {};
 
     private final SplittableRandom random;
-    final List<SimulatedRunner> runners;
+    public final List<SimulatedRunner> runners;
     private final Deque<RequestedRuns.Request> unansweredTriggers = new ArrayDeque<>();
-    private final List<AlertDelivery> unreportedAlerts = new ArrayList<>();
+    private final List<Participant.Factory> participants;
     private Set<Fault> faults;
     private Engine engine;
     private long downUntil;
 
-    Simulation(long seed, Definitions file, Set<Fault> faults) {
+    public Simulation(long seed, Definitions file, Set<Fault> faults, Participant.Factory... participants) {
+        this.participants = List.of(participants);
         this.random = new SplittableRandom(seed);
         this.file = file;
         this.faults = Set.of();
@@ -83,14 +81,14 @@ final class Simulation {
         this.faults = faults;
     }
 
-    void runFor(Duration span) {
+    public void runFor(Duration span) {
         for (long end = monotonic + span.toMillis(); monotonic < end; ) {
             step(random.nextLong(1, 16_000));
         }
     }
 
     /** Stops the faults, and runs until the clock is past every time that it ever showed, and has caught up. */
-    void heal() {
+    public void heal() {
         faults = Set.of();
         Instant latest = repeatedTimes.stream()
                 .map(Cursor.Stretch::to)
@@ -100,7 +98,7 @@ final class Simulation {
     }
 
     /** Every slot of the schedule so far, worked out apart from the engine. */
-    List<Instant> slotsOf(ScheduleDefinition schedule) {
+    public List<Instant> slotsOf(ScheduleDefinition schedule) {
         Timetable timetable = Timetables.of(schedule, null);
         return Stream.iterate(
                         timetable.nextSlot(START).orElseThrow().at(),
@@ -113,17 +111,17 @@ final class Simulation {
         return faults.contains(fault) && random.nextInt(oneIn) == 0;
     }
 
-    void noteStart(Execution execution) {
+    public void noteStart(Execution execution) {
         started.add(execution.id());
     }
 
-    void checkClaimIsStored(Execution execution, String runnerId) {
+    public void checkClaimIsStored(Execution execution, String runnerId) {
         Execution stored = disk.executions.get(execution.id());
         assertThat(stored.state()).as("work left before its claim was on disk").isEqualTo(Execution.State.CLAIMED);
         assertThat(stored.claim().runnerId()).isEqualTo(runnerId);
     }
 
-    void checkAckIsStored(Ack ack) {
+    public void checkAckIsStored(Ack ack) {
         assertThat(disk.unfinished.get(ack.executionId()))
                 .as("an ack was answered before it was on disk")
                 .isNull();
@@ -139,7 +137,7 @@ final class Simulation {
         Moment now = new Moment(wall, monotonic);
         if (engine == null) {
             engine = new Engine(
-                    new Engine.Setup(EngineSettings.DEFAULT, file, Secrets.NONE, CustomSchedules.NONE),
+                    new Engine.Setup(EngineSettings.DEFAULT, file, Secrets.NONE, CustomSchedules.NONE, participants),
                     disk.snapshot(),
                     now,
                     random.split());
@@ -147,7 +145,7 @@ final class Simulation {
         engine.advance(now);
         runners.forEach(runner -> runner.step(engine, monotonic));
         act();
-        deliverAlerts();
+
         meanwhile.accept(engine);
         Output output = engine.flush();
         if (strikes(Fault.UNKNOWN_COMMIT, 150)) {
@@ -225,17 +223,6 @@ final class Simulation {
             case 5 -> engine.applyFile(file, Secrets.NONE);
             default -> {}
         }
-    }
-
-    private void deliverAlerts() {
-        Outbox outbox = engine.alerts().outbox();
-        unreportedAlerts.forEach(sent -> outbox.report(sent, new Outbox.Result.Delivered()));
-        unreportedAlerts.clear();
-        List<AlertDelivery> due = outbox.due(Set.of());
-        engine.afterCommit(() -> {
-            unreportedAlerts.addAll(due);
-            due.forEach(sent -> sentAlerts.add(sent.alert()));
-        });
     }
 
     private void checkLimits() {

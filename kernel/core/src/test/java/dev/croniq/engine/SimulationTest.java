@@ -3,7 +3,6 @@ package dev.croniq.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.engine.Simulation.Fault;
-import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.Origin;
@@ -34,13 +33,6 @@ class SimulationTest {
     private static final Definitions FILE = World.compile("""
             defaults { timezone Europe/Vienna; timeout 2m }
             concurrency_group pair { max_concurrent 2 }
-            alerts {
-              channel quiet { fake accept }
-              channel every { fake accept }
-              channel late { fake accept }
-              rule failures { when job_failed; channels every }
-              rule delays { when job_missed_fire job_sla_missed runner_lost; expected_within 2m; channels late }
-            }
             job sim:keeps-all { every 1 minute; max_queue_depth 100000 }
             job sim:default { every 45 seconds }
             job sim:once-only { every 2 minutes; retry none {}; concurrency_group pair }
@@ -76,7 +68,7 @@ class SimulationTest {
         run.disk.skips.values().forEach(SimulationTest::aRuleOfTheJobAllows);
         everyAcceptedTriggerRanOnce(run);
         attemptsFollowTheRetryPolicy(run);
-        everyDeadLetterIsToldOfOnce(run);
+
         assertThat(run.disk.unfinished.values())
                 .as("work is stuck")
                 .allMatch(execution -> execution.createdAt().isAfter(run.wall.minus(Duration.ofMinutes(20))));
@@ -118,24 +110,6 @@ class SimulationTest {
                         "%s at %s: %d starts, %d skips".formatted(schedule.id(), slot, counts[0], counts[1]));
             }
         });
-    }
-
-    private static void everyDeadLetterIsToldOfOnce(Simulation run) {
-        Instant settled = run.wall.minus(Duration.ofMinutes(20));
-        List<UUID> told = run.sentAlerts.stream()
-                .filter(alert ->
-                        alert.rule().equals("failures") && alert.firedAt().isBefore(settled))
-                .map(Alert::executionId)
-                .sorted()
-                .toList();
-        assertThat(told)
-                .isNotEmpty()
-                .isEqualTo(run.disk.executions.values().stream()
-                        .filter(execution -> execution.state() == State.DEAD
-                                && execution.outcome().at().isBefore(settled))
-                        .map(Execution::id)
-                        .sorted()
-                        .toList());
     }
 
     private static void aRuleOfTheJobAllows(Skip skip) {

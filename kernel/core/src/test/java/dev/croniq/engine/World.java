@@ -15,7 +15,11 @@ import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Poll;
 import dev.croniq.engine.state.PollRequest;
 import dev.croniq.feature.reports.Title;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
@@ -34,37 +38,39 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** One engine with a hand-driven clock. Every command is committed before it returns, as the runtime would do. */
-final class World {
+public final class World {
     /** A Monday. */
-    static final Instant START = Instant.parse("2027-01-04T12:00:00Z");
+    public static final Instant START = Instant.parse("2027-01-04T12:00:00Z");
 
-    static final Duration LEASE = EngineSettings.DEFAULT.leaseTtl();
+    public static final Duration LEASE = EngineSettings.DEFAULT.leaseTtl();
 
-    final Disk disk = new Disk();
-    final List<Event> events = new ArrayList<>();
+    public final Disk disk = new Disk();
+    public final List<Event> events = new ArrayList<>();
     EngineSettings settings = EngineSettings.DEFAULT;
-    Instant wall;
+    public Instant wall;
 
     private final SplittableRandom random = new SplittableRandom(1);
+    private final List<Participant.Factory> participants;
     private Croniqfile file;
     private Engine engine;
     private long monotonic;
 
-    World(String croniqfile) {
-        this(START, croniqfile);
+    public World(String croniqfile, Participant.Factory... participants) {
+        this(START, croniqfile, participants);
     }
 
-    World(Instant start, String croniqfile) {
+    public World(Instant start, String croniqfile, Participant.Factory... participants) {
+        this.participants = List.of(participants);
         wall = start;
         restartWith(croniqfile);
     }
 
-    static Croniqfile compile(String croniqfile) {
-        return new CroniqfileLoader(Map.of(), List.of(new FakeNotifier())).loadUntrusted(croniqfile);
+    public static Croniqfile compile(String croniqfile) {
+        return new CroniqfileLoader(Map.of(), List.of(new FakeNotifier(), new AlertsBlock())).loadUntrusted(croniqfile);
     }
 
     /** A poll for one execution that does not wait. */
-    static PollRequest pollBy(String runnerId, String... capabilities) {
+    public static PollRequest pollBy(String runnerId, String... capabilities) {
         return new PollRequest(
                 runnerId,
                 "client",
@@ -84,7 +90,7 @@ final class World {
                 false);
     }
 
-    <T> T ask(Function<Engine, T> command) {
+    public <T> T ask(Function<Engine, T> command) {
         engine.advance(new Moment(wall, monotonic));
         try {
             return command.apply(engine);
@@ -96,7 +102,7 @@ final class World {
         }
     }
 
-    void tell(Consumer<Engine> command) {
+    public void tell(Consumer<Engine> command) {
         ask(current -> {
             command.accept(current);
             return null;
@@ -104,7 +110,7 @@ final class World {
     }
 
     /** Lets time pass, waking the engine whenever it asks to be woken. */
-    void pass(String duration) {
+    public void pass(String duration) {
         long end = monotonic + Durations.parse(duration).toMillis();
         while (monotonic < end) {
             long next = Math.min(end, Math.max(monotonic + 1, engine.nextWake()));
@@ -114,30 +120,31 @@ final class World {
         }
     }
 
-    void stepClockTo(Instant time) {
+    public void stepClockTo(Instant time) {
         wall = time;
         tell(current -> {});
     }
 
-    void restartAfter(String downtime) {
+    public void restartAfter(String downtime) {
         wall = wall.plus(Durations.parse(downtime));
         monotonic = random.nextLong(-1_000_000, 1_000_000);
-        Engine.Setup setup = new Engine.Setup(settings, file.definitions(), file.secrets(), CustomSchedules.NONE);
+        Engine.Setup setup =
+                new Engine.Setup(settings, file.definitions(), file.secrets(), CustomSchedules.NONE, participants);
         engine = new Engine(setup, disk.snapshot(), new Moment(wall, monotonic), random.split());
         tell(current -> {});
     }
 
-    void restartWith(String croniqfile) {
+    public void restartWith(String croniqfile) {
         file = compile(croniqfile);
         restartAfter("0s");
     }
 
-    void reload(String croniqfile) {
+    public void reload(String croniqfile) {
         file = compile(croniqfile);
         tell(current -> current.applyFile(file.definitions(), file.secrets()));
     }
 
-    UUID trigger(String jobKey) {
+    public UUID trigger(String jobKey) {
         return trigger(RequestedRuns.Request.plain(jobKey)).executionId();
     }
 
@@ -151,30 +158,30 @@ final class World {
         return open;
     }
 
-    Delivery poll(PollRequest request) {
+    public Delivery poll(PollRequest request) {
         return open(request).delivery;
     }
 
     /** All that a runner with plenty of room is given at once. */
-    List<Execution> take(String runnerId, String... capabilities) {
+    public List<Execution> take(String runnerId, String... capabilities) {
         return executionsOf(poll(pollBy(runnerId, capabilities).withMaxInflight(100)));
     }
 
-    Execution takeOne(String runnerId, String... capabilities) {
+    public Execution takeOne(String runnerId, String... capabilities) {
         List<Execution> taken = take(runnerId, capabilities);
         assertThat(taken).hasSize(1);
         return taken.get(0);
     }
 
-    void succeed(Execution execution) {
+    public void succeed(Execution execution) {
         ack(execution, new Ack(execution.id(), Ack.Result.SUCCESS, null, 5L, null));
     }
 
-    void fail(Execution execution) {
+    public void fail(Execution execution) {
         ack(execution, new Ack(execution.id(), Ack.Result.FAILURE, "boom", 5L, null));
     }
 
-    void ack(Execution execution, Ack ack) {
+    public void ack(Execution execution, Ack ack) {
         tell(current -> current.work().ack("client", execution.claim().runnerId(), ack));
     }
 
@@ -182,18 +189,22 @@ final class World {
         return ask(current -> current.work().renew("client", execution.claim().runnerId(), execution.id()));
     }
 
-    List<Document> documents(Kind kind) {
+    public List<Document> documents(Kind kind) {
+        return documents(kind.stored);
+    }
+
+    public List<Document> documents(String kind) {
         return disk.snapshot().documents().stream()
-                .filter(document -> document.key().kind().equals(kind.stored))
+                .filter(document -> document.key().kind().equals(kind))
                 .toList();
     }
 
-    Execution stored(UUID id) {
+    public Execution stored(UUID id) {
         return disk.executions.get(id);
     }
 
     /** The planned times of all that schedules have started. */
-    List<Instant> fires() {
+    public List<Instant> fires() {
         return disk.executions.values().stream()
                 .filter(execution -> execution.scheduleId() != null)
                 .map(Execution::scheduledFor)
@@ -201,7 +212,7 @@ final class World {
     }
 
     /** Each as "reason count first..last", with the times of day. */
-    List<String> skips() {
+    public List<String> skips() {
         return disk.skips.values().stream()
                 .map(skip -> "%s %d %s..%s"
                         .formatted(skip.reason(), skip.count(), timeOfDay(skip.from()), timeOfDay(skip.to())))
@@ -209,18 +220,28 @@ final class World {
     }
 
     /** A time on the day of {@link #START}. */
-    static Instant at(String timeOfDay) {
+    public static Instant at(String timeOfDay) {
         return LocalDate.ofInstant(START, ZoneOffset.UTC)
                 .atTime(java.time.LocalTime.parse(timeOfDay))
                 .toInstant(ZoneOffset.UTC);
     }
 
-    static List<Execution> executionsOf(Delivery delivery) {
+    public static List<Execution> executionsOf(Delivery delivery) {
         return delivery.work().stream().map(Delivery.Assignment::execution).toList();
     }
 
     private static String timeOfDay(Instant time) {
         return time.atOffset(ZoneOffset.UTC).toLocalTime().toString();
+    }
+
+    private static final class AlertsBlock implements BlockChecker {
+        @Override
+        public String block() {
+            return "alerts";
+        }
+
+        @Override
+        public void check(Directive block, Problems problems) {}
     }
 
     static final class OpenPoll implements Poll.Reply {

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Compiles the {@code alerts} blocks of one load. The kernel reads the rules, and each channel's notifier checks it. */
+/** Compiles the {@code alerts} blocks of one load. The plugin alerts reads the rules, and each channel's notifier checks it. */
 final class AlertsCompiler {
     /** Only so that the error can name the plugin. Any plugin may claim any kind. */
     private static final Map<String, String> BUNDLED_PLUGINS =
@@ -54,13 +54,16 @@ final class AlertsCompiler {
             .on("channels", (rule, d) -> rule.withChannels(Values.plus(rule.channels(), d.texts(), d)));
 
     private final Map<String, Notifier> notifiers = new TreeMap<>();
+    private final boolean raised;
     private final Report report;
     private final Set<String> channelNames = new LinkedHashSet<>();
     private final List<Directive.Value> channelsUsed = new ArrayList<>();
     private final Map<String, Channel> channels = new LinkedHashMap<>();
     private final Map<String, AlertRule> rules = new LinkedHashMap<>();
 
-    AlertsCompiler(List<Notifier> notifiers, Report report) {
+    /** @param raised whether a plugin has claimed the block, and so raises alerts */
+    AlertsCompiler(List<Notifier> notifiers, boolean raised, Report report) {
+        this.raised = raised;
         notifiers.forEach(notifier -> this.notifiers.putIfAbsent(notifier.kind(), notifier));
         this.report = report;
     }
@@ -102,10 +105,12 @@ final class AlertsCompiler {
                 .flatMap(notifier -> notifier.failureHook(environment).stream())
                 .toList();
         hooks.forEach(this::addHook);
-        if (hooks.isEmpty() && new Environment(environment).text(HOOK_VARIABLE).isPresent()) {
+        if ((hooks.isEmpty() || !raised)
+                && new Environment(environment).text(HOOK_VARIABLE).isPresent()) {
             report.error(
                     new Position(HOOK_VARIABLE, 0, 0),
-                    "this variable needs the plugin notify-shell, which is missing",
+                    "this variable needs the plugin %s, which is missing"
+                            .formatted(hooks.isEmpty() ? "notify-shell" : "alerts"),
                     "put its jar in the plugins folder, or unset the variable");
         }
     }

@@ -22,7 +22,8 @@ import java.util.function.Supplier;
 /** Compiles the top level of a Croniqfile. An instance serves one load. */
 final class FileCompiler {
     /** Only so that the error can name the plugin. Any plugin may claim any other block. */
-    private static final Map<String, String> BUNDLED_PLUGINS = Map.of("smtp", "notify-mail", "mcp", "mcp");
+    private static final Map<String, String> BUNDLED_PLUGINS =
+            Map.of("smtp", "notify-mail", "mcp", "mcp", "alerts", "alerts");
 
     private static final DirectiveTable<Integer> GROUP = DirectiveTable.<Integer>of("a concurrency group")
             .on("max_concurrent", (limit, directive) -> directive.positiveInteger());
@@ -32,7 +33,6 @@ final class FileCompiler {
             .on("defaults", step(FileCompiler::defaults))
             .on("calendar", step(FileCompiler::calendar))
             .on("concurrency_group", step(FileCompiler::group))
-            .on("alerts", step((compiler, block) -> compiler.alerts.add(block, compiler::declare)))
             .on("server", settings(SettingsDirectives.SERVER))
             .on("pull_api", settings(SettingsDirectives.PULL_API))
             .on("observability", settings(SettingsDirectives.OBSERVABILITY))
@@ -58,7 +58,8 @@ final class FileCompiler {
         this.placeholders = placeholders;
         this.report = report;
         this.calendars = new CalendarCompiler(report);
-        this.alerts = new AlertsCompiler(notifiers, report);
+        boolean raised = checkers.stream().anyMatch(checker -> checker.block().equals("alerts"));
+        this.alerts = new AlertsCompiler(notifiers, raised, report);
         DirectiveTable<FileCompiler> blocks = BLOCKS;
         for (Map.Entry<String, String> bundled : BUNDLED_PLUGINS.entrySet()) {
             blocks = blocks.refuse(
@@ -68,7 +69,9 @@ final class FileCompiler {
                     "put its jar in the plugins folder, or remove the block");
         }
         for (BlockChecker checker : checkers) {
-            if (!BLOCKS.knows(checker.block())) {
+            if (checker.block().equals("alerts")) {
+                blocks = blocks.on("alerts", step((compiler, block) -> alerts.add(block, this::declare)));
+            } else if (!BLOCKS.knows(checker.block())) {
                 blocks = blocks.on(checker.block(), step((compiler, block) -> compiler.pluginBlock(checker, block)));
             }
         }

@@ -8,6 +8,8 @@ import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.Notifier;
+import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.model.AlertRule;
 import io.vertx.core.Future;
@@ -18,7 +20,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AlertsBlockTest {
-    private static final class Fake implements Notifier {
+    private static final class Fake implements Notifier, BlockChecker {
+        @Override
+        public String block() {
+            return "alerts";
+        }
+
+        @Override
+        public void check(Directive block, Problems problems) {}
+
         @Override
         public String kind() {
             return "fake";
@@ -56,6 +66,12 @@ class AlertsBlockTest {
             """)
     void aMistakeIsNamed(String inside, String message) {
         assertThat(Loads.onlyError(() -> load(inside))).contains(message);
+    }
+
+    @Test
+    void theBlockIsRefusedWhereNoPluginRaisesAlerts() {
+        assertThat(Loads.onlyError(() -> Loads.LOADER.load(Loads.sources("alerts { }"))))
+                .contains("needs the plugin alerts, which is missing");
     }
 
     @Test

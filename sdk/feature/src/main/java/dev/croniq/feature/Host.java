@@ -2,10 +2,13 @@ package dev.croniq.feature;
 
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Events;
+import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.port.Port;
 import io.vertx.core.Deployable;
@@ -64,6 +67,20 @@ public interface Host {
     /** Asks on the scheduler's thread, so be quick. It answers once what was seen is on disk; a standby gives 503. */
     <T> Future<T> read(Function<SchedulerView, T> query);
 
+    /** Runs a command on a participant, and answers once it is on disk. One that refuses must not have changed anything. */
+    <P extends Participant, T> Future<T> ask(Class<P> participant, Function<P, T> command);
+
+    /** As {@link #ask}, for a query, whose failure cannot end the term. */
+    <P extends Participant, T> Future<T> read(Class<P> participant, Function<P, T> query);
+
+    /** Whether the scheduler refuses only because another node leads. */
+    boolean standsBy();
+
+    <T> List<T> extensions(Class<T> point);
+
+    /** What an extension of another plugin is to be called with. */
+    PluginContext contextOf(Object extension);
+
     /** Works on the jobs that the caller may see, sorted by key. They may be many, so that happens on a worker. */
     <T> Future<T> withJobs(Caller caller, Function<List<JobReport>, T> work);
 
@@ -83,6 +100,9 @@ public interface Host {
 
     /** Hears of each turn of the scheduler, on its thread, with how long the commit took; zero if there was none. */
     void onTurn(Consumer<Duration> listener);
+
+    /** Adds to the server's diagnostics. */
+    void diagnoseWith(Supplier<Future<Optional<Server.Finding>>> check);
 
     /** At most one plugin may. With none, the port refuses every request. */
     void authenticateWith(Authenticator authenticator);

@@ -4,18 +4,15 @@ import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.runners.Roster;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobPart;
-import dev.croniq.engine.state.Lane;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.reports.Obstacle.Cause;
 import dev.croniq.feature.reports.RunnerReport;
-import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Routing;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -36,13 +33,8 @@ public final class Obstacles {
         this.roster = roster;
     }
 
-    /** For the execution that has waited longest, or, if none waits, for one that would come now. */
-    public Optional<Obstacle> of(JobEntry job) {
-        Run first = longestWaiting(job);
-        return of(job, first == null ? null : first.execution);
-    }
-
-    public Optional<Obstacle> of(JobEntry job, @Nullable Execution execution) {
+    public Optional<Obstacle> of(Run run) {
+        JobEntry job = run.job;
         if (firing.maintenance.activeSince(time.wall()) != null) {
             String note = firing.maintenance.note();
             return found(Cause.MAINTENANCE, "maintenance is on" + (note == null ? "" : ": " + note));
@@ -50,14 +42,9 @@ public final class Obstacles {
         if (job.status.awaitsMending()) {
             return found(Cause.JOB_LIMIT, "its stored status could not be read, so none may run until it is resumed");
         }
-        String pinned = execution == null || execution.overrides().runnerId() == null
-                ? job.job().routing().runnerId()
-                : execution.overrides().runnerId();
-        JobPart share = new JobPart(
-                job, execution == null ? null : execution.overrides().runnerId());
-        boolean behindCatchUp = execution != null
-                && execution.origin() == Execution.Origin.CATCH_UP
-                && share.running().anyMatch(Run::isCatchUp);
+        String pinned = run.pinnedTo() == null ? job.job().routing().runnerId() : run.pinnedTo();
+        JobPart share = new JobPart(job, run.pinnedTo());
+        boolean behindCatchUp = run.isCatchUp() && share.running().anyMatch(Run::isCatchUp);
         if (!share.hasRoom() || behindCatchUp) {
             return found(
                     Cause.JOB_LIMIT,
@@ -70,19 +57,7 @@ public final class Obstacles {
                     "its concurrency group '%s' is at its limit"
                             .formatted(job.job().group()));
         }
-        return amongRunners(
-                job.job(),
-                pinned,
-                execution == null ? List.of() : execution.overrides().require());
-    }
-
-    /** A backfill does not count: it is meant to wait. */
-    public static @Nullable Run longestWaiting(JobEntry job) {
-        return job.lanes.values().stream()
-                .filter(lane -> lane.key.purpose() != Lane.Purpose.BACKFILL)
-                .map(lane -> lane.queue.getFirst())
-                .min(Comparator.comparingLong(Run::dueSinceMillis))
-                .orElse(null);
+        return amongRunners(job.job(), pinned, run.execution.overrides().require());
     }
 
     private record Hurdle(Predicate<Runner> passes, String otherwise) {}

@@ -1,12 +1,12 @@
 package dev.croniq.engine.flows;
 
-import dev.croniq.engine.alerts.Outbox;
 import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Firing;
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Glob;
@@ -31,16 +31,21 @@ public final class HeldWork {
     private final Attempts executions;
     private final Firing firing;
     private final BackfillRuns backfills;
-    private final Outbox outbox;
+    private final List<Participant> participants;
 
     public HeldWork(
-            Time time, LiveJobs jobs, Attempts executions, Firing firing, BackfillRuns backfills, Outbox outbox) {
+            Time time,
+            LiveJobs jobs,
+            Attempts executions,
+            Firing firing,
+            BackfillRuns backfills,
+            List<Participant> participants) {
         this.time = time;
         this.jobs = jobs;
         this.executions = executions;
         this.firing = firing;
         this.backfills = backfills;
-        this.outbox = outbox;
+        this.participants = participants;
     }
 
     public Held list() {
@@ -63,7 +68,8 @@ public final class HeldWork {
         }
         List<HeldJob> rows = new ArrayList<>();
         counts.forEach((key, count) -> rows.add(count.of(key)));
-        return new Held(since, rows, outbox.held().size());
+        return new Held(
+                since, rows, participants.stream().mapToInt(Participant::held).sum());
     }
 
     /** @param patterns globs of job keys, each of which has to match */
@@ -95,7 +101,7 @@ public final class HeldWork {
                 .toList()
                 .forEach(run -> executions.cancel(run, reason));
         if (alerts) {
-            outbox.dropHeld();
+            participants.forEach(Participant::dropHeld);
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.croniq.engine.state;
 
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job and its unfinished executions. It outlives edits, and its removal too while an attempt still runs. */
-public final class JobEntry {
+public final class JobEntry implements JobView {
     public final JobPart whole = new JobPart(this, null);
 
     // Lists of jobs read these on other threads.
@@ -53,12 +55,38 @@ public final class JobEntry {
         return entry;
     }
 
+    @Override
     public Job job() {
         return definition.value();
     }
 
-    public String key() {
-        return job().key();
+    @Override
+    public boolean hasDue() {
+        return !lanes.isEmpty();
+    }
+
+    @Override
+    public boolean hasFaultySchedule() {
+        return alarms.stream().anyMatch(schedule -> schedule.fault != null);
+    }
+
+    @Override
+    public @Nullable Run longestWaiting() {
+        return lanes.values().stream()
+                .filter(lane -> lane.key.purpose() != Lane.Purpose.BACKFILL)
+                .map(lane -> lane.queue.getFirst())
+                .min(Comparator.comparingLong(Run::dueSinceMillis))
+                .orElse(null);
+    }
+
+    @Override
+    public @Nullable Run longestRunning() {
+        return running.isEmpty()
+                ? null
+                : running.stream()
+                        .filter(run -> !run.execution.state().finished())
+                        .findFirst()
+                        .orElse(null);
     }
 
     public boolean isExternal() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Collects changes for the next commit. A row that changes several times is written once, as it last stood. */
 public final class Journal {
@@ -63,11 +64,16 @@ public final class Journal {
     }
 
     public void save(Kind kind, String id, Object value) {
-        documents.put(kind.key(id), Optional.of(value));
+        put(kind.key(id), value);
     }
 
     public void remove(Kind kind, String id) {
-        documents.put(kind.key(id), Optional.empty());
+        put(kind.key(id), null);
+    }
+
+    /** @param value null removes the document */
+    public void put(Document.Key key, @Nullable Object value) {
+        documents.put(key, Optional.ofNullable(value));
     }
 
     public void removeCursor(String scheduleId) {

@@ -9,11 +9,7 @@ public enum Kind {
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
     RUNNER("runner"),
-    ALERT_DELIVERY("alert-delivery"),
-    ALERT_TROUBLE("alert-trouble"),
-    ALERT_OVERRIDE("alert-override"),
-    ALERT_MUTE("alert-mute"),
-    ALERT_ACK("alert-ack"),
+
     MERGED_KEY("merged-key"),
     BOOT("boot"),
     CHAIN("chain"),

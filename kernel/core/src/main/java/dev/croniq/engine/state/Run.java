@@ -2,14 +2,14 @@ package dev.croniq.engine.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.turns.RunView;
 import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.model.Ids;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** An unfinished execution, with where it waits or who holds it. */
-public final class Run {
+public final class Run implements RunView {
 
     public final JobEntry job;
     /** Its place in the order of arrival. Ids would not do, as the clock can step back. */
@@ -42,31 +42,19 @@ public final class Run {
         return execution.id();
     }
 
-    public boolean isEphemeral() {
-        return Ids.isEphemeral(id());
+    @Override
+    public Execution execution() {
+        return execution;
     }
 
-    public boolean isCatchUp() {
-        return execution.origin() == Execution.Origin.CATCH_UP;
+    @Override
+    public JobEntry job() {
+        return job;
     }
 
-    public boolean isExternal() {
-        return execution.origin() == Execution.Origin.EXTERNAL;
-    }
-
-    public boolean isBackfill() {
-        return execution.overrides().backfillId() != null;
-    }
-
-    /** Set if only one runner may take it. */
-    @Nullable
-    public String pinnedTo() {
-        return execution.overrides().runnerId();
-    }
-
-    /** A missed fire has waited since it was made up for, and a retry since its delay ended. */
-    public long dueSinceMillis() {
-        return Math.max(execution.fireAt().toEpochMilli(), execution.createdAt().toEpochMilli());
+    @Override
+    public boolean wrote() {
+        return wrote;
     }
 
     public Duration timeout() {

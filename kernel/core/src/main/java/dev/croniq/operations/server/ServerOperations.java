@@ -8,7 +8,6 @@ import dev.croniq.feature.Build;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.RunnerReport;
-import dev.croniq.operations.alerts.ChannelViews;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Secrets;
@@ -41,7 +40,7 @@ public record ServerOperations(
         Auditor auditor,
         Configuration configuration,
         Plugins plugins,
-        ChannelViews channels,
+        List<Supplier<Future<Optional<Finding>>>> pluginChecks,
         Supplier<Optional<String>> certificateProblem,
         @Nullable String label)
         implements Server {
@@ -156,9 +155,9 @@ public record ServerOperations(
     public Future<List<Finding>> diagnostics(Caller caller, Operation.None request) {
         var letters = store.history().countDeadLetters(JobSelection.ALL);
         var unreadable = Unreadable.all(store.documents());
-        var alertChannels = channels.all();
+        var ofPlugins = Future.all(pluginChecks.stream().map(Supplier::get).toList());
         var load = scheduler.read(Engine::load);
-        return Future.all(letters, unreadable, alertChannels, load)
+        return Future.all(letters, unreadable, ofPlugins, load)
                 .compose(read -> scheduler.read(engine -> Map.entry(engine.runners(), maintenanceOf(engine))))
                 .compose(now -> scheduler.withJobs(
                         caller,
@@ -170,9 +169,8 @@ public record ServerOperations(
                                         load.result().memoryFull(),
                                         letters.result(),
                                         unreadable.result(),
-                                        alertChannels.result(),
                                         certificateProblem.get())
-                                .findings()));
+                                .findings(ofPlugins.list())));
     }
 
     @Override

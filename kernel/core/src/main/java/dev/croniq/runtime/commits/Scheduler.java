@@ -233,7 +233,7 @@ public final class Scheduler extends VerticleBase {
         setupChanged = false;
         Engine.Setup current = setup.get();
         return term.load(
-                        Engine.DOCUMENT_KINDS,
+                        current.documentKinds(),
                         wallClock.instant().minus(current.settings().dedupWindow()))
                 // Building a large backlog takes seconds, which the event loop does not have.
                 .compose(snapshot -> context.executeBlocking(

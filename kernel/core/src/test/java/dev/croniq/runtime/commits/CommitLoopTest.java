@@ -50,8 +50,8 @@ class CommitLoopTest {
 
     @BeforeEach
     void start() throws Exception {
-        Engine.Setup setup =
-                new Engine.Setup(EngineSettings.DEFAULT, Definitions.NONE, Secrets.NONE, CustomSchedules.NONE);
+        Engine.Setup setup = new Engine.Setup(
+                EngineSettings.DEFAULT, Definitions.NONE, Secrets.NONE, CustomSchedules.NONE, List.of());
         Engine engine = new Engine(setup, Snapshot.EMPTY, NOW, new SplittableRandom(1));
         loop = new CommitLoop(context, new HeldTerm(), engine, () -> NOW, () -> leaseHolds, (output, took) -> {
             if (listenerThrows) {

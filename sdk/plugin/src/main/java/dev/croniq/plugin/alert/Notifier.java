@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The extension point that delivers alerts. The kernel decides when there is one, stores it, and retries; a notifier
- * claims one kind of channel and makes one attempt at a time.
+ * The extension point that delivers alerts. The plugin alerts decides when there is one, stores it, and retries; a
+ * notifier claims one kind of channel and makes one attempt at a time.
  */
 public interface Notifier extends LanguageExtension {
     /** The directive that makes a channel this notifier's, in lower case: {@code channel ops { KIND … }}. */
@@ -46,7 +46,7 @@ public interface Notifier extends LanguageExtension {
         return Optional.empty();
     }
 
-    /** The default, with the kernel's backoff, keeps trying for about a day. */
+    /** The default, with the backoff between attempts, keeps trying for about a day. */
     default int maxAttempts() {
         return 56;
     }

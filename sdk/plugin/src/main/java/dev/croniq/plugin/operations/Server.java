@@ -3,6 +3,8 @@ package dev.croniq.plugin.operations;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The server itself. Health, readiness and the version need no scope. */
@@ -132,7 +134,18 @@ public interface Server {
     record DropHeld(
             @Nullable List<String> jobKeys, @Nullable Boolean alerts) {}
 
-    record Finding(String id, Severity severity, String title, String detail, String remedy) {}
+    record Finding(String id, Severity severity, String title, String detail, String remedy) {
+        private static final int MOST_NAMED = 10;
+
+        /** None if there are no cases. */
+        public static Optional<Finding> of(
+                String id, Severity severity, String title, String remedy, Stream<String> cases) {
+            List<String> all = cases.sorted().toList();
+            String detail = String.join("; ", all.subList(0, Math.min(all.size(), MOST_NAMED)))
+                    + (all.size() > MOST_NAMED ? "; and %d more".formatted(all.size() - MOST_NAMED) : "");
+            return all.isEmpty() ? Optional.empty() : Optional.of(new Finding(id, severity, title, detail, remedy));
+        }
+    }
 
     enum Severity {
         CRITICAL,

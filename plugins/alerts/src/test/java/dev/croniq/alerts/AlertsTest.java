@@ -1,10 +1,10 @@
-package dev.croniq.engine;
+package dev.croniq.alerts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.engine.alerts.Outbox;
-import dev.croniq.engine.alerts.Outbox.Result;
-import dev.croniq.engine.state.Kind;
+import dev.croniq.alerts.Outbox.Result;
+import dev.croniq.engine.Engine;
+import dev.croniq.engine.World;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.plugin.alert.Alert;
@@ -13,12 +13,13 @@ import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.Routing;
 import dev.croniq.plugin.model.Silence;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Hold;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +33,11 @@ class AlertsTest {
     private int seen;
 
     private void start(String jobs, String rules) {
-        world = new World(jobs + "\nalerts {\nchannel ops { fake accept }\n" + rules + "\n}");
+        world = new World(jobs + "\nalerts {\nchannel ops { fake accept }\n" + rules + "\n}", new AlertsPlugin());
+    }
+
+    private static AlertEngine alerts(Engine engine) {
+        return engine.participant(AlertEngine.class);
     }
 
     /** Runs the job once for each letter: f fails, s succeeds. */
@@ -71,11 +76,11 @@ class AlertsTest {
     }
 
     private List<AlertDelivery> due() {
-        return world.ask(engine -> engine.alerts().outbox().due(Set.of()));
+        return world.ask(engine -> alerts(engine).outbox.due(Set.of()));
     }
 
     private void report(AlertDelivery delivery, Result result) {
-        world.tell(engine -> engine.alerts().outbox().report(delivery, result));
+        world.tell(engine -> alerts(engine).outbox.report(delivery, result));
     }
 
     @Test
@@ -155,9 +160,9 @@ class AlertsTest {
     @Test
     void aMutedWindowBeginsAndEndsByItself() {
         start(JOB, "rule r { when job_failed; channels ops }");
-        world.tell(engine -> engine.alerts()
-                .silences()
-                .mutes()
+        world.tell(engine -> alerts(engine)
+                .silences
+                .mutes
                 .put(new Silence.Mute(
                         engine.newId(), null, "a:*", World.at("13:00"), World.at("14:00"), null, "ops", engine.now())));
         for (int hour = 0; hour < 3; hour++) {
@@ -171,9 +176,9 @@ class AlertsTest {
     @Test
     void troubleThatOutlastsASnoozeIsToldOfThen() {
         start(JOB, "");
-        world.tell(engine -> engine.alerts()
-                .silences()
-                .overrides()
+        world.tell(engine -> alerts(engine)
+                .silences
+                .overrides
                 .put(new Silence.RuleOverride(
                         "default", Silence.Mode.SNOOZED, null, World.at("12:30"), null, "ops", engine.now())));
         world.trigger("a:b");
@@ -187,9 +192,9 @@ class AlertsTest {
     void anAcknowledgementLastsUntilTheJobRecovers() {
         start(JOB, "rule r { when job_failed job_recovered; channels ops }");
         run("f");
-        world.tell(engine -> engine.alerts()
-                .silences()
-                .acknowledgements()
+        world.tell(engine -> alerts(engine)
+                .silences
+                .acknowledgements
                 .put(new Silence.Acknowledgement("a:b", World.at("18:00"), null, "ops", engine.now(), 0)));
         run("fsf");
 
@@ -224,45 +229,16 @@ class AlertsTest {
         assertThat(causes()).singleElement().asString().endsWith("no runner is online");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            runner { require cpu; require gpu } | no runner that is online has the capabilities cpu and gpu
-            runner { exclude cpu } | every runner that could take it has the excluded capability cpu
-            runner shell { command x } | no shell runner is online to run its command
-            singleton | the job is at its limit, with 1 running
-            concurrency_group g | its concurrency group 'g' is at its limit
-            priority low | every runner that may take it is busy
-            """)
-    void anObstacleIsNamed(String directive, String sentence) {
-        start("concurrency_group g { max_concurrent 1 }\njob a:b { disabled; %s }".formatted(directive), "");
-        world.trigger("a:b");
-        world.trigger("a:b");
-        world.poll(World.pollBy("r1", "cpu"));
-
-        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
-                .contains(sentence);
-    }
-
-    @Test
-    void aPinnedRunnerThatIsAwayIsNamed() {
-        start("", "");
-        world.tell(engine -> engine.catalog().saveJob(Job.named("a:b").withRouting(Routing.ANY.withRunnerId("db-1"))));
-        world.take("r1");
-
-        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
-                .contains("it is pinned to the runner 'db-1', which is away");
-    }
-
     @Test
     void maintenanceLeftOnIsToldOfOnceAndBlamedOnNoJob() {
         start(
                 JOB,
                 "channel quiet { fake accept }\nrule r { when maintenance_active; expected_within 15m; channels ops }");
-        world.trigger("a:b");
+        UUID waiting = world.trigger("a:b");
         world.tell(engine -> engine.setMaintenance(
                 new Maintenance(engine.now(), null, null, "upgrade", "ops", engine.now(), false)));
         world.pass("30m");
-        assertThat(world.ask(engine -> engine.obstacle("a:b")).map(Obstacle::sentence))
+        assertThat(world.ask(engine -> engine.obstacle(waiting)).map(Obstacle::sentence))
                 .contains("maintenance is on: upgrade");
         world.tell(engine -> engine.setMaintenance(Maintenance.OFF));
         world.pass("1m");
@@ -347,12 +323,49 @@ class AlertsTest {
     void deliveriesAreBoundedAndPruned() {
         start(JOB, "rule r { when job_failed; channels ops }");
         run("f".repeat(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE + 10));
-        LongSupplier stored = () -> (long) world.documents(Kind.ALERT_DELIVERY).size();
+        LongSupplier stored = () -> (long) world.documents("alert-delivery").size();
         assertThat(stored.getAsLong()).isEqualTo(Outbox.MOST_PENDING_PER_CHANNEL + Outbox.MOST_KEPT_PER_STATE);
 
         world.restartAfter("31d");
         world.pass("3m");
         assertThat(stored.getAsLong()).isZero();
+    }
+
+    private void restoreAfter(String downtime) {
+        world.disk.apply(Batch.EMPTY.withDocuments(List.of(Hold.mark(null, world.wall, "restored"))));
+        world.restartAfter(downtime);
+    }
+
+    @Test
+    void nothingIsRaisedWhileWorkIsHeld() {
+        start(
+                """
+                job a:claimed { disabled; timeout 1m }
+                job a:queued { disabled; queue_ttl 5m }
+                job a:hourly { every 1 hour }
+                job a:outside { every 1 hour; external { grace 1m } }""",
+                "rule all { when job_failed job_missed_fire job_blocked runner_lost; expected_within 1m; channels ops }");
+        world.trigger("a:claimed");
+        world.takeOne("r");
+        world.trigger("a:queued");
+        restoreAfter("150m");
+        world.pass("20m");
+
+        assertThat(news()).isEmpty();
+    }
+
+    @Test
+    void alertsFromBeforeARestoreWaitAndCanBeDropped() {
+        start(JOB, "");
+        run("f");
+        restoreAfter("1h");
+        assertThat(world.ask(engine -> engine.heldWork().list()).alerts()).isOne();
+        assertThat(due()).isEmpty();
+
+        world.tell(engine -> engine.heldWork().drop(List.of(), true, "ada"));
+        world.tell(engine -> engine.setMaintenance(Maintenance.OFF));
+        assertThat(due()).isEmpty();
+        assertThat(world.documents("alert-delivery")).isEmpty();
     }
 
     @Test

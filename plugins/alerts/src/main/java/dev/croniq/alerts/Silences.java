@@ -1,9 +1,7 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
-import dev.croniq.engine.state.Journal;
-import dev.croniq.engine.state.Kind;
-import dev.croniq.engine.state.Stored;
-import dev.croniq.engine.state.Time;
+import dev.croniq.feature.turns.Participant;
+import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Glob;
@@ -23,43 +21,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The snoozes, mutes and acknowledgements in force. Each ends by itself at its time. */
-public final class Silences {
-    /** The kinds of document that hold overrides and mutes, for a node that has no engine to ask. */
-    public static final Map<String, Class<? extends Silence>> STORED_SNOOZES =
-            Map.of(Kind.ALERT_OVERRIDE.stored, RuleOverride.class, Kind.ALERT_MUTE.stored, Mute.class);
+final class Silences {
+    static final String OVERRIDE = "alert-override";
+    static final String MUTE = "alert-mute";
+    static final String ACK = "alert-ack";
 
-    private final Time time;
-    private final Shelf<RuleOverride> overrides;
-    private final Shelf<Mute> mutes;
-    private final Shelf<Acknowledgement> acknowledgements;
+    final Shelf<RuleOverride> overrides;
+    final Shelf<Mute> mutes;
+    final Shelf<Acknowledgement> acknowledgements;
+    private final Turn turn;
 
-    Silences(Time time, Journal journal, Stored stored) {
-        this.time = time;
-        overrides = new Shelf<>(time, journal, Kind.ALERT_OVERRIDE, RuleOverride::ruleName);
-        mutes = new Shelf<>(time, journal, Kind.ALERT_MUTE, mute -> mute.id().toString());
-        acknowledgements = new Shelf<>(time, journal, Kind.ALERT_ACK, Acknowledgement::jobKey);
-        overrides.restore(stored, RuleOverride.class);
-        mutes.restore(stored, Mute.class);
-        acknowledgements.restore(stored, Acknowledgement.class);
-    }
-
-    /** By rule name. */
-    public Shelf<RuleOverride> overrides() {
-        return overrides;
-    }
-
-    /** By id. */
-    public Shelf<Mute> mutes() {
-        return mutes;
-    }
-
-    /** By job key. */
-    public Shelf<Acknowledgement> acknowledgements() {
-        return acknowledgements;
+    Silences(Turn turn, Participant.Saved saved) {
+        this.turn = turn;
+        overrides = new Shelf<>(turn, OVERRIDE, RuleOverride::ruleName);
+        mutes = new Shelf<>(turn, MUTE, mute -> mute.id().toString());
+        acknowledgements = new Shelf<>(turn, ACK, Acknowledgement::jobKey);
+        saved.each(OVERRIDE, RuleOverride.class, overrides.byId::put);
+        saved.each(MUTE, Mute.class, mutes.byId::put);
+        saved.each(ACK, Acknowledgement.class, acknowledgements.byId::put);
     }
 
     /** Whether these snoozes and mutes hold back the rule's alerts at that time. */
-    public static boolean isSnoozed(
+    static boolean isSnoozed(
             Collection<? extends Silence> silences, AlertRule rule, @Nullable String jobKey, Instant now) {
         return silences.stream().filter(silence -> lasts(silence, now)).anyMatch(silence -> {
             if (silence instanceof Mute mute) {
@@ -74,7 +57,7 @@ public final class Silences {
     }
 
     /** A copy of the overrides and mutes. */
-    public List<Silence> snoozes() {
+    List<Silence> snoozes() {
         return Stream.<Silence>concat(overrides.all().stream(), mutes.all().stream())
                 .toList();
     }
@@ -88,7 +71,7 @@ public final class Silences {
         if (rule.origin() == AlertRule.Origin.HOOK) {
             return State.PENDING;
         }
-        if (isSnoozed(snoozes(), rule, jobKey, time.wall())) {
+        if (isSnoozed(snoozes(), rule, jobKey, turn.now())) {
             return State.SNOOZED;
         }
         if (jobKey != null && acknowledgements.find(jobKey).isPresent()) {
@@ -97,8 +80,8 @@ public final class Silences {
         Duration throttle = throttleOf(rule);
         boolean throttled = throttle != null
                 && lastSentAt != null
-                && !lastSentAt.isAfter(time.wall())
-                && time.wall().isBefore(lastSentAt.plus(throttle));
+                && !lastSentAt.isAfter(turn.now())
+                && turn.now().isBefore(lastSentAt.plus(throttle));
         return throttled ? State.THROTTLED : State.PENDING;
     }
 
@@ -125,43 +108,37 @@ public final class Silences {
     }
 
     /** The stored silences of one sort. It shows only those that have not ended. */
-    public static final class Shelf<T extends Silence> {
-        private final Time time;
-        private final Journal journal;
-        private final Kind kind;
+    static final class Shelf<T extends Silence> {
+        private final Turn turn;
+        private final String kind;
         private final Function<T, String> idOf;
         private final Map<String, T> byId = new TreeMap<>();
 
-        private Shelf(Time time, Journal journal, Kind kind, Function<T, String> idOf) {
-            this.time = time;
-            this.journal = journal;
+        private Shelf(Turn turn, String kind, Function<T, String> idOf) {
+            this.turn = turn;
             this.kind = kind;
             this.idOf = idOf;
         }
 
-        public Optional<T> find(String id) {
-            return Optional.ofNullable(byId.get(id)).filter(silence -> lasts(silence, time.wall()));
+        Optional<T> find(String id) {
+            return Optional.ofNullable(byId.get(id)).filter(silence -> lasts(silence, turn.now()));
         }
 
-        public List<T> all() {
+        List<T> all() {
             return byId.values().stream()
-                    .filter(silence -> lasts(silence, time.wall()))
+                    .filter(silence -> lasts(silence, turn.now()))
                     .toList();
         }
 
-        public void put(T silence) {
+        void put(T silence) {
             byId.put(idOf.apply(silence), silence);
-            journal.save(kind, idOf.apply(silence), silence);
+            turn.save(kind, idOf.apply(silence), silence);
         }
 
-        public void remove(String id) {
+        void remove(String id) {
             if (byId.remove(id) != null) {
-                journal.remove(kind, id);
+                turn.remove(kind, id);
             }
-        }
-
-        private void restore(Stored stored, Class<T> type) {
-            stored.each(kind, type, byId::put);
         }
 
         private void prune() {

@@ -1,7 +1,6 @@
-package dev.croniq.operations.alerts;
+package dev.croniq.alerts;
 
-import dev.croniq.engine.Engine;
-import dev.croniq.engine.alerts.Outbox;
+import dev.croniq.feature.Host;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Silence;
@@ -13,25 +12,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes alerts from the engine's outbox to their channels, one at a time for each. Only the engine of the node that
  * leads answers, so only that node delivers.
  */
-public final class Courier extends VerticleBase {
-    private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
+final class DeliveryLoop extends VerticleBase {
     private static final long TICK_MILLIS = 1000;
 
     private record Attempt(AlertDelivery delivery, Outbox.Result result) {}
 
     private record Round(List<AlertDelivery> due, List<Silence> snoozes) {}
 
-    private final Services services;
+    private final Host host;
     private final AlertSender sender;
-    private final StoreWatch storeWatch;
+    private final StoreCheck storeCheck;
 
     /** A channel stays busy until its attempt is on disk, or the engine would hand the same alert out again. */
     private final Set<String> busy = new HashSet<>();
@@ -42,22 +37,22 @@ public final class Courier extends VerticleBase {
     private boolean again;
     private boolean stopped;
 
-    public Courier(Services services, AlertSender sender) {
-        this.services = services;
+    public DeliveryLoop(Host host, AlertSender sender) {
+        this.host = host;
         this.sender = sender;
-        this.storeWatch = new StoreWatch(services, sender);
+        this.storeCheck = new StoreCheck(host, sender);
     }
 
     @Override
     public Future<?> start() {
-        services.events().subscribe(events -> {
-            if (hasChannels() && events.stream().anyMatch(Courier::isNewAlert)) {
+        host.events().subscribe(events -> {
+            if (hasChannels() && events.stream().anyMatch(DeliveryLoop::isNewAlert)) {
                 collect();
             }
         });
         vertx.setPeriodic(1, TICK_MILLIS, id -> {
             if (hasChannels()) {
-                storeWatch.tick();
+                storeCheck.tick();
                 collect();
             }
         });
@@ -70,9 +65,12 @@ public final class Courier extends VerticleBase {
         stopped = true;
         return Future.join(List.copyOf(underWay))
                 .transform(sent -> round)
-                .transform(asked -> unreported.isEmpty()
-                        ? Future.succeededFuture()
-                        : services.scheduler().tell(reporting(List.copyOf(unreported))))
+                .transform(asked -> {
+                    List<Attempt> last = List.copyOf(unreported);
+                    return last.isEmpty()
+                            ? Future.succeededFuture()
+                            : host.ask(AlertEngine.class, engine -> report(engine, last));
+                })
                 .timeout(3, TimeUnit.SECONDS)
                 .otherwiseEmpty();
     }
@@ -83,26 +81,22 @@ public final class Courier extends VerticleBase {
             return;
         }
         List<Attempt> reports = List.copyOf(unreported);
-        List<AlertDelivery> madeApart = storeWatch.finished();
+        List<AlertDelivery> madeApart = storeCheck.finished();
         Set<String> stillBusy = new HashSet<>(busy);
         reports.forEach(attempt -> stillBusy.remove(attempt.delivery().channel()));
         Promise<Void> done = Promise.promise();
         round = done.future();
-        services.scheduler()
-                .ask(engine -> {
-                    reporting(reports).accept(engine);
-                    madeApart.forEach(engine.alerts().outbox()::put);
-                    return new Round(
-                            engine.alerts().outbox().due(stillBusy),
-                            engine.alerts().silences().snoozes());
+        host.ask(AlertEngine.class, engine -> {
+                    madeApart.forEach(engine.outbox::put);
+                    return new Round(report(engine, reports).due(stillBusy), engine.silences.snoozes());
                 })
                 .onSuccess(answer -> {
                     unreported.removeAll(reports);
                     busy.retainAll(stillBusy);
-                    storeWatch.answered(answer.snoozes(), madeApart);
+                    storeCheck.answered(answer.snoozes(), madeApart);
                     answer.due().forEach(this::deliver);
                 })
-                .onFailure(storeWatch::refused)
+                .onFailure(storeCheck::refused)
                 .onComplete(over -> {
                     done.complete();
                     if (again) {
@@ -118,36 +112,21 @@ public final class Courier extends VerticleBase {
         busy.add(delivery.channel());
         Promise<Void> noted = Promise.promise();
         underWay.add(noted.future());
-        sender.attempt(delivery)
-                .onSuccess(result -> context.runOnContext(turn -> {
-                    log(delivery, result);
-                    unreported.add(new Attempt(delivery, result));
-                    underWay.remove(noted.future());
-                    noted.complete();
-                    collect();
-                }));
-    }
-
-    /** The first failure and the last; the API has those between. */
-    static void log(AlertDelivery delivery, Outbox.Result result) {
-        if (result instanceof Outbox.Result.Failed failure
-                && (delivery.attempts() == 0 || failure.retryAfter() == null)) {
-            LOG.warn(
-                    "The alert '{}' did not reach the channel {}, and {}: {}",
-                    delivery.alert().title(),
-                    delivery.channel(),
-                    failure.retryAfter() == null ? "is given up" : "will be tried again",
-                    failure.error());
-        }
+        sender.deliver(delivery, result -> {
+            unreported.add(new Attempt(delivery, result));
+            underWay.remove(noted.future());
+            noted.complete();
+            collect();
+        });
     }
 
     private boolean hasChannels() {
-        return !services.configuration().current().channels().isEmpty();
+        return !host.configuration().current().channels().isEmpty();
     }
 
-    private static Consumer<Engine> reporting(List<Attempt> attempts) {
-        return engine ->
-                attempts.forEach(attempt -> engine.alerts().outbox().report(attempt.delivery(), attempt.result()));
+    private static Outbox report(AlertEngine engine, List<Attempt> attempts) {
+        attempts.forEach(attempt -> engine.outbox.report(attempt.delivery(), attempt.result()));
+        return engine.outbox;
     }
 
     private static boolean isNewAlert(Event event) {

@@ -1,10 +1,10 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.RunnerProfile;
+import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.Durations;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class AlertWording {
     private static final int LONGEST_CAUSE = 2000;
 
-    private final Time time;
+    private final Turn turn;
 
-    AlertWording(Time time) {
-        this.time = time;
+    AlertWording(Turn turn) {
+        this.turn = turn;
     }
 
     Alert failed(Execution execution, int inARow, @Nullable String hint) {
@@ -119,13 +119,13 @@ final class AlertWording {
     }
 
     private Alert about(Subject subject, Alert.Kind kind, String title, String cause) {
-        Alert alert = Alert.of(new UUID(0, 0), "", kind, subject.id(), title, cause, time.wall());
+        Alert alert = Alert.of(new UUID(0, 0), "", kind, subject.id(), title, cause, turn.now());
         String jobKey = subject.jobKey();
         return jobKey == null ? alert : alert.withJobKey(jobKey);
     }
 
     private String since(Instant then) {
-        return Durations.approximate(Duration.between(then, time.wall()));
+        return Durations.approximate(Duration.between(then, turn.now()));
     }
 
     private static String shortened(String text) {

@@ -1,4 +1,4 @@
-package dev.croniq.api;
+package dev.croniq.alerts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

@@ -1,4 +1,4 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_BLOCKED;
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_MISSED_FIRE;
@@ -6,11 +6,10 @@ import static dev.croniq.plugin.alert.Alert.Kind.JOB_SLA_MISSED;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.firing.Obstacles;
-import dev.croniq.engine.state.JobEntry;
-import dev.croniq.engine.state.Run;
-import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.feature.turns.JobView;
+import dev.croniq.feature.turns.RunView;
+import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
@@ -22,68 +21,68 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Raises the alerts about a job that is late: it waits too long, runs too long, or has missed a fire. */
-final class Delays {
-    private final Time time;
-    private final Alerts alerts;
+final class DelayChecks {
+    private final Turn turn;
+    private final Troubles troubles;
     private final AlertWording wording;
-    private final Obstacles obstacles;
 
     /** For jobs whose waiting fire was replaced by the next, so that none of them alone waits long. */
     private final Map<String, Instant> starvedSince = new HashMap<>();
 
     private Instant lastMaintenance = Instant.EPOCH;
 
-    Delays(Time time, Alerts alerts, AlertWording wording, Obstacles obstacles) {
-        this.time = time;
-        this.alerts = alerts;
+    DelayChecks(Turn turn, Troubles troubles, AlertWording wording) {
+        this.turn = turn;
+        this.troubles = troubles;
         this.wording = wording;
-        this.obstacles = obstacles;
     }
 
     void noteMaintenance() {
-        lastMaintenance = time.wall();
+        lastMaintenance = turn.now();
     }
 
-    void started(Run run) {
-        Subject job = Subject.job(run.job.key());
-        starvedSince.remove(run.job.key());
-        Trouble trouble = alerts.find(job);
+    void started(RunView run) {
+        Subject job = Subject.job(run.job().key());
+        starvedSince.remove(run.job().key());
+        Trouble trouble = troubles.find(job);
         Instant owed = trouble == null ? null : trouble.owedSince;
         if (owed != null) {
-            alerts.edit(job).owedSince = null;
+            troubles.edit(job).owedSince = null;
         }
         Instant planned = earliest(owed, plannedTime(run));
-        for (AlertRule rule : planned == null ? List.<AlertRule>of() : alerts.rules(JOB_MISSED_FIRE, job)) {
+        for (AlertRule rule : planned == null ? List.<AlertRule>of() : troubles.rules(JOB_MISSED_FIRE, job)) {
             if (isOver(requireNonNull(planned), rule)) {
-                alerts.raiseOnce(
+                troubles.raiseOnce(
                         rule,
                         JOB_MISSED_FIRE,
                         job,
-                        () -> wording.missed(run.job.key(), planned, "the job started only now"));
+                        () -> wording.missed(run.job().key(), planned, "the job started only now"));
             }
-            if (!run.isCatchUp() && !isOver(requireNonNullElse(plannedTime(run), run.execution.scheduledFor()), rule)) {
-                alerts.clear(rule, JOB_MISSED_FIRE, job);
+            if (!run.isCatchUp()
+                    && !isOver(
+                            requireNonNullElse(plannedTime(run), run.execution().scheduledFor()), rule)) {
+                troubles.clear(rule, JOB_MISSED_FIRE, job);
             }
         }
-        Run first = trouble == null ? null : Obstacles.longestWaiting(run.job);
-        for (AlertRule rule : trouble == null ? List.<AlertRule>of() : alerts.rules(JOB_BLOCKED, job)) {
+        RunView first = trouble == null ? null : run.job().longestWaiting();
+        for (AlertRule rule : trouble == null ? List.<AlertRule>of() : troubles.rules(JOB_BLOCKED, job)) {
             if (first == null || (!isOver(dueSince(run), rule) && !isOver(dueSince(first), rule))) {
-                alerts.clear(rule, JOB_BLOCKED, job);
+                troubles.clear(rule, JOB_BLOCKED, job);
             }
         }
     }
 
-    void cancelledWaiting(Run run, boolean expired) {
-        Subject job = Subject.job(run.job.key());
+    void cancelledWaiting(RunView run, boolean expired) {
+        Subject job = Subject.job(run.job().key());
         if (expired) {
-            for (AlertRule rule : alerts.rules(JOB_BLOCKED, job)) {
-                alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.expired(run.execution, why(run)));
+            for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
+                troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.expired(run.execution(), why(run)));
             }
         }
         boolean replaced =
-                !run.job.lanes.isEmpty() && (run.isEphemeral() || run.job.job().overlap() == Job.Overlap.REPLACE);
+                run.job().hasDue() && (run.isEphemeral() || run.job().job().overlap() == Job.Overlap.REPLACE);
         if (replaced) {
-            starvedSince.putIfAbsent(run.job.key(), dueSince(run));
+            starvedSince.putIfAbsent(run.job().key(), dueSince(run));
         }
         if (expired || replaced) {
             owe(job, plannedTime(run));
@@ -97,52 +96,52 @@ final class Delays {
         if (faulty || skip.reason() == Skip.Reason.MISSED || skip.reason() == Skip.Reason.QUEUE_FULL) {
             owe(job, skip.from());
         }
-        for (AlertRule rule : faulty ? alerts.rules(JOB_BLOCKED, job) : List.<AlertRule>of()) {
-            alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.faulty(skip.jobKey(), requireNonNull(fault)));
+        for (AlertRule rule : faulty ? troubles.rules(JOB_BLOCKED, job) : List.<AlertRule>of()) {
+            troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.faulty(skip.jobKey(), requireNonNull(fault)));
         }
     }
 
     /** @param runnersCouldCome whether they have had time to find this term */
-    void check(JobEntry entry, boolean runnersCouldCome) {
+    void check(JobView entry, boolean runnersCouldCome) {
         Subject job = Subject.job(entry.key());
-        Trouble trouble = alerts.find(job);
-        if (trouble == null && entry.lanes.isEmpty() && entry.running.isEmpty() && starvedSince.isEmpty()) {
+        Trouble trouble = troubles.find(job);
+        if (trouble == null && !entry.hasDue() && entry.longestRunning() == null && starvedSince.isEmpty()) {
             return;
         }
         if (runnersCouldCome) {
-            Run first = Obstacles.longestWaiting(entry);
+            RunView first = entry.longestWaiting();
             checkWaiting(entry, job, first);
             checkOwed(entry, job, first, trouble == null ? null : trouble.owedSince);
         }
         checkRunning(entry, job);
     }
 
-    private void checkWaiting(JobEntry entry, Subject job, @Nullable Run first) {
+    private void checkWaiting(JobView entry, Subject job, @Nullable RunView first) {
         if (first == null) {
             starvedSince.remove(entry.key());
-            if (entry.alarms.stream().allMatch(alarm -> alarm.fault == null)) {
-                alerts.clear(JOB_BLOCKED, job);
+            if (!entry.hasFaultySchedule()) {
+                troubles.clear(JOB_BLOCKED, job);
             }
             return;
         }
         Instant since = requireNonNull(earliest(starvedSince.get(entry.key()), dueSince(first)));
-        for (AlertRule rule : alerts.rules(JOB_BLOCKED, job)) {
+        for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
             // Waiting during maintenance is what maintenance is for, unless a rule asks to hear of it.
             boolean excused = rule.origin() == AlertRule.Origin.DEFAULT && !isOver(lastMaintenance, rule);
             if (isOver(since, rule) && !excused) {
-                alerts.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.waiting(first.execution, since, why(first)));
+                troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.waiting(first.execution(), since, why(first)));
             }
         }
     }
 
-    private void checkOwed(JobEntry entry, Subject job, @Nullable Run first, @Nullable Instant owed) {
+    private void checkOwed(JobView entry, Subject job, @Nullable RunView first, @Nullable Instant owed) {
         Instant planned = earliest(owed, first == null ? null : plannedTime(first));
         if (planned == null) {
             return;
         }
-        for (AlertRule rule : alerts.rules(JOB_MISSED_FIRE, job)) {
+        for (AlertRule rule : troubles.rules(JOB_MISSED_FIRE, job)) {
             if (isOver(planned, rule)) {
-                alerts.raiseOnce(
+                troubles.raiseOnce(
                         rule,
                         JOB_MISSED_FIRE,
                         job,
@@ -155,62 +154,55 @@ final class Delays {
     }
 
     /** One alert for the attempt that has run longest, and another when a different one has taken its place. */
-    private void checkRunning(JobEntry entry, Subject job) {
-        Execution oldest = entry.running.stream()
-                .map(run -> run.execution)
-                .filter(execution -> !execution.state().finished())
-                .findFirst()
-                .orElse(null);
-        if (oldest == null) {
+    private void checkRunning(JobView entry, Subject job) {
+        RunView longest = entry.longestRunning();
+        if (longest == null) {
             return;
         }
-        for (AlertRule rule : alerts.rules(JOB_SLA_MISSED, job)) {
+        Execution oldest = longest.execution();
+        for (AlertRule rule : troubles.rules(JOB_SLA_MISSED, job)) {
             if (isOver(requireNonNull(oldest.claim()).at(), rule)) {
-                Trouble trouble = alerts.find(job);
+                Trouble trouble = troubles.find(job);
                 if (trouble != null && !oldest.id().equals(trouble.mark(JOB_SLA_MISSED, rule).executionId)) {
-                    alerts.clear(rule, JOB_SLA_MISSED, job);
+                    troubles.clear(rule, JOB_SLA_MISSED, job);
                 }
-                alerts.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(oldest, rule.expectedWithin()));
+                troubles.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(oldest, rule.expectedWithin()));
             }
         }
     }
 
     private void owe(Subject job, @Nullable Instant planned) {
-        Trouble trouble = alerts.find(job);
+        Trouble trouble = troubles.find(job);
         if (planned != null
                 && (trouble == null || trouble.owedSince == null)
-                && !alerts.rules(JOB_MISSED_FIRE, job).isEmpty()) {
-            alerts.edit(job).owedSince = planned;
+                && !troubles.rules(JOB_MISSED_FIRE, job).isEmpty()) {
+            troubles.edit(job).owedSince = planned;
         }
     }
 
-    private String why(Run run) {
-        return obstacles
-                .of(run.job, run.execution)
+    private String why(RunView run) {
+        return turn.obstacle(run)
                 .map(Obstacle::sentence)
                 .orElse("the runners that may take it are not asking for work");
     }
 
     private boolean isOver(Instant since, AlertRule rule) {
-        return !time.wall().isBefore(since.plus(rule.expectedWithin()));
+        return !turn.now().isBefore(since.plus(rule.expectedWithin()));
     }
 
-    private static @Nullable Instant plannedTime(Run run) {
-        if (run.execution.scheduleId() == null || run.isBackfill() || run.isExternal()) {
+    private static @Nullable Instant plannedTime(RunView run) {
+        if (run.execution().scheduleId() == null || run.isBackfill() || run.isExternal()) {
             return null;
         }
         // A step of a chain carries the planned time of the run before it.
-        return run.execution.fireAt();
+        return run.execution().fireAt();
     }
 
-    private static Instant dueSince(Run run) {
+    private static Instant dueSince(RunView run) {
         return Instant.ofEpochMilli(run.dueSinceMillis());
     }
 
     private static @Nullable Instant earliest(@Nullable Instant a, @Nullable Instant b) {
-        if (a == null || b == null) {
-            return a == null ? b : a;
-        }
-        return Time.earlier(a, b);
+        return a == null || (b != null && b.isBefore(a)) ? b : a;
     }
 }

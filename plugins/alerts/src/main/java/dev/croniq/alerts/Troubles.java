@@ -1,13 +1,11 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croniq.engine.alerts.Trouble.Mark;
-import dev.croniq.engine.alerts.Trouble.Phase;
-import dev.croniq.engine.state.Journal;
-import dev.croniq.engine.state.Kind;
-import dev.croniq.engine.state.Stored;
-import dev.croniq.engine.state.Time;
+import dev.croniq.alerts.Trouble.Mark;
+import dev.croniq.alerts.Trouble.Phase;
+import dev.croniq.feature.turns.Participant;
+import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
@@ -22,36 +20,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an alert that a rule calls for goes out, and remembers who has been told what. */
-public final class Alerts {
-    private final Time time;
-    private final Journal journal;
+final class Troubles {
+    static final String KIND = "alert-trouble";
+
+    private final Turn turn;
     private final Outbox outbox;
     private final Silences silences;
     private final Map<String, Trouble> troubles = new HashMap<>();
-    private List<AlertRule> rules = List.of();
+    List<AlertRule> rules = List.of();
 
-    public Alerts(Time time, Journal journal, Stored stored) {
-        this.time = time;
-        this.journal = journal;
-        this.outbox = new Outbox(time, journal, stored);
-        this.silences = new Silences(time, journal, stored);
-        stored.each(Kind.ALERT_TROUBLE, Trouble.class, troubles::put);
-    }
-
-    public Outbox outbox() {
-        return outbox;
-    }
-
-    public Silences silences() {
-        return silences;
-    }
-
-    public List<AlertRule> rules() {
-        return rules;
-    }
-
-    public void setRules(List<AlertRule> rules) {
-        this.rules = rules;
+    Troubles(Turn turn, Participant.Saved saved, Outbox outbox, Silences silences) {
+        this.turn = turn;
+        this.outbox = outbox;
+        this.silences = silences;
+        saved.each(KIND, Trouble.class, troubles::put);
     }
 
     List<AlertRule> rules(Alert.Kind kind, Subject subject) {
@@ -69,7 +51,7 @@ public final class Alerts {
     /** The subject's record, which is stored as it stands at the next commit. */
     Trouble edit(Subject subject) {
         Trouble trouble = troubles.computeIfAbsent(subject.id(), id -> new Trouble());
-        journal.save(Kind.ALERT_TROUBLE, subject.id(), trouble);
+        turn.save(KIND, subject.id(), trouble);
         return trouble;
     }
 
@@ -92,7 +74,7 @@ public final class Alerts {
         mark.phase = state == State.PENDING ? Phase.TOLD : Phase.HELD;
         mark.executionId = alert.executionId();
         if (state == State.PENDING) {
-            mark.sentAt = time.wall();
+            mark.sentAt = turn.now();
             if (alert.kind().isTrouble() && rule.origin() != AlertRule.Origin.HOOK) {
                 trouble.told.addAll(rule.channels());
             }
@@ -145,10 +127,9 @@ public final class Alerts {
         }
     }
 
-    /** Forgets what is over or old, and subjects and rules that are gone. */
+    /** Forgets subjects and rules that are gone. */
     void prune(Supplier<Set<String>> liveSubjects) {
-        outbox.prune();
-        silences.prune();
+
         if (troubles.isEmpty()) {
             return;
         }
@@ -157,7 +138,7 @@ public final class Alerts {
         Map.copyOf(troubles).forEach((id, trouble) -> {
             if (!live.contains(id)) {
                 troubles.remove(id);
-                journal.remove(Kind.ALERT_TROUBLE, id);
+                turn.remove(KIND, id);
             }
             trouble.marks.values().forEach(byRule -> byRule.keySet().retainAll(names));
         });
@@ -166,7 +147,7 @@ public final class Alerts {
     private void send(AlertRule rule, String channel, Subject subject, Alert alert, State state) {
         outbox.put(AlertDelivery.of(
                 alert.with()
-                        .id(time.nextId())
+                        .id(turn.newId())
                         .rule(rule.name())
                         .subject(subject.id())
                         .build(),

@@ -1,4 +1,4 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import org.jspecify.annotations.Nullable;
 

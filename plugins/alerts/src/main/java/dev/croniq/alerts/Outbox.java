@@ -1,19 +1,13 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
-import dev.croniq.engine.state.Journal;
-import dev.croniq.engine.state.Kind;
-import dev.croniq.engine.state.Stored;
-import dev.croniq.engine.state.Time;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertDeliveryBuilder;
-import dev.croniq.plugin.model.Event;
-import dev.croniq.plugin.model.Ids;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -24,15 +18,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Alerts that wait to be delivered, when each is tried again, and a bounded record of what became of the others. */
-public final class Outbox {
-    public static final int MOST_PENDING_PER_CHANNEL = 10_000;
+final class Outbox {
+    static final int MOST_PENDING_PER_CHANNEL = 10_000;
 
     /** Counted for each state, so that a flood of throttled alerts does not push out the record of a failure. */
-    public static final int MOST_KEPT_PER_STATE = 500;
+    static final int MOST_KEPT_PER_STATE = 500;
 
     private static final Duration KEPT_FOR = Duration.ofDays(30);
     private static final Duration FIRST_BACKOFF = Duration.ofSeconds(3);
@@ -43,7 +39,7 @@ public final class Outbox {
     private static final Duration REST = Duration.ofSeconds(1);
 
     /** How an attempt ended. */
-    public sealed interface Result {
+    sealed interface Result {
         record Delivered() implements Result {}
 
         /** The run that it was to tell of wrote nothing after all. */
@@ -53,8 +49,10 @@ public final class Outbox {
         record Failed(String error, @Nullable Duration retryAfter) implements Result {}
     }
 
-    private final Time time;
-    private final Journal journal;
+    private final InstantSource clock;
+    private final Predicate<AlertDelivery> held;
+    private final Consumer<AlertDelivery> onChange;
+    private final Consumer<UUID> onRemoval;
 
     /** By channel, oldest first. */
     private final Map<String, Map<UUID, AlertDelivery>> pending = new TreeMap<>();
@@ -62,20 +60,20 @@ public final class Outbox {
     private final Map<String, Instant> restingUntil = new HashMap<>();
     private final Map<State, Deque<AlertDelivery>> finished = new EnumMap<>(State.class);
 
-    /** Alerts from before this time wait, since the store that this one replaced may have sent them. */
-    @Nullable
-    public Instant heldSince;
-
-    Outbox(Time time, Journal journal, Stored stored) {
-        this.time = time;
-        this.journal = journal;
-        stored.all(Kind.ALERT_DELIVERY, AlertDelivery.class)
-                .sorted(Comparator.comparing(delivery -> delivery.alert().id(), Ids.ORDER))
-                .forEach(this::file);
+    /** @param held those that must wait, though they are due */
+    Outbox(
+            InstantSource clock,
+            Predicate<AlertDelivery> held,
+            Consumer<AlertDelivery> onChange,
+            Consumer<UUID> onRemoval) {
+        this.clock = clock;
+        this.held = held;
+        this.onChange = onChange;
+        this.onRemoval = onRemoval;
     }
 
     /** The delivery after one more attempt. */
-    public static AlertDelivery after(AlertDelivery delivery, Result result, Instant now) {
+    static AlertDelivery after(AlertDelivery delivery, Result result, Instant now) {
         AlertDeliveryBuilder next =
                 delivery.with().attempts(delivery.attempts() + 1).nextAttemptAt(null);
         if (!(result instanceof Result.Failed failure)) {
@@ -92,14 +90,14 @@ public final class Outbox {
     }
 
     /** For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other. */
-    public List<AlertDelivery> due(Set<String> busyChannels) {
+    List<AlertDelivery> due(Set<String> busyChannels) {
         List<AlertDelivery> due = new ArrayList<>();
         pending.forEach((channel, queue) -> {
             if (!busyChannels.contains(channel) && hasCome(restingUntil.get(channel))) {
                 Set<String> subjects = new HashSet<>();
                 for (AlertDelivery delivery : queue.values()) {
                     if (subjects.add(delivery.alert().subject())
-                            && !isHeld(delivery)
+                            && !held.test(delivery)
                             && hasCome(delivery.nextAttemptAt())) {
                         due.add(delivery);
                         break;
@@ -111,7 +109,7 @@ public final class Outbox {
     }
 
     /** Takes in an attempt at a delivery that {@link #due} gave. A late or repeated report changes nothing. */
-    public void report(AlertDelivery tried, Result result) {
+    void report(AlertDelivery tried, Result result) {
         Map<UUID, AlertDelivery> queue = queueOf(tried.channel());
         UUID id = tried.alert().id();
         if (!tried.equals(queue.get(id))) {
@@ -119,50 +117,35 @@ public final class Outbox {
         }
         if (result instanceof Result.Needless) {
             queue.remove(id);
-            journal.remove(Kind.ALERT_DELIVERY, id.toString());
+            onRemoval.accept(id);
             return;
         }
         if (result instanceof Result.Failed failure && failure.retryAfter() != null) {
-            restingUntil.put(tried.channel(), time.wall().plus(atLeast(REST, failure.retryAfter())));
+            restingUntil.put(tried.channel(), clock.instant().plus(atLeast(REST, failure.retryAfter())));
         }
-        put(after(tried, result, time.wall()));
+        put(after(tried, result, clock.instant()));
     }
 
     /** Adds or replaces a delivery, also one that was made without the outbox. */
-    public void put(AlertDelivery delivery) {
-        journal.save(Kind.ALERT_DELIVERY, delivery.alert().id().toString(), delivery);
-        journal.tell(new Event.AlertChanged(delivery));
+    void put(AlertDelivery delivery) {
+        onChange.accept(delivery);
         file(delivery);
     }
 
     /** In no order. */
-    public Stream<AlertDelivery> all() {
+    Stream<AlertDelivery> all() {
         return Stream.concat(
                 pending.values().stream().flatMap(queue -> queue.values().stream()),
                 finished.values().stream().flatMap(Deque::stream));
     }
 
-    public int pendingFor(String channel) {
-        return pending.getOrDefault(channel, Map.of()).size();
-    }
-
-    public List<AlertDelivery> held() {
-        return pending.values().stream()
-                .flatMap(queue -> queue.values().stream())
-                .filter(this::isHeld)
+    List<AlertDelivery> held() {
+        return all().filter(delivery -> delivery.state() == State.PENDING && held.test(delivery))
                 .toList();
     }
 
-    public void dropHeld() {
-        held().forEach(delivery -> report(delivery, new Result.Needless()));
-    }
-
-    private boolean isHeld(AlertDelivery delivery) {
-        return heldSince != null && delivery.alert().firedAt().isBefore(heldSince);
-    }
-
     void prune() {
-        Instant horizon = time.wall().minus(KEPT_FOR);
+        Instant horizon = clock.instant().minus(KEPT_FOR);
         for (Deque<AlertDelivery> kept : finished.values()) {
             while (!kept.isEmpty() && kept.getFirst().alert().firedAt().isBefore(horizon)) {
                 forget(kept.removeFirst());
@@ -176,7 +159,8 @@ public final class Outbox {
         }
     }
 
-    private void file(AlertDelivery delivery) {
+    /** As {@link #put}, for one that is stored already. */
+    void file(AlertDelivery delivery) {
         Map<UUID, AlertDelivery> queue = queueOf(delivery.channel());
         if (delivery.state() == State.PENDING) {
             queue.put(delivery.alert().id(), delivery);
@@ -199,7 +183,7 @@ public final class Outbox {
     }
 
     private void forget(AlertDelivery delivery) {
-        journal.remove(Kind.ALERT_DELIVERY, delivery.alert().id().toString());
+        onRemoval.accept(delivery.alert().id());
     }
 
     private Map<UUID, AlertDelivery> queueOf(String channel) {
@@ -208,7 +192,9 @@ public final class Outbox {
 
     /** A time further ahead than any wait means that the clock has stepped back. */
     private boolean hasCome(@Nullable Instant at) {
-        return at == null || !at.isAfter(time.wall()) || at.isAfter(time.wall().plus(LONGEST_WAIT));
+        return at == null
+                || !at.isAfter(clock.instant())
+                || at.isAfter(clock.instant().plus(LONGEST_WAIT));
     }
 
     private static Duration atLeast(Duration least, Duration asked) {

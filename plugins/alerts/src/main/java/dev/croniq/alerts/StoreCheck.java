@@ -1,9 +1,8 @@
-package dev.croniq.operations.alerts;
+package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.alerts.Outbox;
-import dev.croniq.engine.alerts.Silences;
+import dev.croniq.feature.Host;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
@@ -11,39 +10,38 @@ import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.model.Silence;
+import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Raises {@code store_down} when the scheduler has not answered for a while. With no store there is no outbox, so it
- * keeps and retries its alerts in memory. All calls come from the courier's event loop.
+ * Raises {@code store_down} when the scheduler has not answered for a while. The engine's outbox is gone then, so its
+ * alerts wait in one that is not stored. All calls come from the event loop of the {@link DeliveryLoop}.
  */
-final class StoreWatch {
+final class StoreCheck {
     private static final int TICKS_BETWEEN_READS = 10;
     private static final int MOST_KEPT = 100;
 
-    private final Services services;
+    private final Host host;
     private final AlertSender sender;
     private final Ids ids = new Ids(new SplittableRandom());
 
     /** By channel: the rule that told it. */
     private final Map<String, AlertRule> told = new HashMap<>();
 
-    /** By channel. The first of each is the one being tried. */
-    private final Map<String, Deque<AlertDelivery>> waiting = new HashMap<>();
+    private final Outbox outbox;
 
     private final Set<String> busy = new HashSet<>();
     private final List<AlertDelivery> finished = new ArrayList<>();
@@ -55,17 +53,18 @@ final class StoreWatch {
 
     private long ticks;
 
-    StoreWatch(Services services, AlertSender sender) {
-        this.services = services;
+    StoreCheck(Host host, AlertSender sender) {
+        this.host = host;
         this.sender = sender;
+        this.outbox = new Outbox(host.clock(), never -> false, this::noteIfFinished, id -> {});
     }
 
     /** Call it once a second. */
     void tick() {
-        List<AlertRule> rules = services.configuration().current().definitions().alertRules().stream()
+        List<AlertRule> rules = host.configuration().current().definitions().alertRules().stream()
                 .filter(rule -> rule.when().contains(Alert.Kind.STORE_DOWN))
                 .toList();
-        if (services.scheduler().standsBy()) {
+        if (host.standsBy()) {
             healthy();
             if (ticks++ % TICKS_BETWEEN_READS == 0 && !rules.isEmpty()) {
                 readSnoozes();
@@ -74,7 +73,7 @@ final class StoreWatch {
             rules.stream().filter(this::isDue).forEach(this::raise);
             silentSeconds++;
         }
-        Map.copyOf(waiting).forEach(this::send);
+        outbox.due(busy).forEach(this::send);
     }
 
     /** @param recorded those of {@link #finished} that the engine has now stored */
@@ -94,7 +93,7 @@ final class StoreWatch {
 
     private boolean isDue(AlertRule rule) {
         return silentSeconds >= Math.max(1, rule.storePatience().toSeconds())
-                && !Silences.isSnoozed(snoozes, rule, null, services.clock().instant());
+                && !Silences.isSnoozed(snoozes, rule, null, host.clock().instant());
     }
 
     private void raise(AlertRule rule) {
@@ -116,60 +115,44 @@ final class StoreWatch {
     }
 
     private void add(String channel, AlertRule rule, Alert.Kind kind, String title, String why) {
-        Instant now = services.clock().instant();
-        Alert alert = Alert.of(
-                ids.next(now),
-                rule.name(),
-                kind,
-                "store",
-                title,
-                services.secrets().mask(why),
-                now);
-        Deque<AlertDelivery> queue = waiting.computeIfAbsent(channel, name -> new ArrayDeque<>());
-        if (queue.size() < MOST_KEPT) {
-            queue.add(AlertDelivery.of(alert, channel, AlertDelivery.State.PENDING));
-        }
+        Instant now = host.clock().instant();
+        String masked = host.configuration().secrets().mask(why);
+        Alert alert = Alert.of(ids.next(now), rule.name(), kind, "store", title, masked, now);
+        outbox.put(AlertDelivery.of(alert, channel, AlertDelivery.State.PENDING));
     }
 
-    private void send(String channel, Deque<AlertDelivery> queue) {
-        AlertDelivery first = queue.peek();
-        Instant due = first == null ? null : first.nextAttemptAt();
-        if (first == null || (due != null && due.isAfter(services.clock().instant())) || !busy.add(channel)) {
-            return;
+    private void send(AlertDelivery delivery) {
+        busy.add(delivery.channel());
+        sender.deliver(delivery, result -> {
+            busy.remove(delivery.channel());
+            outbox.report(delivery, result);
+        });
+    }
+
+    private void noteIfFinished(AlertDelivery delivery) {
+        if (delivery.state() != AlertDelivery.State.PENDING && finished.size() < MOST_KEPT) {
+            finished.add(delivery);
         }
-        Context context = services.vertx().getOrCreateContext();
-        sender.attempt(first)
-                .onSuccess(result -> context.runOnContext(turn -> {
-                    Courier.log(first, result);
-                    busy.remove(channel);
-                    queue.remove();
-                    AlertDelivery tried =
-                            Outbox.after(first, result, services.clock().instant());
-                    if (tried.state() == AlertDelivery.State.PENDING) {
-                        queue.addFirst(tried);
-                    } else if (finished.size() < MOST_KEPT) {
-                        finished.add(tried);
-                    }
-                }));
     }
 
     /** A standby has no engine to ask, and must keep quiet in a planned outage too. */
     private void readSnoozes() {
-        Context context = services.vertx().getOrCreateContext();
-        List<Future<List<Silence>>> reads = Silences.STORED_SNOOZES.entrySet().stream()
-                .map(kind -> services.store()
-                        .documents()
-                        .list(kind.getKey())
-                        .map(documents -> documents.stream()
-                                .<Silence>flatMap(
-                                        document -> Unreadable.readOrSetAside(
-                                                services.store().documents(), document, kind.getValue())
-                                                .stream())
-                                .toList()))
-                .toList();
-        Future.all(reads)
-                .onSuccess(all -> context.runOnContext(turn -> snoozes =
-                        reads.stream().flatMap(read -> read.result().stream()).toList()));
+        Context context = host.vertx().getOrCreateContext();
+        Future<List<Silence>> overrides = stored(Silences.OVERRIDE, Silence.RuleOverride.class);
+        Future<List<Silence>> mutes = stored(Silences.MUTE, Silence.Mute.class);
+        overrides
+                .compose(some -> mutes.map(
+                        more -> Stream.concat(some.stream(), more.stream()).toList()))
+                .onSuccess(all -> context.runOnContext(turn -> snoozes = all));
+    }
+
+    private Future<List<Silence>> stored(String kind, Class<? extends Silence> type) {
+        Documents documents = host.store().documents();
+        return documents
+                .list(kind)
+                .map(all -> all.stream()
+                        .<Silence>flatMap(document -> Unreadable.readOrSetAside(documents, document, type).stream())
+                        .toList());
     }
 
     private String silence() {

@@ -1,10 +1,10 @@
-package dev.croniq.operations.alerts;
+package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.alerts.Outbox.Result;
+import dev.croniq.alerts.Outbox.Result;
+import dev.croniq.feature.Host;
 import dev.croniq.plugin.Pages;
-import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
@@ -14,7 +14,7 @@ import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.model.Secrets;
-import dev.croniq.runtime.plugins.Plugins;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -29,12 +29,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes one attempt at an alert. Whatever the notifier does, it does on a thread of its own, for a limited time. */
-public final class AlertSender {
+final class AlertSender {
+    private static final Logger LOG = LoggerFactory.getLogger(AlertSender.class);
     private static final long LIMIT_SECONDS = 120;
     private static final long LOG_PATIENCE_SECONDS = 5;
 
@@ -46,35 +49,46 @@ public final class AlertSender {
     private static final int OUTPUT_CHARS = 64 << 10;
     private static final int LONGEST_ERROR = 1000;
 
-    private final Services services;
-    private final Function<Notifier, PluginContext> context;
-    private final Supplier<Optional<String>> dashboard;
+    private final Host host;
+
     private final Map<String, Semaphore> threads = new ConcurrentHashMap<>();
 
-    /** @param dashboard the address at which people reach this server */
-    public AlertSender(
-            Services services, Function<Notifier, PluginContext> context, Supplier<Optional<String>> dashboard) {
-        this.services = services;
-        this.context = context;
-        this.dashboard = dashboard;
+    AlertSender(Host host) {
+        this.host = host;
     }
 
-    public Optional<Channel> channel(String name) {
-        return services.configuration().current().channels().stream()
+    Optional<Channel> channel(String name) {
+        return host.configuration().current().channels().stream()
                 .filter(channel -> channel.name().equals(name))
                 .findFirst();
     }
 
     /** The Croniqfile has no channel that lacks one. */
-    public Notifier notifier(Channel channel) {
-        return services.plugins().extensions(Notifier.class).stream()
+    Notifier notifier(Channel channel) {
+        return host.extensions(Notifier.class).stream()
                 .filter(notifier -> notifier.kind().equals(channel.kind()))
                 .findFirst()
                 .orElseThrow();
     }
 
+    /** Answers on the caller's event loop. It logs the first failure and the last; the API has those between. */
+    void deliver(AlertDelivery delivery, Consumer<Result> then) {
+        Context caller = host.vertx().getOrCreateContext();
+        attempt(delivery).onSuccess(result -> {
+            if (result instanceof Result.Failed failure && (delivery.attempts() == 0 || failure.retryAfter() == null)) {
+                LOG.warn(
+                        "The alert '{}' did not reach the channel {}, and {}: {}",
+                        delivery.alert().title(),
+                        delivery.channel(),
+                        failure.retryAfter() == null ? "is given up" : "will be tried again",
+                        failure.error());
+            }
+            caller.runOnContext(turn -> then.accept(result));
+        });
+    }
+
     /** Never fails: a failure is one of its results. */
-    public Future<Result> attempt(AlertDelivery delivery) {
+    Future<Result> attempt(AlertDelivery delivery) {
         Alert alert = delivery.alert();
         Channel channel = channel(delivery.channel()).orElse(null);
         if (channel == null) {
@@ -86,11 +100,11 @@ public final class AlertSender {
                         ? Future.<Result>succeededFuture(new Result.Needless())
                         : apart(channel, () -> {
                                     Notifier notifier = notifier(channel);
+                                    Thread.currentThread()
+                                            .setContextClassLoader(
+                                                    notifier.getClass().getClassLoader());
                                     allowed.set(notifier.maxAttempts());
-                                    return Plugins.within(
-                                            notifier.getClass(),
-                                            () -> notifier.send(
-                                                    complete(alert, output), channel, context.apply(notifier)));
+                                    return notifier.send(complete(alert, output), channel, host.contextOf(notifier));
                                 })
                                 .<Result>map(new Result.Delivered()))
                 .otherwise(failure -> failed(failure, delivery.attempts() + 1 < allowed.get()));
@@ -120,12 +134,12 @@ public final class AlertSender {
             free.release();
             return Future.failedFuture(noThread);
         }
-        long timer = services.vertx().setTimer(TimeUnit.SECONDS.toMillis(LIMIT_SECONDS), id -> {
+        long timer = host.vertx().setTimer(TimeUnit.SECONDS.toMillis(LIMIT_SECONDS), id -> {
             sent.completeExceptionally(new TimeoutException("its notifier did not finish in two minutes"));
             thread.interrupt();
         });
-        return Future.fromCompletionStage(sent, services.vertx().getOrCreateContext())
-                .onComplete(over -> services.vertx().cancelTimer(timer));
+        return Future.fromCompletionStage(sent, host.vertx().getOrCreateContext())
+                .onComplete(over -> host.vertx().cancelTimer(timer));
     }
 
     /** An alert goes without the output rather than wait for a store in trouble, unless the output is all it tells. */
@@ -137,7 +151,7 @@ public final class AlertSender {
         boolean whole = alert.kind() == Alert.Kind.JOB_OUTPUT;
         Future<List<String>> lines = Pages.upTo(
                         whole ? OUTPUT_LINES : LAST_LINES,
-                        limit -> services.store().logs().tail(id, limit))
+                        limit -> host.store().logs().tail(id, limit))
                 .map(Pages.Page::items)
                 .timeout(LOG_PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .map(AlertSender::lastOf);
@@ -156,27 +170,32 @@ public final class AlertSender {
     }
 
     private Alert complete(Alert alert, List<String> output) {
-        String page = "/";
+        Alert filled = alert.withOutput(output)
+                .withCause(host.configuration().secrets().mask(alert.cause()));
+        return host.port()
+                .filter(port -> !port.settings().forPeersOnly())
+                .map(port ->
+                        requireNonNullElse(port.settings().appUrl(), port.url()).toString())
+                .map(address -> filled.withLink(address.replaceFirst("/+$", "") + dashboardPage(alert)))
+                .orElse(filled);
+    }
+
+    private static String dashboardPage(Alert alert) {
         if (alert.executionId() != null && Ids.isStored(alert.executionId())) {
-            page = "/executions/" + alert.executionId();
-        } else if (alert.jobKey() != null) {
-            page = "/jobs/"
-                    + URLEncoder.encode(alert.jobKey(), StandardCharsets.UTF_8).replace("+", "%20");
-        } else if (alert.kind() == Alert.Kind.RUNNER_LOST || alert.kind() == Alert.Kind.RUNNER_BACK) {
-            page = "/runners";
+            return "/executions/" + alert.executionId();
         }
-        String address = dashboard.get().orElse(null);
-        Alert filled = alert.with()
-                .cause(services.secrets().mask(alert.cause()))
-                .output(output)
-                .build();
-        return address == null ? filled : filled.withLink(address.replaceFirst("/+$", "") + page);
+        if (alert.jobKey() != null) {
+            return "/jobs/"
+                    + URLEncoder.encode(alert.jobKey(), StandardCharsets.UTF_8).replace("+", "%20");
+        }
+        return alert.kind() == Alert.Kind.RUNNER_LOST || alert.kind() == Alert.Kind.RUNNER_BACK ? "/runners" : "/";
     }
 
     /** The error is stored and shown, so it may hold no secret, and nothing that a store would refuse. */
     private Result failed(Throwable failure, boolean attemptsLeft) {
-        String error = Secrets.maskUrls(
-                        services.secrets().mask(requireNonNullElse(failure.getMessage(), failure.toString())))
+        String error = Secrets.maskUrls(host.configuration()
+                        .secrets()
+                        .mask(requireNonNullElse(failure.getMessage(), failure.toString())))
                 .replaceAll("[\\p{Cc}\\p{Cs}]+", " ")
                 .strip();
         Duration wait =

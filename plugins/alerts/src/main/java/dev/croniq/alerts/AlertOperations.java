@@ -1,10 +1,8 @@
-package dev.croniq.operations.alerts;
+package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.Engine;
-import dev.croniq.engine.alerts.Outbox;
-import dev.croniq.engine.alerts.Silences;
+import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.input.Checks;
@@ -29,7 +27,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-public record AlertOperations(Services services, ChannelViews channelViews) implements Alerts {
+record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     private static final int USUAL_PAGE = 50;
     private static final int MOST_MUTES = 100;
     private static final Duration USUAL_ACK = Duration.ofDays(3);
@@ -39,11 +37,9 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
     public Future<Config> config(Caller caller, None request) {
         return channelViews
                 .all()
-                .compose(channels -> services.scheduler()
-                        .read(engine -> new Config(
-                                channels,
-                                engine.alerts().rules(),
-                                silences(engine).overrides().all())));
+                .compose(channels -> host.read(
+                        AlertEngine.class,
+                        engine -> new Config(channels, engine.troubles.rules, engine.silences.overrides.all())));
     }
 
     @Override
@@ -75,21 +71,26 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
         if (sender.channel(channel.name()).isEmpty()) {
             throw OperationException.notFound("alert channel", channel.name());
         }
-        return services.scheduler()
-                .ask(engine -> {
+        return host.ask(AlertEngine.class, engine -> {
                     audit(engine, caller, "alert_channel.test", channel.name(), null);
                     String cause = "%s sent this to try the channel '%s'".formatted(caller.name(), channel.name());
                     Alert sample = Alert.of(
-                            engine.newId(), "test", Alert.Kind.TEST, "test", "A test alert", cause, engine.now());
+                            engine.turn.newId(),
+                            "test",
+                            Alert.Kind.TEST,
+                            "test",
+                            "A test alert",
+                            cause,
+                            engine.turn.now());
                     return AlertDelivery.of(sample, channel.name(), AlertDelivery.State.PENDING);
                 })
                 .compose(sample -> sender.attempt(sample)
-                        .compose(result -> services.scheduler().ask(engine -> {
+                        .compose(result -> host.ask(AlertEngine.class, engine -> {
                             Outbox.Result last = result instanceof Outbox.Result.Failed failure
                                     ? new Outbox.Result.Failed(failure.error(), null)
                                     : result;
-                            AlertDelivery tried = Outbox.after(sample, last, engine.now());
-                            engine.alerts().outbox().put(tried);
+                            AlertDelivery tried = Outbox.after(sample, last, engine.turn.now());
+                            engine.outbox.put(tried);
                             return DeliveryView.of(tried);
                         })));
     }
@@ -112,39 +113,39 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
 
     @Override
     public Future<RuleOverride> override(Caller caller, Name rule) {
-        return services.scheduler()
-                .read(engine -> find(silences(engine).overrides(), "override of the rule", rule.name()));
+        return host.read(
+                AlertEngine.class, engine -> find(engine.silences.overrides, "override of the rule", rule.name()));
     }
 
     @Override
     public Future<Void> removeOverride(Caller caller, Name rule) {
-        return remove(caller, Silences::overrides, "override of the rule", "alert_rule.restore", rule.name());
+        return remove(caller, all -> all.overrides, "override of the rule", "alert_rule.restore", rule.name());
     }
 
     @Override
     public Future<List<Mute>> mutes(Caller caller, None request) {
-        return services.scheduler().read(engine -> silences(engine).mutes().all());
+        return host.read(AlertEngine.class, engine -> engine.silences.mutes.all());
     }
 
     @Override
     public Future<Mute> mute(Caller caller, NewMute request) {
         Instant until = ahead("until", request.until());
-        Instant from = requireNonNullElse(request.from(), services.clock().instant());
+        Instant from = requireNonNullElse(request.from(), host.clock().instant());
         if (!from.isBefore(until)) {
             throw OperationException.invalidValue("until", "must be after from");
         }
         String glob = request.jobKey() == null ? null : Checks.name("job_key", request.jobKey());
         String note = note(request.note());
-        return services.scheduler().ask(engine -> {
+        return host.ask(AlertEngine.class, engine -> {
             if (request.ruleName() != null) {
                 requireRule(engine, request.ruleName());
             }
-            if (silences(engine).mutes().all().size() >= MOST_MUTES) {
+            if (engine.silences.mutes.all().size() >= MOST_MUTES) {
                 throw OperationException.conflict("too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
             }
-            Mute mute =
-                    new Mute(engine.newId(), request.ruleName(), glob, from, until, note, caller.name(), engine.now());
-            silences(engine).mutes().put(mute);
+            Mute mute = new Mute(
+                    engine.turn.newId(), request.ruleName(), glob, from, until, note, caller.name(), engine.turn.now());
+            engine.silences.mutes.put(mute);
             audit(engine, caller, "alert_mute.create", mute.id().toString(), mute);
             return mute;
         });
@@ -154,7 +155,7 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
     public Future<Void> unmute(Caller caller, Id request) {
         return remove(
                 caller,
-                Silences::mutes,
+                all -> all.mutes,
                 "mute",
                 "alert_mute.delete",
                 request.id().toString());
@@ -162,31 +163,32 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
 
     @Override
     public Future<List<Acknowledgement>> acknowledgements(Caller caller, None request) {
-        return services.scheduler()
-                .read(engine -> silences(engine).acknowledgements().all().stream()
+        return host.read(
+                AlertEngine.class,
+                engine -> engine.silences.acknowledgements.all().stream()
                         .filter(ack -> caller.mayUse(ack.jobKey()))
                         .toList());
     }
 
     @Override
     public Future<Acknowledgement> acknowledgement(Caller caller, JobKey request) {
-        return services.scheduler()
-                .read(engine ->
-                        find(silences(engine).acknowledgements(), "acknowledgement of the job", request.jobKey()));
+        return host.read(
+                AlertEngine.class,
+                engine -> find(engine.silences.acknowledgements, "acknowledgement of the job", request.jobKey()));
     }
 
     @Override
     public Future<Acknowledgement> acknowledge(Caller caller, Acknowledge request) {
-        Instant now = services.clock().instant();
+        Instant now = host.clock().instant();
         Instant until = ahead("until", requireNonNullElse(request.until(), now.plus(USUAL_ACK)));
         if (until.isAfter(now.plus(LONGEST_ACK))) {
             throw OperationException.invalidValue("until", "must be at most 7 days ahead");
         }
         String note = note(request.note());
-        return services.scheduler().ask(engine -> {
-            String jobKey = engine.catalog().job(request.jobKey()).job().key();
-            Acknowledgement ack = new Acknowledgement(jobKey, until, note, caller.name(), engine.now(), 0);
-            silences(engine).acknowledgements().put(ack);
+        return host.ask(AlertEngine.class, engine -> {
+            String jobKey = engine.turn.scheduler().job(request.jobKey()).job().key();
+            Acknowledgement ack = new Acknowledgement(jobKey, until, note, caller.name(), engine.turn.now(), 0);
+            engine.silences.acknowledgements.put(ack);
             audit(engine, caller, "job.alert_ack", jobKey, ack);
             return ack;
         });
@@ -195,7 +197,7 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
     @Override
     public Future<Void> removeAcknowledgement(Caller caller, JobKey request) {
         return remove(
-                caller, Silences::acknowledgements, "acknowledgement of the job", "job.alert_unack", request.jobKey());
+                caller, all -> all.acknowledgements, "acknowledgement of the job", "job.alert_unack", request.jobKey());
     }
 
     private Future<RuleOverride> override(
@@ -206,10 +208,11 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
             @Nullable Instant until,
             @Nullable String given) {
         String note = note(given);
-        return services.scheduler().ask(engine -> {
+        return host.ask(AlertEngine.class, engine -> {
             requireRule(engine, rule);
-            RuleOverride override = new RuleOverride(rule, mode, throttle, until, note, caller.name(), engine.now());
-            silences(engine).overrides().put(override);
+            RuleOverride override =
+                    new RuleOverride(rule, mode, throttle, until, note, caller.name(), engine.turn.now());
+            engine.silences.overrides.put(override);
             audit(engine, caller, "alert_rule.override", rule, override);
             return override;
         });
@@ -217,25 +220,26 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
 
     private Future<Void> remove(
             Caller caller, Function<Silences, Silences.Shelf<?>> shelfOf, String what, String action, String id) {
-        return services.scheduler().tell(engine -> {
-            Silences.Shelf<?> shelf = shelfOf.apply(silences(engine));
-            Silence removed = find(shelf, what, id);
-            shelf.remove(id);
-            audit(engine, caller, action, id, removed);
-        });
+        return host.ask(AlertEngine.class, engine -> {
+                    Silences.Shelf<?> shelf = shelfOf.apply(engine.silences);
+                    Silence removed = find(shelf, what, id);
+                    shelf.remove(id);
+                    audit(engine, caller, action, id, removed);
+                    return removed;
+                })
+                .mapEmpty();
     }
 
     private Future<Stream<DeliveryView>> visibleTo(Caller caller) {
-        return services.scheduler()
-                .read(engine -> engine.alerts().outbox().all().toList())
+        return host.read(AlertEngine.class, engine -> engine.outbox.all().toList())
                 .map(all -> all.stream()
                         .map(DeliveryView::of)
                         .filter(view ->
                                 view.jobKey() == null ? caller.jobKeys().isEmpty() : caller.mayUse(view.jobKey())));
     }
 
-    private void audit(Engine engine, Caller caller, String action, String id, @Nullable Object diff) {
-        engine.audit(services.auditor().event(caller, action, action.substring(0, action.indexOf('.')), id, diff));
+    private void audit(AlertEngine engine, Caller caller, String action, String id, @Nullable Object diff) {
+        engine.turn.audit(host.auditor().event(caller, action, action.substring(0, action.indexOf('.')), id, diff));
     }
 
     private @Nullable Instant expiry(@Nullable Instant time) {
@@ -243,14 +247,14 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
     }
 
     private Instant ahead(String field, Instant time) {
-        if (!time.isAfter(services.clock().instant())) {
+        if (!time.isAfter(host.clock().instant())) {
             throw OperationException.invalidValue(field, "must be in the future");
         }
         return time;
     }
 
-    private static void requireRule(Engine engine, String name) {
-        AlertRule rule = engine.alerts().rules().stream()
+    private static void requireRule(AlertEngine engine, String name) {
+        AlertRule rule = engine.troubles.rules.stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> OperationException.notFound("alert rule", name));
@@ -261,10 +265,6 @@ public record AlertOperations(Services services, ChannelViews channelViews) impl
 
     private static <T extends Silence> T find(Silences.Shelf<T> shelf, String what, String id) {
         return shelf.find(id).orElseThrow(() -> OperationException.notFound(what, id));
-    }
-
-    private static Silences silences(Engine engine) {
-        return engine.alerts().silences();
     }
 
     private static @Nullable String note(@Nullable String note) {

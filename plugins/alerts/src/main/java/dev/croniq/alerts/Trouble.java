@@ -1,4 +1,4 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.croniq.plugin.alert.Alert;

@@ -1,4 +1,4 @@
-package dev.croniq.engine.alerts;
+package dev.croniq.alerts;
 
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_BLOCKED;
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_FAILED;
@@ -6,8 +6,7 @@ import static dev.croniq.plugin.alert.Alert.Kind.JOB_OUTPUT;
 import static dev.croniq.plugin.alert.Alert.Kind.JOB_RECOVERED;
 import static java.util.Objects.requireNonNull;
 
-import dev.croniq.engine.state.Run;
-import dev.croniq.engine.state.Time;
+import dev.croniq.feature.turns.RunView;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
@@ -16,19 +15,21 @@ import java.time.Instant;
 import java.util.List;
 
 /** Raises the alerts that follow from how an attempt ended: failure, recovery and output. */
-final class Outcomes {
-    private final Alerts alerts;
+final class OutcomeChecks {
+    private final Troubles troubles;
+    private final Silences silences;
     private final AlertWording wording;
     private final Instant termStart;
 
-    Outcomes(Time time, Alerts alerts, AlertWording wording) {
-        this.alerts = alerts;
+    OutcomeChecks(Troubles troubles, Silences silences, AlertWording wording, Instant termStart) {
+        this.troubles = troubles;
+        this.silences = silences;
         this.wording = wording;
-        this.termStart = time.wall();
+        this.termStart = termStart;
     }
 
-    void ended(Run run) {
-        Execution execution = run.execution;
+    void ended(RunView run) {
+        Execution execution = run.execution();
         Subject job = Subject.job(execution.jobKey(), run.pinnedTo());
         // That a slot of the past succeeds is no sign that the live schedule has recovered.
         if (execution.state() == Execution.State.COMPLETED && !run.isBackfill()) {
@@ -39,19 +40,19 @@ final class Outcomes {
             }
         } else if ((execution.state() == Execution.State.FAILED || execution.state() == Execution.State.DEAD)
                 && requireNonNull(execution.outcome()).retryId() == null) {
-            failed(job, execution, run.job.job());
+            failed(job, execution, run.job().job());
         }
         // What an attempt wrote in an earlier term, only its log can tell.
         Execution.Claim claim = execution.claim();
-        if (claim != null && !run.isEphemeral() && (run.wrote || claim.at().isBefore(termStart))) {
-            alerts.rules(JOB_OUTPUT, job).forEach(rule -> alerts.raise(rule, job, wording.output(execution)));
+        if (claim != null && !run.isEphemeral() && (run.wrote() || claim.at().isBefore(termStart))) {
+            troubles.rules(JOB_OUTPUT, job).forEach(rule -> troubles.raise(rule, job, wording.output(execution)));
         }
     }
 
     private void failed(Subject subject, Execution execution, Job job) {
-        int inARow = ++alerts.edit(subject).failures;
+        int inARow = ++troubles.edit(subject).failures;
         Alert alert = wording.failed(execution, inARow, job.deadLetter().operatorHint());
-        for (AlertRule rule : alerts.rules(JOB_FAILED, subject)) {
+        for (AlertRule rule : troubles.rules(JOB_FAILED, subject)) {
             if (execution.attempt() < rule.minAttempts()
                     || inARow < rule.minConsecutive()
                     || (rule.deadLetter() && execution.state() != Execution.State.DEAD)) {
@@ -59,27 +60,26 @@ final class Outcomes {
             }
             // A threshold asks for one alert for the whole streak, unless a throttle says how often to repeat it.
             if (rule.origin() == AlertRule.Origin.DEFAULT
-                    || (rule.minConsecutive() > 1 && alerts.silences().throttleOf(rule) == null)) {
-                alerts.raiseOnce(rule, JOB_FAILED, subject, () -> alert);
+                    || (rule.minConsecutive() > 1 && silences.throttleOf(rule) == null)) {
+                troubles.raiseOnce(rule, JOB_FAILED, subject, () -> alert);
             } else {
-                alerts.raise(rule, subject, alert);
+                troubles.raise(rule, subject, alert);
             }
         }
     }
 
     private void succeeded(Subject job, Execution execution) {
-
-        Trouble trouble = alerts.find(job);
+        Trouble trouble = troubles.find(job);
         if (trouble == null || (trouble.failures == 0 && trouble.told.isEmpty())) {
             return;
         }
-        alerts.silences().acknowledgements().remove(execution.jobKey());
+        silences.acknowledgements.remove(execution.jobKey());
         int failures = trouble.failures;
         if (failures > 0) {
-            alerts.edit(job).failures = 0;
+            troubles.edit(job).failures = 0;
         }
-        alerts.clear(JOB_FAILED, job);
-        List<AlertRule> rules = alerts.rules(JOB_RECOVERED, job).stream()
+        troubles.clear(JOB_FAILED, job);
+        List<AlertRule> rules = troubles.rules(JOB_RECOVERED, job).stream()
                 .filter(rule -> rule.minConsecutive() == 1 || failures >= rule.minConsecutive())
                 .toList();
         for (AlertRule rule : rules) {
@@ -87,17 +87,17 @@ final class Outcomes {
                     .filter(channel -> !trouble.told.contains(channel) && !hearsOfFailures(channel, job))
                     .toList();
             if (failures > 0 && !channels.isEmpty()) {
-                alerts.raise(rule.withChannels(channels), job, wording.recovered(execution, failures));
+                troubles.raise(rule.withChannels(channels), job, wording.recovered(execution, failures));
             }
         }
         if (!trouble.lasts(JOB_BLOCKED)) {
-            alerts.end(rules, job, () -> wording.recovered(execution, failures));
+            troubles.end(rules, job, () -> wording.recovered(execution, failures));
         }
     }
 
     /** Such a channel hears of a recovery only if it heard of the trouble. */
     private boolean hearsOfFailures(String channel, Subject job) {
-        return alerts.rules(JOB_FAILED, job).stream()
+        return troubles.rules(JOB_FAILED, job).stream()
                 .anyMatch(rule -> rule.channels().contains(channel));
     }
 }

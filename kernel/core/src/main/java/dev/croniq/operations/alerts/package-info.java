@@ -1,2 +1,0 @@
-/** The operations on alerts, and their delivery. */
-package dev.croniq.operations.alerts;

@@ -1,0 +1,208 @@
+package dev.croniq.alerts;
+
+import static dev.croniq.plugin.alert.Alert.Kind.MAINTENANCE_ACTIVE;
+import static dev.croniq.plugin.alert.Alert.Kind.RUNNER_LOST;
+
+import dev.croniq.feature.reports.Maintenance;
+import dev.croniq.feature.reports.RunnerProfile;
+import dev.croniq.feature.reports.RunnerReport;
+import dev.croniq.feature.turns.JobView;
+import dev.croniq.feature.turns.Participant;
+import dev.croniq.feature.turns.RunView;
+import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * The part of alerts that runs in the scheduler's turn. It looks for what is worth one just before each commit, so that
+ * an alert is stored with its cause, and once a second among the things that last. With no rule it looks at nothing.
+ */
+final class AlertEngine implements Participant {
+    static final String DELIVERY = "alert-delivery";
+
+    private static final long LOOK_EVERY_MILLIS = 1000;
+    private static final long PRUNE_EVERY_MILLIS = Duration.ofMinutes(1).toMillis();
+
+    /** A runner that went longer ago than this is no news to a rule that was just added. */
+    private static final Duration RECENT_LOSS = Duration.ofHours(1);
+
+    final Turn turn;
+    final Outbox outbox;
+    final Silences silences;
+    final Troubles troubles;
+    private final AlertWording wording;
+    private final OutcomeChecks outcomes;
+    private final DelayChecks delays;
+
+    /** Runners get one lease to find a new term before anything is blamed on their absence. */
+    private final long settledAt;
+
+    private long nextLook = Long.MIN_VALUE;
+    private long nextPrune;
+
+    AlertEngine(Turn turn, Saved saved) {
+        this.turn = turn;
+        outbox = new Outbox(turn::now, this::isHeld, this::store, id -> turn.remove(DELIVERY, id.toString()));
+        Map<UUID, AlertDelivery> oldestFirst = new TreeMap<>(Ids.ORDER);
+        saved.each(
+                DELIVERY,
+                AlertDelivery.class,
+                (id, kept) -> oldestFirst.put(kept.alert().id(), kept));
+        oldestFirst.values().forEach(outbox::file);
+        silences = new Silences(turn, saved);
+        troubles = new Troubles(turn, saved, outbox, silences);
+        wording = new AlertWording(turn);
+        outcomes = new OutcomeChecks(troubles, silences, wording, turn.now());
+        delays = new DelayChecks(turn, troubles, wording);
+        settledAt = turn.monotonic() + turn.lease().toMillis();
+        nextPrune = turn.monotonic() + PRUNE_EVERY_MILLIS;
+    }
+
+    @Override
+    public void define(Definitions file) {
+        troubles.rules = file.alertRules();
+    }
+
+    @Override
+    public void review() {
+        if (troubles.rules.isEmpty()) {
+            return;
+        }
+        Set<UUID> expired = new HashSet<>();
+        for (Event event : turn.events()) {
+            if (event instanceof Event.FiresSkipped skipped) {
+                delays.skipped(skipped.skip(), turn.faultOf(skipped.skip().scheduleId()));
+            } else if (event instanceof Event.Intervened intervened && intervened.cause() == Event.Cause.EXPIRED) {
+                expired.add(intervened.executionId());
+            }
+        }
+        for (RunView run : turn.runs()) {
+            Execution.State state = run.execution().state();
+            if (state == Execution.State.CLAIMED) {
+                delays.started(run);
+            } else if (state == Execution.State.CANCELLED && run.execution().claim() == null) {
+                delays.cancelledWaiting(run, expired.contains(run.execution().id()));
+            } else if (state.finished()) {
+                outcomes.ended(run);
+            }
+        }
+    }
+
+    @Override
+    public long wakeAt() {
+        return nextLook;
+    }
+
+    @Override
+    public void wake() {
+        nextLook = turn.monotonic() + LOOK_EVERY_MILLIS;
+        if (turn.monotonic() >= nextPrune) {
+            nextPrune = turn.monotonic() + PRUNE_EVERY_MILLIS;
+            outbox.prune();
+            silences.prune();
+            troubles.prune(this::liveSubjects);
+        }
+        if (troubles.rules.isEmpty()) {
+            return;
+        }
+        Maintenance maintenance = turn.scheduler().maintenance();
+        checkMaintenance(maintenance);
+        if (maintenance.held()) {
+            return;
+        }
+        boolean settled = turn.monotonic() >= settledAt;
+        if (troubles.rules.stream().anyMatch(rule -> !rule.expectedWithin().isZero())) {
+            turn.jobs().forEach(job -> delays.check(job, settled));
+        }
+        if (settled) {
+            checkRunners();
+        }
+    }
+
+    @Override
+    public int held() {
+        return outbox.held().size();
+    }
+
+    @Override
+    public void dropHeld() {
+        outbox.held().forEach(delivery -> outbox.report(delivery, new Outbox.Result.Needless()));
+    }
+
+    /** The store that a restored one replaced may have sent it. */
+    private boolean isHeld(AlertDelivery delivery) {
+        Instant since = turn.scheduler().maintenance().heldSince();
+        return since != null && delivery.alert().firedAt().isBefore(since);
+    }
+
+    private void store(AlertDelivery delivery) {
+        turn.save(DELIVERY, delivery.alert().id().toString(), delivery);
+        turn.tell(new Event.AlertChanged(delivery));
+    }
+
+    private void checkMaintenance(Maintenance maintenance) {
+        Subject subject = Subject.MAINTENANCE;
+        List<AlertRule> rules = troubles.rules(MAINTENANCE_ACTIVE, subject);
+        Instant since = maintenance.activeSince(turn.now());
+        if (since == null) {
+            troubles.clear(MAINTENANCE_ACTIVE, subject);
+            troubles.end(rules, subject, wording::maintenanceOff);
+            return;
+        }
+        delays.noteMaintenance();
+        for (AlertRule rule : rules) {
+            if (!turn.now().isBefore(since.plus(rule.expectedWithin()))) {
+                troubles.raiseOnce(
+                        rule, MAINTENANCE_ACTIVE, subject, () -> wording.maintenanceOn(since, maintenance.note()));
+            }
+        }
+    }
+
+    private void checkRunners() {
+        List<AlertRule> rules = troubles.rules(RUNNER_LOST, Subject.runner(""));
+        for (RunnerReport report :
+                rules.isEmpty() ? List.<RunnerReport>of() : turn.scheduler().runners()) {
+            RunnerProfile runner = report.profile();
+            Subject subject = Subject.runner(runner.id());
+            if (report.status() != RunnerReport.Status.DEAD) {
+                troubles.clear(RUNNER_LOST, subject);
+                troubles.end(rules, subject, () -> wording.runnerBack(runner.id()));
+                continue;
+            }
+            Duration silence = Duration.between(runner.lastSeenAt(), turn.now());
+            Trouble trouble = troubles.find(subject);
+            for (AlertRule rule : rules) {
+                Duration over = silence.minus(rule.expectedWithin());
+                boolean news = over.compareTo(RECENT_LOSS) < 0 || (trouble != null && trouble.lasts(RUNNER_LOST));
+                if (!over.isNegative() && news) {
+                    troubles.raiseOnce(rule, RUNNER_LOST, subject, () -> wording.runnerLost(runner));
+                }
+            }
+        }
+    }
+
+    private Set<String> liveSubjects() {
+        Set<String> live = new HashSet<>(Set.of(Subject.MAINTENANCE.id()));
+        turn.jobs().forEach(job -> live.add(Subject.job(job.key()).id()));
+        List<JobView> onEach =
+                turn.jobs().stream().filter(job -> job.job().routing().each()).toList();
+        for (RunnerReport runner : turn.scheduler().runners()) {
+            String id = runner.profile().id();
+            live.add(Subject.runner(id).id());
+            onEach.forEach(job -> live.add(Subject.job(job.key(), id).id()));
+        }
+        return live;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.croniq.feature.turns;
+
+import dev.croniq.plugin.model.Job;
+import org.jspecify.annotations.Nullable;
+
+/** A job as the scheduler holds it. It is no copy, so only the scheduler's thread may read it. */
+public interface JobView {
+    Job job();
+
+    default String key() {
+        return job().key();
+    }
+
+    /** Whether an execution is due and waits for a runner. */
+    boolean hasDue();
+
+    boolean hasFaultySchedule();
+
+    /** Among those that are due. A backfill does not count: it is meant to wait. */
+    @Nullable
+    RunView longestWaiting();
+
+    @Nullable
+    RunView longestRunning();
+}

@@ -1,0 +1,42 @@
+package dev.croniq.feature.turns;
+
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import org.jspecify.annotations.Nullable;
+
+/** An execution as the scheduler holds it. It is no copy, so only the scheduler's thread may read it. */
+public interface RunView {
+    Execution execution();
+
+    JobView job();
+
+    /** Whether its runner has sent output in this term. */
+    boolean wrote();
+
+    /** A missed fire has waited since it was made up for, and a retry since its delay ended. */
+    default long dueSinceMillis() {
+        return Math.max(
+                execution().fireAt().toEpochMilli(), execution().createdAt().toEpochMilli());
+    }
+
+    default boolean isEphemeral() {
+        return Ids.isEphemeral(execution().id());
+    }
+
+    default boolean isCatchUp() {
+        return execution().origin() == Execution.Origin.CATCH_UP;
+    }
+
+    default boolean isExternal() {
+        return execution().origin() == Execution.Origin.EXTERNAL;
+    }
+
+    default boolean isBackfill() {
+        return execution().overrides().backfillId() != null;
+    }
+
+    /** Set if only one runner may take it. */
+    default @Nullable String pinnedTo() {
+        return execution().overrides().runnerId();
+    }
+}
