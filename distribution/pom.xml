@@ -42,6 +42,13 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-cli</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-cluster</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>
@@ -167,7 +174,7 @@
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.croniq.cli.Main</mainClass>
+                  <mainClass>dev.croniq.launcher.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

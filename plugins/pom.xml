@@ -22,6 +22,7 @@
     <module>cluster</module>
     <module>insights</module>
     <module>metrics</module>
+    <module>cli</module>
     <module>mcp</module>
     <module>notify-shell</module>
     <module>notify-webhook</module>

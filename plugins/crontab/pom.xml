@@ -16,6 +16,15 @@
     <plugin.id>crontab</plugin.id>
   </properties>
 
+  <dependencies>
+    <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-feature-sdk</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

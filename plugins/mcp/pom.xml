@@ -18,6 +18,12 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-feature-sdk</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-json-jackson2</artifactId>
       <version>2.2.0</version>

@@ -3,8 +3,8 @@ package dev.croniq.crontab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.cli.shared.Session;
 import dev.croniq.fuzz.FuzzText;
+import dev.croniq.launcher.Launch;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.Croniqfiles;
 import java.io.ByteArrayInputStream;
@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Any crontab is refused as a whole, or becomes a valid Croniqfile. */
 public final class CrontabFuzz {
-    private static final Croniqfiles LANGUAGE = new Session(Map.of()).croniqfiles();
+    private static final Croniqfiles LANGUAGE = new Launch(Map.of()).croniqfiles();
     private static final Target TARGET = new Target("web1", "app", ZoneId.of("Europe/Vienna"), false);
 
     private CrontabFuzz() {}

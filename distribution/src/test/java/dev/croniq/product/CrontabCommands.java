@@ -1,6 +1,6 @@
 package dev.croniq.product;
 
-import dev.croniq.cli.shared.Session;
+import dev.croniq.launcher.Launch;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.CliCommand;
 import dev.croniq.plugin.cli.Croniqfiles;
@@ -13,13 +13,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.pf4j.PluginClassLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The packaged plugins' commands, run in this JVM, since a process for each case would take minutes. */
 final class CrontabCommands {
-    private final Session session = new Session(
+    private final Launch session = new Launch(
             Map.of("CRONIQ_PLUGINS_DIR", Product.DISTRIBUTION.resolve("plugins").toString()));
 
     Croniqfiles language() {
@@ -28,10 +27,11 @@ final class CrontabCommands {
 
     Program.Result run(String... arguments) {
         CommandLine croniq = new CommandLine(CommandSpec.create());
-        // The plugins are on this JVM's class path too, and so are found twice.
-        session.plugins().extensions(CliCommand.class).stream()
-                .filter(plugin -> plugin.getClass().getClassLoader() instanceof PluginClassLoader)
-                .forEach(plugin -> croniq.addSubcommand(plugin.create(session)));
+        Path jar = session.pluginsDirectory().resolve("croniq-crontab.jar");
+        for (String name : List.of("dev.croniq.crontab.MigrateCommand", "dev.croniq.crontab.ExportCommand")) {
+            croniq.addSubcommand(
+                    session.plugins().create(jar, name, CliCommand.class).create(session));
+        }
         var out = new StringWriter();
         var err = new StringWriter();
         int exit = croniq.setOut(new PrintWriter(out))

@@ -64,7 +64,7 @@ class LauncherIT extends WithProduct {
                         .allMatch(file -> file.getFileName().toString().startsWith("classes-")));
         product.env("CRONIQ_JAVA_OPTS", "-Xlog:class+load");
 
-        assertThat(product.run("--version").ok()).contains("dev.croniq.cli.Main source: shared objects file");
+        assertThat(product.run("--version").ok()).contains("dev.croniq.launcher.Main source: shared objects file");
 
         Path archive = list(cache).get(0);
         Files.delete(archive);

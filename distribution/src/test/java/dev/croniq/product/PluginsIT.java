@@ -131,8 +131,7 @@ class PluginsIT {
     @Test
     void theServerRunsWithAStoreAndAccountsAndNamesWhatAFileNeeds() throws IOException {
         try (Stream<Path> jars = Files.list(plugins)) {
-            for (Path jar : jars.filter(
-                            file -> !file.endsWith("croniq-store-sqlite.jar") && !file.endsWith("croniq-accounts.jar"))
+            for (Path jar : jars.filter(file -> !file.toString().matches(".*croniq-(store-sqlite|accounts|cli)\\.jar"))
                     .toList()) {
                 Files.delete(jar);
             }
@@ -151,7 +150,8 @@ class PluginsIT {
         product.runner();
 
         patiently().until(() -> ticks() > 0);
-        assertThat(product.api().get("/v1/plugins").findValuesAsText("id")).containsExactly("accounts", "store-sqlite");
+        assertThat(product.api().get("/v1/plugins").findValuesAsText("id"))
+                .containsExactly("accounts", "cli", "store-sqlite");
     }
 
     private String refusedStart() {

@@ -1,5 +1,6 @@
 package dev.croniq;
 
+import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.embedded.Blocking;
 import dev.croniq.embedded.Entry;
 import dev.croniq.embedded.JobsBuilder;
@@ -185,7 +186,7 @@ public final class Croniq implements AutoCloseable {
     }
 
     /** A setting given here wins over the environment, and that over the Croniqfile. Null leaves a setting unset. */
-    public static final class Builder extends JobsBuilder<Builder> {
+    public static final class Builder extends JobsBuilder<Builder> implements LocalStore.Opener {
         private final Options options = new Options();
 
         private Builder() {}
@@ -201,6 +202,7 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
+        @Override
         public Builder croniqfile(@Nullable Path file) {
             options.croniqfile = file;
             return this;
@@ -221,13 +223,15 @@ public final class Croniq implements AutoCloseable {
             return this;
         }
 
-        /** Where SQLite keeps its file. With no folder and no database, an embedded scheduler keeps all in memory. */
+        /** Where a store keeps its files. With no folder and no database, an embedded scheduler keeps all in memory. */
+        @Override
         public Builder dataDirectory(@Nullable Path folder) {
             options.dataDirectory = folder;
             return this;
         }
 
-        /** {@code sqlite}, {@code sqlite:FILE}, {@code sqlite::memory:}, {@code postgres://…}, or what another store plugin takes. */
+        /** The {@code db} setting, in a form that one of the store plugins takes. */
+        @Override
         public Builder database(@Nullable String database) {
             options.database = database;
             return this;
@@ -276,6 +280,7 @@ public final class Croniq implements AutoCloseable {
         }
 
         /** Is called once the Croniqfile is read and before anything starts, which is the time to set up logging. */
+        @Override
         public Builder onConfigured(Consumer<Configuration> listener) {
             options.onConfigured = listener;
             return this;
@@ -305,6 +310,7 @@ public final class Croniq implements AutoCloseable {
         }
 
         /** Puts a backup in the place of the store that {@link #start} would use, which then starts in maintenance. */
+        @Override
         public StoreProvider.Restored restore(Path backup) {
             Installation installation = new Installation(options);
             try {
@@ -315,16 +321,19 @@ public final class Croniq implements AutoCloseable {
         }
 
         /** Opens the store that {@link #start} would use, and starts nothing. */
+        @Override
         public OpenStore openStore() {
             return open(Purpose.CHANGE, false);
         }
 
         /** @throws dev.croniq.plugin.OperationException where {@link #openStore} would create an empty store */
+        @Override
         public OpenStore openExistingStore() {
             return open(Purpose.CHANGE, true);
         }
 
         /** As {@link #openExistingStore}, but an older schema is read as it is. */
+        @Override
         public OpenStore readStore() {
             return open(Purpose.READ, true);
         }

@@ -1,5 +1,6 @@
 package dev.croniq;
 
+import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.state.JobStatus;
@@ -25,8 +26,8 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An installation's store with no scheduler on it, as local commands use it, also while a server runs. */
-public final class OpenStore implements AutoCloseable {
+/** The plugins, the Croniqfile and the store, with the Vert.x that they run on. */
+public final class OpenStore implements LocalStore {
     private static final Logger LOG = LoggerFactory.getLogger(OpenStore.class);
     private static final int EVENT_LOOPS = 4;
 
@@ -51,19 +52,22 @@ public final class OpenStore implements AutoCloseable {
         return vertx;
     }
 
+    @Override
     public Store store() {
         return store;
     }
 
+    @Override
     public Configuration configuration() {
         return installation.configuration;
     }
 
+    @Override
     public Path dataDirectory() {
         return installation.dataFolder();
     }
 
-    /** The records that were set aside, and the documents that a scheduler would set aside at its start. Blocks. */
+    @Override
     public List<Unreadable> unreadable() {
         List<Document> documents = Engine.DOCUMENT_KINDS.stream()
                 .flatMap(kind -> store.documents().list(kind).await().stream())
@@ -78,7 +82,7 @@ public final class OpenStore implements AutoCloseable {
                 .toList();
     }
 
-    /** For whoever can open the store, and so needs no credential. */
+    @Override
     public LocalAccounts accounts() {
         return installation
                 .plugins

@@ -2,27 +2,22 @@ package dev.croniq.crontab;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.crontab.Crontab.Format;
-import dev.croniq.plugin.cli.CliCommand;
-import dev.croniq.plugin.cli.CliContext;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.Extension;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code croniq export --crontab} */
 @Command(
         name = "export",
         sortOptions = false,
         description = "Write a Croniqfile's jobs as a crontab, and name what cron cannot express.")
-public final class ExportCommand implements Callable<Integer> {
+public final class ExportCommand extends SessionCommand {
     @Option(names = "--crontab", required = true, description = "Write a crontab.")
     boolean crontab;
 
@@ -57,30 +52,13 @@ public final class ExportCommand implements Callable<Integer> {
             description = "The zone of the host that gets the crontab. Default: this one's.")
     ZoneId timezone = ZoneId.systemDefault();
 
-    @Spec
-    CommandSpec spec;
-
-    private final CliContext context;
-
-    ExportCommand(CliContext context) {
-        this.context = context;
-    }
-
     @Override
     public Integer call() {
         Summary summary = new Summary();
         Format chosen = requireNonNullElse(format, user == null ? Format.SYSTEM : Format.USER);
-        String text = new Export(context.croniqfiles(), context.croniqfiles().compile(file), chosen, timezone, summary)
+        String text = new Export(session.croniqfiles(), session.croniqfiles().compile(file), chosen, timezone, summary)
                 .write(host, user);
-        output.write(text, true, spec.commandLine().getOut());
-        return summary.print(spec.commandLine().getErr());
-    }
-
-    @Extension
-    public static final class Provider implements CliCommand {
-        @Override
-        public Object create(CliContext context) {
-            return new ExportCommand(context);
-        }
+        output.write(text, true, out());
+        return summary.print(err());
     }
 }

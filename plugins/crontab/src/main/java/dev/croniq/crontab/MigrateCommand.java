@@ -2,33 +2,27 @@ package dev.croniq.crontab;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Format;
-import dev.croniq.plugin.cli.CliCommand;
-import dev.croniq.plugin.cli.CliContext;
 import dev.croniq.plugin.cli.Hosts;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.Extension;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code croniq migrate} */
 @Command(
         name = "migrate",
         sortOptions = false,
         description = "Turn crontabs into a Croniqfile whose jobs run as under cron.")
-public final class MigrateCommand implements Callable<Integer> {
+public final class MigrateCommand extends SessionCommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE|DIR|-",
@@ -73,20 +67,9 @@ public final class MigrateCommand implements Callable<Integer> {
     @Option(names = "--paused", description = "Create the jobs paused, until the cutover.")
     boolean paused;
 
-    @Spec
-    CommandSpec spec;
-
-    private final CliContext context;
-    private final InputStream stdin;
-
-    MigrateCommand(CliContext context, InputStream stdin) {
-        this.context = context;
-        this.stdin = stdin;
-    }
-
     @Override
     public Integer call() {
-        String name = Hosts.named(host, context.environment());
+        String name = Hosts.named(host, session.environment());
         Target target = new Target(
                 name.equals(Hosts.ANY) ? null : name,
                 requireNonNullElse(user, System.getProperty("user.name")),
@@ -94,28 +77,17 @@ public final class MigrateCommand implements Callable<Integer> {
                 paused);
         Summary summary = new Summary();
         Migration migration = new Migration(
-                context.croniqfiles(), target, new Migration.Flags(format, dialect, user != null), summary);
+                session.croniqfiles(), target, new Migration.Flags(format, dialect, user != null), summary);
         Set<Path> seen = new HashSet<>();
         for (String source : sources) {
-            for (Input input : Input.read(source, stdin, summary)) {
+            for (Input input : Input.read(source, System.in, summary)) {
                 // A file that is named beside its folder must not run twice.
                 if (seen.add(Path.of(input.crontab().name()).toAbsolutePath().normalize())) {
                     migration.add(input);
                 }
             }
         }
-        output.write(
-                migration.finish(),
-                migration.holdsPassword(),
-                spec.commandLine().getOut());
-        return summary.print(spec.commandLine().getErr());
-    }
-
-    @Extension
-    public static final class Provider implements CliCommand {
-        @Override
-        public Object create(CliContext context) {
-            return new MigrateCommand(context, System.in);
-        }
+        output.write(migration.finish(), migration.holdsPassword(), out());
+        return summary.print(err());
     }
 }

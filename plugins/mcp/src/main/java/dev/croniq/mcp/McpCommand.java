@@ -1,10 +1,9 @@
 package dev.croniq.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.cli.CliCommand;
-import dev.croniq.plugin.cli.CliContext;
 import dev.croniq.plugin.cli.RestClient;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import java.io.BufferedReader;
@@ -12,24 +11,17 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.Extension;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Relays stdio to the live server's {@code /mcp}, so that both transports have the same tools and checks. */
 @Command(name = "mcp", description = "Serve MCP on stdin and stdout, for an AI assistant.")
-public final class McpCommand implements Callable<Integer> {
+public final class McpCommand extends SessionCommand {
     private static final int AT_ONCE = 8;
-
-    @Spec
-    CommandSpec spec;
 
     @Option(names = "--mutations", description = "Also offer the tools that change or run something.")
     boolean mutations;
@@ -39,27 +31,11 @@ public final class McpCommand implements Callable<Integer> {
     @Nullable
     String dataDirectory;
 
-    private final CliContext context;
-
-    private McpCommand(CliContext context) {
-        this.context = context;
-    }
-
-    @Extension
-    public static final class Factory implements CliCommand {
-        @Override
-        public Object create(CliContext context) {
-            return new McpCommand(context);
-        }
-    }
-
     @Override
     public Integer call() throws IOException, InterruptedException {
-        RestClient server = context.client();
+        RestClient server = session.client();
         if (dataDirectory != null) {
-            spec.commandLine()
-                    .getErr()
-                    .println("warning: --data-dir has no effect; this asks the server at " + server.url());
+            err().println("warning: --data-dir has no effect; this asks the server at " + server.url());
         }
         // A call that waits for a result must not hold up the others, or a ping.
         ExecutorService calls = Executors.newFixedThreadPool(AT_ONCE);
@@ -92,12 +68,12 @@ public final class McpCommand implements Callable<Integer> {
                     server.post(RestClient.query(McpRoutes.PATH, McpRoutes.READ_ONLY, !mutations), message)));
         } catch (OperationException refusal) {
             // The relay stays up, so the assistant carries on once the server is back.
-            spec.commandLine().getErr().println("error: " + refusal.getMessage());
+            err().println("error: " + refusal.getMessage());
             return Optional.of(JsonRpcErrors.of(message.get("id"), ErrorCodes.INTERNAL_ERROR, refusal.getMessage()));
         }
     }
 
     private void print(String message) {
-        spec.commandLine().getOut().println(message);
+        out().println(message);
     }
 }

@@ -1,5 +1,7 @@
 package dev.croniq.runtime.plugins;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.feature.Build;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
@@ -30,17 +32,58 @@ public final class Plugins implements AutoCloseable {
     private final List<Class<?>> extensionClasses = new ArrayList<>();
     private final Map<Class<?>, Object> instances = new HashMap<>();
 
-    private Plugins() {}
+    private Plugins(List<Path> jars) {
+        manager.setSystemVersion(Build.CURRENT.version());
+        for (Path jar : jars) {
+            attempt(jar.toString(), () -> loadJar(jar));
+        }
+        for (PluginWrapper plugin : manager.getPlugins()) {
+            attempt(plugin.getPluginId(), () -> start(plugin));
+        }
+    }
 
     /** @param folder null, or one that does not exist, leaves the class path alone */
     public static Plugins load(@Nullable Path folder) {
-        Plugins plugins = new Plugins();
-        plugins.manager.setSystemVersion(Build.CURRENT.version());
-        if (folder != null && Files.isDirectory(folder)) {
-            plugins.loadJars(folder);
-        }
+        Plugins plugins = new Plugins(jarsIn(folder));
         plugins.findExtensions(null, Plugins.class.getClassLoader());
         return plugins;
+    }
+
+    /** For a short command: no other plugin is loaded, unless this one depends on some. */
+    public static Plugins loadAlone(@Nullable Path jar) {
+        try {
+            return new Plugins(jar == null ? List.of() : List.of(jar));
+        } catch (SetupException perhapsNeedsOthers) {
+            return load(requireNonNull(jar).toAbsolutePath().getParent());
+        }
+    }
+
+    public static List<Path> jarsIn(@Nullable Path folder) {
+        if (folder == null || !Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new SetupException("cannot read the plugins folder %s: %s".formatted(folder, e), e);
+        }
+    }
+
+    /** Makes an extension that its jar, or with null the class path, does not list among the others. */
+    public <T> T create(@Nullable Path jar, String className, Class<T> point) {
+        ClassLoader loader = manager.getPlugins().stream()
+                .filter(plugin -> plugin.getPluginPath().equals(jar))
+                .map(PluginWrapper::getPluginClassLoader)
+                .findFirst()
+                .orElse(Plugins.class.getClassLoader());
+        try {
+            return point.cast(create(Class.forName(className, false, loader)));
+        } catch (ClassNotFoundException | ClassCastException | LinkageError e) {
+            throw new SetupException(
+                    "the plugin %s has no %s named %s".formatted(jar, point.getSimpleName(), className), e);
+        }
     }
 
     public List<PluginDescriptor> list() {
@@ -97,21 +140,6 @@ public final class Plugins implements AutoCloseable {
     public void close() {
         manager.stopPlugins();
         manager.unloadPlugins();
-    }
-
-    private void loadJars(Path folder) {
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList()) {
-                attempt(jar.toString(), () -> loadJar(jar));
-            }
-        } catch (IOException e) {
-            throw new SetupException("cannot read the plugins folder %s: %s".formatted(folder, e), e);
-        }
-        for (PluginWrapper plugin : manager.getPlugins()) {
-            attempt(plugin.getPluginId(), () -> start(plugin));
-        }
     }
 
     private void loadJar(Path jar) {

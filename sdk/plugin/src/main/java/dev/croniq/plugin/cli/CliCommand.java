@@ -2,7 +2,10 @@ package dev.croniq.plugin.cli;
 
 import org.pf4j.ExtensionPoint;
 
-/** The extension point by which a plugin adds a subcommand to {@code croniq}. */
+/**
+ * The extension point by which a plugin adds a subcommand to {@code croniq}. With a line {@code NAME = CLASS} in its
+ * {@code META-INF/commands.idx}, the command needs no {@code @Extension}, and starts without loading other plugins.
+ */
 public interface CliCommand extends ExtensionPoint {
     /**
      * Gives a picocli command: a {@code Callable<Integer>} or {@code Runnable} annotated with {@code @Command(name =

@@ -1,0 +1,125 @@
+package dev.croniq.cli.language;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.croniqfile.Changes;
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.Preview;
+import dev.croniq.plugin.Json;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "diff", description = "Say which jobs differ between two Croniqfiles, and how their next fires move.")
+public final class DiffCommand extends LanguageCommand {
+    private static final int FIRES_SHOWN = 3;
+
+    @Parameters(index = "0", paramLabel = "OLD")
+    Path oldFile;
+
+    @Parameters(index = "1", paramLabel = "NEW")
+    Path newFile;
+
+    @Mixin
+    AfterOption after;
+
+    @Override
+    int run() {
+        Croniqfile before = load(oldFile);
+        Croniqfile now = load(newFile);
+        Instant from = after.in(ZoneOffset.UTC);
+        Changes changes = Changes.between(before.definitions(), now.definitions());
+        Map<String, Changes.Entry> old = Changes.entries(before.maskedDefinitions());
+        Map<String, Changes.Entry> current = Changes.entries(now.maskedDefinitions());
+        for (String key : changes.added()) {
+            out().println("+ " + key + "\n    next fires: " + fires(requireNonNull(current.get(key)), from));
+        }
+        for (String key : changes.removed()) {
+            out().println("- " + key + "\n    would have fired: " + fires(requireNonNull(old.get(key)), from));
+        }
+        for (String key : changes.changed()) {
+            out().println("~ " + key);
+            describe(requireNonNull(old.get(key)), requireNonNull(current.get(key)), from);
+        }
+        List<String> settings =
+                differences(before.settings().masked(), now.settings().masked());
+        if (!settings.isEmpty()) {
+            out().println("~ server settings, which need a restart");
+            settings.forEach(out()::println);
+        }
+        if (!ShownBlock.of(before.blocks()).equals(ShownBlock.of(now.blocks()))) {
+            out().println("~ blocks of plugins");
+        }
+        out().println("%s added, %s removed, %s changed, %s job(s) in all"
+                .formatted(
+                        changes.added().size(),
+                        changes.removed().size(),
+                        changes.changed().size(),
+                        changes.total()));
+        return ExitCode.OK;
+    }
+
+    private void describe(Changes.Entry old, Changes.Entry current, Instant from) {
+        List<String> differences = differences(old, current);
+        differences.forEach(out()::println);
+        if (differences.isEmpty()) {
+            out().println("    a secret value differs");
+        }
+        String was = fires(old, from);
+        String is = fires(current, from);
+        out().println(
+                        was.equals(is)
+                                ? "    next fires stay: " + is
+                                : "    next fires were: " + was + "\n    next fires are:  " + is);
+    }
+
+    private static String fires(Changes.Entry entry, Instant after) {
+        List<String> fires = entry.schedules().stream()
+                .flatMap(schedule -> Preview.among(schedule, entry.calendars(), after, FIRES_SHOWN).next().stream())
+                .sorted()
+                .limit(FIRES_SHOWN)
+                .map(Instant::toString)
+                .toList();
+        return fires.isEmpty() ? "none" : String.join(", ", fires);
+    }
+
+    /** Compares the JSON that {@code compile} prints, so that a new setting needs no code here. */
+    private static List<String> differences(Object old, Object current) {
+        List<String> lines = new ArrayList<>();
+        compare("", Json.MAPPER.valueToTree(old), Json.MAPPER.valueToTree(current), lines);
+        return lines;
+    }
+
+    private static void compare(String path, JsonNode old, JsonNode current, List<String> lines) {
+        if (old.isObject() && current.isObject()) {
+            Set<String> names = new LinkedHashSet<>();
+            old.fieldNames().forEachRemaining(names::add);
+            current.fieldNames().forEachRemaining(names::add);
+            String prefix = path.isEmpty() || path.equals("job") ? "" : path + ".";
+            names.forEach(name -> compare(prefix + name, old.path(name), current.path(name), lines));
+        } else if (old.path(0).isObject() || current.path(0).isObject()) {
+            for (int i = 0; i < Math.max(old.size(), current.size()); i++) {
+                compare(path + "[" + i + "]", old.path(i), current.path(i), lines);
+            }
+        } else if (!old.equals(current)) {
+            lines.add("    " + path + ": " + shown(old) + " -> " + shown(current));
+        }
+    }
+
+    private static String shown(JsonNode value) {
+        if (value.isMissingNode() || value.isNull()) {
+            return "unset";
+        }
+        return (value.has("expression") ? value.path("expression") : value).toString();
+    }
+}

@@ -1,0 +1,2 @@
+/** Options that local and remote commands share. */
+package dev.croniq.cli.options;

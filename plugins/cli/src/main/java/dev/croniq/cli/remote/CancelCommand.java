@@ -1,0 +1,19 @@
+package dev.croniq.cli.remote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.UUID;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cancel", description = "Cancel a queued or running execution.")
+public final class CancelCommand extends RemoteCommand {
+    @Parameters(paramLabel = "ID")
+    UUID id;
+
+    @Override
+    public Integer call() {
+        JsonNode answer = act("/v1/executions/%s/cancel", id);
+        boolean running = answer.path("delivered_via_runner").asBoolean();
+        return show(answer, "Cancelled " + id + (running ? "; its runner is told to stop it" : ""));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.croniq.cli.remote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.Printable;
+import dev.croniq.cli.shared.Table;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.cli.RestClient;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** Prints an execution's output. It asks page by page, which lets it carry on after a restart or a failover. */
+record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json) {
+    private static final int PAGE = 1000;
+    private static final int WAIT_MS = 250;
+    private static final int ROUNDS_UNTIL_HINT = 20;
+    private static final int SECONDS_OF_OUTAGE = 120;
+
+    void print(String id) {
+        printAfter(id, 0, api::get);
+    }
+
+    /** @return the last attempt, once it has ended */
+    JsonNode followRetries(String id) {
+        JsonNode end = follow(id);
+        while (end.hasNonNull("retry_id")) {
+            end = follow(end.path("retry_id").asText());
+        }
+        return end;
+    }
+
+    private JsonNode follow(String id) {
+        long seen = 0;
+        for (long round = 1; ; round++) {
+            // The state comes first: a runner sends its output before its result, so no line is left behind.
+            JsonNode execution = throughOutage(RestClient.path("/v1/executions/%s?wait_ms=%s", id, WAIT_MS));
+            seen = printAfter(id, seen, this::throughOutage);
+            String state = execution.path("state").asText();
+            if (!state.equals("queued") && !state.equals("claimed")) {
+                err.println(Printable.line(ending(execution, state)));
+                return execution;
+            }
+            if (round == ROUNDS_UNTIL_HINT && state.equals("queued")) {
+                err.println("Still queued, and due at %s. If no runner can take it, `croniq status` says so."
+                        .formatted(Table.time(execution.path("fire_at"))));
+            }
+        }
+    }
+
+    private static String ending(JsonNode execution, String state) {
+        String error = execution.path("error").asText("").strip();
+        return Table.fill("Attempt {attempt} ", execution)
+                + switch (state) {
+                    case "completed" ->
+                        "succeeded in %s ms"
+                                .formatted(execution.path("duration_ms").asLong());
+                    case "cancelled" -> "was cancelled: " + error;
+                    default ->
+                        (execution.hasNonNull("retry_id") ? "failed, and will be retried: " : "failed: ") + error;
+                };
+    }
+
+    private long printAfter(String id, long afterSeq, Function<String, JsonNode> get) {
+        long seen = afterSeq;
+        JsonNode page;
+        do {
+            page = get.apply(RestClient.path("/v1/executions/%s/logs?after_seq=%s&limit=%s", id, seen, PAGE));
+            for (JsonNode line : page) {
+                seen = line.path("seq").asLong();
+                printLine(line);
+            }
+            // Nobody reads on, as after `| head`.
+            if (out.checkError()) {
+                throw new SetupException("the output was closed");
+            }
+        } while (page.size() == PAGE);
+        return seen;
+    }
+
+    private void printLine(JsonNode line) {
+        if (json) {
+            out.println(Json.write(line));
+            return;
+        }
+        String level = line.path("level").asText();
+        PrintWriter stream = level.equals("warn") || level.equals("error") ? err : out;
+        for (String part : line.path("message").asText().split("\r?\n", -1)) {
+            stream.println(Printable.line(part));
+        }
+    }
+
+    private JsonNode throughOutage(String path) {
+        for (int second = 0; ; second++) {
+            try {
+                return api.get(path);
+            } catch (OperationException refusal) {
+                if (ExitCode.of(refusal) != ExitCode.UNAVAILABLE || second == SECONDS_OF_OUTAGE) {
+                    throw refusal;
+                }
+                if (second == 0) {
+                    err.println("The server is away; waiting for it.");
+                }
+                LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.croniq.cli.remote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.Times;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.operations.Triggers;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "trigger", description = "Run a job now.")
+public final class TriggerCommand extends RemoteCommand {
+    @Parameters(paramLabel = "JOB")
+    String jobKey;
+
+    @Option(
+            names = "--wait",
+            description = "Print the output, follow retries, and exit with 0 only if the job succeeds.")
+    boolean wait;
+
+    @Option(names = "--require", paramLabel = "CAPABILITY", description = "What the runner must offer too.")
+    @Nullable
+    List<String> require;
+
+    @Option(names = "--prefer", paramLabel = "CAPABILITY", description = "What the runner should offer.")
+    @Nullable
+    List<String> prefer;
+
+    @Option(names = "--timeout", paramLabel = "DURATION", description = "Instead of the job's own, such as 10m.")
+    @Nullable
+    String timeout;
+
+    @Option(names = "--meta", paramLabel = "NAME=VALUE", description = "Metadata for this run.")
+    @Nullable
+    Map<String, String> metadata;
+
+    @Option(names = "--idempotency-key", paramLabel = "TEXT", description = "A repeat with this key runs nothing new.")
+    @Nullable
+    String idempotencyKey;
+
+    @Option(names = "--at", paramLabel = "TIME", converter = Times.class, description = "Run it then instead.")
+    @Nullable
+    Instant at;
+
+    @Override
+    public Integer call() {
+        JsonNode triggered = api().post(
+                        "/v1/trigger",
+                        new Triggers.Trigger(
+                                jobKey,
+                                metadata == null ? null : Map.copyOf(metadata),
+                                require,
+                                prefer,
+                                timeout,
+                                idempotencyKey,
+                                at));
+        String id = triggered.path("execution_id").asText();
+        boolean earlier = triggered.path("deduplicated").asBoolean()
+                || triggered.path("coalesced").asBoolean();
+        String line = (earlier ? "%s was triggered already: execution %s" : "Triggered %s: execution %s")
+                .formatted(jobKey, id);
+        if (!wait) {
+            return show(triggered, line);
+        }
+        note(line);
+        boolean succeeded = true;
+        for (String part : partsOf(id)) {
+            JsonNode end = new LogReader(api(), out(), err(), json).followRetries(part);
+            if (json) {
+                out().println(Json.write(end));
+            }
+            succeeded &= end.path("state").asText().equals("completed");
+        }
+        return succeeded ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    /** A job that runs on each runner has an execution for each, all made at one moment. */
+    private List<String> partsOf(String id) {
+        JsonNode first = get("/v1/executions/%s", id);
+        if (!first.hasNonNull("assigned_runner_id")) {
+            return List.of(id);
+        }
+        Instant made = Instant.parse(first.path("created_at").asText());
+        return query("/v1/executions", "job_key", jobKey, "since", made, "until", made.plusMillis(1), "limit", 1000)
+                .valueStream()
+                .filter(part -> part.path("scheduled_for").equals(first.path("scheduled_for"))
+                        && part.path("attempt").asInt() == 1)
+                .map(part -> part.path("id").asText())
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.croniq.cli.remote;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.cli.options.PasswordOption;
+import dev.croniq.cli.shared.Table;
+import dev.croniq.feature.LocalAccounts;
+import dev.croniq.plugin.cli.RestClient;
+import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.Users;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "users", description = "Manage the people who sign in. A user is an id or a username.")
+public final class UsersCommand extends RemoteCommand {
+    private static final String USERS = "/v1/users";
+
+    /** What is known of a user. */
+    static final class Details {
+        @Option(names = "--role", paramLabel = "ROLE", description = "admin, operator or viewer. At first: viewer.")
+        @Nullable
+        Role role;
+
+        @Option(names = "--email", paramLabel = "ADDRESS")
+        @Nullable
+        String email;
+
+        @Option(names = "--display-name", paramLabel = "TEXT")
+        @Nullable
+        String displayName;
+    }
+
+    @Override
+    public Integer call() {
+        return list();
+    }
+
+    @Command(name = "list", description = "List them. This is the default.")
+    int list() {
+        return show(get(USERS), table());
+    }
+
+    @Command(name = "create", description = "Create one.")
+    int create(
+            @Parameters(paramLabel = "USERNAME") String name, @Mixin Details details, @Mixin PasswordOption password) {
+        Optional<String> given = password.read();
+        String chosen = given.orElseGet(LocalAccounts::randomPassword);
+        Role role = requireNonNullElse(details.role, Role.VIEWER);
+        JsonNode user = api().post(USERS, new Users.Create(name, chosen, role, details.email, details.displayName));
+        if (given.isEmpty()) {
+            note("Password (shown only now): " + chosen);
+        }
+        return showOne(user);
+    }
+
+    @Command(name = "update", description = "Change what is given, and keep the rest.")
+    int update(
+            @Parameters(paramLabel = "USER") String user,
+            @Mixin Details details,
+            @Mixin ActiveOption active,
+            @Mixin PasswordOption password) {
+        Map<String, @Nullable Object> changes = new HashMap<>();
+        changes.put("role", details.role);
+        changes.put("email", details.email);
+        changes.put("display_name", details.displayName);
+        changes.put("is_active", active.value());
+        password.given().ifPresent(text -> changes.put("password", text));
+        changes.values().removeIf(Objects::isNull);
+        return showOne(api().send("PATCH", pathOf(user), changes));
+    }
+
+    @Command(name = "delete", description = "Delete one.")
+    int remove(@Parameters(paramLabel = "USER") String user) {
+        return show(api().send("DELETE", pathOf(user), null), "Deleted " + user);
+    }
+
+    private String pathOf(String user) {
+        return RestClient.path(USERS + "/%s", Names.idOf(api(), USERS, "user_id", "username", user));
+    }
+
+    private int showOne(JsonNode user) {
+        return show(user, () -> table().printOne(user, out()));
+    }
+
+    private static Table table() {
+        return new Table("No users. `croniq init` creates the first.")
+                .text("ID", "user_id")
+                .text("USERNAME", "username")
+                .text("ROLE", "role")
+                .text("ACTIVE", "is_active")
+                .time("LAST LOGIN", "last_login_at")
+                .text("EMAIL", "email");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.croniq.cli.shared;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.croniq.plugin.Json;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** A command that answers people in words and tables, and scripts in JSON. */
+public abstract class ReportingCommand extends SessionCommand {
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON, as the API gives it.")
+    protected boolean json;
+
+    protected final int show(JsonNode answer, Runnable forPeople) {
+        if (json) {
+            out().println(answer.isMissingNode() ? "{}" : Json.write(answer));
+        } else {
+            forPeople.run();
+        }
+        return ExitCode.OK;
+    }
+
+    protected final int show(JsonNode rows, Table table) {
+        return show(rows, () -> table.print(rows, out()));
+    }
+
+    protected final int show(JsonNode answer, String line) {
+        return show(answer, () -> say(line));
+    }
+
+    protected final void say(String line) {
+        out().println(Printable.line(line));
+    }
+
+    /** For what is no part of the answer. */
+    protected final void note(String line) {
+        err().println(Printable.line(line));
+    }
+
+    protected final void sayFindings(JsonNode findings) {
+        for (JsonNode finding : findings) {
+            say(Table.fill("{severity}: {title}", finding));
+            say("    " + finding.path("detail").asText());
+            say("    " + finding.path("remedy").asText());
+        }
+        if (findings.isEmpty()) {
+            say("Nothing needs attention.");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.croniq.cli.shared;
+
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.plugin.cli.CliContext;
+import dev.croniq.plugin.cli.Connection;
+
+/** All that the launcher offers to a command. Every {@link CliContext} is one. */
+public interface Session extends CliContext {
+    Connection connection();
+
+    /** Knows the blocks of every plugin, and so loads them all. */
+    CroniqfileLoader loader();
+
+    /** The store that a server would use, with this environment and these plugins. */
+    LocalStore.Opener store();
+
+    /** For a command that runs for long. Otherwise the log shows only warnings. */
+    void logProgress();
+}
