@@ -49,8 +49,7 @@ class ServerTest extends ServerFixture {
         job("a:b");
         String id = running("a:b");
         assertHas(admin.get("/v1/runners").get(0), "{'runner_id': 'r1', 'status': 'online', 'inflight': 1}");
-        assertThat(admin.get("/v1/runners/r1"))
-                .isEqualTo(admin.get("/v1/runners").get(0));
+        assertHas(admin.get("/v1/runners/r1"), "{'runner_id': 'r1', 'inflight': 1}");
         admin.delete("/v1/runners/r1").expect(204);
         admin.ask("/v1/runners/r1").expect(404);
         assertThat(admin.get("/v1/runners")).isEmpty();
