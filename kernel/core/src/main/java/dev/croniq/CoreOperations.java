@@ -73,9 +73,7 @@ final class CoreOperations {
                                 .map(Defined::value)
                                 .toList())));
         host.add(Triggers.class, new TriggerOperations(scheduler, auditor));
-        host.add(
-                Executions.class,
-                new ExecutionOperations(scheduler, store, clock, host.vertx(), auditor, file, host.events()));
+        host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));
         host.add(Chains.class, new ChainOperations(scheduler));
         host.add(Backfills.class, new BackfillOperations(scheduler, store, clock, auditor, file));

@@ -3,6 +3,7 @@ package dev.croniq.alerts;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertDeliveryBuilder;
+import dev.croniq.runner.common.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,8 +32,8 @@ final class Outbox {
     static final int MOST_KEPT_PER_STATE = 500;
 
     private static final Duration KEPT_FOR = Duration.ofDays(30);
-    private static final Duration FIRST_BACKOFF = Duration.ofSeconds(3);
-    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(30);
+    private static final Backoff BACKOFF =
+            new Backoff(3_000, Duration.ofMinutes(30).toMillis());
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
     /** A channel that is down gets one attempt in this time, however many alerts wait for it. */
@@ -83,8 +84,7 @@ final class Outbox {
         if (failure.retryAfter() == null) {
             return next.state(State.FAILED).build();
         }
-        Duration doubled = FIRST_BACKOFF.multipliedBy(1L << Math.min(delivery.attempts(), 20));
-        Duration backoff = doubled.compareTo(LONGEST_BACKOFF) < 0 ? doubled : LONGEST_BACKOFF;
+        Duration backoff = Duration.ofMillis(BACKOFF.millisAfter(delivery.attempts() + 1));
         return next.nextAttemptAt(now.plus(atLeast(backoff, failure.retryAfter())))
                 .build();
     }

@@ -113,16 +113,8 @@ final class FileCompiler {
         Directive block = placeholders.resolve(pending.statement());
         if (block != null) {
             String key = declare(block);
-            report.attempt(() -> checkKey(block.value()));
+            report.attempt(() -> Values.at(block.value().position(), () -> JobKeys.check(key)));
             jobs.add(key, block, pending.defaults(), faultsBefore);
-        }
-    }
-
-    private static void checkKey(Directive.Value key) {
-        try {
-            JobKeys.check(key.text());
-        } catch (IllegalArgumentException e) {
-            throw key.error(String.valueOf(e.getMessage()), null);
         }
     }
 

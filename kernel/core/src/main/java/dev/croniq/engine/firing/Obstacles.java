@@ -20,18 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out why a job waits, by going through the dispatcher's conditions one at a time. */
-public final class Obstacles {
-    private final Time time;
-    private final Firing firing;
-    private final Backlog backlog;
-    private final Roster roster;
-
-    public Obstacles(Time time, Firing firing, Backlog backlog, Roster roster) {
-        this.time = time;
-        this.firing = firing;
-        this.backlog = backlog;
-        this.roster = roster;
-    }
+public record Obstacles(Time time, Firing firing, Backlog backlog, Roster roster) {
 
     public Optional<Obstacle> of(Run run) {
         JobEntry job = run.job;

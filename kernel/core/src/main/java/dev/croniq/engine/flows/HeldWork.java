@@ -25,28 +25,13 @@ import org.jspecify.annotations.Nullable;
  * What a {@link Maintenance#held} scheduler would do once it is let go. Work that was due before the hold began may have
  * been done by the store that this one replaced, so a person may drop it. Later work cannot have been, and stays.
  */
-public final class HeldWork {
-    private final Time time;
-    private final LiveJobs jobs;
-    private final Attempts executions;
-    private final Firing firing;
-    private final BackfillRuns backfills;
-    private final List<Participant> participants;
-
-    public HeldWork(
-            Time time,
-            LiveJobs jobs,
-            Attempts executions,
-            Firing firing,
-            BackfillRuns backfills,
-            List<Participant> participants) {
-        this.time = time;
-        this.jobs = jobs;
-        this.executions = executions;
-        this.firing = firing;
-        this.backfills = backfills;
-        this.participants = participants;
-    }
+public record HeldWork(
+        Time time,
+        LiveJobs jobs,
+        Attempts executions,
+        Firing firing,
+        BackfillRuns backfills,
+        List<Participant> participants) {
 
     public Held list() {
         Instant since = firing.maintenance.heldSince();

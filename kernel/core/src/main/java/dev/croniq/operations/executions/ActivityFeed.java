@@ -2,9 +2,9 @@ package dev.croniq.operations.executions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Host;
 import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
-import dev.croniq.plugin.Events;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
@@ -13,12 +13,9 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.store.ExecutionFilter;
-import dev.croniq.plugin.store.Store;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +33,7 @@ final class ActivityFeed {
     /** Of each kind: waiting, running and ended. */
     private static final int MOST = 500;
 
-    private final Store store;
-    private final InstantSource clock;
-    private final Vertx vertx;
-    private final Events feed;
+    private final Host host;
     private final Caller caller;
     private final EventSink sink;
 
@@ -48,18 +42,18 @@ final class ActivityFeed {
 
     private int roundsToWait;
 
-    ActivityFeed(Store store, InstantSource clock, Vertx vertx, Events feed, Caller caller, EventSink sink) {
-        this.store = store;
-        this.clock = clock;
-        this.vertx = vertx;
-        this.feed = feed;
+    ActivityFeed(Host host, Caller caller, EventSink sink) {
+        this.host = host;
         this.caller = caller;
         this.sink = sink;
     }
 
     Future<Void> run() {
-        var subscription = feed.subscribe(this::hear);
-        return Rounds.run(vertx, sink, () -> (isDue() ? send() : Future.succeededFuture()).map(Optional.of(SOONEST)))
+        var subscription = host.events().subscribe(this::hear);
+        return Rounds.run(
+                        host.vertx(),
+                        sink,
+                        () -> (isDue() ? send() : Future.succeededFuture()).map(Optional.of(SOONEST)))
                 .andThen(over -> subscription.unregister());
     }
 
@@ -92,7 +86,7 @@ final class ActivityFeed {
     }
 
     private Future<Void> send() {
-        Instant now = clock.instant();
+        Instant now = host.clock().instant();
         ExecutionFilter visible = ExecutionFilter.newest(MOST).withJobGlobs(caller.jobKeys());
         Map<UUID, Executions.Brief> runs = new TreeMap<>(Ids.ORDER.reversed());
         // In the order of an execution's life, so that one that moves on meanwhile is found by a later read.
@@ -106,10 +100,9 @@ final class ActivityFeed {
     }
 
     private Future<?> read(ExecutionFilter filter, Map<UUID, Executions.Brief> runs) {
-        return store.history().outlines(filter).andThen(found -> {
-            if (found.succeeded()) {
-                found.result().forEach(execution -> runs.put(execution.id(), ExecutionViews.brief(execution)));
-            }
+        return host.store().history().outlines(filter).map(found -> {
+            found.forEach(execution -> runs.put(execution.id(), ExecutionViews.brief(execution)));
+            return runs;
         });
     }
 

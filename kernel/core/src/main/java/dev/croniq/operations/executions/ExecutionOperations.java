@@ -2,11 +2,9 @@ package dev.croniq.operations.executions;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.feature.Auditor;
-import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Host;
 import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
-import dev.croniq.plugin.Events;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Pages;
@@ -18,13 +16,10 @@ import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.store.ExecutionFilter;
-import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,30 +39,13 @@ public final class ExecutionOperations implements Executions {
     private static final Duration FOLLOW_PAUSE = Duration.ofMillis(100);
 
     private final Scheduler scheduler;
-    private final Store store;
-    private final InstantSource clock;
-    private final Vertx vertx;
-    private final Auditor auditor;
-    private final Configuration configuration;
-    private final Events feed;
+    private final Host host;
     private final Endings endings;
 
-    public ExecutionOperations(
-            Scheduler scheduler,
-            Store store,
-            InstantSource clock,
-            Vertx vertx,
-            Auditor auditor,
-            Configuration configuration,
-            Events feed) {
+    public ExecutionOperations(Scheduler scheduler, Host host) {
         this.scheduler = scheduler;
-        this.store = store;
-        this.clock = clock;
-        this.vertx = vertx;
-        this.auditor = auditor;
-        this.configuration = configuration;
-        this.feed = feed;
-        this.endings = new Endings(feed);
+        this.host = host;
+        this.endings = new Endings(host.events());
     }
 
     @Override
@@ -85,7 +63,8 @@ public final class ExecutionOperations implements Executions {
                 request.since() == null ? null : Ids.firstAt(request.since()),
                 beforeId,
                 Checks.within("limit", request.limit(), request.size(), 1, Checks.BATCH));
-        return store.history()
+        return host.store()
+                .history()
                 .executions(filter)
                 .map(found -> found.stream().map(this::view).toList());
     }
@@ -108,10 +87,12 @@ public final class ExecutionOperations implements Executions {
                     }
                     ending.onSuccess(answer::tryComplete);
                     abandoned.onComplete(gone -> answer.tryComplete(found));
-                    long timer = vertx.setTimer(
-                            waitMillis,
-                            late -> find(caller, request.id()).onComplete(answer::tryComplete, answer::tryFail));
-                    return answer.future().andThen(done -> vertx.cancelTimer(timer));
+                    long timer = host.vertx()
+                            .setTimer(
+                                    waitMillis,
+                                    late -> find(caller, request.id())
+                                            .onComplete(answer::tryComplete, answer::tryFail));
+                    return answer.future().andThen(done -> host.vertx().cancelTimer(timer));
                 })
                 .map(this::view);
     }
@@ -126,12 +107,13 @@ public final class ExecutionOperations implements Executions {
                         .map(live -> {
                             caller.requireJob(live.jobKey());
                             boolean held = engine.triggers().cancel(id, caller.name());
-                            engine.audit(auditor.event(
-                                    caller,
-                                    "execution.cancel",
-                                    "execution",
-                                    id.toString(),
-                                    Map.of("job_key", live.jobKey())));
+                            engine.audit(host.auditor()
+                                    .event(
+                                            caller,
+                                            "execution.cancel",
+                                            "execution",
+                                            id.toString(),
+                                            Map.of("job_key", live.jobKey())));
                             return new Cancelled(id, true, held);
                         }))
                 .compose(now -> now.map(Future::succeededFuture)
@@ -148,7 +130,7 @@ public final class ExecutionOperations implements Executions {
 
     @Override
     public Future<Void> stream(Caller caller, Operation.None request, EventSink events) {
-        return new ActivityFeed(store, clock, vertx, feed, caller, events).run();
+        return new ActivityFeed(host, caller, events).run();
     }
 
     @Override
@@ -163,7 +145,7 @@ public final class ExecutionOperations implements Executions {
         AtomicLong sent = new AtomicLong(afterSeq(request.afterSeq()));
         // The state is read before the lines: runners send their output before their result, so none is left behind.
         return Rounds.run(
-                vertx,
+                host.vertx(),
                 events,
                 () -> find(caller, request.id())
                         .compose(execution -> Pages.upTo(
@@ -193,7 +175,8 @@ public final class ExecutionOperations implements Executions {
 
     /** Lines are masked before they are stored. */
     private Future<List<LogView>> lines(UUID id, long afterSeq, @Nullable String level, int limit) {
-        return store.logs()
+        return host.store()
+                .logs()
                 .read(id, afterSeq, level == null ? null : level.toLowerCase(Locale.ROOT), limit)
                 .map(lines -> lines.stream()
                         .map(line -> new LogView(
@@ -211,7 +194,7 @@ public final class ExecutionOperations implements Executions {
     private Future<Execution> find(Caller caller, UUID id) {
         Future<Optional<Execution>> found = Ids.isEphemeral(id)
                 ? scheduler.read(engine -> engine.triggers().find(id))
-                : store.history().execution(id);
+                : host.store().history().execution(id);
         return found.map(maybe -> {
             Execution execution = maybe.orElseThrow(() -> OperationException.notFound("execution", id));
             caller.requireJob(execution.jobKey());
@@ -220,6 +203,6 @@ public final class ExecutionOperations implements Executions {
     }
 
     private ExecutionView view(Execution execution) {
-        return ExecutionViews.of(execution, configuration.secrets());
+        return ExecutionViews.of(execution, host.configuration().secrets());
     }
 }

@@ -15,6 +15,7 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Term;
+import dev.croniq.runner.common.Backoff;
 import dev.croniq.runtime.events.EventFeed;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -47,8 +48,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Scheduler extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
-    private static final long FIRST_BACKOFF_MILLIS = 50;
-    private static final long LONGEST_BACKOFF_MILLIS = 2000;
+    private static final Backoff BACKOFF = new Backoff(50, 2000);
 
     private final Supplier<Leadership> leadership;
     private final Documents documents;
@@ -60,7 +60,7 @@ public final class Scheduler extends VerticleBase {
     private volatile @Nullable Context loopContext;
     private volatile String whyNotReady = "the scheduler is starting";
     private @Nullable CommitLoop loop;
-    private long backoffMillis = FIRST_BACKOFF_MILLIS;
+    private int faults;
     private boolean stopping;
 
     /** Whether the setup has changed since the engine that is being loaded took it. */
@@ -139,15 +139,8 @@ public final class Scheduler extends VerticleBase {
      */
     public Future<Delivery> poll(PollRequest request, Future<?> abandoned) {
         CompletableFuture<Delivery> answer = new CompletableFuture<>();
-        Future<Delivery> seen = onCallersContext(answer);
         Promise<Delivery> passedOn = Promise.promise();
-        seen.onComplete(result -> {
-            if (result.succeeded()) {
-                passedOn.tryComplete(result.result());
-            } else {
-                passedOn.tryFail(result.cause());
-            }
-        });
+        onCallersContext(answer).onComplete(passedOn::tryComplete, passedOn::tryFail);
         AtomicReference<@Nullable Consumer<Engine>> withdrawal = new AtomicReference<>();
         submit(answer, engine -> {
             Poll poll = engine.work().poll(request, new PollReply(answer));
@@ -264,9 +257,9 @@ public final class Scheduler extends VerticleBase {
     }
 
     private void committed(Output output, Duration commitTime) {
-        if (backoffMillis > FIRST_BACKOFF_MILLIS) {
+        if (faults > 0) {
             LOG.info("The scheduler has recovered");
-            backoffMillis = FIRST_BACKOFF_MILLIS;
+            faults = 0;
         }
         events.publish(output.events());
         turnListeners.forEach(listener -> CommitLoop.inform(() -> listener.accept(commitTime)));
@@ -281,12 +274,11 @@ public final class Scheduler extends VerticleBase {
         String why = "the scheduler is recovering from: " + requireNonNullElse(fault.getMessage(), fault);
         if (fault instanceof CancellationException) {
             LOG.warn("This node has stopped leading: {}", fault.getMessage());
-        } else if (backoffMillis == FIRST_BACKOFF_MILLIS || !why.equals(whyNotReady)) {
+        } else if (faults == 0 || !why.equals(whyNotReady)) {
             LOG.error("Nothing fires until this clears; trying again by itself", fault);
         }
         whyNotReady = why;
-        vertx.setTimer(backoffMillis, id -> lead().onFailure(this::recover));
-        backoffMillis = Math.min(2 * backoffMillis, LONGEST_BACKOFF_MILLIS);
+        vertx.setTimer(BACKOFF.millisAfter(++faults), id -> lead().onFailure(this::recover));
     }
 
     private void submit(CompletableFuture<?> answer, Consumer<Engine> command) {
