@@ -110,7 +110,7 @@ class ArchitectureTest {
                         "io.vertx.jdbcclient..",
                         "org.sqlite..",
                         "org.postgresql.."))
-                .check(classesOf("kernel/core", "sdk/plugin", "sdk/feature", "sdk/schedule"));
+                .check(classesOf("kernel/core", "kernel/launcher", "sdk/plugin", "sdk/feature", "sdk/schedule"));
         assertThat(files(ROOT.resolve("kernel/core/src/main"), Integer.MAX_VALUE))
                 .isNotEmpty()
                 .allSatisfy(file -> assertThat(file)

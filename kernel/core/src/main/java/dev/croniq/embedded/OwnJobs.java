@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.SchedulerView;
-import dev.croniq.plugin.model.Glob;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
@@ -13,6 +12,7 @@ import dev.croniq.plugin.operations.Runners;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
+import dev.croniq.runner.common.Glob;
 import dev.croniq.runner.common.Threads;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;

@@ -7,10 +7,10 @@ import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.StoreException;
 import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Secrets;
 import java.io.PrintWriter;
-import java.sql.SQLException;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -57,7 +57,7 @@ final class Failures {
                 print(refusal.getMessage(), err);
                 return ExitCode.of(refusal);
             }
-            if (cause instanceof SQLException) {
+            if (cause instanceof StoreException) {
                 print("the store failed: " + cause.getMessage(), err);
                 return ExitCode.UNAVAILABLE;
             }

@@ -1,8 +1,8 @@
 package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.model.Glob;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.runner.common.Glob;
 import java.util.List;
 import java.util.function.BiPredicate;
 

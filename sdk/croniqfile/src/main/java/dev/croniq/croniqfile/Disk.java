@@ -3,7 +3,7 @@ package dev.croniq.croniqfile;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.language.Position;
-import dev.croniq.plugin.model.Glob;
+import dev.croniq.runner.common.Glob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import dev.croniq.runner.common.Glob;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,8 +9,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A runner's handlers, by job key or glob. */
@@ -83,18 +82,15 @@ final class Handlers {
     /** The handlers at one moment. An exact key beats a glob, and an earlier glob a later one. */
     static final class Table {
         private final Map<String, AsyncHandler> exact;
-        private final List<Map.Entry<Predicate<String>, AsyncHandler>> globs = new ArrayList<>();
+        private final List<Map.Entry<String, AsyncHandler>> globs = new ArrayList<>();
         private final @Nullable List<String> keys;
 
         private Table(Map<String, AsyncHandler> byKey) {
             exact = new HashMap<>(byKey);
             keys = byKey.containsKey("*") ? null : List.copyOf(byKey.keySet());
             byKey.forEach((key, handler) -> {
-                if (key.equals("*")) {
-                    globs.add(Map.entry(any -> true, handler));
-                } else if (key.contains("*") || key.contains("?")) {
-                    String regex = Pattern.quote(key).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
-                    globs.add(Map.entry(Pattern.compile(regex).asMatchPredicate(), handler));
+                if (Glob.hasWildcards(key)) {
+                    globs.add(Map.entry(key, handler));
                 }
             });
         }
@@ -113,7 +109,7 @@ final class Handlers {
         AsyncHandler find(String jobKey) {
             AsyncHandler handler = exact.get(jobKey);
             for (int i = 0; handler == null && i < globs.size(); i++) {
-                if (globs.get(i).getKey().test(jobKey)) {
+                if (Glob.matches(globs.get(i).getKey(), jobKey)) {
                     handler = globs.get(i).getValue();
                 }
             }

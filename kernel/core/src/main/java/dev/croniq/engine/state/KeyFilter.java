@@ -2,7 +2,7 @@ package dev.croniq.engine.state;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.plugin.model.Glob;
+import dev.croniq.runner.common.Glob;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.Json;
-import dev.croniq.plugin.model.Glob;
+import dev.croniq.runner.common.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

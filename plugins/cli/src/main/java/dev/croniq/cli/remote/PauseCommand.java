@@ -6,7 +6,7 @@ import dev.croniq.cli.shared.Times;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.RestClient;
-import dev.croniq.plugin.model.Glob;
+import dev.croniq.runner.common.Glob;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.croniq.plugin.model;
 
 import dev.croniq.plugin.alert.Alert;
+import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.croniq.plugin.operations;
 
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.model.Glob;
+import dev.croniq.runner.common.Glob;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

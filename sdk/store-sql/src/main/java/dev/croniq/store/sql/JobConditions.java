@@ -1,7 +1,7 @@
 package dev.croniq.store.sql;
 
-import dev.croniq.plugin.model.Glob;
 import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Locale;
