@@ -58,6 +58,19 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/job-settings:
+    get:
+      operationId: listJobSettings
+      tags: [Jobs]
+      summary: Describe each setting that a job can have
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Setting'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/jobs/register:
     post:
       operationId: registerJob
@@ -2306,36 +2319,38 @@ components:
 
     Job:
       type: object
-      required: [job_key, description, assigned_runner_id, is_active, pause, managed_by, metadata, tags, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, overlap, max_concurrent, concurrency_group, priority, catch_up, coalesce, queue_ttl, max_queue_depth, execution_mode, retry, routing, keep_last, command, external_grace, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
-        description: {type: [string, 'null']}
-        assigned_runner_id: {type: [string, 'null'], description: The only runner that may take it.}
         is_active: {type: boolean}
         pause: {oneOf: [{$ref: '#/components/schemas/Pause'}, {type: 'null'}]}
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
-        metadata: {type: object, additionalProperties: {type: string}}
-        tags: {type: array, items: {type: string}}
-        timeout: {$ref: '#/components/schemas/Duration'}
-        max_retries: {type: integer, description: 'All attempts, the first included.'}
-        dead_letter_enabled: {type: boolean}
-        dead_letter_retention: {$ref: '#/components/schemas/Duration'}
-        dead_letter_operator_hint: {type: [string, 'null']}
-        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        overlap: {$ref: '#/components/schemas/Overlap'}
-        max_concurrent: {type: [integer, 'null']}
-        concurrency_group: {type: [string, 'null']}
-        priority: {$ref: '#/components/schemas/Priority'}
-        catch_up: {$ref: '#/components/schemas/CatchUp'}
-        coalesce: {$ref: '#/components/schemas/Coalesce'}
-        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        max_queue_depth: {type: integer}
-        execution_mode: {$ref: '#/components/schemas/ExecutionMode'}
-        retry: {$ref: '#/components/schemas/Retry'}
+        description: {type: [string, 'null'], description: What the job is for.}
+        tags: {type: array, items: {type: string}, description: Labels to find the job by.}
+        metadata: {type: object, additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
+        assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
+        execution_mode: {$ref: '#/components/schemas/ExecutionMode', description: Ephemeral fires are not stored or retried. The default is queued.}
+        timeout: {$ref: '#/components/schemas/Duration', description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
+        max_retries: {type: integer, description: 'All attempts, the first included. The default is 3.'}
+        dead_letter_enabled: {type: boolean, description: Whether a run that failed for the last time awaits a person. The default is true.}
+        dead_letter_retention: {$ref: '#/components/schemas/Duration', description: How long dead letters stay; none is for ever. The default is 30d.}
+        dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
+        catch_up: {$ref: '#/components/schemas/CatchUp', description: Which missed fires still run. The default is all.}
+        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
+        max_queue_depth: {type: integer, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
+        overlap: {$ref: '#/components/schemas/Overlap', description: What a fire does while an earlier run is unfinished. The default is allow.}
+        max_concurrent: {type: [integer, 'null'], description: How many runs may go at once. The others wait.}
+        concurrency_group: {type: [string, 'null'], description: A limit shared with other jobs.}
+        coalesce: {$ref: '#/components/schemas/Coalesce', description: What merges into a run that already waits. The default is off.}
+        priority: {$ref: '#/components/schemas/Priority', description: Which waiting run goes first. The default is normal.}
+        keep_last: {type: [integer, 'null'], description: Keeps only this many finished runs.}
+        run_on_register: {type: boolean, description: One extra run when the job is new or changed.}
+        starts_paused: {type: boolean, description: The job is first created paused.}
+        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
         routing: {$ref: '#/components/schemas/Routing'}
-        keep_last: {type: [integer, 'null']}
-        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
-        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Set for a job that runs elsewhere, and reports by pings.'}
+        retry: {$ref: '#/components/schemas/Retry'}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: What each run reads and may replace.}
         schedules: {type: array, items: {$ref: '#/components/schemas/ScheduleSummary'}}
         next_fire_at: {type: [string, 'null'], format: date-time}
@@ -2357,23 +2372,23 @@ components:
       x-never-null: true
       required: [strategy, base, cap, step, delay, jitter]
       properties:
-        strategy: {$ref: '#/components/schemas/RetryStrategy'}
-        base: {$ref: '#/components/schemas/Duration'}
-        cap: {$ref: '#/components/schemas/Duration'}
-        step: {$ref: '#/components/schemas/Duration'}
-        delay: {$ref: '#/components/schemas/Duration'}
-        jitter: {type: number}
+        strategy: {$ref: '#/components/schemas/RetryStrategy', description: How the wait between attempts grows. The default is exponential.}
+        base: {$ref: '#/components/schemas/Duration', description: Where a growing wait starts. The default is 2s.}
+        cap: {$ref: '#/components/schemas/Duration', description: Where a growing wait stops. The default is 30s.}
+        step: {$ref: '#/components/schemas/Duration', description: What a linear wait grows by. The default is 5s.}
+        delay: {$ref: '#/components/schemas/Duration', description: The wait of a fixed backoff. The default is 5s.}
+        jitter: {type: number, description: 'Each wait varies at random by up to this share, from 0 to 1. The default is 0.25.'}
 
     Routing:
       type: object
       x-never-null: true
       required: [require, prefer, exclude, sticky, each]
       properties:
-        require: {type: array, items: {type: string}}
-        prefer: {type: array, items: {type: string}}
-        exclude: {type: array, items: {type: string}}
-        sticky: {type: boolean}
-        each: {type: boolean, description: A fire runs once on every known runner that matches.}
+        require: {type: array, items: {type: string}, description: 'Capabilities that a runner needs, all of them.'}
+        prefer: {type: array, items: {type: string}, description: Capabilities that decide among waiting runners.}
+        exclude: {type: array, items: {type: string}, description: Capabilities that bar a runner.}
+        sticky: {type: boolean, description: Whether the job's last runner is preferred.}
+        each: {type: boolean, description: A fire runs on every known runner that matches.}
 
     Command:
       type: object
@@ -2405,31 +2420,31 @@ components:
 
     JobSettings:
       type: object
-      description: An absent field keeps its value, and null restores its default. A command needs admin, and so do the metadata and routing of a job that has one.
+      description: An absent field keeps its value, and null restores its default. Within retry and routing, null keeps; their fields may also be named in full, such as retry.cap. A command needs admin, and so do the metadata and routing of a job that has one.
       properties:
-        description: {type: [string, 'null']}
-        assigned_runner_id: {type: [string, 'null']}
-        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Keys that start with __ are dropped.}
-        tags: {type: [array, 'null'], items: {type: string}}
-        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included.'}
-        dead_letter_enabled: {type: [boolean, 'null']}
-        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        dead_letter_operator_hint: {type: [string, 'null']}
-        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}]}
-        max_concurrent: {type: [integer, 'null'], minimum: 1}
-        priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}]}
-        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}]}
-        coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}]}
-        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        max_queue_depth: {type: [integer, 'null'], minimum: 1}
-        execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}]}
-        retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
+        description: {type: [string, 'null'], description: What the job is for.}
+        tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
+        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
+        assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
+        execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3.'}
+        dead_letter_enabled: {type: [boolean, 'null'], description: Whether a run that failed for the last time awaits a person. The default is true.}
+        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: How long dead letters stay; none is for ever. The default is 30d.}
+        dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
+        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: Which missed fires still run. The default is all.}
+        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
+        max_queue_depth: {type: [integer, 'null'], minimum: 1, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
+        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
+        max_concurrent: {type: [integer, 'null'], minimum: 1, description: How many runs may go at once. The others wait.}
+        coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
+        priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
+        keep_last: {type: [integer, 'null'], minimum: 1, description: Keeps only this many finished runs.}
+        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
         routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
-        keep_last: {type: [integer, 'null'], minimum: 1}
-        command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}]}
-        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Set for a job that runs elsewhere, and reports by pings.'}
+        retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
 
     NewJob:
       allOf:
@@ -2443,22 +2458,22 @@ components:
       type: object
       description: Absent or null keeps.
       properties:
-        strategy: {oneOf: [{$ref: '#/components/schemas/RetryStrategy'}, {type: 'null'}]}
-        base: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        cap: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        step: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        delay: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        jitter: {type: [number, 'null'], description: From 0 to 1.}
+        strategy: {oneOf: [{$ref: '#/components/schemas/RetryStrategy'}, {type: 'null'}], description: How the wait between attempts grows. The default is exponential.}
+        base: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: Where a growing wait starts. The default is 2s.}
+        cap: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: Where a growing wait stops. The default is 30s.}
+        step: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: What a linear wait grows by. The default is 5s.}
+        delay: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: The wait of a fixed backoff. The default is 5s.}
+        jitter: {type: [number, 'null'], description: 'Each wait varies at random by up to this share, from 0 to 1. The default is 0.25.'}
 
     RoutingSettings:
       type: object
       description: Absent or null keeps.
       properties:
-        require: {type: [array, 'null'], items: {type: string}}
-        prefer: {type: [array, 'null'], items: {type: string}}
-        exclude: {type: [array, 'null'], items: {type: string}}
-        sticky: {type: [boolean, 'null']}
-        each: {type: [boolean, 'null']}
+        require: {type: [array, 'null'], items: {type: string}, description: 'Capabilities that a runner needs, all of them.'}
+        prefer: {type: [array, 'null'], items: {type: string}, description: Capabilities that decide among waiting runners.}
+        exclude: {type: [array, 'null'], items: {type: string}, description: Capabilities that bar a runner.}
+        sticky: {type: [boolean, 'null'], description: Whether the job's last runner is preferred.}
+        each: {type: [boolean, 'null'], description: A fire runs on every known runner that matches.}
 
     Explanation:
       type: object
@@ -2539,16 +2554,30 @@ components:
         schedule: {type: string, description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
         timezone: {type: [string, 'null']}
         calendar: {type: [string, 'null']}
-        description: {type: [string, 'null']}
         capabilities: {type: [array, 'null'], items: {type: string}, description: What a runner needs to take the job. Empty keeps.}
-        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included.'}
-        dead_letter_enabled: {type: [boolean, 'null']}
-        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        dead_letter_operator_hint: {type: [string, 'null']}
-        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}]}
-        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}]}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: The first state. A job that has one keeps it.}
+        description: {type: [string, 'null'], description: What the job is for.}
+        tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
+        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
+        execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3.'}
+        dead_letter_enabled: {type: [boolean, 'null'], description: Whether a run that failed for the last time awaits a person. The default is true.}
+        dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: How long dead letters stay; none is for ever. The default is 30d.}
+        dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
+        dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
+        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: Which missed fires still run. The default is all.}
+        queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
+        max_queue_depth: {type: [integer, 'null'], description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
+        overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
+        max_concurrent: {type: [integer, 'null'], description: How many runs may go at once. The others wait.}
+        coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
+        priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
+        keep_last: {type: [integer, 'null'], description: Keeps only this many finished runs.}
+        external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
+        routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
+        retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
 
     Registered:
       type: object
@@ -3596,3 +3625,16 @@ components:
         target_id: {type: string}
         diff_json: {type: [string, 'null']}
         created_at: {type: string, format: date-time}
+
+    Setting:
+      type: object
+      required: [name, kind, choices, by_default, takes_none, file_only, label, help]
+      properties:
+        name: {type: string}
+        kind: {type: string, enum: [text, flag, count, fraction, duration, choice, list, pairs, command]}
+        choices: {type: array, items: {type: string}}
+        by_default: {type: [string, 'null']}
+        takes_none: {type: boolean}
+        file_only: {type: boolean}
+        label: {type: string}
+        help: {type: string}

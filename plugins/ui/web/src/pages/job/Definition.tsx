@@ -4,13 +4,16 @@ import { useCan } from "@/api/session";
 import type { Api } from "@/api/types";
 import { ButtonLink } from "@/components/Button";
 import { Facts, pairsOf } from "@/components/Facts";
+import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { jobPath } from "@/lib/url";
+import { shownSetting, useSettings, type Setting } from "../jobs/jobSettings";
 import { PingUrl } from "./PingUrl";
 import { Schedules } from "./Schedules";
 
 export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode {
   const can = useCan();
+  const settings = useSettings();
   const editable = job.managed_by === "api" && can("jobs:write");
   return (
     <div className="halves">
@@ -33,22 +36,26 @@ export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode 
           )
         }
       >
-        <Settings job={job} />
+        <Loaded query={settings}>{(all) => <Settings job={job} settings={all} />}</Loaded>
       </Card>
     </div>
   );
 }
 
-function backoff({ strategy, base, step, cap, delay }: Api["Retry"]): string {
-  return {
-    exponential: `doubling from ${base} to ${cap}`,
-    linear: `from ${base} to ${cap} in steps of ${step}`,
-    fixed: delay,
-  }[strategy];
-}
+/** The others show only where they differ from their defaults. */
+const ALWAYS = ["timeout", "max_retries", "overlap", "catch_up", "priority"];
+/** These have their places on the page already. */
+const NEVER = ["description", "tags", "command"];
 
-function Settings({ job }: { job: Api["Job"] }): ReactNode {
-  const { command, routing } = job;
+function Settings({ job, settings }: { job: Api["Job"]; settings: Setting[] }): ReactNode {
+  const { command } = job;
+  const facts = settings.flatMap((setting) => {
+    const { name, kind, label, by_default } = setting;
+    const text = shownSetting(setting, job);
+    const usual = text === (by_default ?? (kind === "flag" ? "false" : ""));
+    const value = kind === "pairs" ? <code className="lines">{text}</code> : text;
+    return NEVER.includes(name) || (usual && !ALWAYS.includes(name)) ? [] : [[label, value] as const];
+  });
   return (
     <Facts
       facts={[
@@ -63,33 +70,7 @@ function Settings({ job }: { job: Api["Job"] }): ReactNode {
         ["Directory", command?.workdir],
         ["User", command?.user],
         ["Environment", pairsOf(command?.env)],
-        ["Parameters", pairsOf(job.metadata)],
-        ["Runner", job.assigned_runner_id],
-        ["Runs on", routing.each && "every runner that matches"],
-        ["Grace", job.external_grace],
-        ["Requires", routing.require.join(", ")],
-        ["Prefers", routing.prefer.join(", ")],
-        ["Excludes", routing.exclude.join(", ")],
-        ["Timeout", job.timeout === "0s" ? "none" : job.timeout],
-        ["Attempts", job.max_retries],
-        ["Wait to retry", job.max_retries > 1 && backoff(job.retry)],
-        ["Overlap", job.overlap],
-        ["Most at once", job.max_concurrent],
-        ["Group", job.concurrency_group],
-        ["Priority", job.priority],
-        ["Catch-up", job.catch_up],
-        ["Queue", `up to ${job.max_queue_depth}${job.queue_ttl ? `, for ${job.queue_ttl} at most` : ""}`],
-        ["Mode", job.execution_mode],
-        [
-          "Dead letters",
-          job.dead_letter_enabled
-            ? job.dead_letter_retention === "0s"
-              ? "kept"
-              : `kept for ${job.dead_letter_retention}`
-            : "off",
-        ],
-        ["Operator hint", job.dead_letter_operator_hint],
-        ["History", job.keep_last !== null && `the last ${job.keep_last}`],
+        ...facts,
       ]}
     />
   );

@@ -10,6 +10,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -140,6 +141,71 @@ class JobsTest extends ServerFixture {
         admin.post(REGISTER, "{'job_key': 'a:b', 'schedule': '1h', 'calendar': 'none such'}")
                 .expect(400);
         admin.ask("/v1/jobs/a:b").expect(404);
+    }
+
+    @Test
+    void everyDescribedSettingCanBeRegisteredAndRestored() {
+        for (JsonNode setting : admin.get("/v1/job-settings")) {
+            String name = setting.get("name").asText();
+            String value = switch (setting.get("kind").asText()) {
+                case "flag" -> String.valueOf(!setting.get("by_default").asBoolean());
+                case "count" -> "7";
+                case "fraction" -> "0.5";
+                case "duration" -> "'7m'";
+                case "choice" ->
+                    setting.get("choices")
+                            .valueStream()
+                            .filter(choice -> !choice.equals(setting.get("by_default")))
+                            .findFirst()
+                            .orElseThrow()
+                            .toString();
+                case "list" -> "['x']";
+                case "pairs" -> "{'k': 'v'}";
+                case "command" -> "{'kind': 'shell', 'command': 'true'}";
+                default -> "'x'";
+            };
+            var reply = admin.post(REGISTER, "{'job_key': 'a:%s', 'schedule': '1h', '%1$s': %s}", name, value);
+            if (setting.get("file_only").asBoolean() || name.equals("command")) {
+                assertThat(reply.expect(400).get("field")).isEqualTo(name);
+                continue;
+            }
+            assertThat(reply.expect(201).json().get("warnings")).isEmpty();
+            String place = "/" + name.replace('.', '/');
+            assertThat(admin.get("/v1/jobs/a:" + name).at(place)).as(name).isEqualTo(json(value));
+            assertThat(admin.put("/v1/jobs/a:" + name, "{'%s': null}", name)
+                            .expect(200)
+                            .json()
+                            .at(place))
+                    .as(name)
+                    .isEqualTo(admin.post("/v1/jobs", "{'job_key': 'usual:%s'}", name)
+                            .json()
+                            .at(place));
+        }
+    }
+
+    @Test
+    void aSettingThatDoesNotFitIsNamed() {
+        Map.of(
+                        "'retry': 3", "retry invalid_type",
+                        "'retry': {'cap': 'none'}", "retry.cap invalid_duration",
+                        "'retry': {'jitter': 2}", "retry.jitter invalid_value",
+                        "'tags': ['a', null]", "tags[1] missing_field",
+                        "'keep_last': '3'", "keep_last invalid_type",
+                        "'keep_last': 0", "keep_last invalid_value",
+                        "'priority': 'top'", "priority invalid_value",
+                        "'command': {}", "command.kind missing_field")
+                .forEach((field, complaint) -> {
+                    var reply = admin.post("/v1/jobs", "{'job_key': 'a:b', %s}", field)
+                            .expect(400);
+                    assertThat(reply.get("field") + " " + reply.get("error")).isEqualTo(complaint);
+                });
+        assertHas(
+                admin.post(
+                                REGISTER,
+                                "{'job_key': 'a:b', 'schedule': '1h', 'runner_id': 'r', 'retry': {'cap': null}, 'priorty': 'high'}")
+                        .expect(201)
+                        .json(),
+                "{'warnings': ['priorty is no setting of a job, and was ignored']}");
     }
 
     @Test

@@ -39,7 +39,7 @@ class UnreadableTest extends ServerFixture {
 
         assertThat(admin.column("/v1/jobs", "job_key")).containsExactly("a:sound", "file:report");
         finish(running("a:sound"), "success", 1);
-        assertThat(finding()).isEqualTo("documents job a:broken: tags is missing");
+        assertThat(finding()).isEqualTo("documents job a:broken: createdAt is missing");
         assertHas(admin.get("/v1/dashboard/overview"), "{'unreadable': 1}");
 
         restartAfter(

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.JobKeys;
 import dev.croniq.croniqfile.ScheduleLine;
+import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.transport.Registration;
@@ -13,6 +15,8 @@ import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.SecondsField;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +36,22 @@ record Declaration(Registration job, @Nullable Schedule own, Handler handler) {
      */
     Registration registration(@Nullable ZoneId zone, SecondsField seconds) {
         Job usual = Job.named(JobKeys.check(key()));
+        Map<String, Object> settings = new HashMap<>(job.settings());
+        for (String name : settings.keySet()) {
+            if (!JobSettings.names().contains(name)) {
+                throw new IllegalArgumentException("job %s: '%s' is no setting; %s"
+                        .formatted(key(), name, Suggestions.among(name, JobSettings.names())));
+            }
+        }
+        settings.putIfAbsent("timeout", Durations.format(usual.timeout()));
+        settings.putIfAbsent("max_retries", usual.retry().maxAttempts());
+        settings.putIfAbsent("overlap", usual.overlap().name());
         try {
             return job.with()
                     .schedule(schedule(seconds))
                     .timezone(requireNonNullElse(job.timezone(), zone == null ? "" : zone.getId()))
                     .calendar(requireNonNullElse(job.calendar(), ""))
-                    .timeout(requireNonNullElse(job.timeout(), Durations.format(usual.timeout())))
-                    .maxAttempts(
-                            requireNonNullElse(job.maxAttempts(), usual.retry().maxAttempts()))
-                    .overlap(requireNonNullElse(job.overlap(), usual.overlap().name()))
+                    .settings(settings)
                     .build();
         } catch (ScheduleException e) {
             throw new IllegalArgumentException("job %s: %s".formatted(key(), e.getMessage()), e);

@@ -23,7 +23,6 @@ import dev.croniq.runner.transport.Triggered;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +33,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The runner protocol as plain calls of the operations. What holds the application's own text goes through {@link
@@ -79,19 +77,9 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
 
     @Override
     public CompletableFuture<List<String>> register(Registration job) {
-        Map<String, @Nullable Object> fields = new HashMap<>();
-        fields.put("job_key", job.jobKey());
-        fields.put("schedule", job.schedule());
-        fields.put("timezone", job.timezone());
-        fields.put("calendar", job.calendar());
-        fields.put("description", job.description());
-        fields.put("timeout", job.timeout());
-        fields.put("max_retries", job.maxAttempts());
-        fields.put("overlap", job.overlap());
-        fields.put("state", job.state());
         return call(() -> operations
                 .jobs()
-                .register(Caller.SYSTEM, Requests.convert(fields, Jobs.Register.class))
+                .register(Caller.SYSTEM, Requests.convert(job.fields(), Jobs.Register.class))
                 .map(Jobs.Registered::warnings));
     }
 

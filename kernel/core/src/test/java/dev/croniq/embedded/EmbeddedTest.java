@@ -161,14 +161,17 @@ class EmbeddedTest {
 
     @Test
     void aSettingThatLeavesTheCodeLeavesTheJob() {
-        Registration job =
-                Registration.of("a:b", "ephemeral @daily").withMaxAttempts(1).withOverlap("skip");
+        Registration job = Registration.of("a:b", "ephemeral @daily")
+                .withMaxAttempts(1)
+                .withOverlap("skip")
+                .withSetting("retry.cap", Duration.ofMinutes(2));
         onDisk().job(job, runs::add).start().close();
 
         try (Croniq croniq = onDisk().job("a:b", "@daily", runs::add).start()) {
             assertThat(job(croniq, "a:b"))
-                    .extracting(Jobs.JobView::maxRetries, Jobs.JobView::overlap, Jobs.JobView::executionMode)
+                    .extracting("settings.max_retries", "settings.overlap", "settings.execution_mode")
                     .containsExactly(3, Job.Overlap.ALLOW, Job.Mode.QUEUED);
+            assertThat(job(croniq, "a:b")).extracting("settings.retry.cap").isEqualTo(Duration.ofMinutes(2));
         }
     }
 

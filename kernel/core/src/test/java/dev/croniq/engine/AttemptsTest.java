@@ -13,7 +13,7 @@ import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
-import dev.croniq.plugin.model.RetryPolicy;
+import dev.croniq.plugin.model.Job;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -47,7 +47,7 @@ class AttemptsTest {
     @Test
     void theCapHoldsAfterJitter() {
         var random = new SplittableRandom(1);
-        List<Duration> delays = Stream.generate(() -> RetryPolicy.DEFAULT.delayAfter(5000, random))
+        List<Duration> delays = Stream.generate(() -> Job.named("").retry().delayAfter(5000, random))
                 .limit(200)
                 .toList();
         assertThat(Collections.max(delays)).isEqualTo(Duration.ofSeconds(30));

@@ -35,7 +35,6 @@ final class Arguments {
             entry("window", "Limits the time of day, such as 08:00..18:00."),
             entry("rules", "Lines of a Croniqfile calendar, such as 'exclude annual 12-25'."),
             entry("timeout", "A duration such as 30s or 5m, or none."),
-            entry("max_retries", "All attempts, the first included."),
             entry("require", "Capabilities that the runner must have."),
             entry("prefer", "Capabilities that the runner should have."),
             entry("idempotency_key", "A repeated call with the same key runs nothing more."),
@@ -44,9 +43,6 @@ final class Arguments {
             entry("at", TIME),
             entry("from", TIME),
             entry("to", TIME),
-            entry(
-                    "external_grace",
-                    "Makes it a job that runs elsewhere and reports by pings, which may be this late, such as 10m."),
             entry("run_at", TIME + " Absent means now."),
             entry("until_id", "For the next page: the id of the last item seen."),
             entry("after_seq", "For the next page: the seq of the last line seen."),

@@ -6,7 +6,6 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +26,4 @@ record JobDraft(
         implements JobDraftBuilder.With {
 
     static final JobDraft BUILT_IN = new JobDraft(Job.named(""), null, null, null, false, List.of());
-
-    /** Makes a reader of something that changes only the job. */
-    static BiFunction<JobDraft, Directive, JobDraft> onJob(BiFunction<Job, Directive, Job> change) {
-        return (draft, directive) -> draft.withJob(change.apply(draft.job(), directive));
-    }
 }

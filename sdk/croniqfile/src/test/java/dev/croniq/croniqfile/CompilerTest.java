@@ -139,7 +139,8 @@ class CompilerTest {
                 job a:second { disabled; retry { max_attempts 8 } }
                 """);
 
-        RetryPolicy merged = RetryPolicy.DEFAULT
+        RetryPolicy merged = Job.named("")
+                .retry()
                 .withStrategy(RetryPolicy.Strategy.FIXED)
                 .withDelay(Duration.ofSeconds(9))
                 .withMaxAttempts(8);

@@ -50,6 +50,9 @@ final class SchemaWriter {
         if (shape.path(NULLABLE).asBoolean()) {
             schema = orNull(schema);
         }
+        if (shape.has(Shapes.HELP)) {
+            schema.set("description", shape.get(Shapes.HELP));
+        }
         return withProse(schema, old);
     }
 
@@ -102,7 +105,8 @@ final class SchemaWriter {
     }
 
     private ObjectNode structure(JsonNode shape, JsonNode old) {
-        ObjectNode schema = shape.<ObjectNode>deepCopy().remove(List.of(CLASS, TITLE, NULLABLE, "properties"));
+        ObjectNode schema =
+                shape.<ObjectNode>deepCopy().remove(List.of(CLASS, TITLE, NULLABLE, Shapes.HELP, "properties"));
         if (schema.equals(Schemas.typed("string")) && !shape.has(CLASS)) {
             // Of a mere text, the file may know more than the code.
             List.of("format", "enum").stream().filter(old::has).forEach(key -> schema.set(key, old.get(key)));

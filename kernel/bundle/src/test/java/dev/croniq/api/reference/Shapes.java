@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A type's schema, with what openapi.yaml needs besides: which class each part is, and which members may be null. */
 final class Shapes extends Schemas {
     static final String CLASS = "x-class";
+    static final String HELP = "x-help";
     static final String TITLE = "title";
     static final String NULLABLE = "nullable";
 
@@ -56,6 +57,20 @@ final class Shapes extends Schemas {
             shape.put(TITLE, raw.getSimpleName().replaceFirst("View$", ""));
         }
         return shape;
+    }
+
+    @Override
+    protected void addSetting(ObjectNode schema, String name, ObjectNode value, boolean mayBeUnset) {
+        if (value.has("description")) {
+            value.set(HELP, value.remove("description"));
+        } else {
+            value.put(CLASS, "the group " + name + (request ? " in a request" : ""))
+                    .put(TITLE, name);
+        }
+        schema.withObjectProperty("properties").set(name, value.put(NULLABLE, request || mayBeUnset));
+        if (!request) {
+            schema.withArrayProperty("required").add(name);
+        }
     }
 
     @Override

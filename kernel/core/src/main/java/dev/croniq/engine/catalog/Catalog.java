@@ -297,7 +297,7 @@ public final class Catalog {
         List<ScheduleDefinition> schedules =
                 entry.alarms.stream().map(alarm -> alarm.definition.value()).toList();
         Long fingerprint =
-                Fingerprint.of(secrets.mask(entry.job().withDescription(null).withTags(List.of())), schedules);
+                Fingerprint.ofJob(secrets.mask(entry.job().withDescription(null).withTags(List.of())), schedules);
         if (fingerprint.equals(entry.status.registered())) {
             return;
         }

@@ -2,15 +2,17 @@ package dev.croniq.operations.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import dev.croniq.croniqfile.HttpParts;
 import dev.croniq.croniqfile.JobKeys;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.model.Command;
-import dev.croniq.plugin.model.DeadLetterPolicy;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.RetryPolicy;
+import dev.croniq.plugin.model.JobSetting;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.Routing;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
@@ -20,12 +22,13 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change to a job, and gives the job that results. */
 final class JobEdits {
     private static final Job DEFAULT = Job.named("");
+
     private static final int MOST = 1_000_000_000;
     private static final int HIGHEST_EXIT_CODE = 255;
 
@@ -40,32 +43,20 @@ final class JobEdits {
     }
 
     static Job apply(Caller caller, Job old, Jobs.Save edit) {
-        Job job = old.with()
-                .description(optional(edit.description(), old.description(), text -> Checks.text("description", text)))
-                .metadata(value(edit.metadata(), old.metadata(), Map.of(), Checks::metadata))
-                .tags(value(edit.tags(), old.tags(), List.of(), tags -> names("tags", tags)))
-                .timeout(value(
-                        edit.timeout(), old.timeout(), DEFAULT.timeout(), text -> Checks.duration("timeout", text)))
-                .overlap(value(edit.overlap(), old.overlap(), DEFAULT.overlap(), given -> given))
-                .priority(value(edit.priority(), old.priority(), DEFAULT.priority(), given -> given))
-                .catchUp(value(edit.catchUp(), old.catchUp(), DEFAULT.catchUp(), given -> given))
-                .coalesce(value(edit.coalesce(), old.coalesce(), DEFAULT.coalesce(), given -> given))
-                .mode(value(edit.executionMode(), old.mode(), DEFAULT.mode(), given -> given))
-                .maxConcurrent(value(edit.maxConcurrent(), old.maxConcurrent(), 0, count("max_concurrent", 1)))
-                .keepLast(value(edit.keepLast(), old.keepLast(), 0, count("keep_last", 1)))
-                .maxQueueDepth(value(
-                        edit.maxQueueDepth(),
-                        old.maxQueueDepth(),
-                        DEFAULT.maxQueueDepth(),
-                        count("max_queue_depth", 1)))
-                .queueTtl(optional(edit.queueTtl(), old.queueTtl(), text -> limit("queue_ttl", text)))
-                .retry(retry(old.retry(), edit))
-                .routing(routing(old.routing(), edit))
-                .deadLetter(deadLetter(old.deadLetter(), edit))
-                .command(optional(
-                        edit.command(), old.command(), given -> given.equals(old.command()) ? given : checked(given)))
-                .external(optional(edit.externalGrace(), old.external(), JobEdits::external))
-                .build();
+        Job job = old;
+        for (JobSetting setting : JobSettings.ALL) {
+            Patch<Object> patch = patch(setting, edit.settings());
+            if (patch != null) {
+                Object given = patch.value();
+                job = setting.set(job, given == null ? setting.byDefault() : read(setting, given, old));
+                if (setting.about().fileOnly() && !Objects.equals(setting.of(job), setting.of(old))) {
+                    throw OperationException.invalidValue(setting.name(), "can only be set in a Croniqfile");
+                }
+            }
+        }
+        if (!Collections.disjoint(job.routing().require(), job.routing().exclude())) {
+            throw OperationException.invalidValue("routing", "both requires and excludes a capability");
+        }
         if (job.external() != null
                 && (job.command() != null || !job.routing().equals(Routing.ANY) || job.mode() == Job.Mode.EPHEMERAL)) {
             throw OperationException.invalid(
@@ -91,70 +82,68 @@ final class JobEdits {
                 .build();
     }
 
-    private static RetryPolicy retry(RetryPolicy old, Jobs.Save edit) {
-        RetryPolicy delays = value(
-                edit.retry(),
-                old,
-                RetryPolicy.DEFAULT,
-                given -> old.with()
-                        .strategy(requireNonNullElse(given.strategy(), old.strategy()))
-                        .base(requireNonNullElse(given.base(), old.base()))
-                        .cap(requireNonNullElse(given.cap(), old.cap()))
-                        .step(requireNonNullElse(given.step(), old.step()))
-                        .delay(requireNonNullElse(given.delay(), old.delay()))
-                        .jitter(requireNonNullElse(given.jitter(), old.jitter()))
-                        .build());
-        if (delays.jitter() < 0 || delays.jitter() > 1) {
-            throw OperationException.invalidValue("retry.jitter", "must be from 0 to 1");
+    /** Null if the request leaves the setting alone. One of a group may be named in full, or stand in its object. */
+    private static @Nullable Patch<Object> patch(JobSetting setting, Map<String, @Nullable Object> given) {
+        if (given.containsKey(setting.name())) {
+            return new Patch<>(given.get(setting.name()));
         }
-        int attempts =
-                value(edit.maxRetries(), old.maxAttempts(), RetryPolicy.DEFAULT.maxAttempts(), count("max_retries", 0));
-        // The name invites 0 for "no retries", and the first attempt always runs.
-        return delays.withMaxAttempts(Math.max(1, attempts));
-    }
-
-    private static Routing routing(Routing old, Jobs.Save edit) {
-        Routing routing = value(
-                edit.routing(),
-                old,
-                Routing.ANY,
-                given -> old.with()
-                        .require(names("routing.require", requireNonNullElse(given.require(), old.require())))
-                        .prefer(names("routing.prefer", requireNonNullElse(given.prefer(), old.prefer())))
-                        .exclude(names("routing.exclude", requireNonNullElse(given.exclude(), old.exclude())))
-                        .sticky(requireNonNullElse(given.sticky(), old.sticky()))
-                        .each(requireNonNullElse(given.each(), old.each()))
-                        .build());
-        if (!Collections.disjoint(routing.require(), routing.exclude())) {
-            throw OperationException.invalidValue("routing", "both requires and excludes a capability");
+        if (setting.group().isEmpty() || !given.containsKey(setting.group())) {
+            return null;
         }
-        return routing.withRunnerId(optional(
-                edit.assignedRunnerId(),
-                old.runnerId(),
-                id -> id.isEmpty() ? null : Checks.name("assigned_runner_id", id)));
+        Object group = given.get(setting.group());
+        if (group == null) {
+            return new Patch<>(null);
+        }
+        if (!(group instanceof Map<?, ?> fields)) {
+            throw OperationException.invalid("invalid_type", setting.group(), setting.group() + " must be an object");
+        }
+        return fields.get(setting.field()) == null ? null : new Patch<>(fields.get(setting.field()));
     }
 
-    private static DeadLetterPolicy deadLetter(DeadLetterPolicy old, Jobs.Save edit) {
-        return new DeadLetterPolicy(
-                value(edit.deadLetterEnabled(), old.enabled(), true, given -> given),
-                value(
-                        edit.deadLetterRetention(),
-                        old.retention(),
-                        DeadLetterPolicy.DEFAULT.retention(),
-                        text -> Checks.duration("dead_letter_retention", text)),
-                optional(
-                        edit.deadLetterOperatorHint(),
-                        old.operatorHint(),
-                        text -> Checks.text("dead_letter_operator_hint", text)),
-                optional(
-                        edit.deadLetterReplayMaxAge(),
-                        old.replayMaxAge(),
-                        text -> limit("dead_letter_replay_max_age", text)));
+    private static @Nullable Object read(JobSetting setting, Object given, Job old) {
+        String name = setting.name();
+        Object value =
+                Requests.field(name, given, setting.kind() == JobSetting.Kind.DURATION ? String.class : setting.type());
+        return switch (setting.kind()) {
+            case FLAG, CHOICE -> value;
+            case TEXT -> text(name, (String) value);
+            // The name invites 0 for "no retries", and the first attempt always runs.
+            case COUNT ->
+                Math.max(1, Checks.within(name, (Integer) value, 1, name.equals("max_retries") ? 0 : 1, MOST));
+            case FRACTION -> fraction(name, (Double) value);
+            case DURATION -> duration(setting, (String) value);
+            case LIST ->
+                Checks.names(
+                                name,
+                                ((List<?>) value)
+                                        .stream().map(String.class::cast).toList())
+                        .stream()
+                        .distinct()
+                        .toList();
+            case PAIRS -> Checks.metadata(Json.MAPPER.convertValue(value, new TypeReference<Map<String, String>>() {}));
+            case COMMAND -> value.equals(old.command()) ? value : checked((Command) value);
+        };
     }
 
-    private static Job.@Nullable External external(String text) {
-        Duration grace = limit("external_grace", text);
-        return grace == null ? null : new Job.External(grace);
+    private static @Nullable String text(String name, String text) {
+        if (name.equals("assigned_runner_id")) {
+            return text.isEmpty() ? null : Checks.name(name, text);
+        }
+        return Checks.text(name, text);
+    }
+
+    private static Duration duration(JobSetting setting, String text) {
+        if (!setting.takesNone() && text.equalsIgnoreCase("none")) {
+            throw OperationException.invalid("invalid_duration", setting.name(), setting.name() + " cannot be none");
+        }
+        return Checks.duration(setting.name(), text);
+    }
+
+    private static double fraction(String name, double value) {
+        if (value < 0 || value > 1) {
+            throw OperationException.invalidValue(name, "must be from 0 to 1");
+        }
+        return value;
     }
 
     private static Command checked(Command command) {
@@ -194,39 +183,5 @@ final class JobEdits {
                     .forEach(code -> Checks.within("command.success_codes", code, 0, 0, HIGHEST_EXIT_CODE));
         }
         return command;
-    }
-
-    private static List<String> names(String field, List<String> names) {
-        return Checks.names(field, names).stream().distinct().toList();
-    }
-
-    private static Function<Integer, Integer> count(String field, int least) {
-        return given -> Checks.within(field, given, least, least, MOST);
-    }
-
-    private static @Nullable Duration limit(String field, String text) {
-        Duration duration = Checks.duration(field, text);
-        return duration.isZero() ? null : duration;
-    }
-
-    private static <G, T> T value(@Nullable Patch<G> patch, T old, T byDefault, Function<G, T> read) {
-        if (patch == null) {
-            return old;
-        }
-        G given = patch.value();
-        return given == null ? byDefault : read.apply(given);
-    }
-
-    private static <G, T> @Nullable T optional(@Nullable Patch<G> patch, @Nullable T old, Reading<G, T> reading) {
-        if (patch == null) {
-            return old;
-        }
-        G given = patch.value();
-        return given == null ? null : reading.read(given);
-    }
-
-    private interface Reading<G, T> {
-        @Nullable
-        T read(G given);
     }
 }

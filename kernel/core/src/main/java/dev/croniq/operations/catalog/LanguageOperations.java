@@ -13,8 +13,11 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSetting;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Language;
+import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.schedule.CronConversion;
 import io.vertx.core.Future;
@@ -35,6 +38,23 @@ import java.util.function.Supplier;
 public record LanguageOperations(
         Vertx vertx, CroniqfileLoader loader, InstantSource clock, Supplier<Future<List<CalendarDefinition>>> calendars)
         implements Language {
+
+    @Override
+    public Future<List<SettingView>> settings(Caller caller, Operation.None request) {
+        return Future.succeededFuture(JobSettings.ALL.stream()
+                .map(setting -> new SettingView(
+                        setting.name(),
+                        setting.kind(),
+                        setting.choices(),
+                        setting.about().byDefault().isEmpty()
+                                ? null
+                                : setting.about().byDefault(),
+                        setting.kind() == JobSetting.Kind.DURATION && setting.takesNone(),
+                        setting.about().fileOnly(),
+                        setting.about().label(),
+                        setting.about().help()))
+                .toList());
+    }
 
     @Override
     public Future<Validation> validate(Caller caller, Text request) {

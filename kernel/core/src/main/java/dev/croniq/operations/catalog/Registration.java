@@ -1,6 +1,5 @@
 package dev.croniq.operations.catalog;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.engine.Engine;
@@ -10,9 +9,10 @@ import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.ScheduleViews;
-import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
@@ -20,9 +20,12 @@ import dev.croniq.plugin.operations.Jobs.Registered;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.schedule.EventSchedule;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a runner declares at each start, laid over what people have set since. */
@@ -68,7 +71,19 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
                 schedule.id(),
                 active ? Registered.Status.REGISTERED : Registered.Status.REGISTERED_INACTIVE,
                 found.isEmpty(),
-                ScheduleViews.warnings(schedule));
+                Stream.concat(ScheduleViews.warnings(schedule).stream(), unknownSettings())
+                        .toList());
+    }
+
+    /** No refusal, since the runner may be newer than the server. The original's runners send their id along. */
+    private Stream<String> unknownSettings() {
+        List<String> names = JobSettings.names();
+        return request.settings().keySet().stream()
+                .filter(name -> !name.equals("runner_id") && !names.contains(name))
+                .filter(name -> JobSettings.ALL.stream()
+                        .noneMatch(setting -> setting.group().equals(name)))
+                .limit(names.size())
+                .map(name -> "%.100s is no setting of a job, and was ignored".formatted(name));
     }
 
     private @Nullable Map<String, String> firstState(Job job) {
@@ -84,11 +99,17 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
 
     /** A registration's settings have the names of a save's, but there null would clear. */
     private Jobs.Save edit(ScheduleLine line) {
-        ObjectNode fields = Json.MAPPER.valueToTree(request);
-        fields.set("execution_mode", Json.MAPPER.valueToTree(line.mode()));
-        if (!Checks.names("capabilities", request.capabilities()).isEmpty()) {
-            fields.putObject("routing").set("require", fields.get("capabilities"));
+        Map<String, @Nullable Object> settings = new HashMap<>(request.settings());
+        if (line.mode() != null) {
+            settings.putIfAbsent("execution_mode", line.mode());
         }
-        return Json.MAPPER.convertValue(fields.removeNulls(), Jobs.Save.class);
+        if (!Checks.names("capabilities", request.capabilities()).isEmpty()) {
+            settings.put("routing.require", request.capabilities());
+        }
+        settings.values().removeIf(Objects::isNull);
+        if (settings.containsKey("command")) {
+            throw OperationException.invalidValue("command", "cannot be registered; create the job instead");
+        }
+        return new Jobs.Save(request.jobKey(), settings);
     }
 }

@@ -1,8 +1,7 @@
 package dev.croniq.feature.reports;
 
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.RetryPolicy;
-import dev.croniq.plugin.model.Routing;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
@@ -25,40 +24,14 @@ public final class JobViews {
 
     public static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets) {
         Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
-        RetryPolicy retry = job.retry();
-        Routing routing = job.routing();
+
         Jobs.Pause pause = report.pause();
         return new Jobs.JobView(
                 job.key(),
-                job.description(),
-                routing.runnerId(),
                 pause == null,
                 pause,
                 managedBy(report.definition()),
-                job.metadata(),
-                job.tags(),
-                job.timeout(),
-                retry.maxAttempts(),
-                job.deadLetter().enabled(),
-                job.deadLetter().retention(),
-                job.deadLetter().operatorHint(),
-                job.deadLetter().replayMaxAge(),
-                job.overlap(),
-                job.maxConcurrent() == 0 ? null : job.maxConcurrent(),
-                job.group(),
-                job.priority(),
-                job.catchUp(),
-                job.coalesce(),
-                job.queueTtl(),
-                job.maxQueueDepth(),
-                job.mode(),
-                new Jobs.Backoff(
-                        retry.strategy(), retry.base(), retry.cap(), retry.step(), retry.delay(), retry.jitter()),
-                new Jobs.RunnerChoice(
-                        routing.require(), routing.prefer(), routing.exclude(), routing.sticky(), routing.each()),
-                job.keepLast() == 0 ? null : job.keepLast(),
-                job.command(),
-                job.external() == null ? null : job.external().grace(),
+                JobSettings.of(job),
                 report.state() == null ? null : secrets.maskValues(report.state()),
                 report.schedules().stream().map(ScheduleViews::summary).toList(),
                 report.nextFire().orElse(null),

@@ -1,11 +1,15 @@
 package dev.croniq.plugin.input;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -26,6 +30,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
@@ -61,6 +66,17 @@ public final class Requests {
 
     /** Reads maps, lists and records as it would read their JSON, without writing that out. */
     public static <Q> Q convert(Object value, Class<Q> type) {
+        return type.cast(convert(value, STRICT.constructType(type)));
+    }
+
+    /** Reads one value of a request that no record describes, and names the field if it refuses. */
+    public static Object field(String name, Object value, Type type) {
+        JavaType holder = STRICT.getTypeFactory()
+                .constructMapType(Map.class, STRICT.constructType(String.class), STRICT.constructType(type));
+        return requireNonNull(((Map<?, ?>) convert(Map.of(name, value), holder)).get(name));
+    }
+
+    private static Object convert(Object value, JavaType type) {
         return bind(
                 () -> {
                     TokenBuffer tokens = new TokenBuffer(STRICT, false);
@@ -112,9 +128,13 @@ public final class Requests {
     }
 
     private static <Q> Q bind(Source source, Class<Q> type) {
+        return type.cast(bind(source, STRICT.constructType(type)));
+    }
+
+    private static Object bind(Source source, JavaType type) {
         try (JsonParser parser = new CheckedParser(source.open())) {
             try {
-                Q request = STRICT.readValue(parser, type);
+                Object request = STRICT.readValue(parser, type);
                 if (request == null) {
                     throw Complaints.at("", "invalid_type", "must be an object");
                 }
@@ -173,7 +193,8 @@ public final class Requests {
         @Override
         public JsonSetter.Value findSetterInfo(Annotated annotated) {
             if (annotated instanceof AnnotatedParameter parameter
-                    && parameter.getDeclaringClass().isRecord()) {
+                    && parameter.getDeclaringClass().isRecord()
+                    && !parameter.hasAnnotation(JsonAnySetter.class)) {
                 RecordComponent[] components = parameter.getDeclaringClass().getRecordComponents();
                 if (parameter.getOwner().getParameterCount() == components.length
                         && !components[parameter.getIndex()].getAnnotatedType().isAnnotationPresent(Nullable.class)) {

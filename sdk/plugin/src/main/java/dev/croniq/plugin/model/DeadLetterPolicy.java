@@ -4,18 +4,35 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What happens when a job's last attempt fails.
- *
- * @param retention zero means for ever
- * @param replayMaxAge past this age, counted from the planned time, a replay must be forced
- */
+/** What happens when a job's last attempt fails. */
 @RecordBuilder
 public record DeadLetterPolicy(
+        @Setting(
+                name = "dead_letter_enabled",
+                label = "Dead letters",
+                help = "Whether a run that failed for the last time awaits a person.",
+                byDefault = "true")
         boolean enabled,
-        Duration retention,
-        @Nullable String operatorHint,
-        @Nullable Duration replayMaxAge) implements DeadLetterPolicyBuilder.With {
 
-    public static final DeadLetterPolicy DEFAULT = new DeadLetterPolicy(true, Duration.ofDays(30), null, null);
-}
+        @Setting(
+                name = "dead_letter_retention",
+                label = "Letters kept for",
+                help = "How long dead letters stay; none is for ever.",
+                byDefault = "30d",
+                endless = true)
+        Duration retention,
+
+        @Setting(
+                name = "dead_letter_operator_hint",
+                label = "Operator hint",
+                help = "Shown beside this job's dead letters.")
+        @Nullable
+        String operatorHint,
+
+        @Setting(
+                name = "dead_letter_replay_max_age",
+                label = "Replay within",
+                help = "Later than this after its planned time, a replay must be forced.")
+        @Nullable
+        Duration replayMaxAge)
+        implements DeadLetterPolicyBuilder.With {}

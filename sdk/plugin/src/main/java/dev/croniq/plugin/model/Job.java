@@ -1,5 +1,6 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
@@ -9,37 +10,90 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to run, and the rules for running it. Its schedules are separate records.
  *
- * @param timeout for each attempt; zero means no limit
- * @param queueTtl how long a due execution may wait for a runner; null means for ever
- * @param maxConcurrent how many attempts may run at once; zero means no limit
- * @param group the concurrency group whose limit applies too
- * @param keepLast how many finished executions to keep; zero leaves it to the server's retention
- * @param startsPaused whether the job is paused when it is first created
+ * <p>Stored fingerprints depend on the order of the components. A new one may stand anywhere, but none may move.
+ *
  * @param external set for a job that runs elsewhere, and only reports by pings
  */
 @RecordBuilder
+@JsonDeserialize(using = JobSettings.Reader.class)
 public record Job(
         String key,
-        @Nullable String description,
+
+        @Setting(label = "Description", help = "What the job is for.") @Nullable
+        String description,
+
+        @Setting(label = "Tags", help = "Labels to find the job by.")
         List<String> tags,
+
+        @Setting(label = "Parameters", help = "Every run gets them. Names that start with __ are dropped.")
         Map<String, String> metadata,
-        @Nullable Command command,
+
+        @Setting(label = "Command", help = "What a shell runner executes. Only an admin may set it.") @Nullable
+        Command command,
+
         Routing routing,
+
+        @Setting(
+                name = "execution_mode",
+                label = "Mode",
+                help = "Ephemeral fires are not stored or retried.",
+                byDefault = "queued",
+                inherited = true)
         Mode mode,
+
+        @Setting(
+                label = "Timeout",
+                help = "For each attempt, such as 90s, 1h30m or none.",
+                byDefault = "5m",
+                endless = true,
+                inherited = true)
         Duration timeout,
+
         RetryPolicy retry,
         DeadLetterPolicy deadLetter,
+
+        @Setting(label = "Missed fires", help = "Which missed fires still run.", byDefault = "all", inherited = true)
         CatchUp catchUp,
-        @Nullable Duration queueTtl,
+
+        @Setting(label = "Longest wait", help = "A due run that waits longer is cancelled.", inherited = true) @Nullable
+        Duration queueTtl,
+
+        @Setting(
+                label = "Most waiting",
+                help = "At this many waiting runs, a fire is skipped and a trigger refused.",
+                byDefault = "10",
+                inherited = true)
         int maxQueueDepth,
+
+        @Setting(
+                label = "Overlap",
+                help = "What a fire does while an earlier run is unfinished.",
+                byDefault = "allow",
+                inherited = true)
         Overlap overlap,
+
+        @Setting(label = "Most at once", help = "How many runs may go at once. The others wait.")
         int maxConcurrent,
-        @Nullable String group,
+
+        @Setting(name = "concurrency_group", label = "Group", help = "A limit shared with other jobs.", fileOnly = true)
+        @Nullable
+        String group,
+
+        @Setting(label = "Coalesce", help = "What merges into a run that already waits.", byDefault = "off")
         Coalesce coalesce,
+
+        @Setting(label = "Priority", help = "Which waiting run goes first.", byDefault = "normal", inherited = true)
         Priority priority,
+
+        @Setting(label = "Runs kept", help = "Keeps only this many finished runs.", inherited = true)
         int keepLast,
+
+        @Setting(label = "Runs when changed", help = "One extra run when the job is new or changed.", fileOnly = true)
         boolean runOnRegister,
+
+        @Setting(label = "Starts paused", help = "The job is first created paused.", fileOnly = true)
         boolean startsPaused,
+
         @Nullable External external)
         implements JobBuilder.With {
 
@@ -78,24 +132,15 @@ public record Job(
     }
 
     /** @param grace how long a ping may take: after the planned time, and again after a ping that tells of a start */
-    public record External(Duration grace) {}
+    public record External(
+            @Setting(
+                    name = "external_grace",
+                    label = "Grace for a ping",
+                    help = "Makes it a job that runs elsewhere, and fails if no ping comes this soon.")
+            Duration grace) {}
 
     /** A job with the built-in defaults. */
     public static Job named(String key) {
-        return JobBuilder.builder()
-                .key(key)
-                .tags(List.of())
-                .metadata(Map.of())
-                .routing(Routing.ANY)
-                .mode(Mode.QUEUED)
-                .timeout(Duration.ofMinutes(5))
-                .retry(RetryPolicy.DEFAULT)
-                .deadLetter(DeadLetterPolicy.DEFAULT)
-                .catchUp(CatchUp.ALL)
-                .maxQueueDepth(10)
-                .overlap(Overlap.ALLOW)
-                .coalesce(Coalesce.OFF)
-                .priority(Priority.NORMAL)
-                .build();
+        return JobSettings.DEFAULTS.withKey(key);
     }
 }

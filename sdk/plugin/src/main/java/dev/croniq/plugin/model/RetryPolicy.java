@@ -4,25 +4,38 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/**
- * How often a job is tried, and how long it waits in between.
- *
- * @param maxAttempts counts the first run; {@code retry none} is 1
- * @param jitter from 0 to 1: each delay is multiplied by a random factor within {@code 1 ± jitter}
- */
+/** How often a job is tried, and how long it waits in between. */
 @RecordBuilder
 public record RetryPolicy(
-        Strategy strategy, int maxAttempts, Duration base, Duration cap, Duration step, Duration delay, double jitter)
-        implements RetryPolicyBuilder.With {
+        @Setting(
+                name = "retry.strategy",
+                label = "Backoff",
+                help = "How the wait between attempts grows.",
+                byDefault = "exponential")
+        Strategy strategy,
 
-    public static final RetryPolicy DEFAULT = new RetryPolicy(
-            Strategy.EXPONENTIAL,
-            3,
-            Duration.ofSeconds(2),
-            Duration.ofSeconds(30),
-            Duration.ofSeconds(5),
-            Duration.ofSeconds(5),
-            0.25);
+        @Setting(name = "max_retries", label = "Attempts", help = "All attempts, the first included.", byDefault = "3")
+        int maxAttempts,
+
+        @Setting(name = "retry.base", label = "First wait", help = "Where a growing wait starts.", byDefault = "2s")
+        Duration base,
+
+        @Setting(name = "retry.cap", label = "Last wait", help = "Where a growing wait stops.", byDefault = "30s")
+        Duration cap,
+
+        @Setting(name = "retry.step", label = "Step", help = "What a linear wait grows by.", byDefault = "5s")
+        Duration step,
+
+        @Setting(name = "retry.delay", label = "Fixed wait", help = "The wait of a fixed backoff.", byDefault = "5s")
+        Duration delay,
+
+        @Setting(
+                name = "retry.jitter",
+                label = "Jitter",
+                help = "Each wait varies at random by up to this share, from 0 to 1.",
+                byDefault = "0.25")
+        double jitter)
+        implements RetryPolicyBuilder.With {
 
     public enum Strategy {
         EXPONENTIAL,

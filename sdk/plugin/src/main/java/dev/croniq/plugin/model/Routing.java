@@ -4,23 +4,29 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which runners may take a job.
- *
- * @param require capabilities that a runner needs, all of them
- * @param prefer capabilities that decide among runners that are waiting anyway
- * @param exclude capabilities that bar a runner
- * @param sticky whether the job's last runner is preferred
- * @param runnerId the only runner that may take the job
- * @param each whether a fire runs on every known runner that may take the job, not on one of them
- */
+/** Which runners may take a job. */
 @RecordBuilder
 public record Routing(
+        @Setting(name = "routing.require", label = "Requires", help = "Capabilities that a runner needs, all of them.")
         List<String> require,
+
+        @Setting(name = "routing.prefer", label = "Prefers", help = "Capabilities that decide among waiting runners.")
         List<String> prefer,
+
+        @Setting(name = "routing.exclude", label = "Excludes", help = "Capabilities that bar a runner.")
         List<String> exclude,
+
+        @Setting(name = "routing.sticky", label = "Sticky", help = "Whether the job's last runner is preferred.")
         boolean sticky,
-        @Nullable String runnerId,
+
+        @Setting(name = "assigned_runner_id", label = "Runner", help = "The only runner that may take the job.")
+        @Nullable
+        String runnerId,
+
+        @Setting(
+                name = "routing.each",
+                label = "On each runner",
+                help = "A fire runs on every known runner that matches.")
         boolean each)
         implements RoutingBuilder.With {
 

@@ -1,13 +1,11 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.RetryPolicy;
 import dev.croniq.plugin.model.Skip;
-import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -59,78 +57,26 @@ public interface Jobs {
     record Activate(String jobKey, @Nullable Instant at) {}
 
     /**
-     * An absent field keeps its value, and {@code null} restores its default. Durations may be {@code none}.
-     *
-     * @param maxRetries all attempts, the first included
-     * @param command only an admin may set it
-     * @param externalGrace makes it a job that runs elsewhere, and reports by pings
+     * @param settings any of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the key. An absent one
+     *     keeps its value, and null restores its default. Within a group, such as {@code retry}, null keeps.
      */
-    @RecordBuilder
-    record Save(
-            String jobKey,
-            @Nullable Patch<String> description,
-            @Nullable Patch<String> assignedRunnerId,
-            @Nullable Patch<Map<String, String>> metadata,
-            @Nullable Patch<List<String>> tags,
-            @Nullable Patch<String> timeout,
-            @Nullable Patch<Integer> maxRetries,
-            @Nullable Patch<Boolean> deadLetterEnabled,
-            @Nullable Patch<String> deadLetterRetention,
-            @Nullable Patch<String> deadLetterOperatorHint,
-            @Nullable Patch<String> deadLetterReplayMaxAge,
-            @Nullable Patch<Job.Overlap> overlap,
-            @Nullable Patch<Integer> maxConcurrent,
-            @Nullable Patch<Job.Priority> priority,
-            @Nullable Patch<Job.CatchUp> catchUp,
-            @Nullable Patch<Job.Coalesce> coalesce,
-            @Nullable Patch<String> queueTtl,
-            @Nullable Patch<Integer> maxQueueDepth,
-            @Nullable Patch<Job.Mode> executionMode,
-            @Nullable Patch<Backoff> retry,
-            @Nullable Patch<RunnerChoice> routing,
-            @Nullable Patch<Integer> keepLast,
-            @Nullable Patch<Command> command,
-            @Nullable Patch<String> externalGrace) {}
-
-    /** The delays of a {@link RetryPolicy}. In a request, null keeps. */
-    record Backoff(
-            RetryPolicy.@Nullable Strategy strategy,
-            @Nullable Duration base,
-            @Nullable Duration cap,
-            @Nullable Duration step,
-            @Nullable Duration delay,
-            @Nullable Double jitter) {}
-
-    /** The capabilities of a {@link dev.croniq.plugin.model.Routing}. In a request, null keeps. */
-    record RunnerChoice(
-            @Nullable List<String> require,
-            @Nullable List<String> prefer,
-            @Nullable List<String> exclude,
-            @Nullable Boolean sticky,
-            @Nullable Boolean each) {}
+    record Save(String jobKey, @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
 
     /**
      * Null keeps what is stored.
      *
      * @param capabilities what a runner needs to take the job
      * @param state the job's first state; a job that has one keeps it
+     * @param settings those of a {@link Save}, but for the command
      */
-    @RecordBuilder
     record Register(
             String jobKey,
             String schedule,
             @Nullable String timezone,
             @Nullable String calendar,
-            @Nullable String description,
             @Nullable List<String> capabilities,
-            @Nullable String timeout,
-            @Nullable Integer maxRetries,
-            @Nullable Boolean deadLetterEnabled,
-            @Nullable String deadLetterRetention,
-            @Nullable String deadLetterOperatorHint,
-            @Nullable String deadLetterReplayMaxAge,
-            Job.@Nullable Overlap overlap,
-            @Nullable Map<String, String> state) {}
+            @Nullable Map<String, String> state,
+            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
 
     record Registered(String jobKey, String triggerId, Registered.Status status, boolean created, List<String> warnings)
             implements Api.MaybeCreated {
@@ -141,36 +87,16 @@ public interface Jobs {
         }
     }
 
-    /** @param queued how many of its executions wait */
+    /**
+     * @param settings all of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the other fields
+     * @param queued how many of its executions wait
+     */
     record JobView(
             String jobKey,
-            @Nullable String description,
-            @Nullable String assignedRunnerId,
             boolean isActive,
             @Nullable Pause pause,
             ManagedBy managedBy,
-            Map<String, String> metadata,
-            List<String> tags,
-            Duration timeout,
-            int maxRetries,
-            boolean deadLetterEnabled,
-            Duration deadLetterRetention,
-            @Nullable String deadLetterOperatorHint,
-            @Nullable Duration deadLetterReplayMaxAge,
-            Job.Overlap overlap,
-            @Nullable Integer maxConcurrent,
-            @Nullable String concurrencyGroup,
-            Job.Priority priority,
-            Job.CatchUp catchUp,
-            Job.Coalesce coalesce,
-            @Nullable Duration queueTtl,
-            int maxQueueDepth,
-            Job.Mode executionMode,
-            Backoff retry,
-            RunnerChoice routing,
-            @Nullable Integer keepLast,
-            @Nullable Command command,
-            @Nullable Duration externalGrace,
+            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings,
             @Nullable Map<String, String> state,
             List<ScheduleSummary> schedules,
             @Nullable Instant nextFireAt,

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.model.JobSetting;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,26 @@ public interface Language {
 
     @Api(route = "POST /v1/schedules/preview", scope = "schedules:read", query = true, jobs = Api.JobRule.OWN_CHECK)
     Future<Previewed> preview(Caller caller, PreviewQuery request);
+
+    /** What a job can be given, for a form to be built from. */
+    @Api(route = "GET /v1/job-settings", scope = "jobs:read", local = true)
+    Future<List<SettingView>> settings(Caller caller, Operation.None request);
+
+    /**
+     * @param name as a job has it; a dot leads into an object
+     * @param byDefault as people write it
+     * @param takesNone whether a duration may be {@code none}
+     * @param fileOnly whether only a Croniqfile can set it
+     */
+    record SettingView(
+            String name,
+            JobSetting.Kind kind,
+            List<String> choices,
+            @Nullable String byDefault,
+            boolean takesNone,
+            boolean fileOnly,
+            String label,
+            String help) {}
 
     record Text(String text) {}
 

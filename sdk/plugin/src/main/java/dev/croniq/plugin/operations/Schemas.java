@@ -1,10 +1,15 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.JobSetting;
+import dev.croniq.plugin.model.JobSettings;
 import java.lang.reflect.RecordComponent;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON Schema of a request or an answer, as {@link Json} reads and writes it. MCP and openapi.yaml share it. */
@@ -31,6 +36,11 @@ public class Schemas {
             ObjectNode schema = typed("object");
             schema.putObject("properties");
             for (RecordComponent member : raw.getRecordComponents()) {
+                if (member.getAccessor().isAnnotationPresent(JsonAnyGetter.class)
+                        && raw.getEnclosingClass() == Jobs.class) {
+                    addSettings(schema, raw);
+                    continue;
+                }
                 add(
                         schema,
                         SnakeCaseStrategy.INSTANCE.translate(member.getName()),
@@ -59,6 +69,35 @@ public class Schemas {
             case "boolean", "Boolean" -> typed("boolean");
             default -> throw new IllegalArgumentException("there is no schema for " + type);
         };
+    }
+
+    private void addSettings(ObjectNode schema, Class<?> owner) {
+        Map<String, ObjectNode> groups = new LinkedHashMap<>();
+        for (JobSetting setting : JobSettings.ALL) {
+            if ((request && setting.about().fileOnly())
+                    || (owner == Jobs.Register.class && setting.kind() == JobSetting.Kind.COMMAND)) {
+                continue;
+            }
+            String usual = setting.about().byDefault();
+            addSetting(
+                    setting.group().isEmpty()
+                            ? schema
+                            : groups.computeIfAbsent(setting.group(), name -> typed("object")),
+                    setting.field(),
+                    of(Json.MAPPER.constructType(setting.type()))
+                            .put(
+                                    "description",
+                                    setting.about().help() + (usual.isEmpty() ? "" : " The default is " + usual + ".")),
+                    setting.mayBeUnset());
+        }
+        groups.forEach((name, group) -> addSetting(schema, name, group, false));
+    }
+
+    /** In a request, any setting may be null. */
+    protected void addSetting(ObjectNode schema, String name, ObjectNode value, boolean mayBeUnset) {
+        ObjectNode clearable = Json.MAPPER.createObjectNode();
+        clearable.putArray("anyOf").add(value).add(typed("null"));
+        schema.withObjectProperty("properties").set(name, request ? clearable : value);
     }
 
     protected void add(ObjectNode schema, String name, JavaType type, RecordComponent member) {

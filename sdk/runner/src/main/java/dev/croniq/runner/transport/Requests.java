@@ -62,16 +62,7 @@ final class Requests {
     }
 
     static Wire.Writer registration(Registration job) {
-        return object(
-                "job_key", job.jobKey(),
-                "schedule", job.schedule(),
-                "timezone", job.timezone(),
-                "calendar", job.calendar(),
-                "description", job.description(),
-                "timeout", job.timeout(),
-                "overlap", job.overlap(),
-                "state", job.state(),
-                "max_retries", job.maxAttempts());
+        return out -> write(out, job.fields());
     }
 
     static Wire.Writer triggers(List<Trigger> triggers) {
@@ -128,7 +119,8 @@ final class Requests {
         } else if (value instanceof Map<?, ?> entries) {
             out.writeStartObject();
             for (var entry : entries.entrySet()) {
-                out.writeStringField((String) entry.getKey(), (String) entry.getValue());
+                out.writeFieldName(String.valueOf(entry.getKey()));
+                write(out, entry.getValue());
             }
             out.writeEndObject();
         } else {

@@ -8,6 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.Json;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.time.Duration;
@@ -155,9 +156,23 @@ class TransportTest {
         events.answer.accept(200, "{\"accepted\": 1}");
         sent.get();
 
-        var warnings = transport.register(Registration.of("a", "5m").withMaxAttempts(1));
+        var warnings = transport.register(Registration.of("a", "5m")
+                .withMaxAttempts(1)
+                .withSetting("dead_letter_enabled", false)
+                .withSetting("tags", List.of("x")));
         Received register = expect("POST /v1/jobs/register", "croniq.jobs.register");
-        assertThat(register.body).isEqualTo(JsonObject.of("job_key", "a", "schedule", "5m", "max_retries", 1));
+        assertThat(register.body)
+                .isEqualTo(JsonObject.of(
+                        "job_key",
+                        "a",
+                        "schedule",
+                        "5m",
+                        "max_retries",
+                        1,
+                        "dead_letter_enabled",
+                        false,
+                        "tags",
+                        JsonArray.of("x")));
         register.answer.accept(200, "{\"warnings\": [\"odd\"]}");
         assertThat(warnings.get()).containsExactly("odd");
 

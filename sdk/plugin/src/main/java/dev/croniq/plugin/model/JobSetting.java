@@ -1,0 +1,143 @@
+package dev.croniq.plugin.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One setting of a job, as its {@link Setting} declares it.
+ *
+ * @param name as the API has it, such as {@code timeout} or {@code retry.cap}
+ * @param path the components that lead to it from {@link Job}
+ */
+public record JobSetting(String name, Kind kind, Setting about, List<RecordComponent> path) {
+    public enum Kind {
+        TEXT,
+        FLAG,
+        /** A whole number of at least 1. */
+        COUNT,
+        /** A number from 0 to 1. */
+        FRACTION,
+        DURATION,
+        CHOICE,
+        LIST,
+        PAIRS,
+        COMMAND
+    }
+
+    private static final Map<Class<?>, Kind> KINDS = Map.of(
+            String.class, Kind.TEXT,
+            boolean.class, Kind.FLAG,
+            int.class, Kind.COUNT,
+            double.class, Kind.FRACTION,
+            Duration.class, Kind.DURATION,
+            List.class, Kind.LIST,
+            Map.class, Kind.PAIRS,
+            Command.class, Kind.COMMAND);
+
+    static JobSetting at(List<RecordComponent> path) {
+        RecordComponent own = path.get(path.size() - 1);
+        Setting about = own.getAnnotation(Setting.class);
+        Kind kind = own.getType().isEnum() ? Kind.CHOICE : KINDS.get(own.getType());
+        return new JobSetting(
+                about.name().isEmpty() ? Records.name(own) : about.name(),
+                requireNonNull(kind, () -> "a setting cannot be of the type of " + own),
+                about,
+                path);
+    }
+
+    public Type type() {
+        return component().getGenericType();
+    }
+
+    /** The names that lead to it in a stored job. */
+    public List<String> storedAt() {
+        return path.stream().map(Records::name).toList();
+    }
+
+    /** The object that holds it in the API, or else empty. */
+    public String group() {
+        return name.substring(0, Math.max(0, name.indexOf('.')));
+    }
+
+    /** Its name within its {@link #group}. */
+    public String field() {
+        return name.substring(name.indexOf('.') + 1);
+    }
+
+    public boolean mayBeUnset() {
+        return about.byDefault().isEmpty() && kind != Kind.FLAG && kind != Kind.LIST && kind != Kind.PAIRS;
+    }
+
+    /** Whether a duration may be written as {@code none}. */
+    public boolean takesNone() {
+        return about.endless() || mayBeUnset();
+    }
+
+    public List<String> choices() {
+        return kind != Kind.CHOICE
+                ? List.of()
+                : Arrays.stream(component().getType().getEnumConstants())
+                        .map(choice -> choice.toString().toLowerCase(Locale.ROOT))
+                        .toList();
+    }
+
+    /** @param word one of the {@link #choices} */
+    public Object choice(String word) {
+        return component().getType().getEnumConstants()[choices().indexOf(word)];
+    }
+
+    public @Nullable Object byDefault() {
+        String text = about.byDefault();
+        return mayBeUnset()
+                ? null
+                : switch (kind) {
+                    case FLAG -> Boolean.parseBoolean(text);
+                    case COUNT -> Integer.valueOf(text);
+                    case FRACTION -> Double.valueOf(text);
+                    case DURATION -> Durations.parse(text);
+                    case CHOICE -> choice(text);
+                    case LIST -> List.of();
+                    case PAIRS -> Map.of();
+                    case TEXT, COMMAND -> text;
+                };
+    }
+
+    /** @return null if it is unset */
+    public @Nullable Object of(Job job) {
+        Object value = job;
+        for (RecordComponent step : path) {
+            value = value == null ? null : Records.get(step, value);
+        }
+        return kind == Kind.COUNT && Integer.valueOf(0).equals(value) ? null : value;
+    }
+
+    /** @param value a checked value of its type; null unsets it, and so does zero where {@code none} means unset */
+    public Job set(Job job, @Nullable Object value) {
+        return (Job) requireNonNull(set(job, 0, mayBeUnset() && Duration.ZERO.equals(value) ? null : value));
+    }
+
+    private @Nullable Object set(@Nullable Object owner, int depth, @Nullable Object value) {
+        if (depth == path.size()) {
+            return value;
+        }
+        RecordComponent step = path.get(depth);
+        // A part that a job may lack, such as 'external', goes with its setting.
+        if (value == null && depth > 0 && Records.mayBeNull(path.get(depth - 1))) {
+            return null;
+        }
+        Object whole = owner == null ? JobSettings.defaults(step.getDeclaringRecord()) : owner;
+        return Records.with(whole, step, set(Records.get(step, whole), depth + 1, value));
+    }
+
+    private RecordComponent component() {
+        return path.get(path.size() - 1);
+    }
+}
