@@ -52,6 +52,9 @@ class WithoutAPluginIT {
                     .doesNotContain(plugin)
                     .hasSize(bundled().size() - 1);
             switch (plugin) {
+                case "alerts" ->
+                    assertThatThrownBy(() -> product.api().get("/v1/alerts/config"))
+                            .hasMessageContaining("needs the plugin alerts");
                 case "insights" ->
                     assertThatThrownBy(() -> product.api().get("/v1/jobs/a:b/explain"))
                             .hasMessageContaining("needs the plugin insights");

@@ -69,11 +69,12 @@ public final class OpenStore implements LocalStore {
 
     @Override
     public List<Unreadable> unreadable() {
-        List<Document> documents = Engine.DOCUMENT_KINDS.stream()
+        Engine.Setup setup = installation.engineSetup(CustomSchedules.NONE);
+        List<Document> documents = setup.documentKinds().stream()
                 .flatMap(kind -> store.documents().list(kind).await().stream())
                 .toList();
         Engine trial = new Engine(
-                installation.engineSetup(CustomSchedules.NONE),
+                setup,
                 new Snapshot(documents, List.of(), List.of(), List.of()),
                 new Moment(Instant.now(), 0),
                 new SplittableRandom());
