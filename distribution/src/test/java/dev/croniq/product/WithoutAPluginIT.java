@@ -55,6 +55,8 @@ class WithoutAPluginIT {
                 case "alerts" ->
                     assertThatThrownBy(() -> product.api().get("/v1/alerts/config"))
                             .hasMessageContaining("needs the plugin alerts");
+                case "cli" -> assertThat(product.run("status").err()).contains("needs the plugin cli");
+                case "ui" -> assertThat(product.run("help", "server").ok()).doesNotContain("--ui-dir");
                 case "insights" ->
                     assertThatThrownBy(() -> product.api().get("/v1/jobs/a:b/explain"))
                             .hasMessageContaining("needs the plugin insights");

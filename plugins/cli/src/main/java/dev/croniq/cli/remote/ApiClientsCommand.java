@@ -92,7 +92,7 @@ public final class ApiClientsCommand extends RemoteCommand {
     }
 
     @Command(name = "delete", description = "Delete one, with its keys.")
-    int remove(@Parameters(paramLabel = "CLIENT") String client) {
+    int delete(@Parameters(paramLabel = "CLIENT") String client) {
         return show(delete(CLIENTS + "/%s", idOf(api(), client)), "Deleted " + client);
     }
 

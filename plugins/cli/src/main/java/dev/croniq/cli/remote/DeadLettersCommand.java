@@ -86,7 +86,7 @@ public final class DeadLettersCommand extends DeadLetterReader {
     }
 
     @Command(name = "delete", description = "Dismiss letters. Their executions stay in the history.")
-    int remove(@Mixin Choice choice) {
+    int delete(@Mixin Choice choice) {
         JsonNode answer = change("/v1/dead-letters/bulk-delete", choice, null);
         return show(answer, answer.path("deleted") + " deleted");
     }

@@ -78,7 +78,7 @@ public final class UsersCommand extends RemoteCommand {
     }
 
     @Command(name = "delete", description = "Delete one.")
-    int remove(@Parameters(paramLabel = "USER") String user) {
+    int delete(@Parameters(paramLabel = "USER") String user) {
         return show(api().send("DELETE", pathOf(user), null), "Deleted " + user);
     }
 
