@@ -13,8 +13,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.PluginContext;
-import dev.croniq.plugin.model.Durations;
-import dev.croniq.plugin.operations.Patch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -59,8 +57,6 @@ class ArchitectureTest {
                 .beFreeOfCycles()
                 // Released plugins import these from the SDK's base package, and yet they hand out what is built on it.
                 .ignoreDependency(belongToAnyOf(PluginContext.class, Events.class), alwaysTrue())
-                // These depend on nothing of Croniq's, and Json has to know how they are written.
-                .ignoreDependency(alwaysTrue(), belongToAnyOf(Durations.class, Patch.class))
                 .check(classesOf(modules));
     }
 

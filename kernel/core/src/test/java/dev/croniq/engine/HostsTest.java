@@ -3,10 +3,10 @@ package dev.croniq.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.engine.state.PollRequest;
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.runner.common.Durations;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;

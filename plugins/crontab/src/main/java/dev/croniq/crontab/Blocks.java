@@ -2,7 +2,7 @@ package dev.croniq.crontab;
 
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.plugin.cli.Hosts;
-import dev.croniq.plugin.model.Durations;
+import dev.croniq.runner.common.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.croniq.schedule;
 
-import dev.croniq.plugin.model.Durations;
+import dev.croniq.runner.common.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.croniq.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition.IfClosed;
+import dev.croniq.runner.common.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
-import dev.croniq.plugin.operations.Patch;
+import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.operations.Schemas;
 import dev.croniq.plugin.operations.Scope;
 import java.lang.reflect.RecordComponent;

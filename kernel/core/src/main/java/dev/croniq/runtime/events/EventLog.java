@@ -1,9 +1,9 @@
 package dev.croniq.runtime.events;
 
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Skip;
+import dev.croniq.runner.common.Durations;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

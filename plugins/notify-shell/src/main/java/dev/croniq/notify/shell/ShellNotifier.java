@@ -8,7 +8,7 @@ import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Problems;
-import dev.croniq.plugin.model.Durations;
+import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.shell.Hook;
 import io.vertx.core.Future;
 import java.io.IOException;

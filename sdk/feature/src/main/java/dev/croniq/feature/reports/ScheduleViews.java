@@ -1,9 +1,9 @@
 package dev.croniq.feature.reports;
 
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.runner.common.Durations;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetables;
 import java.util.ArrayList;

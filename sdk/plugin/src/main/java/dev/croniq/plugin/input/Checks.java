@@ -2,8 +2,8 @@ package dev.croniq.plugin.input;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.runner.common.Durations;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.croniq.plugin.language;
 
-import dev.croniq.plugin.model.Durations;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.runner.common.Durations;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.croniq.plugin.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.runner.common.Durations;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.model;
 
+import dev.croniq.runner.common.Durations;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.random.RandomGenerator;

@@ -1,6 +1,7 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;

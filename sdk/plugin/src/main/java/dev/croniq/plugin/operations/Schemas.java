@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
 import java.lang.reflect.RecordComponent;

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;

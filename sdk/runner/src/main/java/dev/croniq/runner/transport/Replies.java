@@ -2,18 +2,16 @@ package dev.croniq.runner.transport;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.croniq.runner.common.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the protocol's replies, ignoring fields that it does not know. */
 final class Replies {
-    private static final Pattern DURATION_PART = Pattern.compile("(\\d+)(ms|[smhdw])");
 
     private Replies() {}
 
@@ -49,29 +47,13 @@ final class Replies {
                 case "job_key" -> jobKey = in.getText();
                 case "scheduled_for" -> scheduledFor = times.computeIfAbsent(in.getText(), Instant::parse);
                 case "attempt" -> attempt = in.getIntValue();
-                case "timeout" -> timeout = timeouts.computeIfAbsent(in.getText(), Replies::duration);
+                case "timeout" -> timeout = timeouts.computeIfAbsent(in.getText(), Durations::parse);
                 case "metadata" -> metadata = Wire.map(in, JsonParser::getText);
                 case "state" -> state = Wire.map(in, JsonParser::getText);
                 default -> in.skipChildren();
             }
         }
         return new Work(id, jobKey, scheduledFor, attempt, metadata, timeout, state);
-    }
-
-    private static Duration duration(String text) {
-        Duration sum = Duration.ZERO;
-        for (Matcher part = DURATION_PART.matcher(text); part.find(); ) {
-            long count = Long.parseLong(part.group(1));
-            sum = switch (part.group(2)) {
-                case "ms" -> sum.plusMillis(count);
-                case "s" -> sum.plusSeconds(count);
-                case "m" -> sum.plusMinutes(count);
-                case "h" -> sum.plusHours(count);
-                case "d" -> sum.plusDays(count);
-                default -> sum.plusDays(7 * count);
-            };
-        }
-        return sum;
     }
 
     static List<String> warnings(JsonParser in) throws IOException {

@@ -1,4 +1,4 @@
-package dev.croniq.plugin.operations;
+package dev.croniq.plugin;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonParser;

@@ -1,4 +1,4 @@
-package dev.croniq.plugin.model;
+package dev.croniq.runner.common;
 
 import java.time.Duration;
 import java.util.Arrays;
