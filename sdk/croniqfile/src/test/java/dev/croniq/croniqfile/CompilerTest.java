@@ -41,36 +41,33 @@ class CompilerTest {
                 """);
 
         assertThat(job)
-                .isEqualTo(new Job(
-                        "a:b",
-                        "Café \"x\"\n",
-                        List.of("a", "k=v", "b"),
-                        Map.of("region", "eu", "odd key", ""),
-                        null,
-                        new Routing(List.of("x", "y"), List.of("p"), List.of("e"), true, "host-1", false),
-                        Job.Mode.QUEUED,
-                        Duration.ofHours(4),
-                        new RetryPolicy(
+                .isEqualTo(Job.named("a:b")
+                        .with()
+                        .description("Café \"x\"\n")
+                        .tags(List.of("a", "k=v", "b"))
+                        .metadata(Map.of("region", "eu", "odd key", ""))
+                        .routing(new Routing(List.of("x", "y"), List.of("p"), List.of("e"), true, "host-1", false))
+                        .mode(Job.Mode.QUEUED)
+                        .timeout(Duration.ofHours(4))
+                        .retry(new RetryPolicy(
                                 RetryPolicy.Strategy.LINEAR,
                                 4,
                                 Duration.ofSeconds(10),
                                 Duration.ofMinutes(5),
                                 Duration.ofSeconds(20),
                                 Duration.ofSeconds(90),
-                                0.5),
-                        new DeadLetterPolicy(false, Duration.ZERO, "Look", Duration.ofDays(2)),
-                        Job.CatchUp.LATEST,
-                        Duration.ofMinutes(90),
-                        3,
-                        Job.Overlap.ALLOW,
-                        2,
-                        null,
-                        Job.Coalesce.TRIGGERS_AND_FIRES,
-                        Job.Priority.HIGH,
-                        7,
-                        true,
-                        true,
-                        null));
+                                0.5))
+                        .deadLetter(new DeadLetterPolicy(false, Duration.ZERO, "Look", Duration.ofDays(2)))
+                        .catchUp(Job.CatchUp.LATEST)
+                        .queueTtl(Duration.ofMinutes(90))
+                        .maxQueueDepth(3)
+                        .maxConcurrent(2)
+                        .coalesce(Job.Coalesce.TRIGGERS_AND_FIRES)
+                        .priority(Job.Priority.HIGH)
+                        .keepLast(7)
+                        .runOnRegister(true)
+                        .startsPaused(true)
+                        .build());
         assertThat(job("singleton").overlap()).isEqualTo(Job.Overlap.QUEUE);
         assertThat(job("overlap replace").overlap()).isEqualTo(Job.Overlap.REPLACE);
         assertThat(job("coalesce").coalesce()).isEqualTo(Job.Coalesce.TRIGGERS);
