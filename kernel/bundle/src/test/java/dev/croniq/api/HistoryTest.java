@@ -217,7 +217,8 @@ class HistoryTest extends ServerFixture {
                             ? entry.body().get("example").toString()
                             : "";
                     team.send(entry.method(), entry.path().replaceFirst("\\{\\w+}", id), body)
-                            .expect(403);
+                            // Any client that may list the runners may read one.
+                            .expect(entry.id().equals("getRunner") ? 200 : 403);
                 }
             });
         }

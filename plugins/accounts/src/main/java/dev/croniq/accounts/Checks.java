@@ -43,7 +43,8 @@ final class Checks {
                     .orElseThrow();
             throw OperationException.invalidValue(
                     "scopes[%d]".formatted(scopes.indexOf(unknown)),
-                    "must be one of " + known.stream().map(Scope::name).collect(Collectors.joining(", ")));
+                    "is '%s', which neither Croniq nor a loaded plugin has; it must be one of ".formatted(unknown)
+                            + known.stream().map(Scope::name).collect(Collectors.joining(", ")));
         }
     }
 

@@ -251,7 +251,7 @@ class CommandsTest {
 
     @Test
     void aClientGetsAKeyThatWorksUntilItIsLockedOut() {
-        run("api-clients", "create", "--name", "ci", "--scopes", "jobs:reed").failed(2, "jobs:read");
+        run("api-clients", "create", "--name", "ci", "--scopes", "jobs:reed").failed(1, "jobs:reed");
         run("api-clients", "create", "--name", "ci", "--scopes", "jobs:read", "--job-keys", "t:b*")
                 .ok();
         String key = run("api-keys", "create", "--client", "ci").ok().strip();

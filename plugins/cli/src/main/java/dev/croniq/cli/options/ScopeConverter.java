@@ -8,6 +8,14 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads a scope as the API writes it. */
 public final class ScopeConverter implements ITypeConverter<Scope> {
+    /** For a request to a server, which alone knows the scopes of its plugins. */
+    public static final class Any implements ITypeConverter<Scope> {
+        @Override
+        public Scope convert(String text) {
+            return new Scope(text.strip());
+        }
+    }
+
     @Override
     public Scope convert(String text) {
         List<String> names = Scope.own().stream().map(Scope::toString).toList();

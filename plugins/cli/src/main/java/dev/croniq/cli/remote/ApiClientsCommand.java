@@ -23,7 +23,7 @@ public final class ApiClientsCommand extends RemoteCommand {
                 names = "--scopes",
                 paramLabel = "SCOPE",
                 split = ",",
-                converter = ScopeConverter.class,
+                converter = ScopeConverter.Any.class,
                 description = "What it may do.")
         @Nullable
         List<Scope> scopes;

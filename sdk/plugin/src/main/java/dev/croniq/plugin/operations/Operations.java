@@ -138,6 +138,10 @@ public interface Operations {
         return of(ApiKeys.class);
     }
 
+    default SchedulerEvents schedulerEvents() {
+        return of(SchedulerEvents.class);
+    }
+
     default Audit audit() {
         return of(Audit.class);
     }
