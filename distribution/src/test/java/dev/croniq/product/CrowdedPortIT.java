@@ -104,9 +104,12 @@ class CrowdedPortIT {
         try (Flood flood = node.flood(3500)) {
             flood.send(head("/v1/auth/login", "", 65_000) + " ".repeat(64_000));
             node.servesARunner();
-            assertThat(flood.send(" ".repeat(1_000)).statuses())
-                    .hasEntrySatisfying("503", count -> assertThat(count).isGreaterThan(2000))
-                    .doesNotContainKey("500");
+            Map<String, Integer> statuses = flood.send(" ".repeat(1_000)).statuses();
+            assertThat(statuses).containsKey("503").doesNotContainKey("500");
+            // A refused connection that is written to again may be reset before its answer is read.
+            assertThat(statuses.get("503") + statuses.getOrDefault("closed", 0))
+                    .as("%s", statuses)
+                    .isGreaterThan(2000);
         }
     }
 

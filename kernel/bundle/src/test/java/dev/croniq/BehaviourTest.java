@@ -209,9 +209,12 @@ class BehaviourTest {
         assertThatThrownBy(() -> producer.trigger("no:such"))
                 .isInstanceOfSatisfying(
                         RefusedException.class, e -> assertThat(e.status()).isEqualTo(404));
-        assertThatThrownBy(() -> add(Registration.of("a:b").withSetting("priorty", "high"), runs::add))
-                .hasMessageContaining("'priorty' is no setting")
-                .hasMessageContaining("'priority'");
+        // A remote runner may be newer than its server, so it is only warned.
+        if (way == Way.EMBEDDED) {
+            assertThatThrownBy(() -> add(Registration.of("a:b").withSetting("priorty", "high"), runs::add))
+                    .hasMessageContaining("'priorty' is no setting")
+                    .hasMessageContaining("'priority'");
+        }
         assertThatThrownBy(() -> add(Registration.of("a:b", "@daily").withOverlap("maybe"), runs::add))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("overlap must be one of");

@@ -2,13 +2,10 @@ package dev.croniq.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.plugin.Environment;
-import dev.croniq.plugin.operations.Operation;
+import dev.croniq.Croniq;
 import dev.croniq.port.HttpSettings;
-import dev.croniq.port.ListenAddress;
 import dev.croniq.testing.Certificates;
 import dev.croniq.testing.Client;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.PemTrustOptions;
 import java.net.http.HttpClient;
@@ -30,23 +27,24 @@ class TlsTest {
     @Test
     void servesHttpsFromPemFiles(@TempDir Path directory) throws Exception {
         HttpSettings.Tls tls = Certificates.selfSigned(directory, "ip:127.0.0.1");
-        HttpApi api = new HttpApi(
-                vertx, null, HttpSettings.of(ListenAddress.parse("127.0.0.1:0"), tls, new Environment(Map.of())));
-        api.get("/hello", Operation.None.class, (caller, none) -> Future.succeededFuture(1))
-                .open();
-        int port = api.listen().await().actualPort();
+        try (Croniq croniq = Croniq.builder()
+                .listen("127.0.0.1:0")
+                .tls(tls.certificate(), tls.key())
+                .start()) {
+            int port = croniq.url().getPort();
 
-        SSLContext trust = SSLContext.getInstance("TLS");
-        trust.init(
-                null,
-                new PemTrustOptions()
-                        .addCertPath(tls.certificate().toString())
-                        .getTrustManagerFactory(vertx)
-                        .getTrustManagers(),
-                null);
-        Client client =
-                new Client(HttpClient.newBuilder().sslContext(trust).build(), "https://127.0.0.1:" + port, Map.of());
+            SSLContext trust = SSLContext.getInstance("TLS");
+            trust.init(
+                    null,
+                    new PemTrustOptions()
+                            .addCertPath(tls.certificate().toString())
+                            .getTrustManagerFactory(vertx)
+                            .getTrustManagers(),
+                    null);
+            Client client = new Client(
+                    HttpClient.newBuilder().sslContext(trust).build(), "https://127.0.0.1:" + port, Map.of());
 
-        assertThat(client.get("/hello").expect(200).text()).isEqualTo("1");
+            assertThat(client.get("/ready").expect(200).get("role")).isEqualTo("leader");
+        }
     }
 }
