@@ -104,12 +104,8 @@ class CrowdedPortIT {
         try (Flood flood = node.flood(3500)) {
             flood.send(head("/v1/auth/login", "", 65_000) + " ".repeat(64_000));
             node.servesARunner();
-            Map<String, Integer> statuses = flood.send(" ".repeat(1_000)).statuses();
-            assertThat(statuses).containsKey("503").doesNotContainKey("500");
-            // A refused connection that is written to again may be reset before its answer is read.
-            assertThat(statuses.get("503") + statuses.getOrDefault("closed", 0))
-                    .as("%s", statuses)
-                    .isGreaterThan(2000);
+            // No body is ever completed, so each answer is a refusal. One whose request is unread may be reset.
+            assertThat(flood.statuses(2000).keySet()).contains("503").isSubsetOf("503", "408", "closed");
         }
     }
 

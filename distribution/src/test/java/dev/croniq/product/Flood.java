@@ -56,6 +56,11 @@ final class Flood implements AutoCloseable {
 
     /** Waits until each has the start of an answer or is closed, and counts them by their status. */
     Map<String, Integer> statuses() {
+        return statuses(sockets.size());
+    }
+
+    /** The same, but waits only for so many. */
+    Map<String, Integer> statuses(int atLeast) {
         Map<String, Integer> counts = new TreeMap<>();
         List<SocketChannel> waiting = new ArrayList<>(sockets);
         Program.patiently().until(() -> {
@@ -63,7 +68,7 @@ final class Flood implements AutoCloseable {
                 String status = status(socket);
                 return !status.isEmpty() && counts.merge(status, 1, Integer::sum) > 0;
             });
-            return waiting.isEmpty();
+            return sockets.size() - waiting.size() >= atLeast;
         });
         return counts;
     }
