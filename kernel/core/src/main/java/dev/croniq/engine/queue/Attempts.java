@@ -12,6 +12,7 @@ import dev.croniq.engine.state.Memory;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
@@ -150,7 +151,22 @@ public final class Attempts {
             journal.save(Kind.JOB_STATUS, job.key(), job.status);
             backlog.reroute(job);
         }
-        end(run, State.COMPLETED, new Outcome(time.wall(), duration(run, durationMs), null, null, null));
+        Long took = duration(run, durationMs);
+        if (took != null && !job.removed && !run.execution.state().finished()) {
+            noteDuration(run, took);
+        }
+        end(run, State.COMPLETED, new Outcome(time.wall(), took, null, null, null));
+    }
+
+    private void noteDuration(Run run, long durationMs) {
+        JobEntry job = run.job;
+        UsualDuration usual = UsualDuration.after(job.status.usual(), durationMs, time.wall());
+        if (!usual.equals(job.status.usual())) {
+            job.status = job.status.withUsual(usual);
+            if (!run.isEphemeral()) {
+                journal.save(Kind.JOB_STATUS, job.key(), job.status);
+            }
+        }
     }
 
     /** Ends the attempt, and lets the job's retry policy decide what follows. */

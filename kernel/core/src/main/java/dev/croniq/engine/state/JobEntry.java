@@ -1,6 +1,7 @@
 package dev.croniq.engine.state;
 
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
@@ -68,6 +69,11 @@ public final class JobEntry implements JobView {
     @Override
     public boolean hasFaultySchedule() {
         return alarms.stream().anyMatch(schedule -> schedule.fault != null);
+    }
+
+    @Override
+    public @Nullable UsualDuration usualDuration() {
+        return status.usual();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.croniq.engine.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.operations.Jobs;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
@@ -23,7 +24,8 @@ public record JobStatus(
         @Nullable Map<String, String> state,
         @Nullable Long registered,
         @Nullable Long revision,
-        @Nullable String pingToken)
+        @Nullable String pingToken,
+        @Nullable UsualDuration usual)
         implements JobStatusBuilder.With {
 
     private static final String LOST_BY = "the server, which could not read its stored status";

@@ -1,5 +1,6 @@
 package dev.croniq.feature.turns;
 
+import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.model.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,10 @@ public interface JobView {
     boolean hasDue();
 
     boolean hasFaultySchedule();
+
+    /** Null until a run has succeeded. */
+    @Nullable
+    UsualDuration usualDuration();
 
     /** Among those that are due. A backfill does not count: it is meant to wait. */
     @Nullable

@@ -1,7 +1,9 @@
 package dev.croniq.feature.turns;
 
+import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An execution as the scheduler holds it. It is no copy, so only the scheduler's thread may read it. */
@@ -17,6 +19,14 @@ public interface RunView {
     default long dueSinceMillis() {
         return Math.max(
                 execution().fireAt().toEpochMilli(), execution().createdAt().toEpochMilli());
+    }
+
+    /** Whether it runs, and has done so for far longer than its job usually does. */
+    default boolean isOverlong(Instant now) {
+        Execution.Claim claim = execution().claim();
+        return claim != null
+                && !execution().state().finished()
+                && !now.isBefore(claim.at().plus(UsualDuration.limit(job().usualDuration())));
     }
 
     default boolean isEphemeral() {
