@@ -3,9 +3,9 @@
 # that finds none lists the classes it loads, and a background job makes the archive for all later starts.
 # Java checks an archive against itself and each jar, and runs without one that does not fit.
 
-# Sets archive_flag. Needs $home, $java and $command.
+# Sets archive_flag and loads_flag. Needs $home, $java and $command.
 use_class_archive() {
-  archive_flag=''
+  archive_flag='' loads_flag=''
   case "${CRONIQ_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
     *-Xshare* | *SharedArchiveFile*) return 0 ;;
   esac
@@ -35,6 +35,10 @@ use_class_archive() {
   for cache in "$home/cache" "$user_cache"; do
     if list=$({ mkdir -p "$cache" && [ -O "$cache" ] && mktemp "$cache/list.XXXXXX"; } 2>/dev/null); then
       archive_flag=-XX:DumpLoadedClassList=$list
+      # Later versions list the classes of plugins themselves.
+      if grep -q '^JAVA_VERSION="17[."]' "$release"; then
+        loads_flag="-Xlog:class+load=debug:file=\"$list.loads\":none:filecount=0"
+      fi
       (make_class_archive </dev/null >/dev/null 2>&1 &)
       return
     fi
@@ -42,7 +46,7 @@ use_class_archive() {
 }
 
 make_class_archive() {
-  trap 'rm -f "$list" "$list.whole" "$list.jsa"' EXIT
+  trap 'rm -f "$list" "$list".*' EXIT
   trap exit HUP INT TERM
   # A server that stops this soon may not have loaded much.
   for _ in 1 2 3 4 5 6 7 8 9 10; do
@@ -53,7 +57,13 @@ make_class_archive() {
   # What a killed job left.
   find "$cache" -name 'list.*' -mmin +60 -exec rm -f {} +
   # The last line may be half written.
-  sed '$d' "$list" >"$list.whole"
+  if [ -n "$loads_flag" ]; then
+    sed '$d' "$list.loads" | awk -f "$home/lib/plugin-classes.awk"
+    # A lambda that names picocli would keep its old class files out of the archive.
+    sed -n '$d; /picocli/d; /^@/p' "$list"
+  else
+    sed '$d' "$list"
+  fi >"$list.whole"
   # shellcheck disable=SC2016 # Short of memory, the system should end this process rather than the server.
   JAVA_TOOL_OPTIONS='' JDK_JAVA_OPTIONS='' nice sh -c 'echo 1000 >/proc/self/oom_score_adj; exec "$@"' sh \
     "$java" -Xshare:dump -XX:SharedClassListFile="$list.whole" -XX:SharedArchiveFile="$list.jsa" -cp "$home/croniq.jar"

@@ -65,6 +65,7 @@ class LauncherIT extends WithProduct {
         product.env("CRONIQ_JAVA_OPTS", "-Xlog:class+load");
 
         assertThat(product.run("--version").ok()).contains("dev.croniq.launcher.Main source: shared objects file");
+        assertThat(product.run("plugins").ok()).contains("AccountsPlugin source: shared objects file");
 
         Path archive = list(cache).get(0);
         Files.delete(archive);

@@ -7,6 +7,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** {@code croniq help}. The one in picocli has a {@code --help} that clashes with the inherited one. */
 @Command(name = "help", description = "Show a command's options.")
@@ -18,9 +19,10 @@ final class HelpCommand extends SessionCommand {
     public Integer call() {
         CommandLine command = spec.root().commandLine();
         for (String name : names) {
-            command = command.getSubcommands().get(name);
+            CommandLine above = command;
+            command = above.getSubcommands().get(name);
             if (command == null) {
-                throw mistake("there is no command '%s'".formatted(name));
+                throw new UnmatchedArgumentException(above, List.of(name));
             }
         }
         command.usage(out());

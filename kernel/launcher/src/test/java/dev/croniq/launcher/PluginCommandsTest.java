@@ -44,7 +44,9 @@ class PluginCommandsTest {
 
     @Test
     void anIndexedCommandGetsThePluginsThatItDependsOn() throws IOException {
-        pack("c", "Plugin-Dependencies: b\n", "greet = " + GREET);
+        pack("a", "Plugin-Dependencies: b\n", "greet = " + GREET);
+        assertThat(run("greet")).startsWith("1 ").contains("Plugin-Dependencies", "'[b]' not found");
+
         pack("b", "", "");
 
         assertThat(run("greet")).isEqualTo("0 hello");
@@ -71,6 +73,7 @@ class PluginCommandsTest {
     @Test
     void theMissingPluginIsNamed() {
         assertThat(run("status")).startsWith("2 ").contains("no command 'status'", "needs the plugin cli");
+        assertThat(run("help", "status")).startsWith("2 ").contains("needs the plugin cli");
         assertThat(run("server", "doctor")).startsWith("2 ").contains("needs the plugin cli");
         assertThat(run("plugins")).startsWith("0 No plugins");
     }

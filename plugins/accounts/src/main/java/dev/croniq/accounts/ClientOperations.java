@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 record ClientOperations(Accounts accounts, SignIns signIns, Credentials credentials, Auditor auditor)
         implements ApiClients {
@@ -38,7 +39,6 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
 
     @Override
     public Future<Client> update(Caller caller, Update request) {
-        Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
         String id = request.id();
         return get(id).compose(found -> accounts.clients
                         .requireRoom(size(edited(found, request)) - size(found))
@@ -46,6 +46,12 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 .compose(found -> clients(caller, "update", after -> Diff.between(found.view(), after.view()))
                         .update(id, StoredClient.missing(id), before -> {
                             before.requireChangeableBy(caller);
+                            // It may keep the scope of a plugin that is away.
+                            Checks.requireKnown(
+                                    request.scopes(),
+                                    Stream.concat(accounts.knownScopes.get().stream(), before.scopes().stream())
+                                            .distinct()
+                                            .toList());
                             StoredClient after = edited(before, request);
                             Rights.requireAllOf(after.caller(), caller);
                             return after;

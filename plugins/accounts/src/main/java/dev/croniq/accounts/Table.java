@@ -121,7 +121,11 @@ final class Table<T> {
     Future<T> update(String id, Supplier<OperationException> missing, UnaryOperator<T> change) {
         return stored(documents.find(new Document.Key(kind, id))).compose(found -> {
             Document before = found.orElseThrow(missing);
-            T after = change.apply(read(before).orElseThrow(missing));
+            T old = read(before).orElseThrow(missing);
+            T after = change.apply(old);
+            if (after.equals(old)) {
+                return Future.succeededFuture(after);
+            }
             return write(after, to -> to.replace(before, document(after)))
                     .compose(won -> won ? Future.succeededFuture(after) : update(id, missing, change));
         });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.testing.Client;
 import java.nio.file.Path;
@@ -96,6 +97,12 @@ class AccountsTest {
         token.get("/v1/who").expect(401);
 
         admin.delete("/v1/api-keys/" + made.get("key_id")).expect(204);
+        admin.delete("/v1/api-keys/" + made.get("key_id")).expect(204);
+        assertThat(server.store
+                        .audit()
+                        .list(new AuditLog.Filter(null, null, "api_key.revoke", null, null, null, null, 9))
+                        .await())
+                .hasSize(1);
         key.get("/v1/who").expect(401);
         assertThat(admin.get("/v1/api-keys?client_id=" + made.get("client_id")).text())
                 .contains("revoked_at");

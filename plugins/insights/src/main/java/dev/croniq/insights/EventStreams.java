@@ -4,6 +4,8 @@ import dev.croniq.feature.Host;
 import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.EventSink;
@@ -13,6 +15,7 @@ import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on the bus's events, each to those who could read the same through the API. */
@@ -23,8 +26,16 @@ record EventStreams(Host host) implements SchedulerEvents {
     private record Message(
             String name, Scope scope, @Nullable String jobKey, Object data) {}
 
+    private record AlertNews(UUID id, Alert.Kind kind, String subject, AlertDelivery.State state) {}
+
     @Override
     public Future<Void> stream(Caller caller, Filter request, EventSink sink) {
+        // A mistyped key would give a silence that looks like calm.
+        return host.read(scheduler -> Optional.ofNullable(request.jobKey()).map(scheduler::job))
+                .compose(known -> listen(caller, request, sink));
+    }
+
+    private Future<Void> listen(Caller caller, Filter request, EventSink sink) {
         var subscription = host.events()
                 .subscribe(events -> events.stream()
                         .map(EventStreams::message)
@@ -36,7 +47,7 @@ record EventStreams(Host host) implements SchedulerEvents {
                                 request.jobKey() == null || request.jobKey().equals(message.jobKey))
                         .forEach(message -> sink.send(message.name, message.data)));
         sink.send("listening", Map.of("since", host.clock().instant()));
-        // A node that has lost the lead has no more events, and its silence would look like calm.
+        // A node that has lost the lead has no more events, so its stream ends.
         return Rounds.run(
                         host.vertx(), sink, () -> host.read(SchedulerView::now).map(Optional.of(LEAD_CHECK)))
                 .andThen(over -> subscription.unregister());
@@ -59,14 +70,10 @@ record EventStreams(Host host) implements SchedulerEvents {
                     "alert_changed",
                     Scope.ALERTS_READ,
                     delivery.alert().jobKey(),
-                    Map.of(
-                            "id",
+                    new AlertNews(
                             delivery.alert().id(),
-                            "kind",
                             delivery.alert().kind(),
-                            "subject",
                             delivery.alert().subject(),
-                            "state",
                             delivery.state()));
         } else if (event instanceof Event.RunnerAway away) {
             return new Message("runner_away", Scope.RUNNERS_READ, away.jobKey(), event);

@@ -15,11 +15,12 @@ class EventStreamsTest extends ServerFixture {
     void aCallerHearsOnlyWhatItCouldRead() {
         Api limited = client("'scopes': ['executions:read', 'jobs:read'], 'job_keys': ['a:*']");
         Api runsOnly = client("'scopes': ['executions:read']");
+        admin.client().get(PATH + "?job_key=a:one").expect(404);
+        job("a:one");
         try (Stream<String> all = admin.client().lines(PATH);
                 Stream<String> ofA = limited.client().lines(PATH);
                 Stream<String> runs = runsOnly.client().lines(PATH);
                 Stream<String> ofOne = admin.client().lines(PATH + "?job_key=a:one")) {
-            job("a:one");
             job("b:two");
             String other = trigger("b:two");
             String own = trigger("a:one");

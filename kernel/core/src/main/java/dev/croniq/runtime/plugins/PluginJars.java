@@ -1,5 +1,6 @@
 package dev.croniq.runtime.plugins;
 
+import java.nio.file.Path;
 import org.pf4j.AbstractPluginManager;
 import org.pf4j.DefaultExtensionFactory;
 import org.pf4j.DefaultExtensionFinder;
@@ -10,11 +11,13 @@ import org.pf4j.ExtensionFinder;
 import org.pf4j.JarPluginLoader;
 import org.pf4j.JarPluginRepository;
 import org.pf4j.ManifestPluginDescriptorFinder;
+import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginDescriptorFinder;
 import org.pf4j.PluginFactory;
 import org.pf4j.PluginLoader;
 import org.pf4j.PluginRepository;
 import org.pf4j.PluginStatusProvider;
+import org.pf4j.PluginWrapper;
 import org.pf4j.VersionManager;
 
 /**
@@ -22,6 +25,25 @@ import org.pf4j.VersionManager;
  * enabled.txt} or {@code disabled.txt} below the working directory.
  */
 final class PluginJars extends AbstractPluginManager {
+    /** Its dependencies may come later, so they are left to {@link #resolve}. */
+    void add(Path jar) {
+        loadPluginFromPath(jar);
+    }
+
+    void resolve() {
+        resolvePlugins();
+    }
+
+    @Override
+    protected void validatePluginDescriptor(PluginDescriptor descriptor) {
+        super.validatePluginDescriptor(descriptor);
+        PluginWrapper earlier = getPlugin(descriptor.getPluginId());
+        if (earlier != null) {
+            throw new IllegalStateException("%s has the same id, '%s'; remove one of the two"
+                    .formatted(earlier.getPluginPath(), earlier.getPluginId()));
+        }
+    }
+
     @Override
     protected PluginRepository createPluginRepository() {
         return new JarPluginRepository(getPluginsRoots());
@@ -49,9 +71,7 @@ final class PluginJars extends AbstractPluginManager {
 
     @Override
     protected ExtensionFinder createExtensionFinder() {
-        DefaultExtensionFinder finder = new DefaultExtensionFinder(this);
-        addPluginStateListener(finder);
-        return finder;
+        return new DefaultExtensionFinder(this);
     }
 
     @Override

@@ -18,9 +18,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
-import org.pf4j.PluginManager;
+import org.pf4j.PluginRuntimeException;
 import org.pf4j.PluginWrapper;
 
 /**
@@ -28,14 +27,19 @@ import org.pf4j.PluginWrapper;
  * here that stops start-up, with the plugin's name and the cause.
  */
 public final class Plugins implements AutoCloseable {
-    private final PluginManager manager = new PluginJars();
+    private final PluginJars manager = new PluginJars();
     private final List<Class<?>> extensionClasses = new ArrayList<>();
     private final Map<Class<?>, Object> instances = new HashMap<>();
 
     private Plugins(List<Path> jars) {
         manager.setSystemVersion(Build.CURRENT.version());
         for (Path jar : jars) {
-            attempt(jar.toString(), () -> loadJar(jar));
+            attempt(jar.toString(), () -> manager.add(jar));
+        }
+        try {
+            manager.resolve();
+        } catch (PluginRuntimeException e) {
+            throw new SetupException("the Plugin-Dependencies of a plugin are not met: " + e.getMessage(), e);
         }
         for (PluginWrapper plugin : manager.getPlugins()) {
             attempt(plugin.getPluginId(), () -> start(plugin));
@@ -140,16 +144,6 @@ public final class Plugins implements AutoCloseable {
     public void close() {
         manager.stopPlugins();
         manager.unloadPlugins();
-    }
-
-    private void loadJar(Path jar) {
-        PluginWrapper earlier =
-                manager.getPlugin(new ManifestPluginDescriptorFinder().find(jar).getPluginId());
-        if (earlier != null) {
-            throw new IllegalStateException("%s has the same id, '%s'; remove one of the two"
-                    .formatted(earlier.getPluginPath(), earlier.getPluginId()));
-        }
-        manager.loadPlugin(jar);
     }
 
     private void start(PluginWrapper plugin) {

@@ -23,6 +23,7 @@ public final class ScopeConverter implements ITypeConverter<Scope> {
                 .filter(scope -> scope.toString().equals(text.strip()))
                 .findAny()
                 .orElseThrow(() -> new TypeConversionException(
-                        "there is no scope '%s'; %s".formatted(text, Suggestions.among(text, names))));
+                        "Croniq itself has no scope '%s' (api-clients update gives a plugin's); %s"
+                                .formatted(text, Suggestions.among(text, names))));
     }
 }
