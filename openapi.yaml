@@ -2331,13 +2331,13 @@ components:
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {$ref: '#/components/schemas/ExecutionMode', description: Ephemeral fires are not stored or retried. The default is queued.}
-        timeout: {$ref: '#/components/schemas/Duration', description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
-        max_retries: {type: integer, description: 'All attempts, the first included. The default is 3.'}
+        timeout: {$ref: '#/components/schemas/Duration', description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m for a handler, none for a command and 5m for an HTTP job.'}
+        max_retries: {type: integer, description: 'All attempts, the first included. The default is 3 for a handler, 1 for a command and 1 for an HTTP job.'}
         dead_letter_enabled: {type: boolean, description: Whether a run that failed for the last time awaits a person. The default is true.}
         dead_letter_retention: {$ref: '#/components/schemas/Duration', description: How long dead letters stay; none is for ever. The default is 30d.}
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
-        catch_up: {$ref: '#/components/schemas/CatchUp', description: Which missed fires still run. The default is all.}
+        catch_up: {$ref: '#/components/schemas/CatchUp', description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: integer, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {$ref: '#/components/schemas/Overlap', description: What a fire does while an earlier run is unfinished. The default is allow.}
@@ -2428,13 +2428,13 @@ components:
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
-        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
-        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3.'}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m for a handler, none for a command and 5m for an HTTP job.'}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3 for a handler, 1 for a command and 1 for an HTTP job.'}
         dead_letter_enabled: {type: [boolean, 'null'], description: Whether a run that failed for the last time awaits a person. The default is true.}
         dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: How long dead letters stay; none is for ever. The default is 30d.}
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
-        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: Which missed fires still run. The default is all.}
+        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: [integer, 'null'], minimum: 1, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
@@ -2561,13 +2561,13 @@ components:
         metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
-        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m.'}
-        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3.'}
+        timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m for a handler, none for a command and 5m for an HTTP job.'}
+        max_retries: {type: [integer, 'null'], minimum: 0, description: 'All attempts, the first included. The default is 3 for a handler, 1 for a command and 1 for an HTTP job.'}
         dead_letter_enabled: {type: [boolean, 'null'], description: Whether a run that failed for the last time awaits a person. The default is true.}
         dead_letter_retention: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: How long dead letters stay; none is for ever. The default is 30d.}
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
-        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: Which missed fires still run. The default is all.}
+        catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: [integer, 'null'], description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
@@ -3628,12 +3628,14 @@ components:
 
     Setting:
       type: object
-      required: [name, kind, choices, by_default, takes_none, file_only, label, help]
+      required: [name, kind, choices, by_default, for_command, for_http, takes_none, file_only, label, help]
       properties:
         name: {type: string}
         kind: {type: string, enum: [text, flag, count, fraction, duration, choice, list, pairs, command]}
         choices: {type: array, items: {type: string}}
         by_default: {type: [string, 'null']}
+        for_command: {type: [string, 'null']}
+        for_http: {type: [string, 'null']}
         takes_none: {type: boolean}
         file_only: {type: boolean}
         label: {type: string}

@@ -18,7 +18,8 @@ test("a new job streams its log, fails, and succeeds when its dead letter is rep
       `cd '${product.folder}'; printf '\\033[32mfirst\\033[0m ${markup}\\n'; ` +
         "for i in $(seq 600); do [ -e go ] && break; sleep 0.1; done; echo second; [ -e mended ]",
     );
-  await page.getByLabel("Attempts").fill("1");
+  await expect(page.getByLabel("Attempts")).toHaveAttribute("placeholder", "1");
+  await expect(page.getByLabel("Timeout")).toHaveAttribute("placeholder", "none");
   await page.getByLabel("Schedule").fill("every blursday");
   await expect(page.getByLabel("Schedule")).toHaveAccessibleDescription(/blursday/);
   forgive(consoleErrors, /status of 400/);
@@ -107,6 +108,17 @@ test("a job with an odd key is edited, and deleted only after a confirmation", a
   await button(page, "Delete job").click();
   await expect(page.getByRole("link", { name: "file:report" })).toBeVisible();
   await expect(page.getByRole("link", { name: key })).toBeHidden();
+});
+
+test("a handler that is given a command takes a command's defaults", async ({ page, product }) => {
+  await product.post("/v1/jobs", { job_key: "shop:bill", timeout: "2h", max_retries: 3 });
+  await signIn(page, "/jobs/shop:bill");
+  await page.getByRole("link", { name: "Edit" }).click();
+  await expect(page.getByLabel("Attempts")).toHaveAttribute("placeholder", "3");
+  await page.getByLabel("Command").fill("true");
+  await expect(page.getByLabel("Attempts")).toHaveAttribute("placeholder", "1");
+  await button(page, "Save").click();
+  await expect(page.getByRole("main")).toContainText(/Timeout2h.*Attempts1.*Missed fireslatest/);
 });
 
 test("a reload shows its diff before it applies", async ({ page, product }) => {

@@ -73,12 +73,15 @@ function JobForm({ existing, settings }: { existing?: Api["Job"]; settings: Sett
   // As it was when the form opened: edits are measured against that.
   const [job] = useState(existing);
   const [key, setKey] = useState(job?.job_key ?? "");
+  const [runs, setRuns] = useState(job?.command?.kind);
   const guarded = Boolean(job?.command) && !can("admin");
   const field = (setting: Setting) => (
     <SettingField
       key={setting.name}
       setting={setting}
       job={job}
+      runs={runs}
+      onCommand={(text) => setRuns(text ? "shell" : undefined)}
       disabled={guarded && /^(metadata$|routing\.|assigned_runner_id$)/.test(setting.name)}
     />
   );

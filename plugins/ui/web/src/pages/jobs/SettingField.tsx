@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
 import { Input, Select, TextArea } from "@/components/Fields";
-import { shownSetting, type Setting } from "./jobSettings";
+import { defaultOf, fieldText, type Runs, type Setting } from "./jobSettings";
 
 const HOW: Partial<Record<Setting["kind"], string>> = {
   list: " Separate them with commas.",
@@ -13,18 +13,26 @@ interface Props {
   setting: Setting;
   job?: Api["Job"];
   disabled?: boolean;
+  runs: Runs;
+  onCommand: (text: string) => void;
 }
 
-export function SettingField({ setting, job, disabled }: Props): ReactNode {
-  const { name, kind, label, help, by_default } = setting;
-  const field = { name, label, disabled, hint: help + (HOW[kind] ?? ""), defaultValue: shownSetting(setting, job) };
+export function SettingField({ setting, job, disabled, runs, onCommand }: Props): ReactNode {
+  const { name, kind, label, help, for_command } = setting;
+  const usual = defaultOf(setting, runs);
+  const field = { name, label, disabled, hint: help + (HOW[kind] ?? ""), defaultValue: fieldText(setting, job) };
   if (kind === "choice" || kind === "flag") {
     const words = (kind === "flag" ? ["true", "false"] : setting.choices).map((word) => [word, word] as const);
-    return <Select {...field} options={job ? words : [["", `Default (${by_default ?? "false"})`], ...words]} />;
+    return (
+      <Select {...field} options={job && !for_command ? words : [["", `Default (${usual ?? "false"})`], ...words]} />
+    );
   }
-  if (kind === "pairs" || kind === "command") {
+  if (kind === "command") {
+    return <TextArea {...field} rows={2} onChange={(event) => onCommand(event.target.value.trim())} />;
+  }
+  if (kind === "pairs") {
     return <TextArea {...field} rows={2} />;
   }
   const number = { count: { min: 1 }, fraction: { min: 0, max: 1, step: "any" } }[kind as string];
-  return <Input {...field} {...number} type={number && "number"} placeholder={by_default ?? undefined} />;
+  return <Input {...field} {...number} type={number && "number"} placeholder={usual ?? undefined} />;
 }

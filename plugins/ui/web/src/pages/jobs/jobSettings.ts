@@ -31,6 +31,19 @@ export function shownSetting({ name, kind, takes_none }: Setting, job: Job | und
   }
 }
 
+export type Runs = NonNullable<Job["command"]>["kind"] | undefined;
+
+/** The default of a job that has this kind of command, or none. */
+export function defaultOf({ by_default, for_command, for_http }: Setting, runs: Runs): string | null {
+  return (runs === "http" ? for_http : runs ? for_command : null) ?? by_default;
+}
+
+/** What its field starts with. A default that depends on the command is left empty, so that it can follow. */
+export function fieldText(setting: Setting, job: Job | undefined): string {
+  const text = shownSetting(setting, job);
+  return setting.for_command && text === defaultOf(setting, job?.command?.kind) ? "" : text;
+}
+
 function read({ name, kind }: Setting, text: string, job: Job | undefined): unknown {
   switch (kind) {
     case "command":
@@ -54,10 +67,15 @@ function read({ name, kind }: Setting, text: string, job: Job | undefined): unkn
  * field gives null, which restores the default.
  */
 export function editedSettings(settings: Setting[], values: Values, job: Job | undefined): Api["JobSettings"] {
+  const edited = (setting: Setting) =>
+    values.has(setting.name) && values.text(setting.name) !== fieldText(setting, job).trim();
+  // The form has shown the defaults that go with the new command, so those are what is saved.
+  const switched = job && values.has("command") && Boolean(values.text("command")) !== Boolean(job.command);
   return Object.fromEntries(
     settings
+      .filter((setting) => edited(setting) || (switched && setting.for_command))
       .map((setting) => ({ setting, text: values.text(setting.name) }))
-      .filter(({ setting, text }) => values.has(setting.name) && text !== shownSetting(setting, job).trim())
+
       .map(({ setting, text }) => [setting.name, text === "" ? null : read(setting, text, job)]),
   );
 }

@@ -35,7 +35,7 @@ class CrashIT extends WithProduct {
     @Test
     void everySecondIsAccountedForOnceAndNoAcknowledgedResultIsLost() throws Exception {
         product.write("Croniqfile", """
-                defaults { max_queue_depth %d }
+                defaults { max_queue_depth %d; catch_up all; retry exponential }
                 job tick:protocol { every 1 second }
                 job tick:shell {
                   every 1 second

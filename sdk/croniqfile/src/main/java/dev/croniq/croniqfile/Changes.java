@@ -57,7 +57,8 @@ public record Changes(List<String> added, List<String> removed, List<String> cha
                     .distinct()
                     .toList();
             Integer limit = job.group() == null ? null : definitions.groups().get(job.group());
-            entries.put(job.key(), new Entry(job, own, named, limit));
+            // To spell out a default changes nothing.
+            entries.put(job.key(), new Entry(job.withStated(List.of()), own, named, limit));
         }
         return entries;
     }

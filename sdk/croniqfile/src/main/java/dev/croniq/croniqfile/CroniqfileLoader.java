@@ -50,7 +50,7 @@ public final class CroniqfileLoader {
         Report report = new Report();
         Placeholders placeholders = new Placeholders(new Origin.Untrusted(), environment, report);
         return new FileCompiler(checkers, notifiers, placeholders, report)
-                .compile(List.of(), environment, () -> Sources.NONE);
+                .compile(new Inliner.Inlined(List.of(), List.of()), environment, () -> Sources.NONE);
     }
 
     /** Loads text that may come from anybody. An import, or a placeholder for the environment or a file, is an error. */
@@ -70,9 +70,9 @@ public final class CroniqfileLoader {
     private Croniqfile compile(Sources.File root, Origin origin, Report report) {
         Placeholders placeholders = new Placeholders(origin, environment, report);
         Inliner inliner = new Inliner(origin, placeholders, report);
-        List<Statement> statements = inliner.inline(root);
+        Inliner.Inlined inlined = inliner.inline(root);
         return new FileCompiler(checkers, notifiers, placeholders, report)
-                .compile(statements, environment, inliner::sources);
+                .compile(inlined, environment, inliner::sources);
     }
 
     private static <T> List<T> only(Class<T> type, List<?> extensions) {

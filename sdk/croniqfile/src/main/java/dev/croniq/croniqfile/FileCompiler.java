@@ -79,14 +79,9 @@ final class FileCompiler {
     }
 
     /** @param sources asked last, when the files that placeholders read are known */
-    Croniqfile compile(List<Statement> statements, Map<String, String> environment, Supplier<Sources> sources) {
-        for (Statement statement : statements) {
-            if (statement.is("job")) {
-                pendingJobs.add(new PendingJob(statement, defaults));
-            } else {
-                table.read(placeholders.resolveAll(List.of(statement)), this, report);
-            }
-        }
+    Croniqfile compile(Inliner.Inlined inlined, Map<String, String> environment, Supplier<Sources> sources) {
+        List<Statement> statements = inlined.statements();
+        read(statements, inlined.scopes());
         JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
         pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
         jobs.checkChains();
@@ -108,6 +103,41 @@ final class FileCompiler {
                 storable);
     }
 
+    private void read(List<Statement> statements, List<Inliner.Scope> scopes) {
+        // Of files that end together, the outermost comes last and wins.
+        Map<Integer, Integer> startByEnd = new HashMap<>();
+        scopes.forEach(scope -> startByEnd.put(scope.to(), scope.from()));
+        List<JobDraft> inForce = new ArrayList<>();
+        int lastDefinition = -1;
+        for (Statement statement : statements) {
+            int at = inForce.size();
+            Integer start = startByEnd.get(at);
+            defaults = start == null ? defaults : inForce.get(start);
+            inForce.add(defaults);
+            if (statement.is("job") || statement.is("calendar")) {
+                lastDefinition = at;
+            } else if (statement.is("defaults") && lastDefinition >= startOfScope(at, scopes)) {
+                report.warning(
+                        statement.first().position(),
+                        "these defaults do not reach the jobs and calendars above them",
+                        "move them to the top, if they should");
+            }
+            if (statement.is("job")) {
+                pendingJobs.add(new PendingJob(statement, defaults));
+            } else {
+                table.read(placeholders.resolveAll(List.of(statement)), this, report);
+            }
+        }
+    }
+
+    private static int startOfScope(int at, List<Inliner.Scope> scopes) {
+        return scopes.stream()
+                .filter(scope -> scope.from() <= at && at < scope.to())
+                .mapToInt(Inliner.Scope::from)
+                .findFirst()
+                .orElse(0);
+    }
+
     private void job(PendingJob pending, JobCompiler jobs) {
         int faultsBefore = report.faults();
         Directive block = placeholders.resolve(pending.statement());
@@ -119,12 +149,6 @@ final class FileCompiler {
     }
 
     private void defaults(Directive block) {
-        if (!pendingJobs.isEmpty() || !calendars.calendars().isEmpty()) {
-            report.warning(
-                    block.position(),
-                    "these defaults do not reach the jobs and calendars above them",
-                    "move them to the top, if they should");
-        }
         defaults = JobDirectives.DEFAULTS.read(block.onlyBlock(), defaults, report);
     }
 

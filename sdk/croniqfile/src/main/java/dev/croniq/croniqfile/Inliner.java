@@ -25,8 +25,16 @@ final class Inliner {
     private final Map<String, Sources.File> files = new LinkedHashMap<>();
     private final Set<String> folders = new TreeSet<>();
     private final List<String> importing = new ArrayList<>();
+    private final List<Scope> scopes = new ArrayList<>();
+    private int jobs;
     private long size;
     private int count;
+
+    /** The statements of a file that defines jobs, itself or by its imports. Its {@code defaults} end with them. */
+    record Scope(int from, int to) {}
+
+    /** @param scopes each before those that enclose it */
+    record Inlined(List<Statement> statements, List<Scope> scopes) {}
 
     Inliner(Origin origin, Placeholders placeholders, Report report) {
         this.origin = origin;
@@ -35,9 +43,9 @@ final class Inliner {
     }
 
     /** Variables are defined on the way, so the list holds no {@code vars}, and no {@code import} or comment. */
-    List<Statement> inline(Sources.File root) {
+    Inlined inline(Sources.File root) {
         read(root);
-        return statements;
+        return new Inlined(statements, scopes);
     }
 
     Sources sources() {
@@ -55,6 +63,8 @@ final class Inliner {
         files.put(file.path(), new Sources.File(file.name(), file.path(), source.text(), imports));
         placeholders.locate(source, file.path());
         importing.add(file.path());
+        int from = statements.size();
+        int jobsBefore = jobs;
         for (Statement statement : Parser.parse(source, report)) {
             if (statement.is("import")) {
                 report.attempt(() -> follow(statement, file, imports));
@@ -62,7 +72,11 @@ final class Inliner {
                 placeholders.define(statement);
             } else if (!statement.isComment()) {
                 statements.add(statement);
+                jobs += statement.is("job") ? 1 : 0;
             }
+        }
+        if (jobs > jobsBefore) {
+            scopes.add(new Scope(from, statements.size()));
         }
         importing.remove(importing.size() - 1);
     }

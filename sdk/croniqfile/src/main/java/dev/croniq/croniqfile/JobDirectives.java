@@ -4,6 +4,7 @@ import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.RetryPolicy;
 import dev.croniq.runner.common.Durations;
 import dev.croniq.schedule.Windows;
@@ -59,7 +60,8 @@ final class JobDirectives {
     }
 
     private static JobDraft retry(JobDraft draft, Directive directive, Problems problems) {
-        RetryPolicy policy = draft.job().retry();
+        // Any retry line asks for retries, so a command then has a handler's number of attempts to start from.
+        RetryPolicy policy = JobSettings.withCommand(draft.job(), null).retry();
         boolean none = draft.retryNone()
                 && directive.children().stream().noneMatch(d -> d.keyword().equals("max_attempts"));
         if (directive.block() == null || !directive.values().isEmpty()) {
@@ -77,7 +79,8 @@ final class JobDirectives {
                             .formatted(Durations.format(policy.cap())),
                     "raise 'cap'");
         }
-        return draft.withJob(draft.job().withRetry(policy)).withRetryNone(none);
+        return draft.withJob(JobSettings.withAttempts(draft.job().withRetry(policy), policy.maxAttempts()))
+                .withRetryNone(none);
     }
 
     private static JobDraft external(JobDraft draft, Directive directive, Problems problems) {

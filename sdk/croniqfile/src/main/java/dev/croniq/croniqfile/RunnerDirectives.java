@@ -9,6 +9,7 @@ import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.CommandBuilder;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.Routing;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,7 @@ final class RunnerDirectives {
             throw runner.error("a job has only one runner block with a type", "remove one, or make two jobs");
         }
         Command empty = CommandBuilder.builder().kind(kind).build();
-        return job.withCommand(typeOf(runner).table().read(runner.children(), empty, problems));
+        return JobSettings.withCommand(job, typeOf(runner).table().read(runner.children(), empty, problems));
     }
 
     /** Checked last, and only in a job with no other error: a faulty directive is not also a missing one. */

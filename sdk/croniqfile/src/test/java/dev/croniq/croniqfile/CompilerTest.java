@@ -43,6 +43,7 @@ class CompilerTest {
         assertThat(job)
                 .isEqualTo(Job.named("a:b")
                         .with()
+                        .stated(List.of("catch_up", "max_retries", "timeout"))
                         .description("Café \"x\"\n")
                         .tags(List.of("a", "k=v", "b"))
                         .metadata(Map.of("region", "eu", "odd key", ""))
@@ -145,6 +146,7 @@ class CompilerTest {
                 .containsExactly(
                         Job.named("a:first"),
                         Job.named("a:second")
+                                .withStated(List.of("max_retries", "timeout"))
                                 .withTimeout(Duration.ofMinutes(1))
                                 .withPriority(Job.Priority.LOW)
                                 .withRetry(merged));
@@ -222,6 +224,9 @@ class CompilerTest {
 
         assertThat(job)
                 .isEqualTo(Job.named("Büro:Größe")
+                        .withStated(List.of("timeout"))
+                        .withCatchUp(Job.CatchUp.LATEST)
+                        .withRetry(Job.named("").retry().withMaxAttempts(1))
                         .withMode(Job.Mode.EPHEMERAL)
                         .withTimeout(Duration.ZERO)
                         .withCommand(Command.shell("X").withEnv(Map.of("Path", "Y"))));

@@ -43,8 +43,8 @@ class ImportsTest {
                 .extracting(Job::key, Job::timeout, Job::priority, Job::description)
                 .containsExactly(
                         tuple("a:a", Duration.ofMinutes(1), Job.Priority.LOW, null),
-                        tuple("b:b", Duration.ofMinutes(1), Job.Priority.LOW, "shared"),
-                        tuple("z:last", Duration.ofMinutes(1), Job.Priority.LOW, null));
+                        tuple("b:b", Duration.ofMinutes(1), Job.Priority.NORMAL, "shared"),
+                        tuple("z:last", Duration.ofMinutes(1), Job.Priority.NORMAL, null));
         assertThat(file.sources().paths()).containsAll(imported).contains(root, folder.resolve("teams"));
 
         for (Path path : imported) {
@@ -54,6 +54,26 @@ class ImportsTest {
         Croniqfile again = LOADER.load(Json.read(Json.write(file.sources()), Sources.class));
         assertThat(again.definitions()).isEqualTo(file.definitions());
         assertThat(again.sources().fingerprint()).isEqualTo(file.sources().fingerprint());
+    }
+
+    @Test
+    void theDefaultsOfAFileWithJobsEndWithItAndSharedOnesGoOn() throws IOException {
+        write("shared", "defaults { timezone Europe/Vienna }");
+        write("teams/a", "defaults { timezone Asia/Tokyo }\njob a:a { every day at 06:00 }");
+        write("teams/b", "job b:b { every day at 06:00 }");
+        write("teams/c", "defaults { timezone America/Lima }\nimport ../c-jobs");
+        write("c-jobs", "defaults { priority low }\njob c:c { every day at 06:00 }");
+        Croniqfile file =
+                LOADER.load(write("Croniqfile", "import shared\nimport teams/*\njob z:z { every day at 06:00 }"));
+
+        assertThat(file.definitions().schedules())
+                .extracting(schedule -> schedule.timezone().getId())
+                .containsExactly("Asia/Tokyo", "Europe/Vienna", "America/Lima", "Europe/Vienna");
+        assertThat(file.definitions().jobs().get(3).priority()).isEqualTo(Job.Priority.NORMAL);
+        assertThat(file.warnings()).isEmpty();
+        assertThat(LOADER.load(write("Late", "import teams/a\nimport shared")).warnings())
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.message()).contains("do not reach"));
     }
 
     @Test

@@ -16,7 +16,7 @@ final class JobDiff {
         MaskedCommands masks = new MaskedCommands(secrets);
         Job from = masks.concealed(before);
         Job to = masks.concealed(after);
-        Map<String, Object> diff = Diff.between(from, to);
+        Map<String, Object> diff = Diff.between(from, to.withStated(from.stated()));
         if (!Objects.equals(before.command(), after.command())) {
             // A change to a hidden value is still a change.
             diff.putIfAbsent(

@@ -48,7 +48,7 @@ final class JobEdits {
             Patch<Object> patch = patch(setting, edit.settings());
             if (patch != null) {
                 Object given = patch.value();
-                job = setting.set(job, given == null ? setting.byDefault() : read(setting, given, old));
+                job = given == null ? setting.reset(job) : setting.set(job, read(setting, given, old));
                 if (setting.about().fileOnly() && !Objects.equals(setting.of(job), setting.of(old))) {
                     throw OperationException.invalidValue(setting.name(), "can only be set in a Croniqfile");
                 }

@@ -12,6 +12,7 @@ import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
@@ -49,6 +50,8 @@ public record LanguageOperations(
                         setting.about().byDefault().isEmpty()
                                 ? null
                                 : setting.about().byDefault(),
+                        setting.followsCommand() ? setting.writtenDefault(Command.Kind.SHELL) : null,
+                        setting.followsCommand() ? setting.writtenDefault(Command.Kind.HTTP) : null,
                         setting.kind() == JobSetting.Kind.DURATION && setting.takesNone(),
                         setting.about().fileOnly(),
                         setting.about().label(),

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.store.Document;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +28,14 @@ class StoredJobsTest {
               every day at 06:00 { timezone UTC }
               run_on_register
             }
-            job a:full {
+            job a:command { every day at 06:00 { timezone UTC }; run_on_register; runner shell { command "true" } }
+                    job a:patient {
+                      every day at 06:00 { timezone UTC }; run_on_register; timeout none; runner shell { command "true" }
+                    }
+                    job a:http {
+                      every day at 06:00 { timezone UTC }; run_on_register; retry fixed; runner http { url http://localhost/ }
+                    }
+                    job a:full {
               every 5 hours
               description "All of it"
               tags x y
@@ -55,6 +63,19 @@ class StoredJobsTest {
     void theFingerprintsOfAReleasedStoreStayValid() {
         assertThat(registered("a:plain")).isEqualTo(-4676796825364974234L);
         assertThat(registered("a:full")).isEqualTo(-8944622528159572715L);
+        assertThat(registered("a:command")).isEqualTo(2504902352262128762L);
+        assertThat(registered("a:patient")).isEqualTo(-4024109286699948727L);
+        assertThat(registered("a:http")).isEqualTo(-4446953814503126535L);
+    }
+
+    @Test
+    void aCommandOfAReleasedStoreKeepsItsValuesEvenAsAHandler() {
+        ObjectNode stored = Json.MAPPER.valueToTree(job("a:command").withTimeout(Duration.ofMinutes(5)));
+        stored.remove("stated");
+        Job job = read(stored.toString());
+
+        assertThat(job.timeout()).hasMinutes(5);
+        assertThat(JobSettings.withCommand(job, null).retry().maxAttempts()).isOne();
     }
 
     @Test

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Stored fingerprints depend on the order of the components. A new one may stand anywhere, but none may move.
  *
  * @param external set for a job that runs elsewhere, and only reports by pings
+ * @param stated of the settings whose default depends on the command, those that somebody gave. The others follow it.
  */
 @RecordBuilder
 @JsonDeserialize(using = JobSettings.Reader.class)
@@ -45,6 +46,7 @@ public record Job(
                 label = "Timeout",
                 help = "For each attempt, such as 90s, 1h30m or none.",
                 byDefault = "5m",
+                forCommand = "none",
                 endless = true,
                 inherited = true)
         Duration timeout,
@@ -52,7 +54,13 @@ public record Job(
         RetryPolicy retry,
         DeadLetterPolicy deadLetter,
 
-        @Setting(label = "Missed fires", help = "Which missed fires still run.", byDefault = "all", inherited = true)
+        @Setting(
+                label = "Missed fires",
+                help = "Which missed fires still run.",
+                byDefault = "all",
+                forCommand = "latest",
+                forHttp = "latest",
+                inherited = true)
         CatchUp catchUp,
 
         @Setting(label = "Longest wait", help = "A due run that waits longer is cancelled.", inherited = true) @Nullable
@@ -94,7 +102,8 @@ public record Job(
         @Setting(label = "Starts paused", help = "The job is first created paused.", fileOnly = true)
         boolean startsPaused,
 
-        @Nullable External external)
+        @Nullable External external,
+        List<String> stated)
         implements JobBuilder.With {
 
     public enum Mode {
@@ -139,7 +148,7 @@ public record Job(
                     help = "Makes it a job that runs elsewhere, and fails if no ping comes this soon.")
             Duration grace) {}
 
-    /** A job with the built-in defaults. */
+    /** A job with the built-in defaults of a handler. */
     public static Job named(String key) {
         return JobSettings.DEFAULTS.withKey(key);
     }

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,15 +97,32 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
         return component().getType().getEnumConstants()[choices().indexOf(word)];
     }
 
+    /** Whether a job with a command may have another default than a handler. */
+    public boolean followsCommand() {
+        return !about.forCommand().isEmpty() || !about.forHttp().isEmpty();
+    }
+
+    /** As people write it, for a job with this kind of command, or for a handler. Empty if it has none. */
+    public String writtenDefault(Command.@Nullable Kind command) {
+        String own = command == null ? "" : command == Command.Kind.HTTP ? about.forHttp() : about.forCommand();
+        return own.isEmpty() ? about.byDefault() : own;
+    }
+
+    /** A handler's default. */
     public @Nullable Object byDefault() {
-        String text = about.byDefault();
+        return byDefault(null);
+    }
+
+    @Nullable
+    Object byDefault(@Nullable Command command) {
+        String text = writtenDefault(command == null ? null : command.kind());
         return mayBeUnset()
                 ? null
                 : switch (kind) {
                     case FLAG -> Boolean.parseBoolean(text);
                     case COUNT -> Integer.valueOf(text);
                     case FRACTION -> Double.valueOf(text);
-                    case DURATION -> Durations.parse(text);
+                    case DURATION -> text.equals("none") ? Duration.ZERO : Durations.parse(text);
                     case CHOICE -> choice(text);
                     case LIST -> List.of();
                     case PAIRS -> Map.of();
@@ -120,8 +139,34 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
         return kind == Kind.COUNT && Integer.valueOf(0).equals(value) ? null : value;
     }
 
-    /** @param value a checked value of its type; null unsets it, and so does zero where {@code none} means unset */
+    /**
+     * Gives it a value that somebody asked for. A new command brings its defaults along.
+     *
+     * @param value a checked value of its type; null unsets it, and so does zero where {@code none} means unset
+     */
     public Job set(Job job, @Nullable Object value) {
+        return kind == Kind.COMMAND ? JobSettings.withCommand(job, (Command) value) : stated(put(job, value), true);
+    }
+
+    /** Takes it back to its default, which it follows from then on. */
+    public Job reset(Job job) {
+        return stated(set(job, byDefault(job.command())), false);
+    }
+
+    Job stated(Job job, boolean stated) {
+        if (!followsCommand()) {
+            return job;
+        }
+        Set<String> names = new TreeSet<>(job.stated());
+        if (stated) {
+            names.add(name);
+        } else {
+            names.remove(name);
+        }
+        return job.withStated(List.copyOf(names));
+    }
+
+    Job put(Job job, @Nullable Object value) {
         return (Job) requireNonNull(set(job, 0, mayBeUnset() && Duration.ZERO.equals(value) ? null : value));
     }
 

@@ -9,18 +9,38 @@ import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every {@link Setting} that {@link Job} declares. */
 public final class JobSettings {
     public static final List<JobSetting> ALL = within(Job.class, List.of()).toList();
-    static final Job DEFAULTS = defaults(Job.class);
+    static final Job DEFAULTS = defaults(Job.class).withStated(List.of());
+    private static final List<JobSetting> FOLLOWING =
+            ALL.stream().filter(JobSetting::followsCommand).toList();
 
     private JobSettings() {}
 
     public static List<String> names() {
         return ALL.stream().map(JobSetting::name).toList();
+    }
+
+    /** The job with another command, or with none. Each setting that nobody gave takes the default that goes with it. */
+    public static Job withCommand(Job job, @Nullable Command command) {
+        Job changed = job.withCommand(command);
+        for (JobSetting setting : FOLLOWING) {
+            if (!job.stated().contains(setting.name())
+                    && Objects.equals(setting.of(job), setting.byDefault(job.command()))) {
+                changed = setting.put(changed, setting.byDefault(command));
+            }
+        }
+        return changed;
+    }
+
+    /** The job with these attempts, which it keeps whatever it runs. */
+    public static Job withAttempts(Job job, int attempts) {
+        return ALL.get(names().indexOf("max_retries")).set(job, attempts);
     }
 
     /** The settings of a job as the API shows them, with an object for each group. */
@@ -63,7 +83,13 @@ public final class JobSettings {
     static final class Reader extends JsonDeserializer<Job> {
         @Override
         public Job deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return (Job) over(DEFAULTS, context.readTree(in), context);
+            JsonNode stored = context.readTree(in);
+            Job job = (Job) over(DEFAULTS, stored, context);
+            // Schema 2 did not record what was asked for, so any of a command's values may have been.
+            return job.command() == null || stored.has("stated")
+                    ? job
+                    : job.withStated(
+                            FOLLOWING.stream().map(JobSetting::name).sorted().toList());
         }
 
         private static Object over(Object defaults, JsonNode stored, DeserializationContext context)

@@ -15,7 +15,13 @@ public record RetryPolicy(
                 byDefault = "exponential")
         Strategy strategy,
 
-        @Setting(name = "max_retries", label = "Attempts", help = "All attempts, the first included.", byDefault = "3")
+        @Setting(
+                name = "max_retries",
+                label = "Attempts",
+                help = "All attempts, the first included.",
+                byDefault = "3",
+                forCommand = "1",
+                forHttp = "1")
         int maxAttempts,
 
         @Setting(name = "retry.base", label = "First wait", help = "Where a growing wait starts.", byDefault = "2s")

@@ -24,6 +24,12 @@ public @interface Setting {
     /** Without one, the setting may be unset. The component then holds null, zero, false or nothing. */
     String byDefault() default "";
 
+    /** The default for a job that runs a command, where that is another. */
+    String forCommand() default "";
+
+    /** The default for a job that makes an HTTP request, where that is another. */
+    String forHttp() default "";
+
     /** Whether a duration that has a default may be {@code none}, which is kept as zero. */
     boolean endless() default false;
 

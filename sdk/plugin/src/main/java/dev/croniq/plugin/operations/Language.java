@@ -29,6 +29,8 @@ public interface Language {
     /**
      * @param name as a job has it; a dot leads into an object
      * @param byDefault as people write it
+     * @param forCommand the default of a job that runs a command; null if the default is the same for every job
+     * @param forHttp likewise, of a job that makes an HTTP request
      * @param takesNone whether a duration may be {@code none}
      * @param fileOnly whether only a Croniqfile can set it
      */
@@ -37,6 +39,8 @@ public interface Language {
             JobSetting.Kind kind,
             List<String> choices,
             @Nullable String byDefault,
+            @Nullable String forCommand,
+            @Nullable String forHttp,
             boolean takesNone,
             boolean fileOnly,
             String label,

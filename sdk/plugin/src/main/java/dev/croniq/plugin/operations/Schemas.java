@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.Patch;
+import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
 import java.lang.reflect.RecordComponent;
@@ -80,6 +81,11 @@ public class Schemas {
                 continue;
             }
             String usual = setting.about().byDefault();
+            if (setting.followsCommand()) {
+                usual += " for a handler, %s for a command and %s for an HTTP job"
+                        .formatted(
+                                setting.writtenDefault(Command.Kind.SHELL), setting.writtenDefault(Command.Kind.HTTP));
+            }
             addSetting(
                     setting.group().isEmpty()
                             ? schema
