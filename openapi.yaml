@@ -2594,7 +2594,7 @@ components:
       required: [job_key, status, next_fire_at, last_fired_at, timezone, fire_count, overdue, execution_mode]
       properties:
         job_key: {type: string}
-        status: {type: string, enum: [active, paused, disabled, exhausted]}
+        status: {type: string, enum: [active, paused, trigger_only, disabled, exhausted]}
         next_fire_at: {type: [string, 'null'], format: date-time}
         last_fired_at: {type: [string, 'null'], format: date-time}
         timezone: {type: string}

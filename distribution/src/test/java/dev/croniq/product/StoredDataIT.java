@@ -95,7 +95,11 @@ class StoredDataIT extends WithProduct {
                 new RestClient(product.url(), credentials.path("api_key").asText());
 
         for (String line : read("answers.jsonl").lines().toList()) {
-            JsonNode then = Json.read(line, JsonNode.class);
+            // These words are worked out and not stored, and a job that is only triggered has new ones.
+            JsonNode then = Json.read(
+                    line.replace("never (disabled)", "only when triggered")
+                            .replace("\"status\":\"disabled\"", "\"status\":\"trigger_only\""),
+                    JsonNode.class);
             JsonNode now = api.get(then.path("path").asText());
             assertThat(covers(now, then.path("answer")))
                     .as("%s%nis within%n%s", then, now)

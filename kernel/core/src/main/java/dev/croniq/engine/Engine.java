@@ -82,7 +82,7 @@ public final class Engine implements SchedulerView {
     private static final Duration NOTABLE_STEP = Duration.ofSeconds(5);
 
     /** @param running attempts that runners hold */
-    public record Load(int queued, int running, boolean memoryFull) {}
+    public record Load(int queued, int running) {}
 
     private final Time time;
     private final Journal journal = new Journal();
@@ -329,7 +329,12 @@ public final class Engine implements SchedulerView {
     }
 
     public Load load() {
-        return new Load(backlog.size(), executions.leased().size(), memory.isFull());
+        return new Load(backlog.size(), executions.leased().size());
+    }
+
+    @Override
+    public boolean isMemoryFull() {
+        return memory.isFull();
     }
 
     @Override

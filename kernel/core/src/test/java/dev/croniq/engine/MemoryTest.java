@@ -123,7 +123,7 @@ class MemoryTest {
                 .allMatch(skip -> skip.jobKey().equals("a:deep") && Skip.NO_MEMORY.equals(skip.detail()));
         long skipped = world.disk.skips.values().stream().mapToLong(Skip::count).sum();
         assertThat(world.fires().size() + skipped).isEqualTo(8 * 3600 + 1 + 8);
-        assertThat(world.ask(Engine::load).memoryFull()).isTrue();
+        assertThat(world.ask(Engine::isMemoryFull)).isTrue();
     }
 
     @Test

@@ -165,6 +165,7 @@ class CommandsTest {
     @Test
     void theExitCodeTellsKindsOfFailureApart() throws IOException {
         run("statsu").failed(2, "status");
+        run("runners").failed(2, "did you mean 'list-runners'?");
         run("jobs", "--jsno").failed(2, "--json");
         run("trigger", "t:flaky", "--at", "soon").failed(2, "a time such as");
         run("trigger", "t:flaky", "--timeout", "soon").failed(1, "timeout");

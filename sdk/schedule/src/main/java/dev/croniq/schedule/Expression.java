@@ -43,7 +43,7 @@ sealed interface Expression extends Times {
 
         @Override
         public String description() {
-            return at == NONE ? "never (disabled)" : "once, at " + English.instant(Instant.ofEpochSecond(at));
+            return at == NONE ? "only when triggered" : "once, at " + English.instant(Instant.ofEpochSecond(at));
         }
     }
 

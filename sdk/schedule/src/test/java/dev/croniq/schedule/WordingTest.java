@@ -21,7 +21,7 @@ class WordingTest {
             60                          | every minute
             every 90 minutes            | every 1 hour and 30 minutes
             every 2 days                | every 2 days at 00:00 UTC
-            disabled                    | never (disabled)
+            disabled                    | only when triggered
             once at 2031-05-04T06:30:00Z | once, at 2031-05-04 06:30 UTC
             */15 * * * *                | every 15 minutes
             0 1 * * *                   | at 01:00 every day, UTC

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croniq.engine.state.Demand;
 import dev.croniq.engine.state.JobEntry;
-import dev.croniq.engine.state.KeyFilter;
 import dev.croniq.engine.state.Lane;
 import dev.croniq.engine.state.Lease;
 import dev.croniq.engine.state.Route;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.plugin.model.Execution;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.croniq.engine.state;
 
+import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.feature.reports.Needs;
 import dev.croniq.plugin.model.Job;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.croniq.engine.state;
 
+import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.feature.reports.Title;
 import dev.croniq.plugin.OperationException;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.croniq.engine.state;
 
+import dev.croniq.feature.reports.Fleet;
+import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.feature.reports.Needs;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.plugin.model.Job;
@@ -7,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -49,9 +52,10 @@ public final class Runner {
 
     /** Whether it could take the job, going by its last poll for work. */
     public boolean suits(Job job) {
-        return profile.maxInflight() > 0
-                && Needs.of(job).areMetBy(profile)
-                && new KeyFilter(new KeyFilter.Source(profile.jobKeys(), profile.allowedJobKeys())).allows(job.key());
+        return new Fleet(List.of(profile))
+                .takers(job.key(), Needs.of(job))
+                .findAny()
+                .isPresent();
     }
 
     public void askToStop(UUID executionId) {

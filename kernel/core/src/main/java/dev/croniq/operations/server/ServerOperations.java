@@ -156,7 +156,7 @@ public record ServerOperations(
         var letters = store.history().countDeadLetters(JobSelection.ALL);
         var unreadable = Unreadable.all(store.documents());
         var ofPlugins = Future.all(pluginChecks.stream().map(Supplier::get).toList());
-        var load = scheduler.read(Engine::load);
+        var load = scheduler.read(Engine::isMemoryFull);
         return Future.all(letters, unreadable, ofPlugins, load)
                 .compose(read -> scheduler.read(engine -> Map.entry(engine.runners(), maintenanceOf(engine))))
                 .compose(now -> scheduler.withJobs(
@@ -166,7 +166,7 @@ public record ServerOperations(
                                         jobs,
                                         now.getKey(),
                                         now.getValue(),
-                                        load.result().memoryFull(),
+                                        load.result(),
                                         letters.result(),
                                         unreadable.result(),
                                         certificateProblem.get())

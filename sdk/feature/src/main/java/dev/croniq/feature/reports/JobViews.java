@@ -85,6 +85,9 @@ public final class JobViews {
         if (next != null || awaitsCue) {
             return Standing.Status.ACTIVE;
         }
+        if (job.schedules().stream().allMatch(ScheduleViews::isNone)) {
+            return Standing.Status.TRIGGER_ONLY;
+        }
         return job.schedules().stream().anyMatch(ScheduleViews::isOn)
                 ? Standing.Status.EXHAUSTED
                 : Standing.Status.DISABLED;

@@ -42,10 +42,11 @@ public final class ScheduleViews {
     }
 
     static boolean isOn(ScheduleReport report) {
-        ScheduleDefinition schedule = report.definition().value();
-        return schedule.enabled()
-                && report.fault() == null
-                && !schedule.expression().equalsIgnoreCase(ScheduleDefinition.DISABLED);
+        return report.definition().value().enabled() && report.fault() == null && !isNone(report);
+    }
+
+    static boolean isNone(ScheduleReport report) {
+        return report.definition().value().expression().equalsIgnoreCase(ScheduleDefinition.DISABLED);
     }
 
     public static List<String> warnings(ScheduleDefinition schedule) {

@@ -17,6 +17,9 @@ public interface SchedulerView {
 
     Maintenance maintenance();
 
+    /** Whether it holds all that it may, and so refuses triggers. */
+    boolean isMemoryFull();
+
     /** Why this execution has not started, if it waits for a runner. */
     Optional<Obstacle> obstacle(UUID executionId);
 

@@ -1,5 +1,6 @@
 package dev.croniq.feature.turns;
 
+import dev.croniq.feature.reports.Needs;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -43,6 +44,11 @@ public interface RunView {
 
     default boolean isBackfill() {
         return execution().overrides().backfillId() != null;
+    }
+
+    /** The job's, with what this execution adds. */
+    default Needs needs() {
+        return Needs.of(job().job(), execution().overrides().require(), pinnedTo());
     }
 
     /** Set if only one runner may take it. */

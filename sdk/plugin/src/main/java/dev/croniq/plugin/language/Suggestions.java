@@ -2,6 +2,7 @@ package dev.croniq.plugin.language;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** Advice for a name that is not among the known ones. */
@@ -18,6 +19,14 @@ public final class Suggestions {
             return "none is defined";
         }
         int tolerated = Math.min(3, Math.max(1, word.length() / 3));
+        // A word that is spelt right says more than a near miss: 'runners' is list-runners, and not runner.
+        List<String> ending = known.stream()
+                .limit(MOST_COMPARED)
+                .filter(name -> name.endsWith("-" + word))
+                .toList();
+        if (ending.size() == 1) {
+            return "did you mean '" + ending.get(0) + "'?";
+        }
         return known.stream()
                 .limit(word.length() > LONGEST_COMPARED ? 0 : MOST_COMPARED)
                 .filter(name -> Math.abs(name.length() - word.length()) <= tolerated)

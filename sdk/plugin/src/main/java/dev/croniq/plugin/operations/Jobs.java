@@ -126,7 +126,9 @@ public interface Jobs {
         public enum Status {
             ACTIVE,
             PAUSED,
-            /** It has no schedule that is switched on and in order. */
+            /** It was given no times, and runs when it is triggered. */
+            TRIGGER_ONLY,
+            /** Its schedules are switched off, or at fault. */
             DISABLED,
             /** Its schedules have ended. */
             EXHAUSTED

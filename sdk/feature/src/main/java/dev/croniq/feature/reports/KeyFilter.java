@@ -1,4 +1,4 @@
-package dev.croniq.engine.state;
+package dev.croniq.feature.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +16,7 @@ public final class KeyFilter {
      */
     public record Source(@Nullable List<String> asked, List<String> allowed) {}
 
-    final Source source;
+    private final Source source;
     // A runner may name thousands of jobs, so plain keys are looked up rather than matched.
     private final Set<String> keys;
     private final List<String> globs;
@@ -28,8 +28,11 @@ public final class KeyFilter {
         this.globs = asked.stream().filter(Glob::hasWildcards).toList();
     }
 
+    public boolean asks(String jobKey) {
+        return source.asked() == null || keys.contains(jobKey) || Glob.matchesAny(globs, jobKey);
+    }
+
     public boolean allows(String jobKey) {
-        return (source.asked() == null || keys.contains(jobKey) || Glob.matchesAny(globs, jobKey))
-                && (source.allowed().isEmpty() || Glob.matchesAny(source.allowed(), jobKey));
+        return asks(jobKey) && (source.allowed().isEmpty() || Glob.matchesAny(source.allowed(), jobKey));
     }
 }
