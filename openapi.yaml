@@ -1013,6 +1013,19 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/AlertConfig'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/alerts/gaps:
+    get:
+      operationId: getAlertGaps
+      tags: [Alerts]
+      summary: List the broken channels, and the jobs whose failure reaches nobody
+      x-scope: alerts:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertGaps'}}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/alerts/deliveries:
     get:
       operationId: listAlertDeliveries
@@ -2852,6 +2865,14 @@ components:
         channels: {type: array, items: {$ref: '#/components/schemas/AlertChannel'}}
         rules: {type: array, items: {$ref: '#/components/schemas/AlertRule'}}
         overrides: {type: array, items: {$ref: '#/components/schemas/AlertOverride'}}
+
+    AlertGaps:
+      type: object
+      required: [has_channels, broken_channels, unheard_jobs]
+      properties:
+        has_channels: {type: boolean}
+        broken_channels: {type: array, items: {$ref: '#/components/schemas/AlertChannel'}}
+        unheard_jobs: {type: array, items: {type: string}}
 
     AlertChannel:
       type: object

@@ -3,6 +3,7 @@ package dev.croniq.alerts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.input.Checks;
@@ -40,6 +41,28 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                 .compose(channels -> host.read(
                         AlertEngine.class,
                         engine -> new Config(channels, engine.troubles.rules, engine.silences.overrides.all())));
+    }
+
+    @Override
+    public Future<Gaps> gaps(Caller caller, None request) {
+        return config(caller, request).compose(config -> {
+            List<String> off = config.overrides().stream()
+                    .filter(override -> override.mode() == Mode.DISABLED && override.until() == null)
+                    .map(RuleOverride::ruleName)
+                    .toList();
+            List<AlertRule> rules = config.rules().stream()
+                    .filter(rule -> !off.contains(rule.name()))
+                    .toList();
+            List<ChannelView> broken = config.channels().stream()
+                    .filter(channel -> channel.problem() != null)
+                    .toList();
+            return host.withJobs(
+                    caller,
+                    jobs -> new Gaps(
+                            !config.channels().isEmpty(),
+                            broken,
+                            AlertRule.unheard(rules, jobs.stream().map(JobReport::job))));
+        });
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,21 @@ public record AlertRule(
 
     public boolean covers(Alert.Kind kind, String jobKey) {
         return when.contains(kind) && Glob.matchesAny(jobKeys, jobKey);
+    }
+
+    /** Whether somebody hears from this rule when the job has used up its attempts. */
+    public boolean tellsOfFailure(Job job) {
+        return covers(Alert.Kind.JOB_FAILED, job.key())
+                && !channels.isEmpty()
+                && minAttempts <= job.retry().maxAttempts()
+                && (!deadLetter || job.deadLetter().enabled());
+    }
+
+    /** The keys of the jobs whose failure none of these rules tells of. */
+    public static List<String> unheard(List<AlertRule> rules, Stream<Job> jobs) {
+        return jobs.filter(job -> rules.stream().noneMatch(rule -> rule.tellsOfFailure(job)))
+                .map(Job::key)
+                .toList();
     }
 
     /** How long the store may be away before it is worth an alert. */

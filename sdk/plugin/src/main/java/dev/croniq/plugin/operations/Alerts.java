@@ -20,6 +20,10 @@ public interface Alerts {
     @Api(route = "GET /v1/alerts/config", scope = "alerts:read")
     Future<Config> config(Caller caller, None request);
 
+    /** Where an alert would get lost. */
+    @Api(route = "GET /v1/alerts/gaps", scope = "alerts:read")
+    Future<Gaps> gaps(Caller caller, None request);
+
     /** Newest first. */
     @Api(route = "GET /v1/alerts/deliveries", scope = "alerts:read")
     Future<List<DeliveryView>> deliveries(Caller caller, Filter request);
@@ -111,6 +115,14 @@ public interface Alerts {
             @Nullable String note) {}
 
     record Config(List<ChannelView> channels, List<AlertRule> rules, List<RuleOverride> overrides) {}
+
+    /**
+     * @param hasChannels false if there is no alerting at all, so that every job is unheard
+     * @param brokenChannels those that have a problem
+     * @param unheardJobs the keys of the caller's jobs whose failure reaches nobody; a rule that is disabled until
+     *     further notice does not count
+     */
+    record Gaps(boolean hasChannels, List<ChannelView> brokenChannels, List<String> unheardJobs) {}
 
     /**
      * @param target where it leads, without secrets
