@@ -12,14 +12,16 @@ import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Measuring;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.Environment;
+import dev.croniq.plugin.ProvidedBy;
+import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.language.LanguageExtension;
+import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreProvider;
 import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.port.ListenAddress;
 import dev.croniq.runtime.plugins.Plugins;
-import dev.croniq.runtime.plugins.Stores;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -30,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where things are, by one rule: the builder wins over the environment, and that over the Croniqfile. */
@@ -75,26 +79,41 @@ final class Installation {
 
     Future<Store> openStore(Vertx vertx) {
         String database = database();
-        if (Stores.provider(plugins, database).keepsInMemory(database)) {
+        StoreProvider provider = provider(database);
+        if (provider.keepsInMemory(database)) {
             configuration.retainByDefault(RETENTION_IN_MEMORY);
         }
         if (options.storeMustExist) {
-            Stores.provider(plugins, database).requireExisting(database, dataFolder());
+            provider.requireExisting(database, dataFolder());
         }
-        return Stores.open(
-                plugins, vertx, new StoreRequest(database, dataFolder(), options.environment, options.purpose));
+        StoreRequest request = new StoreRequest(database, dataFolder(), options.environment, options.purpose);
+        return Plugins.within(provider.getClass(), () -> provider.open(vertx, request));
     }
 
     StoreProvider.Restored restore(Path backup) {
-        StoreProvider provider = Stores.provider(plugins, database());
+        StoreProvider provider = provider(database());
         StoreRequest request = new StoreRequest(database(), dataFolder(), options.environment);
         return Plugins.within(provider.getClass(), () -> provider.restore(request, backup));
     }
 
     private String database() {
+        boolean lasting = options.server || dataDirectory().isPresent();
         return choose(options.database, "CRONIQ_DB", Settings::db)
-                .orElseGet(() ->
-                        Stores.usual(plugins, options.server || dataDirectory().isPresent()));
+                .or(() -> plugins.extensions(StoreProvider.class).stream()
+                        .flatMap(provider -> provider.usualDatabase(lasting).stream())
+                        .findFirst())
+                .orElseThrow(() -> new SetupException("no database is named, and running without one "
+                        + ProvidedBy.Missing.advice(StoreProvider.class)));
+    }
+
+    private StoreProvider provider(String database) {
+        Matcher scheme = Pattern.compile("(?:jdbc:)?([a-z]+)(:.*)?").matcher(database);
+        return plugins.extensions(StoreProvider.class).stream()
+                .filter(candidate -> candidate.accepts(database))
+                .findFirst()
+                .orElseThrow(() -> new SetupException(
+                        "no store plugin serves the database '%s'; put one, such as store-%s, into the plugins folder or on the class path"
+                                .formatted(Secrets.maskUrls(database), scheme.matches() ? scheme.group(1) : "NAME")));
     }
 
     Path dataFolder() {

@@ -17,7 +17,6 @@ import dev.croniq.http.PluginRoutes;
 import dev.croniq.operations.Registry;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Events;
-import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.http.HttpRoutes;
@@ -34,7 +33,7 @@ import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.events.EventFeed;
 import dev.croniq.runtime.events.EventLog;
 import dev.croniq.runtime.plugins.KernelContext;
-import dev.croniq.runtime.plugins.PluginHost;
+import dev.croniq.runtime.plugins.PluginLoop;
 import dev.croniq.runtime.upkeep.FileWatch;
 import dev.croniq.runtime.upkeep.Janitor;
 import io.vertx.core.Deployable;
@@ -48,6 +47,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -69,7 +69,7 @@ final class Kernel implements Host {
     private final Registry registry = new Registry();
     private final EventFeed events;
     private final Auditor auditor;
-    private final PluginHost pluginHost;
+    private final Map<String, KernelContext> contexts = new ConcurrentHashMap<>();
 
     private final List<Supplier<Future<Optional<Server.Finding>>>> checks = new ArrayList<>();
     private final Map<Stage, List<Supplier<Future<?>>>> steps = new EnumMap<>(Stage.class);
@@ -89,14 +89,11 @@ final class Kernel implements Host {
                 () -> installation.engineSetup(customSchedules),
                 clock(),
                 events);
-        pluginHost = new PluginHost(this, installation.plugins, installation.options.environment);
-        application = pluginHost.applicationOn(installation.options.vertx);
+        application = context("the application", Host.class, installation.options.vertx);
 
-        stops.push(() -> {
-            events.close();
-            return Future.succeededFuture();
-        });
-        stops.push(pluginHost::close);
+        stops.push(() -> Future.join(contexts.values().stream()
+                .map(context -> context.loop().close())
+                .toList()));
     }
 
     /** The port opens before the first term, so that a port in use stops the start before anything has fired. */
@@ -178,7 +175,7 @@ final class Kernel implements Host {
         api = routes;
         OperationRoutes.mount(routes, operations());
         for (HttpRoutes plugin : installation.plugins.extensions(HttpRoutes.class)) {
-            KernelContext context = pluginHost.contextOf(plugin);
+            KernelContext context = contextOf(plugin);
             installation.plugins.call(plugin, () -> plugin.mount(new PluginRoutes(routes, context.loop()), context));
         }
         at(Stage.BEFORE_PORT, () -> deploy(context -> routes.listen()));
@@ -266,8 +263,14 @@ final class Kernel implements Host {
     }
 
     @Override
-    public PluginContext contextOf(Object extension) {
-        return pluginHost.contextOf(extension);
+    public KernelContext contextOf(Object extension) {
+        return context("the plugin " + installation.plugins.idOf(extension.getClass()), extension.getClass(), null);
+    }
+
+    private KernelContext context(String name, Class<?> code, @Nullable Vertx given) {
+        Map<String, String> environment = installation.options.environment;
+        return contexts.computeIfAbsent(
+                name, absent -> new KernelContext(this, environment, new PluginLoop(name, code, vertx(), given)));
     }
 
     @Override

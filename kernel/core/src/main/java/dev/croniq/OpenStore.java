@@ -13,11 +13,10 @@ import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Unreadable;
+import dev.croniq.runtime.plugins.PluginLoop;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +36,7 @@ public final class OpenStore implements LocalStore {
 
     OpenStore(Installation installation) {
         this.installation = installation;
-        vertx = installation.createVertx(vertxOptions());
+        vertx = installation.createVertx(PluginLoop.withLoops(EVENT_LOOPS));
         try {
             Future<Store> opening = installation.openStore(vertx);
             prepareJson();
@@ -108,13 +107,5 @@ public final class OpenStore implements LocalStore {
     /** Jackson is slow the first time. The store opens on another thread, so this one has a moment to spare. */
     private static void prepareJson() {
         Requests.read(Buffer.buffer(Json.write(JobStatus.since(Instant.EPOCH))), JobStatus.class);
-    }
-
-    private static VertxOptions vertxOptions() {
-        return new VertxOptions()
-                .setEventLoopPoolSize(EVENT_LOOPS)
-                // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
-                .setFileSystemOptions(
-                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
     }
 }

@@ -1,5 +1,6 @@
 package dev.croniq.accounts;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 
 /** A user or an API client: whoever a credential stands for. */
@@ -13,6 +14,10 @@ sealed interface Account permits StoredUser, StoredClient {
 
     /** Replaced to void every token issued so far. It is random, so that a namesake inherits none. */
     String generation();
+
+    static String newGeneration() {
+        return Texts.randomHex(8);
+    }
 
     default Reference reference() {
         return new Reference(caller().type(), key(), generation());

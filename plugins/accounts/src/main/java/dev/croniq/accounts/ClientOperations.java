@@ -92,7 +92,7 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 requireNonNullElse(request.runnerIds(), client.runners()));
         return StoredClient.of(client.id(), wanted, client.createdAt())
                 .withActive(active)
-                .withGeneration(active ? client.generation() : Secrets.generation());
+                .withGeneration(active ? client.generation() : Account.newGeneration());
     }
 
     /** Of the parts that an edit can make large. */

@@ -7,6 +7,7 @@ import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Tokens;
 import io.vertx.core.Future;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
@@ -27,6 +28,7 @@ record SignIns(
     private static final Pattern REFRESH_TOKEN = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private static final int DROPPED_AT_ONCE = 100;
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     /** @param address where the attempt comes from; wrong passwords are throttled by it */
     Future<Tokens> login(String username, String password, String address) {
@@ -53,7 +55,7 @@ record SignIns(
         return find(refreshToken).compose(found -> {
             StoredSignIn signIn =
                     found.filter(one -> isCurrent(one, refreshToken)).orElseThrow(SignIns::spent);
-            UUID next = new UUID(UUID.fromString(refreshToken).getMostSignificantBits(), Secrets.randomLong());
+            UUID next = new UUID(UUID.fromString(refreshToken).getMostSignificantBits(), RANDOM.nextLong());
             return accounts.owner(signIn.owner()).compose(owner -> {
                 Account account = owner.orElseThrow(SignIns::spent);
                 requireActive(account);
@@ -80,7 +82,7 @@ record SignIns(
 
     Future<Tokens> begin(Account account) {
         requireActive(account);
-        UUID refreshToken = new UUID(Secrets.randomLong(), Secrets.randomLong());
+        UUID refreshToken = new UUID(RANDOM.nextLong(), RANDOM.nextLong());
         StoredSignIn signIn = signIn(account, refreshToken);
         return accounts.signIns
                 .hasRoom(Json.write(signIn).length())

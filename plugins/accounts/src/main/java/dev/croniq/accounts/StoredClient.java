@@ -41,7 +41,7 @@ record StoredClient(
                 Checks.texts("runner_ids", requireNonNullElse(request.runnerIds(), List.of())),
                 true,
                 ApiClients.Manager.API,
-                Secrets.generation(),
+                Account.newGeneration(),
                 now);
     }
 

@@ -43,7 +43,7 @@ record StoredUser(
     StoredUser withPassword(Passwords.Hashed password) {
         return withPasswordHash(password.hash())
                 .withGeneratedDigest(password.generatedDigest())
-                .withGeneration(Secrets.generation());
+                .withGeneration(Account.newGeneration());
     }
 
     boolean administers() {

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Stand-ins for a credential in a URL, which ends up in logs: each works once, and only for a moment. */
 final class Tickets {
@@ -45,14 +44,10 @@ final class Tickets {
 
     synchronized Future<Credential> redeem(String ticket) {
         Issued found = issued.remove(ticket);
-        return found != null && clock.instant().isBefore(found.expiresAt()) && !isRevoked(found.credential())
+        return found != null
+                        && clock.instant().isBefore(found.expiresAt())
+                        && !found.credential().isRevoked()
                 ? Future.succeededFuture(found.credential())
                 : Future.failedFuture(OperationException.unauthorized("the ticket is unknown, used or expired"));
-    }
-
-    private static boolean isRevoked(Credential credential) {
-        AtomicBoolean revoked = new AtomicBoolean();
-        credential.onRevoked(() -> revoked.set(true)).run();
-        return revoked.get();
     }
 }

@@ -150,7 +150,7 @@ final class UserOperations implements Users {
         return withContact(user, request.email(), request.displayName())
                 .withRole(requireNonNullElse(request.role(), user.role()))
                 .withActive(active)
-                .withGeneration(active ? user.generation() : Secrets.generation());
+                .withGeneration(active ? user.generation() : Account.newGeneration());
     }
 
     /** They are void already; this only tidies up. */

@@ -6,6 +6,7 @@ import dev.croniq.croniqfile.Sources;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
@@ -13,7 +14,9 @@ import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,7 +34,7 @@ final class SharedFile extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(SharedFile.class);
     private static final Document.Key HEAD = new Document.Key("cluster", "croniqfile");
     private static final String SOURCES = "cluster_sources";
-    private static final long LOOK_EVERY_MILLIS = 1000;
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
     private static final int MOST_REMEMBERED = 100;
 
     /**
@@ -53,7 +56,6 @@ final class SharedFile extends VerticleBase {
     private volatile @Nullable Head stored;
     private volatile @Nullable String problem;
     private volatile @Nullable String own;
-    private volatile boolean stopped;
 
     SharedFile(Host host, Membership membership) {
         this.host = host;
@@ -83,13 +85,9 @@ final class SharedFile extends VerticleBase {
                     .compose(head ->
                             head.applied().get(0).equals(fingerprint) ? adopt(head, file) : Future.succeededFuture());
         }
-        return offered.compose(done -> catchUp()).onSuccess(done -> lookLater());
-    }
-
-    @Override
-    public Future<?> stop() {
-        stopped = true;
-        return Future.succeededFuture();
+        // The store may answer on another context, whose timers would outlive this verticle.
+        return Future.fromCompletionStage(offered.compose(done -> catchUp()).toCompletionStage(), context)
+                .compose(done -> Repeat.every(vertx, LOOK_EVERY, this::catchUp));
     }
 
     /** Why this node cannot run the stored file, if it cannot. */
@@ -121,8 +119,7 @@ final class SharedFile extends VerticleBase {
     /** Puts the stored file in force, unless it is already. */
     Future<Void> catchUp() {
         return inTurn(() -> documents.find(HEAD).compose(found -> {
-            Head head = found.flatMap(document -> Unreadable.readOrSetAside(documents, document, Head.class))
-                    .orElse(null);
+            Head head = headIn(found);
             stored = head;
             if (head == null || head.revision().equals(revision)) {
                 return Future.succeededFuture();
@@ -176,8 +173,7 @@ final class SharedFile extends VerticleBase {
     /** Answers the head that stands afterwards. */
     private Future<Head> store(Croniqfile file, @Nullable AuditEvent event, Predicate<Head> replaces) {
         return documents.find(HEAD).compose(found -> {
-            Head old = found.flatMap(document -> Unreadable.readOrSetAside(documents, document, Head.class))
-                    .orElse(null);
+            Head old = headIn(found);
             if (old != null && !replaces.test(old)) {
                 return Future.succeededFuture(old);
             }
@@ -202,17 +198,15 @@ final class SharedFile extends VerticleBase {
         });
     }
 
+    private @Nullable Head headIn(Optional<Document> found) {
+        return found.flatMap(head -> Unreadable.readOrSetAside(documents, head, Head.class))
+                .orElse(null);
+    }
+
     private Future<?> discard(@Nullable Head head) {
         return head == null
                 ? Future.succeededFuture()
                 : documents.delete(new Document.Key(SOURCES, head.revision())).otherwiseEmpty();
-    }
-
-    private void lookLater() {
-        if (!stopped) {
-            vertx.setTimer(
-                    LOOK_EVERY_MILLIS, id -> catchUp().onComplete(done -> context.runOnContext(turn -> lookLater())));
-        }
     }
 
     private synchronized Future<Void> inTurn(Supplier<Future<Void>> step) {

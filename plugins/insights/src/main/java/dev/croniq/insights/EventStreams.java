@@ -1,9 +1,9 @@
 package dev.croniq.insights;
 
 import dev.croniq.feature.Host;
-import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Event;
@@ -48,8 +48,10 @@ record EventStreams(Host host) implements SchedulerEvents {
                         .forEach(message -> sink.send(message.name, message.data)));
         sink.send("listening", Map.of("since", host.clock().instant()));
         // A node that has lost the lead has no more events, so its stream ends.
-        return Rounds.run(
-                        host.vertx(), sink, () -> host.read(SchedulerView::now).map(Optional.of(LEAD_CHECK)))
+        return Repeat.until(
+                        host.vertx(),
+                        sink.closed(),
+                        () -> host.read(SchedulerView::now).map(Optional.of(LEAD_CHECK)))
                 .andThen(over -> subscription.unregister());
     }
 

@@ -4,7 +4,6 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.Scope;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * What a credential may do through MCP. Its two MCP scopes stand for those of the tools, and its other scopes count
@@ -15,9 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 record Grant(Caller holder, boolean readOnly) {
     /** Is asked once the body is in, so that a slow sender cannot act on a key that was revoked meanwhile. */
     static Grant of(Credential credential, boolean readOnly) {
-        AtomicBoolean revoked = new AtomicBoolean();
-        credential.onRevoked(() -> revoked.set(true)).run();
-        if (revoked.get()) {
+        if (credential.isRevoked()) {
             throw OperationException.unauthorized("the credential was revoked, has expired or has changed");
         }
         return new Grant(credential.caller(), readOnly);

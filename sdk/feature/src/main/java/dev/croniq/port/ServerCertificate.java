@@ -2,6 +2,7 @@ package dev.croniq.port;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.SetupException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -21,6 +22,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLException;
@@ -35,7 +37,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class ServerCertificate {
     private static final Logger LOG = LoggerFactory.getLogger(ServerCertificate.class);
-    private static final long LOOK_EVERY_MILLIS = 1000;
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
     /** Java would remember 20,000 handshakes for a day, and any stranger can make them. */
     private static final int MAX_SESSIONS = 1000;
@@ -66,7 +68,8 @@ public final class ServerCertificate {
 
     /** Loads it, and watches the files for as long as the calling verticle lives. */
     public Future<?> load() {
-        return vertx.executeBlocking(() -> renew(adopt(read())), false).onSuccess(loaded -> lookLater());
+        return vertx.executeBlocking(() -> renew(adopt(read())), false)
+                .compose(loaded -> Repeat.every(vertx, LOOK_EVERY, () -> vertx.executeBlocking(this::look, false)));
     }
 
     SslContext current() {
@@ -81,12 +84,6 @@ public final class ServerCertificate {
     /** Blocks, and answers the {@link #problem}. */
     public synchronized Optional<String> renew() {
         return renew(read());
-    }
-
-    private void lookLater() {
-        vertx.setTimer(
-                LOOK_EVERY_MILLIS,
-                id -> vertx.executeBlocking(this::look, false).onComplete(done -> lookLater()));
     }
 
     /** The files are written one after the other, so a change counts only once two looks agree. */

@@ -3,8 +3,8 @@ package dev.croniq.operations.executions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
-import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
@@ -50,9 +50,9 @@ final class ActivityFeed {
 
     Future<Void> run() {
         var subscription = host.events().subscribe(this::hear);
-        return Rounds.run(
+        return Repeat.until(
                         host.vertx(),
-                        sink,
+                        sink.closed(),
                         () -> (isDue() ? send() : Future.succeededFuture()).map(Optional.of(SOONEST)))
                 .andThen(over -> subscription.unregister());
     }

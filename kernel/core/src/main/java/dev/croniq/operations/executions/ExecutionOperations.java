@@ -3,11 +3,11 @@ package dev.croniq.operations.executions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
-import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Pages;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -144,9 +144,9 @@ public final class ExecutionOperations implements Executions {
     public Future<Void> followLogs(Caller caller, Follow request, EventSink events) {
         AtomicLong sent = new AtomicLong(afterSeq(request.afterSeq()));
         // The state is read before the lines: runners send their output before their result, so none is left behind.
-        return Rounds.run(
+        return Repeat.until(
                 host.vertx(),
-                events,
+                events.closed(),
                 () -> find(caller, request.id())
                         .compose(execution -> Pages.upTo(
                                         FOLLOW_PAGE, limit -> lines(execution.id(), sent.get(), request.level(), limit))

@@ -1,10 +1,10 @@
 package dev.croniq.operations.runners;
 
 import dev.croniq.feature.Auditor;
-import dev.croniq.feature.Rounds;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.Operation;
@@ -37,9 +37,9 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
 
     @Override
     public Future<Void> stream(Caller caller, Operation.None request, EventSink events) {
-        return Rounds.run(
+        return Repeat.until(
                 vertx,
-                events,
+                events.closed(),
                 () -> list(caller, request)
                         .compose(runners -> events.send("runners", runners))
                         .map(Optional.of(EVERY)));

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Publishes each commit's events on the event bus, as one message that is neither copied nor serialised. */
-public final class EventFeed implements Events, AutoCloseable {
+public final class EventFeed implements Events {
     private static final String ADDRESS = "croniq.events";
 
     private final DeliveryOptions local =
@@ -32,11 +32,6 @@ public final class EventFeed implements Events, AutoCloseable {
         if (!events.isEmpty()) {
             bus.publish(ADDRESS, events, local);
         }
-    }
-
-    @Override
-    public void close() {
-        bus.unregisterCodec(ADDRESS);
     }
 
     private static final class ByReference implements MessageCodec<List<Event>, List<Event>> {

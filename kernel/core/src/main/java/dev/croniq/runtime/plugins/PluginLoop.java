@@ -46,11 +46,17 @@ public final class PluginLoop {
     private record Sides(Context plugin, Context kernel) {}
 
     /** @param given is used in place of a new one, and never closed */
-    PluginLoop(String name, Class<?> extension, Vertx kernel, @Nullable Vertx given) {
+    public PluginLoop(String name, Class<?> extension, Vertx kernel, @Nullable Vertx given) {
         this.name = name;
         this.given = given;
         this.extension = extension;
         this.kernel = kernel;
+    }
+
+    /** For any Vert.x of ours. By default it would make a cache folder, which a killed process leaves behind. */
+    public static VertxOptions withLoops(int count) {
+        var files = new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false);
+        return new VertxOptions().setEventLoopPoolSize(count).setFileSystemOptions(files);
     }
 
     /** Gives the plugin's loop for one more call, or refuses if the plugin has stopped taking them. */
@@ -100,17 +106,14 @@ public final class PluginLoop {
     }
 
     /** Does not wait long for a plugin that is stuck. */
-    synchronized CompletableFuture<?> close() {
-        return sides == null || given != null
-                ? CompletableFuture.completedFuture(null)
-                : vertx().close()
-                        .toCompletionStage()
-                        .toCompletableFuture()
-                        .orTimeout(CLOSING_SECONDS, TimeUnit.SECONDS);
-    }
-
-    void reportStuck(Throwable fault) {
-        LOG.warn("The threads of {} did not stop: {}", name, fault.toString());
+    public synchronized Future<?> close() {
+        if (sides == null || given != null) {
+            return Future.succeededFuture();
+        }
+        CompletableFuture<Void> closed = vertx().close().toCompletionStage().toCompletableFuture();
+        return Future.fromCompletionStage(closed.orTimeout(CLOSING_SECONDS, TimeUnit.SECONDS))
+                .onFailure(fault -> LOG.warn("The threads of {} did not stop: {}", name, fault.toString()))
+                .otherwiseEmpty();
     }
 
     /** The calling thread's context, unless it has none or that is the kernel's. */
@@ -121,19 +124,10 @@ public final class PluginLoop {
 
     private synchronized Sides sides() {
         if (sides == null) {
+            // A stuck plugin is reported with its stack trace, which every second would flood the log.
+            var options = withLoops(1).setUseDaemonThread(true).setBlockedThreadCheckInterval(STUCK_REPORT_MILLIS);
             sides = withNoContext(() -> {
-                Vertx own = given != null
-                        ? given
-                        : Vertx.vertx(new VertxOptions()
-                                .setEventLoopPoolSize(1)
-                                .setUseDaemonThread(true)
-                                // A stuck plugin is reported with its stack trace, which every second would flood the
-                                // log.
-                                .setBlockedThreadCheckInterval(STUCK_REPORT_MILLIS)
-                                // Otherwise Vert.x makes a cache folder, which a killed process leaves behind.
-                                .setFileSystemOptions(new FileSystemOptions()
-                                        .setFileCachingEnabled(false)
-                                        .setClassPathResolvingEnabled(false)));
+                Vertx own = given != null ? given : Vertx.vertx(options);
                 return new Sides(Plugins.within(extension, own::getOrCreateContext), kernel.getOrCreateContext());
             });
         }

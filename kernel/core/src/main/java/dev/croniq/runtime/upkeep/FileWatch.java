@@ -3,12 +3,15 @@ package dev.croniq.runtime.upkeep;
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.Sources;
 import dev.croniq.feature.Configuration;
+import dev.croniq.plugin.Repeat;
+import io.vertx.core.Context;
+import io.vertx.core.Deployable;
 import io.vertx.core.Future;
-import io.vertx.core.VerticleBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +25,9 @@ import org.slf4j.LoggerFactory;
  * Reloads when the Croniqfile, an import or a secret file changes. It compares attributes rather than asking the system
  * for events, which miss network mounts and the swapped symlinks of container platforms.
  */
-public final class FileWatch extends VerticleBase {
+public final class FileWatch implements Deployable {
     private static final Logger LOG = LoggerFactory.getLogger(FileWatch.class);
-    private static final long LOOK_EVERY_MILLIS = 500;
+    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
 
     private static final List<String> EMPTY = List.of("empty");
 
@@ -42,17 +45,11 @@ public final class FileWatch extends VerticleBase {
     }
 
     @Override
-    public Future<?> start() {
-        lookLater();
-        return Future.succeededFuture();
-    }
-
-    private void lookLater() {
-        vertx.setTimer(
-                LOOK_EVERY_MILLIS,
-                id -> vertx.executeBlocking(this::look, false)
-                        .compose(this::compare)
-                        .onComplete(done -> lookLater()));
+    public Future<?> deploy(Context context) {
+        return Repeat.every(
+                context.owner(),
+                LOOK_EVERY,
+                () -> context.executeBlocking(this::look, false).compose(this::compare));
     }
 
     private Future<?> compare(Map<Path, List<?>> seen) {

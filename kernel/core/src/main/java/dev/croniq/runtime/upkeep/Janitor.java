@@ -1,6 +1,7 @@
 package dev.croniq.runtime.upkeep;
 
 import dev.croniq.engine.Engine;
+import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.commits.Scheduler;
@@ -9,6 +10,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,7 +25,7 @@ public final class Janitor extends VerticleBase {
     private final Scheduler scheduler;
     private final Duration history;
     private final Duration dedupWindow;
-    private boolean stopped;
+    private volatile Promise<Void> stop = Promise.promise();
 
     /** @param history zero keeps it for ever */
     public Janitor(Store store, Scheduler scheduler, Duration history, Duration dedupWindow) {
@@ -35,44 +37,24 @@ public final class Janitor extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        vertx.setTimer(BETWEEN_ROUNDS.toMillis(), id -> round());
-        return Future.succeededFuture();
+        // Only a scheduler that is ready answers, so only the leader prunes.
+        return Repeat.every(
+                vertx, BETWEEN_ROUNDS, () -> scheduler.read(this::retention).compose(this::prune));
     }
 
     @Override
     public Future<?> stop() {
-        stopped = true;
+        stop.tryComplete();
         return Future.succeededFuture();
     }
 
-    private void round() {
-        Promise<Void> done = Promise.promise();
-        // Only a scheduler that is ready answers, so only the leader prunes.
-        scheduler
-                .read(this::retention)
-                .onSuccess(retention -> step(retention, done))
-                .onFailure(notReady -> done.complete());
-        done.future()
-                .onFailure(fault -> LOG.warn("Old history could not be deleted: {}", fault.getMessage()))
-                .onComplete(over -> after(BETWEEN_ROUNDS, this::round));
-    }
-
-    private void step(Retention retention, Promise<Void> done) {
-        store.prune(retention).onFailure(done::fail).onSuccess(more -> {
-            if (more) {
-                after(BETWEEN_STEPS, () -> step(retention, done));
-            } else {
-                done.complete();
-            }
-        });
-    }
-
-    private void after(Duration delay, Runnable task) {
-        context.runOnContext(turn -> {
-            if (!stopped) {
-                vertx.setTimer(delay.toMillis(), id -> task.run());
-            }
-        });
+    private Future<Void> prune(Retention retention) {
+        stop = Promise.promise();
+        return Repeat.until(
+                        vertx,
+                        stop.future(),
+                        () -> store.prune(retention).map(more -> more ? Optional.of(BETWEEN_STEPS) : Optional.empty()))
+                .onFailure(fault -> LOG.warn("Old history could not be deleted: {}", fault.getMessage()));
     }
 
     private Retention retention(Engine engine) {

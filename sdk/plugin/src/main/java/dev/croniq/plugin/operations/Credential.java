@@ -1,5 +1,7 @@
 package dev.croniq.plugin.operations;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** A key or token that was found valid. Whoever keeps a connection open on its strength must watch it. */
 public interface Credential {
     Caller caller();
@@ -11,6 +13,12 @@ public interface Credential {
      * @return stops watching
      */
     Runnable onRevoked(Runnable action);
+
+    default boolean isRevoked() {
+        AtomicBoolean revoked = new AtomicBoolean();
+        onRevoked(() -> revoked.set(true)).run();
+        return revoked.get();
+    }
 
     /** One that is never revoked. */
     static Credential permanent(Caller caller) {
