@@ -98,7 +98,7 @@ class StoredDataIT extends WithProduct {
             // These words are worked out and not stored, and a job that is only triggered has new ones.
             JsonNode then = Json.read(
                     line.replace("never (disabled)", "only when triggered")
-                            .replaceAll("(\"etl:\\w+\",\"status\":)\"disabled\"", "$1\"trigger_only\""),
+                            .replace("\"status\":\"disabled\"", "\"status\":\"trigger_only\""),
                     JsonNode.class);
             JsonNode now = api.get(then.path("path").asText());
             assertThat(covers(now, then.path("answer")))
