@@ -3361,6 +3361,7 @@ components:
         acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}
         wait_ms: {type: [integer, 'null'], minimum: 0}
         recall: {type: [boolean, 'null'], description: Has the runner's other open polls answered now.}
+        leaving: {type: [boolean, 'null'], description: 'The process only sees its attempts out. It gets no work, and is answered at once, even after a newer one has taken the runner id.'}
         boot_id: {type: [string, 'null'], description: The same until the runner's host boots again.}
         uptime_ms: {type: [integer, 'null'], minimum: 0, description: How long ago that boot was.}
         masks_secrets: {type: [boolean, 'null'], description: 'It masks the texts that metadata.__secrets lists, in all that it reports.'}
@@ -3420,6 +3421,7 @@ components:
       type: object
       required: [message]
       properties:
+        seq: {type: [integer, 'null'], minimum: 0, description: 'Its place in the log, from 1. A line that is sent again is then stored once.'}
         level: {type: [string, 'null']}
         message: {type: string}
         fields: {type: [object, 'null'], additionalProperties: {type: string}}

@@ -70,7 +70,7 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
     @Override
     public CompletableFuture<?> events(String executionId, List<LogEvent> events) {
         List<Work.Line> lines = events.stream()
-                .map(event -> new Work.Line(event.level(), event.message(), event.fields()))
+                .map(event -> new Work.Line(event.seq(), event.level(), event.message(), event.fields()))
                 .toList();
         return call(() -> operations.work().log(Caller.SYSTEM, new Work.Output(id(executionId), lines)));
     }
@@ -139,6 +139,7 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
                 .acks(poll.acks().stream().map(LocalTransport::request).toList())
                 .waitMs(poll.waitMs())
                 .recall(poll.recall())
+                .leaving(poll.leaving())
                 .masksSecrets(true);
         Optional.ofNullable(poll.inflight()).ifPresent(request::inflight);
         Optional.ofNullable(poll.jobKeys()).ifPresent(request::jobKeys);

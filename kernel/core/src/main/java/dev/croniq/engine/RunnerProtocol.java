@@ -132,6 +132,14 @@ public final class RunnerProtocol {
         return hold == Hold.HELD && isCancelled(executionId) ? Hold.NOT_HELD : hold;
     }
 
+    /** For a process that has made way for the next, and speaks only for its own attempts. Gives those to stop. */
+    public List<UUID> seeOut(PollRequest request) {
+        request.acks().forEach(ack -> ack(request.clientId(), request.runnerId(), ack));
+        return requireNonNullElse(request.inflight(), List.<UUID>of()).stream()
+                .filter(id -> renew(request.clientId(), request.runnerId(), id) != Hold.HELD)
+                .toList();
+    }
+
     /** Output is a sign of life too, and proves that the attempt was delivered. */
     public Hold noteOutput(String clientId, UUID executionId, long size) {
         Hold hold = confirm(executionId, holder -> roster.isOwner(holder, clientId));

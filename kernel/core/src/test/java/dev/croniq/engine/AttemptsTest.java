@@ -233,6 +233,29 @@ class AttemptsTest {
     }
 
     @Test
+    void aNewProcessKeepsWhatItListsAndTheOldOneSeesThatOut() {
+        var world = new World("job a:b { disabled; retry none {} }");
+        UUID listed = world.trigger("a:b");
+        world.takeOne("r");
+        world.restartAfter("1s");
+        world.poll(pollBy("r").withInstanceId("r-2").withInflight(List.of(listed)));
+        var old = pollBy("r").withInflight(List.of(listed));
+        UUID unknown = UUID.randomUUID();
+
+        world.pass("45s");
+        world.tell(engine -> assertThat(engine.work().seeOut(old.withInflight(List.of(listed, unknown))))
+                .containsExactly(unknown));
+        world.pass("45s");
+        assertThat(world.stored(listed).state()).isEqualTo(Execution.State.CLAIMED);
+
+        world.tell(engine ->
+                engine.work().seeOut(old.withAcks(List.of(new Ack(listed, Ack.Result.SUCCESS, null, 1L, null)))));
+        assertThat(world.stored(listed).state()).isEqualTo(Execution.State.COMPLETED);
+        world.tell(engine -> assertThat(engine.work().runners().get(0).profile().instanceId())
+                .isEqualTo("r-2"));
+    }
+
+    @Test
     void aRunnerIdBelongsToItsFirstClientUntilDeleted() {
         var world = new World("");
         world.take("r");

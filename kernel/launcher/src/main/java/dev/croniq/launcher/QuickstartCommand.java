@@ -123,8 +123,8 @@ final class QuickstartCommand extends SessionCommand {
                     draft, Json.write(new Connection.Local(croniq.url().toString(), key)));
             Files.move(draft, note, StandardCopyOption.ATOMIC_MOVE);
             showNextSteps(data);
-            Signals.runUntil(
-                    stop,
+            Signals.run(
+                    Signals.until(stop),
                     ShellRunner.from(session.environment())
                             .server(croniq.url().toString())
                             // Whichever address the server has, it is this machine's.

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.Transport;
+import dev.croniq.runner.transport.Undelivered;
 import dev.croniq.runner.transport.Work;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -39,6 +40,8 @@ final class Attempt implements JobContext, Runnable {
     private long startNanos;
     private boolean started;
     private boolean ended;
+    private long endNanos;
+    private @Nullable Ack result;
     private @Nullable Thread thread;
     private @Nullable AttemptLog log;
     private @Nullable List<Runnable> cancelActions;
@@ -50,6 +53,15 @@ final class Attempt implements JobContext, Runnable {
         this.work = work;
         this.handler = handler;
         this.host = host;
+    }
+
+    /** An attempt that ended in an earlier process, and only has its result to deliver. */
+    static Attempt inherited(Undelivered left, Host host) {
+        var work = new Work(left.ack().executionId(), "", Instant.EPOCH, 0, Map.of(), Duration.ZERO, Map.of());
+        var attempt = new Attempt(work, job -> Handlers.DONE, host);
+        attempt.ended = true;
+        attempt.openLog().resume(left.lines());
+        return attempt;
     }
 
     @Override
@@ -93,16 +105,35 @@ final class Attempt implements JobContext, Runnable {
             ended = true;
             stopped = stop;
         }
-        Ack ack = result(stopped, failure == null ? null : Failures.unwrap(failure));
+        deliver(result(stopped, failure == null ? null : Failures.unwrap(failure)));
+    }
+
+    void deliver(Ack ack) {
         AttemptLog written;
         synchronized (this) {
+            result = ack;
+            endNanos = System.nanoTime();
             written = log;
+            if (written != null) {
+                written.close(() -> host.results().accept(ack));
+            }
         }
         if (written == null) {
             host.results().accept(ack);
         } else {
-            written.close(() -> host.results().accept(ack));
+            written.send();
         }
+    }
+
+    synchronized boolean isRunning() {
+        return result == null;
+    }
+
+    /** Its result, if that has waited for the server since this time. */
+    synchronized @Nullable Undelivered waitingSince(long nanos) {
+        return result == null || endNanos - nanos > 0
+                ? null
+                : new Undelivered(result, log == null ? List.of() : log.undelivered());
     }
 
     private Ack result(@Nullable Stop stopped, @Nullable Throwable failure) {
@@ -173,6 +204,11 @@ final class Attempt implements JobContext, Runnable {
     }
 
     @Override
+    public Duration timeout() {
+        return work.timeout();
+    }
+
+    @Override
     public Map<String, String> metadata() {
         return work.metadata();
     }
@@ -189,14 +225,19 @@ final class Attempt implements JobContext, Runnable {
 
     @Override
     public void log(Level level, String message, Map<String, String> fields) {
-        AttemptLog open;
-        synchronized (this) {
-            if (log == null) {
-                log = new AttemptLog(executionId(), host.transport(), host.workers());
-            }
-            open = log;
+        openLog().add(level, mask.apply(String.valueOf(message)), masked(fields));
+    }
+
+    private synchronized AttemptLog openLog() {
+        if (log == null) {
+            log = new AttemptLog(executionId(), host.transport(), host.workers());
         }
-        open.add(level, mask.apply(String.valueOf(message)), masked(fields));
+        return log;
+    }
+
+    @Override
+    public String toString() {
+        return jobKey() + " (execution " + executionId() + ")";
     }
 
     private Map<String, String> masked(Map<String, String> fields) {

@@ -2,6 +2,7 @@ package dev.croniq.runner;
 
 import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.LogEvent;
+import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Transport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +37,8 @@ final class AttemptLog {
     private final Workers workers;
     private final Deque<LogEvent> unsent = new ArrayDeque<>();
     private final Deque<LogEvent> tail = new ArrayDeque<>();
+    private List<LogEvent> onItsWay = List.of();
+    private long numbered;
     private int headLines;
     private long headChars;
     private long tailChars;
@@ -59,7 +63,7 @@ final class AttemptLog {
         int from = 0;
         do {
             int to = Text.cut(message, from, MESSAGE_CHARS);
-            add(new LogEvent(name, message.substring(from, to), kept));
+            add(new LogEvent(0, name, message.substring(from, to), kept));
             from = to;
         } while (from < message.length());
     }
@@ -80,7 +84,7 @@ final class AttemptLog {
         if (headLines < HEAD_LINES && headChars < HEAD_CHARS) {
             headLines++;
             headChars += size(event);
-            unsent.add(event);
+            queue(event);
             if (!lingering && !sending) {
                 lingering = true;
                 workers.after(LINGER_MS, this::send);
@@ -97,25 +101,36 @@ final class AttemptLog {
         }
     }
 
+    private void queue(LogEvent event) {
+        unsent.add(new LogEvent(++numbered, event.level(), Text.clean(event.message()), event.fields()));
+    }
+
+    /** Goes on with the lines that another process left. */
+    synchronized void resume(List<LogEvent> lines) {
+        unsent.addAll(lines);
+    }
+
+    /** All that the server may not have. */
+    synchronized List<LogEvent> undelivered() {
+        return Stream.concat(onItsWay.stream(), unsent.stream()).toList();
+    }
+
     private static int size(LogEvent event) {
         return event.message().length() + Text.length(event.fields());
     }
 
-    /** Takes no more lines, and runs the action once the server has them all. */
-    void close(Runnable whenFlushed) {
-        synchronized (this) {
-            this.whenFlushed = whenFlushed;
-            if (omittedLines > 0) {
-                String marker = "[… " + omittedLines + " lines (" + omittedChars + " characters) left out …]";
-                unsent.add(new LogEvent("warn", marker, Map.of()));
-            }
-            unsent.addAll(tail);
-            tail.clear();
+    /** Takes no more lines. From the next {@link #send}, it runs the action once the server has them all. */
+    synchronized void close(Runnable whenFlushed) {
+        this.whenFlushed = whenFlushed;
+        if (omittedLines > 0) {
+            String marker = "[… " + omittedLines + " lines (" + omittedChars + " characters) left out …]";
+            queue(new LogEvent(0, "warn", marker, Map.of()));
         }
-        send();
+        tail.forEach(this::queue);
+        tail.clear();
     }
 
-    private void send() {
+    void send() {
         List<LogEvent> batch = new ArrayList<>();
         Runnable flushed;
         synchronized (this) {
@@ -125,9 +140,10 @@ final class AttemptLog {
             }
             for (int chars = 0; !unsent.isEmpty() && batch.size() < BATCH_LINES && chars < Text.REQUEST_CHARS; ) {
                 LogEvent event = unsent.remove();
-                batch.add(new LogEvent(event.level(), Text.clean(event.message()), event.fields()));
+                batch.add(event);
                 chars += size(event);
             }
+            onItsWay = batch;
             flushed = whenFlushed;
             // Once closed and empty, this stays set, so that the action runs only once.
             sending = !batch.isEmpty() || flushed != null;
@@ -141,7 +157,9 @@ final class AttemptLog {
 
     private void deliver(List<LogEvent> batch, int failures) {
         var unused = transport.events(executionId, batch).whenComplete((accepted, failure) -> {
-            if (failure != null && Failures.lasting(failure) == null) {
+            RefusedException refusal = failure == null ? null : Failures.lasting(failure);
+            // After a key was revoked, the next process can still deliver the lines with its own.
+            if (failure != null && (refusal == null || refusal.status() == 401)) {
                 workers.after(Failures.backoffMs(failures + 1), () -> deliver(batch, failures + 1));
                 return;
             }
@@ -158,6 +176,7 @@ final class AttemptLog {
 
     private synchronized void delivered() {
         sending = false;
+        onItsWay = List.of();
         if (whenFlushed != null || !unsent.isEmpty()) {
             lingering = true;
             workers.after(whenFlushed != null || unsent.size() >= BATCH_LINES ? 0 : LINGER_MS, this::send);

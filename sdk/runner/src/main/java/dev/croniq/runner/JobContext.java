@@ -1,5 +1,6 @@
 package dev.croniq.runner;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 
@@ -21,6 +22,11 @@ public interface JobContext {
 
     /** The planned time of the fire, which stays the same through delays, retries and replays. */
     Instant scheduledFor();
+
+    /** How long the attempt may take; zero is no limit. */
+    default Duration timeout() {
+        return Duration.ZERO;
+    }
 
     Map<String, String> metadata();
 

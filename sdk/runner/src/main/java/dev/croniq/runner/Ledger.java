@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An idle runner parks one poll with all its room; results that finish meanwhile go in polls that take no work.
  * Under a backlog it keeps two polls in flight that do not park, each with half the room, so that it runs one's work
  * while the server commits the other's. With no room, it parks a poll that only renews leases and hears of cancels.
+ *
+ * <p>The attempts that earlier processes see out are listed as its own, and take up its room.
  */
 final class Ledger {
     private static final int MAX_BATCH = 1_000;
@@ -66,8 +69,16 @@ final class Ledger {
 
     private boolean recalling;
     private boolean draining;
+    private boolean leaving;
+    private Set<String> elsewhere = Set.of();
 
-    Ledger(Poll.Identity identity) {
+    /** The first poll that the server hears takes over the runner id, and loses whatever it does not list. */
+    private boolean mustIntroduce;
+
+    private final Consumer<String> released;
+
+    Ledger(Poll.Identity identity, Consumer<String> released) {
+        this.released = released;
         this.identity = identity;
         this.maxInflight = identity.capacity();
     }
@@ -79,6 +90,15 @@ final class Ledger {
 
     Collection<Attempt> held() {
         return held.values();
+    }
+
+    /** Call it before the first poll, and after the inherited results are held. */
+    void introduce() {
+        mustIntroduce = !held.isEmpty() || !elsewhere.isEmpty();
+    }
+
+    void heldElsewhere(Set<String> executionIds) {
+        elsewhere = executionIds;
     }
 
     void finished(Ack ack) {
@@ -97,17 +117,23 @@ final class Ledger {
         draining = true;
     }
 
-    /** Whether nothing is held and no more work can arrive. */
-    boolean drained() {
-        return draining && held.isEmpty() && open.stream().allMatch(poll -> poll.room == 0);
+    /** From now on, polls speak only for this process. */
+    void leave() {
+        leaving = true;
+        mustIntroduce = false;
     }
 
-    boolean anyRunning() {
-        return held.size()
-                > unsent.size()
-                        + open.stream()
-                                .mapToInt(poll -> poll.poll.acks().size())
-                                .sum();
+    /** Whether no more work can arrive. */
+    boolean closed() {
+        return draining && open.stream().allMatch(poll -> poll.room == 0);
+    }
+
+    boolean drained() {
+        return held.isEmpty() && closed();
+    }
+
+    List<Attempt> running() {
+        return held.values().stream().filter(Attempt::isRunning).toList();
     }
 
     List<Open> open() {
@@ -117,6 +143,9 @@ final class Ledger {
     /** The poll to send now, if any, which then counts as open. */
     @Nullable
     Open next(Handlers.Table handlers, boolean mayPark) {
+        if (mustIntroduce) {
+            return open.isEmpty() ? listing(List.of(), 0, false, handlers) : null;
+        }
         int quick = 0;
         int reserved = 0;
         boolean parkedForWork = false;
@@ -132,7 +161,7 @@ final class Ledger {
         }
         if (stale && !recalling) {
             recalling = true;
-            return opened(new Poll(identity, 0, null, List.of(), null, 0, true), 0, handlers);
+            return opened(new Poll(identity, 0, null, List.of(), null, 0, true, leaving), 0, handlers);
         }
         boolean mayAck = !unsent.isEmpty() && quick < PIPELINE;
         boolean mayTake = !draining
@@ -140,16 +169,16 @@ final class Ledger {
                 && suspects == 0
                 && (backlog ? quick < PIPELINE : mayPark && !parkedForWork);
         int share = Math.min(MAX_BATCH, backlog ? (maxInflight + 1) / PIPELINE : maxInflight);
-        int free = maxInflight - held.size() - reserved;
+        int free = maxInflight - held.size() - elsewhere.size() - reserved;
         if (mayTake && free + Math.min(share, unsent.size()) > 0) {
             List<Ack> acks = takeAcks(share);
             return listing(acks, Math.max(0, Math.min(share, free + acks.size())), !backlog, handlers);
         }
         if (mayAck) {
-            return opened(
-                    new Poll(identity, 0, null, takeAcks(suspects > 0 ? 1 : MAX_BATCH), null, 0, false), 0, handlers);
+            List<Ack> acks = takeAcks(suspects > 0 ? 1 : MAX_BATCH);
+            return opened(new Poll(identity, 0, null, acks, null, 0, false, leaving), 0, handlers);
         }
-        if (mayPark && !renewing && !held.isEmpty()) {
+        if (mayPark && !renewing && !(held.isEmpty() && (draining || elsewhere.isEmpty()))) {
             return listing(List.of(), 0, true, handlers);
         }
         return null;
@@ -162,11 +191,15 @@ final class Ledger {
 
     private Open listing(List<Ack> acks, int room, boolean park, Handlers.Table handlers) {
         Set<String> ids = new HashSet<>(held.keySet());
+        if (!leaving) {
+            ids.addAll(elsewhere);
+        }
         for (Ack ack : acks) {
             ids.remove(ack.executionId());
         }
         long waitMs = !park ? 0 : held.isEmpty() ? IDLE_WAIT_MS : BUSY_WAIT_MS;
-        var poll = new Poll(identity, room + ids.size(), new ArrayList<>(ids), acks, handlers.keys(), waitMs, false);
+        var poll = new Poll(
+                identity, room + ids.size(), new ArrayList<>(ids), acks, handlers.keys(), waitMs, false, leaving);
         return opened(poll, room, handlers);
     }
 
@@ -189,6 +222,7 @@ final class Ledger {
     }
 
     void answered(Open poll, int workCount) {
+        mustIntroduce = false;
         open.remove(poll);
         for (Ack ack : poll.poll.acks()) {
             release(ack.executionId());
@@ -201,6 +235,7 @@ final class Ledger {
     private void release(String executionId) {
         held.remove(executionId);
         refusedOnce.remove(executionId);
+        released.accept(executionId);
     }
 
     /** The poll's results may not have arrived, so they go again, in a poll that does not park. */

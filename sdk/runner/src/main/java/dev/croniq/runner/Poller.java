@@ -1,11 +1,16 @@
 package dev.croniq.runner;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Transport;
+import dev.croniq.runner.transport.Undelivered;
 import dev.croniq.runner.transport.Work;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -24,11 +29,17 @@ final class Poller {
     private static final long RECALL_PAUSE_MS = 50;
     private static final long REST_MS = 250;
     private static final int REFUSALS_TO_GIVE_UP = 5;
+    private static final Duration LAST_CALLS = Duration.ofSeconds(2);
+
+    /** A result that has waited this long is kept for the next process. Most are delivered well before. */
+    private static final long KEEP_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Transport transport;
     private final Workers workers;
     private final Handlers handlers;
     private final Ledger ledger;
+    private final Keepsakes keepsakes;
+    private final @Nullable Succession succession;
     private final Consumer<RefusedException> giveUp;
     private final Attempt.Host host;
 
@@ -42,18 +53,54 @@ final class Poller {
     private boolean resting;
     private boolean checkingTimeouts;
     private boolean closing;
+    private boolean leaving;
 
-    Poller(Transport transport, Workers workers, Handlers handlers, Ledger ledger, Consumer<RefusedException> giveUp) {
+    Poller(
+            Transport transport,
+            Workers workers,
+            Handlers handlers,
+            Poll.Identity identity,
+            @Nullable Succession succession,
+            Consumer<RefusedException> giveUp) {
         this.transport = transport;
         this.workers = workers;
         this.handlers = handlers;
-        this.ledger = ledger;
+        this.succession = succession;
+        this.keepsakes = new Keepsakes(succession);
+        this.ledger = new Ledger(identity, keepsakes::delivered);
         this.giveUp = giveUp;
         this.host = new Attempt.Host(transport, workers, this::finished);
     }
 
     void start() {
-        update(() -> active = true);
+        inherit();
+        update(() -> {
+            ledger.introduce();
+            active = true;
+        });
+    }
+
+    /** Follows the attempts of earlier processes until they have ended, and delivers the results that are left. */
+    private void inherit() {
+        if (succession == null) {
+            return;
+        }
+        Succession.Inheritance found = succession.inherit();
+        List<Runnable> deliveries = new ArrayList<>();
+        update(() -> {
+            ledger.heldElsewhere(found.running());
+            for (Undelivered result : found.results()) {
+                Attempt attempt = Attempt.inherited(result, host);
+                if (!leaving && ledger.hold(attempt)) {
+                    keepsakes.inherited(attempt.executionId());
+                    deliveries.add(() -> attempt.deliver(result.ack()));
+                }
+            }
+            if (!leaving && !found.running().isEmpty()) {
+                workers.after(REST_MS, () -> workers.execute(this::inherit));
+            }
+        });
+        deliveries.forEach(Runnable::run);
     }
 
     /** Sends whatever polls are due. */
@@ -146,12 +193,12 @@ final class Poller {
         boolean idle = poll.poll.acks().isEmpty()
                 && reply.work().isEmpty()
                 && reply.cancel().isEmpty();
-        if (poll.parks()
-                && idle
-                && !resting
+        boolean hasty = idle
                 && !closing
                 && poll.handlers == handlers.table()
-                && System.nanoTime() - poll.sentNanos < TimeUnit.MILLISECONDS.toNanos(REST_MS)) {
+                && System.nanoTime() - poll.sentNanos < TimeUnit.MILLISECONDS.toNanos(REST_MS);
+        // The server holds no poll of a process that is leaving.
+        if (poll.parks() && !resting && (hasty || poll.poll.leaving())) {
             resting = true;
             workers.after(REST_MS, () -> update(() -> resting = false));
         }
@@ -167,7 +214,8 @@ final class Poller {
             ledger.refused(poll, Failures.describe(refusal));
         } else {
             ledger.failed(poll);
-            if (!backingOff && !(failure instanceof CancellationException)) {
+            // A poll from before the hand-over is refused once the next process has come.
+            if (!backingOff && !(failure instanceof CancellationException) && leaving == poll.poll.leaving()) {
                 backOff(failure, refusal);
             }
         }
@@ -177,7 +225,8 @@ final class Poller {
     private void backOff(Throwable failure, @Nullable RefusedException refusal) {
         // A proxy answers 404 while it has no server behind it.
         refusals = refusal == null || refusal.status() == 404 ? 0 : refusals + 1;
-        if (refusal != null && (refusal.status() == 409 || refusals >= REFUSALS_TO_GIVE_UP)) {
+        // The key of a process that is leaving may have been replaced. The next one then reports for it.
+        if (refusal != null && (refusal.status() == 409 || (turnedAway() && !leaving))) {
             active = false;
             workers.execute(() -> giveUp.accept(refusal));
             return;
@@ -187,6 +236,10 @@ final class Poller {
         }
         backingOff = true;
         workers.after(Failures.backoffMs(failures), () -> update(() -> backingOff = false));
+    }
+
+    private boolean turnedAway() {
+        return refusals >= REFUSALS_TO_GIVE_UP;
     }
 
     private void finished(Ack ack) {
@@ -203,7 +256,8 @@ final class Poller {
     private synchronized void checkTimeouts() {
         long now = System.nanoTime();
         ledger.held().forEach(attempt -> attempt.stopIfOverdue(now));
-        checkingTimeouts = ledger.anyRunning();
+        keepsakes.keep(ledger.held(), now - KEEP_AFTER_NANOS);
+        checkingTimeouts = !ledger.held().isEmpty();
         if (checkingTimeouts) {
             workers.after(TIMEOUT_CHECK_MS, this::checkTimeouts);
         }
@@ -227,29 +281,93 @@ final class Poller {
         }
     }
 
-    /**
-     * Takes no more work, and waits until the server has every result. Handlers that outlast the timeout are stopped,
-     * and get the grace to end. Gives the number of attempts whose results were not delivered.
-     */
-    int drain(Duration timeout, Duration grace) {
+    private void takeNoMore() {
         update(() -> {
             closing = true;
             ledger.drain();
         });
-        List<Ledger.Open> left;
-        int undelivered;
+    }
+
+    /** Takes no more work, and lets the next process start. False if there is nothing to see out, or it cannot. */
+    boolean handOver() {
+        takeNoMore();
+        List<Ledger.Open> open;
         synchronized (this) {
-            await(timeout, () -> !active || ledger.drained());
-            ledger.held().forEach(attempt -> attempt.stop(Ack.Status.FAILURE, "the runner shut down"));
-            await(grace, () -> !ledger.anyRunning());
-            await(Duration.ofSeconds(2), () -> !active || ledger.drained());
+            await(LAST_CALLS, () -> !active || ledger.closed());
+            open = ledger.open().stream().filter(poll -> poll.room > 0).toList();
+        }
+        withdraw(open);
+        synchronized (this) {
+            await(LAST_CALLS, () -> !active || ledger.closed());
+            if (!active || !ledger.closed() || ledger.drained() || !keepsakes.handOver(ledger.held())) {
+                return false;
+            }
+            leaving = true;
+            ledger.leave();
+            ledger.running().forEach(attempt -> LOG.info("Staying in the background to see out {}", attempt));
+            open = ledger.open().stream().filter(Ledger.Open::parks).toList();
+        }
+        withdraw(open);
+        return true;
+    }
+
+    /** Waits for every handler, and then at most so long for the server or the next process to take their results. */
+    synchronized void seeOut(Duration patience) {
+        await(
+                ChronoUnit.FOREVER.getDuration(),
+                () -> !active || ledger.running().isEmpty());
+        await(
+                patience,
+                () -> !active
+                        || ledger.drained()
+                        || turnedAway()
+                        || (unsafe() == 0 && requireNonNull(succession).followed()));
+    }
+
+    /**
+     * Takes no more work, and waits until the server has every result, or the next process can deliver it. Handlers
+     * that outlast the timeout are stopped, and get the grace to end.
+     */
+    void drain(Duration timeout, Duration grace) {
+        takeNoMore();
+        List<Ledger.Open> left;
+        synchronized (this) {
+            if (!timeout.isZero()) {
+                ledger.running()
+                        .forEach(attempt -> LOG.info("Waiting up to {} for {}", Durations.format(timeout), attempt));
+            }
+            await(timeout, () -> !active || (ledger.closed() && unsafe() == 0));
+            endHandlers();
+            await(grace, () -> ledger.running().isEmpty());
+            await(LAST_CALLS, () -> !active || ledger.drained() || (failures > 0 && ledger.closed() && unsafe() == 0));
             active = false;
-            ledger.held().forEach(attempt -> attempt.stop(Ack.Status.FAILURE, "the runner shut down"));
+            endHandlers();
             left = ledger.open();
-            undelivered = ledger.held().size();
+            int lost = keepsakes.keep(ledger.held(), System.nanoTime());
+            if (lost > 0) {
+                LOG.warn("Stopping without delivering {} results; the server will count them as lost", lost);
+            }
+            if (ledger.held().size() > lost) {
+                LOG.warn(
+                        "Leaving {} results for the next start to deliver",
+                        ledger.held().size() - lost);
+            }
         }
         withdraw(left);
-        return undelivered;
+    }
+
+    /** How many attempts would be lost if the process ended now. */
+    private int unsafe() {
+        return keepsakes.keep(ledger.held(), System.nanoTime() - KEEP_AFTER_NANOS);
+    }
+
+    private void endHandlers() {
+        for (Attempt attempt : ledger.running()) {
+            if (!attempt.isCancelled()) {
+                LOG.warn("Ending {}, since the runner shuts down", attempt);
+                attempt.stop(Ack.Status.FAILURE, "the runner shut down");
+            }
+        }
     }
 
     private synchronized void await(Duration limit, BooleanSupplier done) {
@@ -257,7 +375,8 @@ final class Poller {
         long limitNanos = TimeUnit.NANOSECONDS.convert(limit);
         try {
             while (!done.getAsBoolean() && System.nanoTime() - start < limitNanos) {
-                TimeUnit.NANOSECONDS.timedWait(this, limitNanos - (System.nanoTime() - start));
+                // Nothing tells of a handler that has ended while its log waits for the server.
+                wait(TIMEOUT_CHECK_MS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -30,6 +30,9 @@ public final class Runner implements AutoCloseable {
     /** How long a handler has to end once it was told to stop. The shell runner needs five seconds of it. */
     private static final Duration STOP_GRACE = Duration.ofSeconds(7);
 
+    /** How long a process that has seen its attempts out waits for a server that is away. */
+    private static final Duration PATIENCE = Duration.ofHours(1);
+
     private final String id;
     private final Duration drainTimeout;
     private final ClientBuilder.Connection connection;
@@ -51,7 +54,7 @@ public final class Runner implements AutoCloseable {
         registrar = new Registrar(connection.transport(), workers);
         var identity = new Poll.Identity(
                 id, instanceId, builder.boot, builder.maxInflight, builder.capabilities, builder.tags);
-        poller = new Poller(connection.transport(), workers, handlers, new Ledger(identity), this::giveUp);
+        poller = new Poller(connection.transport(), workers, handlers, identity, builder.succession, this::giveUp);
     }
 
     public static Builder builder() {
@@ -166,6 +169,23 @@ public final class Runner implements AutoCloseable {
         stopped.exceptionally(refusal -> null).join();
     }
 
+    /**
+     * Takes no more work, and makes way for the next process of its {@link Succession}. This one goes on with the
+     * attempts that it has, however long they take, and then stops.
+     *
+     * @return false if there is nothing to see out, or the next process could not be told; close the runner then
+     */
+    public boolean handOver() {
+        if (!poller.handOver()) {
+            return false;
+        }
+        workers.execute(() -> {
+            poller.seeOut(PATIENCE);
+            stop(Duration.ZERO, null);
+        });
+        return true;
+    }
+
     private void giveUp(RefusedException refusal) {
         var explained = new RefusedException(
                 refusal.status(), "the server turned the runner " + id + " away: " + refusal.getMessage());
@@ -178,10 +198,7 @@ public final class Runner implements AutoCloseable {
             return;
         }
         try {
-            int undelivered = poller.drain(timeout, STOP_GRACE);
-            if (undelivered > 0) {
-                LOG.warn("Stopping without delivering {} results; the server will count them as lost", undelivered);
-            }
+            poller.drain(timeout, STOP_GRACE);
             workers.close();
             connection.close();
         } finally {
@@ -197,6 +214,7 @@ public final class Runner implements AutoCloseable {
         private final List<HandlerWrapper> wrappers = new ArrayList<>();
         private @Nullable String id;
         private Poll.@Nullable Boot boot;
+        private @Nullable Succession succession;
         private List<String> capabilities = List.of();
         private List<String> tags = List.of();
         private int maxInflight = 5;
@@ -235,6 +253,12 @@ public final class Runner implements AutoCloseable {
          */
         public Builder boot(@Nullable String id, @Nullable Duration uptime) {
             boot = id == null ? null : new Poll.Boot(id, uptime == null ? null : System.nanoTime() - uptime.toNanos());
+            return this;
+        }
+
+        /** For the shell runner, whose attempts outlast a restart. */
+        public Builder succession(Succession succession) {
+            this.succession = succession;
             return this;
         }
 

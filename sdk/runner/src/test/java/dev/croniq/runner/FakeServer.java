@@ -46,6 +46,7 @@ public class FakeServer implements Transport {
     private final List<Parked> parked = new ArrayList<>();
     private final Set<String> leased = new HashSet<>();
     private final List<String> cancels = new ArrayList<>();
+    private final Set<String> cancelled = new HashSet<>();
     private Exception failure;
 
     public static void eventually(Callable<Boolean> condition) {
@@ -118,6 +119,11 @@ public class FakeServer implements Transport {
         for (Ack ack : poll.acks()) {
             leased.remove(ack.executionId());
             acks.putIfAbsent(ack.executionId(), ack);
+        }
+        if (poll.leaving()) {
+            List<String> held = poll.inflight() == null ? List.of() : poll.inflight();
+            return CompletableFuture.completedFuture(new Poll.Reply(
+                    List.of(), held.stream().filter(cancelled::contains).toList()));
         }
         if (poll.recall() && hearsRecalls) {
             endWaits();
@@ -196,6 +202,7 @@ public class FakeServer implements Transport {
     @Override
     public synchronized CompletableFuture<?> cancel(String id) {
         cancels.add(id);
+        cancelled.add(id);
         dispatch();
         return CompletableFuture.completedFuture(true);
     }

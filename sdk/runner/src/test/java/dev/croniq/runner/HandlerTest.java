@@ -43,7 +43,7 @@ class HandlerTest {
 
         assertThat(server.result(id).state()).isEqualTo(Map.of("n", "41"));
         assertThat(server.log(id))
-                .containsExactly(new LogEvent("warn", "count 2 2027-01-01T05:30:00Z", Map.of("shop", "7")));
+                .containsExactly(new LogEvent(1, "warn", "count 2 2027-01-01T05:30:00Z", Map.of("shop", "7")));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.croniq.engine.runners;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.engine.state.JobEntry;
@@ -27,6 +29,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -127,7 +130,7 @@ public final class Roster {
         return !settings.bindRunners() || owner == null || owner.equals(clientId);
     }
 
-    /** Registers the sender of a poll. A process that is new under a known id takes over from the old one. */
+    /** Registers the sender of a poll. A new process takes over its id, and the attempts that it lists. */
     public Runner checkIn(PollRequest request) {
         if (bringsNews(request)) {
             memory.requireRoomForRunner();
@@ -154,7 +157,7 @@ public final class Roster {
             profile.instanceId(instance);
             if (old.instanceId() != null) {
                 profile.deposedInstanceId(old.instanceId());
-                takeOver(runner);
+                takeOver(runner, Set.copyOf(requireNonNullElse(request.inflight(), List.of())));
             }
         }
         runner.profile = profile.build();
@@ -167,7 +170,7 @@ public final class Roster {
         if (!request.title().beats(runner.profile.heldBy(), hasPinnedJob.test(runner.id()))) {
             throw taken(runner.id());
         }
-        dismiss(runner, "was taken over by another client", taken(runner.id()));
+        dismiss(runner, Set.of(), "was taken over by another client", taken(runner.id()));
         runner.filter = null;
         runner.profile = runner.profile
                 .with()
@@ -207,6 +210,7 @@ public final class Roster {
     public void remove(Runner runner) {
         dismiss(
                 runner,
+                Set.of(),
                 "was deleted",
                 OperationException.unavailable("this runner was deleted; poll again to register"));
         runners.remove(runner.id());
@@ -292,8 +296,8 @@ public final class Roster {
         return silence >= lease / 2 ? RunnerReport.Status.STALE : RunnerReport.Status.ONLINE;
     }
 
-    private void takeOver(Runner runner) {
-        dismiss(runner, "was restarted", deposed(runner));
+    private void takeOver(Runner runner, Set<UUID> adopted) {
+        dismiss(runner, adopted, "was restarted", deposed(runner));
         long now = time.monotonic();
         runner.takeovers.removeIf(at -> now - at > FLAPPING_WINDOW_MILLIS);
         runner.takeovers.add(now);
@@ -304,9 +308,11 @@ public final class Roster {
     }
 
     /** Ends all that the process behind a runner id holds and waits for. */
-    private void dismiss(Runner runner, String what, OperationException refusal) {
+    private void dismiss(Runner runner, Set<UUID> spared, String what, OperationException refusal) {
         for (Run run : List.copyOf(runner.held)) {
-            executions.giveUp(run, Event.Cause.LOST, "lost: runner '%s' %s".formatted(runner.id(), what));
+            if (!spared.contains(run.id())) {
+                executions.giveUp(run, Event.Cause.LOST, "lost: runner '%s' %s".formatted(runner.id(), what));
+            }
         }
         runner.toStop.clear();
         runner.polls.forEach(poll -> poll.refusal = refusal);

@@ -76,6 +76,10 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
                 .boot(boot(request))
                 .masksSecrets(Boolean.TRUE.equals(request.masksSecrets()))
                 .build();
+        if (Boolean.TRUE.equals(request.leaving())) {
+            return scheduler.ask(
+                    engine -> new Work.Delivery(List.of(), engine.work().seeOut(poll)));
+        }
         return scheduler
                 .poll(poll, abandoned)
                 .map(delivery -> new Work.Delivery(
@@ -180,7 +184,12 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
             fields.replaceAll((name, value) -> censor.apply(value));
         }
         String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
-        return new LogLine(0, now, level, censor.apply(line.message()), fields);
+        return new LogLine(
+                notNegative("seq", requireNonNullElse(line.seq(), 0L)),
+                now,
+                level,
+                censor.apply(line.message()),
+                fields);
     }
 
     private static PollRequest.@Nullable Boot boot(Work.Poll request) {

@@ -51,15 +51,15 @@ public final class EnrollCommand extends SessionCommand {
             Environment=CRONIQ_API_KEY_FILE=/etc/croniq/runner.key
             Environment=RUNNER_HOST=%1$s
             Environment=RUNNER_ID=%1$s
-            %3$s# Cron never makes one job wait for another.
-            Environment=RUNNER_MAX_INFLIGHT=200
-            Environment=RUNNER_DRAIN_TIMEOUT_SECS=45
+            %3$sEnvironment=RUNNER_DRAIN_TIMEOUT_SECS=45
             TimeoutStopSec=60
             Restart=on-failure
             RestartSec=5
-            # The runner ends its own jobs. As under cron, daemons that they started outlive it,
+            # As under cron, jobs and their daemons go on through a restart,
             # and a job that runs out of memory takes no other with it.
             KillMode=process
+            # With cgroups of its own, the runner finds every process of a job that it must end.
+            Delegate=yes
             OOMPolicy=continue
             IgnoreSIGPIPE=false
 

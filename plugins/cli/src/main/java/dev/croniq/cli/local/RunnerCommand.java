@@ -7,12 +7,12 @@ import dev.croniq.plugin.Environment;
 import dev.croniq.runner.shell.ShellRunner;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "runner", description = "Run the commands of shell jobs on this host. SIGTERM lets them finish.")
+@Command(name = "runner", description = "Run the commands of shell jobs on this host. They go on through a restart.")
 public final class RunnerCommand extends SessionCommand {
     @Option(names = "--id", paramLabel = "NAME", description = "The runner's name (RUNNER_ID). Default: made up once.")
     @Nullable
@@ -28,7 +28,7 @@ public final class RunnerCommand extends SessionCommand {
     @Option(
             names = "--max-inflight",
             paramLabel = "N",
-            description = "Commands at once (RUNNER_MAX_INFLIGHT). Default: 4.")
+            description = "Commands at once (RUNNER_MAX_INFLIGHT). Default: 200.")
     @Nullable
     Integer maxInflight;
 
@@ -47,9 +47,11 @@ public final class RunnerCommand extends SessionCommand {
                 .urlFlag()
                 .or(() -> environment.text("CRONIQ_SERVER_URL"))
                 .or(() -> environment.text("CRONIQ_URL"));
-        CompletableFuture<Void> stop = Signals.stop();
-        Signals.runUntil(
-                stop,
+        Consumer<ShellRunner> attend = Front.listen()
+                .<Consumer<ShellRunner>>map(front -> front::attend)
+                .orElseGet(() -> Signals.until(Signals.stop()));
+        Signals.run(
+                attend,
                 ShellRunner.from(session.environment())
                         .server(server.orElse(null))
                         .apiKey(session.connection().apiKeyFlag().orElse(null))

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Unix signals. Java's only way to them is {@code sun.misc.Signal}, which cannot be named without a warning. */
@@ -29,10 +30,15 @@ public final class Signals {
         return stop;
     }
 
-    /** Runs until asked to stop, and drains; or until the server turns the runner away. */
-    public static void runUntil(CompletableFuture<Void> stop, ShellRunner.Builder builder) {
+    /** Attends a runner until asked to stop, or until the server turns it away. */
+    public static Consumer<ShellRunner> until(CompletableFuture<Void> stop) {
+        return runner -> CompletableFuture.anyOf(stop, runner.stopped()).join();
+    }
+
+    /** Runs a runner for as long as it is attended, and drains it. */
+    public static void run(Consumer<ShellRunner> attend, ShellRunner.Builder builder) {
         try (ShellRunner runner = builder.start()) {
-            CompletableFuture.anyOf(stop, runner.stopped()).join();
+            attend.accept(runner);
         } catch (IllegalArgumentException wrongSetting) {
             throw new SetupException(String.valueOf(wrongSetting.getMessage()), wrongSetting);
         } catch (CompletionException turnedAway) {

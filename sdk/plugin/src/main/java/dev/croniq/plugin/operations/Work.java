@@ -36,6 +36,7 @@ public interface Work {
      * @param inflight every execution that the runner holds
      * @param jobKeys globs of the jobs that it wants; absent means any
      * @param recall has the runner's other open polls answered now, with no work
+     * @param leaving the process only sees its attempts out: it takes no work, and another may have the runner id
      * @param bootId the same until its host boots again
      * @param uptimeMs how long ago that boot was
      * @param masksSecrets it hides the secrets that an attempt's metadata names, in all that it reports
@@ -53,6 +54,7 @@ public interface Work {
             @Nullable List<Ack> acks,
             @Nullable Long waitMs,
             @Nullable Boolean recall,
+            @Nullable Boolean leaving,
             @Nullable String bootId,
             @Nullable Long uptimeMs,
             @Nullable Boolean masksSecrets) {}
@@ -100,7 +102,9 @@ public interface Work {
 
     record Output(UUID executionId, List<Line> events) {}
 
+    /** @param seq its place in the log, from 1; a line that is sent again is then stored once */
     record Line(
+            @Nullable Long seq,
             @Nullable String level,
             String message,
             @Nullable Map<String, String> fields) {}

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The output of executions. A read fails with {@link dev.croniq.plugin.Pages#tooLarge} rather than fill the heap. */
 public interface Logs {
-    /** Numbers the lines after those already stored, whatever {@code seq} they carry. */
+    /** A line whose {@code seq} is 0 is numbered after those already stored. Any other is stored unless its place is taken. */
     Future<Void> append(UUID executionId, List<LogLine> lines);
 
     /** The first lines after {@code afterSeq}, in order. */

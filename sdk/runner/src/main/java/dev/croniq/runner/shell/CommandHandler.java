@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +22,15 @@ final class CommandHandler implements Handler {
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
 
     private final Launcher launcher;
-    private final RunnerFolder folder;
+    private final Leftovers leftovers;
     private final @Nullable String apiKey;
     private final Duration killGrace;
     private final HttpCall http;
 
-    CommandHandler(Launcher launcher, RunnerFolder folder, @Nullable String apiKey, Duration killGrace, HttpCall http) {
+    CommandHandler(Launcher launcher, Leftovers leftovers, @Nullable String apiKey, Duration killGrace, HttpCall http) {
         this.http = http;
         this.launcher = launcher;
-        this.folder = folder;
+        this.leftovers = leftovers;
         this.apiKey = apiKey;
         this.killGrace = killGrace;
     }
@@ -83,19 +84,23 @@ final class CommandHandler implements Handler {
 
     private void supervise(JobContext job, Launcher.Launch launch, Output out, Output err) throws IOException {
         Process process = launch.process();
+        // Joining a cgroup takes longer than a short command does, so only those that may have to be ended pay for it.
+        Optional<Cgroup> cgroup = job.timeout().isZero() ? Optional.empty() : Cgroup.of(job.executionId());
         boolean exited = false;
         try {
-            folder.started(job.executionId(), process.toHandle());
+            leftovers.started(job.executionId(), process.toHandle());
+            cgroup.ifPresent(group -> group.create(process.pid()));
             launch.release();
             exited = follow(job, process, out, err);
         } finally {
             if (!exited) {
-                ProcessGroup.of(process.toHandle()).end(killGrace, () -> {
+                ProcessGroup.of(process.toHandle(), job.executionId()).end(killGrace, () -> {
                     out.read();
                     err.read();
                 });
             }
-            folder.ended(job.executionId());
+            leftovers.ended(job.executionId(), process.toHandle());
+            cgroup.ifPresent(Cgroup::remove);
         }
         out.finish();
         err.finish();

@@ -60,7 +60,7 @@ public final class Hook {
                         }
                     } finally {
                         if (!exited) {
-                            ProcessGroup.of(process.toHandle()).end(KILL_GRACE, () -> {});
+                            ProcessGroup.of(process.toHandle(), null).end(KILL_GRACE, () -> {});
                         }
                     }
                     if (exited) {

@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class Host {
     static final boolean HAS_PROC = Files.exists(Path.of("/proc/self/stat"));
 
+    static final @Nullable String BOOT_ID = bootId();
+
     private Host() {}
 
     static String name() {
         return read("/proc/sys/kernel/hostname").or(() -> ask("uname", "-n")).orElse("localhost");
     }
 
-    static @Nullable String bootId() {
+    private static @Nullable String bootId() {
         return read("/proc/sys/kernel/random/boot_id")
                 .or(() -> ask("sysctl", "-n", "kern.bootsessionuuid"))
                 .orElse(null);

@@ -2,17 +2,20 @@ package dev.croniq.runner.shell;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Everything that one command started: its session, which also holds the groups that tools such as {@code timeout}
- * make, and all descendants. Without /proc, as on macOS, only descendants can be found.
+ * make, all descendants, and what is in its cgroup or has its execution id in the environment, as a daemon does that has
+ * left the session. Without /proc, as on macOS, only descendants can be found.
  */
 final class ProcessGroup {
     private static final Logger LOG = LoggerFactory.getLogger(ProcessGroup.class);
@@ -25,40 +28,45 @@ final class ProcessGroup {
     private static final int SESSION = 3;
     private static final int START_TIME = 19;
 
+    private static final String NO_SESSION = "none";
+
     private final String session;
+    private final @Nullable String executionId;
 
     /** Remembered, because a child can no longer be traced once its parent is dead. */
     private final Set<ProcessHandle> known = new LinkedHashSet<>();
 
-    private ProcessGroup(long session, List<ProcessHandle> members) {
-        this.session = String.valueOf(session);
+    /** Processes that have been looked at, since reading an environment is dear. */
+    private final Set<ProcessHandle> strangers = new HashSet<>();
+
+    private ProcessGroup(String session, @Nullable String executionId, List<ProcessHandle> members) {
+        this.session = session;
+        this.executionId = executionId;
         known.addAll(members);
     }
 
-    static ProcessGroup of(ProcessHandle leader) {
-        return new ProcessGroup(leader.pid(), List.of(leader));
+    static ProcessGroup of(ProcessHandle leader, @Nullable String executionId) {
+        return new ProcessGroup(String.valueOf(leader.pid()), executionId, List.of(leader));
     }
 
     /** What is left of an earlier runner's command. Process ids are reused, so the id alone proves nothing. */
-    static Optional<ProcessGroup> leftBehind(long pid, String birth, String executionId) {
+    static ProcessGroup leftBehind(long pid, String birth, String executionId) {
         Optional<ProcessHandle> leader =
                 ProcessHandle.of(pid).filter(process -> birth(process).equals(birth));
         if (leader.isPresent()) {
-            return leader.map(ProcessGroup::of);
+            return of(leader.get(), executionId);
         }
-        var group = new ProcessGroup(pid, List.of());
-        String variable = "CRONIQ_EXECUTION_ID=" + executionId;
-        boolean ours = group.alive().stream()
-                .anyMatch(member -> Host.read("/proc/" + member.pid() + "/environ")
-                        .orElse("")
-                        .contains(variable));
-        return ours ? Optional.of(group) : Optional.empty();
+        var marked = new ProcessGroup(NO_SESSION, executionId, List.of());
+        String session = String.valueOf(pid);
+        boolean ours =
+                marked.alive().stream().anyMatch(member -> stat(member, SESSION).equals(session));
+        return ours ? new ProcessGroup(session, executionId, List.of()) : marked;
     }
 
     /** Tells a process from any other that has had its id. On Linux it does not depend on the wall clock. */
     static String birth(ProcessHandle process) {
         return Host.HAS_PROC
-                ? Host.bootId() + "/" + stat(process, START_TIME)
+                ? Host.BOOT_ID + "/" + stat(process, START_TIME)
                 : process.info().startInstant().map(Instant::toString).orElse("unknown");
     }
 
@@ -82,15 +90,23 @@ final class ProcessGroup {
         }
     }
 
-    private List<ProcessHandle> alive() {
+    List<ProcessHandle> alive() {
         known.removeIf(process -> !process.isAlive());
+        if (executionId != null) {
+            Cgroup.of(executionId).ifPresent(cgroup -> known.addAll(cgroup.members()));
+        }
         List<ProcessHandle> all = ProcessHandle.allProcesses().toList();
+        strangers.retainAll(new HashSet<>(all));
+        for (ProcessHandle process : all) {
+            if (!known.contains(process) && !strangers.contains(process)) {
+                (stat(process, SESSION).equals(session) || isMarked(process) ? known : strangers).add(process);
+            }
+        }
         for (boolean grew = true; grew; ) {
             grew = false;
             for (ProcessHandle process : all) {
                 if (!known.contains(process)
-                        && (stat(process, SESSION).equals(session)
-                                || process.parent().filter(known::contains).isPresent())) {
+                        && process.parent().filter(known::contains).isPresent()) {
                     grew |= known.add(process);
                 }
             }
@@ -99,6 +115,13 @@ final class ProcessGroup {
         return known.stream()
                 .filter(process -> process.isAlive() && !stat(process, STATE).equals("Z"))
                 .toList();
+    }
+
+    private boolean isMarked(ProcessHandle process) {
+        return executionId != null
+                && Host.read("/proc/" + process.pid() + "/environ")
+                        .orElse("")
+                        .contains("CRONIQ_EXECUTION_ID=" + executionId);
     }
 
     private static String stat(ProcessHandle process, int field) {

@@ -18,6 +18,13 @@ record Settings(Map<String, String> environment, Map<String, String> overrides) 
     private static final Set<String> NEVER_INHERITED = Set.of("CRONIQ_API_KEY", "CRONIQ_API_KEY_FILE");
     private static final Path SYSTEM_FOLDER = Path.of("/var/lib/croniq-runner");
 
+    /** What SIGTERM does to running commands. */
+    enum OnStop {
+        AUTO,
+        FINISH,
+        DRAIN
+    }
+
     Optional<String> get(String name) {
         return Optional.ofNullable(overrides.getOrDefault(name, environment.get(name)))
                 .map(String::strip)
@@ -53,6 +60,15 @@ record Settings(Map<String, String> environment, Map<String, String> overrides) 
             case "0", "false", "no" -> false;
             default -> throw new IllegalArgumentException(name + " must be 1 or 0, not '" + text + "'");
         };
+    }
+
+    OnStop onStop() {
+        String text = get("RUNNER_ON_STOP").orElse("auto");
+        return Arrays.stream(OnStop.values())
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "RUNNER_ON_STOP must be auto, finish or drain, not '" + text + "'"));
     }
 
     List<String> servers() {

@@ -27,11 +27,13 @@ public final class ShellRunner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ShellRunner.class);
 
     private final Runner runner;
-    private final RunnerFolder folder;
+    private final Settings settings;
+    private final CompletableFuture<Void> stopped;
 
-    private ShellRunner(Runner runner, RunnerFolder folder) {
+    private ShellRunner(Runner runner, Settings settings, Runnable cleanUp) {
         this.runner = runner;
-        this.folder = folder;
+        this.settings = settings;
+        this.stopped = runner.stopped().whenComplete((done, refusal) -> cleanUp.run());
     }
 
     /** Takes the settings, and what jobs inherit, from these environment variables. */
@@ -50,14 +52,28 @@ public final class ShellRunner implements AutoCloseable {
 
     /** See {@link Runner#stopped()}. */
     public CompletableFuture<Void> stopped() {
-        return runner.stopped();
+        return stopped.copy();
+    }
+
+    /**
+     * Takes no more work and makes way for the next runner with this id. The commands go on, and it stops after them.
+     * @return false if there is nothing to see out, or no way to; close the runner then
+     */
+    public boolean handOver() {
+        Optional<String> obstacle = switch (settings.onStop()) {
+            case AUTO -> Stops.obstacle(settings);
+            case DRAIN -> Optional.of("RUNNER_ON_STOP is drain");
+            case FINISH -> Optional.empty();
+        };
+        obstacle.ifPresent(reason -> LOG.info("The runner drains, since {}", reason));
+        return obstacle.isEmpty() && runner.handOver();
     }
 
     /** Takes no more work, lets commands finish for the drain timeout, and ends the rest. */
     @Override
     public void close() {
         runner.close();
-        folder.close();
+        stopped.exceptionally(refusal -> null).join();
     }
 
     /** Each method overrides the environment variable that it names. */
@@ -123,7 +139,7 @@ public final class ShellRunner implements AutoCloseable {
         }
 
         /**
-         * Ends what an earlier runner with this id left running, and starts taking work.
+         * Takes over from the last runner with this id, and starts taking work.
          *
          * @throws IllegalArgumentException if a setting is wrong or the data folder cannot be used; its message is one
          *     line, meant for the user
@@ -134,9 +150,10 @@ public final class ShellRunner implements AutoCloseable {
             Runner.Builder builder = Runner.builder()
                     .capabilities(capabilities(settings, host))
                     .tags(settings.list("RUNNER_TAGS").toArray(String[]::new))
-                    .maxInflight(settings.number("RUNNER_MAX_INFLIGHT", 4, 1))
+                    .maxInflight(settings.number("RUNNER_MAX_INFLIGHT", 200, 1))
                     .drainTimeout(Duration.ofSeconds(settings.number("RUNNER_DRAIN_TIMEOUT_SECS", 8, 0)))
-                    .boot(Host.bootId(), Host.uptime());
+                    .boot(Host.BOOT_ID, Host.uptime());
+            settings.onStop();
             Trust trust = Trust.from(settings.all());
             // A faulty file would otherwise show only when an HTTP job fails.
             trust.privateAuthorities();
@@ -151,18 +168,27 @@ public final class ShellRunner implements AutoCloseable {
                         .trust(trust)
                         .bridge(bridge);
             }
-            RunnerFolder folder = RunnerFolder.open(settings.dataDir(), settings.get("RUNNER_ID"), host);
+            RunnerFolder folder = RunnerFolder.open(settings.dataDir(), settings.get("RUNNER_ID"), host, killGrace);
+            var leftovers = new Leftovers(folder, killGrace);
             try {
-                Runner runner = builder.id(folder.runnerId()).build();
-                folder.endLeftovers(killGrace);
+                Runner runner = builder.id(folder.runnerId())
+                        .succession(new Handover(folder, leftovers))
+                        .build();
                 var launcher = new Launcher(settings.inherited());
                 runner.register(
                                 "*",
                                 new CommandHandler(
-                                        launcher, folder, apiKey.orElse(null), killGrace, new HttpCall(settings.all())))
+                                        launcher,
+                                        leftovers,
+                                        apiKey.orElse(null),
+                                        killGrace,
+                                        new HttpCall(settings.all())))
                         .start();
                 LOG.info("Runner {} takes shell jobs for host {}", runner.id(), host);
-                return new ShellRunner(runner, folder);
+                return new ShellRunner(runner, settings, () -> {
+                    leftovers.close();
+                    folder.close();
+                });
             } catch (RuntimeException e) {
                 folder.close();
                 throw e;

@@ -2,5 +2,9 @@ package dev.croniq.runner.transport;
 
 import java.util.Map;
 
-/** One line of an execution's log. The server adds the time and the order. */
-public record LogEvent(String level, String message, Map<String, String> fields) {}
+/**
+ * One line of an execution's log. The server adds the time.
+ *
+ * @param seq its place, from 1, by which the server knows a line that is sent again
+ */
+public record LogEvent(long seq, String level, String message, Map<String, String> fields) {}

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param jobKeys globs of the jobs wanted; null means any. The same list is passed until it changes.
  * @param waitMs how long the server may park the poll
  * @param recall asks the server to answer this runner's parked polls now, with no work
+ * @param leaving the process only sees its attempts out, and another may have the runner id by now
  */
 public record Poll(
         Identity runner,
@@ -19,10 +20,11 @@ public record Poll(
         List<Ack> acks,
         @Nullable List<String> jobKeys,
         long waitMs,
-        boolean recall) {
+        boolean recall,
+        boolean leaving) {
 
     Poll waitingAtMost(long limitMs) {
-        return new Poll(runner, maxInflight, inflight, acks, jobKeys, Math.min(waitMs, limitMs), recall);
+        return new Poll(runner, maxInflight, inflight, acks, jobKeys, Math.min(waitMs, limitMs), recall, leaving);
     }
 
     /**

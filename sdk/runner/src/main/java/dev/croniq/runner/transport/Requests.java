@@ -17,23 +17,39 @@ final class Requests {
         Poll.Boot boot = runner.boot();
         Long bootNanos = boot == null ? null : boot.atNanos();
         return object(
-                "runner_id", runner.runnerId(),
-                "instance_id", runner.instanceId(),
-                "boot_id", boot == null ? null : boot.id(),
-                "uptime_ms", bootNanos == null ? null : (System.nanoTime() - bootNanos) / 1_000_000,
-                "capabilities", runner.capabilities(),
-                "tags", runner.tags(),
-                "job_keys", poll.jobKeys(),
-                "inflight", poll.inflight(),
-                "capacity", runner.capacity(),
-                "max_inflight", poll.maxInflight(),
-                "wait_ms", poll.waitMs(),
-                "recall", poll.recall(),
-                "masks_secrets", true,
-                "acks", array(poll.acks(), Requests::ack));
+                "runner_id",
+                runner.runnerId(),
+                "instance_id",
+                runner.instanceId(),
+                "boot_id",
+                boot == null ? null : boot.id(),
+                "uptime_ms",
+                bootNanos == null ? null : (System.nanoTime() - bootNanos) / 1_000_000,
+                "capabilities",
+                runner.capabilities(),
+                "tags",
+                runner.tags(),
+                "job_keys",
+                poll.jobKeys(),
+                "inflight",
+                poll.inflight(),
+                "capacity",
+                runner.capacity(),
+                "max_inflight",
+                poll.maxInflight(),
+                "wait_ms",
+                poll.waitMs(),
+                "recall",
+                poll.recall(),
+                "leaving",
+                poll.leaving(),
+                "masks_secrets",
+                true,
+                "acks",
+                array(poll.acks(), Requests::ack));
     }
 
-    private static Wire.Writer ack(Ack ack) {
+    static Wire.Writer ack(Ack ack) {
         String status = switch (ack.status()) {
             case SUCCESS -> "success";
             case FAILURE -> "failure";
@@ -52,9 +68,14 @@ final class Requests {
         return array(
                 events,
                 event -> object(
-                        "level", event.level(),
-                        "message", event.message(),
-                        "fields", event.fields().isEmpty() ? null : event.fields()));
+                        "seq",
+                        event.seq(),
+                        "level",
+                        event.level(),
+                        "message",
+                        event.message(),
+                        "fields",
+                        event.fields().isEmpty() ? null : event.fields()));
     }
 
     static Wire.Writer events(String executionId, List<LogEvent> events) {

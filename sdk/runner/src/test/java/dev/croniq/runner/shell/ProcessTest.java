@@ -45,7 +45,8 @@ class ProcessTest extends ShellFixture {
 
     @Test
     void aRunEndsWithItsShellAndLeavesADaemonRunning() {
-        String daemon = output(submit("sleep 120 & echo $!; exit 0")).get(0);
+        String daemon = output(submit(exec("sleep 120 & echo $!; exit 0"), Duration.ofHours(1)))
+                .get(0);
 
         runner.close();
         start();
@@ -111,7 +112,30 @@ class ProcessTest extends ShellFixture {
     }
 
     @Test
-    void theNextStartEndsWhatAKilledRunnerLeftBehind() throws Exception {
+    void aTimeoutEndsADaemonThatLeftTheSession() {
+        String hidden = Cgroup.prefix().isPresent() ? "env -i" : "";
+        String id = submit(
+                exec("(%s setsid sh -c 'echo $$; exec sleep 63' &); sleep 600".formatted(hidden)),
+                Duration.ofSeconds(1));
+
+        assertThat(server.result(id).error()).isEqualTo("timed out after 1s");
+        assertThat(server.lines(id)).filteredOn(line -> line.matches("\\d+")).noneMatch(ShellFixture::running);
+        Cgroup.of(id).ifPresent(cgroup -> assertThat(cgroup.folder()).doesNotExist());
+    }
+
+    @Test
+    void aCancelEndsADaemonThatLeftTheSessionWithNoCgroup() {
+        String id = submit("(setsid sh -c 'echo $$; exec sleep 63' &); sleep 600");
+        eventually(() -> !server.lines(id).isEmpty());
+
+        server.cancel(id).join();
+
+        assertThat(server.result(id).status()).isEqualTo(Ack.Status.CANCELLED);
+        assertThat(running(server.lines(id).get(0))).isFalse();
+    }
+
+    @Test
+    void theCommandsOfAKilledRunnerEndThoughNoOtherComes() throws Exception {
         var builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -129,13 +153,24 @@ class ProcessTest extends ShellFixture {
         } finally {
             doomed.destroyForcibly().waitFor();
         }
-        String[] words = Files.readString(report).strip().split(" ", -1);
-        assertThat(words[0]).as("text under the C locale").isEqualTo("größe");
-        assertThat(running(words[1])).isTrue();
+        List<String> words = List.of(Files.readString(report).strip().split(" ", -1));
+        assertThat(words).as("text under the C locale").hasSize(3).startsWith("größe");
+
+        eventually(() -> !running(words.get(1)) && !running(words.get(2)));
+    }
+
+    @Test
+    void theNextStartEndsWhatIsLeftIfTheWatchdogWasKilledToo() throws Exception {
+        String id = start().id();
+        runner.close();
+        Process left = new ProcessBuilder("setsid", "sleep", "120").start();
+        Path note = folder.resolve("running-" + id).resolve("old.pid");
+        Files.writeString(note, left.pid() + " " + ProcessGroup.birth(left.toHandle()));
 
         start();
 
-        assertThat(running(words[1])).isFalse();
+        assertThat(running(String.valueOf(left.pid()))).isFalse();
+        assertThat(note).doesNotExist();
     }
 
     @Test
@@ -162,12 +197,16 @@ class ProcessTest extends ShellFixture {
             var server = new FakeServer();
             server.add(
                     "job",
-                    exec("sleep 120 & echo größe $! > report; wait", "workdir", arguments[0]),
+                    exec(
+                            "trap '' TERM; sleep 120 & echo größe $! $(setsid sleep 120 >/dev/null & echo $!) > report; wait",
+                            "workdir",
+                            arguments[0]),
                     Duration.ZERO,
                     Map.of());
             ShellRunner.from(System.getenv())
                     .transport(server)
                     .dataDir(Path.of(arguments[0]))
+                    .killGrace(Duration.ofSeconds(1))
                     .start();
         }
     }

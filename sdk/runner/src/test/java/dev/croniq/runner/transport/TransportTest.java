@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TransportTest {
     private static final Poll.Identity RUNNER =
             new Poll.Identity("r1", "i1", new Poll.Boot("b1", null), 8, List.of("gpu"), List.of());
-    private static final Poll POLL = new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false);
+    private static final Poll POLL = new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false, false);
 
     private record Received(String target, Object body, BiConsumer<Integer, String> answer, Runnable hangUp) {}
 
@@ -120,7 +120,7 @@ class TransportTest {
     @Test
     void aPollCarriesAcksAndBringsWork() throws Exception {
         var ack = new Ack("e0", Ack.Status.FAILURE, "naïve 😀", 12, true, Map.of("n", "1"));
-        var reply = transport.poll(new Poll(RUNNER, 3, List.of("e1"), List.of(ack), List.of("a:*"), 50, true));
+        var reply = transport.poll(new Poll(RUNNER, 3, List.of("e1"), List.of(ack), List.of("a:*"), 50, true, false));
 
         Received call = expectPoll();
         assertThat(call.body).isEqualTo(new JsonObject("""
@@ -148,9 +148,9 @@ class TransportTest {
         var parked = transport.poll(POLL);
         expectPoll();
 
-        var sent = transport.events("e1", List.of(new LogEvent("info", "hi", Map.of())));
+        var sent = transport.events("e1", List.of(new LogEvent(1, "info", "hi", Map.of())));
         Received events = expect("POST /v1/work/e1/events", "croniq.work.events");
-        String lines = "[{\"level\":\"info\",\"message\":\"hi\"}]";
+        String lines = "[{\"seq\":1,\"level\":\"info\",\"message\":\"hi\"}]";
         assertThat(Json.encode(events.body))
                 .isEqualTo(bridge ? "{\"execution_id\":\"e1\",\"events\":" + lines + "}" : lines);
         events.answer.accept(200, "{\"accepted\": 1}");
@@ -257,7 +257,7 @@ class TransportTest {
     void withAnotherAddressToTurnToAPollWaitsOnlyBriefly() throws Exception {
         transport = connect("secret", server, listen());
 
-        var unused = transport.poll(new Poll(RUNNER, 1, List.of(), List.of(), null, 30_000, false));
+        var unused = transport.poll(new Poll(RUNNER, 1, List.of(), List.of(), null, 30_000, false, false));
 
         assertThat(((JsonObject) expectPoll().body).getInteger("wait_ms")).isEqualTo(3_000);
     }

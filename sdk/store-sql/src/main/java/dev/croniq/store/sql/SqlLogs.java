@@ -19,7 +19,9 @@ final class SqlLogs implements Logs {
         this.database = database;
         inserts = new SharedInserts(database, """
                 INSERT INTO logs (execution_id, seq, written_at, level, message, fields)
-                VALUES (?, 1 + coalesce((SELECT seq FROM logs WHERE execution_id = ? ORDER BY seq DESC LIMIT 1), 0), ?, ?, ?, ?)""");
+                VALUES (?, coalesce(nullif(CAST(? AS BIGINT), 0),
+                    1 + coalesce((SELECT seq FROM logs WHERE execution_id = ? ORDER BY seq DESC LIMIT 1), 0)), ?, ?, ?, ?)
+                ON CONFLICT DO NOTHING""");
     }
 
     @Override
@@ -27,6 +29,7 @@ final class SqlLogs implements Logs {
         return inserts.add(lines.stream()
                 .map(line -> Arrays.<@Nullable Object>asList(
                         executionId,
+                        line.seq(),
                         executionId,
                         line.timestamp(),
                         line.level(),

@@ -66,16 +66,16 @@ public abstract class StoreContract extends RetentionContract {
     }
 
     @Test
-    public void logLinesAreNumberedPagedAndFiltered() {
+    public void logLinesAreNumberedStoredOncePagedAndFiltered() {
         Logs logs = store.logs();
         UUID id = ids.next(NOW);
-        LogLine warning = new LogLine(77, NOW.plusMillis(1), "warn", "two", Map.of("stream", "stderr"));
+        LogLine warning = new LogLine(2, NOW.plusMillis(1), "warn", "two", Map.of("stream", "stderr"));
         await(logs.append(id, List.of(line("one"), warning)));
         await(logs.append(ids.next(NOW), List.of(line("another's"))));
         await(logs.append(id, List.of()));
         restart();
         logs = store.logs();
-        await(logs.append(id, List.of(line(""))));
+        await(logs.append(id, List.of(warning, line(""))));
 
         assertThat(await(logs.read(id, 0, null, 9)))
                 .extracting(LogLine::seq, LogLine::message)
