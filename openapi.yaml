@@ -1062,6 +1062,23 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/alerts/deliveries/{id}/resend:
+    post:
+      operationId: resendAlertDelivery
+      tags: [Alerts]
+      summary: Put a failed delivery back in the queue, for the recipients who do not have it
+      x-scope: alerts:write
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/AlertDelivery'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/alerts/channels/{name}/test:
     post:
       operationId: testAlertChannel
@@ -2852,7 +2869,7 @@ components:
 
     AlertKind:
       type: string
-      enum: [job_failed, job_recovered, job_sla_missed, job_missed_fire, job_blocked, job_output, maintenance_active, maintenance_ended, runner_lost, runner_back, store_down, store_back, test]
+      enum: [job_failed, job_recovered, job_sla_missed, job_missed_fire, job_blocked, job_output, maintenance_active, maintenance_ended, runner_lost, runner_back, store_down, store_back, test, channel_broken, channel_back]
 
     DeliveryState:
       type: string
@@ -2901,7 +2918,7 @@ components:
 
     AlertDelivery:
       type: object
-      required: [delivery_id, rule_name, channel_name, job_key, execution_id, state, kind, title, cause, attempts, error, fired_at, next_attempt_at, delivered_at]
+      required: [delivery_id, rule_name, channel_name, job_key, execution_id, state, kind, title, cause, attempts, error, fired_at, next_attempt_at, delivered_at, recipients]
       properties:
         delivery_id: {type: string, format: uuid}
         rule_name: {type: string}
@@ -2917,6 +2934,15 @@ components:
         fired_at: {type: string, format: date-time}
         next_attempt_at: {type: [string, 'null'], format: date-time}
         delivered_at: {type: [string, 'null'], format: date-time}
+        recipients: {type: array, items: {$ref: '#/components/schemas/AlertRecipient'}, description: Empty unless the channel is mail.}
+
+    AlertRecipient:
+      type: object
+      required: [address, status, error]
+      properties:
+        address: {type: string}
+        status: {type: string, enum: [delivered, pending, failed]}
+        error: {type: [string, 'null']}
 
     AlertOverride:
       type: object
@@ -2932,7 +2958,7 @@ components:
 
     AlertMute:
       type: object
-      required: [id, rule_name, job_key, from, until, note, created_by, created_at]
+      required: [id, rule_name, job_key, from, until, note, created_by, created_at, unmatched]
       properties:
         id: {type: string, format: uuid}
         rule_name: {type: [string, 'null']}
@@ -2942,6 +2968,7 @@ components:
         note: {type: [string, 'null']}
         created_by: {type: string}
         created_at: {type: string, format: date-time}
+        unmatched: {type: array, items: {type: string}, description: Its globs that match no job now.}
 
     AlertAck:
       type: object
@@ -2982,7 +3009,8 @@ components:
         from: {type: [string, 'null'], format: date-time, description: Now if left out.}
         until: {type: string, format: date-time}
         rule_name: {type: [string, 'null'], description: Every rule if left out.}
-        job_key: {type: [string, 'null'], description: A glob. Every alert if left out.}
+        job_key: {type: [string, 'null'], description: 'Globs, with commas between them. Every alert if this and job_keys are left out.'}
+        job_keys: {type: [array, 'null'], items: {type: string}}
         note: {type: [string, 'null']}
 
     AlertAckRequest:

@@ -9,9 +9,12 @@ import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
 
 async function sendSample(name: string): Promise<void> {
-  const { state, error } = await bodyOf(client.POST("/v1/alerts/channels/{name}/test", { params: { path: { name } } }));
+  const { state, error, recipients } = await bodyOf(
+    client.POST("/v1/alerts/channels/{name}/test", { params: { path: { name } } }),
+  );
   if (state !== "delivered") {
-    throw invalid("name", `the sample did not reach ${name}: ${error}`);
+    const whom = recipients.length > 0 ? `everyone on ${name}` : name;
+    throw invalid("name", `the sample did not reach ${whom}: ${error}`);
   }
 }
 

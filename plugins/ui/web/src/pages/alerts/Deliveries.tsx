@@ -2,9 +2,11 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { api } from "@/api/client";
+import { api, client } from "@/api/client";
+import { useCan } from "@/api/session";
 import type { Api } from "@/api/types";
 import { Badge, type Tone } from "@/components/Badge";
+import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { ChipFilter, SelectFilter } from "@/components/Filters";
 import { Loaded } from "@/components/Loaded";
@@ -13,6 +15,7 @@ import { Card } from "@/components/Page";
 import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { act } from "@/components/Toasts";
 import { humanize } from "@/lib/text";
 import { jobPath, useFilters } from "@/lib/url";
 
@@ -27,7 +30,15 @@ const TONES: Record<Api["DeliveryState"], Tone> = {
 
 const PARAMETERS = ["job_key", "rule_name", "channel_name", "state", "until_id"];
 
+function resend(id: string): void {
+  act(
+    () => client.POST("/v1/alerts/deliveries/{id}/resend", { params: { path: { id } } }),
+    "The alert is back in its channel's queue",
+  );
+}
+
 export function Deliveries(): ReactNode {
+  const can = useCan();
   const filters = useFilters();
   const wanted = Object.fromEntries(PARAMETERS.map((name) => [name, filters.get(name)]));
   const config = api.useQuery("get", "/v1/alerts/config").data;
@@ -65,6 +76,13 @@ export function Deliveries(): ReactNode {
                   { title: "Channel", minor: true, cell: ({ channel_name }) => channel_name },
                   { title: "Rule", minor: true, cell: ({ rule_name }) => <span className="muted">{rule_name}</span> },
                   { title: "Raised", layout: "end", minor: true, cell: ({ fired_at }) => <Time value={fired_at} /> },
+                  can("alerts:write") &&
+                    deliveries.some(({ state }) => state === "failed") && {
+                      title: "Actions",
+                      layout: "fit",
+                      cell: ({ state, delivery_id }) =>
+                        state === "failed" && <Button onClick={() => resend(delivery_id)}>Send again</Button>,
+                    },
                 ]}
                 empty={config?.channels.length === 0 ? <NoChannels /> : <Empty icon={Bell} title="No alert to show" />}
               />
@@ -78,7 +96,7 @@ export function Deliveries(): ReactNode {
 }
 
 function Subject({ delivery }: { delivery: Api["AlertDelivery"] }): ReactNode {
-  const { title, cause, job_key, execution_id, state, error, next_attempt_at } = delivery;
+  const { title, cause, job_key, execution_id, state, error, next_attempt_at, recipients } = delivery;
   const target = execution_id ? `/executions/${execution_id}` : job_key && jobPath(job_key);
   return (
     <>
@@ -94,10 +112,15 @@ function Subject({ delivery }: { delivery: Api["AlertDelivery"] }): ReactNode {
       <div className="muted" title={cause}>
         <small>{cause}</small>
       </div>
+      {recipients.map(({ address, status, error }) => (
+        <div key={address} className="wrap" data-tone={TONES[status]}>
+          <small>{[address, status, error].filter(Boolean).join(": ")}</small>
+        </div>
+      ))}
       {error && state !== "delivered" && (
         <div className="wrap" data-tone="bad">
           <small>
-            Not delivered: {error}.{" "}
+            {recipients.length > 0 ? "Not delivered to everyone" : `Not delivered: ${error}`}.{" "}
             {next_attempt_at && (
               <>
                 Next try <Time value={next_attempt_at} style="relative" />.

@@ -20,7 +20,7 @@ function mute(): void {
         client.POST("/v1/alerts/mutes", { body: { ...hold, job_key: values.text("job_key") || null } })
       }
     >
-      <Input name="job_key" label="Jobs" placeholder="billing:*" hint="Empty mutes every alert" />
+      <Input name="job_key" label="Jobs" placeholder="billing:*, shop:*" hint="Empty mutes every alert" />
     </HoldDialog>,
   );
 }
@@ -49,7 +49,20 @@ export function Mutes(): ReactNode {
         rows={mutes}
         rowKey={({ id }) => id}
         columns={[
-          { title: "Jobs", layout: "fill", cell: ({ job_key }) => <span className="name">{job_key ?? "all"}</span> },
+          {
+            title: "Jobs",
+            layout: "fill",
+            cell: ({ job_key, unmatched }) => (
+              <>
+                <span className="name">{job_key ?? "all"}</span>
+                {unmatched.length > 0 && (
+                  <div className="wrap" data-tone="warn">
+                    <small>No job matches {unmatched.join(", ")}</small>
+                  </div>
+                )}
+              </>
+            ),
+          },
           { title: "Rule", minor: true, cell: ({ rule_name }) => rule_name ?? "all" },
           {
             title: "Set by",

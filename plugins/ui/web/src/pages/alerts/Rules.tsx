@@ -41,7 +41,7 @@ export function Rules(): ReactNode {
           <Table
             label="Rules"
             rows={rules}
-            rowKey={({ name }) => name}
+            rowKey={({ name, channels }) => [name, ...channels].join()}
             columns={[
               { title: "Rule", layout: "fill", cell: ({ name }) => <span className="name">{name}</span> },
               {

@@ -114,14 +114,55 @@ class AlertsIT {
     }
 
     @Test
+    void eachRecipientOfAMailIsFollowedByItself() throws IOException {
+        try (Product product = new Product(folder);
+                Peers peers = new Peers()) {
+            product.env("HIDDEN", "nobody2@example.com");
+            product.write("Croniqfile", """
+                    smtp { host 127.0.0.1; port %s; security none; from croniq@example.com }
+                    alerts { channel mail { email ops@example.com grey@example.com nobody@example.com {env.HIDDEN} } }
+                    job a:b { disabled; retry none { } }
+                    """.formatted(peers.mail(null, false)));
+            product.server();
+            RestClient api = product.api();
+            String id = api.post("/v1/trigger", Map.of("job_key", "a:b"))
+                    .get("execution_id")
+                    .asText();
+            api.post("/v1/work/poll", Map.of("runner_id", "r1"));
+            api.post("/v1/work/ack", Map.of("runner_id", "r1", "execution_id", id, "status", "failure"));
+
+            JsonNode delivery = patiently()
+                    .until(() -> api.get("/v1/alerts/deliveries?state=failed"), all -> !all.isEmpty())
+                    .get(0);
+            assertThat(delivery.get("recipients").findValuesAsText("status"))
+                    .containsExactly("delivered", "delivered", "failed", "failed");
+            assertThat(delivery.toString()).doesNotContain("nobody2");
+            assertThat(peers.heard)
+                    .containsOnlyOnce("clear RCPT TO:<ops@example.com>", "clear RCPT TO:<nobody@example.com>");
+
+            Program.Result again =
+                    product.run("alerts", "resend", delivery.get("delivery_id").asText());
+            assertThat(again.exit()).isOne();
+            assertThat(again.out())
+                    .contains("ops@example.com: delivered", "nobody@example.com: failed", "550 5.1.1 who?");
+            assertThat(peers.heard).filteredOn("clear DATA"::equals).hasSize(2);
+        }
+    }
+
+    @Test
     void mailWithNoServerStillLoadsAndAMissingPluginIsNamed() throws IOException {
         try (Product product = new Product(folder)) {
-            product.write(
-                    "Croniqfile",
-                    "alerts { channel cron { email root }; rule output { when job_output; channels cron } }");
+            product.write("Croniqfile", """
+                    alerts { channel cron { email root }; rule some { when job_failed; job_key "a:*, x:*"; channels cron } }
+                    job a:heard { disabled }
+                    job b:unheard { disabled }""");
             Program.Result valid = product.run("validate");
             assertThat(valid.exit()).isZero();
-            assertThat(valid.err()).contains("channel 'cron' cannot deliver: no mail server is set up");
+            assertThat(valid.err())
+                    .contains(
+                            "channel 'cron' cannot deliver: no mail server is set up",
+                            "nobody is told when these jobs fail: b:unheard\n",
+                            "'x:*' matches no job");
 
             Files.delete(product.ownPlugins().resolve("croniq-notify-mail.jar"));
             assertThat(product.run("validate").err()).contains("needs the plugin notify-mail");

@@ -10,7 +10,6 @@ import dev.croniq.notify.mail.MailNotifier;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
-import dev.croniq.plugin.alert.DeliveryException;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Position;
@@ -94,18 +93,6 @@ class OutboundIT extends WithProduct {
         mail(url);
         mail(url + "?tls=opportunistic");
         assertThat(peers.heard).filteredOn("clear DATA"::equals).hasSize(2);
-    }
-
-    @Test
-    void aRefusedRecipientIsNamedAndTheOthersAreNotMailedAgain() {
-        String url = "smtp://localhost:" + peers.mail(null, false);
-        assertThatThrownBy(() -> mail(url, "ops@example.com, nobody@example.com"))
-                .hasMessageEndingWith("it refused nobody@example.com, so the alert went only to ops@example.com")
-                .isInstanceOfSatisfying(
-                        DeliveryException.class,
-                        failure -> assertThat(failure.retryAfter()).isEmpty());
-        assertThatThrownBy(() -> mail(url, "nobody@example.com")).hasMessageEndingWith("it refused nobody@example.com");
-        assertThat(peers.heard).containsOnlyOnce("clear DATA");
     }
 
     @Test
@@ -293,10 +280,6 @@ class OutboundIT extends WithProduct {
     }
 
     private void mail(String url) {
-        mail(url, "ops@example.com");
-    }
-
-    private void mail(String url, String addresses) {
         var environment = Map.of(
                 "CRONIQ_SMTP_URL",
                 url,
@@ -310,7 +293,7 @@ class OutboundIT extends WithProduct {
                 new Class<?>[] {PluginContext.class},
                 (proxy, method, arguments) -> offers.get(method.getName()));
         var here = new Position("Croniqfile", 1, 1);
-        var to = new Directive("email", here, List.of(new Directive.Value(addresses, here, false)), null);
+        var to = new Directive("email", here, List.of(new Directive.Value("ops@example.com", here, false)), null);
         Alert alert =
                 Alert.of(UUID.randomUUID(), "r", Alert.Kind.JOB_FAILED, "job:a:b", "failed", "exit 1", Instant.EPOCH);
         new MailNotifier()

@@ -97,10 +97,19 @@ final class Peers implements AutoCloseable {
                         case "AUTH" -> "235 yes\r\n";
                         case "DATA" -> "354 go\r\n";
                         case "QUIT" -> "221 bye\r\n";
-                        default -> line.startsWith("RCPT TO:<nobody") ? "550 who?\r\n" : "250 yes\r\n";
+                        case "RCPT" -> replyTo(line);
+                        default -> "250 yes\r\n";
                     });
         }));
         socket.write("220 here\r\n");
+    }
+
+    private String replyTo(String recipient) {
+        if (recipient.contains("<grey")
+                && heard.stream().filter(line -> line.endsWith(recipient)).count() == 1) {
+            return "450 4.7.1 come back later\r\n";
+        }
+        return recipient.contains("<nobody") ? "550 5.1.1 who?\r\n" : "250 yes\r\n";
     }
 
     private static HttpServerOptions options(KeyCertOptions keys) {

@@ -36,7 +36,7 @@ class ReferenceTest extends ServerFixture {
 
     @Override
     public String moreCroniqfile() {
-        return "alerts { channel ops { fake accept } }";
+        return "alerts { channel ops { fake accept }; channel broken { fake refuse; default_rule off } }";
     }
 
     @Test
@@ -148,7 +148,7 @@ class ReferenceTest extends ServerFixture {
             }
             case "/v1/alerts/channels" -> "ops";
             case "/v1/alerts/deliveries" ->
-                admin.post("/v1/alerts/channels/ops/test", "").get("delivery_id");
+                admin.post("/v1/alerts/channels/broken/test", "").get("delivery_id");
             case "/v1/alerts/rules" ->
                 admin.post("/v1/alerts/rules/default/disable", "{}").get("rule_name");
             case "/v1/alerts/mutes" ->

@@ -1,5 +1,6 @@
 package dev.croniq.alerts;
 
+import static dev.croniq.plugin.alert.Alert.Kind.CHANNEL_BROKEN;
 import static dev.croniq.plugin.alert.Alert.Kind.MAINTENANCE_ACTIVE;
 import static dev.croniq.plugin.alert.Alert.Kind.RUNNER_LOST;
 
@@ -10,6 +11,7 @@ import dev.croniq.feature.turns.JobView;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Definitions;
@@ -38,6 +40,9 @@ final class AlertEngine implements Participant {
     /** A runner that went longer ago than this is no news to a rule that was just added. */
     private static final Duration RECENT_LOSS = Duration.ofHours(1);
 
+    /** A channel that still asks for patience after this long counts as broken. Greylisting is over sooner. */
+    private static final Duration PATIENCE = Duration.ofMinutes(6);
+
     final Turn turn;
     final Outbox outbox;
     final Silences silences;
@@ -52,7 +57,8 @@ final class AlertEngine implements Participant {
     private long nextLook = Long.MIN_VALUE;
     private long nextPrune;
 
-    AlertEngine(Turn turn, Saved saved) {
+    /** @param lastSuccesses by subject, for those that were failing when this node started */
+    AlertEngine(Turn turn, Saved saved, Map<String, Instant> lastSuccesses) {
         this.turn = turn;
         outbox = new Outbox(turn::now, this::isHeld, this::store, id -> turn.remove(DELIVERY, id.toString()));
         Map<UUID, AlertDelivery> oldestFirst = new TreeMap<>(Ids.ORDER);
@@ -63,8 +69,9 @@ final class AlertEngine implements Participant {
         oldestFirst.values().forEach(outbox::file);
         silences = new Silences(turn, saved);
         troubles = new Troubles(turn, saved, outbox, silences);
+        outbox.onSettled = troubles::settled;
         wording = new AlertWording(turn);
-        outcomes = new OutcomeChecks(troubles, silences, wording, turn.now());
+        outcomes = new OutcomeChecks(troubles, silences, wording, turn.now(), lastSuccesses);
         delays = new DelayChecks(turn, troubles, wording);
         settledAt = turn.monotonic() + turn.lease().toMillis();
         nextPrune = turn.monotonic() + PRUNE_EVERY_MILLIS;
@@ -72,12 +79,12 @@ final class AlertEngine implements Participant {
 
     @Override
     public void define(Definitions file) {
-        troubles.rules = file.alertRules();
+        troubles.define(file.alertRules());
     }
 
     @Override
     public void review() {
-        if (troubles.rules.isEmpty()) {
+        if (troubles.isIdle()) {
             return;
         }
         Set<UUID> expired = new HashSet<>();
@@ -95,6 +102,7 @@ final class AlertEngine implements Participant {
             } else if (state == Execution.State.CANCELLED && run.execution().claim() == null) {
                 delays.cancelledWaiting(run, expired.contains(run.execution().id()));
             } else if (state.finished()) {
+                delays.ended(run);
                 outcomes.ended(run);
             }
         }
@@ -123,7 +131,8 @@ final class AlertEngine implements Participant {
             return;
         }
         boolean settled = turn.monotonic() >= settledAt;
-        if (troubles.rules.stream().anyMatch(rule -> !rule.expectedWithin().isZero())) {
+        if (troubles.rules.stream()
+                .anyMatch(rule -> !rule.expectedWithin().isZero() || rule.when().contains(Alert.Kind.JOB_SLA_MISSED))) {
             turn.jobs().forEach(job -> delays.check(job, settled));
         }
         if (settled) {
@@ -138,7 +147,37 @@ final class AlertEngine implements Participant {
 
     @Override
     public void dropHeld() {
-        outbox.held().forEach(delivery -> outbox.report(delivery, new Outbox.Result.Needless()));
+        outbox.held().forEach(outbox::withdraw);
+    }
+
+    void report(AlertDelivery tried, Outbox.Result result) {
+        outbox.report(tried, result).ifPresent(this::checkChannel);
+    }
+
+    /** Tells the other channels of one that does not deliver, and then that it does again. */
+    void checkChannel(AlertDelivery tried) {
+        String name = tried.channel();
+        Subject subject = Subject.channel(name);
+        List<AlertRule> rules = troubles.rules(CHANNEL_BROKEN, subject).stream()
+                .map(rule -> rule.withChannels(rule.channels().stream()
+                        .filter(other -> !other.equals(name))
+                        .toList()))
+                .filter(rule -> !rule.channels().isEmpty())
+                .toList();
+        boolean hopeless = tried.state() == AlertDelivery.State.FAILED
+                || (tried.attempts() > 2
+                        && tried.alert().firedAt().plus(PATIENCE).isBefore(turn.now()));
+        if (tried.state() == AlertDelivery.State.DELIVERED) {
+            troubles.clear(CHANNEL_BROKEN, subject);
+            troubles.end(rules, subject, () -> wording.channelBack(name));
+        } else if (hopeless && channelNames().contains(name)) {
+            rules.forEach(
+                    rule -> troubles.raiseOnce(rule, CHANNEL_BROKEN, subject, () -> wording.channelBroken(tried)));
+        }
+    }
+
+    private List<String> channelNames() {
+        return troubles.rules.stream().flatMap(rule -> rule.channels().stream()).toList();
     }
 
     /** The store that a restored one replaced may have sent it. */
@@ -195,6 +234,7 @@ final class AlertEngine implements Participant {
 
     private Set<String> liveSubjects() {
         Set<String> live = new HashSet<>(Set.of(Subject.MAINTENANCE.id()));
+        channelNames().forEach(name -> live.add(Subject.channel(name).id()));
         turn.jobs().forEach(job -> live.add(Subject.job(job.key()).id()));
         List<JobView> onEach =
                 turn.jobs().stream().filter(job -> job.job().routing().each()).toList();

@@ -18,9 +18,11 @@ import dev.croniq.plugin.model.Silence.RuleOverride;
 import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation.None;
+import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     private static final int USUAL_PAGE = 50;
     private static final int MOST_MUTES = 100;
+    private static final String SINCE_ENDED = "\nThis alert comes late, and the trouble has ended since.";
     private static final Duration USUAL_ACK = Duration.ofDays(3);
     private static final Duration LONGEST_ACK = Duration.ofDays(7);
 
@@ -70,7 +73,9 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, Checks.BATCH);
         UUID untilId = request.untilId();
         return visibleTo(caller)
-                .map(all -> all.filter(view -> is(request.jobKey(), view.jobKey())
+                .map(all -> all.filter(view -> (request.jobKey() == null
+                                        || (view.jobKey() != null
+                                                && Glob.matchesListed(request.jobKey(), view.jobKey())))
                                 && is(request.ruleName(), view.ruleName())
                                 && is(request.channelName(), view.channelName())
                                 && is(request.state(), view.state())
@@ -86,6 +91,36 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                 .map(all -> all.filter(view -> view.deliveryId().equals(request.id()))
                         .findFirst()
                         .orElseThrow(() -> OperationException.notFound("delivery", request.id())));
+    }
+
+    @Override
+    public Future<DeliveryView> resend(Caller caller, Id request) {
+        return delivery(caller, request)
+                .compose(visible -> host.ask(AlertEngine.class, engine -> {
+                    AlertDelivery failed = engine.outbox
+                            .all()
+                            .filter(one ->
+                                    one.alert().id().equals(request.id()) && one.state() == AlertDelivery.State.FAILED)
+                            .findAny()
+                            .orElseThrow(() -> OperationException.conflict(
+                                    "not_failed", "only a delivery that has failed can be sent again"));
+                    if (channelViews.sender().channel(failed.channel()).isEmpty()) {
+                        throw OperationException.conflict(
+                                "no_channel", "the Croniqfile no longer has the channel " + failed.channel());
+                    }
+                    Alert alert = failed.alert();
+                    if (!engine.troubles.stillHolds(alert) && !alert.cause().endsWith(SINCE_ENDED)) {
+                        if (alert.kind().isRecovery()) {
+                            throw OperationException.conflict(
+                                    "outdated", "this recovery is outdated, since there is trouble again");
+                        }
+                        alert = alert.withCause(alert.cause() + SINCE_ENDED);
+                    }
+                    AlertDelivery again = Outbox.reopened(failed.withAlert(alert));
+                    engine.outbox.reopen(again);
+                    audit(engine, caller, "alert_delivery.resend", request.id().toString(), null);
+                    return DeliveryView.of(again);
+                }));
     }
 
     @Override
@@ -110,10 +145,14 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                 .compose(sample -> sender.attempt(sample)
                         .compose(result -> host.ask(AlertEngine.class, engine -> {
                             Outbox.Result last = result instanceof Outbox.Result.Failed failure
-                                    ? new Outbox.Result.Failed(failure.error(), null)
+                                    ? new Outbox.Result.Failed(failure.error(), null, failure.recipients())
                                     : result;
                             AlertDelivery tried = Outbox.after(sample, last, engine.turn.now());
                             engine.outbox.put(tried);
+                            // Whoever tries a channel sees it fail, so only its mending is news to the others.
+                            if (tried.state() == AlertDelivery.State.DELIVERED) {
+                                engine.checkChannel(tried);
+                            }
                             return DeliveryView.of(tried);
                         })));
     }
@@ -146,31 +185,73 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     }
 
     @Override
-    public Future<List<Mute>> mutes(Caller caller, None request) {
-        return host.read(AlertEngine.class, engine -> engine.silences.mutes.all());
+    public Future<List<MuteView>> mutes(Caller caller, None request) {
+        return host.read(AlertEngine.class, engine -> engine.silences.mutes.all())
+                .compose(all -> views(caller, all));
     }
 
     @Override
-    public Future<Mute> mute(Caller caller, NewMute request) {
+    public Future<MuteView> mute(Caller caller, NewMute request) {
         Instant until = ahead("until", request.until());
         Instant from = requireNonNullElse(request.from(), host.clock().instant());
         if (!from.isBefore(until)) {
             throw OperationException.invalidValue("until", "must be after from");
         }
-        String glob = request.jobKey() == null ? null : Checks.name("job_key", request.jobKey());
+        String glob = globs(request);
         String note = note(request.note());
         return host.ask(AlertEngine.class, engine -> {
-            if (request.ruleName() != null) {
-                requireRule(engine, request.ruleName());
-            }
-            if (engine.silences.mutes.all().size() >= MOST_MUTES) {
-                throw OperationException.conflict("too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
-            }
-            Mute mute = new Mute(
-                    engine.turn.newId(), request.ruleName(), glob, from, until, note, caller.name(), engine.turn.now());
-            engine.silences.mutes.put(mute);
-            audit(engine, caller, "alert_mute.create", mute.id().toString(), mute);
-            return mute;
+                    if (request.ruleName() != null) {
+                        requireRule(engine, request.ruleName());
+                    }
+                    if (engine.silences.mutes.all().size() >= MOST_MUTES) {
+                        throw OperationException.conflict(
+                                "too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
+                    }
+                    Mute mute = new Mute(
+                            engine.turn.newId(),
+                            request.ruleName(),
+                            glob,
+                            from,
+                            until,
+                            note,
+                            caller.name(),
+                            engine.turn.now());
+                    engine.silences.mutes.put(mute);
+                    audit(engine, caller, "alert_mute.create", mute.id().toString(), mute);
+                    return mute;
+                })
+                .compose(mute -> views(caller, List.of(mute)))
+                .map(views -> views.get(0));
+    }
+
+    /** Null for every alert. An empty list is refused, since it may mean none as well as all. */
+    private static @Nullable String globs(NewMute request) {
+        if (request.jobKey() == null && request.jobKeys() == null) {
+            return null;
+        }
+        String field = request.jobKey() == null ? "job_keys" : "job_key";
+        List<String> given = new ArrayList<>(Checks.names("job_keys", request.jobKeys()));
+        if (request.jobKey() != null) {
+            given.add(0, request.jobKey());
+        }
+        String list = Checks.text(field, String.join(", ", given));
+        if (Checks.names(field, Glob.split(list)).isEmpty()) {
+            throw OperationException.invalidValue(field, "must name a job; leave it out to mute every alert");
+        }
+        return list;
+    }
+
+    /** A caller of some jobs is not told which others exist, nor that a pattern is idle for lack of them. */
+    private Future<List<MuteView>> views(Caller caller, List<Mute> mutes) {
+        return host.withJobs(caller, jobs -> {
+            List<String> keys = caller.jobKeys().isEmpty()
+                    ? jobs.stream().map(job -> job.job().key()).toList()
+                    : null;
+            return mutes.stream()
+                    .map(mute -> MuteView.of(
+                            mute,
+                            keys == null || mute.jobKey() == null ? List.of() : Glob.unmatched(mute.jobKey(), keys)))
+                    .toList();
         });
     }
 

@@ -10,6 +10,7 @@ import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.DeliveryException;
 import dev.croniq.plugin.alert.Notifier;
+import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.LogLine;
@@ -31,6 +32,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,8 +94,12 @@ final class AlertSender {
         Alert alert = delivery.alert();
         Channel channel = channel(delivery.channel()).orElse(null);
         if (channel == null) {
-            return Future.succeededFuture(new Result.Failed("the Croniqfile no longer has this channel", null));
+            return Future.succeededFuture(
+                    new Result.Failed("the Croniqfile no longer has this channel", null, List.of()));
         }
+        Map<String, Recipient> settled = delivery.recipients().stream()
+                .filter(one -> one.status() != Recipient.Status.PENDING)
+                .collect(Collectors.toMap(Recipient::address, one -> one, (first, second) -> first));
         AtomicInteger allowed = new AtomicInteger(Integer.MAX_VALUE);
         return outputOf(alert)
                 .compose(output -> alert.kind() == Alert.Kind.JOB_OUTPUT && output.isEmpty()
@@ -104,18 +110,19 @@ final class AlertSender {
                                             .setContextClassLoader(
                                                     notifier.getClass().getClassLoader());
                                     allowed.set(notifier.maxAttempts());
-                                    return notifier.send(complete(alert, output), channel, host.contextOf(notifier));
+                                    return notifier.sendToEach(
+                                            complete(alert, output), channel, host.contextOf(notifier), settled);
                                 })
-                                .<Result>map(new Result.Delivered()))
+                                .map(recipients -> judged(recipients, delivery.attempts() + 1 < allowed.get())))
                 .otherwise(failure -> failed(failure, delivery.attempts() + 1 < allowed.get()));
     }
 
-    private Future<Void> apart(Channel channel, Supplier<Future<Void>> sending) {
+    private <T> Future<T> apart(Channel channel, Supplier<Future<T>> sending) {
         Semaphore free = threads.computeIfAbsent(channel.name(), name -> new Semaphore(THREADS_PER_CHANNEL));
         if (!free.tryAcquire()) {
             return Future.failedFuture("its notifier is still busy with earlier attempts");
         }
-        CompletableFuture<Void> sent = new CompletableFuture<>();
+        CompletableFuture<T> sent = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {
                     try {
@@ -191,15 +198,35 @@ final class AlertSender {
         return alert.kind() == Alert.Kind.RUNNER_LOST || alert.kind() == Alert.Kind.RUNNER_BACK ? "/runners" : "/";
     }
 
-    /** The error is stored and shown, so it may hold no secret, and nothing that a store would refuse. */
+    private Result judged(List<Recipient> given, boolean attemptsLeft) {
+        List<Recipient> all = given.stream()
+                .map(one -> new Recipient(
+                        storable(one.address()), one.status(), one.error() == null ? null : storable(one.error())))
+                .toList();
+        List<Recipient> open = all.stream()
+                .filter(one -> one.status() != Recipient.Status.DELIVERED)
+                .toList();
+        if (open.isEmpty()) {
+            return new Result.Delivered(all);
+        }
+        boolean again = attemptsLeft && open.stream().anyMatch(one -> one.status() == Recipient.Status.PENDING);
+        String errors =
+                open.stream().map(one -> one.address() + ": " + one.error()).collect(Collectors.joining("; "));
+        return new Result.Failed(storable(errors), again ? Duration.ZERO : null, all);
+    }
+
     private Result failed(Throwable failure, boolean attemptsLeft) {
-        String error = Secrets.maskUrls(host.configuration()
-                        .secrets()
-                        .mask(requireNonNullElse(failure.getMessage(), failure.toString())))
-                .replaceAll("[\\p{Cc}\\p{Cs}]+", " ")
-                .strip();
         Duration wait =
                 failure instanceof DeliveryException known ? known.retryAfter().orElse(null) : Duration.ZERO;
-        return new Result.Failed(Texts.cut(error, LONGEST_ERROR), attemptsLeft ? wait : null);
+        return new Result.Failed(
+                storable(requireNonNullElse(failure.getMessage(), failure.toString())),
+                attemptsLeft ? wait : null,
+                List.of());
+    }
+
+    /** A notifier's words are stored and shown, so they may hold no secret, and nothing that a store would refuse. */
+    private String storable(String text) {
+        String masked = Secrets.maskUrls(host.configuration().secrets().mask(text));
+        return Texts.cut(masked.replaceAll("[\\p{Cc}\\p{Cs}]+", " ").strip(), LONGEST_ERROR);
     }
 }

@@ -4,10 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.reports.RunnerProfile;
+import dev.croniq.feature.reports.UsualDuration;
+import dev.croniq.feature.turns.RunView;
 import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.model.AlertDelivery;
+import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,14 +52,22 @@ final class AlertWording {
                 error == null ? "it succeeded" : "it did not succeed: " + shortened(error));
     }
 
-    Alert overlong(Execution execution, Duration expected) {
-        Execution.Claim claim = requireNonNull(execution.claim());
+    Alert overlong(RunView run, AlertRule rule) {
+        Execution.Claim claim = requireNonNull(run.execution().claim());
+        UsualDuration usual = run.job().usualDuration();
+        String norm =
+                usual == null ? "has never succeeded" : "usually ends within " + Durations.approximate(usual.length());
         return about(
-                execution,
+                run.execution(),
                 Alert.Kind.JOB_SLA_MISSED,
                 "is running too long",
-                "it has run on '%s' for %s, and should end within %s"
-                        .formatted(claim.runnerId(), since(claim.at()), Durations.format(expected)));
+                "it has run on '%s' for %s, and %s"
+                        .formatted(
+                                claim.runnerId(),
+                                since(claim.at()),
+                                rule.hasOwnTime()
+                                        ? "should end within " + Durations.format(rule.expectedWithin())
+                                        : norm));
     }
 
     Alert waiting(Execution execution, Instant since, String why) {
@@ -80,6 +93,38 @@ final class AlertWording {
                 Alert.Kind.JOB_MISSED_FIRE,
                 jobKey + " missed a fire",
                 "it was planned for %s, %s ago: %s".formatted(planned, since(planned), why));
+    }
+
+    Alert dropped(Skip skip) {
+        String why = switch (skip.reason()) {
+            case QUEUE_FULL -> "its queue was full (%s)".formatted(skip.detail());
+            case MAINTENANCE -> "maintenance was on, and this fire does not come again";
+            default -> "the server was down or its clock jumped, and catch_up does not make up for that";
+        };
+        String fires = skip.count() == 1
+                ? "the fire planned for " + skip.from()
+                : "%s fires planned from %s to %s".formatted(skip.count(), skip.from(), skip.to());
+        return about(
+                Subject.job(skip.jobKey()),
+                Alert.Kind.JOB_MISSED_FIRE,
+                skip.jobKey() + (skip.count() == 1 ? " missed a fire" : " missed %s fires".formatted(skip.count())),
+                fires + " did not run: " + why);
+    }
+
+    Alert channelBroken(AlertDelivery tried) {
+        return about(
+                Subject.channel(tried.channel()),
+                Alert.Kind.CHANNEL_BROKEN,
+                "The alert channel %s is broken".formatted(tried.channel()),
+                "'%s' could not be delivered: %s".formatted(tried.alert().title(), tried.error()));
+    }
+
+    Alert channelBack(String name) {
+        return about(
+                Subject.channel(name),
+                Alert.Kind.CHANNEL_BACK,
+                "The alert channel %s delivers again".formatted(name),
+                "to send what it missed: croniq alerts resend --channel " + name);
     }
 
     Alert maintenanceOn(Instant since, @Nullable String note) {

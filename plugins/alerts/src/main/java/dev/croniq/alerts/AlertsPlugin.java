@@ -8,14 +8,21 @@ import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.operations.Alerts;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.pf4j.Extension;
 
 /** Claims the Croniqfile's {@code alerts} block, so that a file with one is refused where nothing would raise them. */
 @Extension
 public final class AlertsPlugin implements Feature, Participant.Factory, BlockChecker {
+    private volatile Map<String, Instant> lastSuccesses = Map.of();
+
     @Override
     public void install(Host host) {
+        host.at(
+                Host.Stage.STORE_OPEN,
+                () -> LastSuccesses.read(host.store()).onSuccess(found -> lastSuccesses = found));
         AlertSender sender = new AlertSender(host);
         ChannelViews channels = new ChannelViews(host, sender);
 
@@ -31,7 +38,7 @@ public final class AlertsPlugin implements Feature, Participant.Factory, BlockCh
 
     @Override
     public Participant create(Turn turn, Participant.Saved saved) {
-        return new AlertEngine(turn, saved);
+        return new AlertEngine(turn, saved, lastSuccesses);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.operations.Alerts.ChannelView;
 import dev.croniq.plugin.operations.Server;
 import io.vertx.core.Future;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -40,8 +41,10 @@ record ChannelViews(Host host, AlertSender sender) {
                 .filter(delivery -> delivery.channel().equals(channel.name()))
                 .toList();
         Optional<String> problem = own.stream()
-                .filter(delivery -> delivery.attempts() > 0)
-                .max(Comparator.comparing(delivery -> delivery.alert().id(), Ids.ORDER))
+                .filter(delivery -> delivery.attempts() > 0 || delivery.triedAt() != null)
+                .max(Comparator.comparing(
+                                AlertDelivery::triedAt, Comparator.nullsFirst(Comparator.<Instant>naturalOrder()))
+                        .thenComparing(delivery -> delivery.alert().id(), Ids.ORDER))
                 .map(AlertDelivery::error);
         String target = channel.kind();
         try {

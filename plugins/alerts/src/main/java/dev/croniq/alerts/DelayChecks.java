@@ -10,6 +10,7 @@ import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Raises the alerts about a job that is late: it waits too long, runs too long, or has missed a fire. */
@@ -50,7 +52,7 @@ final class DelayChecks {
             troubles.edit(job).owedSince = null;
         }
         Instant planned = earliest(owed, plannedTime(run));
-        for (AlertRule rule : planned == null ? List.<AlertRule>of() : troubles.rules(JOB_MISSED_FIRE, job)) {
+        for (AlertRule rule : planned == null ? List.<AlertRule>of() : missedFireRules(job, true)) {
             if (isOver(requireNonNull(planned), rule)) {
                 troubles.raiseOnce(
                         rule,
@@ -64,8 +66,27 @@ final class DelayChecks {
                 troubles.clear(rule, JOB_MISSED_FIRE, job);
             }
         }
-        RunView first = trouble == null ? null : run.job().longestWaiting();
-        for (AlertRule rule : trouble == null ? List.<AlertRule>of() : troubles.rules(JOB_BLOCKED, job)) {
+        if (trouble != null && trouble.droppedAt == null) {
+            unblock(run, job);
+        }
+    }
+
+    /** A stretch of dropped fires lasts until a run has got through with none dropped behind it. */
+    void ended(RunView run) {
+        Subject job = Subject.job(run.job().key());
+        Trouble trouble = troubles.find(job);
+        Instant dropped = trouble == null ? null : trouble.droppedAt;
+        // A drop that lies ahead means that the clock has stepped back.
+        if (dropped != null && (!run.execution().createdAt().isBefore(dropped) || dropped.isAfter(turn.now()))) {
+            troubles.edit(job).droppedAt = null;
+            missedFireRules(job, false).forEach(rule -> troubles.clear(rule, JOB_MISSED_FIRE, job));
+            unblock(run, job);
+        }
+    }
+
+    private void unblock(RunView run, Subject job) {
+        RunView first = run.job().longestWaiting();
+        for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
             if (first == null || (!isOver(dueSince(run), rule) && !isOver(dueSince(first), rule))) {
                 troubles.clear(rule, JOB_BLOCKED, job);
             }
@@ -75,8 +96,17 @@ final class DelayChecks {
     void cancelledWaiting(RunView run, boolean expired) {
         Subject job = Subject.job(run.job().key());
         if (expired) {
-            for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
-                troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.expired(run.execution(), why(run)));
+            troubles.edit(job).droppedAt = turn.now();
+            Supplier<Alert> alert = () -> wording.expired(run.execution(), why(run));
+            troubles.rules(JOB_BLOCKED, job).forEach(rule -> troubles.raiseOnce(rule, JOB_BLOCKED, job, alert));
+            for (AlertRule rule : missedFireRules(job, false)) {
+                if (!rule.when().contains(JOB_BLOCKED) && rule.origin() != AlertRule.Origin.DEFAULT) {
+                    troubles.raiseOnce(
+                            rule,
+                            JOB_MISSED_FIRE,
+                            job,
+                            () -> alert.get().withKind(JOB_MISSED_FIRE).withReason(JOB_MISSED_FIRE.toString()));
+                }
             }
         }
         boolean replaced =
@@ -93,12 +123,46 @@ final class DelayChecks {
     void skipped(Skip skip, @Nullable String fault) {
         Subject job = Subject.job(skip.jobKey());
         boolean faulty = fault != null && skip.reason() == Skip.Reason.CLOSED;
-        if (faulty || skip.reason() == Skip.Reason.MISSED || skip.reason() == Skip.Reason.QUEUE_FULL) {
+        boolean dropped = isDropped(skip);
+        if (faulty || dropped) {
             owe(job, skip.from());
+        }
+        for (AlertRule rule : dropped ? missedFireRules(job, false) : List.<AlertRule>of()) {
+            // A full queue drops one fire after another, while each outage is news.
+            if (skip.reason() != Skip.Reason.QUEUE_FULL && !turn.now().equals(troubles.edit(job).droppedAt)) {
+                troubles.clear(rule, JOB_MISSED_FIRE, job);
+            }
+            troubles.raiseOnce(rule, JOB_MISSED_FIRE, job, () -> wording.dropped(skip));
+        }
+        if (dropped && !missedFireRules(job, false).isEmpty()) {
+            troubles.edit(job).droppedAt = turn.now();
         }
         for (AlertRule rule : faulty ? troubles.rules(JOB_BLOCKED, job) : List.<AlertRule>of()) {
             troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.faulty(skip.jobKey(), requireNonNull(fault)));
         }
+    }
+
+    /** Whether nobody meant these fires to be left out. Maintenance is meant to, but only those that come again. */
+    private boolean isDropped(Skip skip) {
+        if (skip.reason() != Skip.Reason.MISSED && skip.reason() != Skip.Reason.MAINTENANCE) {
+            return skip.reason() == Skip.Reason.QUEUE_FULL;
+        }
+        Instant since = turn.scheduler().maintenance().activeSince(skip.to());
+        boolean meant = skip.reason() == Skip.Reason.MAINTENANCE || (since != null && !since.isAfter(skip.from()));
+        // An external job runs whether or not the server is there to hear of it.
+        return troubles.job(skip.jobKey()).stream()
+                .filter(report -> report.job().external() == null)
+                .flatMap(report -> report.schedules().stream())
+                .map(schedule -> schedule.definition().value())
+                .anyMatch(schedule -> schedule.id().equals(skip.scheduleId())
+                        && (!meant || schedule.expression().strip().regionMatches(true, 0, "once", 0, 4)));
+    }
+
+    /** Those with a time wait for the job to start within it. The others hear of each stretch of dropped fires at once. */
+    private List<AlertRule> missedFireRules(Subject job, boolean timed) {
+        return troubles.rules(JOB_MISSED_FIRE, job).stream()
+                .filter(rule -> rule.hasOwnTime() == timed)
+                .toList();
     }
 
     /** @param runnersCouldCome whether they have had time to find this term */
@@ -110,16 +174,16 @@ final class DelayChecks {
         }
         if (runnersCouldCome) {
             RunView first = entry.longestWaiting();
-            checkWaiting(entry, job, first);
+            checkWaiting(entry, job, first, trouble != null && trouble.droppedAt != null);
             checkOwed(entry, job, first, trouble == null ? null : trouble.owedSince);
         }
         checkRunning(entry, job);
     }
 
-    private void checkWaiting(JobView entry, Subject job, @Nullable RunView first) {
+    private void checkWaiting(JobView entry, Subject job, @Nullable RunView first, boolean dropping) {
         if (first == null) {
             starvedSince.remove(entry.key());
-            if (!entry.hasFaultySchedule()) {
+            if (!entry.hasFaultySchedule() && !dropping) {
                 troubles.clear(JOB_BLOCKED, job);
             }
             return;
@@ -139,7 +203,7 @@ final class DelayChecks {
         if (planned == null) {
             return;
         }
-        for (AlertRule rule : troubles.rules(JOB_MISSED_FIRE, job)) {
+        for (AlertRule rule : missedFireRules(job, true)) {
             if (isOver(planned, rule)) {
                 troubles.raiseOnce(
                         rule,
@@ -161,12 +225,14 @@ final class DelayChecks {
         }
         Execution oldest = longest.execution();
         for (AlertRule rule : troubles.rules(JOB_SLA_MISSED, job)) {
-            if (isOver(requireNonNull(oldest.claim()).at(), rule)) {
+            if (rule.hasOwnTime()
+                    ? isOver(requireNonNull(oldest.claim()).at(), rule)
+                    : longest.isOverlong(turn.now())) {
                 Trouble trouble = troubles.find(job);
-                if (trouble != null && !oldest.id().equals(trouble.mark(JOB_SLA_MISSED, rule).executionId)) {
+                if (trouble != null && !oldest.id().equals(trouble.mark(JOB_SLA_MISSED, rule.name()).executionId)) {
                     troubles.clear(rule, JOB_SLA_MISSED, job);
                 }
-                troubles.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(oldest, rule.expectedWithin()));
+                troubles.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(longest, rule));
             }
         }
     }
@@ -175,7 +241,7 @@ final class DelayChecks {
         Trouble trouble = troubles.find(job);
         if (planned != null
                 && (trouble == null || trouble.owedSince == null)
-                && !troubles.rules(JOB_MISSED_FIRE, job).isEmpty()) {
+                && !missedFireRules(job, true).isEmpty()) {
             troubles.edit(job).owedSince = planned;
         }
     }

@@ -125,7 +125,7 @@ final class DeliveryLoop extends VerticleBase {
     }
 
     private static Outbox report(AlertEngine engine, List<Attempt> attempts) {
-        attempts.forEach(attempt -> engine.outbox.report(attempt.delivery(), attempt.result()));
+        attempts.forEach(attempt -> engine.report(attempt.delivery(), attempt.result()));
         return engine.outbox;
     }
 

@@ -1,8 +1,13 @@
 package dev.croniq.alerts;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertDeliveryBuilder;
+import dev.croniq.plugin.model.Ids;
 import dev.croniq.runner.common.Backoff;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,9 +18,10 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -41,13 +47,13 @@ final class Outbox {
 
     /** How an attempt ended. */
     sealed interface Result {
-        record Delivered() implements Result {}
+        record Delivered(List<Recipient> recipients) implements Result {}
 
         /** The run that it was to tell of wrote nothing after all. */
         record Needless() implements Result {}
 
         /** @param retryAfter how long the receiver wants to be left alone; null if no retry can help */
-        record Failed(String error, @Nullable Duration retryAfter) implements Result {}
+        record Failed(String error, @Nullable Duration retryAfter, List<Recipient> recipients) implements Result {}
     }
 
     private final InstantSource clock;
@@ -55,10 +61,14 @@ final class Outbox {
     private final Consumer<AlertDelivery> onChange;
     private final Consumer<UUID> onRemoval;
 
+    /** Hears once of each delivery that first reaches somebody, or is given up without. */
+    Consumer<AlertDelivery> onSettled = delivery -> {};
+
     /** By channel, oldest first. */
-    private final Map<String, Map<UUID, AlertDelivery>> pending = new TreeMap<>();
+    private final Map<String, NavigableMap<UUID, AlertDelivery>> pending = new TreeMap<>();
 
     private final Map<String, Instant> restingUntil = new HashMap<>();
+    private final Map<String, Instant> lastWorked = new HashMap<>();
     private final Map<State, Deque<AlertDelivery>> finished = new EnumMap<>(State.class);
 
     /** @param held those that must wait, though they are due */
@@ -75,28 +85,55 @@ final class Outbox {
 
     /** The delivery after one more attempt. */
     static AlertDelivery after(AlertDelivery delivery, Result result, Instant now) {
-        AlertDeliveryBuilder next =
-                delivery.with().attempts(delivery.attempts() + 1).nextAttemptAt(null);
+        AlertDeliveryBuilder next = delivery.with()
+                .attempts(delivery.attempts() + 1)
+                .nextAttemptAt(null)
+                .triedAt(now);
+        if (result instanceof Result.Delivered delivered) {
+            next.recipients(delivered.recipients());
+        }
         if (!(result instanceof Result.Failed failure)) {
             return next.state(State.DELIVERED).deliveredAt(now).error(null).build();
         }
-        next.error(failure.error());
+        // An attempt that failed as a whole has learnt nothing about who has the alert.
+        next.recipients(failure.recipients().isEmpty() ? delivery.recipients() : failure.recipients());
         if (failure.retryAfter() == null) {
-            return next.state(State.FAILED).build();
+            return givenUp(next.build(), failure.error());
         }
         Duration backoff = Duration.ofMillis(BACKOFF.millisAfter(delivery.attempts() + 1));
-        return next.nextAttemptAt(now.plus(atLeast(backoff, failure.retryAfter())))
+        return next.error(failure.error())
+                .nextAttemptAt(now.plus(atLeast(backoff, failure.retryAfter())))
                 .build();
     }
 
-    /** For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other. */
+    static AlertDelivery givenUp(AlertDelivery delivery, String why) {
+        return turned(delivery, State.FAILED, Recipient.Status.FAILED).withError(why);
+    }
+
+    /** For a new round of attempts. */
+    static AlertDelivery reopened(AlertDelivery delivery) {
+        return turned(delivery, State.PENDING, Recipient.Status.PENDING).withAttempts(0);
+    }
+
+    private static AlertDelivery turned(AlertDelivery delivery, State state, Recipient.Status others) {
+        return delivery.withState(state)
+                .withNextAttemptAt(null)
+                .withRecipients(delivery.recipients().stream()
+                        .map(one -> one.status() == Recipient.Status.DELIVERED
+                                ? one
+                                : new Recipient(one.address(), others, one.error()))
+                        .toList());
+    }
+
+    /** For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other, unless the earlier has reached some recipients: one full mailbox must not keep all news from the rest. */
     List<AlertDelivery> due(Set<String> busyChannels) {
         List<AlertDelivery> due = new ArrayList<>();
         pending.forEach((channel, queue) -> {
             if (!busyChannels.contains(channel) && hasCome(restingUntil.get(channel))) {
                 Set<String> subjects = new HashSet<>();
                 for (AlertDelivery delivery : queue.values()) {
-                    if (subjects.add(delivery.alert().subject())
+                    if ((delivery.reachedAnyone()
+                                    || subjects.add(delivery.alert().subject()))
                             && !held.test(delivery)
                             && hasCome(delivery.nextAttemptAt())) {
                         due.add(delivery);
@@ -108,28 +145,55 @@ final class Outbox {
         return due;
     }
 
-    /** Takes in an attempt at a delivery that {@link #due} gave. A late or repeated report changes nothing. */
-    void report(AlertDelivery tried, Result result) {
-        Map<UUID, AlertDelivery> queue = queueOf(tried.channel());
-        UUID id = tried.alert().id();
-        if (!tried.equals(queue.get(id))) {
-            return;
+    /**
+     * Takes in an attempt at a delivery that {@link #due} gave.
+     *
+     * @return the delivery as it now stands; none if it was needless, or the report is late or repeated
+     */
+    Optional<AlertDelivery> report(AlertDelivery tried, Result result) {
+        if (!tried.equals(queueOf(tried.channel()).get(tried.alert().id()))) {
+            return Optional.empty();
         }
         if (result instanceof Result.Needless) {
-            queue.remove(id);
-            onRemoval.accept(id);
-            return;
+            withdraw(tried);
+            return Optional.empty();
         }
         if (result instanceof Result.Failed failure && failure.retryAfter() != null) {
             restingUntil.put(tried.channel(), clock.instant().plus(atLeast(REST, failure.retryAfter())));
         }
-        put(after(tried, result, clock.instant()));
+        AlertDelivery next = after(tried, result, clock.instant());
+        replace(tried, next);
+        return Optional.of(next);
     }
 
     /** Adds or replaces a delivery, also one that was made without the outbox. */
     void put(AlertDelivery delivery) {
         onChange.accept(delivery);
         file(delivery);
+    }
+
+    /** Puts a failed delivery back in the queue. */
+    void reopen(AlertDelivery again) {
+        requireNonNull(finished.get(State.FAILED))
+                .removeIf(failed -> failed.alert().id().equals(again.alert().id()));
+        put(again);
+    }
+
+    void withdraw(AlertDelivery waiting) {
+        queueOf(waiting.channel()).remove(waiting.alert().id());
+        forget(waiting);
+    }
+
+    /** The next alert about the same subject that has yet to reach the same channel. */
+    Optional<AlertDelivery> waitingBehind(AlertDelivery delivery) {
+        return queueOf(delivery.channel()).tailMap(delivery.alert().id(), false).values().stream()
+                .filter(later -> later.alert().subject().equals(delivery.alert().subject())
+                        && later.alert().kind() != Alert.Kind.JOB_OUTPUT)
+                .findFirst();
+    }
+
+    boolean workedAfter(String channel, Instant time) {
+        return lastWorked.getOrDefault(channel, time).isAfter(time);
     }
 
     /** In no order. */
@@ -169,6 +233,9 @@ final class Outbox {
             }
             return;
         }
+        if (delivery.deliveredAt() != null) {
+            lastWorked.put(delivery.channel(), delivery.deliveredAt());
+        }
         queue.remove(delivery.alert().id());
         Deque<AlertDelivery> kept = finished.computeIfAbsent(delivery.state(), state -> new ArrayDeque<>());
         kept.removeIf(earlier -> earlier.alert().id().equals(delivery.alert().id()));
@@ -179,15 +246,22 @@ final class Outbox {
     }
 
     private void drop(AlertDelivery delivery, String why) {
-        put(delivery.with().state(State.FAILED).nextAttemptAt(null).error(why).build());
+        replace(delivery, givenUp(delivery, why));
+    }
+
+    private void replace(AlertDelivery before, AlertDelivery after) {
+        put(after);
+        if (!before.reachedAnyone() && (after.reachedAnyone() || after.state() == State.FAILED)) {
+            onSettled.accept(after);
+        }
     }
 
     private void forget(AlertDelivery delivery) {
         onRemoval.accept(delivery.alert().id());
     }
 
-    private Map<UUID, AlertDelivery> queueOf(String channel) {
-        return pending.computeIfAbsent(channel, name -> new LinkedHashMap<>());
+    private NavigableMap<UUID, AlertDelivery> queueOf(String channel) {
+        return pending.computeIfAbsent(channel, name -> new TreeMap<>(Ids.ORDER));
     }
 
     /** A time further ahead than any wait means that the clock has stepped back. */

@@ -12,7 +12,10 @@ import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Raises the alerts that follow from how an attempt ended: failure, recovery and output. */
 final class OutcomeChecks {
@@ -20,8 +23,15 @@ final class OutcomeChecks {
     private final Silences silences;
     private final AlertWording wording;
     private final Instant termStart;
+    private final Map<String, Instant> lastSuccesses;
 
-    OutcomeChecks(Troubles troubles, Silences silences, AlertWording wording, Instant termStart) {
+    OutcomeChecks(
+            Troubles troubles,
+            Silences silences,
+            AlertWording wording,
+            Instant termStart,
+            Map<String, Instant> lastSuccesses) {
+        this.lastSuccesses = lastSuccesses;
         this.troubles = troubles;
         this.silences = silences;
         this.wording = wording;
@@ -50,7 +60,22 @@ final class OutcomeChecks {
     }
 
     private void failed(Subject subject, Execution execution, Job job) {
-        int inARow = ++troubles.edit(subject).failures;
+        Trouble trouble = troubles.edit(subject);
+        // The streak on record is over if the job succeeded while this plugin was away, or was deleted and made again.
+        Instant now = requireNonNull(execution.outcome()).at();
+        if (trouble.failures > 0
+                && Stream.concat(
+                                Stream.ofNullable(lastSuccesses.get(subject.id())),
+                                troubles
+                                        .job(job.key())
+                                        .map(report -> report.definition().createdAt())
+                                        .stream())
+                        .anyMatch(fresh -> !fresh.isAfter(now) && trouble.failedOnlyBefore(fresh))) {
+            trouble.failures = 0;
+            troubles.clear(JOB_FAILED, subject);
+        }
+        trouble.failedAt = now;
+        int inARow = ++trouble.failures;
         Alert alert = wording.failed(execution, inARow, job.deadLetter().operatorHint());
         for (AlertRule rule : troubles.rules(JOB_FAILED, subject)) {
             if (execution.attempt() < rule.minAttempts()
@@ -79,10 +104,23 @@ final class OutcomeChecks {
             troubles.edit(job).failures = 0;
         }
         troubles.clear(JOB_FAILED, job);
-        List<AlertRule> rules = troubles.rules(JOB_RECOVERED, job).stream()
-                .filter(rule -> rule.minConsecutive() == 1 || failures >= rule.minConsecutive())
+        List<AlertRule> all = troubles.rules(JOB_RECOVERED, job);
+        List<String> named = all.stream()
+                .filter(rule -> rule.origin() != AlertRule.Origin.DEFAULT)
+                .flatMap(rule -> rule.channels().stream())
                 .toList();
-        for (AlertRule rule : rules) {
+        List<AlertRule> rules = new ArrayList<>();
+        for (AlertRule rule : all) {
+            if (rule.origin() == AlertRule.Origin.DEFAULT) {
+                rules.add(rule.withChannels(rule.channels().stream()
+                        .filter(channel -> !named.contains(channel))
+                        .toList()));
+                continue;
+            }
+            if (rule.minConsecutive() > 1 && failures < rule.minConsecutive()) {
+                continue;
+            }
+            rules.add(rule);
             List<String> channels = rule.channels().stream()
                     .filter(channel -> !trouble.told.contains(channel) && !hearsOfFailures(channel, job))
                     .toList();
@@ -90,7 +128,7 @@ final class OutcomeChecks {
                 troubles.raise(rule.withChannels(channels), job, wording.recovered(execution, failures));
             }
         }
-        if (!trouble.lasts(JOB_BLOCKED)) {
+        if (!trouble.lasts(JOB_BLOCKED) && trouble.droppedAt == null) {
             troubles.end(rules, job, () -> wording.recovered(execution, failures));
         }
     }

@@ -48,7 +48,7 @@ final class Silences {
             if (silence instanceof Mute mute) {
                 return !now.isBefore(mute.from())
                         && (mute.ruleName() == null || mute.ruleName().equals(rule.name()))
-                        && (mute.jobKey() == null || (jobKey != null && Glob.matches(mute.jobKey(), jobKey)));
+                        && (mute.jobKey() == null || (jobKey != null && Glob.matchesListed(mute.jobKey(), jobKey)));
             }
             return silence instanceof RuleOverride override
                     && override.ruleName().equals(rule.name())

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class StoreCheck {
     private static final int TICKS_BETWEEN_READS = 10;
     private static final int MOST_KEPT = 100;
+    private static final int OFFER_AGAIN_SECONDS = 300;
 
     private final Host host;
     private final AlertSender sender;
@@ -40,6 +41,9 @@ final class StoreCheck {
 
     /** By channel: the rule that told it. */
     private final Map<String, AlertRule> told = new HashMap<>();
+
+    /** By channel that refused the alert: how long the silence must have lasted before it is offered again. */
+    private final Map<String, Long> offerAgain = new HashMap<>();
 
     private final Outbox outbox;
 
@@ -57,6 +61,7 @@ final class StoreCheck {
         this.host = host;
         this.sender = sender;
         this.outbox = new Outbox(host.clock(), never -> false, this::noteIfFinished, id -> {});
+        outbox.onSettled = this::settled;
     }
 
     /** Call it once a second. */
@@ -100,7 +105,7 @@ final class StoreCheck {
         String why = "nothing has fired for %s: %s"
                 .formatted(silence(), Secrets.maskUrls(requireNonNullElse(cause, "the store does not answer")));
         for (String channel : rule.channels()) {
-            if (told.putIfAbsent(channel, rule) == null) {
+            if (silentSeconds >= offerAgain.getOrDefault(channel, 0L) && told.putIfAbsent(channel, rule) == null) {
                 add(channel, rule, Alert.Kind.STORE_DOWN, "Croniq cannot use its store", why);
             }
         }
@@ -110,6 +115,7 @@ final class StoreCheck {
         told.forEach((channel, rule) ->
                 add(channel, rule, Alert.Kind.STORE_BACK, "Croniq's store is back", "it was away for " + silence()));
         told.clear();
+        offerAgain.clear();
         silentSeconds = 0;
         cause = null;
     }
@@ -127,6 +133,15 @@ final class StoreCheck {
             busy.remove(delivery.channel());
             outbox.report(delivery, result);
         });
+    }
+
+    private void settled(AlertDelivery delivery) {
+        if (delivery.alert().kind() == Alert.Kind.STORE_DOWN && !delivery.reachedAnyone()) {
+            outbox.waitingBehind(delivery).ifPresentOrElse(outbox::withdraw, () -> {
+                told.remove(delivery.channel());
+                offerAgain.put(delivery.channel(), silentSeconds + OFFER_AGAIN_SECONDS);
+            });
+        }
     }
 
     private void noteIfFinished(AlertDelivery delivery) {

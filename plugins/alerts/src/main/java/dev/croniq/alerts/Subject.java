@@ -1,8 +1,9 @@
 package dev.croniq.alerts;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What alerts are about: a job, a runner, or the server's maintenance. */
+/** What alerts are about: a job, a runner, a channel, or the server's maintenance. */
 record Subject(String id, @Nullable String jobKey) {
     static final Subject MAINTENANCE = new Subject("maintenance", null);
 
@@ -13,6 +14,15 @@ record Subject(String id, @Nullable String jobKey) {
     /** A job that runs on each runner fails and recovers on each by itself. */
     static Subject job(String key, @Nullable String runnerId) {
         return runnerId == null ? job(key) : new Subject("job:" + key + " on " + runnerId, key);
+    }
+
+    /** The jobs that a job's subject may be about, since a key may itself hold " on ". */
+    static Stream<String> jobKeysOf(String id) {
+        return Stream.of(id, id.replaceFirst("(.*) on .*", "$1")).map(whole -> whole.substring("job:".length()));
+    }
+
+    static Subject channel(String name) {
+        return new Subject("channel:" + name, null);
     }
 
     static Subject runner(String id) {

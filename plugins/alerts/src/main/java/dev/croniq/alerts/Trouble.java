@@ -2,14 +2,15 @@ package dev.croniq.alerts;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.croniq.plugin.alert.Alert;
-import dev.croniq.plugin.model.AlertRule;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered about one subject between alerts. It is stored, so that no restart repeats or forgets one. */
@@ -23,9 +24,28 @@ final class Trouble {
     @Nullable
     Instant owedSince;
 
-    /** Channels that have heard of trouble, and not yet of its end. */
+    /** The last of those failures. */
+    @JsonProperty
+    @Nullable
+    Instant failedAt;
+
+    /** When a fire was last dropped, until a run that came after it has ended. */
+    @JsonProperty
+    @Nullable
+    Instant droppedAt;
+
+    /** Since when the subject has been away, as a retired job is. */
+    @JsonProperty
+    @Nullable
+    Instant goneSince;
+
+    /** Channels that have heard of trouble or have an alert on its way, and are owed word of its end. */
     @JsonProperty
     Set<String> told = new TreeSet<>();
+
+    /** Channels to which the last news that arrived was of trouble. */
+    @JsonProperty
+    Set<String> heard = new TreeSet<>();
 
     @JsonProperty
     Map<Alert.Kind, Map<String, Mark>> marks = new EnumMap<>(Alert.Kind.class);
@@ -43,6 +63,10 @@ final class Trouble {
         @JsonProperty
         @Nullable
         UUID executionId;
+
+        /** The channels that the last alert never reached, and when it was given up. */
+        @JsonProperty
+        Map<String, Instant> missed = new TreeMap<>();
     }
 
     enum Phase {
@@ -52,8 +76,19 @@ final class Trouble {
         TOLD
     }
 
-    Mark mark(Alert.Kind kind, AlertRule rule) {
-        return marks.computeIfAbsent(kind, absent -> new TreeMap<>()).computeIfAbsent(rule.name(), name -> new Mark());
+    Mark mark(Alert.Kind kind, String rule) {
+        return marks.computeIfAbsent(kind, absent -> new TreeMap<>()).computeIfAbsent(rule, name -> new Mark());
+    }
+
+    /** Whether the last failure is known to lie before that time. */
+    boolean failedOnlyBefore(Instant time) {
+        return Stream.concat(
+                        Stream.ofNullable(failedAt),
+                        marks.getOrDefault(Alert.Kind.JOB_FAILED, Map.of()).values().stream()
+                                .flatMap(mark -> Stream.ofNullable(mark.sentAt)))
+                .max(Comparator.naturalOrder())
+                .filter(time::isAfter)
+                .isPresent();
     }
 
     boolean lasts(Alert.Kind kind) {

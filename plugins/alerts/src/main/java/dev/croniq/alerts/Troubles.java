@@ -1,32 +1,49 @@
 package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.alerts.Trouble.Mark;
 import dev.croniq.alerts.Trouble.Phase;
+import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an alert that a rule calls for goes out, and remembers who has been told what. */
 final class Troubles {
     static final String KIND = "alert-trouble";
 
+    /** Longer than a retired job is held. */
+    private static final Duration KEPT_WHILE_GONE = Duration.ofDays(8);
+
+    /** How often lasting trouble is offered again to a channel that has refused it, and shown no sign of life since. */
+    private static final Duration OFFER_AGAIN = Duration.ofMinutes(30);
+
     private final Turn turn;
     private final Outbox outbox;
     private final Silences silences;
     private final Map<String, Trouble> troubles = new HashMap<>();
+    private final Map<Alert.Kind, List<AlertRule>> byKind = new EnumMap<>(Alert.Kind.class);
     List<AlertRule> rules = List.of();
 
     Troubles(Turn turn, Participant.Saved saved, Outbox outbox, Silences silences) {
@@ -36,11 +53,42 @@ final class Troubles {
         saved.each(KIND, Trouble.class, troubles::put);
     }
 
+    /** Rules of one name share their marks, so for each kind they act as one. */
+    void define(List<AlertRule> all) {
+        rules = all;
+        for (Alert.Kind kind : Alert.Kind.values()) {
+            Map<String, AlertRule> byName = new LinkedHashMap<>();
+            all.stream()
+                    .filter(rule -> rule.when().contains(kind))
+                    .forEach(rule -> byName.merge(
+                            rule.name(),
+                            rule,
+                            (first, more) -> first.withChannels(
+                                    Stream.concat(first.channels().stream(), more.channels().stream())
+                                            .toList())));
+            byKind.put(kind, List.copyOf(byName.values()));
+        }
+    }
+
+    /** With no rule, the trouble that is on record is still followed, since the rules may come back. */
+    boolean isIdle() {
+        return rules.isEmpty() && troubles.isEmpty();
+    }
+
     List<AlertRule> rules(Alert.Kind kind, Subject subject) {
         String jobKey = subject.jobKey();
-        return rules.stream()
-                .filter(rule -> jobKey == null ? rule.when().contains(kind) : rule.covers(kind, jobKey))
+        return byKind.getOrDefault(kind, List.of()).stream()
+                .filter(rule -> jobKey == null || rule.covers(kind, jobKey))
                 .toList();
+    }
+
+    /** None if it has just been removed. */
+    Optional<JobReport> job(String key) {
+        try {
+            return Optional.of(turn.scheduler().job(key));
+        } catch (OperationException gone) {
+            return Optional.empty();
+        }
     }
 
     @Nullable
@@ -55,40 +103,105 @@ final class Troubles {
         return trouble;
     }
 
-    /** For trouble that lasts: one alert, until {@link #clear} or {@link #end}. */
+    /** For trouble that lasts: one alert that arrives, until {@link #clear} or {@link #end}. */
     void raiseOnce(AlertRule rule, Alert.Kind kind, Subject subject, Supplier<Alert> alert) {
-        Trouble trouble = troubles.computeIfAbsent(subject.id(), id -> new Trouble());
-        Mark mark = trouble.mark(kind, rule);
-        boolean known = mark.phase == Phase.TOLD
-                || (rule.origin() == AlertRule.Origin.DEFAULT && trouble.told.containsAll(rule.channels()))
-                || (mark.phase == Phase.HELD && silences.verdict(rule, subject.jobKey(), mark.sentAt) != State.PENDING);
-        if (!known) {
+        Mark mark = troubles.computeIfAbsent(subject.id(), id -> new Trouble()).mark(kind, rule.name());
+        if (mark.phase == Phase.TOLD) {
+            List<String> again = rule.channels().stream()
+                    .filter(channel -> isOwed(mark, kind, channel))
+                    .toList();
+            if (!again.isEmpty() && silences.verdict(rule, subject.jobKey(), null) == State.PENDING) {
+                raise(rule.withChannels(again), subject, alert.get());
+            }
+        } else if (mark.phase == Phase.CLEAR
+                || silences.verdict(rule, subject.jobKey(), mark.sentAt) == State.PENDING) {
             raise(rule, subject, alert.get());
         }
     }
 
+    /** Each failure is a new chance. Other trouble is looked at every second, which would flood a broken channel. */
+    private boolean isOwed(Mark mark, Alert.Kind kind, String channel) {
+        Instant missedAt = mark.missed.get(channel);
+        return missedAt != null
+                && (kind == Alert.Kind.JOB_FAILED
+                        || outbox.workedAfter(channel, missedAt)
+                        || Duration.between(missedAt, turn.now()).abs().compareTo(OFFER_AGAIN) >= 0);
+    }
+
     void raise(AlertRule rule, Subject subject, Alert alert) {
         Trouble trouble = edit(subject);
-        Mark mark = trouble.mark(alert.kind(), rule);
+        Mark mark = trouble.mark(alert.kind(), rule.name());
         State state = silences.verdict(rule, subject.jobKey(), mark.sentAt);
-        mark.phase = state == State.PENDING ? Phase.TOLD : Phase.HELD;
+        boolean sent = state == State.PENDING;
+        for (String channel : rule.channels()) {
+            // An alert that never arrived throttles nothing.
+            boolean goes = state == State.PENDING || (state == State.THROTTLED && mark.missed.containsKey(channel));
+            if (goes) {
+                sent = true;
+                mark.missed.remove(channel);
+                if (alert.kind().isTrouble() && rule.origin() != AlertRule.Origin.HOOK) {
+                    trouble.told.add(channel);
+                }
+            }
+            send(rule, channel, subject, alert, goes ? State.PENDING : state);
+        }
+        mark.phase = sent ? Phase.TOLD : Phase.HELD;
         mark.executionId = alert.executionId();
         if (state == State.PENDING) {
             mark.sentAt = turn.now();
-            if (alert.kind().isTrouble() && rule.origin() != AlertRule.Origin.HOOK) {
-                trouble.told.addAll(rule.channels());
-            }
         } else if (state == State.ACKNOWLEDGED) {
             silences.countSuppressed(requireNonNull(subject.jobKey()));
         }
-        rule.channels().forEach(channel -> send(rule, channel, subject, alert, state));
+    }
+
+    /** Takes in that a delivery has reached somebody, or has been given up without. */
+    void settled(AlertDelivery delivery) {
+        Alert alert = delivery.alert();
+        Subject subject = new Subject(alert.subject(), alert.jobKey());
+        String channel = delivery.channel();
+        if (find(subject) == null || !(alert.kind().isTrouble() || alert.kind().isRecovery())) {
+            return;
+        }
+        Trouble trouble = edit(subject);
+        if (alert.kind().isRecovery()) {
+            if (delivery.reachedAnyone()) {
+                trouble.heard.remove(channel);
+            }
+            return;
+        }
+        Mark mark = trouble.mark(alert.kind(), alert.rule());
+        Optional<AlertDelivery> next = outbox.waitingBehind(delivery);
+        if (delivery.reachedAnyone()) {
+            mark.missed.remove(channel);
+            trouble.heard.add(channel);
+            if (next.isEmpty()) {
+                // One that was sent again by hand is owed its end too.
+                trouble.told.add(channel);
+            }
+            return;
+        }
+        mark.missed.put(channel, turn.now());
+        if (!trouble.heard.contains(channel)) {
+            if (next.isEmpty()) {
+                trouble.told.remove(channel);
+            }
+            next.filter(end -> end.alert().kind().isRecovery()).ifPresent(outbox::withdraw);
+        }
+    }
+
+    /** Whether what the alert tells of still holds: its trouble lasts, or for a recovery, no other has begun. */
+    boolean stillHolds(Alert alert) {
+        Trouble trouble = troubles.get(alert.subject());
+        return alert.kind().isRecovery()
+                ? trouble == null || trouble.told.isEmpty()
+                : !alert.kind().isTrouble() || (trouble != null && trouble.lasts(alert.kind()));
     }
 
     /** This kind of trouble is over as far as the rule goes, so its next bout is news. */
     void clear(AlertRule rule, Alert.Kind kind, Subject subject) {
         Trouble trouble = find(subject);
-        if (trouble != null && trouble.lasts(kind) && trouble.mark(kind, rule).phase != Phase.CLEAR) {
-            edit(subject).mark(kind, rule).phase = Phase.CLEAR;
+        if (trouble != null && trouble.lasts(kind) && trouble.mark(kind, rule.name()).phase != Phase.CLEAR) {
+            edit(subject).mark(kind, rule.name()).phase = Phase.CLEAR;
         }
     }
 
@@ -127,20 +240,25 @@ final class Troubles {
         }
     }
 
-    /** Forgets subjects and rules that are gone. */
+    /** Forgets rules that are gone, and subjects that have been gone for long. */
     void prune(Supplier<Set<String>> liveSubjects) {
-
         if (troubles.isEmpty()) {
             return;
         }
         Set<String> live = rules.isEmpty() ? Set.of() : liveSubjects.get();
         Set<String> names = rules.stream().map(AlertRule::name).collect(Collectors.toSet());
         Map.copyOf(troubles).forEach((id, trouble) -> {
-            if (!live.contains(id)) {
+            Instant gone = live.contains(id) ? null : requireNonNullElse(trouble.goneSince, turn.now());
+            if (gone == null) {
+                trouble.marks.values().forEach(byRule -> byRule.keySet().retainAll(names));
+            }
+            if (gone != null && gone.plus(KEPT_WHILE_GONE).isBefore(turn.now())) {
                 troubles.remove(id);
                 turn.remove(KIND, id);
+            } else if (!Objects.equals(gone, trouble.goneSince)) {
+                trouble.goneSince = gone;
+                turn.save(KIND, id, trouble);
             }
-            trouble.marks.values().forEach(byRule -> byRule.keySet().retainAll(names));
         });
     }
 

@@ -66,7 +66,7 @@ class AlertSimulationTest {
 
     private void deliver(Engine engine) {
         Outbox outbox = engine.participant(AlertEngine.class).outbox;
-        unreported.forEach(delivery -> outbox.report(delivery, new Outbox.Result.Delivered()));
+        unreported.forEach(delivery -> outbox.report(delivery, new Outbox.Result.Delivered(List.of())));
         unreported.clear();
         List<AlertDelivery> due = outbox.due(Set.of());
         engine.afterCommit(() -> {

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.Insides;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Documents;
 import dev.croniq.testing.Api;
 import dev.croniq.testing.ServerFixture;
 import java.io.IOException;
@@ -98,15 +100,15 @@ class AlertsApiTest extends ServerFixture {
         dead(JOB);
         finish(running(JOB), "success", 5);
 
-        assertThat(received(2))
+        assertThat(received(3))
                 .extracting(alert -> alert.get("event").asText())
-                .containsExactly("job_failed", "job_recovered");
+                .containsExactlyInAnyOrder("job_failed", "channel_broken", "job_recovered");
         awaitDelivery("d", delivery -> delivery.path("state").asText().equals("failed"));
         await().untilAsserted(
                         () -> assertThat(admin.get("/v1/system/diagnostics").toString())
                                 .contains("c: cannot use  ***", "d: no such room"));
         assertThat(admin.get("/v1/alerts/config").toString()).doesNotContain(SECRET);
-        assertThat(admin.column("/v1/alerts/deliveries?state=pending", "channel_name"))
+        assertThat(admin.column("/v1/alerts/deliveries?state=pending&job_key=*", "channel_name"))
                 .containsExactlyInAnyOrder("a", "a", "b", "b", "c", "c");
     }
 
@@ -143,6 +145,74 @@ class AlertsApiTest extends ServerFixture {
         }
         assertHas(received(2).get(1), "{'event': 'store_back'}");
         awaitDelivery("ops", delivery -> delivery.path("kind").asText().equals("store_back"));
+    }
+
+    @Test
+    void aFailedDeliveryCanBeSentAgainOnce() throws IOException {
+        reloadWith("channel hook { fake refuse }");
+        job(JOB);
+        dead(JOB);
+        String path = "/v1/alerts/deliveries/%s/resend"
+                .formatted(awaitDelivery(
+                                "hook",
+                                delivery -> delivery.path("state").asText().equals("failed"))
+                        .get("delivery_id")
+                        .asText());
+        assertThat(received(2)).anySatisfy(alert -> assertHas(alert, "{'event': 'channel_broken'}"));
+        assertHas(admin.get("/v1/alerts/gaps").at("/broken_channels/0"), "{'name': 'hook', 'problem': 'no such room'}");
+
+        reloadWith("channel hook { fake accept }");
+        admin.post(path, "").expect(200);
+        admin.post(path, "").expect(409);
+        assertHas(received(3).get(2), "{'event': 'channel_back'}");
+        assertThat(admin.column("/v1/alerts/deliveries?channel_name=hook&job_key=billing:*", "state"))
+                .containsExactly("delivered");
+        assertThat(admin.get("/v1/alerts/gaps").get("broken_channels")).isEmpty();
+    }
+
+    @Test
+    void jobsWhoseFailureReachesNobodyAreNamed() {
+        job(JOB);
+        assertThat(admin.get("/v1/alerts/gaps").get("unheard_jobs")).isEmpty();
+        admin.post("/v1/alerts/rules/trouble/disable", "{}").expect(200);
+        assertThat(admin.get("/v1/alerts/gaps").get("unheard_jobs").toString()).contains(JOB);
+    }
+
+    @Test
+    void aMuteTakesListsAndNamesWhatMatchesNoJob() {
+        job(JOB);
+        assertHas(
+                admin.post(
+                                "/v1/alerts/mutes",
+                                "{'until': '2032-01-01T00:00:00Z', 'job_key': 'shpo:*, billing:*', 'job_keys': ['x:y']}")
+                        .json(),
+                "{'job_key': 'shpo:*, billing:*, x:y', 'unmatched': ['shpo:*', 'x:y']}");
+        admin.post("/v1/alerts/mutes", "{'until': '2032-01-01T00:00:00Z', 'job_keys': []}")
+                .expect(400);
+        dead(JOB);
+
+        assertThat(admin.column("/v1/alerts/deliveries", "state")).containsExactly("snoozed");
+    }
+
+    @Test
+    void aSuccessThatThePluginDidNotSeeEndsTheStreak() throws IOException {
+        job(JOB);
+        dead(JOB);
+        Documents documents = croniq.host().store().documents();
+        Document.Key key = new Document.Key(Troubles.KIND, "job:" + JOB);
+        awaitDelivery("ops", delivery -> delivery.hasNonNull("delivered_at"));
+        Document failing = documents.find(key).await().orElseThrow();
+        finish(running(JOB), "success", 5);
+        awaitDelivery(
+                "ops",
+                delivery ->
+                        delivery.path("kind").asText().equals("job_recovered") && delivery.hasNonNull("delivered_at"));
+        // As the plugin would have left it, had it been away.
+        documents.replace(documents.find(key).await().orElseThrow(), failing).await();
+        restart();
+        dead(JOB);
+
+        assertHas(received(3).get(2), "{'title': '%s failed'}", JOB);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.croniq.engine.World;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.Event;
@@ -17,6 +18,7 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Hold;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -29,11 +31,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AlertsTest {
     private static final String JOB = "job a:b { disabled; timeout none; retry none { } }";
 
+    private static final Result DELIVERED = new Result.Delivered(List.of());
+    private static final Result REFUSED = new Result.Failed("answered 404", null, List.of());
+
     private World world;
     private int seen;
 
+    /** The channel ops has these rules, or else the default one. */
     private void start(String jobs, String rules) {
-        world = new World(jobs + "\nalerts {\nchannel ops { fake accept }\n" + rules + "\n}", new AlertsPlugin());
+        startWith(jobs, "channel ops { fake accept; default_rule %s }\n%s".formatted(rules.isEmpty(), rules));
+    }
+
+    private void startWith(String jobs, String alerts) {
+        world = new World(jobs + "\nalerts {\n" + alerts + "\n}", new AlertsPlugin());
     }
 
     private static AlertEngine alerts(Engine engine) {
@@ -80,7 +90,235 @@ class AlertsTest {
     }
 
     private void report(AlertDelivery delivery, Result result) {
-        world.tell(engine -> alerts(engine).outbox.report(delivery, result));
+        world.tell(engine -> alerts(engine).report(delivery, result));
+    }
+
+    /** Makes an attempt at all that is due, and answers with what arrived, each as "channel kind". */
+    private List<String> deliver(String... refusing) {
+        List<String> arrived = new ArrayList<>();
+        for (List<AlertDelivery> due = due(); !due.isEmpty(); due = due()) {
+            AlertDelivery next = due.get(0);
+            boolean refused = List.of(refusing).contains(next.channel());
+            report(next, refused ? REFUSED : DELIVERED);
+            if (!refused) {
+                arrived.add(next.channel() + " " + next.alert().kind());
+            }
+        }
+        return arrived;
+    }
+
+    @Test
+    void aRuleReplacesTheDefaultOnlyForItsEvents() {
+        startWith(JOB, """
+                channel ops { fake accept }
+                channel pager { fake accept }
+                channel quiet { fake accept; default_rule off }
+                channel team { fake accept }
+                rule hosts { when runner_lost; channels ops quiet }
+                rule billing { when job_failed job_recovered; job_key billing:*; channels pager }""");
+        run("ffs");
+        assertThat(deliver())
+                .containsExactly("ops job_failed", "ops job_recovered", "team job_failed", "team job_recovered");
+    }
+
+    @Test
+    void troubleThatTheDefaultToldOfEndsThoughARuleNamesOtherRecoveries() {
+        startWith(JOB, """
+                channel pager { fake accept }
+                rule billing { when job_failed job_recovered; job_key billing:*; channels pager }""");
+        world.trigger("a:b");
+        world.pass("11m");
+        world.succeed(world.takeOne("r1"));
+
+        assertThat(news()).containsExactly("job_blocked", "job_recovered");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "latest"})
+    void eachOutageThatDropsFiresIsToldOfOnce(String catchUp) {
+        start("job a:b { every 1 minute; catch_up %s }".formatted(catchUp), "");
+        for (int outage = 0; outage < 2; outage++) {
+            world.restartAfter("5m");
+            assertThat(causes()).singleElement().asString().contains("4 fires planned from", "the server was down");
+            world.succeed(world.takeOne("r1"));
+            assertThat(news()).containsExactly("job_recovered");
+        }
+    }
+
+    @Test
+    void aFullQueueIsToldOfOnceForEachStretch() {
+        start("job a:b { every 10 seconds; max_queue_depth 1; timeout none }", "");
+        for (int stretch = 0; stretch < 2; stretch++) {
+            // A runner that is too slow: fires start and are dropped in turn.
+            for (int slow = 0; slow < 5; slow++) {
+                world.pass("30s");
+                world.succeed(world.takeOne("r1"));
+            }
+            assertThat(causes()).singleElement().asString().endsWith("its queue was full (max_queue_depth 1)");
+            world.pass("10s");
+            world.succeed(world.takeOne("r1"));
+            assertThat(news()).containsExactly("job_recovered");
+        }
+    }
+
+    @Test
+    void expiredFiresAreToldOfOnceForEachStretchEvenWhileTheJobIsFailing() {
+        start("job a:b { every 1 minute; queue_ttl 20s; retry none { } }", "");
+        run("f");
+        world.pass("5m");
+        world.succeed(world.takeOne("r1"));
+        world.pass("5m");
+
+        assertThat(news()).containsExactly("job_failed", "job_blocked", "job_recovered", "job_blocked");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void maintenanceIsBlamedOnlyForAFireThatDoesNotComeAgain(boolean down) {
+        start("""
+                job a:once { once at 2027-01-04T12:05:00Z; catch_up none }
+                job a:often { every 1 minute; catch_up none }""", "");
+        world.tell(engine -> engine.setMaintenance(
+                new Maintenance(engine.now(), null, null, "upgrade", "ops", engine.now(), false)));
+        if (down) {
+            world.restartAfter("10m");
+        }
+        world.pass("10m");
+
+        assertThat(raised()).extracting(delivery -> delivery.alert().title()).containsExactly("a:once missed a fire");
+    }
+
+    @Test
+    void aFailureIsNewsAfterOtherTrouble() {
+        start("job a:b { every 1 minute; catch_up latest; retry none { } }", "");
+        world.restartAfter("5m");
+        world.fail(world.takeOne("r1"));
+
+        assertThat(news()).containsExactly("job_missed_fire", "job_failed");
+    }
+
+    @Test
+    void aRunFarLongerThanUsualIsToldOfByDefault() {
+        start(JOB, "");
+        run("s");
+        world.trigger("a:b");
+        Execution slow = world.takeOne("r1");
+        for (int seconds = 20; seconds <= 600; seconds += 20) {
+            world.pass("20s");
+            world.poll(World.pollBy("r1").withInflight(List.of(slow.id())));
+            assertThat(causes())
+                    .isEqualTo(
+                            seconds == 300
+                                    ? List.of("it has run on 'r1' for 5m, and usually ends within 1s")
+                                    : List.of());
+        }
+        world.succeed(slow);
+
+        assertThat(news()).containsExactly("job_recovered");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "rule r { when job_failed job_recovered; throttle 1h; channels ops }"})
+    void aChannelIsToldOnlyOnceTheAlertHasArrived(String rule) {
+        start(JOB, rule);
+        run("f");
+        assertThat(deliver("ops")).isEmpty();
+        world.restartAfter("1s");
+        run("ffs");
+
+        assertThat(deliver()).containsExactly("ops job_failed", "ops job_recovered");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void noRecoveryFollowsAFailureThatNeverArrived(boolean recoveredFirst) {
+        start(JOB, "");
+        run(recoveredFirst ? "fs" : "f");
+        report(due().get(0), REFUSED);
+        run("s");
+
+        assertThat(deliver()).isEmpty();
+    }
+
+    @Test
+    void lastingTroubleIsOfferedAgainButDoesNotFloodABrokenChannel() {
+        start(JOB, "");
+        world.trigger("a:b");
+        world.pass("10m");
+        assertThat(deliver("ops")).isEmpty();
+        world.pass("29m");
+        assertThat(due()).isEmpty();
+        world.pass("1m");
+
+        assertThat(deliver()).containsExactly("ops job_blocked");
+    }
+
+    @Test
+    void aBrokenChannelIsReportedOnceThroughTheOthers() {
+        startWith(JOB, "channel hook { fake accept }\nchannel ops { fake accept }");
+        run("f");
+        assertThat(deliver("hook")).containsExactly("ops job_failed", "ops channel_broken");
+        world.restartAfter("1m");
+        run("f");
+        assertThat(deliver("hook")).isEmpty();
+        run("f");
+
+        assertThat(deliver()).containsExactly("hook job_failed", "ops channel_back");
+    }
+
+    @Test
+    void twoBrokenChannelsDoNotKeepReportingEachOther() {
+        startWith(JOB, "channel hook { fake accept }\nchannel ops { fake accept }");
+        run("f");
+        deliver("hook", "ops");
+
+        assertThat(world.documents("alert-delivery")).hasSize(4);
+    }
+
+    @Test
+    void aRecipientWhoMustWaitHoldsBackNoNewsFromTheOthers() {
+        start(JOB, "");
+        run("fs");
+        report(
+                due().get(0),
+                new Result.Failed(
+                        "452 full",
+                        Duration.ZERO,
+                        List.of(
+                                new Recipient("a", Recipient.Status.DELIVERED, null),
+                                new Recipient("b", Recipient.Status.PENDING, "452 full"))));
+        world.restartAfter("1s");
+        assertThat(deliver()).containsExactly("ops job_recovered");
+        world.pass("2s");
+        assertThat(due().get(0).recipients()).hasSize(2);
+        assertThat(deliver()).containsExactly("ops job_failed");
+        run("s");
+        assertThat(deliver()).isEmpty();
+    }
+
+    @Test
+    void aJobThatWasAwayIsNotToldOfTwice() {
+        String alerts = "\nalerts { channel ops { fake accept } }";
+        start(JOB, "");
+        run("f");
+        world.reload(alerts);
+        world.pass("5m");
+        world.reload(JOB + alerts);
+        run("s");
+
+        assertThat(news()).containsExactly("job_failed", "job_recovered");
+    }
+
+    @Test
+    void aSuccessCountsWhileThereIsNoRule() {
+        start(JOB, "");
+        run("f");
+        world.reload(JOB);
+        run("s");
+        world.reload(JOB + "\nalerts { channel ops { fake accept } }");
+        run("f");
+
+        assertThat(news()).containsExactly("job_failed", "job_failed");
     }
 
     @Test
@@ -131,6 +369,7 @@ class AlertsTest {
         "when job_failed, 2",
         "when job_failed; min_attempts 2, 0",
         "when job_failed; job_key x:*, 0",
+        "'when job_failed; job_key \"x:*, a:*\"', 2",
         "when job_failed; dead_letter true, 0",
         "when job_recovered, 1",
         "when job_recovered; min_consecutive 3, 0"
@@ -164,7 +403,14 @@ class AlertsTest {
                 .silences
                 .mutes
                 .put(new Silence.Mute(
-                        engine.newId(), null, "a:*", World.at("13:00"), World.at("14:00"), null, "ops", engine.now())));
+                        engine.newId(),
+                        null,
+                        "x:*, a:*",
+                        World.at("13:00"),
+                        World.at("14:00"),
+                        null,
+                        "ops",
+                        engine.now())));
         for (int hour = 0; hour < 3; hour++) {
             run("f");
             world.restartAfter("1h");
@@ -309,12 +555,14 @@ class AlertsTest {
         for (String wait : List.of("3s", "6s", "12s", "90s")) {
             AlertDelivery first = due().get(0);
             assertThat(first.alert().kind()).isEqualTo(Alert.Kind.JOB_FAILED);
-            report(first, new Result.Failed("down", wait.equals("90s") ? Duration.ofSeconds(90) : Duration.ZERO));
+            report(
+                    first,
+                    new Result.Failed("down", wait.equals("90s") ? Duration.ofSeconds(90) : Duration.ZERO, List.of()));
             world.pass(Durations.parse(wait).minusMillis(1).toMillis() + "ms");
             assertThat(due()).isEmpty();
             world.pass("1ms");
         }
-        report(due().get(0), new Result.Delivered());
+        report(due().get(0), DELIVERED);
 
         assertThat(due()).extracting(delivery -> delivery.alert().kind()).containsExactly(Alert.Kind.JOB_RECOVERED);
     }

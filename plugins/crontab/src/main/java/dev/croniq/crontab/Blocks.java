@@ -55,12 +55,13 @@ final class Blocks {
         return String.join("\n", lines);
     }
 
-    /** Named after its first job, which makes the name unique among the outputs of several imports. */
+    /** Named after its first job, which makes the name unique among the outputs of several imports. The default rule is off, or it would mail the failures of other people's jobs. */
     static String alerts(Mail mail, List<String> keys) {
         return """
                 alerts {
                 channel %1$s {
                 email %2$s%3$s
+                default_rule off
                 }
                 rule %1$s {
                 when %4$s

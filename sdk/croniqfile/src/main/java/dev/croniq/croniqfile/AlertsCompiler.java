@@ -14,6 +14,8 @@ import dev.croniq.plugin.language.Suggestions;
 import dev.croniq.plugin.model.AlertRule;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compiles the {@code alerts} blocks of one load. The plugin alerts reads the rules, and each channel's notifier checks it. */
@@ -35,11 +38,18 @@ final class AlertsCompiler {
     private static final String HOOK_VARIABLE = "CRONIQ_ON_FAILURE_CMD";
 
     private static final Duration DEFAULT_WAIT = Duration.ofMinutes(10);
-    private static final List<Kind> TIMED =
-            List.of(Kind.JOB_SLA_MISSED, Kind.JOB_MISSED_FIRE, Kind.JOB_BLOCKED, Kind.MAINTENANCE_ACTIVE);
+    private static final String DEFAULT_SWITCH = "default_rule";
+    private static final List<Kind> DEFAULT_EVENTS = List.of(
+            Kind.JOB_FAILED,
+            Kind.JOB_BLOCKED,
+            Kind.JOB_MISSED_FIRE,
+            Kind.JOB_SLA_MISSED,
+            Kind.JOB_RECOVERED,
+            Kind.STORE_DOWN,
+            Kind.CHANNEL_BROKEN);
+    private static final List<Kind> TIMED = List.of(Kind.JOB_BLOCKED, Kind.MAINTENANCE_ACTIVE);
     private static final List<String> TRIGGERS = Stream.concat(
-                    Stream.of(Kind.JOB_FAILED, Kind.JOB_RECOVERED, Kind.JOB_OUTPUT, Kind.RUNNER_LOST, Kind.STORE_DOWN),
-                    TIMED.stream())
+                    DEFAULT_EVENTS.stream(), Stream.of(Kind.JOB_OUTPUT, Kind.RUNNER_LOST, Kind.MAINTENANCE_ACTIVE))
             .map(Kind::toString)
             .toList();
 
@@ -59,7 +69,8 @@ final class AlertsCompiler {
     private final Set<String> channelNames = new LinkedHashSet<>();
     private final List<Directive.Value> channelsUsed = new ArrayList<>();
     private final Map<String, Channel> channels = new LinkedHashMap<>();
-    private final Map<String, AlertRule> rules = new LinkedHashMap<>();
+    private final Set<String> withoutDefault = new HashSet<>();
+    private final List<AlertRule> rules = new ArrayList<>();
 
     /** @param raised whether a plugin has claimed the block, and so raises alerts */
     AlertsCompiler(List<Notifier> notifiers, boolean raised, Report report) {
@@ -96,7 +107,7 @@ final class AlertsCompiler {
                                     "channel '%s' cannot deliver: %s".formatted(channel.name(), missing),
                                     null))));
         }
-        addDefaultRule();
+        addDefaultRules();
         addHooks(environment);
     }
 
@@ -120,7 +131,7 @@ final class AlertsCompiler {
     }
 
     List<AlertRule> rules() {
-        return List.copyOf(rules.values());
+        return List.copyOf(rules);
     }
 
     private AlertsCompiler channel(String name, Directive block) {
@@ -143,10 +154,17 @@ final class AlertsCompiler {
                             .formatted(target.keyword(), BUNDLED_PLUGINS.get(target.keyword())),
                     "put its jar in the plugins folder, or remove the channel");
         }
-        List<Directive> options = Stream.concat(
-                        target.children().stream(), block.children().stream().filter(d -> !d.equals(target)))
-                .toList();
-        Channel channel = new Channel(name, target, options);
+        List<Directive> options = new ArrayList<>();
+        for (Directive option : Stream.concat(target.children().stream(), block.children().stream())
+                .toList()) {
+            if (!option.keyword().equals(DEFAULT_SWITCH)) {
+                options.add(option);
+            } else if (!option.plain().flag()) {
+                withoutDefault.add(name);
+            }
+        }
+        options.remove(target);
+        Channel channel = new Channel(name, target, List.copyOf(options));
         ask(channel, notifier -> notifier.check(channel, report));
         channels.put(name, channel);
         return this;
@@ -178,7 +196,7 @@ final class AlertsCompiler {
     private AlertsCompiler rule(String name, Directive block) {
         int faultsBefore = report.faults();
         AlertRule rule = RULE.read(block.children(), AlertRule.named(name), report);
-        rules.put(name, rule);
+        rules.add(rule);
         block.children().stream()
                 .filter(d -> d.keyword().equals("channels"))
                 .forEach(d -> channelsUsed.addAll(d.values()));
@@ -199,34 +217,38 @@ final class AlertsCompiler {
         return this;
     }
 
-    private void addDefaultRule() {
-        Set<String> unused = new LinkedHashSet<>(channels.keySet());
-        rules.values().forEach(rule -> rule.channels().forEach(unused::remove));
-        if (!unused.isEmpty()) {
-            String name = free("default", rules.keySet());
-            rules.put(
-                    name,
-                    AlertRule.named(name)
-                            .with()
-                            .origin(AlertRule.Origin.DEFAULT)
-                            .when(List.of(Kind.JOB_FAILED, Kind.JOB_BLOCKED, Kind.JOB_RECOVERED, Kind.STORE_DOWN))
-                            .expectedWithin(DEFAULT_WAIT)
-                            .channels(List.copyOf(unused))
-                            .build());
+    /** A rule replaces the default on its channels, for the events that it names. */
+    private void addDefaultRules() {
+        Map<List<Kind>, List<String>> byEvents = new LinkedHashMap<>();
+        for (String channel : channels.keySet()) {
+            Set<Kind> named = EnumSet.noneOf(Kind.class);
+            rules.stream().filter(rule -> rule.channels().contains(channel)).forEach(rule -> named.addAll(rule.when()));
+            // A rule may ask for the recoveries of a few jobs, while the default tells of the trouble of all.
+            named.remove(Kind.JOB_RECOVERED);
+            if (!withoutDefault.contains(channel)) {
+                List<Kind> events = DEFAULT_EVENTS.stream()
+                        .filter(kind -> !named.contains(kind))
+                        .toList();
+                byEvents.computeIfAbsent(events, first -> new ArrayList<>()).add(channel);
+            }
         }
+        AlertRule usual = AlertRule.named(free("default", ruleNames()))
+                .withOrigin(AlertRule.Origin.DEFAULT)
+                .withExpectedWithin(DEFAULT_WAIT);
+        byEvents.forEach((events, names) -> rules.add(usual.withWhen(events).withChannels(List.copyOf(names))));
     }
 
     private void addHook(Channel hook) {
-        String name = free(free(hook.name(), channels.keySet()), rules.keySet());
+        String name = free(free(hook.name(), channels.keySet()), ruleNames());
         channels.put(name, new Channel(name, hook.target(), hook.options()));
-        rules.put(
-                name,
-                AlertRule.named(name)
-                        .with()
-                        .origin(AlertRule.Origin.HOOK)
-                        .when(List.of(Kind.JOB_FAILED))
-                        .channels(List.of(name))
-                        .build());
+        rules.add(AlertRule.named(name)
+                .withOrigin(AlertRule.Origin.HOOK)
+                .withWhen(List.of(Kind.JOB_FAILED))
+                .withChannels(List.of(name)));
+    }
+
+    private Set<String> ruleNames() {
+        return rules.stream().map(AlertRule::name).collect(Collectors.toSet());
     }
 
     private static String free(String name, Set<String> taken) {

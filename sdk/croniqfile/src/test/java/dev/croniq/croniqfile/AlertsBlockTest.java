@@ -84,17 +84,22 @@ class AlertsBlockTest {
     }
 
     @Test
-    void channelsThatNoRuleNamesShareTheDefaultRule() {
+    void theDefaultRuleServesWhatNoRuleOfAChannelNames() {
         Croniqfile file = load("""
                 RULE "default" { When Job_Failed; channels "a" }
                 channel "a" { fake accept }
+                channel "c" { fake accept; Default_Rule OFF }
                 channel "b" { FAKE accept {env.TOKEN} }""");
 
         assertThat(file.definitions().alertRules())
                 .extracting(AlertRule::name, AlertRule::origin, AlertRule::channels)
                 .containsExactly(
                         tuple("default", AlertRule.Origin.CRONIQFILE, List.of("a")),
+                        tuple("default_", AlertRule.Origin.DEFAULT, List.of("a")),
                         tuple("default_", AlertRule.Origin.DEFAULT, List.of("b")));
+        assertThat(file.definitions().alertRules().get(1).when())
+                .contains(Alert.Kind.JOB_BLOCKED)
+                .doesNotContain(Alert.Kind.JOB_FAILED);
         assertThat(Json.write(file.sources())).doesNotContain("s3cret-token");
         assertThat(file.secrets().mask("s3cret-token")).isEqualTo("***");
     }

@@ -8,6 +8,7 @@ import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.DeliveryException;
 import dev.croniq.plugin.alert.Notifier;
+import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
@@ -17,9 +18,12 @@ import io.vertx.core.Future;
 import io.vertx.ext.mail.MailClient;
 import io.vertx.ext.mail.MailMessage;
 import io.vertx.ext.mail.SMTPException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
@@ -30,6 +34,12 @@ import org.pf4j.Extension;
 @Extension
 public final class MailNotifier implements Notifier, BlockChecker {
     private static final long TIMEOUT_SECONDS = 30;
+
+    /** No mail starts later than this, so that an attempt ends, with its results, within its two minutes. */
+    private static final Duration LAST_START = Duration.ofSeconds(80);
+
+    /** Replies about the service, encryption or the login, which would be the same for every recipient. */
+    private static final Set<Integer> ABOUT_THE_SESSION = Set.of(421, 454, 530, 534, 535, 538);
 
     private static final DirectiveTable<Optional<Mailbox>> SENDER = DirectiveTable.<Optional<Mailbox>>of(
                     "an email channel")
@@ -75,6 +85,18 @@ public final class MailNotifier implements Notifier, BlockChecker {
 
     @Override
     public Future<Void> send(Alert alert, Channel channel, PluginContext context) {
+        return sendToEach(alert, channel, context, Map.of())
+                .compose(all -> all.stream()
+                        .filter(one -> one.status() != Recipient.Status.DELIVERED)
+                        .findFirst()
+                        .map(one -> Future.<Void>failedFuture(one.address() + ": " + one.error()))
+                        .orElse(Future.succeededFuture()));
+    }
+
+    /** Each recipient gets a mail of their own, since Vert.x keeps no reply to one address among several. */
+    @Override
+    public Future<List<Recipient>> sendToEach(
+            Alert alert, Channel channel, PluginContext context, Map<String, Recipient> settled) {
         Smtp smtp;
         try {
             smtp = Smtp.of(context.blocks(Smtp.BLOCK), context.environment());
@@ -86,33 +108,48 @@ public final class MailNotifier implements Notifier, BlockChecker {
         List<Mailbox> to = Mailbox.all(channel.target());
         MailMessage mail = new MailMessage()
                 .setFrom(from.envelope())
-                .setTo(to.stream().map(Mailbox::envelope).toList())
                 .setSubject("[Croniq] " + alert.title().replaceAll("\\p{Cntrl}", " "))
                 .setText(alert.body() + "\n")
                 .addHeader("Auto-Submitted", "auto-generated")
                 .addHeader("X-Croniq-Delivery-Id", alert.id().toString());
-        mail.addHeader("From", from.header());
-        if (to.stream().anyMatch(mailbox -> !mailbox.name().isEmpty())) {
-            mail.addHeader("To", to.stream().map(Mailbox::header).collect(Collectors.joining(", ")));
-        }
+        mail.addHeader("From", from.header())
+                .addHeader("To", to.stream().map(Mailbox::header).collect(Collectors.joining(", ")));
         Trust authorities = trust(context);
-        MailClient client = MailClient.create(context.vertx(), smtp.config(authorities));
-        return client.sendMail(mail)
-                .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                .onComplete(over -> client.close())
-                .recover(failure -> Future.failedFuture(explained(failure, mail, smtp, authorities)))
-                .compose(sent -> reachedAll(mail.getTo(), sent.getRecipients(), smtp));
-    }
-
-    /** The failure is final, since another attempt would mail the others again. */
-    private static Future<Void> reachedAll(List<String> to, List<String> accepted, Smtp smtp) {
-        String refused =
-                to.stream().filter(address -> !accepted.contains(address)).collect(Collectors.joining(", "));
-        return refused.isEmpty()
-                ? Future.succeededFuture()
-                : Future.failedFuture(
-                        DeliveryException.permanent("mail server %s: it refused %s, so the alert went only to %s"
-                                .formatted(smtp.host(), refused, String.join(", ", accepted))));
+        Map<String, Recipient> results = new LinkedHashMap<>();
+        long start = System.nanoTime();
+        Recipient common = null;
+        for (Mailbox mailbox : to) {
+            String label = mailbox.label();
+            if (settled.containsKey(label) || results.containsKey(label)) {
+                results.computeIfAbsent(label, settled::get);
+            } else if (common != null) {
+                results.put(label, new Recipient(label, common.status(), common.error()));
+            } else if (System.nanoTime() - start > LAST_START.toNanos()) {
+                results.put(
+                        label,
+                        new Recipient(label, Recipient.Status.PENDING, "the server was too slow to get this far"));
+            } else {
+                MailClient client = MailClient.create(context.vertx(), smtp.config(authorities));
+                Throwable failure = client.sendMail(new MailMessage(mail).setTo(mailbox.envelope()))
+                        .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                        .onComplete(over -> client.close())
+                        .transform(sent -> Future.succeededFuture(sent.cause()))
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join();
+                results.put(
+                        label,
+                        failure == null
+                                ? new Recipient(label, Recipient.Status.DELIVERED, null)
+                                : refused(mailbox, failure, smtp, authorities));
+                if (failure != null
+                        && (!(failure instanceof SMTPException reply)
+                                || ABOUT_THE_SESSION.contains(reply.getReplyCode()))) {
+                    common = results.get(label);
+                }
+            }
+        }
+        return Future.succeededFuture(List.copyOf(results.values()));
     }
 
     private synchronized Trust trust(PluginContext context) {
@@ -122,19 +159,18 @@ public final class MailNotifier implements Notifier, BlockChecker {
         return trust;
     }
 
-    private static DeliveryException explained(Throwable failure, MailMessage mail, Smtp smtp, Trust trust) {
+    private static Recipient refused(Mailbox to, Throwable failure, Smtp smtp, Trust trust) {
         String reason = trust.explain(failure).orElse(String.valueOf(failure.getMessage()));
         if (failure instanceof TimeoutException) {
             reason = "no answer within %ss".formatted(TIMEOUT_SECONDS);
-        } else if (reason.startsWith("no recipient addresses were accepted")) {
-            reason = "it refused " + String.join(", ", mail.getTo());
         } else if (reason.startsWith("STARTTLS required")) {
             reason = "it offers no STARTTLS; to send the mail and any password in the clear, write 'security none',"
                     + " or end CRONIQ_SMTP_URL with ?tls=none";
         }
-        String message = "mail server %s: %s".formatted(smtp.host(), reason);
-        return failure instanceof SMTPException refusal && refusal.isPermanent()
-                ? DeliveryException.permanent(message)
-                : DeliveryException.temporary(message);
+        boolean permanent = failure instanceof SMTPException refusal && refusal.isPermanent();
+        return new Recipient(
+                to.label(),
+                permanent ? Recipient.Status.FAILED : Recipient.Status.PENDING,
+                "mail server %s: %s".formatted(smtp.host(), reason.replace(to.envelope(), to.label())));
     }
 }

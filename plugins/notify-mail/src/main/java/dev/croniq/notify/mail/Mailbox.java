@@ -1,6 +1,8 @@
 package dev.croniq.notify.mail;
 
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.language.Directive;
+import dev.croniq.plugin.model.Secrets;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
@@ -12,8 +14,9 @@ import java.util.stream.Collectors;
  * A mail address, and the name to show for it. An address with no domain counts, since crontabs mail to {@code root}.
  *
  * @param name empty if there is none
+ * @param secret whether it came from the environment or a file
  */
-record Mailbox(String name, String address) {
+record Mailbox(String name, String address, boolean secret) {
     private static final String PLAIN = "[\\w.!#$%&'*+/=?^`{|}~-]++(?:@[\\w.-]++)?";
     private static final String QUOTED = "\"(?:[^\"\\\\\\p{Cc}]|\\\\[^\\p{Cc}])*+\"";
     private static final Pattern NAMED =
@@ -30,14 +33,14 @@ record Mailbox(String name, String address) {
             String name = quoted == null
                     ? named.group(2)
                     : quoted.substring(1, quoted.length() - 1).replaceAll("\\\\(.)", "$1");
-            return new Mailbox(name.strip(), named.group(3));
+            return new Mailbox(name.strip(), named.group(3), value.external());
         }
         if (!text.strip().matches(PLAIN)) {
             throw value.error(
                     "'%s' is not a mail address".formatted(text.strip()),
                     "write it like ops@example.com or \"Name <ops@example.com>\"");
         }
-        return new Mailbox("", text.strip());
+        return new Mailbox("", text.strip(), value.external());
     }
 
     /** Each value may hold several, with commas between them. */
@@ -49,6 +52,13 @@ record Mailbox(String name, String address) {
 
     String envelope() {
         return address.contains("@") ? address : address + "@localhost";
+    }
+
+    /** The address as it may be stored and shown. Secret ones are told apart by a fingerprint. */
+    String label() {
+        return secret
+                ? "%s (%s)".formatted(Secrets.MASK, Texts.sha256(envelope()).substring(0, 6))
+                : envelope();
     }
 
     /** Vert.x would put a name beyond ASCII into a comment, which many mail programs do not show. */

@@ -109,8 +109,6 @@ record Smtp(
                 .setLogin(username == null ? LoginOption.DISABLED : LoginOption.REQUIRED)
                 .setUsername(username)
                 .setPassword(password)
-                // One mistyped address must not keep the alert from the others.
-                .setAllowRcptErrors(true)
                 .setKeepAlive(false);
     }
 

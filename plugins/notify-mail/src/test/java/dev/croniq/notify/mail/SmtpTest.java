@@ -31,7 +31,7 @@ class SmtpTest {
                         "mail_relay",
                         465,
                         Smtp.Security.TLS,
-                        new Mailbox("", "a@b.c"),
+                        new Mailbox("", "a@b.c", true),
                         "me@x.org",
                         "p:w+",
                         "cron.example.com"));

@@ -55,11 +55,17 @@ public record Alert(
         RUNNER_BACK,
         STORE_DOWN,
         STORE_BACK,
-        TEST;
+        TEST,
+        CHANNEL_BROKEN,
+        CHANNEL_BACK;
 
         /** Whether it tells that some trouble is over. */
         public boolean isRecovery() {
-            return this == JOB_RECOVERED || this == MAINTENANCE_ENDED || this == RUNNER_BACK || this == STORE_BACK;
+            return this == JOB_RECOVERED
+                    || this == MAINTENANCE_ENDED
+                    || this == RUNNER_BACK
+                    || this == STORE_BACK
+                    || this == CHANNEL_BACK;
         }
 
         /** Whether someone should act on it. */

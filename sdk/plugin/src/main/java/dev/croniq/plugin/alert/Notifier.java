@@ -27,6 +27,17 @@ public interface Notifier extends LanguageExtension {
      */
     Future<Void> send(Alert alert, Channel channel, PluginContext context);
 
+    /**
+     * What Croniq calls for an attempt. Override it for a channel whose recipients can fail one by one.
+     *
+     * @param settled those who have the alert or have refused it for good, by address; they must not get it again
+     * @return all of the channel's recipients, the settled ones as they were given; none if it does not tell them apart
+     */
+    default Future<List<Recipient>> sendToEach(
+            Alert alert, Channel channel, PluginContext context, Map<String, Recipient> settled) {
+        return send(alert, channel, context).map(List.of());
+    }
+
     /** Where the channel leads, as anyone who may read alerts can see it. It must hold no secret. */
     default String describe(Channel channel) {
         return kind();

@@ -1,8 +1,12 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.alert.Recipient;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alert without output or link, which are added as it is sent
  * @param error of the last attempt
+ * @param triedAt when the last attempt ended
+ * @param recipients empty unless the channel tells them apart
  */
 @RecordBuilder
 public record AlertDelivery(
@@ -19,7 +25,9 @@ public record AlertDelivery(
         int attempts,
         @Nullable Instant nextAttemptAt,
         @Nullable Instant deliveredAt,
-        @Nullable String error)
+        @Nullable String error,
+        @Nullable Instant triedAt,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Recipient> recipients)
         implements AlertDeliveryBuilder.With {
 
     public enum State {
@@ -34,6 +42,11 @@ public record AlertDelivery(
     }
 
     public static AlertDelivery of(Alert alert, String channel, State state) {
-        return new AlertDelivery(alert, channel, state, 0, null, null, null);
+        return new AlertDelivery(alert, channel, state, 0, null, null, null, null, List.of());
+    }
+
+    public boolean reachedAnyone() {
+        return state == State.DELIVERED
+                || recipients.stream().anyMatch(recipient -> recipient.status() == Recipient.Status.DELIVERED);
     }
 }

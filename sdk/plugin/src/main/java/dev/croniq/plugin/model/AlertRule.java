@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * When alerts go to which channels.
  *
- * @param jobKeys globs, of which a job's key must match one
+ * @param jobKeys globs, or lists of them with commas, of which a job's key must match one
  * @param deadLetter whether only failures that left a dead letter count
  * @param throttle the least time between two alerts of one kind about one job
  * @param expectedWithin how long something may last before it is worth an alert
@@ -32,7 +32,10 @@ public record AlertRule(
 
     public enum Origin {
         CRONIQFILE,
-        /** Serves the channels that no rule names, and tells of a job's trouble once until the job recovers. */
+        /**
+         * Tells a channel, once for each trouble, of the events that none of its rules names. Channels that are left with
+         * different events have one such rule each, under one name.
+         */
         DEFAULT,
         /** Hears of every final failure. Nothing silences it. */
         HOOK
@@ -44,7 +47,7 @@ public record AlertRule(
     }
 
     public boolean covers(Alert.Kind kind, String jobKey) {
-        return when.contains(kind) && Glob.matchesAny(jobKeys, jobKey);
+        return when.contains(kind) && jobKeys.stream().anyMatch(list -> Glob.matchesListed(list, jobKey));
     }
 
     /** Whether somebody hears from this rule when the job has used up its attempts. */
@@ -62,8 +65,13 @@ public record AlertRule(
                 .toList();
     }
 
+    /** Whether the Croniqfile gave it a time. Without one, Croniq judges when a run is overlong or a fire is missed. */
+    public boolean hasOwnTime() {
+        return origin != Origin.DEFAULT && !expectedWithin.isZero();
+    }
+
     /** How long the store may be away before it is worth an alert. */
     public Duration storePatience() {
-        return origin == Origin.DEFAULT || expectedWithin.isZero() ? Duration.ofSeconds(30) : expectedWithin;
+        return hasOwnTime() ? expectedWithin : Duration.ofSeconds(30);
     }
 }

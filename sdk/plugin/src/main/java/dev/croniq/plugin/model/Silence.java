@@ -32,7 +32,7 @@ public sealed interface Silence {
      * A window without alerts, which may lie ahead.
      *
      * @param ruleName null means every rule
-     * @param jobKey a glob; null means every alert, also those about no job
+     * @param jobKey globs with commas between them; null means every alert, also those about no job
      */
     record Mute(
             UUID id,

@@ -2,6 +2,7 @@ package dev.croniq.plugin.operations;
 
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Silence.Acknowledgement;
@@ -31,6 +32,10 @@ public interface Alerts {
     @Api(route = "GET /v1/alerts/deliveries/{id}", scope = "alerts:read")
     Future<DeliveryView> delivery(Caller caller, Id request);
 
+    /** Puts a failed delivery back in its channel's queue, for the recipients who do not have it. */
+    @Api(route = "POST /v1/alerts/deliveries/{id}/resend", scope = "alerts:write")
+    Future<DeliveryView> resend(Caller caller, Id request);
+
     /** Makes one attempt to send a sample, and answers with how it went. */
     @Api(route = "POST /v1/alerts/channels/{name}/test", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<DeliveryView> test(Caller caller, Name channel);
@@ -52,10 +57,10 @@ public interface Alerts {
 
     /** Those in force, and those to come. */
     @Api(route = "GET /v1/alerts/mutes", scope = "alerts:read")
-    Future<List<Mute>> mutes(Caller caller, None request);
+    Future<List<MuteView>> mutes(Caller caller, None request);
 
     @Api(route = "POST /v1/alerts/mutes", scope = "alerts:write", creates = true, jobs = Api.JobRule.ALL)
-    Future<Mute> mute(Caller caller, NewMute request);
+    Future<MuteView> mute(Caller caller, NewMute request);
 
     @Api(route = "DELETE /v1/alerts/mutes/{id}", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<Void> unmute(Caller caller, Id request);
@@ -100,13 +105,44 @@ public interface Alerts {
             @Nullable Instant expiresAt,
             @Nullable String note) {}
 
-    /** @param from null means now */
+    /**
+     * @param from null means now
+     * @param jobKey globs with commas between them
+     * @param jobKeys more globs
+     */
     record NewMute(
             @Nullable Instant from,
             Instant until,
             @Nullable String ruleName,
             @Nullable String jobKey,
+            @Nullable List<String> jobKeys,
             @Nullable String note) {}
+
+    /** @param unmatched those of its globs that match no job now */
+    record MuteView(
+            UUID id,
+            @Nullable String ruleName,
+            @Nullable String jobKey,
+            Instant from,
+            Instant until,
+            @Nullable String note,
+            String createdBy,
+            Instant createdAt,
+            List<String> unmatched) {
+
+        public static MuteView of(Mute mute, List<String> unmatched) {
+            return new MuteView(
+                    mute.id(),
+                    mute.ruleName(),
+                    mute.jobKey(),
+                    mute.from(),
+                    mute.until(),
+                    mute.note(),
+                    mute.createdBy(),
+                    mute.createdAt(),
+                    unmatched);
+        }
+    }
 
     /** @param until null means in three days */
     record Acknowledge(
@@ -150,7 +186,8 @@ public interface Alerts {
             @Nullable String error,
             Instant firedAt,
             @Nullable Instant nextAttemptAt,
-            @Nullable Instant deliveredAt) {
+            @Nullable Instant deliveredAt,
+            List<Recipient> recipients) {
 
         public static DeliveryView of(AlertDelivery delivery) {
             Alert alert = delivery.alert();
@@ -168,7 +205,8 @@ public interface Alerts {
                     delivery.error(),
                     alert.firedAt(),
                     delivery.nextAttemptAt(),
-                    delivery.deliveredAt());
+                    delivery.deliveredAt(),
+                    delivery.recipients());
         }
     }
 }

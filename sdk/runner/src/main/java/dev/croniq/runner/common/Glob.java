@@ -1,6 +1,9 @@
 package dev.croniq.runner.common;
 
 import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Patterns for job keys: {@code *} stands for any text and {@code ?} for one character. */
 public final class Glob {
@@ -8,6 +11,25 @@ public final class Glob {
 
     public static boolean hasWildcards(String pattern) {
         return pattern.indexOf('*') >= 0 || pattern.indexOf('?') >= 0;
+    }
+
+    /** The patterns of a list with commas between them. */
+    public static List<String> split(String list) {
+        return Stream.of(list.split(",", -1))
+                .map(String::strip)
+                .filter(pattern -> !pattern.isEmpty())
+                .toList();
+    }
+
+    /** Whether a pattern of such a list matches. The whole counts as one too, since a job's key may hold a comma. */
+    public static boolean matchesListed(String list, String text) {
+        return matches(list.strip(), text) || (list.contains(",") && matchesAny(split(list), text));
+    }
+
+    /** The patterns of such a list that match none of the texts. */
+    public static List<String> unmatched(String list, Collection<String> texts) {
+        Predicate<String> idle = pattern -> texts.stream().noneMatch(text -> matches(pattern, text));
+        return idle.test(list) ? split(list).stream().filter(idle).toList() : List.of();
     }
 
     public static boolean matchesAny(Collection<String> patterns, String text) {
