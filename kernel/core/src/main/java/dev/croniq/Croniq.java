@@ -338,6 +338,12 @@ public final class Croniq implements AutoCloseable {
             return open(Purpose.READ, true);
         }
 
+        /** As {@link #readStore}, but also a store that was marked as moved. */
+        @Override
+        public OpenStore openMovedStore() {
+            return open(Purpose.REUSE, true);
+        }
+
         private OpenStore open(Purpose purpose, boolean mustExist) {
             options.purpose = purpose;
             options.storeMustExist = mustExist;

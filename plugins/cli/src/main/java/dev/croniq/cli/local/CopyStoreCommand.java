@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         name = "copy-store",
         description = {
             "Copy everything from one database into an empty one.",
-            "Stop the servers first. The source stays as it is."
+            "Stop the servers first. The source keeps its data, and is marked as moved, so that nothing uses it by mistake."
         })
 public final class CopyStoreCommand extends SessionCommand {
     @Mixin
@@ -34,6 +34,11 @@ public final class CopyStoreCommand extends SessionCommand {
     @Nullable
     String to;
 
+    @Option(
+            names = "--keep-source",
+            description = "Leave the source in use, as for a trial. Do not run servers on both.")
+    boolean keepSource;
+
     private long shownAt = System.nanoTime();
 
     @Override
@@ -43,9 +48,12 @@ public final class CopyStoreCommand extends SessionCommand {
         }
         try (LocalStore source = builder(from).readStore();
                 LocalStore target = builder(to).openStore()) {
-            Map<String, Long> counts = StoreCopy.copy(source.store(), target.store(), this::show);
+            Map<String, Long> counts = StoreCopy.copy(source.store(), target.store(), !keepSource, this::show);
             counts.forEach((table, rows) -> out().printf(Locale.ROOT, "%,12d  %s%n", rows, table));
             out().println("Copied, and the counts agree. Start the server with the new database in --db or CRONIQ_DB.");
+            if (!keepSource) {
+                out().println("The source is marked as moved. Only `croniq reuse-store` puts it back in use.");
+            }
         }
         return ExitCode.OK;
     }

@@ -3,10 +3,13 @@ package dev.croniq.cli.local;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Membership;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.plugin.store.Transfer;
 import io.vertx.core.Future;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -20,8 +23,11 @@ public final class StoreCopy {
 
     private StoreCopy() {}
 
-    /** @return the rows of each table, which both stores now agree on */
-    public static Map<String, Long> copy(Store from, Store to, Progress progress) {
+    /**
+     * @param move whether to mark the source as moved, once the copy is whole
+     * @return the rows of each table, which both stores now agree on
+     */
+    public static Map<String, Long> copy(Store from, Store to, boolean move, Progress progress) {
         Term source = reserve(from, "source");
         Term target = reserve(to, "target");
         try (Transfer writing = to.transfer().await()) {
@@ -36,10 +42,26 @@ public final class StoreCopy {
                                             fault)))
                     .await();
             writing.commit();
+            if (move) {
+                mark(from, source, to);
+            }
             return counts;
         } finally {
             Future.join(source.resign(), target.resign()).otherwiseEmpty().await();
         }
+    }
+
+    private static void mark(Store from, Term source, Store to) {
+        new Move(to.place(), Instant.now().truncatedTo(ChronoUnit.SECONDS))
+                .mark(from.documents())
+                .compose(marked -> source.commit(Batch.EMPTY))
+                .recover(fault -> Future.failedFuture(new SetupException(
+                        "the copy is whole, but see to it that no server runs on the source: "
+                                + (fault instanceof IllegalStateException
+                                        ? "one has just started there"
+                                        : "it could not be marked as moved (" + fault.getMessage() + ")"),
+                        fault)))
+                .await();
     }
 
     /** It lets go of the source's connection as it ends, since a pooler may have no second one. */

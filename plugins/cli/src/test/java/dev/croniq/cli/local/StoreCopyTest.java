@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.croniq.Croniq;
 import dev.croniq.OpenStore;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Hold;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.Transfer;
 import dev.croniq.store.postgres.PgBouncer;
 import dev.croniq.testing.Client;
@@ -44,17 +47,50 @@ class StoreCopyTest extends ClusterFixture {
         assertRefused(sqlite, database, "a scheduler is using the source");
         server.close();
         assertRefused("sqlite:" + folder.resolve("typo.db"), database, "the source holds nothing");
+        assertThatThrownBy(() -> copy(sqlite, database, true, (table, rows, total) -> {
+                    if (table.equals("logs")) {
+                        throw new SetupException("halfway");
+                    }
+                }))
+                .hasMessage("halfway");
+        Set<String> before = contents(sqlite);
+
         assertThat(copy(sqlite, database)).containsEntry("executions", 600L).containsEntry("logs", 1L);
-        assertRefused(sqlite, database, "the target is not empty");
+        assertThatThrownBy(() -> start(node().database(sqlite))).hasMessageContaining("was moved to postgres://");
         try (PgBouncer poolOfOne = PgBouncer.before(POSTGRES, 1)) {
-            copy(poolOfOne.url(database), back);
+            copy(poolOfOne.url(database), back, false, (table, rows, total) -> {});
         }
-        assertThat(contents(back)).isEqualTo(contents(sqlite));
+        assertThat(contents(back)).isEqualTo(before);
+        assertRefused(back, database, "the target is not empty");
 
         Client moved = admin(start(node().environment(Map.of()).croniqfile(file)));
         assertThat(moved.get("/v1/dead-letters").text()).isEqualTo(letters).contains(id);
         assertThat(moved.get("/health").get("queued")).isEqualTo("599");
         assertRefused(database, "sqlite:" + folder.resolve("third.db"), "a scheduler is using the source");
+    }
+
+    @Test
+    void aStoreThatHasMovedIsRefusedUntilItIsReusedAndThenHoldsItsWork() {
+        try (OpenStore first = open(database)) {
+            first.store().documents().insert(Document.of("some", "thing", 1)).await();
+        }
+        copy(database, "sqlite:" + folder.resolve("new.db"));
+
+        assertThatThrownBy(() -> Croniq.builder().database(database).readStore())
+                .hasMessageContainingAll("new.db", "reuse-store");
+        try (OpenStore old = Croniq.builder().database(database).openMovedStore()) {
+            assertThat(Move.revoke(old.store().documents())).isPresent();
+            assertThat(Move.revoke(old.store().documents())).isEmpty();
+        }
+        try (OpenStore again = open(database)) {
+            assertThat(Hold.isIn(again.store()
+                            .documents()
+                            .find(Hold.KEY)
+                            .await()
+                            .orElseThrow()
+                            .json()))
+                    .isTrue();
+        }
     }
 
     @Test
@@ -79,12 +115,13 @@ class StoreCopyTest extends ClusterFixture {
     }
 
     private static Map<String, Long> copy(String from, String to) {
+        return copy(from, to, true, (table, rows, total) -> assertThat(rows).isLessThanOrEqualTo(total));
+    }
+
+    private static Map<String, Long> copy(String from, String to, boolean move, StoreCopy.Progress progress) {
         try (OpenStore source = open(from);
                 OpenStore target = open(to)) {
-            return StoreCopy.copy(
-                    source.store(),
-                    target.store(),
-                    (table, rows, total) -> assertThat(rows).isLessThanOrEqualTo(total));
+            return StoreCopy.copy(source.store(), target.store(), move, progress);
         }
     }
 

@@ -85,6 +85,11 @@ final class PostgresBackend implements Backend {
         return new PostgresDialect();
     }
 
+    @Override
+    public String place() {
+        return url + (url.schema() == null ? "" : "?schema=" + url.schema());
+    }
+
     /** Only the address: the connector has the rest. */
     @Override
     public JDBCConnectOptions readers() {
@@ -170,7 +175,7 @@ final class PostgresBackend implements Backend {
         }
         if (url.schema() != null) {
             String schema = Schemas.choose(connection, url.schema(), url.user());
-            if (purpose != StoreRequest.Purpose.READ) {
+            if (purpose.migrates()) {
                 Schemas.createIfMissing(connection, schema);
             }
             searchPath = Map.of("search_path", Schemas.quoted(schema));

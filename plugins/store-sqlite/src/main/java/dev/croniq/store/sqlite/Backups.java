@@ -3,6 +3,7 @@ package dev.croniq.store.sqlite;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Hold;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.store.sql.Schema;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -89,7 +90,8 @@ final class Backups {
     /** Makes the database a single file that starts on hold. A mark that it has already keeps its note. */
     static void seal(Connection copy, String note) throws SQLException {
         first(copy, "PRAGMA journal_mode = DELETE");
-        String setting = first(copy, "SELECT body FROM documents WHERE kind = '%s'".formatted(Hold.KEY.kind()));
+        first(copy, "DELETE FROM documents WHERE kind = '%s'".formatted(Move.KEY.kind()));
+        String setting = document(copy, Hold.KEY);
         if (!Hold.isUntouched(setting)) {
             Document mark = Hold.mark(setting, Instant.now(), note);
             try (PreparedStatement save = copy.prepareStatement("REPLACE INTO documents VALUES (?, ?, ?)")) {
@@ -143,6 +145,11 @@ final class Backups {
 
     static Connection connect(Path file, String settings) throws SQLException {
         return JDBC.createConnection(JDBC.PREFIX + file.toUri() + settings, new Properties());
+    }
+
+    /** For a kind that has only one, since schemas differ on the name of the id. */
+    static @Nullable String document(Connection connection, Document.Key key) throws SQLException {
+        return first(connection, "SELECT body FROM documents WHERE kind = '%s'".formatted(key.kind()));
     }
 
     static int number(Connection connection, String sql) throws SQLException {

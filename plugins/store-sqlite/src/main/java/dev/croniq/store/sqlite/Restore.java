@@ -1,6 +1,7 @@
 package dev.croniq.store.sqlite;
 
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.StoreProvider.Restored;
 import dev.croniq.store.sql.Schema;
 import java.io.IOException;
@@ -63,6 +64,7 @@ final class Restore {
             throw new IOException("a server is using %s; stop it first".formatted(file));
         }
         try {
+            refuseIfMoved();
             refuseIfOpen(backup);
             Backups.discard(copy);
             copyBackup();
@@ -72,6 +74,17 @@ final class Restore {
         } finally {
             Backups.discard(copy);
             lock.release();
+        }
+    }
+
+    private void refuseIfMoved() {
+        try (Connection withoutWal = Backups.connect(file, "?mode=ro&immutable=1")) {
+            String mark = Backups.document(withoutWal, Move.KEY);
+            if (mark != null) {
+                throw Move.refusal("sqlite:" + file, mark);
+            }
+        } catch (SQLException missingOrDamaged) {
+            // That is what a restore is for.
         }
     }
 

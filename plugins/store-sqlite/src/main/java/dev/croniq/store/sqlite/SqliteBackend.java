@@ -77,6 +77,11 @@ final class SqliteBackend implements Backend {
     }
 
     @Override
+    public String place() {
+        return "sqlite:" + name;
+    }
+
+    @Override
     public JDBCConnectOptions readers() {
         return new JDBCConnectOptions().setJdbcUrl(url);
     }

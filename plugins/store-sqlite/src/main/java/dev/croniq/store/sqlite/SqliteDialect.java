@@ -30,7 +30,9 @@ final class SqliteDialect implements Dialect {
                 "serial",
                 "INTEGER PRIMARY KEY",
                 "uncompressed_log",
-                "");
+                "",
+                "made_when_due",
+                "hex(id) BETWEEN printf('%012X', fire_at - 60000) AND printf('%012X', fire_at + 60000)");
     }
 
     @Override

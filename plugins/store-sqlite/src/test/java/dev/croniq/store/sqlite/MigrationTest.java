@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.store.contract.StoreFixture;
@@ -19,8 +22,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +83,37 @@ class MigrationTest extends StoreFixture {
         assertThat(Files.getPosixFilePermissions(copy)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(old.getParent().toFile().list((folder, name) -> name.contains("schema")))
                 .containsExactly("croniq.db.schema-2");
+    }
+
+    @Test
+    void aRunThatTheReleaseStoredLongBeforeItsTimeIsFoundByThatTime() throws SQLException {
+        UUID id = queued("ahead", NOW.minus(Duration.ofDays(3))).id();
+        sql("INSERT INTO executions (id, job_key, origin, fire_at, attempt, state) VALUES (x'%s', 'ahead', 2, %d, 1, 0)"
+                .formatted(HexFormat.of().formatHex(Ids.toBytes(id)), NOW.toEpochMilli()));
+
+        assertThat(await(closedAfterwards(openOld(SERVE)).history().plannedFor("ahead", NOW, NOW, 9)))
+                .extracting(Execution::id)
+                .containsExactly(id);
+    }
+
+    @Test
+    void aStoreThatHasMovedIsRefusedBeforeItIsMigratedOrReplaced() throws SQLException {
+        Store source = await(openOld(StoreRequest.Purpose.READ));
+        await(new Move("postgres://db/new", NOW).mark(source.documents()));
+        await(source.close());
+        Path backup = directory.resolve("backup.db");
+        await(store.backup(backup));
+
+        for (StoreRequest.Purpose purpose : List.of(StoreRequest.Purpose.READ, CHANGE, SERVE)) {
+            assertThatThrownBy(() -> await(openOld(purpose)))
+                    .hasMessageContainingAll("postgres://db/new", "reuse-store");
+        }
+        assertThatThrownBy(() -> Restore.run(backup, old)).hasMessageContaining("postgres://db/new");
+        assertThat(number(old, Schema.VERSION)).isEqualTo(2);
+
+        // As a backup it is used on purpose.
+        Path restored = Restore.run(old, directory.resolve("restored.db")).store();
+        closedAfterwards(provider.open(vertx, "sqlite:" + restored, directory));
     }
 
     @Test

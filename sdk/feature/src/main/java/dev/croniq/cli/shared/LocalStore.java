@@ -43,6 +43,8 @@ public interface LocalStore extends AutoCloseable {
 
         LocalStore readStore();
 
+        LocalStore openMovedStore();
+
         StoreProvider.Restored restore(Path backup);
     }
 }

@@ -23,6 +23,11 @@ public interface Store {
         return Optional.empty();
     }
 
+    /** Where it is, for a person, without secrets. */
+    default String place() {
+        return "another database";
+    }
+
     Documents documents();
 
     History history();

@@ -18,7 +18,13 @@ public record StoreRequest(String database, Path dataDirectory, Map<String, Stri
         /** The same, but it is refused if an older server is running on it. */
         CHANGE,
         /** It stays as it is. A missing one is an {@link dev.croniq.plugin.OperationException} with the status 404. */
-        READ
+        READ,
+        /** As {@link #READ}, but a store that carries the mark of a {@link Move} opens too. */
+        REUSE;
+
+        public boolean migrates() {
+            return this == SERVE || this == CHANGE;
+        }
     }
 
     public StoreRequest(String database, Path dataDirectory, Map<String, String> environment) {

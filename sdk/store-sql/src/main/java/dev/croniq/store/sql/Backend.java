@@ -1,6 +1,7 @@
 package dev.croniq.store.sql;
 
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Secrets;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +13,11 @@ import java.util.Optional;
 /** One database: how to reach it, and what SQL cannot say about it. Its methods may block. */
 public interface Backend {
     Dialect dialect();
+
+    /** Where it is, for a person, without secrets. */
+    default String place() {
+        return Secrets.maskUrls(readers().getJdbcUrl());
+    }
 
     /** How to connect for reading. The driver must be registered by now. */
     JDBCConnectOptions readers();

@@ -111,7 +111,7 @@ final class Database {
 
     /** Answers how many rows changed. */
     Future<Integer> update(Sql sql) {
-        return transaction(session -> session.update(sql));
+        return transaction(session -> session.update(new Sql(schema.adapt(sql.text()), sql.arguments())));
     }
 
     /** The name of the executions table, with the index to use where the database needs to be told. */

@@ -3,6 +3,7 @@ package dev.croniq.store.sql;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.StoreException;
+import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.StoreRequest.Purpose;
 import io.vertx.core.Future;
 import java.sql.SQLException;
@@ -18,32 +19,32 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
     private static final int LIVE_NODE_MILLIS = 10_000;
 
     /** Fails with the driver's own exception, for the backend to explain. */
-    Future<Schema> open() {
-        return findOrUpdate()
+    Future<Void> open() {
+        // Looks first, so that a command beside a busy server need not wait for the lock.
+        Future<Long> version = database.count(VERSION);
+        return version.recover(fault -> purpose.migrates() || isMissingTable(fault) ? Future.succeededFuture(0L) : version)
+                .compose(found -> open(Schema.known(found.intValue())))
                 .recover(fault -> Future.failedFuture(fault instanceof StoreException ? fault.getCause() : fault));
     }
 
-    /** Looks first, so that a command beside a busy server need not wait for the lock. A new database has no table yet. */
-    private Future<Schema> findOrUpdate() {
-        Future<Long> version = database.count(VERSION);
-        if (purpose == Purpose.READ) {
-            return version.recover(fault -> isMissingTable(fault) ? Future.succeededFuture(0L) : version)
-                    .map(found -> existing(found.intValue()));
-        }
-        return version.transform(found -> found.succeeded() && found.result() == Schema.LATEST.version()
-                        ? Future.<Void>succeededFuture()
-                        : applyUnderLock())
-                .map(Schema.LATEST);
-    }
-
-    private static Schema existing(int version) {
-        if (version == 0) {
+    private Future<Void> open(Schema found) {
+        if (found.version() == 0 && !purpose.migrates()) {
             throw new OperationException(404, "not_found", "the database holds no Croniq store");
         }
-        return Schema.known(version);
+        Future<Void> usable = found.version() == 0 || purpose == Purpose.REUSE
+                ? Future.succeededFuture()
+                : refuseIfMoved(database, backend);
+        return found.isLatest() || !purpose.migrates()
+                ? usable.andThen(here -> database.opened(found)) : usable.compose(here -> applyUnderLock());
     }
 
-    /** SQLite gives no state. */
+    /** It asks by the kind alone, which every schema calls the same. */
+static Future<Void> refuseIfMoved(Database database, Backend backend) {
+return database.find(Sql.of("SELECT body FROM documents WHERE kind = ?", Move.KEY.kind()), row -> row.getString(0))
+  .compose(mark -> mark.isEmpty() ? Future.succeededFuture() : Future.failedFuture(Move.refusal(backend.place(), mark.get())));
+    }
+
+    /** A new database has no table yet. SQLite gives no state. */
     private static boolean isMissingTable(Throwable fault) {
         return fault.getCause() instanceof SQLException e
                 && (String.valueOf(e.getSQLState()).matches("42P01|42S02")

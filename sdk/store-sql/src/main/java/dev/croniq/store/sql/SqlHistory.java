@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 record SqlHistory(Database database, Function<Sql, Future<Integer>> update) implements History {
     private static final int LETTERS_PER_DELETE = 1_000;
 
-    /** A fire that is recorded later than this after its time is a catch-up. */
-    private static final Duration ON_TIME = Duration.ofSeconds(61);
+    /** The most that lies between the two times of an execution that is {@code made_when_due}. */
+    private static final Duration ON_TIME = Duration.ofMinutes(1);
 
     @Override
     public Future<Optional<Execution>> execution(UUID id) {
@@ -45,21 +45,26 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
 
     @Override
     public Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit) {
-        String select = "SELECT %s FROM %s WHERE job_key = ?";
-        RowReader.Query onTime = (columns, most) -> Sql.of(
-                        select.formatted(columns, database.executionsVia("executions_by_job")), jobKey)
-                .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)))
-                .then(
-                        "AND scheduled_for IS NULL AND fire_at BETWEEN ? AND ? ORDER BY fire_at, id LIMIT ?",
-                        from,
-                        to,
-                        most);
-        RowReader.Query late =
-                (columns, most) -> Sql.of(select.formatted(columns, database.executionsVia("executions_late")), jobKey)
-                        .then("AND scheduled_for BETWEEN ? AND ? ORDER BY scheduled_for, id LIMIT ?", from, to, most);
+        // Spelled as in the partial index, or the database would not use it.
+        String indexed = "(scheduled_for IS NOT NULL OR NOT (%s))"
+                .formatted(database.dialect().schemaWords().get("made_when_due"));
+        Sql onTime = Sql.of(database.executionsVia("executions_by_job") + " WHERE NOT " + indexed)
+                .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)));
+        Sql others = Sql.of(database.executionsVia("executions_by_plan") + " WHERE " + indexed);
         return Futures.inTurn(
-                        List.of(onTime, late),
-                        query -> new ExecutionRows().outlines(database).list(limit, query))
+                        List.of(onTime, others),
+                        rows -> new ExecutionRows()
+                                .outlines(database)
+                                .list(
+                                        limit,
+                                        (columns, most) -> Sql.of("SELECT " + columns + " FROM")
+                                                .then(rows)
+                                                .then(
+                                                        "AND job_key = ? AND coalesce(scheduled_for, fire_at) BETWEEN ? AND ?",
+                                                        jobKey,
+                                                        from,
+                                                        to)
+                                                .then("ORDER BY coalesce(scheduled_for, fire_at), id LIMIT ?", most)))
                 .map(parts -> parts.stream()
                         .flatMap(List::stream)
                         .sorted(Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER))

@@ -62,7 +62,6 @@ public final class SqlStore implements Store {
         SqlStore store = new SqlStore(vertx, backend);
         return new Migrations(store.database, backend, purpose)
                 .open()
-                .andThen(found -> store.database.opened(found.succeeded() ? found.result() : Schema.LATEST))
                 .<Store>map(store)
                 .recover(failure -> store.close()
                         .transform(closed -> Future.failedFuture(
@@ -90,6 +89,11 @@ public final class SqlStore implements Store {
     @Override
     public Optional<Membership> membership() {
         return membership.map(Membership.class::cast);
+    }
+
+    @Override
+    public String place() {
+        return backend.place();
     }
 
     @Override
@@ -183,9 +187,10 @@ public final class SqlStore implements Store {
 
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
-            // A newer release may have changed the schema since the term began.
+            // A newer release may have changed the schema since the term began, or a copy have moved the store.
             return database.transaction(checked -> Future.succeededFuture())
-                    .compose(same -> log.applied())
+                    .compose(same -> Migrations.refuseIfMoved(database, backend))
+                    .compose(here -> log.applied())
                     .compose(applied -> Snapshots.load(database, kinds, keyedSince));
         }
 

@@ -8,3 +8,8 @@ ALTER TABLE nodes ADD COLUMN schema_version INTEGER
 ALTER TABLE documents RENAME COLUMN id TO document_id;
 ALTER TABLE logs RENAME COLUMN logged_at TO written_at;
 ALTER TABLE audit_events RENAME COLUMN diff TO diff_json;
+-- An ordinary execution is made when it is planned for, so its id tells that time. Only the others pay for this index.
+-- The condition lies in the index, not in the rows, so it holds for rows from version 2, its log and its copies as well.
+DROP INDEX executions_late;
+CREATE INDEX executions_by_plan ON executions (job_key, (coalesce(scheduled_for, fire_at)))
+    WHERE scheduled_for IS NOT NULL OR NOT ({made_when_due});

@@ -34,6 +34,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,19 @@ public abstract class HistoryContract extends CommitsContract {
         assertThat(await(store.history().plannedFor("a", NOW, NOW.plusSeconds(1), 9)))
                 .containsExactly(onTime, backfilled, caughtUp);
         assertThat(await(store.history().plannedFor("a", NOW, later, 1))).containsExactly(onTime);
+    }
+
+    @Test
+    public void anExecutionIsFoundOnceWhateverLiesBetweenItsCreationAndItsPlannedTime() {
+        List<Execution> made = LongStream.of(0, 59_999, 60_000, 60_001, 61_000, 61_001, 259_200_000, 315_360_000_000L)
+                .flatMap(gap -> LongStream.of(-gap, gap))
+                .mapToObj(gap -> planned(Execution.Origin.TRIGGER, NOW.plusMillis(gap), NOW, NOW))
+                .toList();
+        create(made);
+
+        assertThat(await(store.history().plannedFor("a", NOW, NOW, 99))).containsExactlyInAnyOrderElementsOf(made);
+        assertThat(await(store.history().plannedFor("a", NOW.plusMillis(1), NOW.plusSeconds(999), 99)))
+                .isEmpty();
     }
 
     private Execution planned(Execution.Origin origin, Instant created, Instant due, Instant scheduledFor) {
