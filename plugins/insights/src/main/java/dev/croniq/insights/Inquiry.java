@@ -48,7 +48,7 @@ final class Inquiry {
     private final Instant now;
     private final Maintenance maintenance;
     private final List<ChainStep> steps;
-    private final Findings findings;
+    private final ExplanationWording wording;
 
     /** Made on the scheduler's loop. It keeps only copies of what the engine holds. */
     Inquiry(Host host, SchedulerView scheduler, String key) {
@@ -61,45 +61,45 @@ final class Inquiry {
         this.steps = scheduler.stepsAround(key).stream()
                 .filter(step -> step.jobKey().equals(key))
                 .toList();
-        this.findings = new Findings(job, now);
+        this.wording = new ExplanationWording(job, now);
     }
 
     Future<Explanation> answer(@Nullable Instant at) {
         return (at == null ? present() : around(at))
                 .compose(this::withWholeExecution)
-                .compose(finding -> host.offLoop(() -> new Explanation(
+                .compose(draft -> host.offLoop(() -> new Explanation(
                         key,
-                        finding.scheduledFor(),
-                        finding.reason(),
-                        finding.message(),
-                        finding.nextStep(),
-                        finding.execution() == null
+                        draft.scheduledFor(),
+                        draft.reason(),
+                        draft.message(),
+                        draft.nextStep(),
+                        draft.execution() == null
                                 ? null
                                 : ExecutionViews.of(
-                                        finding.execution(),
+                                        draft.execution(),
                                         host.configuration().secrets()),
                         job.nextFire().orElse(null))));
     }
 
     /** The search reads outlines. */
-    private Future<Finding> withWholeExecution(Finding finding) {
-        Execution outline = finding.execution();
+    private Future<DraftExplanation> withWholeExecution(DraftExplanation draft) {
+        Execution outline = draft.execution();
         return outline == null
-                ? Future.succeededFuture(finding)
+                ? Future.succeededFuture(draft)
                 : history.execution(outline.id())
-                        .map(whole -> finding.withExecution(whole.filter(found -> found.state() == outline.state())
+                        .map(whole -> draft.withExecution(whole.filter(found -> found.state() == outline.state())
                                 .orElse(outline)));
     }
 
-    private Future<Finding> around(Instant at) {
+    private Future<DraftExplanation> around(Instant at) {
         ChronoUnit unit = at.equals(at.truncatedTo(ChronoUnit.MINUTES)) ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
         Instant from = at.truncatedTo(unit);
         return between(from, from.plus(1, unit).minusMillis(1));
     }
 
     /** What became of the last planned time, unless something stands in the way of all that follow. */
-    private Future<Finding> present() {
-        Optional<Finding> stopped = findings.stopped(maintenance);
+    private Future<DraftExplanation> present() {
+        Optional<DraftExplanation> stopped = wording.stopped(maintenance);
         if (stopped.isPresent()) {
             return Future.succeededFuture(stopped.get());
         }
@@ -118,7 +118,7 @@ final class Inquiry {
                                 .filter(time -> job.job().mode() != Job.Mode.EPHEMERAL)
                                 .map(time -> between(time, time).map(this::unlessAwaitingJobs))
                                 .orElseGet(() -> host.offLoop(
-                                        () -> steps.isEmpty() ? findings.nothingYet() : findings.awaiting(steps)))));
+                                        () -> steps.isEmpty() ? wording.nothingYet() : wording.awaiting(steps)))));
     }
 
     /** The newest executions may all be a backfill's. */
@@ -129,31 +129,31 @@ final class Inquiry {
     }
 
     /** That its last run succeeded does not tell why a step has not run since. */
-    private Finding unlessAwaitingJobs(Finding last) {
+    private DraftExplanation unlessAwaitingJobs(DraftExplanation last) {
         Execution execution = last.execution();
         boolean done = execution != null && execution.state() == State.COMPLETED;
         return done && !steps.isEmpty()
-                ? findings.awaiting(steps).and(last.message()).withExecution(execution)
+                ? wording.awaiting(steps).and(last.message()).withExecution(execution)
                 : last;
     }
 
-    private Future<Finding> between(Instant from, Instant to) {
+    private Future<DraftExplanation> between(Instant from, Instant to) {
         return history.revision(key, to)
                 .compose(stored -> host.offLoop(() -> between(from, to, stored)))
-                .compose(finding -> finding);
+                .compose(draft -> draft);
     }
 
-    private Future<Finding> between(Instant from, Instant to, Optional<Revision> stored) {
+    private Future<DraftExplanation> between(Instant from, Instant to, Optional<Revision> stored) {
         Optional<Revision> revision = stored.filter(found -> !found.removed());
         // A revision holds for the times after it.
         Instant revised = stored.map(found -> Ids.timeOf(found.id())).orElse(Instant.MIN);
-        Optional<PastSlot> slot = revision.flatMap(
-                found -> PastSlot.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
+        Optional<PlannedTime> slot = revision.flatMap(
+                found -> PlannedTime.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
         if (slot.isPresent() && slot.get().at().isAfter(to)) {
             return between(slot.get().at(), slot.get().at());
         }
-        Instant first = slot.map(PastSlot::at).orElse(from);
-        Instant last = slot.map(PastSlot::at).orElse(to);
+        Instant first = slot.map(PlannedTime::at).orElse(from);
+        Instant last = slot.map(PlannedTime::at).orElse(to);
         return history.plannedFor(key, first, last, MOST_READ)
                 .compose(executions -> history.skips(key, first, last, MOST_READ)
                         .compose(skips -> {
@@ -173,7 +173,7 @@ final class Inquiry {
     }
 
     /** The start of the range falls under an earlier revision, which may have planned a time there. */
-    private Future<Finding> beforeEdit(Instant from, Instant edit, Optional<Revision> after) {
+    private Future<DraftExplanation> beforeEdit(Instant from, Instant edit, Optional<Revision> after) {
         return between(from, edit)
                 .compose(before -> before.scheduledFor() != null || after.isEmpty()
                         ? Future.succeededFuture(before)
@@ -187,21 +187,21 @@ final class Inquiry {
                 .anyMatch(schedule -> schedule.id().equals(skip.scheduleId()) && EventSchedule.of(schedule) != null);
     }
 
-    private Future<Finding> withoutExecution(
-            Optional<Revision> revision, Optional<PastSlot> slot, List<Skip> skips, Instant asked) {
-        Instant at = slot.map(PastSlot::at).orElse(asked);
-        String closedBy = slot.map(PastSlot::closedBy).orElse(null);
+    private Future<DraftExplanation> withoutExecution(
+            Optional<Revision> revision, Optional<PlannedTime> slot, List<Skip> skips, Instant asked) {
+        Instant at = slot.map(PlannedTime::at).orElse(asked);
+        String closedBy = slot.map(PlannedTime::closedBy).orElse(null);
         if (closedBy != null) {
-            return Future.succeededFuture(findings.skipped(at, Skip.Reason.CLOSED, closedBy));
+            return Future.succeededFuture(wording.skipped(at, Skip.Reason.CLOSED, closedBy));
         }
         if (!skips.isEmpty()) {
-            return Future.succeededFuture(findings.skipped(at, skips.get(0)));
+            return Future.succeededFuture(wording.skipped(at, skips.get(0)));
         }
         if (slot.isPresent() && at.isAfter(now)) {
-            return Future.succeededFuture(findings.upcoming(at, maintenance));
+            return Future.succeededFuture(wording.upcoming(at, maintenance));
         }
         if (slot.isPresent() && revision.orElseThrow().ephemeral()) {
-            return Future.succeededFuture(findings.ephemeral());
+            return Future.succeededFuture(wording.ephemeral());
         }
         return KeptHistory.since(job.job(), history, host.configuration().retention(), now)
                 .map(kept -> {
@@ -212,21 +212,21 @@ final class Inquiry {
                     if (at.isBefore(kept)
                             && !knownUnplanned
                             && !at.isBefore(job.definition().createdAt())) {
-                        return findings.forgotten(at, kept);
+                        return wording.forgotten(at, kept);
                     }
                     if (slot.isPresent()) {
                         // Every slot is recorded, but for one that passed in an outage at whose end the schedule
                         // changed.
-                        return findings.skipped(
+                        return wording.skipped(
                                 at, Skip.Reason.MISSED, "its schedule had changed when the server came back");
                     }
-                    return revision.map(found -> findings.unplanned(at, PastSlot.describe(found, job), found))
-                            .orElseGet(() -> findings.absent(at));
+                    return revision.map(found -> wording.unplanned(at, PlannedTime.describe(found, job), found))
+                            .orElseGet(() -> wording.absent(at));
                 });
     }
 
     /** Of one planned time: the last attempt on each runner counts, and of those the one that went worst. */
-    private Future<Finding> ofExecutions(List<Execution> executions, List<Skip> skips) {
+    private Future<DraftExplanation> ofExecutions(List<Execution> executions, List<Skip> skips) {
         Instant at = executions.get(0).scheduledFor();
         Map<String, Execution> lastByRunner = new TreeMap<>();
         executions.stream()
@@ -237,7 +237,7 @@ final class Inquiry {
         long succeeded = lastByRunner.values().stream()
                 .filter(execution -> execution.state() == State.COMPLETED)
                 .count();
-        Optional<Finding> skipped = skips.stream().findFirst().map(skip -> findings.skipped(at, skip));
+        Optional<DraftExplanation> skipped = skips.stream().findFirst().map(skip -> wording.skipped(at, skip));
         String elsewhere =
                 "In all, it succeeded on %s.".formatted(succeeded == 1 ? "1 runner" : succeeded + " runners");
         boolean backfilled = worst.overrides().backfillId() != null;
@@ -248,11 +248,11 @@ final class Inquiry {
             return Future.succeededFuture(skipped.get().and(elsewhere));
         }
         return host.read(scheduler -> scheduler.obstacle(worst.id()))
-                .map(obstacle -> findings.of(worst, obstacle.orElse(null)))
-                .map(finding -> lastByRunner.size() > 1 && succeeded > 0 ? finding.and(elsewhere) : finding)
-                .map(finding -> backfilled && skipped.isPresent()
-                        ? finding.withMessage(skipped.get().message()).and(finding.message())
-                        : finding);
+                .map(obstacle -> wording.of(worst, obstacle.orElse(null)))
+                .map(draft -> lastByRunner.size() > 1 && succeeded > 0 ? draft.and(elsewhere) : draft)
+                .map(draft -> backfilled && skipped.isPresent()
+                        ? draft.withMessage(skipped.get().message()).and(draft.message())
+                        : draft);
     }
 
     private static int trouble(Execution execution) {

@@ -27,87 +27,87 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what became of a job into words, with what to do next. Times are shown in the zone of its schedule. */
-record Findings(JobReport job, Instant now) {
+record ExplanationWording(JobReport job, Instant now) {
 
-    Finding of(Execution execution, @Nullable Obstacle obstacle) {
+    DraftExplanation of(Execution execution, @Nullable Obstacle obstacle) {
         String run = (execution.overrides().backfillId() == null ? "The run for " : "The backfill for ")
                 + time(execution.scheduledFor());
         Execution.Claim claim = execution.claim();
         Execution.Outcome outcome = execution.outcome();
-        Finding finding;
+        DraftExplanation draft;
         if (outcome != null) {
-            finding = ended(run, execution, outcome);
+            draft = ended(run, execution, outcome);
         } else if (claim != null) {
-            finding = Finding.of(
+            draft = DraftExplanation.of(
                     Reason.RUNNING,
                     "%s has been running%s since %s.".formatted(run, place(execution), time(claim.at())),
                     logs(execution));
         } else {
-            finding = waiting(run, execution, obstacle);
+            draft = waiting(run, execution, obstacle);
         }
-        return finding.withScheduledFor(execution.scheduledFor()).withExecution(execution);
+        return draft.withScheduledFor(execution.scheduledFor()).withExecution(execution);
     }
 
-    Finding skipped(Instant at, Skip skip) {
-        Finding finding = skipped(at, skip.reason(), skip.detail());
+    DraftExplanation skipped(Instant at, Skip skip) {
+        DraftExplanation draft = skipped(at, skip.reason(), skip.detail());
         return skip.count() == 1
-                ? finding
-                : finding.and("That held for %d fires in a row, from %s to %s."
+                ? draft
+                : draft.and("That held for %d fires in a row, from %s to %s."
                         .formatted(skip.count(), time(skip.from()), time(skip.to())));
     }
 
-    Finding skipped(Instant at, Skip.Reason reason, @Nullable String detail) {
+    DraftExplanation skipped(Instant at, Skip.Reason reason, @Nullable String detail) {
         String fire = "The fire of %s %s skipped".formatted(time(at), at.isAfter(now) ? "will be" : "was");
         String why = detail == null ? "" : " (" + detail + ")";
         String backfill = at.isAfter(now) || job.job().external() != null
                 ? null
                 : "To make up for it: croniq backfill %s --from %s --to %2$s".formatted(key(), time(at));
 
-        Finding finding = switch (reason) {
+        DraftExplanation draft = switch (reason) {
             case CLOSED ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.CLOSED,
                         "%s: %s.".formatted(fire, detail),
                         "If it should run at such times, change its calendar or window.");
             case PAUSED ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.PAUSED,
                         "%s: the job was paused by %s.".formatted(fire, detail),
                         job.pause() == null ? backfill : resume());
-            case MAINTENANCE -> Finding.of(Reason.MAINTENANCE, "%s for maintenance%s.".formatted(fire, why), backfill);
+            case MAINTENANCE -> DraftExplanation.of(Reason.MAINTENANCE, "%s for maintenance%s.".formatted(fire, why), backfill);
             case MISSED ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.SERVER_DOWN,
                         "%s: the server was down or its clock jumped, and %s."
                                 .formatted(fire, requireNonNullElse(detail, "catch_up left this fire out")),
                         backfill);
             case OVERLAP ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.OVERLAP,
                         "%s: an earlier run had not ended%s.".formatted(fire, why),
                         "To have such fires wait instead, give the job 'overlap queue'.");
             case QUEUE_FULL ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.QUEUE_FULL,
                         "%s: its queue was full%s.".formatted(fire, why),
                         why.contains(Skip.NO_MEMORY)
                                 ? "Start runners for the jobs with long queues, or raise the server's -Xmx."
                                 : "Start a runner for the job, or raise its max_queue_depth.");
             case COALESCED ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.COALESCED,
                         "%s: it was merged into a run that was already waiting%s.".formatted(fire, why),
                         null);
         };
-        return finding.withScheduledFor(at);
+        return draft.withScheduledFor(at);
     }
 
     /** What keeps every fire from starting now. */
-    Optional<Finding> stopped(Maintenance maintenance) {
+    Optional<DraftExplanation> stopped(Maintenance maintenance) {
         Jobs.Pause pause = job.pause();
         if (pause != null) {
             String until = pause.until() == null ? "" : ", until " + time(pause.until());
-            return Optional.of(Finding.of(
+            return Optional.of(DraftExplanation.of(
                     Reason.PAUSED,
                     "The job was paused by %s at %s%s.".formatted(pause.by(), time(pause.since()), until),
                     resume()));
@@ -115,7 +115,7 @@ record Findings(JobReport job, Instant now) {
         Instant since = maintenance.activeSince(now);
         if (since != null) {
             String note = maintenance.note() == null ? "" : " (" + maintenance.note() + ")";
-            return Optional.of(Finding.of(
+            return Optional.of(DraftExplanation.of(
                     Reason.MAINTENANCE,
                     "Maintenance has been on since %s%s.".formatted(time(since), note),
                     "End the maintenance."));
@@ -124,24 +124,24 @@ record Findings(JobReport job, Instant now) {
                 .map(ScheduleReport::fault)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .map(fault -> Finding.of(
+                .map(fault -> DraftExplanation.of(
                         Reason.NOT_SCHEDULED,
                         "A schedule of the job cannot fire: %s.".formatted(fault),
                         "Mend that schedule."));
     }
 
-    Finding upcoming(Instant at, Maintenance maintenance) {
+    DraftExplanation upcoming(Instant at, Maintenance maintenance) {
         Jobs.Pause pause = job.pause();
         if (pause != null && (pause.until() == null || at.isBefore(pause.until()))) {
             return skipped(at, Skip.Reason.PAUSED, pause.by());
         }
         return maintenance.activeSince(at) != null
                 ? skipped(at, Skip.Reason.MAINTENANCE, maintenance.note())
-                : Finding.of(Reason.NOT_DUE_YET, "The fire of %s is still to come.".formatted(time(at)), null)
+                : DraftExplanation.of(Reason.NOT_DUE_YET, "The fire of %s is still to come.".formatted(time(at)), null)
                         .withScheduledFor(at);
     }
 
-    Finding nothingYet() {
+    DraftExplanation nothingYet() {
         if (job.job().mode() == Job.Mode.EPHEMERAL) {
             return ephemeral();
         }
@@ -150,23 +150,23 @@ record Findings(JobReport job, Instant now) {
                 .map(schedule -> schedule.timetable().description())
                 .toList();
         return job.nextFire()
-                .map(next -> Finding.of(
+                .map(next -> DraftExplanation.of(
                                 Reason.NOT_DUE_YET,
                                 "The job has not been due yet; it first fires at %s.".formatted(time(next)),
                                 trigger())
                         .withScheduledFor(next))
-                .orElseGet(() -> Finding.of(
+                .orElseGet(() -> DraftExplanation.of(
                         Reason.NOT_SCHEDULED,
                         "The job has not run, and no time is planned for it. It runs: %s.".formatted(list(schedules)),
                         trigger()));
     }
 
-    Finding awaiting(List<ChainStep> steps) {
+    DraftExplanation awaiting(List<ChainStep> steps) {
         List<String> waits = steps.stream()
                 .map(step ->
                         new EventSchedule.After(step.waitingFor(), step.after().on()).description())
                 .toList();
-        return Finding.of(
+        return DraftExplanation.of(
                 Reason.WAITING_FOR_JOBS,
                 "The job runs next %s.".formatted(String.join(", or ", waits)),
                 steps.get(0).waitingFor().stream()
@@ -175,44 +175,44 @@ record Findings(JobReport job, Instant now) {
                         .orElse(null));
     }
 
-    Finding unplanned(Instant at, List<String> schedules, Revision revision) {
+    DraftExplanation unplanned(Instant at, List<String> schedules, Revision revision) {
         return revision.schedules().stream()
                 .flatMap(schedule -> EventSchedule.jobsBefore(schedule).stream())
                 .findFirst()
-                .map(earlier -> Finding.of(
+                .map(earlier -> DraftExplanation.of(
                         Reason.WAITING_FOR_JOBS,
                         "No run for %s released the job, which runs %s.".formatted(time(at), list(schedules)),
                         "Ask about the job before it: croniq explain %s --at %s".formatted(earlier, time(at))))
-                .orElseGet(() -> Finding.of(
+                .orElseGet(() -> DraftExplanation.of(
                         Reason.NOT_SCHEDULED,
                         "The job %s not scheduled for %s. Its schedule then: %s."
                                 .formatted(at.isAfter(now) ? "is" : "was", time(at), list(schedules)),
                         "Check the time and its zone."));
     }
 
-    Finding absent(Instant at) {
-        return Finding.of(
+    DraftExplanation absent(Instant at) {
+        return DraftExplanation.of(
                 Reason.NOT_SCHEDULED,
                 "The job did not exist at %s.".formatted(time(at)),
                 "To run it for earlier times, use croniq backfill.");
     }
 
-    Finding ephemeral() {
-        return Finding.of(
+    DraftExplanation ephemeral() {
+        return DraftExplanation.of(
                 Reason.NOT_RECORDED,
                 "The fires of an ephemeral job are not recorded.",
                 "To keep a history, make the job queued.");
     }
 
-    Finding forgotten(Instant at, Instant keptSince) {
-        return Finding.of(
+    DraftExplanation forgotten(Instant at, Instant keptSince) {
+        return DraftExplanation.of(
                 Reason.NOT_RECORDED,
                 "Nothing is on record for %s: the job's history is whole only since %s."
                         .formatted(time(at), time(keptSince)),
                 "To keep more, raise keep_last or the server's execution_retention.");
     }
 
-    private Finding ended(String run, Execution execution, Execution.Outcome outcome) {
+    private DraftExplanation ended(String run, Execution execution, Execution.Outcome outcome) {
         String error =
                 requireNonNullElse(outcome.error(), "").lines().findFirst().orElse("");
         String attempt = execution.attempt() == 1 ? "" : " at attempt " + execution.attempt();
@@ -220,59 +220,59 @@ record Findings(JobReport job, Instant now) {
             String took = outcome.durationMs() == null
                     ? ""
                     : ", in " + Durations.format(Duration.ofMillis(outcome.durationMs()));
-            return Finding.of(
+            return DraftExplanation.of(
                     Reason.RAN, "%s succeeded%s%s%s.".formatted(run, place(execution), attempt, took), logs(execution));
         }
         if (execution.state() == Execution.State.CANCELLED) {
             return outcome.expired()
-                    ? Finding.of(
+                    ? DraftExplanation.of(
                             Reason.EXPIRED,
                             "%s %s.".formatted(run, error),
                             "Start a runner for the job, or raise its queue_ttl.")
-                    : Finding.of(Reason.CANCELLED, "%s was stopped: %s.".formatted(run, error), trigger());
+                    : DraftExplanation.of(Reason.CANCELLED, "%s was stopped: %s.".formatted(run, error), trigger());
         }
         return execution.claim() == null
-                ? Finding.of(
+                ? DraftExplanation.of(
                         Reason.NO_PING,
                         "%s failed: %s.".formatted(run, error),
                         "Check that the job ran on its host, and that it calls the URL of croniq ping-url " + key())
-                : Finding.of(
+                : DraftExplanation.of(
                         Reason.RAN,
                         "%s failed%s%s: %s.".formatted(run, place(execution), attempt, error),
                         logs(execution));
     }
 
-    private Finding waiting(String run, Execution execution, @Nullable Obstacle obstacle) {
+    private DraftExplanation waiting(String run, Execution execution, @Nullable Obstacle obstacle) {
         if (execution.origin() == Execution.Origin.EXTERNAL) {
-            return Finding.of(Reason.WAITING_FOR_PING, run + " waits for its ping.", null);
+            return DraftExplanation.of(Reason.WAITING_FOR_PING, run + " waits for its ping.", null);
         }
         if (execution.fireAt().isAfter(now)) {
             return execution.attempt() == 1
-                    ? Finding.of(Reason.NOT_DUE_YET, run + " is still to come.", null)
-                    : Finding.of(
+                    ? DraftExplanation.of(Reason.NOT_DUE_YET, run + " is still to come.", null)
+                    : DraftExplanation.of(
                             Reason.WAITING_FOR_RETRY,
                             "%s failed, and waits for attempt %d at %s."
                                     .formatted(run, execution.attempt(), time(execution.fireAt())),
                             "See why it failed: croniq logs " + execution.parentId());
         }
         if (obstacle == null) {
-            return Finding.of(Reason.WAITING_FOR_RUNNER, run + " waits for a runner's next poll.", null);
+            return DraftExplanation.of(Reason.WAITING_FOR_RUNNER, run + " waits for a runner's next poll.", null);
         }
         String message = "%s waits: %s.".formatted(run, obstacle.sentence());
         return switch (obstacle.cause()) {
-            case MAINTENANCE -> Finding.of(Reason.MAINTENANCE, message, "End the maintenance.");
+            case MAINTENANCE -> DraftExplanation.of(Reason.MAINTENANCE, message, "End the maintenance.");
             case JOB_LIMIT, GROUP_LIMIT ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.WAITING_FOR_LIMIT, message, "Wait for what is running, cancel it, or raise the limit.");
             case PINNED_RUNNER_AWAY ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.WAITING_FOR_RUNNER, message, "Start that runner, or delete it if it is gone for good.");
             case NO_RUNNER ->
-                Finding.of(
+                DraftExplanation.of(
                         Reason.WAITING_FOR_RUNNER,
                         message,
                         "Start a runner that may take the job, or change what the job requires.");
-            case RUNNERS_BUSY -> Finding.of(Reason.WAITING_FOR_RUNNER, message, "Wait, or add a runner.");
+            case RUNNERS_BUSY -> DraftExplanation.of(Reason.WAITING_FOR_RUNNER, message, "Wait, or add a runner.");
         };
     }
 

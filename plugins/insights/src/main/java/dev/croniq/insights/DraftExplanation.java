@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /** An answer to "why did this not run?". */
 @RecordBuilder
-record Finding(
+record DraftExplanation(
         Reason reason,
         String message,
         @Nullable String nextStep,
         @Nullable Instant scheduledFor,
         @Nullable Execution execution)
-        implements FindingBuilder.With {
+        implements DraftExplanationBuilder.With {
 
-    static Finding of(Reason reason, String message, @Nullable String nextStep) {
-        return new Finding(reason, message, nextStep, null, null);
+    static DraftExplanation of(Reason reason, String message, @Nullable String nextStep) {
+        return new DraftExplanation(reason, message, nextStep, null, null);
     }
 
-    Finding and(String sentence) {
+    DraftExplanation and(String sentence) {
         return withMessage(message + " " + sentence);
     }
 }

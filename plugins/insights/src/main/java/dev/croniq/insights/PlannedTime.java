@@ -18,10 +18,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A planned time of a job, as its schedules and calendars stood then. */
-record PastSlot(String scheduleId, Instant at, @Nullable String closedBy) {
+record PlannedTime(String scheduleId, Instant at, @Nullable String closedBy) {
 
     /** The first of the range, an open one if there is any. A spread may have moved it past the end. */
-    static Optional<PastSlot> within(Revision revision, JobReport live, Instant from, Instant to) {
+    static Optional<PlannedTime> within(Revision revision, JobReport live, Instant from, Instant to) {
         return revision.schedules().stream()
                 .flatMap(schedule -> timetable(schedule, revision, live)
                         .flatMap(timetable -> timetable.nextSlot(from.minusMillis(1)))
@@ -30,10 +30,10 @@ record PastSlot(String scheduleId, Instant at, @Nullable String closedBy) {
                                         from.equals(to)
                                                 ? to
                                                 : to.plus(requireNonNullElse(schedule.spread(), Duration.ZERO))))
-                        .map(slot -> new PastSlot(schedule.id(), slot.at(), slot.closedBy()))
+                        .map(slot -> new PlannedTime(schedule.id(), slot.at(), slot.closedBy()))
                         .stream())
-                .min(Comparator.<PastSlot, Boolean>comparing(slot -> slot.closedBy() != null)
-                        .thenComparing(PastSlot::at));
+                .min(Comparator.<PlannedTime, Boolean>comparing(slot -> slot.closedBy() != null)
+                        .thenComparing(PlannedTime::at));
     }
 
     /** The schedules in plain English. */
