@@ -6,7 +6,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** An answer to "why did this not run?". */
+/** An answer to "why did this not run?", while it is being put together. */
 @RecordBuilder
 record DraftExplanation(
         Reason reason,

@@ -22,12 +22,18 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what became of a job into words, with what to do next. Times are shown in the zone of its schedule. */
 record ExplanationWording(JobReport job, Instant now) {
+    private static final DateTimeFormatter WEEKDAY_AND_TIME =
+            DateTimeFormatter.ofPattern("EEEE yyyy-MM-dd HH:mm", Locale.ENGLISH);
+    private static final String MEND_CALENDAR = "Create that calendar, or take it off the schedule.";
 
     DraftExplanation of(Execution execution, @Nullable Obstacle obstacle) {
         String run = (execution.overrides().backfillId() == null ? "The run for " : "The backfill for ")
@@ -46,6 +52,41 @@ record ExplanationWording(JobReport job, Instant now) {
             draft = waiting(run, execution, obstacle);
         }
         return draft.withScheduledFor(execution.scheduledFor()).withExecution(execution);
+    }
+
+    /** Adds how late the first and the last attempt started. */
+    DraftExplanation withLateness(DraftExplanation draft, Execution first, Execution last, List<Holdup> holdups) {
+        Lateness lateness = new Lateness(holdups, this::time);
+        String late = Stream.of(first, last)
+                .distinct()
+                .flatMap(execution ->
+                        lateness.of(execution, last.attempt() == 1 ? "It" : "Attempt " + execution.attempt()).stream())
+                .collect(Collectors.joining(" "));
+        return late.isEmpty() ? draft : draft.and(late);
+    }
+
+    DraftExplanation closed(PlannedTime slot) {
+        return withCalendarZone(skipped(slot.at(), Skip.Reason.CLOSED, slot.closedBy()), slot);
+    }
+
+    /** @param there what became of the new time */
+    DraftExplanation moved(PlannedTime slot, Instant to, DraftExplanation there) {
+        String message = "The fire of %s %s moved to %s: %s."
+                .formatted(time(slot.at()), slot.at().isAfter(now) ? "is" : "was", time(to), slot.closedBy());
+        return withCalendarZone(
+                        new DraftExplanation(Reason.CLOSED, message, there.nextStep(), slot.at(), there.execution()),
+                        slot)
+                .and(there.message());
+    }
+
+    private static DraftExplanation withCalendarZone(DraftExplanation draft, PlannedTime slot) {
+        ZoneId zone = slot.calendarZone();
+        return zone == null
+                ? draft
+                : draft.and("The calendar goes by its own zone, %s, where that is %s."
+                        .formatted(
+                                zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone,
+                                WEEKDAY_AND_TIME.format(slot.at().atZone(zone))));
     }
 
     DraftExplanation skipped(Instant at, Skip skip) {
@@ -68,13 +109,16 @@ record ExplanationWording(JobReport job, Instant now) {
                 DraftExplanation.of(
                         Reason.CLOSED,
                         "%s: %s.".formatted(fire, detail),
-                        "If it should run at such times, change its calendar or window.");
+                        why.contains(PlannedTime.NO_CALENDAR)
+                                ? MEND_CALENDAR
+                                : "If it should run at such times, change its calendar or window.");
             case PAUSED ->
                 DraftExplanation.of(
                         Reason.PAUSED,
                         "%s: the job was paused by %s.".formatted(fire, detail),
                         job.pause() == null ? backfill : resume());
-            case MAINTENANCE -> DraftExplanation.of(Reason.MAINTENANCE, "%s for maintenance%s.".formatted(fire, why), backfill);
+            case MAINTENANCE ->
+                DraftExplanation.of(Reason.MAINTENANCE, "%s for maintenance%s.".formatted(fire, why), backfill);
             case MISSED ->
                 DraftExplanation.of(
                         Reason.SERVER_DOWN,
@@ -176,6 +220,16 @@ record ExplanationWording(JobReport job, Instant now) {
     }
 
     DraftExplanation unplanned(Instant at, List<String> schedules, Revision revision) {
+        Optional<String> fault = revision.schedules().stream()
+                .flatMap(schedule -> PlannedTime.missingCalendar(schedule, revision).stream())
+                .findFirst();
+        if (fault.isPresent()) {
+            return DraftExplanation.of(
+                    Reason.NOT_SCHEDULED,
+                    "No fire is planned for %s, when a schedule of the job cannot fire at all: %s."
+                            .formatted(time(at), fault.get()),
+                    MEND_CALENDAR);
+        }
         return revision.schedules().stream()
                 .flatMap(schedule -> EventSchedule.jobsBefore(schedule).stream())
                 .findFirst()

@@ -1,5 +1,6 @@
 package dev.croniq.insights;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
@@ -15,6 +16,7 @@ import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.operations.Explanations.Explanation;
+import dev.croniq.plugin.operations.Explanations.Reason;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.ExecutionFilterBuilder;
 import dev.croniq.plugin.store.History;
@@ -76,8 +78,7 @@ final class Inquiry {
                         draft.execution() == null
                                 ? null
                                 : ExecutionViews.of(
-                                        draft.execution(),
-                                        host.configuration().secrets()),
+                                        draft.execution(), host.configuration().secrets()),
                         job.nextFire().orElse(null))));
     }
 
@@ -94,7 +95,23 @@ final class Inquiry {
     private Future<DraftExplanation> around(Instant at) {
         ChronoUnit unit = at.equals(at.truncatedTo(ChronoUnit.MINUTES)) ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
         Instant from = at.truncatedTo(unit);
-        return between(from, from.plus(1, unit).minusMillis(1));
+        Instant to = from.plus(1, unit).minusMillis(1);
+        return between(from, to)
+                .compose(draft -> draft.reason() == Reason.NOT_SCHEDULED && draft.scheduledFor() == null
+                        ? unlessMoved(draft, from, to)
+                        : Future.succeededFuture(draft));
+    }
+
+    /** A timetable has no slot where a time was moved away from. */
+    private Future<DraftExplanation> unlessMoved(DraftExplanation unplanned, Instant from, Instant to) {
+        return history.revision(key, to)
+                .compose(revision ->
+                        host.offLoop(() -> revision.flatMap(found -> PlannedTime.movedFrom(found, job, from, to))))
+                .compose(moved -> moved.map(slot -> {
+                            Instant target = requireNonNull(slot.movedTo());
+                            return between(target, target).map(there -> wording.moved(slot, target, there));
+                        })
+                        .orElseGet(() -> Future.succeededFuture(unplanned)));
     }
 
     /** What became of the last planned time, unless something stands in the way of all that follow. */
@@ -190,9 +207,8 @@ final class Inquiry {
     private Future<DraftExplanation> withoutExecution(
             Optional<Revision> revision, Optional<PlannedTime> slot, List<Skip> skips, Instant asked) {
         Instant at = slot.map(PlannedTime::at).orElse(asked);
-        String closedBy = slot.map(PlannedTime::closedBy).orElse(null);
-        if (closedBy != null) {
-            return Future.succeededFuture(wording.skipped(at, Skip.Reason.CLOSED, closedBy));
+        if (slot.isPresent() && slot.get().closedBy() != null) {
+            return Future.succeededFuture(wording.closed(slot.get()));
         }
         if (!skips.isEmpty()) {
             return Future.succeededFuture(wording.skipped(at, skips.get(0)));
@@ -249,10 +265,20 @@ final class Inquiry {
         }
         return host.read(scheduler -> scheduler.obstacle(worst.id()))
                 .map(obstacle -> wording.of(worst, obstacle.orElse(null)))
+                .compose(draft -> host.read(HoldupRecorder.class, recorder -> recorder.of(key))
+                        .map(holdups -> wording.withLateness(draft, firstAttempt(worst, executions), worst, holdups)))
                 .map(draft -> lastByRunner.size() > 1 && succeeded > 0 ? draft.and(elsewhere) : draft)
                 .map(draft -> backfilled && skipped.isPresent()
                         ? draft.withMessage(skipped.get().message()).and(draft.message())
                         : draft);
+    }
+
+    private static Execution firstAttempt(Execution last, List<Execution> executions) {
+        return executions.stream()
+                .filter(earlier -> earlier.id().equals(last.parentId()) && earlier.attempt() < last.attempt())
+                .findAny()
+                .map(earlier -> firstAttempt(earlier, executions))
+                .orElse(last);
     }
 
     private static int trouble(Execution execution) {

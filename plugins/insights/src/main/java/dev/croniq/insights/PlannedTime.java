@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.ScheduleReport;
+import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.store.Revision;
 import dev.croniq.schedule.Calendar;
@@ -12,13 +13,27 @@ import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetables;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A planned time of a job, as its schedules and calendars stood then. */
-record PlannedTime(String scheduleId, Instant at, @Nullable String closedBy) {
+/**
+ * A planned time of a job, as its schedules and calendars stood then.
+ *
+ * @param movedTo set if its day was closed, and {@code if_closed} gave it another
+ * @param calendarZone set if the calendar closed it, by a zone other than the schedule's
+ */
+record PlannedTime(
+        String scheduleId,
+        Instant at,
+        @Nullable String closedBy,
+        @Nullable Instant movedTo,
+        @Nullable ZoneId calendarZone) {
+
+    static final String NO_CALENDAR = "there is no calendar ";
 
     /** The first of the range, an open one if there is any. A spread may have moved it past the end. */
     static Optional<PlannedTime> within(Revision revision, JobReport live, Instant from, Instant to) {
@@ -30,10 +45,53 @@ record PlannedTime(String scheduleId, Instant at, @Nullable String closedBy) {
                                         from.equals(to)
                                                 ? to
                                                 : to.plus(requireNonNullElse(schedule.spread(), Duration.ZERO))))
-                        .map(slot -> new PlannedTime(schedule.id(), slot.at(), slot.closedBy()))
+                        .map(slot -> of(schedule, revision, slot.at(), slot.closedBy(), null))
                         .stream())
                 .min(Comparator.<PlannedTime, Boolean>comparing(slot -> slot.closedBy() != null)
                         .thenComparing(PlannedTime::at));
+    }
+
+    /** The first of the range that was moved away. */
+    static Optional<PlannedTime> movedFrom(Revision revision, JobReport live, Instant from, Instant to) {
+        return revision.schedules().stream()
+                .filter(schedule -> schedule.ifClosed() != ScheduleDefinition.IfClosed.SKIP
+                        && timetable(schedule, revision, live).isPresent())
+                .flatMap(schedule -> calendar(schedule, revision)
+                        .flatMap(calendar -> Timetables.movedFrom(schedule, Calendar.of(calendar), from, to))
+                        .map(fire -> of(schedule, revision, fire.from(), fire.closedBy(), fire.to()))
+                        .stream())
+                .min(Comparator.comparing(PlannedTime::at));
+    }
+
+    /** Why a schedule could not fire at all, if its calendar was gone. */
+    static Optional<String> missingCalendar(ScheduleDefinition schedule, Revision revision) {
+        return schedule.enabled()
+                        && schedule.calendar() != null
+                        && calendar(schedule, revision).isEmpty()
+                ? Optional.of(NO_CALENDAR + "'" + schedule.calendar() + "'")
+                : Optional.empty();
+    }
+
+    private static PlannedTime of(
+            ScheduleDefinition schedule,
+            Revision revision,
+            Instant at,
+            @Nullable String closedBy,
+            @Nullable Instant movedTo) {
+        ZoneId calendarZone = calendar(schedule, revision)
+                .filter(calendar -> closedBy != null && closedBy.startsWith("calendar "))
+                .map(calendar -> requireNonNullElse(calendar.timezone(), ZoneOffset.UTC))
+                .filter(zone ->
+                        !zone.normalized().equals(Timetables.zoneOf(schedule).normalized()))
+                .orElse(null);
+        return new PlannedTime(
+                schedule.id(), at, missingCalendar(schedule, revision).orElse(closedBy), movedTo, calendarZone);
+    }
+
+    private static Optional<CalendarDefinition> calendar(ScheduleDefinition schedule, Revision revision) {
+        return revision.calendars().stream()
+                .filter(calendar -> calendar.name().equals(schedule.calendar()))
+                .findFirst();
     }
 
     /** The schedules in plain English. */
@@ -57,12 +115,7 @@ record PlannedTime(String scheduleId, Instant at, @Nullable String closedBy) {
         }
         try {
             return Optional.of(Timetables.of(
-                    schedule,
-                    revision.calendars().stream()
-                            .filter(calendar -> calendar.name().equals(schedule.calendar()))
-                            .findFirst()
-                            .map(Calendar::of)
-                            .orElse(null)));
+                    schedule, calendar(schedule, revision).map(Calendar::of).orElse(null)));
         } catch (ScheduleException couldNotFire) {
             return Optional.empty();
         }

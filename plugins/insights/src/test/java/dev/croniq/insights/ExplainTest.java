@@ -165,6 +165,115 @@ class ExplainTest extends ServerFixture {
                         json("[{'job_key': 'a:b', 'after': ['a:x', 'a:y'], 'on': 'always', 'waiting_for': ['a:y']}]"));
     }
 
+    @Test
+    void aRunThatWasTriggeredForLaterIsFoundAtThatTime() {
+        job("a:b");
+        admin.post("/v1/trigger", "{'job_key': 'a:b', 'run_at': '%s'}", at("14:00"))
+                .expect(200);
+        explains("14:00", "not_due_yet", "still to come");
+        passTo("14:00");
+        finish(take(), "success", 5);
+
+        assertThat(explains("14:00", "ran", "succeeded").get("message").asText())
+                .doesNotContain("late");
+    }
+
+    @Test
+    void aLateStartIsExplainedByWhatWasSeenThenAndOutlastsARestart() throws IOException {
+        hourly("'catch_up': 'all', 'routing': {'require': ['gpu']}");
+        stop();
+        now = at("12:30");
+        start();
+        waitSeconds(65);
+        String first = take();
+        waitSeconds(35);
+        finish(first, "success", 5);
+        finish(take(), "success", 5);
+        restart();
+
+        explains(
+                "11:00",
+                "ran",
+                "It started 1h 31m late, at 2031-03-03T12:31:05Z. The server was down, and came back at 2031-03-03T12:30:00Z."
+                        + " For about 1m, the reason was: no runner");
+        explains("12:00", "ran", "For about 30s, the reason was: the job is at its limit");
+        assertThat(explains("11:00", "ran", "gpu").get("message").asText()).doesNotContain("not on record");
+    }
+
+    @Test
+    void maintenanceIsNamedAndAnotherRunsObstacleIsNot() {
+        job("a:b");
+        poll(admin, "r1", "");
+        admin.post("/v1/trigger", "{'job_key': 'a:b', 'require': ['tpu']}").expect(200);
+        waitSeconds(30);
+        trigger("a:b");
+        waitSeconds(15);
+        finish(take(), "success", 5);
+        explains("10:01", "ran", "It started 15s late, at 2031-03-03T10:01:15Z. Why is not on record.");
+
+        waitSeconds(45);
+        trigger("a:b");
+        admin.put("/v1/maintenance", "{'manual_active': true, 'note': 'new disks'}")
+                .expect(200);
+        waitSeconds(25);
+        admin.put("/v1/maintenance", "{'manual_active': false}").expect(200);
+        take();
+        explains("10:02", "running", "For about 20s, the reason was: maintenance (new disks).");
+    }
+
+    @Test
+    void aMovedFireNamesItsHolidayItsNewTimeAndTheCalendarsZone() {
+        admin.post("/v1/calendars", "{'name': 'office', 'timezone': 'Asia/Tokyo', 'rules': 'exclude holidays JP'}")
+                .expect(201);
+        job("a:b");
+        admin.post(
+                        "/v1/schedules",
+                        "{'job_key': 'a:b', 'cron_expression': '0 20 28 * * { calendar office; if_closed next }'}")
+                .expect(201);
+
+        JsonNode answer = admin.get("/v1/jobs/a:b/explain?at=2031-04-28T20:00:00Z");
+
+        assertThat(answer.get("reason").asText()).isEqualTo("closed");
+        assertThat(answer.get("message").asText())
+                .contains(
+                        "is moved to 2031-04-29T20:00:00Z: calendar office: Sh",
+                        "Asia/Tokyo, where that is Tuesday 2031-04-29 05:00",
+                        "The fire of 2031-04-29T20:00:00Z is still to come");
+    }
+
+    @Test
+    void noFireIsPromisedWhileItsCalendarIsGone() {
+        String calendar = admin.post("/v1/calendars", "{'name': 'office', 'rules': 'exclude annual 12-24'}")
+                .expect(201)
+                .get("calendar_id");
+        job("a:b");
+        admin.post("/v1/schedules", "{'job_key': 'a:b', 'cron_expression': 'every 1 hour { calendar office }'}")
+                .expect(201);
+        admin.delete("/v1/calendars/" + calendar).expect(204);
+
+        explains("12:00", "closed", "will be skipped: there is no calendar 'office'");
+    }
+
+    @Test
+    void aPingThatAnOutageMayHaveSwallowedIsSaidSo() throws IOException {
+        hourly("'external_grace': '1s'");
+        passTo("11:00");
+        stop();
+        now = at("11:05");
+        start();
+
+        Awaitility.await()
+                .untilAsserted(
+                        () -> explains("11:00", "no_ping", "until 2031-03-03T11:05:00Z, so a ping may have been lost"));
+    }
+
+    /** In steps that do not pass for a jump of the clock. */
+    private void waitSeconds(int seconds) {
+        for (int passed = 0; passed < seconds; passed += 5) {
+            pass(Duration.ofSeconds(5));
+        }
+    }
+
     private void hourly(String settings) {
         admin.post("/v1/jobs", "{'job_key': 'a:b', %s}", settings).expect(201);
         admin.post("/v1/schedules", "{'job_key': 'a:b', 'cron_expression': '1h'}")

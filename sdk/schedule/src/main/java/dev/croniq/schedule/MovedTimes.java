@@ -38,6 +38,16 @@ record MovedTimes(Times planned, ZoneId zone, Calendar calendar, int direction) 
         return moved;
     }
 
+    /** Where this planned time goes, or {@link #NONE} if it stays. */
+    long destination(long time) {
+        for (int days = 0; days <= FARTHEST_DAYS; days++) {
+            if (calendar.openDays().contains(calendarDay(time + shift(days)))) {
+                return days == 0 ? NONE : time + shift(days);
+            }
+        }
+        return NONE;
+    }
+
     private boolean isStranded(long time) {
         long first = calendarDay(time) - (direction > 0 ? 0 : FARTHEST_DAYS);
         return calendar.openDays().firstFrom(first) > first + FARTHEST_DAYS;

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -68,15 +69,41 @@ record Plan(
     }
 
     private Times times() {
-        Expression.WallClock wallClock = expression instanceof Expression.WallClock clock ? clock : null;
-        Times times = expression;
-        if (calendar != null && moves()) {
-            int direction = definition.ifClosed() == IfClosed.NEXT ? 1 : -1;
-            times = new MovedTimes(times, wallClock == null ? ZoneOffset.UTC : zone, calendar, direction);
+        return inZone(calendar != null && moves() ? moved(calendar) : expression);
+    }
+
+    private MovedTimes moved(Calendar by) {
+        ZoneId clock = expression instanceof Expression.WallClock ? zone : ZoneOffset.UTC;
+        return new MovedTimes(expression, clock, by, definition.ifClosed() == IfClosed.NEXT ? 1 : -1);
+    }
+
+    private Times inZone(Times times) {
+        return expression instanceof Expression.WallClock clock && !zone.equals(ZoneOffset.UTC)
+                ? new ZonedTimes(times, zone.getRules(), clock.asClockReads())
+                : times;
+    }
+
+    /** See {@link Timetables#movedFrom}. */
+    Optional<MovedFire> movedFrom(Instant first, Instant last) {
+        if (calendar == null || !moves()) {
+            return Optional.empty();
         }
-        return wallClock == null || zone.equals(ZoneOffset.UTC)
-                ? times
-                : new ZonedTimes(times, zone.getRules(), wallClock.asClockReads());
+        MovedTimes moved = moved(calendar);
+        long start = PlannedTimetable.ceiling(first) - offset();
+        int ahead = ZonedTimes.offsetAt(moved.zone().getRules(), start);
+        long reading = expression.next(start + ahead - 1);
+        long target = reading > last.getEpochSecond() + ahead ? Times.NONE : moved.destination(reading);
+        if (target == Times.NONE) {
+            return Optional.empty();
+        }
+        Instant to =
+                Instant.ofEpochSecond(inZone(new Expression.Once(target)).next(target - 2L * Times.DAY) + offset());
+        MovedFire fire = new MovedFire(
+                Instant.ofEpochSecond(reading - ahead + offset()),
+                to,
+                calendar.gate().closedBy(reading - ahead));
+        // The bounds judge the new time.
+        return timetable().slots(to.minusSeconds(1), to).map(within -> fire);
     }
 
     private List<Gate> gates() {

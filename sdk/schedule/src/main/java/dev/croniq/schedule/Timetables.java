@@ -1,9 +1,11 @@
 package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles schedules. Each method throws {@link ScheduleException} for a schedule that it cannot read. */
@@ -24,6 +26,12 @@ public final class Timetables {
 
     public static Timetable of(Schedule schedule) {
         return schedule instanceof Timetable timetable ? timetable : new CustomTimetable(schedule);
+    }
+
+    /** The first time of the range, ends included, that the schedule names and its calendar moves to another day. */
+    public static Optional<MovedFire> movedFrom(
+            ScheduleDefinition definition, @Nullable Calendar calendar, Instant first, Instant last) {
+        return Plan.of(definition, calendar).movedFrom(first, last);
     }
 
     /** What is allowed, but may not be what the writer meant. */

@@ -22,7 +22,8 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
     Future<Void> open() {
         // Looks first, so that a command beside a busy server need not wait for the lock.
         Future<Long> version = database.count(VERSION);
-        return version.recover(fault -> purpose.migrates() || isMissingTable(fault) ? Future.succeededFuture(0L) : version)
+        return version.recover(
+                        fault -> purpose.migrates() || isMissingTable(fault) ? Future.succeededFuture(0L) : version)
                 .compose(found -> open(Schema.known(found.intValue())))
                 .recover(fault -> Future.failedFuture(fault instanceof StoreException ? fault.getCause() : fault));
     }
@@ -35,13 +36,17 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
                 ? Future.succeededFuture()
                 : refuseIfMoved(database, backend);
         return found.isLatest() || !purpose.migrates()
-                ? usable.andThen(here -> database.opened(found)) : usable.compose(here -> applyUnderLock());
+                ? usable.andThen(here -> database.opened(found))
+                : usable.compose(here -> applyUnderLock());
     }
 
     /** It asks by the kind alone, which every schema calls the same. */
-static Future<Void> refuseIfMoved(Database database, Backend backend) {
-return database.find(Sql.of("SELECT body FROM documents WHERE kind = ?", Move.KEY.kind()), row -> row.getString(0))
-  .compose(mark -> mark.isEmpty() ? Future.succeededFuture() : Future.failedFuture(Move.refusal(backend.place(), mark.get())));
+    static Future<Void> refuseIfMoved(Database database, Backend backend) {
+        return database.find(
+                        Sql.of("SELECT body FROM documents WHERE kind = ?", Move.KEY.kind()), row -> row.getString(0))
+                .compose(mark -> mark.isEmpty()
+                        ? Future.succeededFuture()
+                        : Future.failedFuture(Move.refusal(backend.place(), mark.get())));
     }
 
     /** A new database has no table yet. SQLite gives no state. */
