@@ -116,7 +116,7 @@ class CommandsTest {
                 quickstart init server runner status jobs explain trigger backfill ping-url pause resume executions logs
                 cancel dead-letters dead-letters-inspect alerts list-runners delete-runner reload maintenance audit
                 validate fmt compile diff convert next users api-clients api-keys reset-password backup restore
-                copy-store doctor plugins completion help""";
+                copy-store reuse-store doctor plugins completion help""";
         for (String name : names.split("\\s+", -1)) {
             assertThat(run(name, "--help").ok()).isEqualTo(run("help", name).ok());
             assertThat(help).contains("\n  " + name + " ");
