@@ -50,7 +50,9 @@ final class CalendarCompiler {
             return;
         }
         definitions.add(definition);
-        calendars.put(name, Optional.of(Values.at(block.position(), () -> Calendar.of(definition))));
+        Calendar compiled = Values.at(block.position(), () -> Calendar.of(definition));
+        calendars.put(name, Optional.of(compiled));
+        compiled.warnings().forEach(warning -> report.warning(block.position(), warning, null));
         if (definition.timezone() == null) {
             report.warning(
                     block.position(),

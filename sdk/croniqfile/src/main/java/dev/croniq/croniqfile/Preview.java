@@ -7,6 +7,7 @@ import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetables;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,13 +35,16 @@ public record Preview(String description, List<Instant> next, List<String> warni
         if (schedule.calendar() != null && calendar == null) {
             throw ScheduleException.schedule("unknown calendar '%s'".formatted(schedule.calendar()));
         }
-        Timetable timetable = Timetables.of(schedule, calendar == null ? null : Calendar.of(calendar));
+        Calendar compiled = calendar == null ? null : Calendar.of(calendar);
+        Timetable timetable = Timetables.of(schedule, compiled);
         List<Instant> next = Stream.iterate(
                         timetable.next(after), Optional::isPresent, fire -> fire.flatMap(timetable::next))
                 .limit(count)
                 .map(Optional::orElseThrow)
                 .toList();
-        return new Preview(timetable.description(), next, Timetables.warnings(schedule));
+        List<String> warnings = new ArrayList<>(Timetables.warnings(schedule));
+        warnings.addAll(compiled == null ? List.of() : compiled.warnings());
+        return new Preview(timetable.description(), next, warnings);
     }
 
     /** @param calendars those that the schedule's calendar is looked for in, by name */

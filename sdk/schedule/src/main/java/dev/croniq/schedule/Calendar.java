@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A compiled calendar: open where every {@code include} matches and no {@code exclude} does. Safe to share. */
 public final class Calendar {
@@ -82,6 +83,16 @@ public final class Calendar {
                         "a calendar has at most " + MOST_RULES + " rules; one can list many dates");
             }
         }
+    }
+
+    /** What is allowed, but may not be what the writer meant. */
+    public List<String> warnings() {
+        return rules.stream()
+                .map(Rule::selection)
+                .flatMap(selection ->
+                        selection instanceof Rule.OnHolidays days ? days.holidays().warning().stream() : Stream.empty())
+                .distinct()
+                .toList();
     }
 
     /** Names the rule or holiday that closes the whole day, if any does. */

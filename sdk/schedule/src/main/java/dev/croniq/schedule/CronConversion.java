@@ -52,6 +52,14 @@ public record CronConversion(String expression, boolean daysBoth) {
         return words != null ? checked(words, false) : checked(cron(prefix, fields), both && text.restrictsBothDays());
     }
 
+    /** Where an expression that converts may not do what its writer meant, under Linux cron as here. */
+    public static List<String> warnings(String linuxCronExpression) {
+        Source source = Source.of(linuxCronExpression);
+        return source.form() == Source.Form.GO_DURATION
+                ? List.of()
+                : CronText.of(source.words()).stepWarnings();
+    }
+
     private static CronConversion checked(String expression, boolean daysBoth) {
         Timetables.of(ScheduleDefinition.of("", JOB_KEY, expression).withDaysBoth(daysBoth), null);
         return new CronConversion(expression, daysBoth);

@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +34,7 @@ enum CronField {
             new FieldParser(FieldConstraintsBuilder.instance().createConstraintsInstance());
     // The parser overlooks whatever follows a complete item, as in 1-2-3.
     private static final Pattern ITEM = Pattern.compile("(?:\\*|\\d{1,9}(?:-\\d{1,9})?)(?:/\\d{1,9})?");
+    private static final Pattern STEPPED = Pattern.compile("[^/]*+/(\\d{1,9})");
     private static final Pattern NAME = Pattern.compile("[A-Z]{3,}");
     private static final Pattern HASHED = Pattern.compile("H(?:\\((\\d{1,9})-(\\d{1,9})\\))?(?:/(\\d{1,9}))?");
     private static final Pattern RELATIVE_DATE = Pattern.compile("L(?:-([12]?\\d|30))?|(\\d{1,2})W|LW");
@@ -86,6 +88,37 @@ enum CronField {
             }
         }
         return new CronDays.Field(plain, List.copyOf(relative));
+    }
+
+    /** A step starts again in each minute, hour and so on, so a long one is far from the interval that it looks like. */
+    Optional<String> stepWarning(String item) {
+        Matcher stepped = STEPPED.matcher(item);
+        if (this == YEAR || !stepped.matches()) {
+            return Optional.empty();
+        }
+        int step = Integer.parseInt(stepped.group(1));
+        int cycle = highest - lowest + 1;
+        boolean lopsided = compareTo(HOUR) <= 0 && item.startsWith("*") && 2 * step > cycle && step < cycle;
+        if (step <= cycle && !lopsided) {
+            return Optional.empty();
+        }
+        String interval = "every %d %ss".formatted(step, this == DATE || this == WEEKDAY ? "day" : label);
+        String within = switch (this) {
+            case SECOND -> "minute";
+            case MINUTE -> "hour";
+            case HOUR -> "day";
+            case DATE -> "month";
+            case WEEKDAY -> "week";
+            case MONTH, YEAR -> "year";
+        };
+        return Optional.of("%s in the %s field is not %s: a step starts again each %s, so it matches %s%s"
+                .formatted(
+                        Vocabulary.quote(item),
+                        label,
+                        interval,
+                        within,
+                        lopsided ? "0 and " + step : "once in each",
+                        this == MONTH ? "" : ". For the interval, write '%s'".formatted(interval)));
     }
 
     /** Whether an item is a range that runs backwards, other than one that merely ends on Sunday. */

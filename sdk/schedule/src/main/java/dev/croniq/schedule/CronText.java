@@ -2,6 +2,7 @@ package dev.croniq.schedule;
 
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -110,9 +111,18 @@ record CronText(List<String> fields) {
         return field.bits(get(field), jobKey);
     }
 
-    /** Where another cron would read the day fields otherwise. */
+    /** At most one for each field. */
+    List<String> stepWarnings() {
+        return Arrays.stream(CronField.values())
+                .flatMap(field -> CronField.items(get(field)).stream()
+                        .flatMap(item -> field.stepWarning(item).stream())
+                        .limit(1))
+                .toList();
+    }
+
+    /** About steps, and where another cron would read the day fields otherwise. */
     List<String> warnings(String jobKey, boolean daysBoth) {
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(stepWarnings());
         CronDays ours = days(jobKey, daysBoth || !restrictsBothDays());
         if (!daysBoth && !(ours.anyDate() && ours.anyWeekday())) {
             if (!ours.both() && linuxDemandsBothDays()) {

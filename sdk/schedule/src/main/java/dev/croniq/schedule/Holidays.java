@@ -6,9 +6,12 @@ import de.focus_shift.jollyday.core.HolidayManager;
 import de.focus_shift.jollyday.core.HolidayType;
 import de.focus_shift.jollyday.core.ManagerParameters;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,11 +19,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The public holidays of a country or region. Only this class touches Jollyday, so it loads when a rule needs it. */
 final class Holidays {
+    /** A fixed date meets one of the later workdays within this many years, either way. */
+    private static final int YEARS_AROUND = 5;
+
+    /** Jollyday may list only regions with days of their own, so one or two are exceptions, and not most of the country. */
+    private static final int FEWEST_REGIONS = 3;
+
+    /** A holiday may leave a Monday only to make way for the substitute of another. */
+    private static final Set<DayOfWeek> LATER_WORKDAYS = EnumSet.range(DayOfWeek.TUESDAY, DayOfWeek.FRIDAY);
+
+    private static final Map<String, Optional<String>> WARNINGS = new ConcurrentHashMap<>();
+
     private final HolidayManager country;
     private final String[] region;
     private final Map<Integer, Map<LocalDate, Holiday>> byYear = new ConcurrentHashMap<>();
@@ -70,10 +85,60 @@ final class Holidays {
         return Optional.ofNullable(around(date.getYear()).get(date)).map(day -> day.getDescription(Locale.ENGLISH));
     }
 
+    /** For a country alone, names the holidays that it leaves out although most of its regions keep them. */
+    Optional<String> warning() {
+        CalendarHierarchy whole = country.getCalendarHierarchy();
+        return region.length > 0 || whole.getChildren().size() < FEWEST_REGIONS
+                ? Optional.empty()
+                : WARNINGS.computeIfAbsent(whole.getId(), code -> warning(whole));
+    }
+
+    private Optional<String> warning(CalendarHierarchy whole) {
+        int year = Year.now(ZoneOffset.UTC).getValue();
+        Set<String> parts = new TreeSet<>(whole.getChildren().keySet());
+        Map<LocalDate, Holiday> national = around(year);
+        Map<LocalDate, Map<String, Holiday>> keptBy = new TreeMap<>();
+        for (String part : parts) {
+            for (Holiday holiday : ofYear(year, part)) {
+                if (holiday.getDate().getYear() == year && !national.containsKey(holiday.getDate())) {
+                    keptBy.computeIfAbsent(holiday.getDate(), date -> new TreeMap<>())
+                            .put(part, holiday);
+                }
+            }
+        }
+        List<String> names = keptBy.values().stream()
+                .filter(keepers -> 2 * keepers.size() > parts.size())
+                .map(keepers -> keepers.values().iterator().next().getDescription(Locale.ENGLISH))
+                .distinct()
+                .toList();
+        return names.isEmpty()
+                ? Optional.empty()
+                : Optional.of("'holidays %s' alone leaves out %s, which most of its regions keep; add one of %s"
+                        .formatted(
+                                whole.getId().toUpperCase(Locale.ROOT),
+                                String.join(", ", names),
+                                String.join(", ", parts).toUpperCase(Locale.ROOT)));
+    }
+
+    /**
+     * Whether the law moves it, as Colombia's does to a Monday, so that its own date is an ordinary day. One that leaves
+     * only a weekend has gained a substitute, and is kept on both.
+     */
+    private boolean isMoved(Holiday holiday) {
+        int year = holiday.getActualDate().getYear();
+        return !holiday.getDate().equals(holiday.getActualDate())
+                && IntStream.rangeClosed(year - YEARS_AROUND, year + YEARS_AROUND)
+                        .mapToObj(other -> ofYear(other, region))
+                        .flatMap(Set::stream)
+                        .anyMatch(same -> same.getPropertiesKey().equals(holiday.getPropertiesKey())
+                                && LATER_WORKDAYS.contains(same.getActualDate().getDayOfWeek())
+                                && !same.getDate().equals(same.getActualDate()));
+    }
+
     /** None for a year past Java's table of the Islamic calendar, which ends in 2174. */
-    private Set<Holiday> ofYear(int year) {
+    private Set<Holiday> ofYear(int year, String... place) {
         try {
-            return country.getHolidays(Year.of(year), HolidayType.PUBLIC_HOLIDAY, region);
+            return country.getHolidays(Year.of(year), HolidayType.PUBLIC_HOLIDAY, place);
         } catch (DateTimeException pastTheTable) {
             return Set.of();
         }
@@ -84,11 +149,13 @@ final class Holidays {
         return byYear.computeIfAbsent(year, unused -> {
             Map<LocalDate, Holiday> days = new HashMap<>();
             IntStream.rangeClosed(year - 1, year + 1)
-                    .mapToObj(this::ofYear)
+                    .mapToObj(near -> ofYear(near, region))
                     .flatMap(Set::stream)
                     .sorted(Comparator.comparing(Holiday::getPropertiesKey))
                     .forEach(holiday -> {
-                        days.put(holiday.getActualDate(), holiday);
+                        if (!isMoved(holiday)) {
+                            days.put(holiday.getActualDate(), holiday);
+                        }
                         days.putIfAbsent(holiday.getDate(), holiday);
                     });
             days.keySet().removeIf(date -> date.getYear() != year);

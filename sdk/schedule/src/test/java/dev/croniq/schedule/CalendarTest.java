@@ -14,6 +14,7 @@ import dev.croniq.plugin.model.ScheduleDefinition.IfClosed;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +33,12 @@ class CalendarTest {
             exclude dated 2027-01-30..2027-03-02        | 2027-01-28 | 2027-01-29 2027-03-03
             include holidays AT                         | 2027-12-01 | 2027-12-08 2027-12-25 2027-12-26 2028-01-01
             include holidays US                         | 2027-12-01 | 2027-12-24 2027-12-25 2027-12-31 2028-01-01
+            include holidays CO                         | 2027-01-02 | 2027-01-11 2027-03-22
+            include holidays CO                         | 2029-01-02 | 2029-01-08 2029-03-19
+            include holidays CO                         | 2027-05-02 | 2027-05-10 2027-05-31 2027-06-07 2027-07-05
+            include holidays AR                         | 2027-10-01 | 2027-10-11 2027-12-08
+            include holidays IE                         | 2028-01-10 | 2028-02-07
+            include holidays GB ENG                     | 2027-12-01 | 2027-12-25 2027-12-26 2027-12-27 2027-12-28
             include holidays de by                      | 2027-01-01 | 2027-01-06
             include holidays DE                         | 2027-01-01 | 2027-03-26
             include holidays US-NY                      | 2027-10-01 | 2027-10-11
@@ -39,6 +46,18 @@ class CalendarTest {
             """)
     void rulesSelectTheirDays(String rules, String after, String expected) {
         assertFires(Timetables.of(schedule("@daily"), calendar(rules)), after, expected);
+    }
+
+    @Test
+    void aCountryAloneWarnsOfTheDaysThatMostOfItKeeps() {
+        assertThat(calendar("exclude holidays GB").warnings())
+                .singleElement()
+                .asString()
+                .contains("Easter Monday", "ENG");
+        assertThat(List.of("GB ENG", "AT", "FR", "IT", "CO"))
+                .allSatisfy(place -> assertThat(
+                                calendar("exclude holidays " + place).warnings())
+                        .isEmpty());
     }
 
     @Test

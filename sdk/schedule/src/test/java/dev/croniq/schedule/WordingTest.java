@@ -138,9 +138,35 @@ class WordingTest {
                 .contains("under 30 seconds");
         assertThat(Timetables.warnings(schedule("0 0 */10 * 1").withDaysBoth(true)))
                 .isEmpty();
-        assertThat(List.of("0 0 1 * 1", "0 9 * * 1-5", "0 0 9 ? * MON#2", "0 0 */2 * *", "30s"))
+        assertThat(List.of(
+                        "0 0 1 * 1",
+                        "0 9 * * 1-5",
+                        "0 0 9 ? * MON#2",
+                        "0 0 */2 * *",
+                        "*/60 */24 * */12 *",
+                        "*/30 */12 * * *",
+                        "30s"))
                 .allSatisfy(plain ->
                         assertThat(Timetables.warnings(schedule(plain))).isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "*/90 * * * *, every 90 minutes",
+        "0-59/120 * * * *, every 120 minutes",
+        "*/45 * * * *, every 45 minutes",
+        "0 */36 * * *, every 36 hours",
+        "*/90 * * * * *, every 90 seconds",
+        "0 0 */45 * *, every 45 days",
+        "0 0 * * */14, every 14 days"
+    })
+    void aStepThatOnlyLooksLikeAnIntervalSuggestsIt(String cron, String interval) {
+        assertThat(Timetables.warnings(schedule(cron)))
+                .isEqualTo(CronConversion.warnings(cron))
+                .singleElement()
+                .asString()
+                .endsWith("write '%s'".formatted(interval));
+        assertThat(Timetables.warnings(schedule(interval))).isEmpty();
     }
 
     @Test

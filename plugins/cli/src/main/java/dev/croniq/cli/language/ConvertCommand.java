@@ -14,6 +14,7 @@ public final class ConvertCommand extends LanguageCommand {
     int run() {
         var conversion = CronConversion.convert(expression);
         out().println(conversion.expression() + (conversion.daysBoth() ? " { days both }" : ""));
+        CronConversion.warnings(expression).forEach(warning -> err().println("warning: " + warning));
         return ExitCode.OK;
     }
 }
