@@ -2349,7 +2349,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
@@ -2368,6 +2368,7 @@ components:
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
         catch_up: {$ref: '#/components/schemas/CatchUp', description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
+        catch_up_within: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A missed fire that is older than this does not run.}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: integer, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {$ref: '#/components/schemas/Overlap', description: What a fire does while an earlier run is unfinished. The default is allow.}
@@ -2465,6 +2466,7 @@ components:
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
         catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
+        catch_up_within: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A missed fire that is older than this does not run.}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: [integer, 'null'], minimum: 1, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
@@ -2598,6 +2600,7 @@ components:
         dead_letter_operator_hint: {type: [string, 'null'], description: Shown beside this job's dead letters.}
         dead_letter_replay_max_age: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Later than this after its planned time, a replay must be forced.'}
         catch_up: {oneOf: [{$ref: '#/components/schemas/CatchUp'}, {type: 'null'}], description: 'Which missed fires still run. The default is all for a handler, latest for a command and latest for an HTTP job.'}
+        catch_up_within: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A missed fire that is older than this does not run.}
         queue_ttl: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: A due run that waits longer is cancelled.}
         max_queue_depth: {type: [integer, 'null'], description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}

@@ -112,12 +112,12 @@ test("a job with an odd key is edited, and deleted only after a confirmation", a
 
 test("a handler that is given a command takes a command's defaults", async ({ page, product }) => {
   await product.post("/v1/jobs", { job_key: "shop:bill", timeout: "2h", max_retries: 3 });
-  await signIn(page, "/jobs/shop:bill");
-  await page.getByRole("link", { name: "Edit" }).click();
+  await signIn(page, "/jobs/shop:bill/edit");
   await expect(page.getByLabel("Attempts")).toHaveAttribute("placeholder", "3");
   await page.getByLabel("Command").fill("true");
   await expect(page.getByLabel("Attempts")).toHaveAttribute("placeholder", "1");
   await button(page, "Save").click();
+  await page.getByRole("link", { name: "Definition" }).click();
   await expect(page.getByRole("main")).toContainText(/Timeout2h.*Attempts1.*Missed fireslatest/);
 });
 

@@ -57,8 +57,8 @@ class EnrollIT {
                     .env("CRONIQ_API_KEY_FILE", product.write("key", key).toString())
                     .runner();
             Program.patiently()
-                    .untilAsserted(
-                            () -> assertThat(folder.resolve("seen")).hasContent("50%\n" + folder + " /usr/bin:/bin"));
+                    .untilAsserted(() ->
+                            assertThat(folder.resolve("seen")).hasContent("50%\n" + folder + " " + MigrateIT.PATH));
 
             RestClient host = new RestClient(product.url(), key);
             assertThat(poll(host, "web1", "host:web1").path("work")).isEmpty();

@@ -7,6 +7,7 @@ import dev.croniq.plugin.model.Definitions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -69,27 +70,54 @@ class ExportIT {
 
     @Test
     void whatCronCannotExpressIsNamed() throws IOException {
-        Files.writeString(folder.resolve("token"), "hunter2");
+
         Program.Result result = export("""
                 defaults { timezone Europe/Vienna }
-                job a:first { every day at 01:00; runner exec { args echo "50%" "it's"; workdir /srv; env { A 1 } } }
+                job a:first { every day at 01:00; timeout 5m; retry fixed; runner exec { args echo "50%" "it's"; workdir /srv; env { A 1 } } }
                 job a:second { every day at 02:00; timeout none; runner shell { command b } }
                 job a:often { every 7 minutes; runner shell { command c } }
                 job a:gated { every 1 hour; window 01:00..03:00; runner shell { command c } }
                 job a:java { every 1 hour }
                 job a:lines { every 1 hour; runner shell { command "a\\nb"; env { LEAK 1 } } }
-                job a:secret { every 1 hour; runner shell { command d; env { T {file.token} } } }
                 """);
 
         assertThat(result.exit()).isOne();
         assertThat(result.out().lines().filter(line -> line.matches("[^#].*")))
                 .containsExactly(
-                        "A=1", "0 1 * * * root cd /srv || exit; echo '50\\%' 'it'\\''s'", "0 2 * * * root unset A; b");
+                        "A=1",
+                        "PATH=" + MigrateIT.PATH,
+                        "0 1 * * * root cd /srv || exit; echo '50\\%' 'it'\\''s'",
+                        "0 2 * * * root unset A; b");
         assertThat(result.err())
                 .contains("a:first: cron cannot express its timeout; its retries", "a:often: cron has no interval")
                 .contains("a:gated: cron has no calendars", "a:java: it has no command", "a:lines: a crontab line")
-                .contains("a:secret: it uses a secret", "Exported 2 of");
-        assertThat(result.out() + result.err()).doesNotContain("hunter2");
+                .contains("Exported 2 of")
+                .doesNotContain("a:second");
+    }
+
+    @Test
+    void secretsAreCarriedInAClosedFileAndReachNoOtherJob() throws IOException {
+        Files.writeString(folder.resolve("token"), "hunter2");
+        Path out = Files.writeString(folder.resolve("out"), "an earlier export");
+        Files.setPosixFilePermissions(out, PosixFilePermissions.fromString("rw-r--r--"));
+        Program.Result result = export("""
+                job a:env { every 1 hour; runner shell { command d; env { T {file.token} } } }
+                job a:other { every 1 hour; runner shell { command e; user guest } }
+                job a:args { every 1 hour; runner exec { args login {file.token} } }
+                """, "-o", out.toString(), "--force");
+
+        result.ok();
+        assertThat(Files.readAllLines(out))
+                .containsSubsequence(
+                        "T=hunter2",
+                        "0 * * * * root d",
+                        "T=\"\"",
+                        "0 * * * * guest unset T; e",
+                        "0 * * * * root unset T; login hunter2");
+        assertThat(Files.getPosixFilePermissions(out)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(result.err())
+                .contains("a:env: its secrets", "cron will also log")
+                .doesNotContain("hunter2", "a:other");
     }
 
     @Test
@@ -100,7 +128,8 @@ class ExportIT {
                 """;
 
         assertThat(export(croniqfile).err()).contains("several hosts (a, b)");
-        assertThat(export(croniqfile, "--host", "b", "--user", "app").ok()).endsWith(".\n\n0 * * * * two\n");
+        assertThat(export(croniqfile, "--host", "b", "--user", "app").ok())
+                .endsWith(".\n\nPATH=%s\n0 * * * * two\n".formatted(MigrateIT.PATH));
     }
 
     private Definitions importedAgain(String crontab) throws IOException {

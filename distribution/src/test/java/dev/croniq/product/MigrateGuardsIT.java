@@ -2,6 +2,7 @@ package dev.croniq.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croniq.plugin.model.Job;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an import refuses, points out, and keeps from harm. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -92,6 +94,63 @@ class MigrateGuardsIT {
                 .contains("tab:1: PGPASSWORD looks like a password", "tab:2: cron expands nothing")
                 .contains("tab:3: a bare % cuts", "tab:4: the command holds", "tab:5: the command holds")
                 .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            /bin/sh   ; job.sh &2>/dev/null              ; true
+            /bin/bash ; job.sh >/dev/null &2>1           ; true
+            /bin/bash ; job.sh & >/dev/null              ; true
+            /bin/sh   ; job.sh &>/dev/null               ; true
+            /bin/sh   ; job.sh >/dev/null 2&>1           ; true
+            /bin/bash ; job.sh &>>/tmp/log               ; false
+            /bin/sh   ; job.sh >/dev/null 2>&1           ; false
+            /bin/sh   ; job.sh 2>&1>log && >done         ; false
+            /bin/sh   ; bash -c "job.sh &>/dev/null"     ; false
+            """)
+    void aRedirectionThatBackgroundsIsPointedOut(String shell, String command, boolean backgrounds) {
+        assertThat(migrate("SHELL=%s\n@daily %s\n".formatted(shell, command))
+                        .err()
+                        .contains("in the background"))
+                .isEqualTo(backgrounds);
+    }
+
+    @Test
+    void aFaultyMailtoCostsTheMailAndNoJob() {
+        Program.Result result = migrate("MAILTO=ops HOME=/\n0 1 * * * /bin/a\n*/90 * * * * /bin/b\n");
+
+        assertThat(croniq.compile(result.ok()).jobs()).hasSize(2);
+        assertThat(result.err())
+                .contains(
+                        "tab:1: a line sets one variable",
+                        "tab:2: its output is mailed to nobody",
+                        "'every 90 minutes'");
+    }
+
+    @Test
+    void aUsersCrontabInTheSystemsPlaceIsToldItsFlag() {
+        Path file = new Product(folder).write("etc/crontab", "0 1 * * * /bin/a\n");
+
+        assertThat(croniq.migrate(file).err()).contains("--format user");
+        assertThat(croniq.compile(croniq.migrate(file, "--format", "user").ok()).jobs())
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "# m h  dom mon dow   command",
+                "#min\thour\tday\tmonth\tweekday\tcommand",
+                "# Minute Hour Day of Month Month Day of the Week Command\n# (0-59) (0-23) (1-31) (1-12 or Jan-Dec) (0-6)",
+                "## MIN | HOUR | DOM | MON | DOW | USER | CMD"
+            })
+    void aColumnHeaderIsNoDescription(String header) {
+        String crontab =
+                "%1$s\n@daily /bin/a\n%1$s\n# Minutes of the day to the board\n@daily /bin/b\n".formatted(header);
+
+        assertThat(croniq.compile(migrate(crontab).ok()).jobs())
+                .extracting(Job::description)
+                .containsExactly(null, "Minutes of the day to the board");
     }
 
     @Test

@@ -37,6 +37,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MigrateIT {
     static final Path SAMPLES = Product.CHECKOUT.resolve("distribution/src/test/resources/crontabs");
 
+    static final String PATH =
+            "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games:/usr/local/games:/snap/bin";
+
     private final CrontabCommands croniq = new CrontabCommands();
 
     @TempDir
@@ -67,8 +70,8 @@ class MigrateIT {
         for (int i = 0; i < imported.jobs().size(); i++) {
             JsonNode job = expected.path("jobs").get(i);
             Command command = imported.jobs().get(i).command();
-            Map<String, String> env = new HashMap<>(
-                    name.contains("supercronic") ? Map.of() : Map.of("SHELL", "/bin/sh", "PATH", "/usr/bin:/bin"));
+            Map<String, String> env =
+                    new HashMap<>(name.contains("supercronic") ? Map.of() : Map.of("SHELL", "/bin/sh", "PATH", PATH));
             job.path("env")
                     .properties()
                     .forEach(each -> env.put(each.getKey(), each.getValue().asText()));
@@ -114,7 +117,8 @@ class MigrateIT {
         assertThat(imported.jobs()).allSatisfy(job -> {
             assertThat(job.timeout()).isZero();
             assertThat(job.retry().maxAttempts()).isOne();
-            assertThat(job.catchUp()).isEqualTo(Job.CatchUp.NONE);
+            assertThat(job.catchUp()).isEqualTo(Job.CatchUp.LATEST);
+            assertThat(job.catchUpWithin()).isEqualTo(job.queueTtl());
             assertThat(job.overlap()).isEqualTo(Job.Overlap.ALLOW);
             assertThat(job.startsPaused()).isTrue();
             assertThat(job.routing().require()).containsExactly("host:web1");

@@ -113,6 +113,25 @@ class FiringTest {
     }
 
     @Test
+    void aMissedFireRunsOnlyWithinItsBound() {
+        var world = new World("job a:b { every 1 hour; catch_up latest; catch_up_within 10m; queue_ttl 10m }");
+        world.restartAfter("1h10m1s");
+        assertThat(world.fires()).isEmpty();
+        world.restartAfter("51m21s");
+        world.restartAfter("1m");
+        assertThat(world.fires()).containsExactly(at("14:00"));
+        assertThat(world.skips()).containsExactly("MISSED 1 13:00..13:00");
+    }
+
+    @Test
+    void theBoundLeavesOutTheOlderOfManyMissedFires() {
+        var world = new World("job a:b { every 10 minutes; catch_up_within 20m }");
+        world.restartAfter("45m");
+        assertThat(world.fires()).containsExactly(at("12:30"), at("12:40"));
+        assertThat(world.skips()).containsExactly("MISSED 2 12:10..12:20");
+    }
+
+    @Test
     void catchUpNoneRunsOnlyAFireThatIsUnderAMinuteLate() {
         var world = new World("job a:b { every 10 minutes; catch_up none }");
         world.restartAfter("25m");

@@ -18,6 +18,11 @@ final class Advice {
     private static final Pattern MEANT_AS_INPUT =
             Pattern.compile("(?s)(?!.*\\bdate\\b[^|;&)]*\\+).*[^\\s=+'\"]\\s*|.*[\"']");
 
+    private static final Pattern QUOTED = Pattern.compile("\\\\.|'[^']*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"");
+    private static final Pattern AMPERSAND_THEN_REDIRECT = Pattern.compile("(?<![&<>|])&(?:[ \\t]++\\d?|\\d)>");
+    private static final Pattern BASH_REDIRECT = Pattern.compile("(?<![&<>|])&>");
+    private static final Pattern SECOND_VARIABLE = Pattern.compile("[ \\t;][A-Z_][A-Z_\\d]*+=");
+
     private Advice() {}
 
     static boolean isAboutPassword(String advice) {
@@ -41,6 +46,9 @@ final class Advice {
         if (!variable.quoted() && value.matches("(?s).*[ \\t]#.*|[\"'].*")) {
             advice.add("the comment or the unmatched quote is part of the value of " + name);
         }
+        if (!variable.quoted() && SECOND_VARIABLE.matcher(value).find()) {
+            advice.add("a line sets one variable, so the rest of this one is part of the value of " + name);
+        }
         if (name.equals("CRON_TZ") && !value.isEmpty() && dialect == Dialect.VIXIE) {
             advice.add("the jobs below follow CRON_TZ, as in cronie. Debian's cron ignores it; there, remove it first");
         }
@@ -51,7 +59,7 @@ final class Advice {
     }
 
     /** @param written the command as the line has it */
-    static List<String> about(String written, CommandText read, Dialect dialect) {
+    static List<String> about(String written, CommandText read, String shell, Dialect dialect) {
         List<String> advice = new ArrayList<>();
         String command = read.command();
         if (read.stdin() != null) {
@@ -69,6 +77,14 @@ final class Advice {
         if (GUARD.matcher(command).matches()) {
             advice.add(
                     "when its test fails it exits with 1, which counts as a failure; 'success_codes 0 1' allows that");
+        }
+        String unquoted = QUOTED.matcher(command).replaceAll("_");
+        if (AMPERSAND_THEN_REDIRECT.matcher(unquoted).find()) {
+            advice.add("the & starts the command in the background and redirects nothing, so the run succeeds at once,"
+                    + " whatever the command does; write >FILE 2>&1 or 2>FILE, with no & before it");
+        } else if (BASH_REDIRECT.matcher(unquoted).find() && shell.matches("(?:.*/)?(?:da)?sh|")) {
+            advice.add("where sh is dash, as on Debian and Ubuntu, &> starts the command in the background, so the run"
+                    + " succeeds at once, whatever the command does; write >FILE 2>&1");
         }
         if (command.stripTrailing().endsWith("&") && !command.contains("2>") && !command.contains("&>")) {
             advice.add(

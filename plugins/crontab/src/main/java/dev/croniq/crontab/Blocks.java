@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Writes the blocks of a Croniqfile. Each job carries all its settings, since a {@code defaults} block would reach the
- * files that are imported after this one.
+ * Writes the blocks of a Croniqfile. Each job carries all its settings, so that the {@code defaults} of the file that
+ * imports this one change nothing.
  */
 final class Blocks {
     private static final Pattern BARE = Pattern.compile("[\\w:/*.+@-]++");
@@ -45,7 +45,8 @@ final class Blocks {
         if (dialect == Dialect.SUPERCRONIC) {
             lines.add("overlap skip");
         }
-        lines.addAll(List.of("timeout none", "retry none", "catch_up none", "dead_letter { enabled false }"));
+        lines.addAll(List.of("timeout none", "retry none", "dead_letter { enabled false }", "catch_up latest"));
+        lines.add("catch_up_within " + Durations.format(queueTtl));
         lines.add("queue_ttl " + Durations.format(queueTtl));
         if (target.host() != null) {
             lines.add("runner { require %s }".formatted(value(Hosts.CAPABILITY_PREFIX + target.host())));

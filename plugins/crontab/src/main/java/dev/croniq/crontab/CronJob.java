@@ -21,7 +21,9 @@ record CronJob(
         boolean mailsOnlyFailures,
         String description) {
     static final String DEFAULT_SHELL = "/bin/sh";
-    static final String DEFAULT_PATH = "/usr/bin:/bin";
+    /** Ubuntu's cron passes this on. It covers Debian's /usr/bin:/bin, and cronie's, which adds the sbin folders. */
+    static final String DEFAULT_PATH =
+            "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games:/usr/local/games:/snap/bin";
 
     /** Empty if it is not set, which cron mostly treats alike. */
     String variable(String name) {

@@ -3,6 +3,7 @@ package dev.croniq.crontab;
 import dev.croniq.plugin.SetupException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,6 +16,13 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
     private static final Pattern EDGES = Pattern.compile("^[ \\t\\uFEFF]++");
     private static final Pattern JOB_START =
             Pattern.compile("(?:-?(?:[\\d*~H][\\d*~H(),/-]*+[ \\t]++){3}(?:\\S++[ \\t]++){2}|@[a-z]++[ \\t]++)\\S.*");
+
+    private static final Pattern WORD = Pattern.compile("\\p{L}++");
+    private static final Pattern COLUMN_WORD = Pattern.compile(
+            "(?i)[smhdwy]|mm|hh|dd|mn|(?:sec|second|min|minute|hr|hour|day|date|month|mth|week|year)s?|mon?|do[mw]|moy"
+                    + "|[mw]day|weekday|monthday|dayof(?:month|week)|cmd|command|script|job|task|user|username|name|who"
+                    + "|of|the|to|be|or|run|executed?|jan|feb|dec|sun|sat|sunday");
+    private static final int FEWEST_COLUMNS = 5;
 
     enum Format {
         USER,
@@ -46,9 +54,16 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
             return JOB_START.matcher(comment()).matches() && !isLegend();
         }
 
-        /** Whether it is part of the usual drawing that explains the five fields. */
+        /** Whether it explains the five fields, as a part of the usual drawing or as their column headers. */
         boolean isLegend() {
-            return comment().matches("(?i)[|.+│┌└].*|m\\s+h\\s+dom.*|(\\*\\s+){5}(user|command|<).*");
+            String comment = comment();
+            List<String> words =
+                    WORD.matcher(comment).results().map(MatchResult::group).toList();
+            return comment.matches("(?i)[|.+│┌└].*|m\\s+h\\s+dom.*|(\\*\\s+){5}(user|command|<).*")
+                    || comment.matches(".*0 ?- ?59\\W++0 ?- ?23\\W++1 ?- ?31.*")
+                    || (words.size() >= FEWEST_COLUMNS
+                            && words.get(0).matches("(?i)m[mn]?|min.*|s|sec.*")
+                            && words.stream().allMatch(COLUMN_WORD.asMatchPredicate()));
         }
 
         /** Whether decoding met bytes that are not UTF-8. */

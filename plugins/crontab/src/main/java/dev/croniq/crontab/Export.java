@@ -89,9 +89,7 @@ final class Export {
         if (schedules.isEmpty()) {
             throw new NotCarried("it has no schedule");
         }
-        if (!file.secrets().mask(command).equals(command)) {
-            throw new NotCarried("it uses a secret, which an export does not reveal");
-        }
+
         if (!Detection.USER_NAME.matcher(userOf(job)).matches() && format == Format.SYSTEM) {
             throw new NotCarried("cron takes a user by name only");
         }
@@ -112,7 +110,7 @@ final class Export {
                 wanted.put("RANDOM_DELAY", String.valueOf(schedule.spread().toMinutes()));
                 lost.add("its spread, unless it is cronie: Debian's cron ignores RANDOM_DELAY");
             }
-            Variables.Change change = changed.become(wanted, userOf(job));
+            Variables.Change change = changed.become(wanted, userOf(job), file.secrets());
             lines.append(change.lines());
             if (job.description() != null) {
                 lines.append(Blocks.comment(job.description()));
@@ -127,6 +125,14 @@ final class Export {
         }
         variables.adopt(changed);
         text.append(lines);
+        Command masked = file.secrets().mask(command);
+        if (!masked.equals(command)) {
+            boolean inLine = !shellText(masked).equals(shellText(command));
+            summary.warn(
+                    job.key(),
+                    "its secrets stand in the crontab in clear, so let nobody else read that"
+                            + (inLine ? "; cron will also log the one in its command" : ""));
+        }
         if (!lost.isEmpty()) {
             summary.warn(job.key(), "cron cannot express " + String.join("; ", new LinkedHashSet<>(lost)));
         }

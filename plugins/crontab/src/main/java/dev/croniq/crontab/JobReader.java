@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 /** Reads one crontab from top to bottom, as cron does. */
 final class JobReader {
     private static final Pattern QUIET = Pattern.compile("-n[ \\t]++");
+    private static final String NO_USERS = "; if this file names no users, give --format user";
     private static final int LONGEST_DESCRIPTION = 500;
 
     private final Format format;
@@ -61,7 +62,7 @@ final class JobReader {
             if (line.kind() == Kind.COMMENT || faults.containsKey(line.number())) {
                 advice.put(line.number(), Advice.aboutComment(line.text()));
             }
-            if (line.kind() == Kind.COMMENT && !line.isCommentedOutJob()) {
+            if (line.kind() == Kind.COMMENT && !line.isCommentedOutJob() && !line.isLegend()) {
                 comments.add(line);
             } else {
                 comments.clear();
@@ -97,7 +98,8 @@ final class JobReader {
             user = cut.firstWord();
             written = cut.afterFirstWord();
             if (!Detection.USER_NAME.matcher(user).matches() || written.isEmpty()) {
-                throw new NotCarried("in a system crontab, a user and then a command follow the time fields");
+                throw new NotCarried(
+                        "in a system crontab, a user and then a command follow the time fields" + NO_USERS);
             }
         }
         Matcher quiet = QUIET.matcher(written);
@@ -111,12 +113,14 @@ final class JobReader {
             throw new NotCarried("one of its variables is not UTF-8");
         }
         String fields = String.join(" ", cut.fields());
-        List<String> remarks = new ArrayList<>(Advice.about(written, text, dialect));
+        List<String> remarks = new ArrayList<>(Advice.about(written, text, env.getOrDefault("SHELL", ""), dialect));
+        remarks.addAll(schedule.warnings());
         if (dialect == Dialect.VIXIE && fields.matches("@every.*|.*(?:[?#]|\\bLW?\\b|\\d[LW]).*")) {
             remarks.add("Linux cron does not know this schedule, so the job may never have run; here it will");
         }
         if (format == Format.SYSTEM && Detection.startsWithCommand(cut)) {
-            remarks.add("'%s' is taken for the user, as cron takes it, but looks like a program".formatted(user));
+            remarks.add("'%s' is taken for the user, as cron takes it, but looks like a program".formatted(user)
+                    + NO_USERS);
         }
         advice.put(line.number(), remarks);
         return new CronJob(
@@ -124,9 +128,7 @@ final class JobReader {
     }
 
     private String description() {
-        if (comments.stream().anyMatch(Line::isLegend)) {
-            return "";
-        }
+
         String text = Summary.printable(comments.stream()
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))

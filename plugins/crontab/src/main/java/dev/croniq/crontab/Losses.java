@@ -20,7 +20,13 @@ final class Losses {
         Map<String, Boolean> settings = new LinkedHashMap<>();
         settings.put("its timeout", !job.timeout().isZero());
         settings.put("its retries", job.retry().maxAttempts() > 1);
-        settings.put("its catch-up", job.catchUp() != Job.CatchUp.NONE);
+        // The default only bridges an outage of the server, as an import's does, and cron needs no server.
+        settings.put(
+                "its catch-up",
+                job.catchUp() == Job.CatchUp.ALL
+                        || (job.catchUp() == Job.CatchUp.LATEST
+                                && job.stated().contains("catch_up")
+                                && job.catchUpWithin() == null));
         settings.put(
                 "its limit on overlap",
                 job.overlap() != Job.Overlap.ALLOW || job.maxConcurrent() > 0 || job.group() != null);

@@ -10,6 +10,7 @@ import dev.croniq.crontab.Crontab.Line;
 import dev.croniq.crontab.Detection.Choice;
 import dev.croniq.crontab.JobReader.Reading;
 import dev.croniq.plugin.cli.Croniqfiles;
+import dev.croniq.plugin.model.LikelySecrets;
 import dev.croniq.plugin.operations.Language;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,6 +35,7 @@ final class Migration {
     private final Map<Mail, List<String>> mails = new LinkedHashMap<>();
 
     private boolean holdsPassword;
+    private boolean widensPath;
 
     /** What the user said; null leaves it to detection. */
     record Flags(@Nullable Format format, @Nullable Dialect dialect, boolean userGiven) {}
@@ -86,6 +88,9 @@ final class Migration {
                         target.timezone().getId(),
                         target.paused() ? ", paused" : "");
         summary.say("Imported %s %s.".formatted(Summary.count(keys.size(), "job"), where));
+        if (widensPath) {
+            summary.say("Where a crontab sets no PATH, jobs get Ubuntu's, which covers those of Debian and cronie.");
+        }
         if (!mails.isEmpty()) {
             summary.say("Output is mailed as under cron, once the server has an smtp block.");
         }
@@ -135,26 +140,38 @@ final class Migration {
 
     private void write(String place, Line line, CronJob job, String key, Dialect dialect) {
         String block = Blocks.job(key, job, dialect, timing.queueTtl(key, job.schedule()), target);
-        Mail mail = Mail.of(job);
-        boolean mailed =
-                !mail.to().isEmpty() && (dialect == Dialect.VIXIE || job.env().containsKey("MAILTO"));
-        Optional<String> fault = firstError(block)
-                .or(() -> mailed && !mails.containsKey(mail)
-                        ? firstError(Blocks.alerts(mail, List.of(key)))
-                                .map("its output cannot be mailed (%s); mend MAILTO, or set it to \"\""::formatted)
-                        : Optional.empty());
+        Optional<String> fault = firstError(block);
         if (fault.isPresent()) {
             keep(place, line, fault.get());
             return;
         }
         keys.add(key);
-        if (mailed) {
-            mails.computeIfAbsent(mail, same -> new ArrayList<>()).add(key);
-        }
+
         text.append(Blocks.comment("Line %d: %s".formatted(line.number(), job.fields())))
                 .append(block)
                 .append('\n');
         summary.say("  line %d: %s".formatted(line.number(), key));
+        Mail mail = Mail.of(job);
+        if (!mail.to().isEmpty() && (dialect == Dialect.VIXIE || job.env().containsKey("MAILTO"))) {
+            mail(place, mail, key);
+        }
+        widensPath |= dialect == Dialect.VIXIE && !job.env().containsKey("PATH");
+    }
+
+    /** Cron runs a job whose mail it cannot send, so a faulty address costs the mail alone. */
+    private void mail(String place, Mail mail, String key) {
+        Optional<String> fault =
+                mails.containsKey(mail) ? Optional.empty() : firstError(Blocks.alerts(mail, List.of(key)));
+        if (fault.isEmpty()) {
+            mails.computeIfAbsent(mail, same -> new ArrayList<>()).add(key);
+        } else {
+            summary.warn(
+                    place,
+                    "its output is mailed to nobody (%s); mend %s"
+                            .formatted(
+                                    LikelySecrets.mask(fault.get()),
+                                    mail.from().isEmpty() ? "MAILTO" : "MAILTO or MAILFROM"));
+        }
     }
 
     private Optional<String> firstError(String block) {

@@ -22,7 +22,7 @@ final class Output {
     @Option(names = "--force", description = "Overwrite OUT if it exists.")
     boolean force;
 
-    /** @param ownerOnly whether a new file is closed to other users, as the crontabs of users are */
+    /** @param ownerOnly whether the file is closed to other users, as the crontabs of users are */
     void write(String text, boolean ownerOnly, PrintWriter out) {
         if (file == null || file.toString().equals("-")) {
             out.print(text);
@@ -39,6 +39,8 @@ final class Output {
                         file,
                         PosixFilePermissions.asFileAttribute(
                                 PosixFilePermissions.fromString(ownerOnly ? "rw-------" : "rw-rw-rw-")));
+            } else if (ownerOnly && Files.isRegularFile(file)) {
+                Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
             }
             Files.writeString(file, text);
         } catch (FileAlreadyExistsException e) {

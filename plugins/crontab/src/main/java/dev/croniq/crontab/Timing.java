@@ -31,7 +31,7 @@ record Timing(Croniqfiles language) {
 
     Croniqfiles.Conversion convert(List<String> fields, Dialect dialect) {
         if (fields.get(0).equalsIgnoreCase("@reboot")) {
-            return new Croniqfiles.Conversion(ON_BOOT, false);
+            return new Croniqfiles.Conversion(ON_BOOT, false, List.of());
         }
         try {
             return language.convert(
@@ -51,7 +51,7 @@ record Timing(Croniqfiles language) {
     }
 
     /**
-     * How long a fire may wait for its host. Long enough to outlast a restart of the runner, but never past the next
+     * How long a fire may wait for the server or its host. Long enough to outlast a restart, but never past the next
      * fire: a host that comes back must not start several copies of a job at once.
      */
     Duration queueTtl(String key, Croniqfiles.Conversion converted) {

@@ -1,5 +1,6 @@
 package dev.croniq.crontab;
 
+import dev.croniq.plugin.model.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,8 +12,7 @@ final class Variables {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*+");
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@+:,./-]++");
 
-    private final Map<String, String> set =
-            new LinkedHashMap<>(Map.of("SHELL", CronJob.DEFAULT_SHELL, "PATH", CronJob.DEFAULT_PATH));
+    private final Map<String, String> set = new LinkedHashMap<>(Map.of("SHELL", CronJob.DEFAULT_SHELL));
 
     /** @param prefix goes before the job's command, to hide the variables of the jobs above */
     record Change(String lines, String prefix) {}
@@ -31,11 +31,12 @@ final class Variables {
         set.putAll(other.set);
     }
 
-    Change become(Map<String, String> env, String user) {
+    Change become(Map<String, String> env, String user, Secrets secrets) {
         Map<String, String> wanted = new LinkedHashMap<>(env);
+        // Each cron has another default.
+        wanted.putIfAbsent("PATH", CronJob.DEFAULT_PATH);
         // Cron itself reads these, so they go back to what their absence means.
-        Map<String, String> absent = Map.of(
-                "PATH", CronJob.DEFAULT_PATH, "MAILTO", user, "MAILFROM", "", "CRON_TZ", "", "RANDOM_DELAY", "0");
+        Map<String, String> absent = Map.of("MAILTO", user, "MAILFROM", "", "CRON_TZ", "", "RANDOM_DELAY", "0");
         List<String> stale = new ArrayList<>();
         for (String name : set.keySet()) {
             if (absent.containsKey(name)) {
@@ -44,6 +45,12 @@ final class Variables {
                 stale.add(name);
             }
         }
+        // The shell that unsets a secret has been given it, and may be another user's.
+        set.forEach((name, value) -> {
+            if (!secrets.mask(value).equals(value)) {
+                wanted.putIfAbsent(name, "");
+            }
+        });
         StringBuilder lines = new StringBuilder();
         wanted.forEach((name, value) -> {
             if (!value.equals(set.put(name, value))) {

@@ -130,7 +130,7 @@ public final class Firing {
         for (ActiveSchedule alarm : job.isExternal() ? List.<ActiveSchedule>of() : job.alarms) {
             int allowance = allowance(alarm, admission.roomToCatchUp(job) - fires.size());
             alarm.timetable.newestFires(alarm.position(), time.wall(), Math.max(1, allowance)).stream()
-                    .filter(fire -> allowance > 0 || isFresh(fire))
+                    .filter(fire -> stillRuns(alarm, fire, allowance))
                     .filter(fire -> Objection.toJob(alarm, new Slot(fire, null)) == null)
                     .forEach(fires::add);
         }
@@ -206,10 +206,16 @@ public final class Firing {
         };
     }
 
+    private boolean stillRuns(ActiveSchedule alarm, Instant fire, int allowance) {
+        Duration within = alarm.job.job().catchUpWithin();
+        return isFresh(fire)
+                || (allowance > 0 && (within == null || !fire.plus(within).isBefore(time.wall())));
+    }
+
     private void catchUp(ActiveSchedule alarm, Instant until) {
         int allowance = allowance(alarm, admission.roomToCatchUp(alarm.job));
         for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
-            if (allowance > 0 || isFresh(fire)) {
+            if (stillRuns(alarm, fire, allowance)) {
                 leaveOut(alarm, Time.justBefore(fire));
                 boolean live = allowance <= 1 && isFresh(fire);
                 take(alarm, new Slot(fire, null), live ? Origin.SCHEDULE : Origin.CATCH_UP);

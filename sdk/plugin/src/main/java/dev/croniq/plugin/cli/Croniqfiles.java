@@ -51,7 +51,7 @@ public interface Croniqfiles {
     record Compiled(Definitions definitions, Secrets secrets, List<Directive> blocks, List<Language.Remark> warnings) {}
 
     /** @param daysBoth whether the schedule needs the option {@code days both} to fire at the same times */
-    record Conversion(String schedule, boolean daysBoth) {}
+    record Conversion(String schedule, boolean daysBoth, List<String> warnings) {}
 
     /** @param fields five, or {@code @reboot}, to be read in the zone */
     record CronFields(String fields, ZoneId zone) {}

@@ -63,6 +63,13 @@ public record Job(
                 inherited = true)
         CatchUp catchUp,
 
+        @Setting(
+                label = "Catch up within",
+                help = "A missed fire that is older than this does not run.",
+                inherited = true)
+        @Nullable
+        Duration catchUpWithin,
+
         @Setting(label = "Longest wait", help = "A due run that waits longer is cancelled.", inherited = true) @Nullable
         Duration queueTtl,
 
