@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.WorkerExecutor;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -18,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,11 +35,10 @@ final class CommitLog {
     private static final long MOST_BYTES = 8 << 20;
 
     private static final Sql ANY = Sql.of("SELECT entry_seq FROM commit_log ORDER BY entry_seq LIMIT 1");
-    private static final String SIZES = "SELECT entry_seq, length(body) FROM commit_log ORDER BY entry_seq";
+    private static final Sql SIZES = Sql.of("SELECT entry_seq, length(body) FROM commit_log ORDER BY entry_seq");
     private static final String TAKE = "DELETE FROM commit_log WHERE entry_seq <= ? RETURNING entry_seq, body";
 
     private final Database database;
-    private final WorkerExecutor thread;
 
     /** What this process has added since the latest round began. */
     private long bytes;
@@ -57,7 +52,6 @@ final class CommitLog {
 
     CommitLog(Database database) {
         this.database = database;
-        thread = database.threadFor("apply");
     }
 
     /** Completes once the tables hold every commit that was made before this call. */
@@ -97,7 +91,8 @@ final class CommitLog {
         return Futures.forCaller(database.vertx(), earlier.failed() ? next : earlier);
     }
 
-    synchronized void added(long size) {
+    /** Answers how much is waiting now. */
+    synchronized long added(long size) {
         bytes += size;
         if (timer < 0) {
             timer = database.vertx()
@@ -106,10 +101,7 @@ final class CommitLog {
                             id -> apply().onFailure(fault ->
                                     LOG.warn("The commit log could not be applied yet: {}", fault.getMessage())));
         }
-    }
-
-    Future<Void> close() {
-        return thread.close();
+        return bytes;
     }
 
     /** Before a stop, so that the tables are whole for other programs that read them. */
@@ -139,7 +131,7 @@ final class CommitLog {
         }
         earlier.onComplete(over -> {
             begin();
-            round().onComplete(round);
+            database.transaction(this::applyAll).<Void>mapEmpty().onComplete(round);
         });
         return round.future();
     }
@@ -151,45 +143,25 @@ final class CommitLog {
         waiting = null;
     }
 
-    /** It may be repeated, which covers a connection that died while it was idle. */
-    private Future<Void> round() {
-        Supplier<Future<Void>> attempt = () -> database.others()
-                .inTurn(to -> thread.executeBlocking(() -> applyAll(to), false))
-                .mapEmpty();
-        return attempt.get().recover(first -> attempt.get());
-    }
-
-    /** One transaction, so that the tables never hold a part of a commit. */
-    private boolean applyAll(Statements to) throws SQLException, IOException {
-        to.prepare(database.dialect().begin()).execute();
-        to.checkSchema(database.schema());
-        for (long last : sliceEnds(to)) {
+    /** In one transaction, so that the tables never hold a part of a commit. Answers how many slices that took. */
+    private int applyAll(Statements to) throws SQLException {
+        Map<Long, Long> lastBySlice = new TreeMap<>();
+        long offset = 0;
+        for (var entry : to.list(SIZES, row -> Map.entry(row.getLong(1), row.getLong(2)))) {
+            lastBySlice.put(offset / MOST_BYTES, entry.getKey());
+            offset += entry.getValue();
+        }
+        for (long last : lastBySlice.values()) {
             NetChanges changes = take(to, last);
             changes.write(to);
             tally(to, changes.tallies());
         }
-        return to.prepare("COMMIT").execute();
+        return lastBySlice.size();
     }
 
-    private static List<Long> sliceEnds(Statements from) throws SQLException {
-        Map<Long, Long> bySlice = new TreeMap<>();
-        try (ResultSet entries = from.prepare(SIZES).executeQuery()) {
-            for (long offset = 0; entries.next(); offset += entries.getLong(2)) {
-                bySlice.put(offset / MOST_BYTES, entries.getLong(1));
-            }
-        }
-        return List.copyOf(bySlice.values());
-    }
-
-    private static NetChanges take(Statements from, long last) throws SQLException, IOException {
-        PreparedStatement take = from.prepare(TAKE);
-        take.setLong(1, last);
+    private static NetChanges take(Statements from, long last) throws SQLException {
         NavigableMap<Long, byte[]> entries = new TreeMap<>();
-        try (ResultSet taken = take.executeQuery()) {
-            while (taken.next()) {
-                entries.put(taken.getLong(1), taken.getBytes(2));
-            }
-        }
+        from.list(Sql.of(TAKE, last), row -> entries.put(row.getLong(1), row.getBytes(2)) == null);
         NetChanges changes = new NetChanges();
         while (!entries.isEmpty()) {
             Map.Entry<Long, byte[]> entry = entries.pollFirstEntry();
@@ -218,7 +190,7 @@ final class CommitLog {
         // Readers add the open tallies to the kept ones, so folding is never needed for a right answer.
         if (tallies.latestQuarter() != foldedQuarter) {
             for (String sql : Tallies.FOLD) {
-                to.prepare(sql).executeUpdate();
+                to.kept(sql).executeUpdate();
             }
             foldedQuarter = tallies.latestQuarter();
         }

@@ -5,7 +5,6 @@ import static dev.croniq.store.sql.Bulk.Column.text;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Document;
 import io.vertx.core.Future;
-import io.vertx.core.WorkerExecutor;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -19,7 +18,6 @@ final class Committer {
 
     private final Writer writer;
     private final CommitLog log;
-    private final WorkerExecutor thread;
 
     /** The leader's row stays locked until the commit ends, so a later term begins either before it or after it. */
     private final String append;
@@ -29,21 +27,12 @@ final class Committer {
         writer = database.commits();
         append = "INSERT INTO commit_log (body) SELECT ? FROM leader WHERE term = ? "
                 + database.dialect().rowLock();
-        thread = database.threadFor("commit");
     }
 
     Future<Void> commit(long term, Batch batch) {
         return log.room()
-                .compose(room -> writer.urgently(to -> thread.executeBlocking(() -> write(to, term, batch), false)))
-                .map(size -> {
-                    log.added(size);
-                    return size;
-                })
+                .compose(room -> writer.urgently(to -> log.added(write(to, term, batch))))
                 .mapEmpty();
-    }
-
-    Future<Void> close() {
-        return thread.close();
     }
 
     /** Answers how many bytes it added to the log. Most commits are a single statement. */
@@ -55,7 +44,7 @@ final class Committer {
                 && batch.removedDocuments().isEmpty()) {
             return append(to, term, first);
         }
-        to.connection.setAutoCommit(false);
+        to.connection().setAutoCommit(false);
         long size = append(to, term, first);
         while (entries.hasMore()) {
             size += append(to, term, entries.next());
@@ -66,8 +55,8 @@ final class Committer {
                         .map(key -> Change.row(key.kind(), key.id()))
                         .toList());
         write(to, batch.documents());
-        to.connection.commit();
-        to.connection.setAutoCommit(true);
+        to.connection().commit();
+        to.connection().setAutoCommit(true);
         return size;
     }
 
@@ -81,7 +70,7 @@ final class Committer {
     }
 
     private long append(Statements to, long term, byte[] entry) throws SQLException {
-        PreparedStatement statement = to.prepare(append);
+        PreparedStatement statement = to.kept(append);
         statement.setBytes(1, entry);
         statement.setLong(2, term);
         if (statement.executeUpdate() == 0) {

@@ -2,21 +2,21 @@ package dev.croniq.store.sql;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.net.NetClientOptions;
-import io.vertx.jdbcclient.JDBCConnectOptions;
+import io.vertx.jdbcclient.JDBCPrepareOptions;
 import io.vertx.jdbcclient.impl.FakeDriver;
 import io.vertx.jdbcclient.impl.FakeSqlConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
-import java.sql.Connection;
+import io.vertx.sqlclient.SqlResult;
+import io.vertx.sqlclient.Tuple;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The connections of a store: a pool of readers, the writer of commits, and the writer of everything else. */
 final class Database {
@@ -39,16 +39,20 @@ final class Database {
     Database(Vertx vertx, Backend backend) {
         this.vertx = vertx;
         dialect = backend.dialect();
-        readers = pool(
-                vertx,
-                backend::connectReader,
-                backend.readers().setExtraConfig(PlainDecoder.config()),
-                new PoolOptions()
-                        .setMaxSize(READERS)
-                        .setIdleTimeout(READER_IDLE_SECONDS)
-                        .setConnectionTimeout(READER_WAIT_SECONDS));
-        commits = new Writer(vertx, backend);
-        others = backend.hasOneWriter() ? commits : new Writer(vertx, backend);
+        // As JDBCPool.pool, which takes either the options or a source of connections, but not both.
+        var options = new FakeSqlConnectOptions(backend.readers().setExtraConfig(PlainDecoder.config()));
+        PoolOptions limits = new PoolOptions()
+                .setMaxSize(READERS)
+                .setIdleTimeout(READER_IDLE_SECONDS)
+                .setConnectionTimeout(READER_WAIT_SECONDS);
+        readers = new FakeDriver(backend::connectReader)
+                .createPool(vertx, () -> Future.succeededFuture(options), limits, new NetClientOptions(), null);
+        commits = writer("commit", backend::connectWriter);
+        others = backend.hasOneWriter() ? commits : writer("write", backend::connectWriter);
+    }
+
+    Writer writer(String purpose, Statements.Source source) {
+        return new Writer(vertx, purpose, new Statements(source, dialect, this::schema));
     }
 
     Vertx vertx() {
@@ -68,27 +72,12 @@ final class Database {
         schema = found;
     }
 
-    /** Comes first in every transaction that writes. A migration then waits for its end. */
-    Future<Void> checkSchema(Session session) {
-        return session.list(Sql.of(Schema.VERSION), row -> row.getInteger(0))
-                .map(found -> {
-                    schema.require(found.get(0));
-                    return found;
-                })
-                .mapEmpty();
-    }
-
     Writer commits() {
         return commits;
     }
 
-    Writer others() {
-        return others;
-    }
-
     <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper) {
-        return list(new Sql(schema.adapt(sql.text()), sql.arguments()), mapper, RETRIES)
-                .recover(Futures::failed);
+        return list(sql, mapper, RETRIES).recover(Futures::failed);
     }
 
     <T> Future<Optional<T>> find(Sql sql, Function<Row, T> mapper) {
@@ -99,19 +88,13 @@ final class Database {
         return list(sql, row -> row.getLong(0)).map(counts -> counts.get(0));
     }
 
-    <T> Future<T> transaction(Function<Session, Future<T>> work) {
-        return others.transaction(session -> checkSchema(session).compose(same -> work.apply(session)));
-    }
-
-    /** For work that must not queue behind slow reads or password hashes. */
-    WorkerExecutor threadFor(String purpose) {
-        return vertx.createSharedWorkerExecutor(
-                "croniq-" + purpose + "-" + Integer.toHexString(System.identityHashCode(this)), 1);
+    <T> Future<T> transaction(Statements.Task<T> work) {
+        return others.inTurn(on -> on.transaction(begun -> work.run(on.checkSchema())));
     }
 
     /** Answers how many rows changed. */
     Future<Integer> update(Sql sql) {
-        return transaction(session -> session.update(new Sql(schema.adapt(sql.text()), sql.arguments())));
+        return transaction(on -> on.run(sql));
     }
 
     /** The name of the executions table, with the index to use where the database needs to be told. */
@@ -123,21 +106,10 @@ final class Database {
         return commits.close().eventually(others::close).eventually(readers::close);
     }
 
-    /** As {@code JDBCPool.pool}, which takes either the options or a source of connections, but not both. */
-    static Pool pool(Vertx vertx, Callable<Connection> source, JDBCConnectOptions options, PoolOptions limits) {
-        return new FakeDriver(source)
-                .createPool(
-                        vertx,
-                        () -> Future.succeededFuture(new FakeSqlConnectOptions(options)),
-                        limits,
-                        new NetClientOptions(),
-                        null);
-    }
-
     /** A pool that is closed or out of connections says so in its own ways, which callers would take for a bug. */
-    static Future<SqlConnection> connection(Pool pool) {
+    private Future<SqlConnection> reader() {
         return Future.succeededFuture()
-                .compose(start -> pool.getConnection())
+                .compose(start -> readers.getConnection())
                 .recover(failure -> Future.failedFuture(
                         failure instanceof SQLException
                                 ? failure
@@ -146,13 +118,18 @@ final class Database {
 
     /** After a restart of the database every pooled connection is dead, and each is dropped as it fails. */
     private <T> Future<List<T>> list(Sql sql, Function<Row, T> mapper, int retries) {
-        return connection(readers)
-                .compose(connection -> new Session(connection, dialect)
-                        .list(sql, mapper)
-                        .eventually(connection::close)
-                        .recover(failure -> retries > 0 && isDisconnect(failure)
-                                ? vertx.timer(RETRY_PAUSE_MILLIS).compose(paused -> list(sql, mapper, retries - 1))
-                                : Future.failedFuture(failure)));
+        Tuple values = Tuple.tuple();
+        sql.arguments().forEach(value -> values.addValue(Values.encode(dialect, value)));
+        return reader().compose(connection -> connection
+                .preparedQuery(schema.adapt(sql.text()), new JDBCPrepareOptions().setAutoGeneratedKeys(false))
+                // The mapper runs on the worker thread that reads the rows.
+                .collecting(Collectors.mapping(mapper, Collectors.toList()))
+                .execute(values)
+                .map(SqlResult::value)
+                .eventually(connection::close)
+                .recover(failure -> retries > 0 && isDisconnect(failure)
+                        ? vertx.timer(RETRY_PAUSE_MILLIS).compose(paused -> list(sql, mapper, retries - 1))
+                        : Future.failedFuture(failure)));
     }
 
     private static boolean isDisconnect(Throwable failure) {

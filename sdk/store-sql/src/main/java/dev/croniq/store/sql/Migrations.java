@@ -6,6 +6,7 @@ import dev.croniq.plugin.StoreException;
 import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.StoreRequest.Purpose;
 import io.vertx.core.Future;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,48 +57,43 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
                         || String.valueOf(e.getMessage()).contains("no such table"));
     }
 
+    /** The connection has no limit on its time, so it serves nothing else. */
     private Future<Void> applyUnderLock() {
-        return database.others()
-                .migration(session -> Futures.inTurn(
-                                database.dialect().schemaLock().stream().toList(), session::run)
-                        .compose(locked ->
-                                session.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"))
-                        .compose(created -> session.list(VERSION, row -> Schema.known(row.getInteger(0))))
-                        .compose(found -> migrate(session, found.get(0))));
-    }
-
-    private Future<Void> migrate(Session session, Schema from) {
-        if (from.isLatest()) {
-            return Future.succeededFuture();
-        }
-        Future<?> prepared = from.version() == 0
-                ? Future.succeededFuture()
-                : refuseUnderLiveNodes(session, from).compose(alone -> prepare(from));
-        return prepared.compose(ready -> Futures.inTurn(statementsAfter(from), session::run))
+        return database.commits()
+                .inTurn(on -> {
+                    on.transaction(this::migrate);
+                    return on.disconnect();
+                })
                 .mapEmpty();
     }
 
+    /** Answers the schema that it found. */
+    private Schema migrate(Statements on) throws SQLException, IOException {
+        backend.prepareMigration(on.connection());
+        for (String lock : database.dialect().schemaLock().stream().toList()) {
+            on.run(Sql.of(lock));
+        }
+        on.run(Sql.of("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)"));
+        Schema from = Schema.known(on.list(VERSION, row -> row.getInt(1)).get(0));
+        if (!from.isLatest()) {
+            if (from.version() > 0 && (hasLiveNodes(on) || !backend.beforeMigration(from))) {
+                throw inUse(from);
+            }
+            for (String sql : statementsAfter(from)) {
+                on.run(Sql.of(sql));
+            }
+        }
+        return from;
+    }
+
     /** A server takes over from the older nodes that it shuts out. A command would leave nobody to fire. */
-    private Future<?> refuseUnderLiveNodes(Session session, Schema from) {
+    private boolean hasLiveNodes(Statements on) throws SQLException {
         if (purpose == Purpose.SERVE || backend.sharing().isEmpty()) {
-            return Future.succeededFuture();
+            return false;
         }
         Sql live = Sql.of("SELECT id FROM nodes WHERE seen_at > %s - %d"
                 .formatted(backend.sharing().get().now(), LIVE_NODE_MILLIS));
-        return session.list(live, row -> true)
-                .compose(nodes -> nodes.isEmpty() ? Future.succeededFuture() : Future.failedFuture(inUse(from)));
-    }
-
-    private Future<?> prepare(Schema from) {
-        return database.vertx()
-                .executeBlocking(
-                        () -> {
-                            if (!backend.beforeMigration(from)) {
-                                throw inUse(from);
-                            }
-                            return from;
-                        },
-                        false);
+        return !on.list(live, row -> true).isEmpty();
     }
 
     private static SetupException inUse(Schema from) {
@@ -126,7 +122,7 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
         }
         if (from.version() > 0) {
             // A commit checks only its term, so the older leader's has to end here.
-            statements.add("UPDATE leader SET term = term + 1, node_id = NULL");
+            statements.add(SqlStore.END_TERM);
         }
         return statements;
     }

@@ -13,7 +13,7 @@ final class SharedInserts {
     /** Keeps a transaction to a few milliseconds, as a commit may be waiting for the connection. */
     private static final int ROWS_PER_TRANSACTION = 1_000;
 
-    private record Request(List<List<@Nullable Object>> rows, Promise<Void> stored) {}
+    private record Request(List<@Nullable Object[]> rows, Promise<Void> stored) {}
 
     private final Database database;
     private final String insert;
@@ -26,7 +26,7 @@ final class SharedInserts {
     }
 
     /** Stores all of the rows or none, after those of earlier calls. */
-    Future<Void> add(List<List<@Nullable Object>> rows) {
+    Future<Void> add(List<@Nullable Object[]> rows) {
         if (rows.isEmpty()) {
             return Future.succeededFuture();
         }
@@ -49,7 +49,7 @@ final class SharedInserts {
             return;
         }
         var rows = group.stream().flatMap(request -> request.rows().stream()).toList();
-        database.transaction(session -> session.updateEach(insert, rows)).onComplete(outcome -> {
+        database.transaction(on -> on.runForEach(insert, rows)).<Void>mapEmpty().onComplete(outcome -> {
             write();
             group.forEach(request -> request.stored().handle(outcome));
         });

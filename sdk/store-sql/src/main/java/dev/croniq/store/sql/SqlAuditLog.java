@@ -3,7 +3,7 @@ package dev.croniq.store.sql;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.AuditLog;
 import io.vertx.core.Future;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -34,31 +34,31 @@ final class SqlAuditLog implements AuditLog {
 
     @Override
     public Future<Void> record(AuditEvent event) {
-        return inserts.add(List.of(Arrays.<@Nullable Object>asList(row(event))));
+        return inserts.add(Collections.singletonList(row(event)));
     }
 
     /** Runs each statement in one transaction with the event for all rows that have changed so far, if any have. */
     static Function<Sql, Future<Integer>> updatesWith(Database database, LongFunction<AuditEvent> event) {
         AtomicLong changed = new AtomicLong();
-        return sql -> database.transaction(session -> session.update(sql)
-                .compose(rows -> rows == 0
-                        ? Future.succeededFuture(0)
-                        : session.update(new Sql(
-                                        INSERT_ONE + " (id) DO UPDATE SET diff_json = excluded.diff_json",
-                                        Arrays.<@Nullable Object>asList(row(event.apply(changed.addAndGet(rows))))))
-                                .map(rows)));
+        String upsert = INSERT_ONE + " (id) DO UPDATE SET diff_json = excluded.diff_json";
+        return sql -> database.transaction(on -> {
+            int rows = on.run(sql);
+            if (rows > 0) {
+                on.run(Sql.of(upsert, row(event.apply(changed.addAndGet(rows)))));
+            }
+            return rows;
+        });
     }
 
     static @Nullable Object[] row(AuditEvent event) {
-        return new @Nullable Object[] {
-            event.id(),
-            event.actorType(),
-            event.actorId(),
-            event.action(),
-            event.targetType(),
-            event.targetId(),
-            event.diffJson()
-        };
+        return Change.row(
+                event.id(),
+                event.actorType(),
+                event.actorId(),
+                event.action(),
+                event.targetType(),
+                event.targetId(),
+                event.diffJson());
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.store.Logs;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
@@ -27,7 +26,7 @@ final class SqlLogs implements Logs {
     @Override
     public Future<Void> append(UUID executionId, List<LogLine> lines) {
         return inserts.add(lines.stream()
-                .map(line -> Arrays.<@Nullable Object>asList(
+                .map(line -> Change.row(
                         executionId,
                         line.seq(),
                         executionId,

@@ -29,6 +29,8 @@ import java.util.function.LongFunction;
 
 /** The store for any SQL database that has a {@link Backend}. */
 public final class SqlStore implements Store {
+    static final String END_TERM = "UPDATE leader SET term = term + 1, node_id = NULL";
+
     private final Backend backend;
     private final Database database;
     private final CommitLog log;
@@ -73,17 +75,13 @@ public final class SqlStore implements Store {
     @Override
     public Future<Term> lead() {
         // Admission needs no transaction, so a rival is refused at once however busy the scheduler is.
-        return database.commits()
-                .transaction(
-                        () -> blocking(backend::admitScheduler),
-                        session -> database.checkSchema(session)
-                                .compose(same -> session.list(
-                                        Sql.of("UPDATE leader SET term = term + 1, node_id = NULL RETURNING term"),
-                                        row -> row.getLong(0)))
-                                .map(terms -> {
-                                    latestTerm = terms.get(0);
-                                    return new SqlTerm(latestTerm);
-                                }));
+        return database.commits().inTurn(on -> {
+            backend.admitScheduler();
+            latestTerm = on.transaction(
+                            begun -> on.checkSchema().list(Sql.of(END_TERM + " RETURNING term"), row -> row.getLong(1)))
+                    .get(0);
+            return new SqlTerm(latestTerm);
+        });
     }
 
     @Override
@@ -156,9 +154,7 @@ public final class SqlStore implements Store {
     public Future<Void> close() {
         return log.applyOwn()
                 .eventually(database::close)
-                .eventually(log::close)
                 .eventually(() -> membership.map(SqlMembership::close).orElseGet(Future::succeededFuture))
-                .eventually(committer::close)
                 .eventually(() -> blocking(backend::close));
     }
 
@@ -188,7 +184,7 @@ public final class SqlStore implements Store {
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
             // A newer release may have changed the schema since the term began, or a copy have moved the store.
-            return database.transaction(checked -> Future.succeededFuture())
+            return database.transaction(checked -> true)
                     .compose(same -> Migrations.refuseIfMoved(database, backend))
                     .compose(here -> log.applied())
                     .compose(applied -> Snapshots.load(database, kinds, keyedSince));
@@ -209,11 +205,14 @@ public final class SqlStore implements Store {
         @Override
         public Future<Void> resign() {
             return database.commits()
-                    .transaction(session -> session.update(
-                                    Sql.of("UPDATE leader SET term = term + 1, node_id = NULL WHERE term = ?", number))
-                            .compose(ended -> number == latestTerm
-                                    ? blocking(backend::releaseScheduler)
-                                    : Future.succeededFuture()));
+                    .inTurn(on -> {
+                        int ended = on.transaction(begun -> on.run(Sql.of(END_TERM + " WHERE term = ?", number)));
+                        if (number == latestTerm) {
+                            backend.releaseScheduler();
+                        }
+                        return ended;
+                    })
+                    .mapEmpty();
         }
     }
 }

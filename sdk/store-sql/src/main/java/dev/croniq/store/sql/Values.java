@@ -8,6 +8,7 @@ import dev.croniq.plugin.store.Document;
 import dev.croniq.runner.common.Text;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Map;
@@ -20,6 +21,12 @@ final class Values {
     private static final JavaType TEXT_MAP = Json.MAPPER.constructType(new TypeReference<Map<String, String>>() {});
 
     private Values() {}
+
+    static @Nullable Object[] encode(Dialect dialect, @Nullable Object[] row, int columns) {
+        @Nullable Object[] encoded = new Object[columns];
+        Arrays.setAll(encoded, column -> encode(dialect, row[column]));
+        return encoded;
+    }
 
     static @Nullable Object encode(Dialect dialect, @Nullable Object value) {
         if (value instanceof String text) {
