@@ -4,19 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
-import javax.net.SocketFactory;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.postgresql.Driver;
 import org.postgresql.ssl.LibPQFactory;
+import org.postgresql.ssl.WrappedFactory;
 
 /**
  * Gives the driver our sockets and authorities. It takes only the names of public classes, and creates them on the
@@ -42,33 +41,13 @@ public final class DriverHooks {
         }
     }
 
-    /** The driver asks only for sockets that are not yet connected. */
-    public static final class Sockets extends SocketFactory {
+    /** The driver asks only for sockets that are not yet connected. Its base class fills in the other methods. */
+    public static final class Sockets extends WrappedFactory {
         private final Wire wire = requireNonNull(OPENING.get()).wire();
 
         @Override
         public Socket createSocket() throws IOException {
             return wire.newSocket();
-        }
-
-        @Override
-        public Socket createSocket(String host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(String host, int port, InetAddress from, int fromPort) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port, InetAddress from, int fromPort) {
-            throw new UnsupportedOperationException();
         }
     }
 

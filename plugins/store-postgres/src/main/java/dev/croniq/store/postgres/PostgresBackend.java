@@ -97,11 +97,6 @@ final class PostgresBackend implements Backend {
     }
 
     @Override
-    public JDBCConnectOptions writers() {
-        return readers();
-    }
-
-    @Override
     public Connection connectReader() throws SQLException {
         return connectWith(READING);
     }

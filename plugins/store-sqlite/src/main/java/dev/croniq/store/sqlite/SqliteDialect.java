@@ -1,5 +1,6 @@
 package dev.croniq.store.sqlite;
 
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
 import dev.croniq.plugin.model.Ids;
@@ -18,21 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class SqliteDialect implements Dialect {
     @Override
     public Map<String, String> schemaWords() {
-        return Map.of(
-                "id",
-                "BLOB",
-                "bytes",
-                "BLOB",
-                "key",
-                "TEXT",
-                "clustered",
-                "WITHOUT ROWID",
-                "serial",
-                "INTEGER PRIMARY KEY",
-                "uncompressed_log",
-                "",
-                "made_when_due",
-                "hex(id) BETWEEN printf('%012X', fire_at - 60000) AND printf('%012X', fire_at + 60000)");
+        return Map.ofEntries(
+                entry("id", "BLOB"),
+                entry("bytes", "BLOB"),
+                entry("key", "TEXT"),
+                entry("clustered", "WITHOUT ROWID"),
+                entry("serial", "INTEGER PRIMARY KEY"),
+                entry("uncompressed_log", ""),
+                entry(
+                        "made_when_due",
+                        "hex(id) BETWEEN printf('%012X', fire_at - 60000) AND printf('%012X', fire_at + 60000)"));
     }
 
     @Override

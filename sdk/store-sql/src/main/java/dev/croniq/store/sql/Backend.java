@@ -22,7 +22,9 @@ public interface Backend {
     /** How to connect for reading. The driver must be registered by now. */
     JDBCConnectOptions readers();
 
-    JDBCConnectOptions writers();
+    default JDBCConnectOptions writers() {
+        return readers();
+    }
 
     /** Opens a connection for reading. Override this and {@link #connectWriter} where a URL cannot say it all. */
     default Connection connectReader() throws SQLException {

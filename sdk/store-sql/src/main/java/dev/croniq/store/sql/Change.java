@@ -9,6 +9,7 @@ import dev.croniq.plugin.store.Batch;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,23 +60,17 @@ enum Change {
                             row(revision.id(), revision.jobKey(), revision.removed() ? 1 : 0, Json.write(revision)))),
     AUDIT(SqlAuditLog.INSERT, rows(Batch::audit, SqlAuditLog::row));
 
-    /** Makes each row as it is asked for, since a batch may hold a million. */
-    interface Rows {
-        /** Null after the last. */
-        @Nullable
-        Object @Nullable [] next();
-    }
-
     final Bulk bulk;
-    private final Function<Batch, Rows> rows;
+    private final Function<Batch, Stream<@Nullable Object[]>> rows;
 
-    Change(Bulk bulk, Function<Batch, Rows> rows) {
+    Change(Bulk bulk, Function<Batch, Stream<@Nullable Object[]>> rows) {
         this.bulk = bulk;
         this.rows = rows;
     }
 
-    Rows in(Batch batch) {
-        return rows.apply(batch);
+    /** Makes each row as it is asked for, since a batch may hold a million. */
+    Iterator<@Nullable Object[]> in(Batch batch) {
+        return rows.apply(batch).iterator();
     }
 
     /** The columns of a row in the log. An update also names its job, for the tallies. */
@@ -87,11 +82,8 @@ enum Change {
         return values;
     }
 
-    private static <T> Function<Batch, Rows> rows(
+    private static <T> Function<Batch, Stream<@Nullable Object[]>> rows(
             Function<Batch, List<T>> part, Function<T, @Nullable Object[]> toRow) {
-        return batch -> {
-            Iterator<T> items = part.apply(batch).iterator();
-            return () -> items.hasNext() ? toRow.apply(items.next()) : null;
-        };
+        return batch -> part.apply(batch).stream().map(toRow);
     }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.croniq.plugin.store.Batch;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -31,43 +32,34 @@ final class LogEntries {
 
     private final Batch batch;
     private int change;
-    private Change.Rows rows;
-    private @Nullable Object @Nullable [] row;
+    private Iterator<@Nullable Object[]> rows;
 
     LogEntries(Batch batch) {
         this.batch = batch;
         rows = CHANGES[0].in(batch);
-        advance();
     }
 
     boolean hasMore() {
-        return row != null;
+        while (!rows.hasNext() && change + 1 < CHANGES.length) {
+            rows = CHANGES[++change].in(batch);
+        }
+        return rows.hasNext();
     }
 
     byte[] next() throws IOException {
         ByteArrayBuilder bytes = new ByteArrayBuilder();
         try (JsonGenerator out = JSON.createGenerator(bytes)) {
             out.writeStartObject();
-            while (row != null && bytes.size() < ENTRY_BYTES) {
-                int listed = change;
-                out.writeArrayFieldStart(CHANGES[listed].name());
-                while (row != null && change == listed && bytes.size() < ENTRY_BYTES) {
-                    write(out, row);
-                    advance();
+            while (bytes.size() < ENTRY_BYTES && hasMore()) {
+                out.writeArrayFieldStart(CHANGES[change].name());
+                while (bytes.size() < ENTRY_BYTES && rows.hasNext()) {
+                    write(out, rows.next());
                 }
                 out.writeEndArray();
             }
             out.writeEndObject();
         }
         return bytes.toByteArray();
-    }
-
-    private void advance() {
-        row = rows.next();
-        while (row == null && change + 1 < CHANGES.length) {
-            rows = CHANGES[++change].in(batch);
-            row = rows.next();
-        }
     }
 
     static void read(byte[] entry, BiConsumer<Change, @Nullable Object[]> reader) throws IOException {

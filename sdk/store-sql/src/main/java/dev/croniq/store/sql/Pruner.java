@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -24,6 +25,17 @@ final class Pruner {
     private static final int LOG_LINES = 2_000;
     private static final UUID FIRST = Ids.firstAt(Instant.EPOCH);
     private static final UUID LAST = Ids.firstAt(Instant.MAX);
+
+    /** A removal goes last, or the revision before it would seem to be in force again. */
+    private static final String OUTDATED_REVISION = """
+            id < ? AND (
+                EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id > revisions.id AND id < ?)
+                OR removed = 1 AND NOT EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id < revisions.id))""";
+
+    /** A job with no revision left was removed before the horizon. */
+    private static final String RESULT_OF_REMOVED_JOB = """
+            coalesce(success_at, 0) < ? AND coalesce(failure_at, 0) < ?
+            AND NOT EXISTS (SELECT 1 FROM revisions WHERE job_key = last_results.job_key)""";
 
     /** Deletes some rows, and answers whether it has more to do. */
     private interface Phase {
@@ -64,43 +76,27 @@ final class Pruner {
         if (first.horizon() != null) {
             pass.add(new ByAge());
             pass.add(new StrayLogs());
-            pass.add(retention -> deleteSome(
-                    "skips",
-                    "id",
-                    Sql.of("id < ? AND to_at < ?", horizon(retention), Ids.timeOf(horizon(retention))),
-                    ROWS));
-            // A removal goes last, or the revision before it would seem to be in force again.
-            pass.add(retention ->
-                    deleteSome("revisions", "id", Sql.of("""
-                    id < ? AND (
-                        EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id > revisions.id AND id < ?)
-                        OR removed = 1 AND NOT EXISTS (SELECT 1 FROM revisions other WHERE job_key = revisions.job_key AND id < revisions.id))""", horizon(retention), horizon(retention)), ROWS));
-            // A job with no revision left was removed before the horizon.
-            pass.add(retention -> deleteSome(
-                    "last_results",
-                    "job_key",
-                    Sql.of("""
-                    coalesce(success_at, 0) < ? AND coalesce(failure_at, 0) < ?
-                    AND NOT EXISTS (SELECT 1 FROM revisions WHERE job_key = last_results.job_key)""", Ids.timeOf(horizon(retention)), Ids.timeOf(horizon(retention))),
-                    ROWS));
-            pass.add(retention -> deleteSome("audit_events", "id", Sql.of("id < ?", horizon(retention)), ROWS));
+            planByAge("skips", "id", at -> Sql.of("id < ? AND to_at < ?", Ids.firstAt(at), at));
+            planByAge("revisions", "id", at -> Sql.of(OUTDATED_REVISION, Ids.firstAt(at), Ids.firstAt(at)));
+            planByAge("last_results", "job_key", at -> Sql.of(RESULT_OF_REMOVED_JOB, at, at));
+            planByAge("audit_events", "id", at -> Sql.of("id < ?", Ids.firstAt(at)));
             for (long span : List.of(Tallies.QUARTER, Tallies.HOUR, Tallies.DAY)) {
-                pass.add(retention -> deleteSome(
+                planByAge(
                         "tallies",
                         "span_ms, start_at, job_key",
-                        Sql.of(
-                                "span_ms = ? AND start_at <= ?",
-                                span,
-                                Ids.timeOf(horizon(retention)).minusMillis(span)),
-                        ROWS));
+                        at -> Sql.of("span_ms = ? AND start_at <= ?", span, at.minusMillis(span)));
             }
-            pass.add(retention -> deleteSome(
+            planByAge(
                     "open_tallies",
                     "start_at, job_key",
-                    Sql.of("start_at <= ?", Ids.timeOf(horizon(retention)).minusMillis(Tallies.QUARTER)),
-                    ROWS));
+                    at -> Sql.of("start_at <= ?", at.minusMillis(Tallies.QUARTER)));
         }
         first.keepLast().keySet().forEach(jobKey -> pass.add(new ByCount(jobKey)));
+    }
+
+    /** The horizon is that of each step, since a reload may move it in the middle of a pass. */
+    private void planByAge(String table, String key, Function<Instant, Sql> olderThan) {
+        pass.add(retention -> deleteSome(table, key, olderThan.apply(Ids.timeOf(horizon(retention))), ROWS));
     }
 
     private static UUID horizon(Retention retention) {

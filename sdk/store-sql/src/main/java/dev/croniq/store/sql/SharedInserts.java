@@ -1,10 +1,7 @@
 package dev.croniq.store.sql;
 
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +10,13 @@ final class SharedInserts {
     /** Keeps a transaction to a few milliseconds, as a commit may be waiting for the connection. */
     private static final int ROWS_PER_TRANSACTION = 1_000;
 
-    private record Request(List<@Nullable Object[]> rows, Promise<Void> stored) {}
-
     private final Database database;
     private final String insert;
-    private final Deque<Request> waiting = new ArrayDeque<>();
-    private boolean writing;
+
+    /** The rows of the last transaction, until it begins. */
+    private @Nullable List<@Nullable Object[]> gathering;
+
+    private Future<Void> last = Future.succeededFuture();
 
     SharedInserts(Database database, String insert) {
         this.database = database;
@@ -26,43 +24,24 @@ final class SharedInserts {
     }
 
     /** Stores all of the rows or none, after those of earlier calls. */
-    Future<Void> add(List<@Nullable Object[]> rows) {
+    synchronized Future<Void> add(List<@Nullable Object[]> rows) {
         if (rows.isEmpty()) {
             return Future.succeededFuture();
         }
-        Promise<Void> stored = Promise.promise();
-        boolean idle;
-        synchronized (this) {
-            waiting.add(new Request(rows, stored));
-            idle = !writing;
-            writing = true;
+        if (gathering != null && gathering.size() < ROWS_PER_TRANSACTION) {
+            gathering.addAll(rows);
+        } else {
+            List<@Nullable Object[]> group = new ArrayList<>(rows);
+            gathering = group;
+            last = last.transform(earlier -> write(group));
         }
-        if (idle) {
-            write();
-        }
-        return Futures.forCaller(database.vertx(), stored.future());
+        return Futures.forCaller(database.vertx(), last);
     }
 
-    private void write() {
-        List<Request> group = take();
-        if (group.isEmpty()) {
-            return;
+    private synchronized Future<Void> write(List<@Nullable Object[]> group) {
+        if (gathering == group) {
+            gathering = null;
         }
-        var rows = group.stream().flatMap(request -> request.rows().stream()).toList();
-        database.transaction(on -> on.runForEach(insert, rows)).<Void>mapEmpty().onComplete(outcome -> {
-            write();
-            group.forEach(request -> request.stored().handle(outcome));
-        });
-    }
-
-    private synchronized List<Request> take() {
-        List<Request> group = new ArrayList<>();
-        for (int rows = 0; rows < ROWS_PER_TRANSACTION && !waiting.isEmpty(); ) {
-            Request request = waiting.remove();
-            group.add(request);
-            rows += request.rows().size();
-        }
-        writing = !group.isEmpty();
-        return group;
+        return database.transaction(on -> on.runForEach(insert, group)).mapEmpty();
     }
 }

@@ -65,11 +65,8 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
                                                         from,
                                                         to)
                                                 .then("ORDER BY coalesce(scheduled_for, fire_at), id LIMIT ?", most)))
-                .map(parts -> parts.stream()
-                        .flatMap(List::stream)
-                        .sorted(Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER))
-                        .limit(limit)
-                        .toList());
+                .map(first(
+                        limit, Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER)));
     }
 
     @Override
@@ -120,22 +117,14 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
                                         .then(where)
                                         .then("ORDER BY id DESC LIMIT ?", limit),
                                 row -> Values.id(row, 0)))
-                .map(parts -> parts.stream()
-                        .flatMap(List::stream)
-                        .sorted(Ids.ORDER.reversed())
-                        .limit(limit)
-                        .toList());
+                .map(first(limit, Ids.ORDER.reversed()));
     }
 
     @Override
     public Future<List<DeadLetter>> deadLetters(JobSelection jobs, @Nullable UUID beforeId, int limit) {
         return inParts(jobs, where -> letters(limit, where.and("id < ?", beforeId)))
-                .map(parts -> parts.stream()
-                        .flatMap(List::stream)
-                        .sorted(Comparator.comparing(
-                                letter -> letter.execution().id(), Ids.ORDER.reversed()))
-                        .limit(limit)
-                        .toList());
+                .map(first(
+                        limit, Comparator.comparing(letter -> letter.execution().id(), Ids.ORDER.reversed())));
     }
 
     @Override
@@ -167,10 +156,8 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
                 .then(where)
                 .then("LIMIT ?)", LETTERS_PER_DELETE);
         AtomicLong deleted = new AtomicLong();
-        return Futures.repeat(() -> update.apply(delete).map(count -> {
-                    deleted.addAndGet(count);
-                    return count == LETTERS_PER_DELETE;
-                }))
+        return Futures.repeat(() ->
+                        update.apply(delete).onSuccess(deleted::addAndGet).map(count -> count == LETTERS_PER_DELETE))
                 .map(done -> deleted.get());
     }
 
@@ -178,6 +165,11 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
         return JobConditions.of(database, "dead_letters", jobs, "")
                 .compose(parts -> Futures.inTurn(
                         parts, part -> onLetters.apply(Sql.of("WHERE").then(part))));
+    }
+
+    private static <T> Function<List<List<T>>, List<T>> first(int limit, Comparator<T> order) {
+        return parts ->
+                parts.stream().flatMap(List::stream).sorted(order).limit(limit).toList();
     }
 
     private static long sum(List<? extends Number> counts) {

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Transfer;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,31 +28,30 @@ final class SqlTransfer implements Transfer {
 
     private static final int PAGE_ROWS = 500;
 
-    private final Dialect dialect;
     private final Schema schema;
-    private final Connection connection;
+    private final Statements statements;
+    private final Map<String, Bulk> inserts = new HashMap<>();
 
     SqlTransfer(Backend backend, Schema schema) throws SQLException {
         this.schema = schema;
-        dialect = backend.dialect();
-        connection = backend.connectWriter();
-        connection.setAutoCommit(false);
-        backend.prepareTransfer(connection);
+        statements = new Statements(backend::connectWriter, backend.dialect(), () -> schema);
+        statements.connection().setAutoCommit(false);
+        backend.prepareTransfer(statements.connection());
     }
 
     @Override
     public Map<String, Long> count() {
         Map<String, Long> counts = new LinkedHashMap<>();
-        query(Schema.VERSION, rows -> schema.require(rows.next() ? rows.getInt(1) : 0));
-        for (String table : Schema.LATEST.tables()) {
-            if (LOCAL_TABLES.contains(table)) {
-                continue;
+        run(() -> {
+            statements.checkSchema();
+            for (String table : Schema.LATEST.tables()) {
+                Sql count = Sql.of(schema.tables().contains(table) ? "SELECT count(*) FROM " + table : "SELECT 0");
+                if (!LOCAL_TABLES.contains(table)) {
+                    counts.put(
+                            table, statements.list(count, row -> row.getLong(1)).get(0));
+                }
             }
-            counts.put(table, 0L);
-            if (schema.tables().contains(table)) {
-                query("SELECT count(*) FROM " + table, rows -> counts.put(table, rows.next() ? rows.getLong(1) : 0));
-            }
-        }
+        });
         return counts;
     }
 
@@ -61,75 +60,67 @@ final class SqlTransfer implements Transfer {
         if (!schema.tables().contains(known(table))) {
             return;
         }
-        query("SELECT * FROM " + table, rows -> {
-            List<String> columns = columns(rows.getMetaData()).keySet().stream()
-                    .map(column -> schema.latestName(table, column))
-                    .toList();
-            List<@Nullable Object[]> page = new ArrayList<>();
-            while (rows.next()) {
-                @Nullable Object[] row = new Object[columns.size()];
-                for (int column = 0; column < row.length; column++) {
-                    row[column] = portable(rows.getObject(column + 1));
-                }
-                page.add(row);
-                if (page.size() == PAGE_ROWS) {
+        run(() -> {
+            PreparedStatement all = statements.kept("SELECT * FROM " + table);
+            all.setFetchSize(PAGE_ROWS);
+            try (ResultSet rows = all.executeQuery()) {
+                List<String> columns = columns(rows).keySet().stream()
+                        .map(column -> schema.latestName(table, column))
+                        .toList();
+                for (boolean more = rows.next(); more; ) {
+                    List<@Nullable Object[]> page = new ArrayList<>();
+                    for (; more && page.size() < PAGE_ROWS; more = rows.next()) {
+                        page.add(portable(rows, columns.size()));
+                    }
                     reader.accept(new Page(table, columns, page));
-                    page = new ArrayList<>();
                 }
-            }
-            if (!page.isEmpty()) {
-                reader.accept(new Page(table, columns, page));
             }
         });
     }
 
     @Override
     public void write(Page page) {
-        query("SELECT * FROM " + known(page.table()) + " LIMIT 0", none -> {
-            Map<String, Bulk.Type> types = columns(none.getMetaData());
-            List<Bulk.Column> columns = page.columns().stream()
-                    .map(name -> new Bulk.Column(name, requireNonNull(types.get(name), name)))
-                    .toList();
-            Bulk insert = new Bulk(Bulk.Verb.INSERT, page.table(), List.of(), columns, "");
-            try (PreparedStatement statement = connection.prepareStatement(dialect.sql(insert))) {
-                dialect.execute(
-                        statement,
-                        insert,
-                        page.rows().stream().map(row -> local(row, columns)).toList());
-            }
+        run(() -> {
+            Bulk insert = insertOf(page);
+            statements.write(
+                    insert,
+                    page.rows().stream().map(row -> local(row, insert.values())).toList());
         });
     }
 
     @Override
     public void commit() {
-        try {
-            connection.commit();
-        } catch (SQLException e) {
-            throw failed(e);
-        }
+        run(() -> statements.connection().commit());
     }
 
     @Override
     public void close() {
+        statements.disconnect();
+    }
+
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    private static void run(Step step) {
         try {
-            connection.close();
+            step.run();
         } catch (SQLException e) {
-            throw failed(e);
+            throw new SetupException("the copy failed: " + e.getMessage(), e);
         }
     }
 
-    private interface RowsReader {
-        void read(ResultSet rows) throws SQLException;
-    }
-
-    private void query(String sql, RowsReader reader) {
-        try (Statement statement = connection.createStatement()) {
-            statement.setFetchSize(PAGE_ROWS);
-            try (ResultSet rows = statement.executeQuery(sql)) {
-                reader.read(rows);
-            }
-        } catch (SQLException e) {
-            throw failed(e);
+    private Bulk insertOf(Page page) throws SQLException {
+        try (ResultSet none = statements
+                .kept("SELECT * FROM " + known(page.table()) + " LIMIT 0")
+                .executeQuery()) {
+            Map<String, Bulk.Type> types = columns(none);
+            List<Bulk.Column> columns = page.columns().stream()
+                    .map(name -> new Bulk.Column(name, requireNonNull(types.get(name), name)))
+                    .toList();
+            // Statements knows an insert by its identity.
+            return inserts.computeIfAbsent(
+                    page.table() + columns, key -> new Bulk(Bulk.Verb.INSERT, page.table(), List.of(), columns, ""));
         }
     }
 
@@ -140,7 +131,8 @@ final class SqlTransfer implements Transfer {
         return table;
     }
 
-    private static Map<String, Bulk.Type> columns(ResultSetMetaData table) throws SQLException {
+    private static Map<String, Bulk.Type> columns(ResultSet rows) throws SQLException {
+        ResultSetMetaData table = rows.getMetaData();
         Map<String, Bulk.Type> columns = new LinkedHashMap<>();
         for (int column = 1; column <= table.getColumnCount(); column++) {
             String type = table.getColumnTypeName(column).toLowerCase(Locale.ROOT);
@@ -158,24 +150,24 @@ final class SqlTransfer implements Transfer {
         return columns;
     }
 
-    private static @Nullable Object portable(@Nullable Object value) {
-        if (value instanceof UUID id) {
-            return Ids.toBytes(id);
-        }
-        return value instanceof Integer small ? Long.valueOf(small) : value;
-    }
-
-    private @Nullable Object[] local(@Nullable Object[] portable, List<Bulk.Column> columns) {
-        @Nullable Object[] row = portable.clone();
-        for (int column = 0; column < row.length; column++) {
-            if (columns.get(column).type() == Bulk.Type.ID && row[column] instanceof byte[] bytes) {
-                row[column] = dialect.id(Ids.fromBytes(bytes));
-            }
+    private static @Nullable Object[] portable(ResultSet rows, int columns) throws SQLException {
+        @Nullable Object[] row = new Object[columns];
+        for (int column = 0; column < columns; column++) {
+            Object value = rows.getObject(column + 1);
+            row[column] = value instanceof UUID id
+                    ? Ids.toBytes(id)
+                    : value instanceof Integer small ? Long.valueOf(small) : value;
         }
         return row;
     }
 
-    private static SetupException failed(SQLException cause) {
-        return new SetupException("the copy failed: " + cause.getMessage(), cause);
+    private static @Nullable Object[] local(@Nullable Object[] portable, List<Bulk.Column> columns) {
+        @Nullable Object[] row = new Object[portable.length];
+        Arrays.setAll(
+                row,
+                at -> columns.get(at).type() == Bulk.Type.ID && portable[at] instanceof byte[] id
+                        ? Ids.fromBytes(id)
+                        : portable[at]);
+        return row;
     }
 }
