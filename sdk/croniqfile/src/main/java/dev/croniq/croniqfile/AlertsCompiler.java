@@ -99,13 +99,13 @@ final class AlertsCompiler {
         }
         // A notifier is asked only about blocks that are valid.
         for (Channel channel : report.faults() == 0 ? channels() : List.<Channel>of()) {
+            Consumer<String> warn = missing -> report.warning(
+                    channel.target().position(),
+                    "channel '%s' cannot deliver: %s".formatted(channel.name(), missing),
+                    null);
             report.attempt(() -> ask(
                     channel,
-                    notifier -> notifier.missing(channel, pluginBlocks, environment)
-                            .ifPresent(missing -> report.warning(
-                                    channel.target().position(),
-                                    "channel '%s' cannot deliver: %s".formatted(channel.name(), missing),
-                                    null))));
+                    its -> its.missing(channel, pluginBlocks, environment).ifPresent(warn)));
         }
         addDefaultRules();
         addHooks(environment);
@@ -175,12 +175,10 @@ final class AlertsCompiler {
             return block.error("channel '%s' has no target".formatted(name), Suggestions.among("", notifiers.keySet()));
         }
         Directive first = block.children().get(0);
+        String others = notifiers.isEmpty() ? "" : ", or " + Suggestions.among(first.keyword(), notifiers.keySet());
         return first.error(
                 "no plugin offers channels of the kind '%s'".formatted(first.name()),
-                "put its jar in the plugins folder"
-                        + (notifiers.isEmpty()
-                                ? ""
-                                : ", or " + Suggestions.among(first.keyword(), notifiers.keySet())));
+                "put its jar in the plugins folder" + others);
     }
 
     private void ask(Channel channel, Consumer<Notifier> question) {

@@ -114,7 +114,7 @@ public final class MailNotifier implements Notifier, BlockChecker {
                 .addHeader("X-Croniq-Delivery-Id", alert.id().toString());
         mail.addHeader("From", from.header())
                 .addHeader("To", to.stream().map(Mailbox::header).collect(Collectors.joining(", ")));
-        Trust authorities = trust(context);
+
         Map<String, Recipient> results = new LinkedHashMap<>();
         long start = System.nanoTime();
         Recipient common = null;
@@ -129,19 +129,12 @@ public final class MailNotifier implements Notifier, BlockChecker {
                         label,
                         new Recipient(label, Recipient.Status.PENDING, "the server was too slow to get this far"));
             } else {
-                MailClient client = MailClient.create(context.vertx(), smtp.config(authorities));
-                Throwable failure = client.sendMail(new MailMessage(mail).setTo(mailbox.envelope()))
-                        .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                        .onComplete(over -> client.close())
-                        .transform(sent -> Future.succeededFuture(sent.cause()))
-                        .toCompletionStage()
-                        .toCompletableFuture()
-                        .join();
+                Throwable failure = post(new MailMessage(mail).setTo(mailbox.envelope()), smtp, context);
                 results.put(
                         label,
                         failure == null
                                 ? new Recipient(label, Recipient.Status.DELIVERED, null)
-                                : refused(mailbox, failure, smtp, authorities));
+                                : refused(mailbox, failure, smtp, trust(context)));
                 if (failure != null
                         && (!(failure instanceof SMTPException reply)
                                 || ABOUT_THE_SESSION.contains(reply.getReplyCode()))) {
@@ -150,6 +143,14 @@ public final class MailNotifier implements Notifier, BlockChecker {
             }
         }
         return Future.succeededFuture(List.copyOf(results.values()));
+    }
+
+    /** Waits for the server, and gives its refusal, if any. */
+    private @Nullable Throwable post(MailMessage mail, Smtp smtp, PluginContext context) {
+        MailClient client = MailClient.create(context.vertx(), smtp.config(trust(context)));
+        Future<?> sent = client.sendMail(mail).timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        sent.onComplete(over -> client.close()).otherwiseEmpty().await();
+        return sent.cause();
     }
 
     private synchronized Trust trust(PluginContext context) {

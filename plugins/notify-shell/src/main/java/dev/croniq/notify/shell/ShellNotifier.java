@@ -13,7 +13,6 @@ import dev.croniq.runner.shell.Hook;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,13 +26,8 @@ public final class ShellNotifier implements Notifier {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(90);
 
-    private static final DirectiveTable<Duration> TIMEOUT = DirectiveTable.<Duration>of("a shell channel")
-            .on("timeout", (unset, d) -> {
-                if (d.duration().isZero() || d.duration().compareTo(LONGEST_TIMEOUT) > 0) {
-                    throw d.error("a command's timeout is above zero and at most 90s", null);
-                }
-                return d.duration();
-            });
+    private static final DirectiveTable<Duration> TIMEOUT =
+            DirectiveTable.<Duration>of("a shell channel").on("timeout", (unset, d) -> d.durationUpTo(LONGEST_TIMEOUT));
 
     @Override
     public String kind() {
@@ -95,17 +89,16 @@ public final class ShellNotifier implements Notifier {
     }
 
     private static Map<String, String> variables(Alert alert, Channel channel) {
-        Map<String, String> variables = new LinkedHashMap<>();
-        variables.put("CRONIQ_JOB_KEY", Objects.toString(alert.jobKey(), ""));
-        variables.put("CRONIQ_EXECUTION_ID", Objects.toString(alert.executionId(), ""));
-        variables.put("CRONIQ_ERROR", alert.cause());
-        variables.put("CRONIQ_ATTEMPT", Objects.toString(alert.attempt(), ""));
-        variables.put("CRONIQ_REASON", alert.reason());
-        variables.put("CRONIQ_EVENT", alert.kind().toString());
-        variables.put("CRONIQ_RULE", alert.rule());
-        variables.put("CRONIQ_CHANNEL", channel.name());
-        variables.put("CRONIQ_TITLE", alert.title());
-        variables.put("CRONIQ_LINK", Objects.toString(alert.link(), ""));
-        return variables;
+        return Map.of(
+                "CRONIQ_JOB_KEY", Objects.toString(alert.jobKey(), ""),
+                "CRONIQ_EXECUTION_ID", Objects.toString(alert.executionId(), ""),
+                "CRONIQ_ERROR", alert.cause(),
+                "CRONIQ_ATTEMPT", Objects.toString(alert.attempt(), ""),
+                "CRONIQ_REASON", alert.reason(),
+                "CRONIQ_EVENT", alert.kind().toString(),
+                "CRONIQ_RULE", alert.rule(),
+                "CRONIQ_CHANNEL", channel.name(),
+                "CRONIQ_TITLE", alert.title(),
+                "CRONIQ_LINK", Objects.toString(alert.link(), ""));
     }
 }

@@ -6,35 +6,25 @@ import java.nio.charset.StandardCharsets;
 final class Clip {
     private static final String MARK = "…";
 
+    private static final int MARK_BYTES = 3;
+
     private Clip() {}
 
     /** Keeps the start. */
     static String head(String text, int limit) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        if (bytes.length <= limit) {
-            return text;
-        }
-        int end = limit - 3;
-        while (continues(bytes[end])) {
-            end--;
-        }
-        return new String(bytes, 0, end, StandardCharsets.UTF_8) + MARK;
+        return bytes.length <= limit ? text : whole(bytes, 0, limit) + MARK;
     }
 
     /** Keeps the end, where output says what went wrong. */
     static String tail(String text, int limit) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        if (bytes.length <= limit) {
-            return text;
-        }
-        int start = bytes.length - limit + 3;
-        while (continues(bytes[start])) {
-            start++;
-        }
-        return MARK + new String(bytes, start, bytes.length - start, StandardCharsets.UTF_8);
+        return bytes.length <= limit ? text : MARK + whole(bytes, bytes.length - limit + MARK_BYTES, limit);
     }
 
-    private static boolean continues(byte b) {
-        return (b & 0xC0) == 0x80;
+    /** Without what is left of a character that was cut in two. */
+    private static String whole(byte[] bytes, int from, int limit) {
+        return new String(bytes, from, limit - MARK_BYTES, StandardCharsets.UTF_8)
+                .replaceAll("\\A\uFFFD{1,3}|\uFFFD\\z", "");
     }
 }

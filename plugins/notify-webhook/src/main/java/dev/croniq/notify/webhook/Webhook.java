@@ -26,6 +26,16 @@ record Webhook(
         Duration timeout)
         implements WebhookBuilder.With {
 
+    /** The body that the receiver expects. */
+    enum Format {
+        JSON,
+        SLACK,
+        DISCORD,
+        TEAMS,
+        PAGERDUTY,
+        NTFY
+    }
+
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(60);
     private static final Pattern TOPIC = Pattern.compile(".*/[\\w-]{1,64}");
@@ -38,7 +48,7 @@ record Webhook(
             .on(
                     "routing_key",
                     (hook, d, problems) -> hook.withRoutingKey(token(d.plain().value(), problems)))
-            .on("timeout", (hook, d) -> hook.withTimeout(timeout(d)));
+            .on("timeout", (hook, d) -> hook.withTimeout(d.durationUpTo(LONGEST_TIMEOUT)));
 
     static Webhook read(Channel channel, Problems problems) {
         Directive target = channel.target();
@@ -96,13 +106,5 @@ record Webhook(
                     "write {env.NAME} or {file./path} in its place");
         }
         return value.text();
-    }
-
-    private static Duration timeout(Directive directive) {
-        Duration timeout = directive.duration();
-        if (timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
-            throw directive.error("a webhook's timeout is above zero and at most 60s", null);
-        }
-        return timeout;
     }
 }

@@ -1,5 +1,7 @@
 package dev.croniq.notify.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.alert.Alert;
@@ -16,7 +18,6 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
-import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +68,7 @@ public final class WebhookNotifier implements Notifier {
         Buffer body = Buffer.buffer(Messages.body(alert, hook, context.version()));
         String path = hook.url().path();
         // ntfy takes JSON only at its root, with the topic in the body.
-        Url url = hook.format() == Format.NTFY
+        Url url = hook.format() == Webhook.Format.NTFY
                 ? hook.url().withPath(path.substring(0, path.lastIndexOf('/') + 1))
                 : hook.url();
         RequestOptions request = request(alert, hook, body, context.version());
@@ -75,14 +76,10 @@ public final class WebhookNotifier implements Notifier {
                 caller(context).call(context.vertx(), url, request, body, WebCaller.Wait.STATUS);
         // With many services, the URL is the credential.
         String address = channel.target().text().strip();
+        // In one pass: a token that holds a part of the URL would not be found once that part is masked.
+        Stream<@Nullable String> secrets = Stream.of(address, hook.token(), hook.signingKey(), hook.routingKey());
         UrlMask mask = new UrlMask(
-                address,
-                Mask.NONE.and(
-                        // In one pass: a token that holds a part of the URL would not be found once that part is
-                        // masked.
-                        Stream.of(address, hook.token(), hook.signingKey(), hook.routingKey())
-                                .filter(Objects::nonNull)
-                                .toList()));
+                address, Mask.NONE.and(secrets.filter(Objects::nonNull).toList()));
         return Future.fromCompletionStage(call, context.vertx().getOrCreateContext())
                 .timeout(hook.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .recover(failure -> Future.failedFuture(DeliveryException.temporary(
@@ -114,10 +111,9 @@ public final class WebhookNotifier implements Notifier {
         if (hook.token() != null) {
             request.putHeader("Authorization", "Bearer " + hook.token());
         } else if (hook.url().login() != null) {
-            byte[] login = (hook.url().user().orElse("") + ":"
-                            + hook.url().password().orElse(""))
-                    .getBytes(StandardCharsets.UTF_8);
-            request.putHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+            String login =
+                    hook.url().user().orElse("") + ":" + hook.url().password().orElse("");
+            request.putHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         }
         return request;
     }
@@ -156,7 +152,7 @@ public final class WebhookNotifier implements Notifier {
     private static String hmac(String key, Buffer body) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(key.getBytes(StandardCharsets.UTF_8), mac.getAlgorithm()));
+            mac.init(new SecretKeySpec(key.getBytes(UTF_8), mac.getAlgorithm()));
             return HexFormat.of().formatHex(mac.doFinal(body.getBytes()));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every Java has HmacSHA256", e);

@@ -105,6 +105,14 @@ public record Directive(
         }
     }
 
+    /** A duration above zero, and no longer than this. */
+    public Duration durationUpTo(Duration longest) {
+        if (duration().isZero() || duration().compareTo(longest) > 0) {
+            throw error("this %s is above zero and at most %ss".formatted(keyword(), longest.toSeconds()), null);
+        }
+        return duration();
+    }
+
     /** A duration, or zero for {@code none} and {@code off}. */
     public Duration durationOrNone() {
         return phrase().equalsIgnoreCase("none") || phrase().equalsIgnoreCase("off") ? Duration.ZERO : duration();
