@@ -11,13 +11,11 @@ import dev.croniq.feature.turns.JobView;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.feature.turns.Turn;
-import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
-import dev.croniq.plugin.model.Ids;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -31,7 +29,7 @@ import java.util.UUID;
  * The part of alerts that runs in the scheduler's turn. It looks for what is worth one just before each commit, so that
  * an alert is stored with its cause, and once a second among the things that last. With no rule it looks at nothing.
  */
-final class AlertEngine implements Participant {
+final class AlertEngine implements Participant, Outbox.Listener {
     static final String DELIVERY = "alert-delivery";
 
     private static final long LOOK_EVERY_MILLIS = 1000;
@@ -60,16 +58,13 @@ final class AlertEngine implements Participant {
     /** @param lastSuccesses by subject, for those that were failing when this node started */
     AlertEngine(Turn turn, Saved saved, Map<String, Instant> lastSuccesses) {
         this.turn = turn;
-        outbox = new Outbox(turn::now, this::isHeld, this::store, id -> turn.remove(DELIVERY, id.toString()));
-        Map<UUID, AlertDelivery> oldestFirst = new TreeMap<>(Ids.ORDER);
-        saved.each(
-                DELIVERY,
-                AlertDelivery.class,
-                (id, kept) -> oldestFirst.put(kept.alert().id(), kept));
+        outbox = new Outbox(turn::now, this);
+        Map<String, AlertDelivery> oldestFirst = new TreeMap<>();
+        saved.each(DELIVERY, AlertDelivery.class, oldestFirst::put);
         oldestFirst.values().forEach(outbox::file);
         silences = new Silences(turn, saved);
         troubles = new Troubles(turn, saved, outbox, silences);
-        outbox.onSettled = troubles::settled;
+
         wording = new AlertWording(turn);
         outcomes = new OutcomeChecks(troubles, silences, wording, turn.now(), lastSuccesses);
         delays = new DelayChecks(turn, troubles, wording);
@@ -131,48 +126,59 @@ final class AlertEngine implements Participant {
             return;
         }
         boolean settled = turn.monotonic() >= settledAt;
-        if (troubles.rules.stream()
-                .anyMatch(rule -> !rule.expectedWithin().isZero() || rule.when().contains(Alert.Kind.JOB_SLA_MISSED))) {
-            turn.jobs().forEach(job -> delays.check(job, settled));
-        }
-        if (settled) {
+        turn.jobs().forEach(job -> delays.check(job, settled));
+        if (settled && !troubles.rules(RUNNER_LOST, Subject.runner("")).isEmpty()) {
             checkRunners();
         }
     }
 
     @Override
     public int held() {
-        return outbox.held().size();
+        return (int) outbox.all().stream().filter(this::isHeld).count();
     }
 
     @Override
     public void dropHeld() {
-        outbox.held().forEach(outbox::withdraw);
+        outbox.all().stream().filter(this::isHeld).forEach(outbox::remove);
     }
 
-    void report(AlertDelivery tried, Outbox.Result result) {
-        outbox.report(tried, result).ifPresent(this::checkChannel);
+    @Override
+    public void changed(AlertDelivery delivery) {
+        turn.save(DELIVERY, delivery.alert().id().toString(), delivery);
+        turn.tell(new Event.AlertChanged(delivery));
+    }
+
+    @Override
+    public void settled(AlertDelivery delivery) {
+        troubles.settled(delivery);
+    }
+
+    @Override
+    public void removed(UUID id) {
+        turn.remove(DELIVERY, id.toString());
+    }
+
+    /** Takes in these attempts, and gives what is due on the channels that are not busy. */
+    List<AlertDelivery> exchange(List<Attempt> attempts, Set<String> busyChannels) {
+        attempts.forEach(attempt -> outbox.report(attempt).ifPresent(this::checkChannel));
+        return outbox.due(busyChannels, this::isHeld);
     }
 
     /** Tells the other channels of one that does not deliver, and then that it does again. */
     void checkChannel(AlertDelivery tried) {
         String name = tried.channel();
         Subject subject = Subject.channel(name);
-        List<AlertRule> rules = troubles.rules(CHANNEL_BROKEN, subject).stream()
-                .map(rule -> rule.withChannels(rule.channels().stream()
-                        .filter(other -> !other.equals(name))
-                        .toList()))
-                .filter(rule -> !rule.channels().isEmpty())
-                .toList();
+
         boolean hopeless = tried.state() == AlertDelivery.State.FAILED
                 || (tried.attempts() > 2
                         && tried.alert().firedAt().plus(PATIENCE).isBefore(turn.now()));
         if (tried.state() == AlertDelivery.State.DELIVERED) {
-            troubles.clear(CHANNEL_BROKEN, subject);
-            troubles.end(rules, subject, () -> wording.channelBack(name));
+            troubles.end(CHANNEL_BROKEN, subject, () -> wording.channelBack(name));
         } else if (hopeless && channelNames().contains(name)) {
-            rules.forEach(
-                    rule -> troubles.raiseOnce(rule, CHANNEL_BROKEN, subject, () -> wording.channelBroken(tried)));
+            for (AlertRule rule : troubles.rules(CHANNEL_BROKEN, subject)) {
+                AlertRule others = Troubles.narrowed(rule, other -> !other.equals(name));
+                troubles.raiseOnce(others, CHANNEL_BROKEN, subject, () -> wording.channelBroken(tried));
+            }
         }
     }
 
@@ -183,52 +189,40 @@ final class AlertEngine implements Participant {
     /** The store that a restored one replaced may have sent it. */
     private boolean isHeld(AlertDelivery delivery) {
         Instant since = turn.scheduler().maintenance().heldSince();
-        return since != null && delivery.alert().firedAt().isBefore(since);
-    }
-
-    private void store(AlertDelivery delivery) {
-        turn.save(DELIVERY, delivery.alert().id().toString(), delivery);
-        turn.tell(new Event.AlertChanged(delivery));
+        return since != null
+                && delivery.state() == AlertDelivery.State.PENDING
+                && delivery.alert().firedAt().isBefore(since);
     }
 
     private void checkMaintenance(Maintenance maintenance) {
-        Subject subject = Subject.MAINTENANCE;
-        List<AlertRule> rules = troubles.rules(MAINTENANCE_ACTIVE, subject);
         Instant since = maintenance.activeSince(turn.now());
         if (since == null) {
-            troubles.clear(MAINTENANCE_ACTIVE, subject);
-            troubles.end(rules, subject, wording::maintenanceOff);
+            troubles.end(MAINTENANCE_ACTIVE, Subject.MAINTENANCE, wording::maintenanceOff);
             return;
         }
         delays.noteMaintenance();
-        for (AlertRule rule : rules) {
-            if (!turn.now().isBefore(since.plus(rule.expectedWithin()))) {
-                troubles.raiseOnce(
-                        rule, MAINTENANCE_ACTIVE, subject, () -> wording.maintenanceOn(since, maintenance.note()));
-            }
-        }
+        troubles.raiseOnce(
+                MAINTENANCE_ACTIVE,
+                Subject.MAINTENANCE,
+                rule -> delays.isOver(since, rule),
+                () -> wording.maintenanceOn(since, maintenance.note()));
     }
 
     private void checkRunners() {
-        List<AlertRule> rules = troubles.rules(RUNNER_LOST, Subject.runner(""));
-        for (RunnerReport report :
-                rules.isEmpty() ? List.<RunnerReport>of() : turn.scheduler().runners()) {
+        for (RunnerReport report : turn.scheduler().runners()) {
             RunnerProfile runner = report.profile();
             Subject subject = Subject.runner(runner.id());
             if (report.status() != RunnerReport.Status.DEAD) {
-                troubles.clear(RUNNER_LOST, subject);
-                troubles.end(rules, subject, () -> wording.runnerBack(runner.id()));
+                troubles.end(RUNNER_LOST, subject, () -> wording.runnerBack(runner.id()));
                 continue;
             }
-            Duration silence = Duration.between(runner.lastSeenAt(), turn.now());
-            Trouble trouble = troubles.find(subject);
-            for (AlertRule rule : rules) {
-                Duration over = silence.minus(rule.expectedWithin());
-                boolean news = over.compareTo(RECENT_LOSS) < 0 || (trouble != null && trouble.lasts(RUNNER_LOST));
-                if (!over.isNegative() && news) {
-                    troubles.raiseOnce(rule, RUNNER_LOST, subject, () -> wording.runnerLost(runner));
-                }
-            }
+            boolean known = troubles.of(subject).lasts(RUNNER_LOST);
+            Instant seen = runner.lastSeenAt();
+            troubles.raiseOnce(
+                    RUNNER_LOST,
+                    subject,
+                    rule -> delays.isOver(seen, rule) && (known || !delays.isOver(seen.plus(RECENT_LOSS), rule)),
+                    () -> wording.runnerLost(runner));
         }
     }
 

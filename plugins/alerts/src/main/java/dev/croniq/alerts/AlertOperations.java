@@ -27,7 +27,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
@@ -41,30 +40,24 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     public Future<Config> config(Caller caller, None request) {
         return channelViews
                 .all()
-                .compose(channels -> host.read(
-                        AlertEngine.class,
-                        engine -> new Config(channels, engine.troubles.rules, engine.silences.overrides.all())));
+                .compose(
+                        all -> read(engine -> new Config(all, engine.troubles.rules, engine.silences.overrides.all())));
     }
 
     @Override
     public Future<Gaps> gaps(Caller caller, None request) {
         return config(caller, request).compose(config -> {
-            List<String> off = config.overrides().stream()
+            List<AlertRule> rules = new ArrayList<>(config.rules());
+            config.overrides().stream()
                     .filter(override -> override.mode() == Mode.DISABLED && override.until() == null)
-                    .map(RuleOverride::ruleName)
-                    .toList();
-            List<AlertRule> rules = config.rules().stream()
-                    .filter(rule -> !off.contains(rule.name()))
-                    .toList();
+                    .forEach(off -> rules.removeIf(rule -> rule.name().equals(off.ruleName())));
             List<ChannelView> broken = config.channels().stream()
-                    .filter(channel -> channel.problem() != null)
+                    .filter(one -> one.problem() != null)
                     .toList();
             return host.withJobs(
-                    caller,
-                    jobs -> new Gaps(
-                            !config.channels().isEmpty(),
-                            broken,
-                            AlertRule.unheard(rules, jobs.stream().map(JobReport::job))));
+                            caller,
+                            jobs -> AlertRule.unheard(rules, jobs.stream().map(JobReport::job)))
+                    .map(unheard -> new Gaps(!config.channels().isEmpty(), broken, unheard));
         });
     }
 
@@ -72,10 +65,12 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     public Future<List<DeliveryView>> deliveries(Caller caller, Filter request) {
         int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, Checks.BATCH);
         UUID untilId = request.untilId();
-        return visibleTo(caller)
-                .map(all -> all.filter(view -> (request.jobKey() == null
-                                        || (view.jobKey() != null
-                                                && Glob.matchesListed(request.jobKey(), view.jobKey())))
+        String jobs = request.jobKey();
+        return read(engine -> engine.outbox.all())
+                .map(all -> all.stream()
+                        .map(DeliveryView::of)
+                        .filter(view -> maySee(caller, view.jobKey())
+                                && (jobs == null || (view.jobKey() != null && Glob.matchesListed(jobs, view.jobKey())))
                                 && is(request.ruleName(), view.ruleName())
                                 && is(request.channelName(), view.channelName())
                                 && is(request.state(), view.state())
@@ -87,40 +82,31 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<DeliveryView> delivery(Caller caller, Id request) {
-        return visibleTo(caller)
-                .map(all -> all.filter(view -> view.deliveryId().equals(request.id()))
-                        .findFirst()
-                        .orElseThrow(() -> OperationException.notFound("delivery", request.id())));
+        return read(engine -> DeliveryView.of(find(engine, caller, request.id())));
     }
 
     @Override
     public Future<DeliveryView> resend(Caller caller, Id request) {
-        return delivery(caller, request)
-                .compose(visible -> host.ask(AlertEngine.class, engine -> {
-                    AlertDelivery failed = engine.outbox
-                            .all()
-                            .filter(one ->
-                                    one.alert().id().equals(request.id()) && one.state() == AlertDelivery.State.FAILED)
-                            .findAny()
-                            .orElseThrow(() -> OperationException.conflict(
-                                    "not_failed", "only a delivery that has failed can be sent again"));
-                    if (channelViews.sender().channel(failed.channel()).isEmpty()) {
-                        throw OperationException.conflict(
-                                "no_channel", "the Croniqfile no longer has the channel " + failed.channel());
-                    }
-                    Alert alert = failed.alert();
-                    if (!engine.troubles.stillHolds(alert) && !alert.cause().endsWith(SINCE_ENDED)) {
-                        if (alert.kind().isRecovery()) {
-                            throw OperationException.conflict(
-                                    "outdated", "this recovery is outdated, since there is trouble again");
-                        }
-                        alert = alert.withCause(alert.cause() + SINCE_ENDED);
-                    }
-                    AlertDelivery again = Outbox.reopened(failed.withAlert(alert));
-                    engine.outbox.reopen(again);
-                    audit(engine, caller, "alert_delivery.resend", request.id().toString(), null);
-                    return DeliveryView.of(again);
-                }));
+        return ask(engine -> {
+            AlertDelivery failed = find(engine, caller, request.id());
+            if (failed.state() != AlertDelivery.State.FAILED) {
+                throw OperationException.conflict("not_failed", "only a delivery that has failed can be sent again");
+            }
+            if (channelViews.sender().channel(failed.channel()).isEmpty()) {
+                throw OperationException.conflict("no_channel", "the Croniqfile no longer has its channel");
+            }
+            Alert alert = failed.alert();
+            if (!engine.troubles.stillHolds(alert) && !alert.cause().endsWith(SINCE_ENDED)) {
+                if (alert.kind().isRecovery()) {
+                    throw OperationException.conflict("outdated", "there has been trouble again since this recovery");
+                }
+                alert = alert.withCause(alert.cause() + SINCE_ENDED);
+            }
+            AlertDelivery again = Outbox.reopened(failed.withAlert(alert));
+            engine.outbox.put(again);
+            audit(engine, caller, "alert_delivery.resend", request.id().toString(), null);
+            return DeliveryView.of(again);
+        });
     }
 
     @Override
@@ -129,32 +115,23 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         if (sender.channel(channel.name()).isEmpty()) {
             throw OperationException.notFound("alert channel", channel.name());
         }
-        return host.ask(AlertEngine.class, engine -> {
-                    audit(engine, caller, "alert_channel.test", channel.name(), null);
-                    String cause = "%s sent this to try the channel '%s'".formatted(caller.name(), channel.name());
-                    Alert sample = Alert.of(
-                            engine.turn.newId(),
-                            "test",
-                            Alert.Kind.TEST,
-                            "test",
-                            "A test alert",
-                            cause,
-                            engine.turn.now());
-                    return AlertDelivery.of(sample, channel.name(), AlertDelivery.State.PENDING);
-                })
-                .compose(sample -> sender.attempt(sample)
-                        .compose(result -> host.ask(AlertEngine.class, engine -> {
-                            Outbox.Result last = result instanceof Outbox.Result.Failed failure
-                                    ? new Outbox.Result.Failed(failure.error(), null, failure.recipients())
-                                    : result;
-                            AlertDelivery tried = Outbox.after(sample, last, engine.turn.now());
-                            engine.outbox.put(tried);
-                            // Whoever tries a channel sees it fail, so only its mending is news to the others.
-                            if (tried.state() == AlertDelivery.State.DELIVERED) {
-                                engine.checkChannel(tried);
-                            }
-                            return DeliveryView.of(tried);
-                        })));
+        String cause = "%s sent this to try the channel '%s'".formatted(caller.name(), channel.name());
+        Future<Alert> sample = ask(engine -> {
+            audit(engine, caller, "alert_channel.test", channel.name(), null);
+            return Alert.of(
+                    engine.turn.newId(), "test", Alert.Kind.TEST, "test", "A test alert", cause, engine.turn.now());
+        });
+        return sample.compose(
+                        alert -> sender.attempt(AlertDelivery.of(alert, channel.name(), AlertDelivery.State.PENDING)))
+                .compose(attempt -> ask(engine -> {
+                    AlertDelivery tried = Outbox.after(attempt, false, engine.turn.now());
+                    engine.outbox.put(tried);
+                    // Whoever tries a channel sees it fail, so only its mending is news to the others.
+                    if (tried.state() == AlertDelivery.State.DELIVERED) {
+                        engine.checkChannel(tried);
+                    }
+                    return DeliveryView.of(tried);
+                }));
     }
 
     @Override
@@ -175,19 +152,17 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<RuleOverride> override(Caller caller, Name rule) {
-        return host.read(
-                AlertEngine.class, engine -> find(engine.silences.overrides, "override of the rule", rule.name()));
+        return read(engine -> engine.silences.overrides.require(rule.name()));
     }
 
     @Override
     public Future<Void> removeOverride(Caller caller, Name rule) {
-        return remove(caller, all -> all.overrides, "override of the rule", "alert_rule.restore", rule.name());
+        return remove(caller, all -> all.overrides, "alert_rule.restore", rule.name());
     }
 
     @Override
     public Future<List<MuteView>> mutes(Caller caller, None request) {
-        return host.read(AlertEngine.class, engine -> engine.silences.mutes.all())
-                .compose(all -> views(caller, all));
+        return read(engine -> engine.silences.mutes.all()).compose(all -> views(caller, all));
     }
 
     @Override
@@ -199,29 +174,20 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         }
         String glob = globs(request);
         String note = note(request.note());
-        return host.ask(AlertEngine.class, engine -> {
-                    if (request.ruleName() != null) {
-                        requireRule(engine, request.ruleName());
-                    }
-                    if (engine.silences.mutes.all().size() >= MOST_MUTES) {
-                        throw OperationException.conflict(
-                                "too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
-                    }
-                    Mute mute = new Mute(
-                            engine.turn.newId(),
-                            request.ruleName(),
-                            glob,
-                            from,
-                            until,
-                            note,
-                            caller.name(),
-                            engine.turn.now());
-                    engine.silences.mutes.put(mute);
-                    audit(engine, caller, "alert_mute.create", mute.id().toString(), mute);
-                    return mute;
-                })
-                .compose(mute -> views(caller, List.of(mute)))
-                .map(views -> views.get(0));
+        Future<List<Mute>> made = ask(engine -> {
+            if (request.ruleName() != null) {
+                requireRule(engine, request.ruleName());
+            }
+            if (engine.silences.mutes.all().size() >= MOST_MUTES) {
+                throw OperationException.conflict("too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
+            }
+            UUID id = engine.turn.newId();
+            Mute mute = new Mute(id, request.ruleName(), glob, from, until, note, caller.name(), engine.turn.now());
+            engine.silences.mutes.put(mute);
+            audit(engine, caller, "alert_mute.create", id.toString(), mute);
+            return List.of(mute);
+        });
+        return made.compose(one -> views(caller, one)).map(one -> one.get(0));
     }
 
     /** Null for every alert. An empty list is refused, since it may mean none as well as all. */
@@ -244,41 +210,32 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     /** A caller of some jobs is not told which others exist, nor that a pattern is idle for lack of them. */
     private Future<List<MuteView>> views(Caller caller, List<Mute> mutes) {
         return host.withJobs(caller, jobs -> {
-            List<String> keys = caller.jobKeys().isEmpty()
-                    ? jobs.stream().map(job -> job.job().key()).toList()
-                    : null;
+            List<String> keys = jobs.stream().map(job -> job.job().key()).toList();
+            Function<Mute, List<String>> idle =
+                    mute -> mute.jobKey() == null || !caller.jobKeys().isEmpty()
+                            ? List.of()
+                            : Glob.unmatched(mute.jobKey(), keys);
             return mutes.stream()
-                    .map(mute -> MuteView.of(
-                            mute,
-                            keys == null || mute.jobKey() == null ? List.of() : Glob.unmatched(mute.jobKey(), keys)))
+                    .map(mute -> MuteView.of(mute, idle.apply(mute)))
                     .toList();
         });
     }
 
     @Override
     public Future<Void> unmute(Caller caller, Id request) {
-        return remove(
-                caller,
-                all -> all.mutes,
-                "mute",
-                "alert_mute.delete",
-                request.id().toString());
+        return remove(caller, all -> all.mutes, "alert_mute.delete", "" + request.id());
     }
 
     @Override
     public Future<List<Acknowledgement>> acknowledgements(Caller caller, None request) {
-        return host.read(
-                AlertEngine.class,
-                engine -> engine.silences.acknowledgements.all().stream()
-                        .filter(ack -> caller.mayUse(ack.jobKey()))
-                        .toList());
+        return read(engine -> engine.silences.acknowledgements.all().stream()
+                .filter(ack -> caller.mayUse(ack.jobKey()))
+                .toList());
     }
 
     @Override
     public Future<Acknowledgement> acknowledgement(Caller caller, JobKey request) {
-        return host.read(
-                AlertEngine.class,
-                engine -> find(engine.silences.acknowledgements, "acknowledgement of the job", request.jobKey()));
+        return read(engine -> engine.silences.acknowledgements.require(request.jobKey()));
     }
 
     @Override
@@ -289,7 +246,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             throw OperationException.invalidValue("until", "must be at most 7 days ahead");
         }
         String note = note(request.note());
-        return host.ask(AlertEngine.class, engine -> {
+        return ask(engine -> {
             String jobKey = engine.turn.scheduler().job(request.jobKey()).job().key();
             Acknowledgement ack = new Acknowledgement(jobKey, until, note, caller.name(), engine.turn.now(), 0);
             engine.silences.acknowledgements.put(ack);
@@ -300,8 +257,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<Void> removeAcknowledgement(Caller caller, JobKey request) {
-        return remove(
-                caller, all -> all.acknowledgements, "acknowledgement of the job", "job.alert_unack", request.jobKey());
+        return remove(caller, all -> all.acknowledgements, "job.alert_unack", request.jobKey());
     }
 
     private Future<RuleOverride> override(
@@ -312,7 +268,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             @Nullable Instant until,
             @Nullable String given) {
         String note = note(given);
-        return host.ask(AlertEngine.class, engine -> {
+        return ask(engine -> {
             requireRule(engine, rule);
             RuleOverride override =
                     new RuleOverride(rule, mode, throttle, until, note, caller.name(), engine.turn.now());
@@ -323,23 +279,33 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     }
 
     private Future<Void> remove(
-            Caller caller, Function<Silences, Silences.Shelf<?>> shelfOf, String what, String action, String id) {
-        return host.ask(AlertEngine.class, engine -> {
-                    Silences.Shelf<?> shelf = shelfOf.apply(engine.silences);
-                    Silence removed = find(shelf, what, id);
-                    shelf.remove(id);
-                    audit(engine, caller, action, id, removed);
-                    return removed;
-                })
-                .mapEmpty();
+            Caller caller, Function<Silences, Silences.Shelf<?>> shelfOf, String action, String id) {
+        Future<Silence> removed = ask(engine -> {
+            Silence silence = shelfOf.apply(engine.silences).require(id);
+            shelfOf.apply(engine.silences).remove(id);
+            audit(engine, caller, action, id, silence);
+            return silence;
+        });
+        return removed.mapEmpty();
     }
 
-    private Future<Stream<DeliveryView>> visibleTo(Caller caller) {
-        return host.read(AlertEngine.class, engine -> engine.outbox.all().toList())
-                .map(all -> all.stream()
-                        .map(DeliveryView::of)
-                        .filter(view ->
-                                view.jobKey() == null ? caller.jobKeys().isEmpty() : caller.mayUse(view.jobKey())));
+    private static AlertDelivery find(AlertEngine engine, Caller caller, UUID id) {
+        return engine.outbox
+                .find(id)
+                .filter(delivery -> maySee(caller, delivery.alert().jobKey()))
+                .orElseThrow(() -> OperationException.notFound("delivery", id));
+    }
+
+    private static boolean maySee(Caller caller, @Nullable String jobKey) {
+        return jobKey == null ? caller.jobKeys().isEmpty() : caller.mayUse(jobKey);
+    }
+
+    private <T> Future<T> read(Function<AlertEngine, T> query) {
+        return host.read(AlertEngine.class, query);
+    }
+
+    private <T> Future<T> ask(Function<AlertEngine, T> command) {
+        return host.ask(AlertEngine.class, command);
     }
 
     private void audit(AlertEngine engine, Caller caller, String action, String id, @Nullable Object diff) {
@@ -365,10 +331,6 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         if (rule.origin() == AlertRule.Origin.HOOK) {
             throw OperationException.conflict("failure_hook", "the failure hook runs on every final failure");
         }
-    }
-
-    private static <T extends Silence> T find(Silences.Shelf<T> shelf, String what, String id) {
-        return shelf.find(id).orElseThrow(() -> OperationException.notFound(what, id));
     }
 
     private static @Nullable String note(@Nullable String note) {

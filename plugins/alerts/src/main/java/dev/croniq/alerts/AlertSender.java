@@ -2,7 +2,6 @@ package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.alerts.Outbox.Result;
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.Texts;
@@ -15,6 +14,7 @@ import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.runner.common.Threads;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.URLEncoder;
@@ -26,12 +26,14 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -53,7 +55,7 @@ final class AlertSender {
 
     private final Host host;
 
-    private final Map<String, Semaphore> threads = new ConcurrentHashMap<>();
+    private final Map<String, ExecutorService> threads = new ConcurrentHashMap<>();
 
     AlertSender(Host host) {
         this.host = host;
@@ -74,79 +76,84 @@ final class AlertSender {
     }
 
     /** Answers on the caller's event loop. It logs the first failure and the last; the API has those between. */
-    void deliver(AlertDelivery delivery, Consumer<Result> then) {
+    Future<Attempt> deliver(AlertDelivery delivery) {
         Context caller = host.vertx().getOrCreateContext();
-        attempt(delivery).onSuccess(result -> {
-            if (result instanceof Result.Failed failure && (delivery.attempts() == 0 || failure.retryAfter() == null)) {
-                LOG.warn(
-                        "The alert '{}' did not reach the channel {}, and {}: {}",
-                        delivery.alert().title(),
-                        delivery.channel(),
-                        failure.retryAfter() == null ? "is given up" : "will be tried again",
-                        failure.error());
-            }
-            caller.runOnContext(turn -> then.accept(result));
-        });
+        return Future.fromCompletionStage(attempt(delivery).toCompletionStage(), caller)
+                .onSuccess(attempt -> {
+                    if (attempt.error() != null && (delivery.attempts() == 0 || attempt.retryAfter() == null)) {
+                        LOG.warn(
+                                "The alert '{}' did not reach the channel {}, and {}: {}",
+                                delivery.alert().title(),
+                                delivery.channel(),
+                                attempt.retryAfter() == null ? "is given up" : "will be tried again",
+                                attempt.error());
+                    }
+                });
     }
 
     /** Never fails: a failure is one of its results. */
-    Future<Result> attempt(AlertDelivery delivery) {
+    Future<Attempt> attempt(AlertDelivery delivery) {
         Alert alert = delivery.alert();
         Channel channel = channel(delivery.channel()).orElse(null);
         if (channel == null) {
-            return Future.succeededFuture(
-                    new Result.Failed("the Croniqfile no longer has this channel", null, List.of()));
+            return Future.succeededFuture(Attempt.failed(delivery, "the Croniqfile no longer has this channel", null));
         }
         Map<String, Recipient> settled = delivery.recipients().stream()
                 .filter(one -> one.status() != Recipient.Status.PENDING)
                 .collect(Collectors.toMap(Recipient::address, one -> one, (first, second) -> first));
-        AtomicInteger allowed = new AtomicInteger(Integer.MAX_VALUE);
+        AtomicBoolean last = new AtomicBoolean();
         return outputOf(alert)
-                .compose(output -> alert.kind() == Alert.Kind.JOB_OUTPUT && output.isEmpty()
-                        ? Future.<Result>succeededFuture(new Result.Needless())
-                        : apart(channel, () -> {
-                                    Notifier notifier = notifier(channel);
-                                    Thread.currentThread()
-                                            .setContextClassLoader(
-                                                    notifier.getClass().getClassLoader());
-                                    allowed.set(notifier.maxAttempts());
-                                    return notifier.sendToEach(
-                                            complete(alert, output), channel, host.contextOf(notifier), settled);
-                                })
-                                .map(recipients -> judged(recipients, delivery.attempts() + 1 < allowed.get())))
-                .otherwise(failure -> failed(failure, delivery.attempts() + 1 < allowed.get()));
+                .compose(output -> {
+                    if (alert.kind() == Alert.Kind.JOB_OUTPUT && output.isEmpty()) {
+                        return Future.succeededFuture(new Attempt(delivery, null, null, List.of(), true));
+                    }
+                    Future<List<Recipient>> sent = apart(channel, notifier -> {
+                        last.set(delivery.attempts() + 1 >= notifier.maxAttempts());
+                        return notifier.sendToEach(complete(alert, output), channel, host.contextOf(notifier), settled);
+                    });
+                    return sent.map(recipients -> judged(delivery, recipients, last.get()));
+                })
+                .otherwise(failure -> {
+                    Duration wait = failure instanceof DeliveryException known
+                            ? known.retryAfter().orElse(null)
+                            : Duration.ZERO;
+                    String error = storable(requireNonNullElse(failure.getMessage(), failure.toString()));
+                    return Attempt.failed(delivery, error, last.get() ? null : wait);
+                });
     }
 
-    private <T> Future<T> apart(Channel channel, Supplier<Future<T>> sending) {
-        Semaphore free = threads.computeIfAbsent(channel.name(), name -> new Semaphore(THREADS_PER_CHANNEL));
-        if (!free.tryAcquire()) {
-            return Future.failedFuture("its notifier is still busy with earlier attempts");
-        }
+    private <T> Future<T> apart(Channel channel, Function<Notifier, Future<T>> sending) {
+        ExecutorService pool = threads.computeIfAbsent(
+                channel.name(),
+                name -> new ThreadPoolExecutor(
+                        0,
+                        THREADS_PER_CHANNEL,
+                        1,
+                        TimeUnit.SECONDS,
+                        new SynchronousQueue<>(),
+                        Threads.daemons("croniq-alert-" + name)));
         CompletableFuture<T> sent = new CompletableFuture<>();
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        sending.get().onComplete(sent::complete, sent::completeExceptionally);
-                    } catch (Throwable fault) {
-                        sent.completeExceptionally(fault);
-                    } finally {
-                        free.release();
-                    }
-                },
-                "croniq-alert-" + channel.name());
-        thread.setDaemon(true);
         try {
-            thread.start();
-        } catch (OutOfMemoryError noThread) {
-            free.release();
-            return Future.failedFuture(noThread);
+            var task = pool.submit(() -> {
+                try {
+                    Notifier notifier = notifier(channel);
+                    Thread.currentThread()
+                            .setContextClassLoader(notifier.getClass().getClassLoader());
+                    sending.apply(notifier).onComplete(sent::complete, sent::completeExceptionally);
+                } catch (Throwable fault) {
+                    sent.completeExceptionally(fault);
+                }
+            });
+            long timer = host.vertx().setTimer(TimeUnit.SECONDS.toMillis(LIMIT_SECONDS), id -> {
+                sent.completeExceptionally(new TimeoutException("its notifier did not finish in two minutes"));
+                task.cancel(true);
+            });
+            return Future.fromCompletionStage(sent, host.vertx().getOrCreateContext())
+                    .onComplete(over -> host.vertx().cancelTimer(timer));
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            return Future.failedFuture(
+                    "its notifier is still busy with earlier attempts, or no thread could be started");
         }
-        long timer = host.vertx().setTimer(TimeUnit.SECONDS.toMillis(LIMIT_SECONDS), id -> {
-            sent.completeExceptionally(new TimeoutException("its notifier did not finish in two minutes"));
-            thread.interrupt();
-        });
-        return Future.fromCompletionStage(sent, host.vertx().getOrCreateContext())
-                .onComplete(over -> host.vertx().cancelTimer(timer));
     }
 
     /** An alert goes without the output rather than wait for a store in trouble, unless the output is all it tells. */
@@ -198,30 +205,17 @@ final class AlertSender {
         return alert.kind() == Alert.Kind.RUNNER_LOST || alert.kind() == Alert.Kind.RUNNER_BACK ? "/runners" : "/";
     }
 
-    private Result judged(List<Recipient> given, boolean attemptsLeft) {
+    private Attempt judged(AlertDelivery tried, List<Recipient> given, boolean last) {
         List<Recipient> all = given.stream()
                 .map(one -> new Recipient(
                         storable(one.address()), one.status(), one.error() == null ? null : storable(one.error())))
                 .toList();
-        List<Recipient> open = all.stream()
+        String errors = all.stream()
                 .filter(one -> one.status() != Recipient.Status.DELIVERED)
-                .toList();
-        if (open.isEmpty()) {
-            return new Result.Delivered(all);
-        }
-        boolean again = attemptsLeft && open.stream().anyMatch(one -> one.status() == Recipient.Status.PENDING);
-        String errors =
-                open.stream().map(one -> one.address() + ": " + one.error()).collect(Collectors.joining("; "));
-        return new Result.Failed(storable(errors), again ? Duration.ZERO : null, all);
-    }
-
-    private Result failed(Throwable failure, boolean attemptsLeft) {
-        Duration wait =
-                failure instanceof DeliveryException known ? known.retryAfter().orElse(null) : Duration.ZERO;
-        return new Result.Failed(
-                storable(requireNonNullElse(failure.getMessage(), failure.toString())),
-                attemptsLeft ? wait : null,
-                List.of());
+                .map(one -> one.address() + ": " + one.error())
+                .collect(Collectors.joining("; "));
+        boolean again = !last && all.stream().anyMatch(one -> one.status() == Recipient.Status.PENDING);
+        return new Attempt(tried, errors.isEmpty() ? null : storable(errors), again ? Duration.ZERO : null, all, false);
     }
 
     /** A notifier's words are stored and shown, so they may hold no secret, and nothing that a store would refuse. */

@@ -3,6 +3,7 @@ package dev.croniq.alerts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.feature.turns.RunView;
@@ -19,15 +20,9 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The words of each alert. The rule and the id are filled in as it is sent. */
-final class AlertWording {
+/** The words of each alert. Its id, rule and subject are filled in as it is sent. */
+record AlertWording(Turn turn) {
     private static final int LONGEST_CAUSE = 2000;
-
-    private final Turn turn;
-
-    AlertWording(Turn turn) {
-        this.turn = turn;
-    }
 
     Alert failed(Execution execution, int inARow, @Nullable String hint) {
         String error = requireNonNullElse(requireNonNull(execution.outcome()).error(), "no reason was given");
@@ -45,11 +40,8 @@ final class AlertWording {
 
     Alert output(Execution execution) {
         String error = requireNonNull(execution.outcome()).error();
-        return about(
-                execution,
-                Alert.Kind.JOB_OUTPUT,
-                "wrote output",
-                error == null ? "it succeeded" : "it did not succeed: " + shortened(error));
+        String cause = error == null ? "it succeeded" : "it did not succeed: " + shortened(error);
+        return about(execution, Alert.Kind.JOB_OUTPUT, "wrote output", cause);
     }
 
     Alert overlong(RunView run, AlertRule rule) {
@@ -57,42 +49,36 @@ final class AlertWording {
         UsualDuration usual = run.job().usualDuration();
         String norm =
                 usual == null ? "has never succeeded" : "usually ends within " + Durations.approximate(usual.length());
+        String limit = rule.hasOwnTime() ? "should end within " + Durations.format(rule.expectedWithin()) : norm;
+        String cause = "it has run on '%s' for %s, and %s".formatted(claim.runnerId(), since(claim.at()), limit);
+        return about(run.execution(), Alert.Kind.JOB_SLA_MISSED, "is running too long", cause);
+    }
+
+    Alert waiting(RunView run, Instant since) {
         return about(
                 run.execution(),
-                Alert.Kind.JOB_SLA_MISSED,
-                "is running too long",
-                "it has run on '%s' for %s, and %s"
-                        .formatted(
-                                claim.runnerId(),
-                                since(claim.at()),
-                                rule.hasOwnTime()
-                                        ? "should end within " + Durations.format(rule.expectedWithin())
-                                        : norm));
+                Alert.Kind.JOB_BLOCKED,
+                "cannot run",
+                "it has waited " + since(since) + ": " + why(run));
     }
 
-    Alert waiting(Execution execution, Instant since, String why) {
-        return about(
-                execution, Alert.Kind.JOB_BLOCKED, "cannot run", "it has waited %s: %s".formatted(since(since), why));
+    Alert expired(RunView run, Alert.Kind kind) {
+        return about(run.execution(), kind, "cannot run", "it waited until its queue_ttl ran out: " + why(run));
     }
 
-    Alert expired(Execution execution, String why) {
-        return about(execution, Alert.Kind.JOB_BLOCKED, "cannot run", "it waited until its queue_ttl ran out: " + why);
+    String why(RunView run) {
+        return turn.obstacle(run)
+                .map(Obstacle::sentence)
+                .orElse("the runners that may take it are not asking for work");
     }
 
     Alert faulty(String jobKey, String fault) {
-        return about(
-                Subject.job(jobKey),
-                Alert.Kind.JOB_BLOCKED,
-                jobKey + " cannot run",
-                "its schedule cannot fire: " + fault);
+        return alert(Alert.Kind.JOB_BLOCKED, jobKey + " cannot run", "its schedule cannot fire: " + fault);
     }
 
     Alert missed(String jobKey, Instant planned, String why) {
-        return about(
-                Subject.job(jobKey),
-                Alert.Kind.JOB_MISSED_FIRE,
-                jobKey + " missed a fire",
-                "it was planned for %s, %s ago: %s".formatted(planned, since(planned), why));
+        String cause = "it was planned for %s, %s ago: %s".formatted(planned, since(planned), why);
+        return alert(Alert.Kind.JOB_MISSED_FIRE, jobKey + " missed a fire", cause);
     }
 
     Alert dropped(Skip skip) {
@@ -104,69 +90,50 @@ final class AlertWording {
         String fires = skip.count() == 1
                 ? "the fire planned for " + skip.from()
                 : "%s fires planned from %s to %s".formatted(skip.count(), skip.from(), skip.to());
-        return about(
-                Subject.job(skip.jobKey()),
-                Alert.Kind.JOB_MISSED_FIRE,
-                skip.jobKey() + (skip.count() == 1 ? " missed a fire" : " missed %s fires".formatted(skip.count())),
-                fires + " did not run: " + why);
+        String title =
+                skip.jobKey() + (skip.count() == 1 ? " missed a fire" : " missed %s fires".formatted(skip.count()));
+        return alert(Alert.Kind.JOB_MISSED_FIRE, title, fires + " did not run: " + why);
     }
 
     Alert channelBroken(AlertDelivery tried) {
-        return about(
-                Subject.channel(tried.channel()),
-                Alert.Kind.CHANNEL_BROKEN,
-                "The alert channel %s is broken".formatted(tried.channel()),
-                "'%s' could not be delivered: %s".formatted(tried.alert().title(), tried.error()));
+        String whom = tried.reachedAnyone() ? "did not reach everyone" : "was not delivered";
+        String cause = "'%s' %s: %s".formatted(tried.alert().title(), whom, tried.error());
+        return alert(Alert.Kind.CHANNEL_BROKEN, "The alert channel %s is broken".formatted(tried.channel()), cause);
     }
 
     Alert channelBack(String name) {
-        return about(
-                Subject.channel(name),
-                Alert.Kind.CHANNEL_BACK,
-                "The alert channel %s delivers again".formatted(name),
-                "to send what it missed: croniq alerts resend --channel " + name);
+        String cause = "to send what it missed: croniq alerts resend --channel " + name;
+        return alert(Alert.Kind.CHANNEL_BACK, "The alert channel %s delivers again".formatted(name), cause);
     }
 
     Alert maintenanceOn(Instant since, @Nullable String note) {
-        return about(
-                Subject.MAINTENANCE,
-                Alert.Kind.MAINTENANCE_ACTIVE,
-                "Maintenance is still on",
-                "no job has started for %s%s".formatted(since(since), note == null ? "" : ": " + note));
+        String cause = "no job has started for %s%s".formatted(since(since), note == null ? "" : ": " + note);
+        return alert(Alert.Kind.MAINTENANCE_ACTIVE, "Maintenance is still on", cause);
     }
 
     Alert maintenanceOff() {
-        return about(Subject.MAINTENANCE, Alert.Kind.MAINTENANCE_ENDED, "Maintenance has ended", "jobs start again");
+        return alert(Alert.Kind.MAINTENANCE_ENDED, "Maintenance has ended", "jobs start again");
     }
 
     Alert runnerLost(RunnerProfile runner) {
         String offered =
                 runner.capabilities().isEmpty() ? "" : "; it offered " + String.join(", ", runner.capabilities());
-        return about(
-                Subject.runner(runner.id()),
-                Alert.Kind.RUNNER_LOST,
-                "Runner %s is lost".formatted(runner.id()),
-                shortened("it has been silent for " + since(runner.lastSeenAt()) + offered));
+        String cause = shortened("it has been silent for " + since(runner.lastSeenAt()) + offered);
+        return alert(Alert.Kind.RUNNER_LOST, "Runner %s is lost".formatted(runner.id()), cause);
     }
 
     Alert runnerBack(String id) {
-        return about(Subject.runner(id), Alert.Kind.RUNNER_BACK, "Runner %s is back".formatted(id), "it polls again");
+        return alert(Alert.Kind.RUNNER_BACK, "Runner %s is back".formatted(id), "it polls again");
     }
 
     private Alert about(Execution execution, Alert.Kind kind, String predicate, String cause) {
         String runnerId = execution.overrides().runnerId();
-        String where = runnerId == null ? "" : " on " + runnerId;
-        return about(Subject.job(execution.jobKey()), kind, execution.jobKey() + " " + predicate + where, cause)
-                .with()
-                .executionId(execution.id())
-                .attempt(execution.attempt())
-                .build();
+        String title = execution.jobKey() + " " + predicate + (runnerId == null ? "" : " on " + runnerId);
+        return alert(kind, title, cause).withExecutionId(execution.id()).withAttempt(execution.attempt());
     }
 
-    private Alert about(Subject subject, Alert.Kind kind, String title, String cause) {
-        Alert alert = Alert.of(new UUID(0, 0), "", kind, subject.id(), title, cause, turn.now());
-        String jobKey = subject.jobKey();
-        return jobKey == null ? alert : alert.withJobKey(jobKey);
+    private Alert alert(Alert.Kind kind, String title, String cause) {
+        return Alert.of(new UUID(0, 0), "", kind, "", title, cause, turn.now());
     }
 
     private String since(Instant then) {

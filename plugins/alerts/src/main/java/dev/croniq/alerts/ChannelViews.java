@@ -5,12 +5,9 @@ import dev.croniq.feature.Host;
 import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.model.AlertDelivery;
-import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.operations.Alerts.ChannelView;
 import dev.croniq.plugin.operations.Server;
 import io.vertx.core.Future;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,23 +26,24 @@ record ChannelViews(Host host, AlertSender sender) {
 
     Future<List<ChannelView>> all() {
         Croniqfile file = host.configuration().current();
-        return host.read(AlertEngine.class, engine -> engine.outbox.all().toList())
+        return host.read(
+                        AlertEngine.class,
+                        engine -> file.channels().stream()
+                                .map(channel -> new Standing(
+                                        channel,
+                                        engine.outbox.waitingFor(channel.name()),
+                                        engine.outbox.lastTried(channel.name())))
+                                .toList())
                 // Notifiers are strangers' code, so they are kept off the event loop.
-                .compose(deliveries -> host.offLoop(() -> file.channels().stream()
-                        .map(channel -> view(channel, file, deliveries))
-                        .toList()));
+                .compose(all -> host.offLoop(
+                        () -> all.stream().map(one -> view(one, file)).toList()));
     }
 
-    private ChannelView view(Channel channel, Croniqfile file, List<AlertDelivery> all) {
-        List<AlertDelivery> own = all.stream()
-                .filter(delivery -> delivery.channel().equals(channel.name()))
-                .toList();
-        Optional<String> problem = own.stream()
-                .filter(delivery -> delivery.attempts() > 0 || delivery.triedAt() != null)
-                .max(Comparator.comparing(
-                                AlertDelivery::triedAt, Comparator.nullsFirst(Comparator.<Instant>naturalOrder()))
-                        .thenComparing(delivery -> delivery.alert().id(), Ids.ORDER))
-                .map(AlertDelivery::error);
+    private record Standing(Channel channel, int pending, Optional<AlertDelivery> lastTried) {}
+
+    private ChannelView view(Standing standing, Croniqfile file) {
+        Channel channel = standing.channel();
+        Optional<String> problem = standing.lastTried().map(AlertDelivery::error);
         String target = channel.kind();
         try {
             Notifier notifier = sender.notifier(channel);
@@ -60,9 +58,7 @@ record ChannelViews(Host host, AlertSender sender) {
                 channel.name(),
                 channel.kind(),
                 file.secrets().mask(target),
-                (int) own.stream()
-                        .filter(delivery -> delivery.state() == AlertDelivery.State.PENDING)
-                        .count(),
+                standing.pending(),
                 problem.map(file.secrets()::mask).orElse(null));
     }
 }

@@ -6,7 +6,6 @@ import static dev.croniq.plugin.alert.Alert.Kind.JOB_SLA_MISSED;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.feature.turns.Turn;
@@ -17,13 +16,17 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Raises the alerts about a job that is late: it waits too long, runs too long, or has missed a fire. */
 final class DelayChecks {
+    /** Such a rule for missed fires hears at once of each stretch of dropped ones. The others wait for a start. */
+    private static final Predicate<AlertRule> UNTIMED = rule -> !rule.hasOwnTime();
+
     private final Turn turn;
     private final Troubles troubles;
     private final AlertWording wording;
@@ -44,52 +47,39 @@ final class DelayChecks {
     }
 
     void started(RunView run) {
-        Subject job = Subject.job(run.job().key());
-        starvedSince.remove(run.job().key());
-        Trouble trouble = troubles.find(job);
-        Instant owed = trouble == null ? null : trouble.owedSince;
-        if (owed != null) {
+        String key = run.job().key();
+        Subject job = Subject.job(key);
+        starvedSince.remove(key);
+        Instant planned = earliest(troubles.of(job).owedSince, plannedTime(run));
+        if (troubles.of(job).owedSince != null) {
             troubles.edit(job).owedSince = null;
         }
-        Instant planned = earliest(owed, plannedTime(run));
-        for (AlertRule rule : planned == null ? List.<AlertRule>of() : missedFireRules(job, true)) {
-            if (isOver(requireNonNull(planned), rule)) {
-                troubles.raiseOnce(
-                        rule,
-                        JOB_MISSED_FIRE,
-                        job,
-                        () -> wording.missed(run.job().key(), planned, "the job started only now"));
-            }
-            if (!run.isCatchUp()
-                    && !isOver(
-                            requireNonNullElse(plannedTime(run), run.execution().scheduledFor()), rule)) {
-                troubles.clear(rule, JOB_MISSED_FIRE, job);
-            }
+        if (planned != null) {
+            checkOwed(job, planned, () -> wording.missed(key, planned, "the job started only now"));
+            Instant own = requireNonNullElse(plannedTime(run), run.execution().scheduledFor());
+            troubles.clear(JOB_MISSED_FIRE, job, rule -> rule.hasOwnTime() && !run.isCatchUp() && !isOver(own, rule));
         }
-        if (trouble != null && trouble.droppedAt == null) {
-            unblock(run, job);
-        }
+        unblock(run, job);
     }
 
     /** A stretch of dropped fires lasts until a run has got through with none dropped behind it. */
     void ended(RunView run) {
         Subject job = Subject.job(run.job().key());
-        Trouble trouble = troubles.find(job);
-        Instant dropped = trouble == null ? null : trouble.droppedAt;
+        Instant dropped = troubles.of(job).droppedAt;
         // A drop that lies ahead means that the clock has stepped back.
         if (dropped != null && (!run.execution().createdAt().isBefore(dropped) || dropped.isAfter(turn.now()))) {
             troubles.edit(job).droppedAt = null;
-            missedFireRules(job, false).forEach(rule -> troubles.clear(rule, JOB_MISSED_FIRE, job));
+            troubles.clear(JOB_MISSED_FIRE, job, UNTIMED);
             unblock(run, job);
         }
     }
 
     private void unblock(RunView run, Subject job) {
-        RunView first = run.job().longestWaiting();
-        for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
-            if (first == null || (!isOver(dueSince(run), rule) && !isOver(dueSince(first), rule))) {
-                troubles.clear(rule, JOB_BLOCKED, job);
-            }
+        if (troubles.of(job).droppedAt == null) {
+            troubles.clear(JOB_BLOCKED, job, rule -> {
+                RunView first = run.job().longestWaiting();
+                return first == null || (!isOver(dueSince(run), rule) && !isOver(dueSince(first), rule));
+            });
         }
     }
 
@@ -97,17 +87,13 @@ final class DelayChecks {
         Subject job = Subject.job(run.job().key());
         if (expired) {
             troubles.edit(job).droppedAt = turn.now();
-            Supplier<Alert> alert = () -> wording.expired(run.execution(), why(run));
-            troubles.rules(JOB_BLOCKED, job).forEach(rule -> troubles.raiseOnce(rule, JOB_BLOCKED, job, alert));
-            for (AlertRule rule : missedFireRules(job, false)) {
-                if (!rule.when().contains(JOB_BLOCKED) && rule.origin() != AlertRule.Origin.DEFAULT) {
-                    troubles.raiseOnce(
-                            rule,
-                            JOB_MISSED_FIRE,
-                            job,
-                            () -> alert.get().withKind(JOB_MISSED_FIRE).withReason(JOB_MISSED_FIRE.toString()));
-                }
-            }
+            troubles.raiseOnce(JOB_BLOCKED, job, any -> true, () -> wording.expired(run, JOB_BLOCKED));
+            // The default rule has just told of it, or has left that to a rule that did.
+            troubles.raiseOnce(
+                    JOB_MISSED_FIRE,
+                    job,
+                    UNTIMED.and(rule -> rule.origin() != AlertRule.Origin.DEFAULT),
+                    () -> wording.expired(run, JOB_MISSED_FIRE));
         }
         boolean replaced =
                 run.job().hasDue() && (run.isEphemeral() || run.job().job().overlap() == Job.Overlap.REPLACE);
@@ -122,23 +108,19 @@ final class DelayChecks {
     /** @param fault why the schedule cannot fire as it stands */
     void skipped(Skip skip, @Nullable String fault) {
         Subject job = Subject.job(skip.jobKey());
-        boolean faulty = fault != null && skip.reason() == Skip.Reason.CLOSED;
-        boolean dropped = isDropped(skip);
-        if (faulty || dropped) {
+        if (fault != null && skip.reason() == Skip.Reason.CLOSED) {
             owe(job, skip.from());
-        }
-        for (AlertRule rule : dropped ? missedFireRules(job, false) : List.<AlertRule>of()) {
+            troubles.raiseOnce(JOB_BLOCKED, job, any -> true, () -> wording.faulty(skip.jobKey(), fault));
+        } else if (isDropped(skip)) {
+            owe(job, skip.from());
             // A full queue drops one fire after another, while each outage is news.
-            if (skip.reason() != Skip.Reason.QUEUE_FULL && !turn.now().equals(troubles.edit(job).droppedAt)) {
-                troubles.clear(rule, JOB_MISSED_FIRE, job);
+            if (skip.reason() != Skip.Reason.QUEUE_FULL && !turn.now().equals(troubles.of(job).droppedAt)) {
+                troubles.clear(JOB_MISSED_FIRE, job, UNTIMED);
             }
-            troubles.raiseOnce(rule, JOB_MISSED_FIRE, job, () -> wording.dropped(skip));
-        }
-        if (dropped && !missedFireRules(job, false).isEmpty()) {
-            troubles.edit(job).droppedAt = turn.now();
-        }
-        for (AlertRule rule : faulty ? troubles.rules(JOB_BLOCKED, job) : List.<AlertRule>of()) {
-            troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.faulty(skip.jobKey(), requireNonNull(fault)));
+            troubles.raiseOnce(JOB_MISSED_FIRE, job, UNTIMED, () -> wording.dropped(skip));
+            if (troubles.rules(JOB_MISSED_FIRE, job).stream().anyMatch(UNTIMED)) {
+                troubles.edit(job).droppedAt = turn.now();
+            }
         }
     }
 
@@ -158,110 +140,85 @@ final class DelayChecks {
                         && (!meant || schedule.expression().strip().regionMatches(true, 0, "once", 0, 4)));
     }
 
-    /** Those with a time wait for the job to start within it. The others hear of each stretch of dropped fires at once. */
-    private List<AlertRule> missedFireRules(Subject job, boolean timed) {
-        return troubles.rules(JOB_MISSED_FIRE, job).stream()
-                .filter(rule -> rule.hasOwnTime() == timed)
-                .toList();
-    }
-
     /** @param runnersCouldCome whether they have had time to find this term */
     void check(JobView entry, boolean runnersCouldCome) {
         Subject job = Subject.job(entry.key());
-        Trouble trouble = troubles.find(job);
-        if (trouble == null && !entry.hasDue() && entry.longestRunning() == null && starvedSince.isEmpty()) {
-            return;
-        }
         if (runnersCouldCome) {
-            RunView first = entry.longestWaiting();
-            checkWaiting(entry, job, first, trouble != null && trouble.droppedAt != null);
-            checkOwed(entry, job, first, trouble == null ? null : trouble.owedSince);
+            RunView first = entry.hasDue() ? entry.longestWaiting() : null;
+            checkWaiting(entry, job, first);
+            Instant planned = earliest(troubles.of(job).owedSince, first == null ? null : plannedTime(first));
+            if (planned != null) {
+                checkOwed(
+                        job,
+                        planned,
+                        () -> wording.missed(
+                                entry.key(),
+                                planned,
+                                first == null
+                                        ? "it was left out, and the job has not started since"
+                                        : wording.why(first)));
+            }
         }
-        checkRunning(entry, job);
+        RunView longest = entry.longestRunning();
+        if (longest != null) {
+            checkRunning(longest, job);
+        }
     }
 
-    private void checkWaiting(JobView entry, Subject job, @Nullable RunView first, boolean dropping) {
+    private void checkWaiting(JobView entry, Subject job, @Nullable RunView first) {
         if (first == null) {
             starvedSince.remove(entry.key());
-            if (!entry.hasFaultySchedule() && !dropping) {
+            Trouble trouble = troubles.of(job);
+            if (trouble.lasts(JOB_BLOCKED) && trouble.droppedAt == null && !entry.hasFaultySchedule()) {
                 troubles.clear(JOB_BLOCKED, job);
             }
             return;
         }
         Instant since = requireNonNull(earliest(starvedSince.get(entry.key()), dueSince(first)));
-        for (AlertRule rule : troubles.rules(JOB_BLOCKED, job)) {
-            // Waiting during maintenance is what maintenance is for, unless a rule asks to hear of it.
-            boolean excused = rule.origin() == AlertRule.Origin.DEFAULT && !isOver(lastMaintenance, rule);
-            if (isOver(since, rule) && !excused) {
-                troubles.raiseOnce(rule, JOB_BLOCKED, job, () -> wording.waiting(first.execution(), since, why(first)));
-            }
-        }
+        // Waiting during maintenance is what maintenance is for, unless a rule asks to hear of it.
+        troubles.raiseOnce(
+                JOB_BLOCKED,
+                job,
+                rule -> isOver(since, rule) && (rule.hasOwnTime() || isOver(lastMaintenance, rule)),
+                () -> wording.waiting(first, since));
     }
 
-    private void checkOwed(JobView entry, Subject job, @Nullable RunView first, @Nullable Instant owed) {
-        Instant planned = earliest(owed, first == null ? null : plannedTime(first));
-        if (planned == null) {
-            return;
-        }
-        for (AlertRule rule : missedFireRules(job, true)) {
-            if (isOver(planned, rule)) {
-                troubles.raiseOnce(
-                        rule,
-                        JOB_MISSED_FIRE,
-                        job,
-                        () -> wording.missed(
-                                entry.key(),
-                                planned,
-                                first == null ? "it was left out, and the job has not started since" : why(first)));
-            }
-        }
+    private void checkOwed(Subject job, Instant planned, Supplier<Alert> alert) {
+        troubles.raiseOnce(JOB_MISSED_FIRE, job, rule -> rule.hasOwnTime() && isOver(planned, rule), alert);
     }
 
     /** One alert for the attempt that has run longest, and another when a different one has taken its place. */
-    private void checkRunning(JobView entry, Subject job) {
-        RunView longest = entry.longestRunning();
-        if (longest == null) {
-            return;
-        }
-        Execution oldest = longest.execution();
+    private void checkRunning(RunView longest, Subject job) {
+        Instant start = requireNonNull(longest.execution().claim()).at();
+        Predicate<AlertRule> over = rule -> rule.hasOwnTime() ? isOver(start, rule) : longest.isOverlong(turn.now());
+        UUID id = longest.execution().id();
+        troubles.clear(
+                JOB_SLA_MISSED,
+                job,
+                over.and(rule -> !id.equals(troubles.of(job).mark(JOB_SLA_MISSED, rule.name()).executionId)));
         for (AlertRule rule : troubles.rules(JOB_SLA_MISSED, job)) {
-            if (rule.hasOwnTime()
-                    ? isOver(requireNonNull(oldest.claim()).at(), rule)
-                    : longest.isOverlong(turn.now())) {
-                Trouble trouble = troubles.find(job);
-                if (trouble != null && !oldest.id().equals(trouble.mark(JOB_SLA_MISSED, rule.name()).executionId)) {
-                    troubles.clear(rule, JOB_SLA_MISSED, job);
-                }
+            if (over.test(rule)) {
                 troubles.raiseOnce(rule, JOB_SLA_MISSED, job, () -> wording.overlong(longest, rule));
             }
         }
     }
 
     private void owe(Subject job, @Nullable Instant planned) {
-        Trouble trouble = troubles.find(job);
         if (planned != null
-                && (trouble == null || trouble.owedSince == null)
-                && !missedFireRules(job, true).isEmpty()) {
+                && troubles.of(job).owedSince == null
+                && troubles.rules(JOB_MISSED_FIRE, job).stream().anyMatch(AlertRule::hasOwnTime)) {
             troubles.edit(job).owedSince = planned;
         }
     }
 
-    private String why(RunView run) {
-        return turn.obstacle(run)
-                .map(Obstacle::sentence)
-                .orElse("the runners that may take it are not asking for work");
-    }
-
-    private boolean isOver(Instant since, AlertRule rule) {
+    boolean isOver(Instant since, AlertRule rule) {
         return !turn.now().isBefore(since.plus(rule.expectedWithin()));
     }
 
+    /** A step of a chain carries the planned time of the run before it, so its own is the time of its fire. */
     private static @Nullable Instant plannedTime(RunView run) {
-        if (run.execution().scheduleId() == null || run.isBackfill() || run.isExternal()) {
-            return null;
-        }
-        // A step of a chain carries the planned time of the run before it.
-        return run.execution().fireAt();
+        Execution execution = run.execution();
+        return execution.scheduleId() == null || run.isBackfill() || run.isExternal() ? null : execution.fireAt();
     }
 
     private static Instant dueSince(RunView run) {

@@ -8,8 +8,10 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -20,8 +22,6 @@ import java.util.concurrent.TimeUnit;
 final class DeliveryLoop extends VerticleBase {
     private static final long TICK_MILLIS = 1000;
 
-    private record Attempt(AlertDelivery delivery, Outbox.Result result) {}
-
     private record Round(List<AlertDelivery> due, List<Silence> snoozes) {}
 
     private final Host host;
@@ -29,10 +29,10 @@ final class DeliveryLoop extends VerticleBase {
     private final StoreCheck storeCheck;
 
     /** A channel stays busy until its attempt is on disk, or the engine would hand the same alert out again. */
-    private final Set<String> busy = new HashSet<>();
+    private final Map<String, Future<?>> busy = new HashMap<>();
 
     private final List<Attempt> unreported = new ArrayList<>();
-    private final Set<Future<?>> underWay = new HashSet<>();
+
     private Future<?> round = Future.succeededFuture();
     private boolean again;
     private boolean stopped;
@@ -63,13 +63,13 @@ final class DeliveryLoop extends VerticleBase {
     @Override
     public Future<?> stop() {
         stopped = true;
-        return Future.join(List.copyOf(underWay))
+        return Future.join(List.copyOf(busy.values()))
                 .transform(sent -> round)
                 .transform(asked -> {
                     List<Attempt> last = List.copyOf(unreported);
                     return last.isEmpty()
                             ? Future.succeededFuture()
-                            : host.ask(AlertEngine.class, engine -> report(engine, last));
+                            : host.ask(AlertEngine.class, engine -> engine.exchange(last, Set.of()));
                 })
                 .timeout(3, TimeUnit.SECONDS)
                 .otherwiseEmpty();
@@ -82,17 +82,17 @@ final class DeliveryLoop extends VerticleBase {
         }
         List<Attempt> reports = List.copyOf(unreported);
         List<AlertDelivery> madeApart = storeCheck.finished();
-        Set<String> stillBusy = new HashSet<>(busy);
-        reports.forEach(attempt -> stillBusy.remove(attempt.delivery().channel()));
+        Set<String> stillBusy = new HashSet<>(busy.keySet());
+        reports.forEach(attempt -> stillBusy.remove(attempt.tried().channel()));
         Promise<Void> done = Promise.promise();
         round = done.future();
         host.ask(AlertEngine.class, engine -> {
                     madeApart.forEach(engine.outbox::put);
-                    return new Round(report(engine, reports).due(stillBusy), engine.silences.snoozes());
+                    return new Round(engine.exchange(reports, stillBusy), engine.silences.snoozes());
                 })
                 .onSuccess(answer -> {
                     unreported.removeAll(reports);
-                    busy.retainAll(stillBusy);
+                    busy.keySet().retainAll(stillBusy);
                     storeCheck.answered(answer.snoozes(), madeApart);
                     answer.due().forEach(this::deliver);
                 })
@@ -106,27 +106,16 @@ final class DeliveryLoop extends VerticleBase {
     }
 
     private void deliver(AlertDelivery delivery) {
-        if (stopped) {
-            return;
+        if (!stopped) {
+            busy.put(delivery.channel(), sender.deliver(delivery).andThen(attempt -> {
+                unreported.add(attempt.result());
+                collect();
+            }));
         }
-        busy.add(delivery.channel());
-        Promise<Void> noted = Promise.promise();
-        underWay.add(noted.future());
-        sender.deliver(delivery, result -> {
-            unreported.add(new Attempt(delivery, result));
-            underWay.remove(noted.future());
-            noted.complete();
-            collect();
-        });
     }
 
     private boolean hasChannels() {
         return !host.configuration().current().channels().isEmpty();
-    }
-
-    private static Outbox report(AlertEngine engine, List<Attempt> attempts) {
-        attempts.forEach(attempt -> engine.report(attempt.delivery(), attempt.result()));
-        return engine.outbox;
     }
 
     private static boolean isNewAlert(Event event) {

@@ -1,23 +1,22 @@
 package dev.croniq.alerts;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
-import dev.croniq.plugin.model.AlertDeliveryBuilder;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.runner.common.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -25,9 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Alerts that wait to be delivered, when each is tried again, and a bounded record of what became of the others. */
@@ -45,69 +42,47 @@ final class Outbox {
     /** A channel that is down gets one attempt in this time, however many alerts wait for it. */
     private static final Duration REST = Duration.ofSeconds(1);
 
-    /** How an attempt ended. */
-    sealed interface Result {
-        record Delivered(List<Recipient> recipients) implements Result {}
+    interface Listener {
+        default void changed(AlertDelivery delivery) {}
 
-        /** The run that it was to tell of wrote nothing after all. */
-        record Needless() implements Result {}
+        /** Once for each delivery: it has first reached somebody, or is given up without. */
+        void settled(AlertDelivery delivery);
 
-        /** @param retryAfter how long the receiver wants to be left alone; null if no retry can help */
-        record Failed(String error, @Nullable Duration retryAfter, List<Recipient> recipients) implements Result {}
+        default void removed(UUID id) {}
     }
 
     private final InstantSource clock;
-    private final Predicate<AlertDelivery> held;
-    private final Consumer<AlertDelivery> onChange;
-    private final Consumer<UUID> onRemoval;
-
-    /** Hears once of each delivery that first reaches somebody, or is given up without. */
-    Consumer<AlertDelivery> onSettled = delivery -> {};
+    private final Listener listener;
+    private final Map<UUID, AlertDelivery> byId = new HashMap<>();
 
     /** By channel, oldest first. */
     private final Map<String, NavigableMap<UUID, AlertDelivery>> pending = new TreeMap<>();
 
+    /** In the order in which they finished. */
+    private final Map<State, Map<UUID, AlertDelivery>> finished = new EnumMap<>(State.class);
+
     private final Map<String, Instant> restingUntil = new HashMap<>();
-    private final Map<String, Instant> lastWorked = new HashMap<>();
-    private final Map<State, Deque<AlertDelivery>> finished = new EnumMap<>(State.class);
+    private final Map<String, AlertDelivery> lastTried = new HashMap<>();
 
-    /** @param held those that must wait, though they are due */
-    Outbox(
-            InstantSource clock,
-            Predicate<AlertDelivery> held,
-            Consumer<AlertDelivery> onChange,
-            Consumer<UUID> onRemoval) {
+    Outbox(InstantSource clock, Listener listener) {
         this.clock = clock;
-        this.held = held;
-        this.onChange = onChange;
-        this.onRemoval = onRemoval;
+        this.listener = listener;
     }
 
-    /** The delivery after one more attempt. */
-    static AlertDelivery after(AlertDelivery delivery, Result result, Instant now) {
-        AlertDeliveryBuilder next = delivery.with()
-                .attempts(delivery.attempts() + 1)
-                .nextAttemptAt(null)
-                .triedAt(now);
-        if (result instanceof Result.Delivered delivered) {
-            next.recipients(delivered.recipients());
+    /** The delivery after that attempt. */
+    static AlertDelivery after(Attempt attempt, boolean mayRetry, Instant now) {
+        AlertDelivery next = attempt.tried()
+                .withAttempts(attempt.tried().attempts() + 1)
+                .withTriedAt(now)
+                .withError(attempt.error())
+                .withRecipients(attempt.recipients());
+        if (attempt.error() == null) {
+            return next.withState(State.DELIVERED).withNextAttemptAt(null).withDeliveredAt(now);
         }
-        if (!(result instanceof Result.Failed failure)) {
-            return next.state(State.DELIVERED).deliveredAt(now).error(null).build();
-        }
-        // An attempt that failed as a whole has learnt nothing about who has the alert.
-        next.recipients(failure.recipients().isEmpty() ? delivery.recipients() : failure.recipients());
-        if (failure.retryAfter() == null) {
-            return givenUp(next.build(), failure.error());
-        }
-        Duration backoff = Duration.ofMillis(BACKOFF.millisAfter(delivery.attempts() + 1));
-        return next.error(failure.error())
-                .nextAttemptAt(now.plus(atLeast(backoff, failure.retryAfter())))
-                .build();
-    }
-
-    static AlertDelivery givenUp(AlertDelivery delivery, String why) {
-        return turned(delivery, State.FAILED, Recipient.Status.FAILED).withError(why);
+        Duration backoff = Duration.ofMillis(BACKOFF.millisAfter(next.attempts()));
+        return mayRetry && attempt.retryAfter() != null
+                ? next.withNextAttemptAt(now.plus(atLeast(backoff, attempt.retryAfter())))
+                : turned(next, State.FAILED, Recipient.Status.FAILED);
     }
 
     /** For a new round of attempts. */
@@ -125,63 +100,88 @@ final class Outbox {
                         .toList());
     }
 
-    /** For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other, unless the earlier has reached some recipients: one full mailbox must not keep all news from the rest. */
-    List<AlertDelivery> due(Set<String> busyChannels) {
+    /**
+     * For each other channel, the oldest alert that is due. Alerts about one subject never overtake each other, unless
+     * the earlier has reached some recipients: one full mailbox must not keep all news from the rest.
+     */
+    List<AlertDelivery> due(Set<String> busyChannels, Predicate<AlertDelivery> held) {
         List<AlertDelivery> due = new ArrayList<>();
         pending.forEach((channel, queue) -> {
             if (!busyChannels.contains(channel) && hasCome(restingUntil.get(channel))) {
                 Set<String> subjects = new HashSet<>();
-                for (AlertDelivery delivery : queue.values()) {
-                    if ((delivery.reachedAnyone()
-                                    || subjects.add(delivery.alert().subject()))
-                            && !held.test(delivery)
-                            && hasCome(delivery.nextAttemptAt())) {
-                        due.add(delivery);
-                        break;
-                    }
-                }
+                queue.values().stream()
+                        .filter(one ->
+                                one.reachedAnyone() || subjects.add(one.alert().subject()))
+                        .filter(one -> !held.test(one) && hasCome(one.nextAttemptAt()))
+                        .findFirst()
+                        .ifPresent(due::add);
             }
         });
         return due;
     }
 
-    /**
-     * Takes in an attempt at a delivery that {@link #due} gave.
-     *
-     * @return the delivery as it now stands; none if it was needless, or the report is late or repeated
-     */
-    Optional<AlertDelivery> report(AlertDelivery tried, Result result) {
-        if (!tried.equals(queueOf(tried.channel()).get(tried.alert().id()))) {
+    /** Takes in an attempt at a delivery that {@link #due} gave. A late or repeated report changes nothing. */
+    Optional<AlertDelivery> report(Attempt attempt) {
+        AlertDelivery tried = attempt.tried();
+        if (!tried.equals(byId.get(tried.alert().id()))) {
             return Optional.empty();
         }
-        if (result instanceof Result.Needless) {
-            withdraw(tried);
+        if (attempt.needless()) {
+            remove(tried);
             return Optional.empty();
         }
-        if (result instanceof Result.Failed failure && failure.retryAfter() != null) {
-            restingUntil.put(tried.channel(), clock.instant().plus(atLeast(REST, failure.retryAfter())));
+        if (attempt.retryAfter() != null) {
+            restingUntil.put(tried.channel(), clock.instant().plus(atLeast(REST, attempt.retryAfter())));
         }
-        AlertDelivery next = after(tried, result, clock.instant());
-        replace(tried, next);
+        AlertDelivery next = after(attempt, true, clock.instant());
+        put(next);
         return Optional.of(next);
     }
 
     /** Adds or replaces a delivery, also one that was made without the outbox. */
     void put(AlertDelivery delivery) {
-        onChange.accept(delivery);
+        AlertDelivery before = byId.get(delivery.alert().id());
+        listener.changed(delivery);
         file(delivery);
+        if (before != null
+                && before.state() == State.PENDING
+                && !before.reachedAnyone()
+                && (delivery.reachedAnyone() || delivery.state() == State.FAILED)) {
+            listener.settled(delivery);
+        }
     }
 
-    /** Puts a failed delivery back in the queue. */
-    void reopen(AlertDelivery again) {
-        requireNonNull(finished.get(State.FAILED))
-                .removeIf(failed -> failed.alert().id().equals(again.alert().id()));
-        put(again);
+    /** As {@link #put}, for one that is stored already. */
+    void file(AlertDelivery delivery) {
+        UUID id = delivery.alert().id();
+        Optional.ofNullable(byId.put(id, delivery))
+                .ifPresent(before -> shelfOf(before).remove(id));
+        if (delivery.attempts() > 0) {
+            lastTried.merge(
+                    delivery.channel(), delivery, (last, next) -> triedAt(last).isAfter(triedAt(next)) ? last : next);
+        }
+        Map<UUID, AlertDelivery> shelf = shelfOf(delivery);
+        shelf.put(id, delivery);
+        if (shelf.size() > (delivery.state() == State.PENDING ? MOST_PENDING_PER_CHANNEL : MOST_KEPT_PER_STATE)) {
+            drop(shelf.values().iterator().next(), "too many alerts were waiting for this channel");
+        }
     }
 
-    void withdraw(AlertDelivery waiting) {
-        queueOf(waiting.channel()).remove(waiting.alert().id());
-        forget(waiting);
+    void remove(AlertDelivery delivery) {
+        UUID id = delivery.alert().id();
+        byId.remove(id);
+        shelfOf(delivery).remove(id);
+        lastTried.remove(delivery.channel(), delivery);
+        listener.removed(id);
+    }
+
+    Optional<AlertDelivery> find(UUID id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** A copy, in no order. */
+    List<AlertDelivery> all() {
+        return List.copyOf(byId.values());
     }
 
     /** The next alert about the same subject that has yet to reach the same channel. */
@@ -192,76 +192,46 @@ final class Outbox {
                 .findFirst();
     }
 
-    boolean workedAfter(String channel, Instant time) {
-        return lastWorked.getOrDefault(channel, time).isAfter(time);
+    int waitingFor(String channel) {
+        return queueOf(channel).size();
     }
 
-    /** In no order. */
-    Stream<AlertDelivery> all() {
-        return Stream.concat(
-                pending.values().stream().flatMap(queue -> queue.values().stream()),
-                finished.values().stream().flatMap(Deque::stream));
-    }
-
-    List<AlertDelivery> held() {
-        return all().filter(delivery -> delivery.state() == State.PENDING && held.test(delivery))
-                .toList();
+    /** The one that had the channel's latest attempt. */
+    Optional<AlertDelivery> lastTried(String channel) {
+        return Optional.ofNullable(lastTried.get(channel));
     }
 
     void prune() {
         Instant horizon = clock.instant().minus(KEPT_FOR);
-        for (Deque<AlertDelivery> kept : finished.values()) {
-            while (!kept.isEmpty() && kept.getFirst().alert().firedAt().isBefore(horizon)) {
-                forget(kept.removeFirst());
+        for (AlertDelivery delivery : all()) {
+            if (delivery.alert().firedAt().isBefore(horizon)
+                    && byId.containsKey(delivery.alert().id())) {
+                drop(delivery, "it waited for 30 days");
             }
-        }
-        for (Map<UUID, AlertDelivery> queue : pending.values()) {
-            queue.values().stream()
-                    .filter(delivery -> delivery.alert().firedAt().isBefore(horizon))
-                    .toList()
-                    .forEach(delivery -> drop(delivery, "it waited for 30 days"));
         }
     }
 
-    /** As {@link #put}, for one that is stored already. */
-    void file(AlertDelivery delivery) {
-        Map<UUID, AlertDelivery> queue = queueOf(delivery.channel());
-        if (delivery.state() == State.PENDING) {
-            queue.put(delivery.alert().id(), delivery);
-            if (queue.size() > MOST_PENDING_PER_CHANNEL) {
-                drop(queue.values().iterator().next(), "too many alerts were waiting for this channel");
-            }
-            return;
-        }
-        if (delivery.deliveredAt() != null) {
-            lastWorked.put(delivery.channel(), delivery.deliveredAt());
-        }
-        queue.remove(delivery.alert().id());
-        Deque<AlertDelivery> kept = finished.computeIfAbsent(delivery.state(), state -> new ArrayDeque<>());
-        kept.removeIf(earlier -> earlier.alert().id().equals(delivery.alert().id()));
-        kept.addLast(delivery);
-        if (kept.size() > MOST_KEPT_PER_STATE) {
-            forget(kept.removeFirst());
-        }
-    }
-
+    /** One that waits is given up, and so leaves a record. */
     private void drop(AlertDelivery delivery, String why) {
-        replace(delivery, givenUp(delivery, why));
-    }
-
-    private void replace(AlertDelivery before, AlertDelivery after) {
-        put(after);
-        if (!before.reachedAnyone() && (after.reachedAnyone() || after.state() == State.FAILED)) {
-            onSettled.accept(after);
+        if (delivery.state() == State.PENDING) {
+            put(turned(delivery, State.FAILED, Recipient.Status.FAILED).withError(why));
+        } else {
+            remove(delivery);
         }
     }
 
-    private void forget(AlertDelivery delivery) {
-        onRemoval.accept(delivery.alert().id());
+    private Map<UUID, AlertDelivery> shelfOf(AlertDelivery delivery) {
+        return delivery.state() == State.PENDING
+                ? queueOf(delivery.channel())
+                : finished.computeIfAbsent(delivery.state(), state -> new LinkedHashMap<>());
     }
 
     private NavigableMap<UUID, AlertDelivery> queueOf(String channel) {
         return pending.computeIfAbsent(channel, name -> new TreeMap<>(Ids.ORDER));
+    }
+
+    private static Instant triedAt(AlertDelivery delivery) {
+        return requireNonNullElse(delivery.triedAt(), delivery.alert().firedAt());
     }
 
     /** A time further ahead than any wait means that the clock has stepped back. */
@@ -272,9 +242,6 @@ final class Outbox {
     }
 
     private static Duration atLeast(Duration least, Duration asked) {
-        if (asked.compareTo(LONGEST_WAIT) > 0) {
-            return LONGEST_WAIT;
-        }
-        return asked.compareTo(least) > 0 ? asked : least;
+        return Collections.min(List.of(LONGEST_WAIT, Collections.max(List.of(least, asked))));
     }
 }

@@ -13,31 +13,19 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Raises the alerts that follow from how an attempt ended: failure, recovery and output. */
-final class OutcomeChecks {
-    private final Troubles troubles;
-    private final Silences silences;
-    private final AlertWording wording;
-    private final Instant termStart;
-    private final Map<String, Instant> lastSuccesses;
-
-    OutcomeChecks(
-            Troubles troubles,
-            Silences silences,
-            AlertWording wording,
-            Instant termStart,
-            Map<String, Instant> lastSuccesses) {
-        this.lastSuccesses = lastSuccesses;
-        this.troubles = troubles;
-        this.silences = silences;
-        this.wording = wording;
-        this.termStart = termStart;
-    }
-
+record OutcomeChecks(
+        Troubles troubles,
+        Silences silences,
+        AlertWording wording,
+        Instant termStart,
+        Map<String, Instant> lastSuccesses) {
     void ended(RunView run) {
         Execution execution = run.execution();
         Subject job = Subject.job(execution.jobKey(), run.pinnedTo());
@@ -94,39 +82,29 @@ final class OutcomeChecks {
     }
 
     private void succeeded(Subject job, Execution execution) {
-        Trouble trouble = troubles.find(job);
-        if (trouble == null || (trouble.failures == 0 && trouble.told.isEmpty())) {
+        Trouble trouble = troubles.of(job);
+        int failures = trouble.failures;
+        if (failures == 0 && trouble.told.isEmpty()) {
             return;
         }
         silences.acknowledgements.remove(execution.jobKey());
-        int failures = trouble.failures;
-        if (failures > 0) {
-            troubles.edit(job).failures = 0;
-        }
+        troubles.edit(job).failures = 0;
         troubles.clear(JOB_FAILED, job);
-        List<AlertRule> all = troubles.rules(JOB_RECOVERED, job);
-        List<String> named = all.stream()
-                .filter(rule -> rule.origin() != AlertRule.Origin.DEFAULT)
-                .flatMap(rule -> rule.channels().stream())
-                .toList();
         List<AlertRule> rules = new ArrayList<>();
-        for (AlertRule rule : all) {
+        Set<String> named = new HashSet<>();
+        // The default rule comes last, and serves the channels that the others leave.
+        for (AlertRule rule : troubles.rules(JOB_RECOVERED, job)) {
             if (rule.origin() == AlertRule.Origin.DEFAULT) {
-                rules.add(rule.withChannels(rule.channels().stream()
-                        .filter(channel -> !named.contains(channel))
-                        .toList()));
-                continue;
+                rules.add(Troubles.narrowed(rule, channel -> !named.contains(channel)));
+            } else if (rule.minConsecutive() == 1 || failures >= rule.minConsecutive()) {
+                rules.add(rule);
+                AlertRule only =
+                        Troubles.narrowed(rule, one -> !trouble.told.contains(one) && !hearsOfFailures(one, job));
+                if (failures > 0 && !only.channels().isEmpty()) {
+                    troubles.raise(only, job, wording.recovered(execution, failures));
+                }
             }
-            if (rule.minConsecutive() > 1 && failures < rule.minConsecutive()) {
-                continue;
-            }
-            rules.add(rule);
-            List<String> channels = rule.channels().stream()
-                    .filter(channel -> !trouble.told.contains(channel) && !hearsOfFailures(channel, job))
-                    .toList();
-            if (failures > 0 && !channels.isEmpty()) {
-                troubles.raise(rule.withChannels(channels), job, wording.recovered(execution, failures));
-            }
+            named.addAll(rule.channels());
         }
         if (!trouble.lasts(JOB_BLOCKED) && trouble.droppedAt == null) {
             troubles.end(rules, job, () -> wording.recovered(execution, failures));

@@ -2,6 +2,7 @@ package dev.croniq.alerts;
 
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Silence;
@@ -33,9 +34,9 @@ final class Silences {
 
     Silences(Turn turn, Participant.Saved saved) {
         this.turn = turn;
-        overrides = new Shelf<>(turn, OVERRIDE, RuleOverride::ruleName);
-        mutes = new Shelf<>(turn, MUTE, mute -> mute.id().toString());
-        acknowledgements = new Shelf<>(turn, ACK, Acknowledgement::jobKey);
+        overrides = new Shelf<>(OVERRIDE, "override of the rule", RuleOverride::ruleName);
+        mutes = new Shelf<>(MUTE, "mute", mute -> mute.id().toString());
+        acknowledgements = new Shelf<>(ACK, "acknowledgement of the job", Acknowledgement::jobKey);
         saved.each(OVERRIDE, RuleOverride.class, overrides.byId::put);
         saved.each(MUTE, Mute.class, mutes.byId::put);
         saved.each(ACK, Acknowledgement.class, acknowledgements.byId::put);
@@ -108,16 +109,20 @@ final class Silences {
     }
 
     /** The stored silences of one sort. It shows only those that have not ended. */
-    static final class Shelf<T extends Silence> {
-        private final Turn turn;
+    final class Shelf<T extends Silence> {
         private final String kind;
+        private final String what;
         private final Function<T, String> idOf;
         private final Map<String, T> byId = new TreeMap<>();
 
-        private Shelf(Turn turn, String kind, Function<T, String> idOf) {
-            this.turn = turn;
+        private Shelf(String kind, String what, Function<T, String> idOf) {
             this.kind = kind;
+            this.what = what;
             this.idOf = idOf;
+        }
+
+        T require(String id) {
+            return find(id).orElseThrow(() -> OperationException.notFound(what, id));
         }
 
         Optional<T> find(String id) {

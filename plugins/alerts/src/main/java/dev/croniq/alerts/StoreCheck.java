@@ -9,6 +9,7 @@ import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.model.Silence;
+import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runner.common.Durations;
@@ -23,14 +24,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Raises {@code store_down} when the scheduler has not answered for a while. The engine's outbox is gone then, so its
  * alerts wait in one that is not stored. All calls come from the event loop of the {@link DeliveryLoop}.
  */
-final class StoreCheck {
+final class StoreCheck implements Outbox.Listener {
     private static final int TICKS_BETWEEN_READS = 10;
     private static final int MOST_KEPT = 100;
     private static final int OFFER_AGAIN_SECONDS = 300;
@@ -60,8 +61,7 @@ final class StoreCheck {
     StoreCheck(Host host, AlertSender sender) {
         this.host = host;
         this.sender = sender;
-        this.outbox = new Outbox(host.clock(), never -> false, this::noteIfFinished, id -> {});
-        outbox.onSettled = this::settled;
+        this.outbox = new Outbox(host.clock(), this);
     }
 
     /** Call it once a second. */
@@ -78,7 +78,7 @@ final class StoreCheck {
             rules.stream().filter(this::isDue).forEach(this::raise);
             silentSeconds++;
         }
-        outbox.due(busy).forEach(this::send);
+        outbox.due(busy, held -> false).forEach(this::send);
     }
 
     /** @param recorded those of {@link #finished} that the engine has now stored */
@@ -129,22 +129,24 @@ final class StoreCheck {
 
     private void send(AlertDelivery delivery) {
         busy.add(delivery.channel());
-        sender.deliver(delivery, result -> {
+        sender.deliver(delivery).onSuccess(attempt -> {
             busy.remove(delivery.channel());
-            outbox.report(delivery, result);
+            outbox.report(attempt);
         });
     }
 
-    private void settled(AlertDelivery delivery) {
+    @Override
+    public void settled(AlertDelivery delivery) {
         if (delivery.alert().kind() == Alert.Kind.STORE_DOWN && !delivery.reachedAnyone()) {
-            outbox.waitingBehind(delivery).ifPresentOrElse(outbox::withdraw, () -> {
+            outbox.waitingBehind(delivery).ifPresentOrElse(outbox::remove, () -> {
                 told.remove(delivery.channel());
                 offerAgain.put(delivery.channel(), silentSeconds + OFFER_AGAIN_SECONDS);
             });
         }
     }
 
-    private void noteIfFinished(AlertDelivery delivery) {
+    @Override
+    public void changed(AlertDelivery delivery) {
         if (delivery.state() != AlertDelivery.State.PENDING && finished.size() < MOST_KEPT) {
             finished.add(delivery);
         }
@@ -153,21 +155,16 @@ final class StoreCheck {
     /** A standby has no engine to ask, and must keep quiet in a planned outage too. */
     private void readSnoozes() {
         Context context = host.vertx().getOrCreateContext();
-        Future<List<Silence>> overrides = stored(Silences.OVERRIDE, Silence.RuleOverride.class);
-        Future<List<Silence>> mutes = stored(Silences.MUTE, Silence.Mute.class);
-        overrides
-                .compose(some -> mutes.map(
-                        more -> Stream.concat(some.stream(), more.stream()).toList()))
-                .onSuccess(all -> context.runOnContext(turn -> snoozes = all));
-    }
-
-    private Future<List<Silence>> stored(String kind, Class<? extends Silence> type) {
         Documents documents = host.store().documents();
-        return documents
-                .list(kind)
-                .map(all -> all.stream()
-                        .<Silence>flatMap(document -> Unreadable.readOrSetAside(documents, document, type).stream())
-                        .toList());
+        List<Silence> all = new ArrayList<>();
+        BiConsumer<List<Document>, Class<? extends Silence>> add = (found, type) -> found.forEach(
+                one -> Unreadable.readOrSetAside(documents, one, type).ifPresent(all::add));
+        Future.all(documents.list(Silences.OVERRIDE), documents.list(Silences.MUTE))
+                .onSuccess(both -> {
+                    add.accept(both.resultAt(0), Silence.RuleOverride.class);
+                    add.accept(both.resultAt(1), Silence.Mute.class);
+                    context.runOnContext(turn -> snoozes = all);
+                });
     }
 
     private String silence() {

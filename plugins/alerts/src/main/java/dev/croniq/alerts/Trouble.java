@@ -1,6 +1,6 @@
 package dev.croniq.alerts;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.croniq.plugin.alert.Alert;
 import java.time.Instant;
 import java.util.Comparator;
@@ -14,58 +14,48 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered about one subject between alerts. It is stored, so that no restart repeats or forgets one. */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 final class Trouble {
     /** Final failures since the last success. */
-    @JsonProperty
     int failures;
 
     /** The earliest planned time that was left out, if nothing has started since. */
-    @JsonProperty
     @Nullable
     Instant owedSince;
 
     /** The last of those failures. */
-    @JsonProperty
     @Nullable
     Instant failedAt;
 
     /** When a fire was last dropped, until a run that came after it has ended. */
-    @JsonProperty
     @Nullable
     Instant droppedAt;
 
     /** Since when the subject has been away, as a retired job is. */
-    @JsonProperty
     @Nullable
     Instant goneSince;
 
     /** Channels that have heard of trouble or have an alert on its way, and are owed word of its end. */
-    @JsonProperty
     Set<String> told = new TreeSet<>();
 
     /** Channels to which the last news that arrived was of trouble. */
-    @JsonProperty
     Set<String> heard = new TreeSet<>();
 
-    @JsonProperty
     Map<Alert.Kind, Map<String, Mark>> marks = new EnumMap<>(Alert.Kind.class);
 
     /** How one rule stands to one kind of this subject's trouble. */
+    @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
     static final class Mark {
-        @JsonProperty
         Phase phase = Phase.CLEAR;
 
-        @JsonProperty
         @Nullable
         Instant sentAt;
 
         /** The execution that the last alert was about. */
-        @JsonProperty
         @Nullable
         UUID executionId;
 
         /** The channels that the last alert never reached, and when it was given up. */
-        @JsonProperty
         Map<String, Instant> missed = new TreeMap<>();
     }
 

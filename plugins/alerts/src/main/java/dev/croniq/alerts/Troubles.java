@@ -24,10 +24,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether an alert that a rule calls for goes out, and remembers who has been told what. */
 final class Troubles {
@@ -38,6 +38,8 @@ final class Troubles {
 
     /** How often lasting trouble is offered again to a channel that has refused it, and shown no sign of life since. */
     private static final Duration OFFER_AGAIN = Duration.ofMinutes(30);
+
+    private static final Trouble NONE = new Trouble();
 
     private final Turn turn;
     private final Outbox outbox;
@@ -91,9 +93,13 @@ final class Troubles {
         }
     }
 
-    @Nullable
-    Trouble find(Subject subject) {
-        return troubles.get(subject.id());
+    static AlertRule narrowed(AlertRule rule, Predicate<String> channels) {
+        return rule.withChannels(rule.channels().stream().filter(channels).toList());
+    }
+
+    /** The subject's record, or an empty one that is shared and must stay so. */
+    Trouble of(Subject subject) {
+        return troubles.getOrDefault(subject.id(), NONE);
     }
 
     /** The subject's record, which is stored as it stands at the next commit. */
@@ -103,19 +109,19 @@ final class Troubles {
         return trouble;
     }
 
+    void raiseOnce(Alert.Kind kind, Subject subject, Predicate<AlertRule> which, Supplier<Alert> alert) {
+        rules(kind, subject).stream().filter(which).forEach(rule -> raiseOnce(rule, kind, subject, alert));
+    }
+
     /** For trouble that lasts: one alert that arrives, until {@link #clear} or {@link #end}. */
     void raiseOnce(AlertRule rule, Alert.Kind kind, Subject subject, Supplier<Alert> alert) {
         Mark mark = troubles.computeIfAbsent(subject.id(), id -> new Trouble()).mark(kind, rule.name());
-        if (mark.phase == Phase.TOLD) {
-            List<String> again = rule.channels().stream()
-                    .filter(channel -> isOwed(mark, kind, channel))
-                    .toList();
-            if (!again.isEmpty() && silences.verdict(rule, subject.jobKey(), null) == State.PENDING) {
-                raise(rule.withChannels(again), subject, alert.get());
-            }
-        } else if (mark.phase == Phase.CLEAR
-                || silences.verdict(rule, subject.jobKey(), mark.sentAt) == State.PENDING) {
-            raise(rule, subject, alert.get());
+        boolean told = mark.phase == Phase.TOLD;
+        AlertRule owed = told ? narrowed(rule, channel -> isOwed(mark, kind, channel)) : rule;
+        if (!owed.channels().isEmpty()
+                && (mark.phase == Phase.CLEAR
+                        || silences.verdict(rule, subject.jobKey(), told ? null : mark.sentAt) == State.PENDING)) {
+            raise(owed, subject, alert.get());
         }
     }
 
@@ -124,7 +130,10 @@ final class Troubles {
         Instant missedAt = mark.missed.get(channel);
         return missedAt != null
                 && (kind == Alert.Kind.JOB_FAILED
-                        || outbox.workedAfter(channel, missedAt)
+                        || outbox.lastTried(channel)
+                                .map(AlertDelivery::deliveredAt)
+                                .filter(missedAt::isBefore)
+                                .isPresent()
                         || Duration.between(missedAt, turn.now()).abs().compareTo(OFFER_AGAIN) >= 0);
     }
 
@@ -132,12 +141,12 @@ final class Troubles {
         Trouble trouble = edit(subject);
         Mark mark = trouble.mark(alert.kind(), rule.name());
         State state = silences.verdict(rule, subject.jobKey(), mark.sentAt);
-        boolean sent = state == State.PENDING;
+        mark.phase = Phase.HELD;
         for (String channel : rule.channels()) {
             // An alert that never arrived throttles nothing.
             boolean goes = state == State.PENDING || (state == State.THROTTLED && mark.missed.containsKey(channel));
             if (goes) {
-                sent = true;
+                mark.phase = Phase.TOLD;
                 mark.missed.remove(channel);
                 if (alert.kind().isTrouble() && rule.origin() != AlertRule.Origin.HOOK) {
                     trouble.told.add(channel);
@@ -145,7 +154,7 @@ final class Troubles {
             }
             send(rule, channel, subject, alert, goes ? State.PENDING : state);
         }
-        mark.phase = sent ? Phase.TOLD : Phase.HELD;
+
         mark.executionId = alert.executionId();
         if (state == State.PENDING) {
             mark.sentAt = turn.now();
@@ -159,7 +168,8 @@ final class Troubles {
         Alert alert = delivery.alert();
         Subject subject = new Subject(alert.subject(), alert.jobKey());
         String channel = delivery.channel();
-        if (find(subject) == null || !(alert.kind().isTrouble() || alert.kind().isRecovery())) {
+        if (!troubles.containsKey(subject.id())
+                || !(alert.kind().isTrouble() || alert.kind().isRecovery())) {
             return;
         }
         Trouble trouble = edit(subject);
@@ -185,31 +195,37 @@ final class Troubles {
             if (next.isEmpty()) {
                 trouble.told.remove(channel);
             }
-            next.filter(end -> end.alert().kind().isRecovery()).ifPresent(outbox::withdraw);
+            next.filter(end -> end.alert().kind().isRecovery()).ifPresent(outbox::remove);
         }
     }
 
     /** Whether what the alert tells of still holds: its trouble lasts, or for a recovery, no other has begun. */
     boolean stillHolds(Alert alert) {
-        Trouble trouble = troubles.get(alert.subject());
+        Trouble trouble = troubles.getOrDefault(alert.subject(), NONE);
         return alert.kind().isRecovery()
-                ? trouble == null || trouble.told.isEmpty()
-                : !alert.kind().isTrouble() || (trouble != null && trouble.lasts(alert.kind()));
+                ? trouble.told.isEmpty()
+                : !alert.kind().isTrouble() || trouble.lasts(alert.kind());
     }
 
-    /** This kind of trouble is over as far as the rule goes, so its next bout is news. */
-    void clear(AlertRule rule, Alert.Kind kind, Subject subject) {
-        Trouble trouble = find(subject);
-        if (trouble != null && trouble.lasts(kind) && trouble.mark(kind, rule.name()).phase != Phase.CLEAR) {
-            edit(subject).mark(kind, rule.name()).phase = Phase.CLEAR;
+    /** This kind of trouble is over as far as those rules go, so its next bout is news. */
+    void clear(Alert.Kind kind, Subject subject, Predicate<AlertRule> which) {
+        if (of(subject).lasts(kind)) {
+            rules(kind, subject).stream()
+                    .filter(rule -> of(subject).mark(kind, rule.name()).phase != Phase.CLEAR && which.test(rule))
+                    .forEach(rule -> edit(subject).mark(kind, rule.name()).phase = Phase.CLEAR);
         }
     }
 
     void clear(Alert.Kind kind, Subject subject) {
-        Trouble trouble = find(subject);
-        if (trouble != null && trouble.lasts(kind)) {
+        if (of(subject).lasts(kind)) {
             requireNonNull(edit(subject).marks.get(kind)).values().forEach(mark -> mark.phase = Phase.CLEAR);
         }
+    }
+
+    /** For trouble whose own rules tell of its end. */
+    void end(Alert.Kind kind, Subject subject, Supplier<Alert> alert) {
+        clear(kind, subject);
+        end(rules(kind, subject), subject, alert);
     }
 
     /**
@@ -217,25 +233,22 @@ final class Troubles {
      * incident would stay open. A channel that is snoozed is told at a later call.
      */
     void end(List<AlertRule> endRules, Subject subject, Supplier<Alert> alert) {
-        Trouble trouble = find(subject);
-        if (trouble == null || trouble.told.isEmpty()) {
+        if (of(subject).told.isEmpty()) {
             return;
         }
-        Set<String> untold = new HashSet<>(trouble.told);
         Set<String> later = new HashSet<>();
         for (AlertRule rule : endRules) {
-            if (silences.verdict(rule, subject.jobKey(), null) != State.PENDING) {
-                later.addAll(rule.channels());
-                continue;
-            }
+            boolean snoozed = silences.verdict(rule, subject.jobKey(), null) != State.PENDING;
             for (String channel : rule.channels()) {
-                if (untold.remove(channel)) {
+                if (snoozed) {
+                    later.add(channel);
+                } else if (of(subject).told.remove(channel)) {
+                    edit(subject);
                     send(rule, channel, subject, alert.get(), State.PENDING);
                 }
             }
         }
-        untold.retainAll(later);
-        if (trouble.told.retainAll(untold)) {
+        if (of(subject).told.retainAll(later)) {
             edit(subject);
         }
     }
@@ -263,13 +276,8 @@ final class Troubles {
     }
 
     private void send(AlertRule rule, String channel, Subject subject, Alert alert, State state) {
-        outbox.put(AlertDelivery.of(
-                alert.with()
-                        .id(turn.newId())
-                        .rule(rule.name())
-                        .subject(subject.id())
-                        .build(),
-                channel,
-                state));
+        Alert addressed = alert.withId(turn.newId()).withRule(rule.name()).withSubject(subject.id());
+        String jobKey = subject.jobKey();
+        outbox.put(AlertDelivery.of(jobKey == null ? addressed : addressed.withJobKey(jobKey), channel, state));
     }
 }

@@ -65,10 +65,11 @@ class AlertSimulationTest {
     }
 
     private void deliver(Engine engine) {
-        Outbox outbox = engine.participant(AlertEngine.class).outbox;
-        unreported.forEach(delivery -> outbox.report(delivery, new Outbox.Result.Delivered(List.of())));
+        List<Attempt> attempts = unreported.stream()
+                .map(tried -> new Attempt(tried, null, null, List.of(), false))
+                .toList();
         unreported.clear();
-        List<AlertDelivery> due = outbox.due(Set.of());
+        List<AlertDelivery> due = engine.participant(AlertEngine.class).exchange(attempts, Set.of());
         engine.afterCommit(() -> {
             unreported.addAll(due);
             due.forEach(delivery -> sent.add(delivery.alert()));

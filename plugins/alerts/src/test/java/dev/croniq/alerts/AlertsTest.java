@@ -2,7 +2,6 @@ package dev.croniq.alerts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.croniq.alerts.Outbox.Result;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.World;
 import dev.croniq.feature.reports.Maintenance;
@@ -30,9 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AlertsTest {
     private static final String JOB = "job a:b { disabled; timeout none; retry none { } }";
-
-    private static final Result DELIVERED = new Result.Delivered(List.of());
-    private static final Result REFUSED = new Result.Failed("answered 404", null, List.of());
 
     private World world;
     private int seen;
@@ -86,11 +82,12 @@ class AlertsTest {
     }
 
     private List<AlertDelivery> due() {
-        return world.ask(engine -> alerts(engine).outbox.due(Set.of()));
+        return world.ask(engine -> alerts(engine).exchange(List.of(), Set.of()));
     }
 
-    private void report(AlertDelivery delivery, Result result) {
-        world.tell(engine -> alerts(engine).report(delivery, result));
+    private void report(AlertDelivery tried, String error, Duration retryAfter, Recipient... recipients) {
+        Attempt attempt = new Attempt(tried, error, retryAfter, List.of(recipients), false);
+        world.tell(engine -> alerts(engine).exchange(List.of(attempt), Set.of()));
     }
 
     /** Makes an attempt at all that is due, and answers with what arrived, each as "channel kind". */
@@ -99,7 +96,7 @@ class AlertsTest {
         for (List<AlertDelivery> due = due(); !due.isEmpty(); due = due()) {
             AlertDelivery next = due.get(0);
             boolean refused = List.of(refusing).contains(next.channel());
-            report(next, refused ? REFUSED : DELIVERED);
+            report(next, refused ? "answered 404" : null, null);
             if (!refused) {
                 arrived.add(next.channel() + " " + next.alert().kind());
             }
@@ -234,7 +231,7 @@ class AlertsTest {
     void noRecoveryFollowsAFailureThatNeverArrived(boolean recoveredFirst) {
         start(JOB, "");
         run(recoveredFirst ? "fs" : "f");
-        report(due().get(0), REFUSED);
+        report(due().get(0), "answered 404", null);
         run("s");
 
         assertThat(deliver()).isEmpty();
@@ -281,12 +278,10 @@ class AlertsTest {
         run("fs");
         report(
                 due().get(0),
-                new Result.Failed(
-                        "452 full",
-                        Duration.ZERO,
-                        List.of(
-                                new Recipient("a", Recipient.Status.DELIVERED, null),
-                                new Recipient("b", Recipient.Status.PENDING, "452 full"))));
+                "452 full",
+                Duration.ZERO,
+                new Recipient("a", Recipient.Status.DELIVERED, null),
+                new Recipient("b", Recipient.Status.PENDING, "452 full"));
         world.restartAfter("1s");
         assertThat(deliver()).containsExactly("ops job_recovered");
         world.pass("2s");
@@ -555,14 +550,12 @@ class AlertsTest {
         for (String wait : List.of("3s", "6s", "12s", "90s")) {
             AlertDelivery first = due().get(0);
             assertThat(first.alert().kind()).isEqualTo(Alert.Kind.JOB_FAILED);
-            report(
-                    first,
-                    new Result.Failed("down", wait.equals("90s") ? Duration.ofSeconds(90) : Duration.ZERO, List.of()));
+            report(first, "down", wait.equals("90s") ? Duration.ofSeconds(90) : Duration.ZERO);
             world.pass(Durations.parse(wait).minusMillis(1).toMillis() + "ms");
             assertThat(due()).isEmpty();
             world.pass("1ms");
         }
-        report(due().get(0), DELIVERED);
+        report(due().get(0), null, null);
 
         assertThat(due()).extracting(delivery -> delivery.alert().kind()).containsExactly(Alert.Kind.JOB_RECOVERED);
     }
