@@ -1,10 +1,8 @@
-package dev.croniq.operations.catalog;
+package dev.croniq.croniqfile;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.croniq.croniqfile.HttpParts;
-import dev.croniq.croniqfile.JobKeys;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Patch;
@@ -26,7 +24,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change to a job, and gives the job that results. */
-final class JobEdits {
+public final class JobEdits {
     private static final Job DEFAULT = Job.named("");
 
     private static final int MOST = 1_000_000_000;
@@ -34,7 +32,7 @@ final class JobEdits {
 
     private JobEdits() {}
 
-    static Job fresh(String key) {
+    public static Job fresh(String key) {
         try {
             return Job.named(JobKeys.check(key));
         } catch (IllegalArgumentException e) {
@@ -42,7 +40,7 @@ final class JobEdits {
         }
     }
 
-    static Job apply(Caller caller, Job old, Jobs.Save edit) {
+    public static Job apply(Caller caller, Job old, Jobs.Save edit) {
         Job job = old;
         for (JobSetting setting : JobSettings.ALL) {
             Patch<Object> patch = patch(setting, edit.settings());
