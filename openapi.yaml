@@ -42,7 +42,7 @@ paths:
     post:
       operationId: createJob
       tags: [Jobs]
-      summary: Create a job
+      summary: Create a job, or update it if it is there
       x-scope: jobs:write
       requestBody:
         required: true
@@ -93,6 +93,19 @@ paths:
           description: Created
           content:
             application/json: {schema: {$ref: '#/components/schemas/Registered'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/retired:
+    get:
+      operationId: listRetiredJobs
+      tags: [Jobs]
+      summary: List the jobs that vanished from their file or code, and are held for a week
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Retired'}}}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/jobs/states:
@@ -147,10 +160,11 @@ paths:
     delete:
       operationId: deleteJob
       tags: [Jobs]
-      summary: Delete a job with its schedules and state, keeping its history
+      summary: Delete a job, or a retired one, keeping its history; it takes force if others run after it
       x-scope: jobs:write
       parameters:
         - {$ref: '#/components/parameters/JobKey'}
+        - {name: force, in: query, schema: {type: boolean}}
       responses:
         '204': {description: Done}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -706,10 +720,11 @@ paths:
     delete:
       operationId: deleteCalendar
       tags: [Calendars]
-      summary: Delete a calendar, which stops the schedules that use it
+      summary: Delete a calendar; it takes force if schedules use it, and they then stop
       x-scope: calendars:write
       parameters:
         - {$ref: '#/components/parameters/Id'}
+        - {name: force, in: query, schema: {type: boolean}}
       responses:
         '204': {description: Done}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -2485,6 +2500,7 @@ components:
           required: [job_key]
           properties:
             job_key: {type: string, description: 'namespace:name or namespace:name:variant'}
+            create_only: {type: [boolean, 'null'], description: 'Refuses with 409 if the job is there. The header If-None-Match: * does the same.'}
 
     RetrySettings:
       type: object
@@ -2513,7 +2529,7 @@ components:
       properties:
         job_key: {type: string}
         scheduled_for: {type: [string, 'null'], format: date-time, description: The planned time that the answer is about.}
-        reason: {type: string, enum: [ran, running, cancelled, expired, no_ping, not_scheduled, not_due_yet, closed, paused, maintenance, overlap, queue_full, coalesced, server_down, waiting_for_runner, waiting_for_limit, waiting_for_retry, waiting_for_ping, waiting_for_jobs, not_recorded]}
+        reason: {type: string, enum: [ran, running, cancelled, expired, no_ping, not_scheduled, not_due_yet, closed, paused, maintenance, overlap, queue_full, coalesced, retired, server_down, waiting_for_runner, waiting_for_limit, waiting_for_retry, waiting_for_ping, waiting_for_jobs, not_recorded]}
         message: {type: string}
         next_step: {type: [string, 'null']}
         execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
@@ -2588,6 +2604,8 @@ components:
         calendar: {type: [string, 'null']}
         capabilities: {type: [array, 'null'], items: {type: string}, description: What a runner needs to take the job. Empty keeps.}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: The first state. A job that has one keeps it.}
+        restore_omitted: {type: [boolean, 'null']}
+        application: {type: [string, 'null']}
         description: {type: [string, 'null'], description: What the job is for.}
         tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
         metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
@@ -2647,7 +2665,7 @@ components:
         from: {type: string, format: date-time}
         to: {type: string, format: date-time}
         count: {type: integer}
-        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, coalesced]}
+        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, retired, coalesced]}
         detail: {type: [string, 'null']}
 
     TagCount:
@@ -2688,16 +2706,21 @@ components:
         calendar: {type: [string, 'null']}
         window: {type: [string, 'null'], description: 'Such as 22:00..04:00.'}
         enabled: {type: [boolean, 'null']}
+        not_before: {type: [string, 'null'], format: date-time}
+        not_after: {type: [string, 'null'], format: date-time}
 
     ScheduleChange:
       type: object
       description: Absent or null keeps, and an empty text clears.
       properties:
+        job_key: {type: [string, 'null']}
         cron_expression: {type: [string, 'null'], description: 'A duration, a cron expression, or a schedule line of a Croniqfile with its options.'}
         timezone: {type: [string, 'null']}
         calendar: {type: [string, 'null']}
         window: {type: [string, 'null'], description: 'Such as 22:00..04:00.'}
         enabled: {type: [boolean, 'null']}
+        not_before: {type: [string, 'null'], format: date-time}
+        not_after: {type: [string, 'null'], format: date-time}
 
     PreviewRequest:
       type: object
@@ -3567,6 +3590,7 @@ components:
     UserChange:
       type: object
       properties:
+        username: {type: [string, 'null']}
         email: {type: [string, 'null']}
         display_name: {type: [string, 'null']}
         role: {oneOf: [{$ref: '#/components/schemas/Role'}, {type: 'null'}]}
@@ -3578,6 +3602,9 @@ components:
       properties:
         email: {type: [string, 'null']}
         display_name: {type: [string, 'null']}
+        username: {type: [string, 'null']}
+        role: {oneOf: [{$ref: '#/components/schemas/Role'}, {type: 'null'}]}
+        is_active: {type: [boolean, 'null']}
 
     PasswordChange:
       type: object
@@ -3694,3 +3721,13 @@ components:
         file_only: {type: boolean}
         label: {type: string}
         help: {type: string}
+
+    Retired:
+      type: object
+      required: [job_key, since, until, held, paused]
+      properties:
+        job_key: {type: string}
+        since: {type: string, format: date-time}
+        until: {type: string, format: date-time}
+        held: {type: integer}
+        paused: {type: boolean}

@@ -1,5 +1,6 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
 import type { ReactNode } from "react";
+import { ApiError, messageOf } from "@/api/errors";
 import { Button } from "./Button";
 import { closeDialog, dialog, openDialog } from "./dialogs";
 import { Form, type FormProps, type Values } from "./Form";
@@ -40,6 +41,18 @@ interface Question {
   verb: string;
   action: () => Promise<unknown>;
   harmless?: boolean;
+}
+
+/** Asks a second time, with the server's words, if other jobs depend on what would go. */
+export function confirmDelete(question: Omit<Question, "action">, remove: (force: boolean) => Promise<unknown>): void {
+  const action = () =>
+    remove(false).catch((error: unknown) => {
+      if (!(error instanceof ApiError) || error.error !== "in_use") {
+        throw error;
+      }
+      confirm({ title: "Other jobs depend on it", consequence: messageOf(error), verb: "Delete anyway", action: () => remove(true) });
+    });
+  confirm({ ...question, action });
 }
 
 /** Asks before anything destructive. */

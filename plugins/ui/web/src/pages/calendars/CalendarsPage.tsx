@@ -5,7 +5,7 @@ import { api, client } from "@/api/client";
 import { useCan } from "@/api/session";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
-import { confirm, FormDialog } from "@/components/Dialog";
+import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input, TextArea, ZoneInput } from "@/components/Fields";
 import type { Values } from "@/components/Form";
@@ -131,10 +131,7 @@ function edit(calendar?: Calendar): void {
 }
 
 function remove({ name, calendar_id }: Calendar): void {
-  confirm({
-    title: `Delete ${name}?`,
-    consequence: "Schedules that use it stop firing until a calendar of that name is back.",
-    verb: "Delete calendar",
-    action: () => client.DELETE("/v1/calendars/{id}", { params: { path: { id: calendar_id } } }),
-  });
+  confirmDelete({ title: `Delete ${name}?`, consequence: "Its rules cannot be brought back.", verb: "Delete calendar" },
+    (force) => client.DELETE("/v1/calendars/{id}", { params: { path: { id: calendar_id }, query: { force } } }),
+  );
 }

@@ -27,6 +27,7 @@ const SKIP_REASONS: Partial<Record<Api["Skip"]["reason"], string>> = {
   missed: "The server was down, and the catch-up rule left it out",
   closed: "The calendar or window was closed",
   paused: "The job was paused",
+  retired: "The job was missing from its file or code",
   maintenance: "Maintenance was on",
   queue_full: "Too many executions were waiting",
   overlap: "An earlier execution was unfinished",

@@ -3,7 +3,7 @@ import { useNavigate } from "react-router";
 import { bodyOf, client } from "@/api/client";
 import { useCan } from "@/api/session";
 import type { Api } from "@/api/types";
-import { confirm, FormDialog } from "@/components/Dialog";
+import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input, TextArea } from "@/components/Fields";
 import type { Values } from "@/components/Form";
@@ -61,12 +61,12 @@ export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () =>
   const { job_key } = job;
   const editable = can("jobs:write") && job.managed_by === "api";
   const remove = () =>
-    confirm({
+    confirmDelete({
       title: `Delete ${job_key}?`,
-      consequence: "Its schedules and its state go with it. Its history stays.",
-      verb: "Delete job",
-      action: () => client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key } } }).then(onDeleted),
-    });
+      consequence: "Its schedules, its state and its waiting runs go with it. Its history stays.",
+      verb: "Delete job" },
+      (force) => client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key }, query: { force } } }).then(onDeleted),
+    );
   return (
     <Menu
       label={`More for ${job_key}`}

@@ -20,6 +20,7 @@ import { JobMenu, openRunDialog } from "./JobActions";
 import { FileMark, JobBadge } from "./JobBadges";
 import { NoJobs } from "./NoJobs";
 import { ResultStrip } from "./ResultStrip";
+import { RetiredJobs } from "./RetiredJobs";
 
 const VIEWS = [
   ["", "All"],
@@ -130,6 +131,7 @@ export default function JobsPage(): ReactNode {
           )}
         </Loaded>
       </Card>
+      <RetiredJobs />
     </Page>
   );
 }

@@ -23,7 +23,9 @@ class JobsTest extends ServerFixture {
         admin.post("/v1/jobs", """
                 {'job_key': 'a:b', 'description': 'x', 'timeout': 'none', 'max_retries': 7, 'overlap': 'skip', 'tags': ['t'],
                  'metadata': {'k': 'v', '__runner_exec': 'rm'}, 'retry': {'strategy': 'fixed'}, 'queue_ttl': '1h'}""").expect(201);
-        assertThat(admin.post("/v1/jobs", "{'job_key': 'a:b'}").expect(409).get("error"))
+        assertThat(admin.post("/v1/jobs", "{'job_key': 'a:b', 'create_only': true}")
+                        .expect(409)
+                        .get("error"))
                 .isEqualTo("job_exists");
         admin.put(
                         "/v1/jobs/a:b",
@@ -203,9 +205,9 @@ class JobsTest extends ServerFixture {
                 admin.post(
                                 REGISTER,
                                 "{'job_key': 'a:b', 'schedule': '1h', 'runner_id': 'r', 'retry': {'cap': null}, 'priorty': 'high'}")
-                        .expect(201)
+                        .expect(400)
                         .json(),
-                "{'warnings': ['priorty is no setting of a job, and was ignored']}");
+                "{'error': 'unknown_field', 'field': 'priorty'}");
     }
 
     @Test
@@ -283,7 +285,7 @@ class JobsTest extends ServerFixture {
                 .isEqualTo("invalid_rules");
         admin.put(calendar, "{'rules': 'exclude annual 03-05'}").expect(200);
         assertHas(admin.get("/v1/jobs/a:b"), "{'next_fire_at': '2031-03-04T06:00:00Z'}");
-        admin.delete(calendar).expect(204);
+        admin.delete(calendar + "?force=true").expect(204);
         assertThat(admin.get("/v1/jobs/states").get(0).get("config_error").asText())
                 .contains("no calendar 'c'");
     }

@@ -4,14 +4,17 @@ import static dev.croniq.testing.Reference.API;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.Insides;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.operations.Declaration;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Work;
 import dev.croniq.testing.Api;
 import dev.croniq.testing.Client.Reply;
 import dev.croniq.testing.Reference;
@@ -71,6 +74,17 @@ class ReferenceTest extends ServerFixture {
         softly.assertAll();
     }
 
+    @Test
+    void onlyTheRunnerProtocolIgnoresFieldsThatItDoesNotKnow() {
+        for (Declaration operation : croniq.operations().declarations()) {
+            boolean lenient = operation.method().getDeclaringClass() == Work.class;
+            JsonIgnoreProperties ignored = operation.request().getAnnotation(JsonIgnoreProperties.class);
+            assertThat(ignored != null && ignored.ignoreUnknown())
+                    .as(operation.name())
+                    .isEqualTo(lenient);
+        }
+    }
+
     private void walk(Entry entry) {
         admin.delete("/v1/jobs/" + JOB);
         admin.delete("/v1/runners/worker-1");
@@ -116,6 +130,22 @@ class ReferenceTest extends ServerFixture {
                 client("'scopes': " + Json.write(others.toList()))
                         .send(entry.method(), path, body)
                         .expect(403);
+            }
+        }
+        if (!entry.scope().equals("none")
+                && !entry.scope().startsWith("work:")
+                && !entry.path().startsWith("/v1/auth/")) {
+            assertThat(rightful.send(entry.method(), path + "?unheard_of=1", body)
+                            .expect(400)
+                            .get("field"))
+                    .isEqualTo("unheard_of");
+            if (!entry.method().equals("GET")) {
+                ObjectNode more = Json.read(body.isEmpty() ? "{}" : body, ObjectNode.class)
+                        .put("unheard_of", 1);
+                assertThat(rightful.send(entry.method(), path, more.toString())
+                                .expect(400)
+                                .get("field"))
+                        .isEqualTo("unheard_of");
             }
         }
         if (entry.streams()) {

@@ -22,6 +22,15 @@ public abstract class JobsBuilder<B extends JobsBuilder<B>> {
     List<String> capabilities = List.of();
     SecondsField seconds = SecondsField.OPTIONAL;
     int maxInflight = 100;
+
+    /** The class that called {@code Croniq.builder()}, by which the application's jobs are known in a shared store. */
+    final String madeIn = StackWalker.getInstance()
+            .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                    .filter(name ->
+                            !name.equals(JobsBuilder.class.getName()) && !name.matches("dev\\.croniq\\.Croniq(\\$.*)?"))
+                    .findFirst()
+                    .orElseThrow());
+
     Duration drainTimeout = Duration.ofSeconds(30);
 
     @Nullable

@@ -19,6 +19,7 @@ import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.SecondsField;
+import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -42,6 +43,9 @@ public final class OwnJobs {
 
     /** Time for the application to add the jobs that it did not give to the builder. */
     private static final long UNHANDLED_CHECK_MILLIS = 3000;
+
+    /** A job that left the code stays while an older copy of the application handles it, so this is asked again. */
+    private static final long RETIRING_MILLIS = 30_000;
 
     /** Checked before anything is opened, so that a typo neither fires nor changes a job. */
     public static final class Prepared {
@@ -81,6 +85,7 @@ public final class OwnJobs {
     private final SecondsField seconds;
     private final Duration drainTimeout;
     private final boolean passingId;
+    private final String application;
     private final Set<String> handled = ConcurrentHashMap.newKeySet();
     private final List<Runnable> stops = new ArrayList<>();
     private volatile boolean closed;
@@ -103,7 +108,9 @@ public final class OwnJobs {
                 .transport(transport)
                 .build();
         producer = Producer.builder().transport(transport).build();
-        prepared.jobs.forEach(runner::register);
+        // Different applications may share a database, and must not retire each other's jobs.
+        application = host.store().membership().isPresent() ? settings.madeIn : "embedded";
+        prepared.jobs.forEach((job, handler) -> runner.register(job.withSetting("application", application), handler));
         settings.handlers.forEach(runner::register);
         handled.addAll(settings.declarations.keySet());
         handled.addAll(settings.handlers.keySet());
@@ -114,8 +121,10 @@ public final class OwnJobs {
             stops.add(clock.onMove(() -> host.read(SchedulerView::now)));
         }
         runner.start();
-        long timer = host.vertx().setTimer(UNHANDLED_CHECK_MILLIS, id -> warnOfUnhandled());
-        stops.add(() -> host.vertx().cancelTimer(timer));
+        Blocking.call(this::retireUndeclared);
+        long first = host.vertx().setTimer(UNHANDLED_CHECK_MILLIS, id -> warnOfUnhandled());
+        long again = host.vertx().setPeriodic(RETIRING_MILLIS, id -> retireUndeclared());
+        stops.add(() -> List.of(first, again).forEach(host.vertx()::cancelTimer));
     }
 
     public Producer producer() {
@@ -197,8 +206,10 @@ public final class OwnJobs {
 
     private boolean delete(String key) {
         try {
-            Blocking.call(() ->
-                    operations.jobs().delete(Caller.SYSTEM, new Jobs.Key(key)).map(true));
+            Blocking.call(() -> operations
+                    .jobs()
+                    .delete(Caller.SYSTEM, new Jobs.Delete(key, false))
+                    .map(true));
             return true;
         } catch (RefusedException e) {
             if (e.status() != 404) {
@@ -214,7 +225,21 @@ public final class OwnJobs {
         }
     }
 
-    /** Such a job is kept, since another copy or the next release may want it, and its queue is bounded. */
+    private Future<Boolean> retireUndeclared() {
+        if (handled.isEmpty()) {
+            // It only manages or triggers the jobs of others.
+            return Future.succeededFuture(true);
+        }
+        return operations
+                .jobs()
+                .retireUndeclared(Caller.SYSTEM, new Jobs.Application(application, runner.id(), List.copyOf(handled)))
+                .onSuccess(keys -> keys.forEach(
+                        key -> LOG.warn("The job {} is no longer in the code, and is retired for a week", key)))
+                // While the scheduler is away, the next round will do.
+                .transform(asked -> Future.succeededFuture(true));
+    }
+
+    /** Such a job was not given to the builder. It is kept, since another copy or the next release may want it, and its queue is bounded. */
     private void warnOfUnhandled() {
         List<String> own = List.copyOf(handled);
         if (own.isEmpty()) {

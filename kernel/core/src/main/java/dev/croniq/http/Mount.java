@@ -192,9 +192,16 @@ final class Mount<R> implements Endpoint<R> {
     private <Q> Q read(RoutingContext context, Buffer body, Class<Q> type) {
         HttpServerRequest request = context.request();
         Map<String, List<String>> parameters = new HashMap<>(query(request));
-        if (!isRead(request) && !request.method().equals(HttpMethod.DELETE)) {
-            // URLs end up in logs, so nothing but a flag may move there from a body.
-            parameters.keySet().removeIf(name -> !Requests.isFlag(type, name));
+        boolean besideBody = !isRead(request) && !request.method().equals(HttpMethod.DELETE);
+        if (ticket) {
+            parameters.remove("ticket");
+        }
+        if (!open) {
+            Requests.checkQuery(parameters, type, besideBody);
+        }
+        parameters.keySet().removeIf(name -> besideBody && !Requests.isFlag(type, name));
+        if ("*".equals(request.getHeader(HttpHeaders.IF_NONE_MATCH))) {
+            parameters.put("create_only", List.of("true"));
         }
         context.pathParams().forEach((name, text) -> parameters.put(name, List.of(text)));
         return Requests.read(body, arrayField, parameters, type);

@@ -12,6 +12,7 @@ import dev.croniq.plugin.operations.WorkPollBuilder;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
+import dev.croniq.runner.transport.Trigger;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.SecondsField;
 import dev.croniq.testing.Logged;
@@ -176,8 +177,33 @@ class EmbeddedTest {
     }
 
     @Test
-    void aJobThatLeavesTheCodeIsKeptReportedAndBounded() {
-        onDisk().job("old:one", "every 1 minute", runs::add).start().close();
+    void aJobThatLeavesTheCodeIsRetiredAndReturnsWithItsRunAndWithoutASettingThatWent() throws Exception {
+        Registration old = Registration.of("old:one", "every 1 minute");
+        String id;
+        try (Croniq croniq =
+                onDisk().job(old.withSetting("priority", "high"), runs::add).start()) {
+            id = croniq.producer()
+                    .trigger(Trigger.of("old:one").withRunAt(START.plusSeconds(600)))
+                    .executionId();
+        }
+        try (Croniq croniq = onDisk().job("new:one", "@daily", runs::add).start()) {
+            clock.advance(Duration.ofHours(1));
+            assertThat(croniq.entries()).extracting(Entry::key).containsExactly("new:one");
+        }
+
+        try (Croniq croniq = onDisk().job(old, runs::add).start()) {
+            assertThat(runs.take().executionId()).isEqualTo(id);
+            assertThat(job(croniq, "old:one").schedules()).hasSize(1);
+            assertThat(job(croniq, "old:one").settings()).containsEntry("priority", Job.Priority.NORMAL);
+            assertThat(runs).isEmpty();
+        }
+    }
+
+    @Test
+    void aJobThatWasAddedLaterIsKeptReportedAndBounded() {
+        try (Croniq croniq = onDisk().start()) {
+            croniq.add("old:one", "every 1 minute", runs::add);
+        }
 
         try (Logged log = new Logged();
                 Croniq croniq = onDisk().job("new:one", "@daily", runs::add).start()) {

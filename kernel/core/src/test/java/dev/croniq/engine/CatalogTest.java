@@ -55,7 +55,7 @@ class CatalogTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aRemovedJobsWaitingWorkIsCancelledAndItsRunningWorkStillCounts(boolean whileDown) {
+    void aDeletedJobsWaitingWorkIsCancelledAndItsRunningWorkStillCounts(boolean whileDown) {
         String file = "job a:b { disabled; singleton }";
         world.reload(file);
         world.trigger("a:b");
@@ -66,6 +66,7 @@ class CatalogTest {
         } else {
             world.reload("");
         }
+        world.tell(engine -> engine.catalog().removeJob("a:b"));
         assertThat(world.stored(waiting).state()).isEqualTo(State.CANCELLED);
         world.reload(file);
         world.trigger("a:b");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.feature.Auditor;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.OwnAccount;
@@ -37,6 +38,10 @@ record OwnAccountOperations(
         return self(caller).compose(user -> {
             // A token that was narrowed for one task does not speak for the person.
             Rights.requireAllOf(user.caller(), caller);
+            Requests.requireUnchanged("username", request.username(), user.username(), "cannot be changed");
+            Requests.requireUnchanged("role", request.role(), user.role(), "is changed by an admin, in /v1/users/{id}");
+            Requests.requireUnchanged(
+                    "is_active", request.isActive(), true, "is changed by an admin, in /v1/users/{id}");
             return users.change(
                     caller,
                     "user.update",

@@ -2,6 +2,7 @@ package dev.croniq.accounts;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
@@ -30,6 +31,8 @@ final class SignInRoutes {
     private final String cookieName;
     private final HttpSettings settings;
 
+    /** The original's clients may send a second factor, which no user has here. */
+    @JsonIgnoreProperties({"code", "recovery_code"})
     record Login(String username, String password, @Nullable Boolean refreshCookie) {}
 
     record Refresh(@Nullable String refreshToken) {}

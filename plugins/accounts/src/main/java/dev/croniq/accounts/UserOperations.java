@@ -6,6 +6,7 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Diff;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Patch;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Users;
@@ -89,6 +90,7 @@ final class UserOperations implements Users {
             StoredUser target = byId(all, request.id());
             return change(caller, "user.update", target, before -> {
                 Rights.requireAllOf(before.caller(), caller);
+                Requests.requireUnchanged("username", request.username(), before.username(), "cannot be changed");
                 StoredUser after = edited(password.map(before::withPassword).orElse(before), request);
                 Rights.requireAllOf(after.caller(), caller);
                 if (!after.administers()) {

@@ -137,6 +137,11 @@ record ExplanationWording(JobReport job, Instant now) {
                         why.contains(Skip.NO_MEMORY)
                                 ? "Start runners for the jobs with long queues, or raise the server's -Xmx."
                                 : "Start a runner for the job, or raise its max_queue_depth.");
+            case RETIRED ->
+                DraftExplanation.of(
+                        Reason.RETIRED,
+                        "%s: the job was retired, since it was missing from its file or code.".formatted(fire),
+                        backfill);
             case COALESCED ->
                 DraftExplanation.of(
                         Reason.COALESCED,

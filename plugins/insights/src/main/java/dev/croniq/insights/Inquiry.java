@@ -10,6 +10,7 @@ import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.KeptHistory;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
@@ -80,6 +81,16 @@ final class Inquiry {
                                 : ExecutionViews.of(
                                         draft.execution(), host.configuration().secrets()),
                         job.nextFire().orElse(null))));
+    }
+
+    /** A retired job has no definition to ask, and the refusal says all that holds for its fires and runs. */
+    static Future<Explanation> ifRetired(String key, Throwable failure) {
+        if (!(failure instanceof OperationException refusal) || !refusal.code().equals("job_retired")) {
+            return Future.failedFuture(failure);
+        }
+        String nextStep = "Put it back, or cancel its runs now: croniq delete-job " + key;
+        return Future.succeededFuture(new Explanation(
+                key, null, Reason.RETIRED, "Nothing fires: " + refusal.getMessage() + ".", nextStep, null, null));
     }
 
     /** The search reads outlines. */

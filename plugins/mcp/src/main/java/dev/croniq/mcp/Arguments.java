@@ -53,6 +53,8 @@ final class Arguments {
     private final ObjectNode schema;
     private final ObjectNode properties;
     private final Map<String, String> fields = new HashMap<>();
+    private final ObjectNode fixed = Json.MAPPER.createObjectNode();
+    private boolean pages;
 
     Arguments(Class<?> request) {
         this.request = request;
@@ -64,6 +66,13 @@ final class Arguments {
     static Arguments of(Declaration operation) {
         Arguments arguments = new Arguments(operation.request());
         arguments.properties.remove("command");
+        if (operation.request().getEnclosingClass() == Schedules.class) {
+            // These may only come back as they were read, which a tool's arguments never do.
+            arguments.properties.remove(List.of("not_before", "not_after"));
+            if (operation.request() == Schedules.Update.class) {
+                arguments.properties.remove("job_key");
+            }
+        }
         if (arguments.properties.has("id")) {
             Class<?> group = operation.method().getDeclaringClass();
             String subjects = SnakeCaseStrategy.INSTANCE.translate(group.getSimpleName());
@@ -71,8 +80,15 @@ final class Arguments {
         }
         if (operation.answer().isCollectionLikeType() && !arguments.properties.has("limit")) {
             arguments.range(OFFSET, 0, 0, Integer.MAX_VALUE);
+            arguments.pages = true;
         }
         return arguments;
+    }
+
+    /** A flag of the request that is always on, and so no argument. */
+    void fix(String flag) {
+        properties.remove(flag);
+        fixed.put(flag, true);
     }
 
     void rename(String field, String argument) {
@@ -104,7 +120,7 @@ final class Arguments {
         return described;
     }
 
-    /** Fills in defaults. Unlike REST it refuses unknown names: a model that makes up {@code dry_run} must hear of it. */
+    /** Fills in defaults. It refuses unknown names, even with null: a model that makes up {@code dry_run} must hear of it. */
     ObjectNode check(Map<String, Object> given) {
         ObjectNode checked = Json.MAPPER.valueToTree(given);
         for (String name : given.keySet()) {
@@ -129,9 +145,9 @@ final class Arguments {
     }
 
     Object bind(ObjectNode checked) {
-        ObjectNode body = Json.MAPPER.createObjectNode();
+        ObjectNode body = fixed.deepCopy();
         checked.forEachEntry((name, value) -> body.set(fields.getOrDefault(name, name), value));
-        return Requests.convert(body, request);
+        return Requests.convert(body.without(pages ? List.of(OFFSET) : List.of()), request);
     }
 
     /** The refusal's message, with the tool's name for the field that it is about. */

@@ -77,6 +77,10 @@ final class Tool {
         scopes.add(scope);
     }
 
+    void fix(String flag) {
+        arguments.fix(flag);
+    }
+
     void rename(String field, String argument) {
         arguments.rename(field, argument);
     }

@@ -8,8 +8,10 @@ import dev.croniq.schedule.Calendar;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.Timetables;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Compiles {@code job} blocks, once every calendar and concurrency group is known. */
 final class JobCompiler {
@@ -161,6 +162,8 @@ final class JobCompiler {
         boolean keepsHistory = job.mode() == Job.Mode.QUEUED && job.keepLast() == 0;
         Timetables.warnings(schedule, keepsHistory)
                 .forEach(warning -> report.warning(directive.position(), warning, null));
+        ScheduleEdits.passed(schedule, Instant.now())
+                .ifPresent(warning -> report.warning(directive.position(), warning, "remove it, or give a later time"));
         if (schedule.timezone() == null && Timetables.followsWallClock(schedule)) {
             report.warning(
                     directive.position(),
@@ -178,38 +181,14 @@ final class JobCompiler {
                     "unknown concurrency group '%s'".formatted(group),
                     Suggestions.among(group, groups));
         }
-        if (job.maxConcurrent() > 0 && job.overlap() != Job.Overlap.ALLOW) {
-            error(
-                    block,
-                    "max_concurrent",
-                    "'max_concurrent' conflicts with 'singleton' and 'overlap', which allow one run at a time",
-                    "remove it, or write 'overlap allow'");
-        }
-        if (job.external() != null) {
-            Stream.of(
-                            "runner",
-                            "retry",
-                            "timeout",
-                            "run_on_register",
-                            "singleton",
-                            "overlap",
-                            "max_concurrent",
-                            "concurrency_group")
-                    .filter(name -> find(block, name).isPresent())
-                    .forEach(name -> error(
-                            block,
-                            name,
-                            "an external job cannot have '%s', since Croniq does not run it".formatted(name),
-                            "remove it, or remove 'external'"));
-        }
-        if (job.mode() == Job.Mode.EPHEMERAL) {
-            Stream.of("singleton", "max_concurrent", "concurrency_group", "coalesce", "external")
-                    .filter(name -> find(block, name).isPresent())
-                    .forEach(name -> error(
-                            block,
-                            name,
-                            "an ephemeral job cannot have '%s'".formatted(name),
-                            "remove it, or make the job queued"));
+        Set<String> reported = new HashSet<>();
+        for (Conflicts.Conflict conflict :
+                Conflicts.in(job, part -> find(block, part.directive()).isPresent())) {
+            String name = conflict.part().directive();
+            String problem = conflict.problem().formatted(name);
+            if (reported.add(problem)) {
+                error(block, name, problem, conflict.advice());
+            }
         }
     }
 

@@ -12,12 +12,12 @@ import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
-import dev.croniq.plugin.model.Routing;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Scope;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +30,11 @@ public final class JobEdits {
     private static final int MOST = 1_000_000_000;
     private static final int HIGHEST_EXIT_CODE = 255;
 
+    private static final Map<Command.Kind, List<String>> COMMAND_FIELDS = Map.of(
+            Command.Kind.SHELL, List.of("command", "shell", "workdir", "user", "env", "stdin", "success_codes"),
+            Command.Kind.EXEC, List.of("argv", "workdir", "user", "env", "stdin", "success_codes"),
+            Command.Kind.HTTP, List.of("url", "method", "headers", "body", "expect_status"));
+
     private JobEdits() {}
 
     public static Job fresh(String key) {
@@ -40,7 +45,18 @@ public final class JobEdits {
         }
     }
 
+    /** Leaves out what an answer shows besides the settings, so that it can be sent back. */
+    public static Jobs.Save settingsAmong(String key, Map<String, @Nullable Object> fields, boolean paused) {
+        if (!paused && Boolean.FALSE.equals(fields.get("is_active"))) {
+            throw OperationException.invalidValue("is_active", "is set by POST /v1/jobs/{job_key}/deactivate");
+        }
+        Map<String, @Nullable Object> settings = new HashMap<>(fields);
+        settings.keySet().removeAll(Requests.fields(Jobs.JobView.class));
+        return new Jobs.Save(key, settings);
+    }
+
     public static Job apply(Caller caller, Job old, Jobs.Save edit) {
+        edit.settings().forEach(JobEdits::requireKnown);
         Job job = old;
         for (JobSetting setting : JobSettings.ALL) {
             Patch<Object> patch = patch(setting, edit.settings());
@@ -55,13 +71,10 @@ public final class JobEdits {
         if (!Collections.disjoint(job.routing().require(), job.routing().exclude())) {
             throw OperationException.invalidValue("routing", "both requires and excludes a capability");
         }
-        if (job.external() != null
-                && (job.command() != null || !job.routing().equals(Routing.ANY) || job.mode() == Job.Mode.EPHEMERAL)) {
-            throw OperationException.invalid(
-                    "invalid_value",
-                    "external_grace",
-                    "an external job has no command and no routing, and is not ephemeral");
+        if (job.external() != null && job.external().grace().toSeconds() < 1) {
+            throw OperationException.invalidValue("external_grace", "must be a second or more");
         }
+        requireNoNewConflict(old, job);
         boolean hasCommand = old.command() != null || job.command() != null;
         if (hasCommand && !whatRuns(job).equals(whatRuns(old)) && !caller.has(Scope.ADMIN)) {
             throw OperationException.forbidden(
@@ -69,6 +82,28 @@ public final class JobEdits {
                             .formatted(caller.name()));
         }
         return job;
+    }
+
+    /** One that an earlier release let through must not keep its job from being registered or mended. */
+    public static void requireNoNewConflict(Job old, Job job) {
+        for (Conflicts.Conflict conflict : Conflicts.in(job)) {
+            if (!Conflicts.in(old).contains(conflict)) {
+                String field = conflict.part().field();
+                throw OperationException.invalid(
+                        "invalid_value", field, conflict.problem().formatted(field) + "; " + conflict.advice());
+            }
+        }
+    }
+
+    private static void requireKnown(String name, @Nullable Object value) {
+        if (JobSettings.ALL.stream()
+                .anyMatch(setting -> !name.isEmpty() && setting.group().equals(name))) {
+            if (value instanceof Map<?, ?> group) {
+                group.forEach((field, part) -> requireKnown(name + "." + field, part));
+            }
+        } else if (value != null && !JobSettings.names().contains(name)) {
+            throw Requests.unknown(name, JobSettings.names());
+        }
     }
 
     /** A command reads the metadata, and the routing picks the machine that it runs on. */
@@ -146,6 +181,13 @@ public final class JobEdits {
 
     private static Command checked(Command command) {
         Checks.small("command", Map.of("", Json.write(command)));
+        List<String> known = COMMAND_FIELDS.getOrDefault(command.kind(), List.of());
+        Json.MAPPER.valueToTree(command).fieldNames().forEachRemaining(field -> {
+            if (!field.equals("kind") && !known.contains(field)) {
+                throw OperationException.invalidValue(
+                        "command." + field, "does not go with the kind " + Json.write(command.kind()));
+            }
+        });
         return command.kind() == Command.Kind.HTTP ? checkedCall(command) : checkedProcess(command);
     }
 

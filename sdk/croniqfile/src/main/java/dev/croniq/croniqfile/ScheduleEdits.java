@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.schedule.ScheduleException;
+import dev.croniq.schedule.Timetables;
 import dev.croniq.schedule.Windows;
 import dev.croniq.schedule.Zones;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +51,34 @@ public final class ScheduleEdits {
                         .enabled(gates.enabled())
                         .build(),
                 null);
+    }
+
+    /** Says so if it is a {@code once at} whose time is over. */
+    public static Optional<String> passed(ScheduleDefinition schedule, Instant now) {
+        String text = schedule.expression().strip();
+        if (!text.regionMatches(true, 0, "once", 0, 4)) {
+            return Optional.empty();
+        }
+        ScheduleDefinition bare =
+                ScheduleDefinition.of(schedule.id(), schedule.jobKey(), text).withTimezone(schedule.timezone());
+        return Timetables.of(bare, null).next(now).isPresent()
+                ? Optional.empty()
+                : Optional.of("the time of '%s' has passed".formatted(text));
+    }
+
+    /** Refuses what the save could not do. A time that was there before may have passed since. */
+    public static void requireApplied(
+            ScheduleDefinition old, ScheduleDefinition saved, Schedules.Saved edit, Instant now) {
+        Requests.requireUnchanged("job_key", edit.jobKey(), saved.jobKey(), "cannot be changed");
+        String advice = "is set in braces in cron_expression, such as 'every day at 06:00 { not_after … }'";
+        Requests.requireUnchanged("not_before", edit.notBefore(), saved.notBefore(), advice);
+        Requests.requireUnchanged("not_after", edit.notAfter(), saved.notAfter(), advice);
+        if (!saved.expression().equals(old.expression()) || passed(old, now).isEmpty()) {
+            passed(saved, now).ifPresent(problem -> {
+                throw OperationException.invalid(
+                        "invalid_schedule", "cron_expression", problem + ", so it would never fire");
+            });
+        }
     }
 
     public static @Nullable ZoneId zone(String field, @Nullable String text) {

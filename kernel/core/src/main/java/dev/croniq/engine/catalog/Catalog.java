@@ -1,5 +1,8 @@
 package dev.croniq.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.croniq.engine.firing.Admission;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.firing.SchedulePlans;
@@ -69,11 +72,11 @@ public final class Catalog {
         this.admission = admission;
         this.cues = cues;
         stored.eachDefined(Kind.JOB, Job.class, storedJobs::put);
-        Set<String> lost = stored.unreadableIds(Kind.JOB);
+        jobs.unreadable = stored.unreadableIds(Kind.JOB);
         stored.eachDefined(Kind.SCHEDULE, ScheduleDefinition.class, (id, schedule) -> {
             String key = schedule.value().jobKey();
             schedulesOf(key).put(id, schedule);
-            if (lost.contains(key)) {
+            if (jobs.unreadable.contains(key)) {
                 // So it is reported and copied, since a job that is made anew drops it.
                 throw new IllegalStateException("the schedule '%s' belongs to the job '%s', which cannot be read"
                         .formatted(schedule.value().expression(), key));
@@ -123,13 +126,76 @@ public final class Catalog {
         return report(installStored(saved));
     }
 
-    /** Its waiting executions are cancelled. Those that run go on, and its history stays. */
+    /** Its waiting executions are cancelled. Those that run go on, and its history stays. It may be a retired job. */
     public void removeJob(String key) {
-        JobEntry entry = editable(key);
-        storedJobs.remove(key);
-        journal.remove(Kind.JOB, key);
-        removeSchedulesOf(key);
-        jobs.uninstall(entry, true);
+        remove(requireNonNullElseGet(jobs.findRetired(key), () -> editable(key)), "its job was removed");
+    }
+
+    /** The keys of the live jobs that run after this one. */
+    public List<String> followers(String key) {
+        return cues.following(key).stream()
+                .filter(step -> !step.job.removed)
+                .map(step -> step.job.key())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** What the API holds under this key, even if it is retired. */
+    public Optional<Job> storedJob(String key) {
+        return Optional.ofNullable(storedJobs.get(key)).map(Defined::value);
+    }
+
+    public Optional<ScheduleDefinition> oldestStoredSchedule(String key) {
+        return storedJob(key)
+                .flatMap(job -> schedulesOf(key).values().stream().findFirst())
+                .map(Defined::value);
+    }
+
+    public JobStatus.@Nullable Declared declared(String key) {
+        JobEntry entry = jobs.exists(key) ? entry(key) : jobs.findRetired(key);
+        return entry == null ? null : entry.status.declared();
+    }
+
+    public void declare(String key, JobStatus.@Nullable Declared declared) {
+        jobs.setStatus(entry(key), entry(key).status.withDeclared(declared));
+    }
+
+    public Stream<Job> declaredBy(String application) {
+        return jobs.all().stream()
+                .filter(entry -> !entry.definition.inFile()
+                        && entry.status.declared() != null
+                        && application.equals(entry.status.declared().application()))
+                .map(JobEntry::job);
+    }
+
+    public List<Jobs.Retired> retired() {
+        return jobs.retired().stream().map(LiveJobs::view).toList();
+    }
+
+    /** For a job of the API that its application's code has no more. */
+    public void retire(String key) {
+        jobs.retire(editable(key));
+        journal.tellDefinitionsChanged();
+    }
+
+    /** Deletes the retired jobs whose time is up. */
+    public void sweep() {
+        for (Jobs.Retired job : retired()) {
+            if (!job.until().isAfter(time.wall())) {
+                remove(
+                        requireNonNull(jobs.findRetired(job.jobKey())),
+                        "its job was retired, and did not return within a week");
+            }
+        }
+    }
+
+    private void remove(JobEntry entry, String reason) {
+        if (storedJobs.remove(entry.key()) != null) {
+            journal.remove(Kind.JOB, entry.key());
+        }
+        removeSchedulesOf(entry.key());
+        jobs.delete(entry, reason);
         journal.tellDefinitionsChanged();
     }
 
@@ -213,7 +279,13 @@ public final class Catalog {
     /** Creates or replaces a calendar of the API. Schedules that use it follow at once. */
     public Defined<CalendarDefinition> saveCalendar(CalendarDefinition calendar) {
         memory.requireRoomFor(Kind.CALENDAR, calendar.id(), new Defined<>(calendar, false, time.wall(), time.wall()));
+        Optional<String> oldName = calendars.all().stream()
+                .map(Defined::value)
+                .filter(old -> old.id().equals(calendar.id()))
+                .map(CalendarDefinition::name)
+                .findAny();
         Defined<CalendarDefinition> saved = calendars.save(calendar);
+        oldName.filter(name -> !name.equals(calendar.name())).ifPresent(name -> renameCalendar(name, calendar.name()));
         replanCalendarUsers();
         return saved;
     }
@@ -229,7 +301,7 @@ public final class Catalog {
         Set<String> inFile = file.jobs().stream().map(Job::key).collect(Collectors.toSet());
         for (JobEntry entry : List.copyOf(jobs.all())) {
             if (!inFile.contains(entry.key()) && !storedJobs.containsKey(entry.key())) {
-                jobs.uninstall(entry, false);
+                jobs.retire(entry);
             }
         }
         Map<String, List<Defined<ScheduleDefinition>>> schedules = file.schedules().stream()
@@ -240,6 +312,7 @@ public final class Catalog {
         }
         storedJobs.values().stream()
                 .filter(job -> !inFile.contains(job.value().key()))
+                .filter(job -> jobs.findRetired(job.value().key()) == null)
                 .forEach(this::installStored);
         journal.tellDefinitionsChanged();
     }
@@ -270,6 +343,20 @@ public final class Catalog {
     private void removeSchedulesOf(String jobKey) {
         schedulesOf(jobKey).keySet().forEach(id -> journal.remove(Kind.SCHEDULE, id));
         storedSchedules.remove(jobKey);
+    }
+
+    private void renameCalendar(String from, String to) {
+        storedSchedules
+                .values()
+                .forEach(ofJob -> ofJob.replaceAll((id, old) -> {
+                    if (!from.equals(old.value().calendar())) {
+                        return old;
+                    }
+                    Defined<ScheduleDefinition> renamed =
+                            Defined.after(old, old.value().withCalendar(to), false, time.wall());
+                    journal.save(Kind.SCHEDULE, id, renamed);
+                    return renamed;
+                }));
     }
 
     private void replanCalendarUsers() {

@@ -1,5 +1,6 @@
 package dev.croniq.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.firing.EventSchedules;
@@ -10,6 +11,7 @@ import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.state.ActiveSchedule;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.JobStatus.Retirement;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Time;
@@ -25,7 +27,13 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The live jobs and their alarms. It brings a definition to life, wherever that came from. */
@@ -41,12 +49,15 @@ public final class LiveJobs {
 
     private final Map<String, JobEntry> entries = new ConcurrentHashMap<>();
     private final Map<String, ActiveSchedule> alarms = new HashMap<>();
-    /** Removed jobs with attempts still running, which count against the limits again if the job comes back. */
-    private final Map<String, JobEntry> departed = new HashMap<>();
+    /** Retired jobs, and deleted ones whose running attempts count against the limits again if they are made anew. */
+    private final Map<String, JobEntry> departed = new TreeMap<>();
     /** Stored statuses and cursors that no live job has claimed. */
     private final Map<String, JobStatus> spareStatuses = new HashMap<>();
 
     private final Map<String, Cursor> spareCursors = new HashMap<>();
+
+    /** The keys of stored jobs that wait to be mended, for however long. */
+    Set<String> unreadable = Set.of();
 
     public LiveJobs(
             Time time,
@@ -67,20 +78,54 @@ public final class LiveJobs {
     }
 
     public void restore(String jobKey, JobStatus status) {
-        spareStatuses.put(jobKey, status);
+        if (status.retired() == null) {
+            spareStatuses.put(jobKey, status);
+        } else {
+            departed.put(jobKey, JobEntry.departed(jobKey, status));
+        }
     }
 
     public void restore(Cursor cursor) {
         spareCursors.put(cursor.scheduleId(), cursor);
     }
 
-    /** Clears up after jobs and schedules that went away while the server was down. */
+    /** Retires the jobs that went away while the server was down, and clears up after such schedules. */
     public void dropLeftovers() {
-        departed.values().forEach(executions::strand);
+        Map<String, List<String>> scheduleIds =
+                spareCursors.keySet().stream().collect(Collectors.groupingBy(id -> id.replaceAll("^dsl:|#\\d+$", "")));
+        for (String key : new TreeSet<>(spareStatuses.keySet())) {
+            if (!unreadable.contains(key)) {
+                JobStatus status = requireNonNull(spareStatuses.remove(key));
+                JobEntry entry = departed.computeIfAbsent(key, none -> JobEntry.departed(key, status));
+                entry.status = status;
+                retire(entry, scheduleIds.getOrDefault(key, List.of()));
+            }
+        }
+        departed.values().stream().filter(JobEntry::isDeleted).forEach(executions::strand);
         entries.values().forEach(executions::dropIfExternal);
-        spareCursors.keySet().forEach(journal::removeCursor);
-        spareCursors.clear();
-        Map.copyOf(spareStatuses).forEach(this::shelve);
+        Set<String> held = heldScheduleIds();
+        dropSpareCursors(
+                spareCursors.keySet().stream().filter(id -> !held.contains(id)).toList());
+    }
+
+    /** By key. */
+    public List<JobEntry> retired() {
+        return departed.values().stream().filter(JobEntry::isRetired).toList();
+    }
+
+    public Stream<JobEntry> withRetired() {
+        return Stream.concat(all().stream(), retired().stream());
+    }
+
+    public Set<String> heldScheduleIds() {
+        return retired().stream()
+                .flatMap(job -> requireNonNull(job.status.retired()).scheduleIds().stream())
+                .collect(Collectors.toSet());
+    }
+
+    public @Nullable JobEntry findRetired(String key) {
+        JobEntry entry = departed.get(key);
+        return entry != null && entry.isRetired() ? entry : null;
     }
 
     public Collection<JobEntry> all() {
@@ -103,9 +148,17 @@ public final class LiveJobs {
     public JobEntry require(String key) {
         JobEntry entry = find(key);
         if (entry == null) {
-            throw OperationException.notFound("job", key);
+            JobEntry retired = findRetired(key);
+            throw retired == null
+                    ? OperationException.notFound("job", key)
+                    : new OperationException(404, "job_retired", view(retired).inWords());
         }
         return entry;
+    }
+
+    public static Jobs.Retired view(JobEntry job) {
+        Retirement retired = requireNonNull(job.status.retired());
+        return new Jobs.Retired(job.key(), retired.since(), retired.until(), job.waiting, job.status.pause() != null);
     }
 
     public boolean exists(String key) {
@@ -117,7 +170,8 @@ public final class LiveJobs {
         JobEntry live = entries.get(execution.jobKey());
         return live != null
                 ? live
-                : departed.computeIfAbsent(execution.jobKey(), key -> JobEntry.departed(key, time.wall()));
+                : departed.computeIfAbsent(
+                        execution.jobKey(), key -> JobEntry.departed(key, JobStatus.since(time.wall())));
     }
 
     @Nullable
@@ -130,7 +184,8 @@ public final class LiveJobs {
             Job job, boolean inFile, @Nullable Defined<Job> stored, List<Defined<ScheduleDefinition>> schedules) {
         JobEntry entry = entries.get(job.key());
         if (entry == null) {
-            JobStatus status = statusOf(job);
+            JobEntry retired = findRetired(job.key());
+            JobStatus status = retired == null ? statusOf(job) : retired.status;
             Defined<Job> first = new Defined<>(job, inFile, status.createdAt(), status.createdAt());
             entry = requireNonNullElse(departed.remove(job.key()), new JobEntry(first, status));
             entry.definition = first;
@@ -141,27 +196,45 @@ public final class LiveJobs {
         entry.definition = stored != null ? stored : Defined.after(entry.definition, job, inFile, time.wall());
         backlog.reroute(entry);
         setAlarms(entry, schedules);
-        setStatus(entry, revisions.note(entry));
+        Retirement away = entry.status.retired();
+        setStatus(entry, revisions.note(entry).withRetired(null));
+        if (away != null) {
+            dropSpareCursors(away.scheduleIds());
+            entry.alarms.forEach(alarm -> firing.skipRetired(alarm, away.isBriefAt(time.wall())));
+        }
         executions.dropIfExternal(entry);
         return entry;
     }
 
-    /** @param forGood whether its pause and state go too; a job that only left the Croniqfile may come back */
-    void uninstall(JobEntry entry, boolean forGood) {
+    /** Its steps of chains go on listening, so that what they miss is held or recorded. */
+    void retire(JobEntry entry) {
         entries.remove(entry.key());
         entry.removed = true;
-        departed.values().removeIf(JobEntry::isIdle);
-        if (!entry.running.isEmpty()) {
-            departed.put(entry.key(), entry);
+        departed.put(entry.key(), entry);
+        for (ActiveSchedule alarm : entry.alarms) {
+            alarms.remove(alarm.id());
+            firing.remove(alarm);
         }
+        retire(entry, entry.alarms.stream().map(ActiveSchedule::id).toList());
+    }
+
+    private void retire(JobEntry entry, List<String> scheduleIds) {
+        setStatus(
+                entry,
+                revisions.noteRemoval(entry.key(), entry.status).withRetired(new Retirement(time.wall(), scheduleIds)));
+    }
+
+    /** @param reason why its waiting runs are cancelled */
+    void delete(JobEntry entry, String reason) {
+        Optional.ofNullable(entry.status.retired()).ifPresent(away -> dropSpareCursors(away.scheduleIds()));
+        entries.remove(entry.key());
+        entry.removed = true;
+        entry.status = revisions.noteRemoval(entry.key(), entry.status).withRetired(null);
+        journal.remove(Kind.JOB_STATUS, entry.key());
         setAlarms(entry, List.of());
-        executions.strand(entry);
-        if (forGood) {
-            revisions.noteRemoval(entry.key(), entry.status);
-            journal.remove(Kind.JOB_STATUS, entry.key());
-        } else {
-            shelve(entry.key(), entry.status);
-        }
+        entry.waiting().forEach(run -> executions.cancel(run, reason));
+        departed.put(entry.key(), entry);
+        departed.values().removeIf(job -> job.isDeleted() && job.isIdle());
     }
 
     public void setStatus(JobEntry entry, JobStatus status) {
@@ -185,16 +258,8 @@ public final class LiveJobs {
         return status;
     }
 
-    /** Starting once with the wrong Croniqfile must not cost a job its state or ping URL, or revive one that was paused. */
-    private void shelve(String key, JobStatus last) {
-        JobStatus status = revisions.noteRemoval(key, last);
-        if (status.pause() != null || status.state() != null || status.pingToken() != null) {
-            spareStatuses.put(key, status);
-            journal.save(Kind.JOB_STATUS, key, status);
-        } else {
-            spareStatuses.remove(key);
-            journal.remove(Kind.JOB_STATUS, key);
-        }
+    private void dropSpareCursors(List<String> scheduleIds) {
+        scheduleIds.stream().filter(id -> spareCursors.remove(id) != null).forEach(journal::removeCursor);
     }
 
     private void setAlarms(JobEntry entry, List<Defined<ScheduleDefinition>> schedules) {

@@ -139,9 +139,30 @@ public final class Firing {
 
     /** Records the slots up to this time as skipped for maintenance. */
     public void skipHeld(ActiveSchedule alarm, Instant until, @Nullable String detail) {
+        skipUpTo(alarm, until, Reason.MAINTENANCE, detail);
+    }
+
+    /** Records the slots that a job missed while it was retired. After a brief absence, the newest is left to fire. */
+    public void skipRetired(ActiveSchedule alarm, boolean brief) {
+        if (alarm.timetable.knows(alarm.position(), time.wall())) {
+            Instant until = alarm.timetable.newestFires(alarm.position(), time.wall(), 1).stream()
+                    .filter(fire -> brief && isFresh(fire))
+                    .map(Time::justBefore)
+                    .findAny()
+                    .orElse(time.wall());
+            skipUpTo(alarm, until, Reason.RETIRED, null);
+        } else if (!brief) {
+            remove(alarm);
+            alarm.moveTo(time.wall());
+            journal.save(alarm);
+            set(alarm);
+        }
+    }
+
+    private void skipUpTo(ActiveSchedule alarm, Instant until, Reason reason, @Nullable String detail) {
         if (alarm.next != null && !alarm.next.at().isAfter(until)) {
             remove(alarm);
-            skipAll(alarm, until, Reason.MAINTENANCE, detail);
+            skipAll(alarm, until, reason, detail);
             journal.save(alarm);
             set(alarm);
         }

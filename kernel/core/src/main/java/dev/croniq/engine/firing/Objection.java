@@ -12,6 +12,9 @@ record Objection(Skip.Reason reason, @Nullable String detail) {
 
     /** What stops a fire whatever else the job is doing. */
     static @Nullable Objection toJob(ActiveSchedule alarm, Slot slot) {
+        if (alarm.job.isLongGone(slot.at())) {
+            return new Objection(Skip.Reason.RETIRED, null);
+        }
         Jobs.Pause pause = alarm.job.status.pauseAt(slot.at());
         if (pause != null) {
             return new Objection(Skip.Reason.PAUSED, pause.by());

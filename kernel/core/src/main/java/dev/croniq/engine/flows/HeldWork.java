@@ -65,7 +65,7 @@ public record HeldWork(
                     "nothing_held", "no work is held; that is so only after a restore, or a start with --maintenance");
         }
         List<JobEntry> known = Stream.concat(
-                        jobs.all().stream(), executions.leased().stream().map(run -> run.job))
+                        jobs.withRetired(), executions.leased().stream().map(run -> run.job))
                 .distinct()
                 .toList();
         for (String pattern : patterns) {
@@ -102,7 +102,7 @@ public record HeldWork(
         return Stream.of(
                         executions.leased().stream(),
                         executions.external.stream(),
-                        jobs.all().stream().flatMap(job -> job.waiting().stream()))
+                        jobs.withRetired().flatMap(job -> job.waiting().stream()))
                 .flatMap(runs -> runs)
                 .filter(run -> !run.execution.state().finished());
     }

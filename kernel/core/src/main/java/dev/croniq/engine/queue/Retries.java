@@ -16,7 +16,7 @@ record Retries(@Nullable Instant nextAttemptAt, @Nullable String deadReason) {
         if (run.execution.state().finished() || run.isEphemeral() || run.isExternal() || run.job.isExternal()) {
             return NONE;
         }
-        if (attempt < job.retry().maxAttempts() && !permanent && !run.job.removed) {
+        if (attempt < job.retry().maxAttempts() && !permanent && !run.job.isDeleted()) {
             return new Retries(time.wall().plus(job.retry().delayAfter(attempt, time.random)), null);
         }
         if (!job.deadLetter().enabled()) {

@@ -5,6 +5,8 @@ import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.JobSettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -49,11 +51,26 @@ public final class JobEntry implements JobView {
         this.status = status;
     }
 
-    /** Stands in for a job that went away while the server was down, and left executions behind. */
-    public static JobEntry departed(String key, Instant now) {
-        JobEntry entry = new JobEntry(new Defined<>(Job.named(key), false, now, now), JobStatus.since(now));
+    /** Stands in for a job whose definition is gone. Its rules are unknown, so nothing of it is killed or repeated. */
+    public static JobEntry departed(String key, JobStatus status) {
+        Job job = JobSettings.withAttempts(Job.named(key), 1).withTimeout(Duration.ZERO);
+        JobEntry entry = new JobEntry(new Defined<>(job, false, status.createdAt(), status.createdAt()), status);
         entry.removed = true;
         return entry;
+    }
+
+    /** Removed, but held for its return. */
+    public boolean isRetired() {
+        return status.retired() != null;
+    }
+
+    public boolean isDeleted() {
+        return removed && !isRetired();
+    }
+
+    /** Whether it is retired, and has been for more than a moment. */
+    public boolean isLongGone(Instant time) {
+        return status.retired() != null && !status.retired().isBriefAt(time);
     }
 
     @Override
@@ -109,7 +126,7 @@ public final class JobEntry implements JobView {
 
     /** How many attempts may run at once. A job with state runs alone, so that no update of it is lost. */
     public int limit() {
-        if (status.awaitsMending()) {
+        if (status.awaitsMending() || isRetired()) {
             return 0;
         }
         if (job().overlap() != Job.Overlap.ALLOW || status.state() != null) {

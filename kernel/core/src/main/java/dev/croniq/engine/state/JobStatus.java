@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.operations.Jobs;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param registered the fingerprint of the definition that {@code run_on_register} last ran for
  * @param revision the fingerprint of its newest stored revision
  * @param pingToken the secret part of its ping URL
+ * @param declared what its last registration from Java gave
  */
 @RecordBuilder
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -25,8 +28,25 @@ public record JobStatus(
         @Nullable Long registered,
         @Nullable Long revision,
         @Nullable String pingToken,
+        @Nullable Retirement retired,
+        @Nullable Declared declared,
         @Nullable UsualDuration usual)
         implements JobStatusBuilder.With {
+
+    /** @param scheduleIds those whose cursors are kept for its return */
+    public record Retirement(Instant since, List<String> scheduleIds) {
+        public Instant until() {
+            return since.plus(Duration.ofDays(7));
+        }
+
+        /** As when an editor or a deployment replaces a file. It then costs no fire, like so short an outage. */
+        public boolean isBriefAt(Instant time) {
+            return time.isBefore(since.plusSeconds(60));
+        }
+    }
+
+    /** @param application the embedding application whose builder has the job */
+    public record Declared(List<String> settings, @Nullable String application) {}
 
     private static final String LOST_BY = "the server, which could not read its stored status";
 

@@ -9,6 +9,7 @@ import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
@@ -99,25 +100,30 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
     }
 
     @Override
-    public Future<Void> delete(Caller caller, Id request) {
+    public Future<Void> delete(Caller caller, Delete request) {
         return scheduler.tell(engine -> {
-            CalendarDefinition old = engine.catalog().calendar(request.id()).value();
-            requireAllUsers(engine, caller, old.name());
+            Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+            CalendarDefinition old = found.value();
+            found.requireNotInFile("calendar", old.name());
+            Checks.unused("calendar", old.name(), requireAllUsers(engine, caller, old.name()), request.force());
             engine.catalog().removeCalendar(old.id());
             audit(engine, caller, "calendar.delete", old.id(), old);
         });
     }
 
-    /** Whoever changes a calendar changes when its jobs run. */
-    private static void requireAllUsers(Engine engine, Caller caller, String name) {
-        if (!caller.jobKeys().isEmpty()) {
-            engine.catalog()
-                    .jobs()
-                    .flatMap(job -> job.schedules().stream())
-                    .map(schedule -> schedule.definition().value())
-                    .filter(schedule -> name.equals(schedule.calendar()))
-                    .forEach(schedule -> caller.requireJob(schedule.jobKey()));
-        }
+    /** The keys of the jobs that use it. Whoever changes a calendar changes when they run. */
+    private static List<String> requireAllUsers(Engine engine, Caller caller, String name) {
+        List<String> users = engine.catalog()
+                .jobs()
+                .flatMap(job -> job.schedules().stream())
+                .map(schedule -> schedule.definition().value())
+                .filter(schedule -> name.equals(schedule.calendar()))
+                .map(ScheduleDefinition::jobKey)
+                .distinct()
+                .sorted()
+                .toList();
+        users.forEach(caller::requireJob);
+        return users;
     }
 
     private static String rules(String text) {

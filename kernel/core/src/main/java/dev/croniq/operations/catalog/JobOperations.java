@@ -1,11 +1,15 @@
 package dev.croniq.operations.catalog;
 
+import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.Fleet;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
 import dev.croniq.feature.reports.MaskedCommands;
+import dev.croniq.feature.reports.Needs;
+import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
@@ -15,6 +19,7 @@ import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.runner.common.Glob;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -22,6 +27,8 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,37 +53,71 @@ public record JobOperations(
     }
 
     @Override
-    public Future<JobView> create(Caller caller, Save request) {
+    public Future<JobView> create(Caller caller, Create request) {
+        String key = request.jobKey();
         return change(caller, engine -> {
-            Job job = edited(caller, JobEdits.fresh(request.jobKey()), request);
-            if (engine.catalog()
-                    .findJob(job.key())
-                    .filter(old -> !old.definition().inFile())
-                    .isPresent()) {
-                throw OperationException.conflict("job_exists", "there is a job '%s' already".formatted(job.key()));
+            Optional<Job> stored = engine.catalog().storedJob(key);
+            if (stored.isPresent() && Boolean.TRUE.equals(request.createOnly())) {
+                throw OperationException.conflict("job_exists", "there is a job '%s' already".formatted(key));
             }
-            JobReport saved = engine.catalog().saveJob(job);
-            audit(engine, caller, "job.create", job.key(), diff(Job.named(job.key()), job));
-            return saved;
+            Job old = stored.orElseGet(() -> JobEdits.fresh(key));
+            return save(engine, caller, stored.isPresent() ? "job.update" : "job.create", old, request.settings());
         });
     }
 
     @Override
     public Future<JobView> update(Caller caller, Save request) {
-        return change(caller, engine -> {
-            Job old = engine.catalog().job(request.jobKey()).job();
-            Job job = edited(caller, old, request);
-            JobReport saved = engine.catalog().saveJob(job);
-            audit(engine, caller, "job.update", job.key(), diff(old, job));
-            return saved;
+        return change(
+                caller,
+                engine -> save(
+                        engine,
+                        caller,
+                        "job.update",
+                        engine.catalog().job(request.jobKey()).job(),
+                        request.settings()));
+    }
+
+    @Override
+    public Future<Void> delete(Caller caller, Delete request) {
+        return scheduler.tell(engine -> {
+            String key = request.jobKey();
+            if (engine.catalog()
+                    .findJob(key)
+                    .filter(job -> !job.definition().inFile())
+                    .isPresent()) {
+                Checks.unused("job", key, engine.catalog().followers(key), request.force());
+            }
+            engine.catalog().removeJob(key);
+            audit(engine, caller, "job.delete", key, null);
         });
     }
 
     @Override
-    public Future<Void> delete(Caller caller, Key request) {
-        return scheduler.tell(engine -> {
-            engine.catalog().removeJob(request.jobKey());
-            audit(engine, caller, "job.delete", request.jobKey(), null);
+    public Future<List<Retired>> retired(Caller caller, Operation.None request) {
+        return scheduler.read(engine -> engine.catalog().retired().stream()
+                .filter(job -> caller.mayUse(job.jobKey()))
+                .toList());
+    }
+
+    @Override
+    public Future<List<String>> retireUndeclared(Caller caller, Application request) {
+        Set<String> handled = Set.copyOf(request.handled());
+        return scheduler.ask(engine -> {
+            // During a rolling deployment, another copy may still have the job, or have it already.
+            Fleet others = new Fleet(engine.runners().stream()
+                    .filter(runner -> runner.status() != RunnerReport.Status.DEAD)
+                    .map(RunnerReport::profile)
+                    .filter(runner -> !runner.id().equals(request.runnerId()))
+                    .toList());
+            List<String> keys = engine.catalog()
+                    .declaredBy(request.name())
+                    .filter(job -> !handled.contains(job.key()) && !Glob.matchesAny(request.handled(), job.key()))
+                    .filter(job -> job.command() == null
+                            && others.takers(job.key(), Needs.of(job)).findAny().isEmpty())
+                    .map(Job::key)
+                    .toList();
+            keys.forEach(engine.catalog()::retire);
+            return keys;
         });
     }
 
@@ -144,9 +185,15 @@ public record JobOperations(
     }
 
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
-    private Job edited(Caller caller, Job old, Save request) {
+    private JobReport save(Engine engine, Caller caller, String action, Job old, Map<String, @Nullable Object> fields) {
+        boolean paused =
+                engine.catalog().findJob(old.key()).map(JobReport::pause).isPresent();
         MaskedCommands masks = new MaskedCommands(configuration.secrets());
-        return masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), request), old);
+        Save edit = JobEdits.settingsAmong(old.key(), fields, paused);
+        Job job = masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), edit), old);
+        JobReport saved = engine.catalog().saveJob(job);
+        audit(engine, caller, action, job.key(), JobDiff.between(old, job, configuration.secrets()));
+        return saved;
     }
 
     private static List<TagCount> count(Stream<List<String>> tags) {
@@ -166,10 +213,6 @@ public record JobOperations(
 
     private JobView view(Caller caller, JobReport job) {
         return JobViews.of(job, caller, configuration.secrets());
-    }
-
-    private Object diff(Job before, Job after) {
-        return JobDiff.between(before, after, configuration.secrets());
     }
 
     private void audit(Engine engine, Caller caller, String action, String key, @Nullable Object diff) {

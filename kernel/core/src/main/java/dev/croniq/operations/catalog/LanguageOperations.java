@@ -102,8 +102,8 @@ public record LanguageOperations(
         int count = Checks.within("count", request.count(), Preview.DEFAULT_COUNT, 1, Preview.MOST);
         String key = Checks.name("job_key", requireNonNullElse(request.jobKey(), "preview"));
         Instant after = requireNonNullElse(request.after(), clock.instant());
-        var fields = new Schedules.Create(
-                key, request.schedule(), request.timezone(), request.calendar(), request.window(), null);
+        var fields =
+                Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), request.window());
         return offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
                         .definition())
                 .compose(schedule -> (schedule.calendar() == null

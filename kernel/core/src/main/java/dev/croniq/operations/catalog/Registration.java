@@ -1,9 +1,11 @@
 package dev.croniq.operations.catalog;
 
+import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.catalog.Catalog;
+import dev.croniq.engine.state.JobStatus.Declared;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
@@ -12,7 +14,6 @@ import dev.croniq.feature.reports.ScheduleViews;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
@@ -38,17 +39,24 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         if (found.isPresent() && found.get().definition().inFile()) {
             return new Registered(key, "dsl:" + key, Registered.Status.SKIPPED_DSL_PRECEDENCE, false, List.of());
         }
-        Job oldJob = found.map(JobReport::job).orElseGet(() -> JobEdits.fresh(key));
+        Job oldJob = catalog.storedJob(key).orElseGet(() -> JobEdits.fresh(key));
         // The oldest schedule is the runner's. Any others were added by people, and stay.
-        ScheduleDefinition oldSchedule = found.flatMap(
-                        job -> job.schedules().stream().findFirst())
-                .map(schedule -> schedule.definition().value())
+        ScheduleDefinition oldSchedule = catalog.oldestStoredSchedule(key)
                 .orElseGet(() -> ScheduleEdits.fresh(engine.newId().toString(), key));
         ScheduleLine line = ScheduleEdits.apply(
                 oldSchedule,
-                new Schedules.Create(key, request.schedule(), request.timezone(), request.calendar(), null, null),
+                Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), null),
                 "schedule");
-        Job job = JobEdits.apply(caller, oldJob, edit(line));
+        Map<String, @Nullable Object> settings = settings(line);
+        Declared before = catalog.declared(key);
+        Declared declared = null;
+        if (Boolean.TRUE.equals(request.restoreOmitted())) {
+            String application =
+                    request.application() == null ? null : Checks.name("application", request.application());
+            declared = new Declared(settings.keySet().stream().sorted().toList(), application);
+            (before == null ? List.<String>of() : before.settings()).forEach(name -> settings.putIfAbsent(name, null));
+        }
+        Job job = JobEdits.apply(caller, oldJob, new Jobs.Save(key, settings));
         ScheduleDefinition schedule = line.definition();
         EventSchedule.jobsBefore(schedule).forEach(caller::requireJob);
         catalog.check(schedule);
@@ -56,6 +64,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
 
         JobReport saved = catalog.saveJob(job);
         catalog.saveSchedule(schedule);
+        catalog.declare(key, declared);
         boolean seeds = state != null && saved.state() == null;
         if (state != null) {
             catalog.seedState(key, state);
@@ -71,19 +80,10 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
                 schedule.id(),
                 active ? Registered.Status.REGISTERED : Registered.Status.REGISTERED_INACTIVE,
                 found.isEmpty(),
-                Stream.concat(ScheduleViews.warnings(schedule).stream(), unknownSettings())
+                Stream.concat(
+                                ScheduleViews.warnings(schedule).stream(),
+                                ScheduleEdits.passed(schedule, engine.now()).stream())
                         .toList());
-    }
-
-    /** No refusal, since the runner may be newer than the server. The original's runners send their id along. */
-    private Stream<String> unknownSettings() {
-        List<String> names = JobSettings.names();
-        return request.settings().keySet().stream()
-                .filter(name -> !name.equals("runner_id") && !names.contains(name))
-                .filter(name -> JobSettings.ALL.stream()
-                        .noneMatch(setting -> setting.group().equals(name)))
-                .limit(names.size())
-                .map(name -> "%.100s is no setting of a job, and was ignored".formatted(name));
     }
 
     private @Nullable Map<String, String> firstState(Job job) {
@@ -98,7 +98,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
     }
 
     /** A registration's settings have the names of a save's, but there null would clear. */
-    private Jobs.Save edit(ScheduleLine line) {
+    private Map<String, @Nullable Object> settings(ScheduleLine line) {
         Map<String, @Nullable Object> settings = new HashMap<>(request.settings());
         if (line.mode() != null) {
             settings.putIfAbsent("execution_mode", line.mode());
@@ -107,9 +107,11 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
             settings.put("routing.require", request.capabilities());
         }
         settings.values().removeIf(Objects::isNull);
+        // The original's runners send their id along.
+        settings.remove("runner_id");
         if (settings.containsKey("command")) {
             throw OperationException.invalidValue("command", "cannot be registered; create the job instead");
         }
-        return new Jobs.Save(request.jobKey(), settings);
+        return settings;
     }
 }

@@ -2,6 +2,7 @@ package dev.croniq.operations.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.engine.Engine;
@@ -90,12 +91,14 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
         });
     }
 
-    private Found save(Engine engine, Caller caller, String action, ScheduleDefinition old, Fields edit) {
+    private Found save(Engine engine, Caller caller, String action, ScheduleDefinition old, Saved edit) {
         ScheduleLine line = ScheduleEdits.apply(old, edit, "cron_expression");
+        ScheduleEdits.requireApplied(old, line.definition(), edit, engine.now());
         Job job = engine.catalog().job(old.jobKey()).job();
         Job.Mode mode = requireNonNullElse(line.mode(), job.mode());
         if (mode != job.mode()) {
             caller.require(Scope.JOBS_WRITE);
+            JobEdits.requireNoNewConflict(job, job.withMode(mode));
         }
         EventSchedule.jobsBefore(line.definition()).forEach(caller::requireJob);
         engine.catalog().saveSchedule(line.definition());

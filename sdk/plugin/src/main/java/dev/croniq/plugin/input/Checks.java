@@ -2,6 +2,7 @@ package dev.croniq.plugin.input;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
@@ -28,6 +29,16 @@ public final class Checks {
             throw OperationException.invalidValue(field, "must be from %d to %d".formatted(least, most));
         }
         return given == null ? usual : given;
+    }
+
+    /** Refuses to delete what these jobs depend on, unless forced. */
+    public static void unused(String what, String name, List<String> users, @Nullable Boolean force) {
+        if (!users.isEmpty() && !Boolean.TRUE.equals(force)) {
+            throw OperationException.conflict(
+                    "in_use",
+                    "without the %s '%s', these jobs would stop firing: %s; change them first, or force the deletion"
+                            .formatted(what, name, Texts.cut(String.join(", ", users), TEXT_LENGTH)));
+        }
     }
 
     public static String text(String field, String text) {

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -36,6 +37,14 @@ final class Complaints {
         }
         if (failure instanceof InvalidDefinitionException) {
             throw new IllegalStateException("a request record cannot be read from JSON", failure);
+        }
+        if (failure instanceof UnrecognizedPropertyException unknown) {
+            return Requests.unknown(
+                    path(unknown),
+                    unknown.getKnownPropertyIds().stream()
+                            .map(String::valueOf)
+                            .sorted()
+                            .toList());
         }
         if (failure instanceof InvalidNullException missing) {
             return at(path(missing), "missing_field", "is required and cannot be null");

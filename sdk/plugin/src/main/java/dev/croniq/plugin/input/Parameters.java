@@ -35,7 +35,12 @@ final class Parameters {
             RecordComponent component = FIELDS.get(type).get(name);
             // A form sends its blank inputs as "name=", which filters nothing.
             if (component != null && (isFlag(component) || !texts.stream().allMatch(String::isEmpty))) {
-                fields.set(name, value(component, texts));
+                JsonNode value = value(component, texts);
+                if (fields.hasNonNull(name) && !fields.get(name).asText().equals(value.asText())) {
+                    throw Complaints.at(
+                            name, "invalid_value", "differs from the one in the URL, and cannot be changed");
+                }
+                fields.set(name, value);
             }
         });
     }

@@ -2,10 +2,13 @@ package dev.croniq.plugin.input;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,6 +19,7 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
@@ -26,6 +30,8 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.language.Suggestions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -37,14 +43,18 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns untrusted JSON into a request record, for every interface. Whatever does not fit is refused with an {@link
- * OperationException} that names the field. A component without {@link Nullable} is required; unknown fields are
- * ignored.
+ * OperationException} that names the field. A component without {@link Nullable} is required. An unknown field is refused
+ * unless it is null, or the record lets it pass with {@code JsonIgnoreProperties}.
  */
 public final class Requests {
     public static final int MAX_BYTES = 4 << 20;
@@ -86,8 +96,7 @@ public final class Requests {
                 type);
     }
 
-    /**
-     * Reads a body together with the parameters of a path or query, which win over it.
+    /** Reads a body together with the parameters of a path or query, which it may repeat but not contradict.
      *
      * @param arrayField the field that the body fills, if that is a bare array
      */
@@ -103,11 +112,50 @@ public final class Requests {
         return bind(() -> fields.traverse(STRICT), type);
     }
 
+    /** Refuses a query that would be dropped. URLs end up in logs, so beside a body it may hold only flags. */
+    public static void checkQuery(Map<String, List<String>> query, Class<?> type, boolean besideBody) {
+        if (query.isEmpty()) {
+            return;
+        }
+        JsonIgnoreProperties ignored = type.getAnnotation(JsonIgnoreProperties.class);
+        Set<String> known = fields(type);
+        query.forEach((name, texts) -> {
+            boolean passes = ignored != null
+                    && (ignored.ignoreUnknown() || List.of(ignored.value()).contains(name));
+            if (!passes && !known.contains(name)) {
+                throw unknown(name, known);
+            }
+            if (!passes && besideBody && !isFlag(type, name)) {
+                throw Complaints.at(name, "invalid_value", "belongs in the body, not in the URL");
+            }
+        });
+    }
+
+    /** The names that a record has in JSON, but for any that it gathers in a map. */
+    public static Set<String> fields(Class<?> type) {
+        return Arrays.stream(type.getRecordComponents())
+                .filter(part -> !part.getAccessor().isAnnotationPresent(JsonAnyGetter.class))
+                .map(Parameters::name)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     /** Whether the record has a boolean for this field. */
     public static boolean isFlag(Class<?> type, String field) {
         return Arrays.stream(type.getRecordComponents())
                 .anyMatch(component -> Parameters.isFlag(component)
                         && Parameters.name(component).equals(field));
+    }
+
+    /** For a field that an answer shows and a save cannot set: it may come back, but only as it is. */
+    public static void requireUnchanged(String field, @Nullable Object given, @Nullable Object actual, String advice) {
+        if (given != null && !given.equals(actual)) {
+            throw OperationException.invalidValue(field, advice);
+        }
+    }
+
+    public static OperationException unknown(String field, Collection<String> known) {
+        String advice = known.isEmpty() ? "this call takes none" : Suggestions.among(Texts.cut(field, 100), known);
+        return Complaints.at(field, "unknown_field", "is no field of this call; " + advice);
     }
 
     public static OperationException tooLarge() {
@@ -162,12 +210,23 @@ public final class Requests {
                                 .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
                                 .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
                 .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .addHandler(new NullsPass())
                 .addModule(new Rules())
                 .build();
     }
 
     private interface Source {
         JsonParser open() throws IOException;
+    }
+
+    /** Clients send null for what they leave out, and nothing is lost with it. */
+    private static final class NullsPass extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context, JsonParser in, JsonDeserializer<?> reader, Object holder, String name) {
+            return in.hasToken(JsonToken.VALUE_NULL);
+        }
     }
 
     private static final class Rules extends SimpleModule {

@@ -34,6 +34,8 @@ public record Skip(
         MAINTENANCE,
         QUEUE_FULL,
         OVERLAP,
+        /** The job was missing from its file or code. */
+        RETIRED,
         /** Merged into an execution that was already waiting. */
         COALESCED
     }

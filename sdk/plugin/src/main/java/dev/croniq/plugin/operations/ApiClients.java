@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -57,6 +58,7 @@ public interface ApiClients {
             @Nullable List<String> runnerIds) {}
 
     /** What is absent or null stays as it is; an empty list lifts a limit. */
+    @JsonIgnoreProperties({"client_id", "created_at", "managed_by"})
     record Update(
             String id,
             @Nullable String name,

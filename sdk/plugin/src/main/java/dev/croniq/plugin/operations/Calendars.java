@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -25,11 +26,13 @@ public interface Calendars {
     @Api(route = "PUT /v1/calendars/{id}", scope = "calendars:write")
     Future<CalendarView> update(Caller caller, Update request);
 
-    /** Schedules that use it stop firing, and say why. */
+    /** Refused while schedules use it, unless forced. They then stop firing, and say why. */
     @Api(route = "DELETE /v1/calendars/{id}", scope = "calendars:write")
-    Future<Void> delete(Caller caller, Id request);
+    Future<Void> delete(Caller caller, Delete request);
 
     record Id(String id) {}
+
+    record Delete(String id, @Nullable Boolean force) {}
 
     /** @param month such as {@code 2031-12}; null means this one */
     record Month(String id, @Nullable String month) {}
@@ -38,9 +41,11 @@ public interface Calendars {
     record Day(String date, @Nullable String closedBy) {}
 
     /** @param rules the {@code include} and {@code exclude} lines of a Croniqfile */
+    @JsonIgnoreProperties({"calendar_id", "managed_by", "created_at", "updated_at"})
     record Create(String name, @Nullable String timezone, String rules) {}
 
-    /** Null keeps, and an empty time zone means UTC. */
+    /** Null keeps, and an empty time zone means UTC. Schedules that use it follow a new name. */
+    @JsonIgnoreProperties({"calendar_id", "managed_by", "created_at", "updated_at"})
     record Update(
             String id,
             @Nullable String name,

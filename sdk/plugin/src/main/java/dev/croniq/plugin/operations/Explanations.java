@@ -44,6 +44,7 @@ public interface Explanations {
         OVERLAP,
         QUEUE_FULL,
         COALESCED,
+        RETIRED,
         SERVER_DOWN,
         WAITING_FOR_RUNNER,
         WAITING_FOR_LIMIT,

@@ -7,6 +7,7 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip;
 import io.vertx.core.Future;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +21,27 @@ public interface Jobs {
     @Api(route = "GET /v1/jobs/{job_key}", scope = "jobs:read")
     Future<JobView> get(Caller caller, Key request);
 
+    /** Creates the job, or updates it if it is there. */
     @Api(route = "POST /v1/jobs", scope = "jobs:write", creates = true)
-    Future<JobView> create(Caller caller, Save request);
+    Future<JobView> create(Caller caller, Create request);
 
     @Api(route = "PUT /v1/jobs/{job_key}", scope = "jobs:write")
     Future<JobView> update(Caller caller, Save request);
 
-    /** Its schedules and state go too. Its history stays. */
+    /** Its schedules, state and waiting runs go too. Its history stays. It may be a retired job. */
     @Api(route = "DELETE /v1/jobs/{job_key}", scope = "jobs:write")
-    Future<Void> delete(Caller caller, Key request);
+    Future<Void> delete(Caller caller, Delete request);
+
+    /** Those that vanished from their file or code, by key. */
+    @Api(route = "GET /v1/jobs/retired", scope = "jobs:read")
+    Future<List<Retired>> retired(Caller caller, Operation.None request);
+
+    /** Retires the jobs that an embedding application once declared, and that none of its copies handles now. */
+    @Api(
+            route = {},
+            scope = "admin",
+            jobs = Api.JobRule.ALL)
+    Future<List<String>> retireUndeclared(Caller caller, Application request);
 
     @Api(route = "POST /v1/jobs/{job_key}/activate", scope = "jobs:write")
     Future<JobView> activate(Caller caller, Activate request);
@@ -53,6 +66,33 @@ public interface Jobs {
 
     record Key(String jobKey) {}
 
+    /** @param force whether to delete it though other jobs run after it */
+    record Delete(String jobKey, @Nullable Boolean force) {}
+
+    /**
+     * @param until when it is deleted, unless it is back by then
+     * @param held how many of its executions wait for its return
+     */
+    record Retired(String jobKey, Instant since, Instant until, int held, boolean paused) {
+        public String inWords() {
+            return "the job '%s' is retired, since it vanished from its file or code at %s; its waiting runs (%d) are held until %s, and run if it returns by then"
+                    .formatted(
+                            jobKey, since.truncatedTo(ChronoUnit.SECONDS), held, until.truncatedTo(ChronoUnit.SECONDS));
+        }
+    }
+
+    /** @param handled the keys and globs for which the copy that asks, whose runner this is, has handlers */
+    record Application(String name, String runnerId, List<String> handled) {}
+
+    /**
+     * @param createOnly whether to refuse if the job is there; over HTTP, {@code If-None-Match: *} says so too
+     * @param settings as in a {@link Save}
+     */
+    record Create(
+            String jobKey,
+            @Nullable Boolean createOnly,
+            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
+
     /** @param at the first time at which the job may fire again; null means now */
     record Activate(String jobKey, @Nullable Instant at) {}
 
@@ -67,6 +107,8 @@ public interface Jobs {
      *
      * @param capabilities what a runner needs to take the job
      * @param state the job's first state; a job that has one keeps it
+     * @param restoreOmitted whether a setting that the last such registration gave, and this one lacks, goes back to its default
+     * @param application the embedding application in whose code the job stands
      * @param settings those of a {@link Save}, but for the command
      */
     record Register(
@@ -76,6 +118,8 @@ public interface Jobs {
             @Nullable String calendar,
             @Nullable List<String> capabilities,
             @Nullable Map<String, String> state,
+            @Nullable Boolean restoreOmitted,
+            @Nullable String application,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
 
     record Registered(String jobKey, String triggerId, Registered.Status status, boolean created, List<String> warnings)

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.ProvidedBy;
@@ -30,7 +31,13 @@ public interface OwnAccount {
     @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY)
     Future<Void> revokeToken(Caller caller, ById request);
 
-    record Update(@Nullable Patch<String> email, @Nullable Patch<String> displayName) {}
+    @JsonIgnoreProperties({"user_id", "created_at", "updated_at", "last_login_at"})
+    record Update(
+            @Nullable Patch<String> email,
+            @Nullable Patch<String> displayName,
+            @Nullable String username,
+            @Nullable Role role,
+            @Nullable Boolean isActive) {}
 
     record ChangePassword(String oldPassword, String newPassword) {}
 

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -47,23 +48,69 @@ public interface Schedules {
         Boolean enabled();
     }
 
+    /** With what a {@link ScheduleView} shows besides, which may come back only as it is. */
+    interface Saved extends Fields {
+        @Nullable
+        String jobKey();
+
+        @Nullable
+        Instant notBefore();
+
+        @Nullable
+        Instant notAfter();
+    }
+
+    @JsonIgnoreProperties({
+        "trigger_id",
+        "description",
+        "next_fire_at",
+        "config_error",
+        "warnings",
+        "managed_by",
+        "created_at",
+        "updated_at"
+    })
     record Create(
             String jobKey,
             @Nullable String cronExpression,
             @Nullable String timezone,
             @Nullable String calendar,
             @Nullable String window,
-            @Nullable Boolean enabled)
-            implements Fields {}
+            @Nullable Boolean enabled,
+            @Nullable Instant notBefore,
+            @Nullable Instant notAfter)
+            implements Saved {
+        public static Create of(
+                String jobKey,
+                String line,
+                @Nullable String timezone,
+                @Nullable String calendar,
+                @Nullable String window) {
+            return new Create(jobKey, line, timezone, calendar, window, null, null, null);
+        }
+    }
 
+    @JsonIgnoreProperties({
+        "trigger_id",
+        "description",
+        "next_fire_at",
+        "config_error",
+        "warnings",
+        "managed_by",
+        "created_at",
+        "updated_at"
+    })
     record Update(
             String id,
+            @Nullable String jobKey,
             @Nullable String cronExpression,
             @Nullable String timezone,
             @Nullable String calendar,
             @Nullable String window,
-            @Nullable Boolean enabled)
-            implements Fields {}
+            @Nullable Boolean enabled,
+            @Nullable Instant notBefore,
+            @Nullable Instant notAfter)
+            implements Saved {}
 
     /**
      * @param cronExpression with those options in braces that have no field in a save, so that it can be sent back

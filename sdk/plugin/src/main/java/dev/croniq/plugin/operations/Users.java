@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
@@ -49,8 +50,10 @@ public interface Users {
             @Nullable String email,
             @Nullable String displayName) {}
 
+    @JsonIgnoreProperties({"user_id", "created_at", "updated_at", "last_login_at"})
     record Update(
             String id,
+            @Nullable String username,
             @Nullable Patch<String> email,
             @Nullable Patch<String> displayName,
             @Nullable Role role,

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.core.Future;
@@ -41,6 +42,7 @@ public interface Work {
      * @param uptimeMs how long ago that boot was
      * @param masksSecrets it hides the secrets that an attempt's metadata names, in all that it reports
      */
+    @JsonIgnoreProperties(ignoreUnknown = true)
     @RecordBuilder
     record Poll(
             String runnerId,
@@ -64,6 +66,7 @@ public interface Work {
      * @param permanent a failure that no retry can mend
      * @param state replaces the job's state, on success
      */
+    @JsonIgnoreProperties(ignoreUnknown = true)
     record Ack(
             @Nullable String runnerId,
             String executionId,
@@ -96,13 +99,16 @@ public interface Work {
 
     record Received(boolean received) {}
 
+    @JsonIgnoreProperties(ignoreUnknown = true)
     record Renew(String runnerId, String executionId) {}
 
     record Renewed(boolean renewed) {}
 
+    @JsonIgnoreProperties(ignoreUnknown = true)
     record Output(UUID executionId, List<Line> events) {}
 
     /** @param seq its place in the log, from 1; a line that is sent again is then stored once */
+    @JsonIgnoreProperties(ignoreUnknown = true)
     record Line(
             @Nullable Long seq,
             @Nullable String level,

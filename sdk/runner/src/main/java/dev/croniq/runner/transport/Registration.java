@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that a runner declares. Null leaves a setting to the server.
+ * A job that a runner declares. A setting that it gave last time, and gives no more, goes back to its default.
  *
  * @param schedule a cron expression or a Croniqfile schedule, such as {@code every 5 minutes}
  * @param state the job's first state; a job that already has one keeps it
@@ -74,6 +74,7 @@ public record Registration(
                 .withSetting("timezone", timezone)
                 .withSetting("calendar", calendar)
                 .withSetting("state", state)
+                .withSetting("restore_omitted", true)
                 .settings();
     }
 }
