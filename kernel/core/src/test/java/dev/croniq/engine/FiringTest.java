@@ -76,6 +76,27 @@ class FiringTest {
     }
 
     @Test
+    void afterAnOutageEachClosedTimeStandsUnderItsOwnRule() {
+        var world = new World(Instant.parse("2027-03-25T08:00:00Z"), """
+            calendar office { include weekly weekday; exclude annual 03-29 }
+            job a:b { every 10 minutes { calendar office }; window 09:00..10:00; catch_up none }""");
+        world.restartAfter("5d");
+
+        String window = "outside the window 09:00..10:00";
+        assertThat(world.disk.skips.values())
+                .extracting(skip -> skip.count() + " " + skip.reason() + " " + skip.detail())
+                .containsExactly(
+                        "5 CLOSED " + window,
+                        "6 MISSED null",
+                        "138 CLOSED " + window,
+                        "6 MISSED null",
+                        "84 CLOSED " + window,
+                        "288 CLOSED calendar office: outside 'include weekly weekday'",
+                        "144 CLOSED calendar office: 'exclude annual 03-29'",
+                        "49 CLOSED " + window);
+    }
+
+    @Test
     void firesPastTheQueueDepthAreOneSkip() {
         var world = new World("job a:b { every 1 minute; max_queue_depth 2 }");
         world.pass("5m");
@@ -233,7 +254,7 @@ class FiringTest {
         world.ask(engine -> engine.catalog().resume("a:b", null));
         world.pass("10m");
         assertThat(world.fires()).containsExactly(at("12:50"));
-        assertThat(world.skips()).containsExactly("PAUSED 3 12:10..12:30", "PAUSED 1 12:40..12:40");
+        assertThat(world.skips()).containsExactly("PAUSED 4 12:10..12:40");
         assertThat(world.disk.skips.values()).extracting(Skip::detail).containsOnly("ada");
     }
 

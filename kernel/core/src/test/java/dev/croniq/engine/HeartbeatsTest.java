@@ -80,6 +80,15 @@ class HeartbeatsTest {
     }
 
     @Test
+    void aFireSecondsBeforeTheServerCameBackIsMissedToo() {
+        world.restartAfter("3612s");
+        world.pass("20m");
+
+        assertThat(history()).isEmpty();
+        assertThat(world.skips()).containsExactly("MISSED 1 13:00..13:00");
+    }
+
+    @Test
     void pausingEndsTheWait() {
         world.pass("61m");
         world.tell(engine -> engine.catalog().pause("nas:backup", "ana"));

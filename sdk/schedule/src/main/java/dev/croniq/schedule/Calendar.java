@@ -177,6 +177,18 @@ public final class Calendar {
         }
 
         @Override
+        public long sameUntil(long at) {
+            long reading = at + ZonedTimes.offsetAt(zoneRules, at);
+            int wait = Times.DAY - Math.floorMod(reading, Times.DAY);
+            for (Rule rule : rules) {
+                if (rule.selection() instanceof Rule.Hours hours) {
+                    wait = Math.min(wait, hours.window().untilEdge(reading));
+                }
+            }
+            return Gate.after(zoneRules, at, wait);
+        }
+
+        @Override
         public String closedBy(long at) {
             long reading = at + ZonedTimes.offsetAt(zoneRules, at);
             LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(reading, Times.DAY));

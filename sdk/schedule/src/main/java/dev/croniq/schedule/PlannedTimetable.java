@@ -2,11 +2,15 @@ package dev.croniq.schedule;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The timetable of a written schedule. Gates judge a time before the spread shifts it, so that spreading loses no fire;
@@ -21,6 +25,9 @@ record PlannedTimetable(Times times, List<Gate> gates, long offset, long first, 
     /** Timetables run from 1970 to the end of 9999. */
     static final long END = 253_402_300_799L;
 
+    /** Enough for a year's days and windows. What lies beyond is one part. */
+    private static final int MOST_LOOKS = 2_000;
+
     @Override
     public Optional<Instant> next(Instant after) {
         long fire = nextFire(lower(after), last);
@@ -30,15 +37,41 @@ record PlannedTimetable(Times times, List<Gate> gates, long offset, long first, 
     @Override
     public Optional<Slot> nextSlot(Instant after) {
         long time = times.next(lower(after));
-        if (time > last) {
-            return Optional.empty();
+        return time > last ? Optional.empty() : Optional.of(new Slot(instant(time), closedBy(time)));
+    }
+
+    @Override
+    public List<Slot> parts(Instant after, Instant until) {
+        Deque<Slot> parts = new ArrayDeque<>();
+        long end = upper(until);
+        long time = times.next(lower(after));
+        for (int looks = 0; time <= end; looks++) {
+            long reached = end;
+            String closedBy;
+            if (looks < MOST_LOOKS) {
+                closedBy = closedBy(time);
+                for (Gate gate : gates) {
+                    reached = Math.min(reached, gate.sameUntil(time) - 1);
+                }
+            } else {
+                closedBy = nextFire(time - 1, end) == Times.NONE ? "its calendar or window" : null;
+            }
+            if (!parts.isEmpty() && Objects.equals(parts.getLast().closedBy(), closedBy)) {
+                parts.removeLast();
+            }
+            parts.add(new Slot(instant(reached), closedBy));
+            time = times.next(reached);
         }
+        return List.copyOf(parts);
+    }
+
+    private @Nullable String closedBy(long time) {
         for (Gate gate : gates) {
             if (gate.closedUntil(time) != time) {
-                return Optional.of(new Slot(instant(time), gate.closedBy(time)));
+                return gate.closedBy(time);
             }
         }
-        return Optional.of(new Slot(instant(time), null));
+        return null;
     }
 
     @Override

@@ -23,6 +23,15 @@ public interface Timetable extends Schedule {
     Optional<Span> slots(Instant after, Instant until);
 
     /**
+     * Cuts the range wherever its slots change between open and closed, or are closed by something else.
+     *
+     * @return for each part, a time from its last slot on, and what closes it
+     */
+    default List<Slot> parts(Instant after, Instant until) {
+        return List.of(new Slot(until, null));
+    }
+
+    /**
      * Whether the range, and the first slot after it, can be asked for with no wait. If not, it starts to work them out,
      * and its caller asks again soon.
      */

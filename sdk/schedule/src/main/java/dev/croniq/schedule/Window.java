@@ -29,6 +29,14 @@ record Window(int start, int end) {
         return start <= end ? minute >= start && minute < end : minute >= start || minute < end;
     }
 
+    /** The seconds from this reading of the clock until it next opens or closes. */
+    int untilEdge(long reading) {
+        return 1
+                + Math.min(
+                        Math.floorMod(start * 60L - reading - 1, Times.DAY),
+                        Math.floorMod(end * 60L - reading - 1, Times.DAY));
+    }
+
     boolean containsAny(TimesOfDay times) {
         int beforeStart = times.countBefore(start * 60L);
         int beforeEnd = times.countBefore(end * 60L);
@@ -52,6 +60,11 @@ record Window(int start, int end) {
                 return contains(second / 60)
                         ? at
                         : Gate.after(rules, at, Math.floorMod(start * 60 - second, Times.DAY));
+            }
+
+            @Override
+            public long sameUntil(long at) {
+                return Gate.after(rules, at, untilEdge(at + ZonedTimes.offsetAt(rules, at)));
             }
 
             @Override

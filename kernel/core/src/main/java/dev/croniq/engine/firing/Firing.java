@@ -42,12 +42,15 @@ public final class Firing {
 
     private final Set<ActiveSchedule> awaitingTimes = new LinkedHashSet<>();
 
+    private Instant upSince;
+
     public Maintenance maintenance = Maintenance.OFF;
 
     public Firing(Time time, Journal journal, Admission admission) {
         this.time = time;
         this.journal = journal;
         this.admission = admission;
+        upSince = time.wall();
     }
 
     public void add(ActiveSchedule alarm) {
@@ -72,6 +75,7 @@ public final class Firing {
 
     /** After the clock stepped back: carry on from the new time. */
     public void rewind(ActiveSchedule alarm) {
+        upSince = Time.earlier(upSince, time.wall());
         if (alarm.position().isAfter(time.wall())) {
             remove(alarm);
             alarm.moveTo(time.wall());
@@ -146,7 +150,7 @@ public final class Firing {
     public void skipRetired(ActiveSchedule alarm, boolean brief) {
         if (alarm.timetable.knows(alarm.position(), time.wall())) {
             Instant until = alarm.timetable.newestFires(alarm.position(), time.wall(), 1).stream()
-                    .filter(fire -> brief && isFresh(fire))
+                    .filter(fire -> brief && isFresh(alarm, fire))
                     .map(Time::justBefore)
                     .findAny()
                     .orElse(time.wall());
@@ -203,7 +207,7 @@ public final class Firing {
                         .filter(later -> !later.at().isAfter(until))
                         .isEmpty();
         Jobs.Pause pause = alarm.job.status.pauseAt(slot.at());
-        if (alone && isFresh(slot.at())) {
+        if (alone && isFresh(alarm, slot.at())) {
             take(alarm, slot, Origin.SCHEDULE);
         } else if (pause != null) {
             Instant end = pause.until() == null ? until : Time.earlier(Time.justBefore(pause.until()), until);
@@ -229,7 +233,7 @@ public final class Firing {
 
     private boolean stillRuns(ActiveSchedule alarm, Instant fire, int allowance) {
         Duration within = alarm.job.job().catchUpWithin();
-        return isFresh(fire)
+        return isFresh(alarm, fire)
                 || (allowance > 0 && (within == null || !fire.plus(within).isBefore(time.wall())));
     }
 
@@ -238,7 +242,7 @@ public final class Firing {
         for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
             if (stillRuns(alarm, fire, allowance)) {
                 leaveOut(alarm, Time.justBefore(fire));
-                boolean live = allowance <= 1 && isFresh(fire);
+                boolean live = allowance <= 1 && isFresh(alarm, fire);
                 take(alarm, new Slot(fire, null), live ? Origin.SCHEDULE : Origin.CATCH_UP);
             }
         }
@@ -251,13 +255,8 @@ public final class Firing {
         if (first == null || first.at().isAfter(until)) {
             return;
         }
-        if (alarm.timetable
-                .next(alarm.position())
-                .filter(fire -> !fire.isAfter(until))
-                .isPresent()) {
-            skipAll(alarm, until, Reason.MISSED, null);
-        } else {
-            skipAll(alarm, until, Reason.CLOSED, first.closedBy());
+        for (Slot part : alarm.timetable.parts(alarm.position(), until)) {
+            skipAll(alarm, part.at(), part.closedBy() == null ? Reason.MISSED : Reason.CLOSED, part.closedBy());
         }
     }
 
@@ -283,8 +282,9 @@ public final class Firing {
         alarm.moveTo(span.last());
     }
 
-    private boolean isFresh(Instant slot) {
-        return slot.plus(GRACE).isAfter(time.wall());
+    /** An external job has sent its ping by now, however short the outage was. */
+    private boolean isFresh(ActiveSchedule alarm, Instant slot) {
+        return slot.plus(GRACE).isAfter(time.wall()) && !(alarm.job.isExternal() && slot.isBefore(upSince));
     }
 
     private static boolean isEphemeral(ActiveSchedule alarm) {
