@@ -218,11 +218,18 @@ final class DelayChecks {
     /** A step of a chain carries the planned time of the run before it, so its own is the time of its fire. */
     private static @Nullable Instant plannedTime(RunView run) {
         Execution execution = run.execution();
-        return execution.scheduleId() == null || run.isBackfill() || run.isExternal() ? null : execution.fireAt();
+        return execution.scheduleId() == null || run.isBackfill() || run.isExternal()
+                ? null
+                : sinceReturn(run, execution.fireAt());
     }
 
     private static Instant dueSince(RunView run) {
-        return Instant.ofEpochMilli(run.dueSinceMillis());
+        return sinceReturn(run, Instant.ofEpochMilli(run.dueSinceMillis()));
+    }
+
+    /** The time for which a job was retired is no delay. */
+    private static Instant sinceReturn(RunView run, Instant time) {
+        return time.isBefore(run.job().returnedAt()) ? run.job().returnedAt() : time;
     }
 
     private static @Nullable Instant earliest(@Nullable Instant a, @Nullable Instant b) {

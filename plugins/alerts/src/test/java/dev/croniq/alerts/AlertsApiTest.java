@@ -216,6 +216,18 @@ class AlertsApiTest extends ServerFixture {
     }
 
     @Test
+    void aJobThatIsMadeAgainStartsANewStreak() {
+        job(JOB);
+        dead(JOB);
+        admin.send("DELETE", "/v1/jobs/" + JOB, "").expect(204);
+        pass(Duration.ofSeconds(1));
+        job(JOB);
+        dead(JOB);
+
+        assertHas(received(2).get(1), "{'title': '%s failed'}", JOB);
+    }
+
+    @Test
     void aTestSaysHowItWent() throws IOException {
         reloadWith("channel broken { fake refuse }");
 

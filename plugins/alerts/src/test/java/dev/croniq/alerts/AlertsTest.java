@@ -291,17 +291,27 @@ class AlertsTest {
         assertThat(deliver()).isEmpty();
     }
 
-    @Test
-    void aJobThatWasAwayIsNotToldOfTwice() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRetiredJobIsNotBlamedAndKeepsItsTrouble(boolean restarts) {
+        String job = "job a:b { every 1 hour; catch_up latest; retry none { } }";
         String alerts = "\nalerts { channel ops { fake accept } }";
-        start(JOB, "");
+        start(job, "");
         run("f");
+        world.trigger("a:b");
         world.reload(alerts);
-        world.pass("5m");
-        world.reload(JOB + alerts);
+        world.pass("150m");
+        if (restarts) {
+            world.restartWith(job + alerts);
+        } else {
+            world.reload(job + alerts);
+        }
+        world.pass("2m");
+        world.take("r1").forEach(world::fail);
+        assertThat(news()).containsExactly("job_failed");
         run("s");
 
-        assertThat(news()).containsExactly("job_failed", "job_recovered");
+        assertThat(news()).containsExactly("job_recovered");
     }
 
     @Test

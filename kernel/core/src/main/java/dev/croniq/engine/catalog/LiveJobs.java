@@ -200,6 +200,7 @@ public final class LiveJobs {
         setStatus(entry, revisions.note(entry).withRetired(null));
         if (away != null) {
             dropSpareCursors(away.scheduleIds());
+            entry.returnedAt = time.wall();
             entry.alarms.forEach(alarm -> firing.skipRetired(alarm, away.isBriefAt(time.wall())));
         }
         executions.dropIfExternal(entry);

@@ -29,6 +29,7 @@ public final class JobEntry implements JobView {
     public int waiting;
 
     public boolean removed;
+    public Instant returnedAt = Instant.EPOCH;
 
     /** Executions that are due, by what they ask of a runner. */
     public final Map<Lane.Key, Lane> lanes = new LinkedHashMap<>(2);
@@ -76,6 +77,11 @@ public final class JobEntry implements JobView {
     @Override
     public Job job() {
         return definition.value();
+    }
+
+    @Override
+    public Instant returnedAt() {
+        return returnedAt;
     }
 
     @Override

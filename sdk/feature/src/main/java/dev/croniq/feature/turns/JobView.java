@@ -2,6 +2,7 @@ package dev.croniq.feature.turns;
 
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.model.Job;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A job as the scheduler holds it. It is no copy, so only the scheduler's thread may read it. */
@@ -16,6 +17,9 @@ public interface JobView {
     boolean hasDue();
 
     boolean hasFaultySchedule();
+
+    /** When it came back from retirement, if that was in this term; else long ago. */
+    Instant returnedAt();
 
     /** Null until a run has succeeded. */
     @Nullable
