@@ -56,6 +56,13 @@ class JobsTest extends ServerFixture {
     }
 
     @Test
+    void ifNoneMatchOnlyCreates() {
+        Api creating = new Api(admin.client().with("If-None-Match", "*"));
+        creating.post("/v1/jobs", "{'job_key': 'a:b'}").expect(201);
+        creating.post("/v1/jobs", "{'job_key': 'a:b'}").expect(409);
+    }
+
+    @Test
     void aJobOfTheFileCanOnlyBePausedAndShowsNoSecret() throws IOException {
         for (var reply : List.of(
                 admin.put("/v1/jobs/file:report", "{}"),

@@ -122,6 +122,8 @@ class BackfillsTest {
         UUID id = start(world, "a:b", 100, 2);
 
         world.restartWith("");
+        assertThat(get(world, id).endedAt()).isNull();
+        world.tell(engine -> engine.catalog().removeJob("a:b"));
 
         assertThat(get(world, id).cancelled()).isTrue();
         assertThat(world.disk.unfinished).isEmpty();

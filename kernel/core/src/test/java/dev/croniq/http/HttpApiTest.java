@@ -193,7 +193,7 @@ class HttpApiTest {
 
     @Test
     void pathAndQueryFillTheRecord() {
-        var thing = client.get("/v1/things/caf%C3%A9%20a%2Fb+c?key=x&count=3&dry_run&roles=admin,viewer&at=&other=1")
+        var thing = client.get("/v1/things/caf%C3%A9%20a%2Fb+c?key=x&count=3&dry_run&roles=admin,viewer&at=")
                 .expect(200);
         assertThat(thing.get("key")).isEqualTo("café a/b+c");
         assertThat(thing.get("count")).isEqualTo("3");
@@ -201,10 +201,13 @@ class HttpApiTest {
         assertThat(thing.json().get("roles")).hasSize(2);
         assertThat(client.get("/v1/things/a%00").expect(400).get("field")).isEqualTo("key");
         assertThat(client.get("/v1/things/a?count=x").expect(400).get("field")).isEqualTo("count");
-        assertThat(client.post("/v1/things/a/items?count=3", "[{'name':'😀'}]")
+        assertThat(client.get("/v1/things/a?other=1").expect(400).get("field")).isEqualTo("other");
+        assertThat(client.post("/v1/things/a/items?count=3", "[]").expect(400).get("field"))
+                .isEqualTo("count");
+        assertThat(client.post("/v1/things/a/items", "[{'name':'😀'}]")
                         .expect(200)
                         .text())
-                .contains("\"count\":null", "\"items\":[{");
+                .contains("\"items\":[{");
     }
 
     @Test

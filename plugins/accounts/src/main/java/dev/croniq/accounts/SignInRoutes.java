@@ -35,6 +35,8 @@ final class SignInRoutes {
     @JsonIgnoreProperties({"code", "recovery_code"})
     record Login(String username, String password, @Nullable Boolean refreshCookie) {}
 
+    /** A client may send the whole answer of its sign-in. */
+    @JsonIgnoreProperties({"access_token", "token_type", "expires_in", "refresh_cookie"})
     record Refresh(@Nullable String refreshToken) {}
 
     SignInRoutes(Port routes, SignIns signIns, Tickets tickets, Environment environment) {

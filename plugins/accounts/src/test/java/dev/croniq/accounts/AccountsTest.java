@@ -131,7 +131,8 @@ class AccountsTest {
             lead.send("PUT", "/v1/api-clients/" + own.get("client_id"), wider).expect(403);
         }
         String path = "/v1/api-clients/" + strong.get("client_id");
-        lead.post("/v1/api-keys", strong.text()).expect(403);
+        lead.post("/v1/api-keys", "{'client_id':'%s'}".formatted(strong.get("client_id")))
+                .expect(403);
         lead.delete("/v1/api-keys/" + strong.get("key_id")).expect(403);
         lead.post(path + "/tokens", "").expect(403);
         lead.send("PUT", path, client.formatted("'work:poll'", "'etl:*'", "'gpu'"))
@@ -209,7 +210,8 @@ class AccountsTest {
                 .expect(409);
         var tokens = server.login("vic", PASSWORD);
         Client vic = anonymous.bearer(tokens.get("access_token"));
-        vic.send("PATCH", "/v1/users/me", "{'email':'v@example.com','display_name':'Vic','role':'admin'}")
+        vic.send("PATCH", "/v1/users/me", "{'role':'admin'}").expect(400);
+        vic.send("PATCH", "/v1/users/me", "{'email':'v@example.com','display_name':'Vic','role':'viewer'}")
                 .expect(200);
         assertThat(vic.send("PATCH", "/v1/users/me", "{'email':null}").text())
                 .contains("\"email\":null", "\"display_name\":\"Vic\"", "\"role\":\"viewer\"", "\"is_active\":true");

@@ -114,7 +114,7 @@ class CommandsTest {
         String completion = run("completion").ok();
         String names = """
                 quickstart init server runner status jobs explain trigger backfill ping-url pause resume executions logs
-                cancel dead-letters dead-letters-inspect alerts list-runners delete-runner reload maintenance audit
+                cancel dead-letters dead-letters-inspect alerts list-runners delete-runner retired delete-job reload maintenance audit
                 validate fmt compile diff convert next users api-clients api-keys reset-password backup restore
                 copy-store reuse-store doctor plugins completion help""";
         for (String name : names.split("\\s+", -1)) {
