@@ -2750,9 +2750,10 @@ components:
 
     Converted:
       type: object
-      required: [schedule]
+      required: [schedule, warnings]
       properties:
         schedule: {type: string}
+        warnings: {type: array, items: {type: string}}
 
     CroniqfileText:
       type: object
@@ -2781,12 +2782,13 @@ components:
 
     Calendar:
       type: object
-      required: [calendar_id, name, timezone, rules, managed_by, created_at, updated_at]
+      required: [calendar_id, name, timezone, rules, warnings, managed_by, created_at, updated_at]
       properties:
         calendar_id: {type: string}
         name: {type: string}
         timezone: {type: [string, 'null']}
         rules: {type: string}
+        warnings: {type: array, items: {type: string}}
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}

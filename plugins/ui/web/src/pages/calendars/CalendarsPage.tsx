@@ -11,7 +11,7 @@ import { Input, TextArea, ZoneInput } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
-import { Empty } from "@/components/Notice";
+import { Empty, Notice } from "@/components/Notice";
 import { Card, Page } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { viewerZone } from "@/lib/time";
@@ -44,6 +44,11 @@ export default function CalendarsPage(): ReactNode {
               <Month calendar={shown} />
               <div className="stack">
                 <List calendars={calendars} shown={shown} />
+                {shown.warnings.map((warning) => (
+                  <Notice key={warning} tone="warn">
+                    {warning}
+                  </Notice>
+                ))}
                 <Card title="Rules" actions={<span className="muted">{shown.timezone ?? "UTC"}</span>}>
                   <pre>{shown.rules}</pre>
                 </Card>

@@ -4,8 +4,8 @@ import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Diff;
+import dev.croniq.feature.reports.CalendarViews;
 import dev.croniq.feature.reports.Defined;
-import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.CalendarDefinition;
@@ -30,15 +30,15 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
     public Future<List<CalendarView>> list(Caller caller, Operation.None request) {
         return scheduler
                 .read(engine -> engine.catalog().calendars())
-                .map(all -> all.stream()
-                        .map(CalendarOperations::view)
+                .compose(all -> scheduler.offLoop(() -> all.stream()
+                        .map(CalendarViews::of)
                         .sorted(Comparator.comparing(CalendarView::name))
-                        .toList());
+                        .toList()));
     }
 
     @Override
     public Future<CalendarView> get(Caller caller, Id request) {
-        return scheduler.read(engine -> view(engine.catalog().calendar(request.id())));
+        return scheduler.read(engine -> engine.catalog().calendar(request.id())).compose(this::view);
     }
 
     @Override
@@ -71,32 +71,39 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
         String name = Checks.name("name", request.name());
         ZoneId zone = ScheduleEdits.zone("timezone", request.timezone());
         String rules = rules(request.rules());
-        return scheduler.ask(engine -> {
-            CalendarDefinition calendar = new CalendarDefinition(engine.newId().toString(), name, zone, rules);
-            requireAllUsers(engine, caller, name);
-            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
-            audit(engine, caller, "calendar.create", calendar.id(), calendar);
-            return saved;
-        });
+        return scheduler
+                .ask(engine -> {
+                    CalendarDefinition calendar =
+                            new CalendarDefinition(engine.newId().toString(), name, zone, rules);
+                    requireAllUsers(engine, caller, name);
+                    Defined<CalendarDefinition> saved = engine.catalog().saveCalendar(calendar);
+                    audit(engine, caller, "calendar.create", calendar.id(), calendar);
+                    return saved;
+                })
+                .compose(this::view);
     }
 
     @Override
     public Future<CalendarView> update(Caller caller, Update request) {
-        return scheduler.ask(engine -> {
-            Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
-            CalendarDefinition old = found.value();
-            found.requireNotInFile("calendar", old.name());
-            CalendarDefinition calendar = new CalendarDefinition(
-                    old.id(),
-                    request.name() == null ? old.name() : Checks.name("name", request.name()),
-                    request.timezone() == null ? old.timezone() : ScheduleEdits.zone("timezone", request.timezone()),
-                    request.rules() == null ? old.rules() : rules(request.rules()));
-            requireAllUsers(engine, caller, old.name());
-            requireAllUsers(engine, caller, calendar.name());
-            CalendarView saved = view(engine.catalog().saveCalendar(calendar));
-            audit(engine, caller, "calendar.update", old.id(), Diff.between(old, calendar));
-            return saved;
-        });
+        return scheduler
+                .ask(engine -> {
+                    Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+                    CalendarDefinition old = found.value();
+                    found.requireNotInFile("calendar", old.name());
+                    CalendarDefinition calendar = new CalendarDefinition(
+                            old.id(),
+                            request.name() == null ? old.name() : Checks.name("name", request.name()),
+                            request.timezone() == null
+                                    ? old.timezone()
+                                    : ScheduleEdits.zone("timezone", request.timezone()),
+                            request.rules() == null ? old.rules() : rules(request.rules()));
+                    requireAllUsers(engine, caller, old.name());
+                    requireAllUsers(engine, caller, calendar.name());
+                    Defined<CalendarDefinition> saved = engine.catalog().saveCalendar(calendar);
+                    audit(engine, caller, "calendar.update", old.id(), Diff.between(old, calendar));
+                    return saved;
+                })
+                .compose(this::view);
     }
 
     @Override
@@ -135,15 +142,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
         engine.audit(auditor.event(caller, action, "calendar", id, diff));
     }
 
-    private static CalendarView view(Defined<CalendarDefinition> defined) {
-        CalendarDefinition calendar = defined.value();
-        return new CalendarView(
-                calendar.id(),
-                calendar.name(),
-                calendar.timezone(),
-                calendar.rules(),
-                JobViews.managedBy(defined),
-                defined.createdAt(),
-                defined.updatedAt());
+    private Future<CalendarView> view(Defined<CalendarDefinition> calendar) {
+        return scheduler.offLoop(() -> CalendarViews.of(calendar));
     }
 }

@@ -93,7 +93,9 @@ public record LanguageOperations(
         String expression = Checks.text("expression", request.expression());
         return offLoop(() -> {
             CronConversion converted = ScheduleEdits.reading("expression", () -> CronConversion.convert(expression));
-            return new Converted(converted.expression() + (converted.daysBoth() ? " { days both }" : ""));
+            return new Converted(
+                    converted.expression() + (converted.daysBoth() ? " { days both }" : ""),
+                    CronConversion.warnings(expression));
         });
     }
 

@@ -41,11 +41,11 @@ public interface Calendars {
     record Day(String date, @Nullable String closedBy) {}
 
     /** @param rules the {@code include} and {@code exclude} lines of a Croniqfile */
-    @JsonIgnoreProperties({"calendar_id", "managed_by", "created_at", "updated_at"})
+    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at"})
     record Create(String name, @Nullable String timezone, String rules) {}
 
     /** Null keeps, and an empty time zone means UTC. Schedules that use it follow a new name. */
-    @JsonIgnoreProperties({"calendar_id", "managed_by", "created_at", "updated_at"})
+    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at"})
     record Update(
             String id,
             @Nullable String name,
@@ -57,6 +57,7 @@ public interface Calendars {
             String name,
             @Nullable ZoneId timezone,
             String rules,
+            List<String> warnings,
             ManagedBy managedBy,
             Instant createdAt,
             Instant updatedAt) {}

@@ -61,7 +61,7 @@ public interface Language {
 
     record Convert(String expression) {}
 
-    record Converted(String schedule) {}
+    record Converted(String schedule, List<String> warnings) {}
 
     /** @param jobKey decides the times of {@code H} and {@code spread} */
     record PreviewQuery(
