@@ -136,7 +136,8 @@ function edit(calendar?: Calendar): void {
 }
 
 function remove({ name, calendar_id }: Calendar): void {
-  confirmDelete({ title: `Delete ${name}?`, consequence: "Its rules cannot be brought back.", verb: "Delete calendar" },
+  confirmDelete(
+    { title: `Delete ${name}?`, consequence: "Its rules cannot be brought back.", verb: "Delete calendar" },
     (force) => client.DELETE("/v1/calendars/{id}", { params: { path: { id: calendar_id }, query: { force } } }),
   );
 }

@@ -61,11 +61,14 @@ export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () =>
   const { job_key } = job;
   const editable = can("jobs:write") && job.managed_by === "api";
   const remove = () =>
-    confirmDelete({
-      title: `Delete ${job_key}?`,
-      consequence: "Its schedules, its state and its waiting runs go with it. Its history stays.",
-      verb: "Delete job" },
-      (force) => client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key }, query: { force } } }).then(onDeleted),
+    confirmDelete(
+      {
+        title: `Delete ${job_key}?`,
+        consequence: "Its schedules, its state and its waiting runs go with it. Its history stays.",
+        verb: "Delete job",
+      },
+      (force) =>
+        client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key }, query: { force } } }).then(onDeleted),
     );
   return (
     <Menu

@@ -58,7 +58,10 @@ function Existing({ jobKey, settings }: { jobKey: string; settings: Setting[] })
 
 async function create(job_key: string, settings: Setting[], values: Values): Promise<void> {
   const schedule = values.text("cron_expression") ? await checkedSchedule(values) : undefined;
-  await client.POST("/v1/jobs", { headers: { "If-None-Match": "*" }, body: { job_key, ...editedSettings(settings, values, undefined) } });
+  await client.POST("/v1/jobs", {
+    headers: { "If-None-Match": "*" },
+    body: { job_key, ...editedSettings(settings, values, undefined) },
+  });
   if (schedule) {
     // The job exists by now, so its page is the place to try again.
     await client
