@@ -256,6 +256,12 @@ record ExplanationWording(JobReport job, Instant now) {
                 "To run it for earlier times, use croniq backfill.");
     }
 
+    DraftExplanation removed(Instant at, Instant since) {
+        return absent(at)
+                .withMessage("No fire was planned for %s: the job had been deleted or retired at %s."
+                        .formatted(time(at), time(since)));
+    }
+
     DraftExplanation ephemeral() {
         return DraftExplanation.of(
                 Reason.NOT_RECORDED,

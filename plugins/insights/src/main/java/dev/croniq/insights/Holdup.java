@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stretch of time in which work was seen to wait, and what for.
  *
- * @param jobKey {@link #SERVER} if it held up every job
+ * @param jobKey {@link #ALL} if it held up all work, whatever that asked for
  * @param runs which of the job's executions it held up, as {@link #runsLike} names them
  * @param reason as it was put then; null for the moment at which a scheduler started
  */
 record Holdup(String jobKey, String runs, @Nullable String reason, Instant from, Instant to) {
-    static final String SERVER = "";
+    static final String ALL = "";
 
     /** Executions of one job wait for the same thing if they ask the same of a runner. Missed fires have a limit of their own. */
     static String runsLike(Execution execution, boolean underLimit) {
@@ -25,9 +25,7 @@ record Holdup(String jobKey, String runs, @Nullable String reason, Instant from,
     }
 
     boolean concerns(Execution execution) {
-        return jobKey.equals(SERVER)
-                || runs.equals(runsLike(execution, true))
-                || runs.equals(runsLike(execution, false));
+        return jobKey.equals(ALL) || runs.equals(runsLike(execution, true)) || runs.equals(runsLike(execution, false));
     }
 
     boolean touches(Instant start, Instant end) {

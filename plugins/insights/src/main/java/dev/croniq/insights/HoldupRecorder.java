@@ -80,12 +80,12 @@ public final class HoldupRecorder implements Participant {
 
         lookedAt = turn.now();
         nextLook = lookedAt;
-        add(new Holdup(Holdup.SERVER, "", null, lookedAt, lookedAt));
+        add(new Holdup(Holdup.ALL, "", null, lookedAt, lookedAt));
     }
 
     /** The job's and the server's, oldest first. */
     List<Holdup> of(String jobKey) {
-        return Stream.of(Holdup.SERVER, jobKey)
+        return Stream.of(Holdup.ALL, jobKey)
                 .flatMap(key -> kept.getOrDefault(key, new ArrayDeque<>()).stream())
                 .map(entry -> entry.seen)
                 .sorted(Comparator.comparing(Holdup::from))
@@ -102,7 +102,7 @@ public final class HoldupRecorder implements Participant {
     public void wake() {
         Instant now = turn.now();
         if (now.isAfter(lookedAt.plus(STANDSTILL))) {
-            add(new Holdup(Holdup.SERVER, "", "the server stood still, or its clock jumped ahead", lookedAt, now));
+            add(new Holdup(Holdup.ALL, "", "the server stood still, or its clock jumped ahead", lookedAt, now));
         }
         Map<String, Entry> earlier = open;
         open = new HashMap<>();
@@ -131,7 +131,7 @@ public final class HoldupRecorder implements Participant {
         Maintenance maintenance = turn.scheduler().maintenance();
         if (maintenance.activeSince(now) != null) {
             String note = maintenance.note() == null ? "" : " (" + maintenance.note() + ")";
-            return List.of(new Holdup(Holdup.SERVER, "", "maintenance" + note, now, now));
+            return List.of(new Holdup(Holdup.ALL, "", "maintenance" + note, now, now));
         }
         long dueBy = now.minus(BETWEEN_LOOKS).toEpochMilli();
         return turn.jobs().stream()
@@ -175,7 +175,7 @@ public final class HoldupRecorder implements Participant {
     private void forgetOldest(Instant horizon) {
         int share = Math.max(1, Math.min(MOST_FOR_A_JOB, MOST_IN_ALL / Math.max(1, kept.size())));
         kept.forEach((key, entries) -> {
-            while (entries.size() > (key.equals(Holdup.SERVER) ? MOST_FOR_A_JOB : share)
+            while (entries.size() > (key.equals(Holdup.ALL) ? MOST_FOR_A_JOB : share)
                     || (!entries.isEmpty() && entries.getFirst().seen.to().isBefore(horizon))) {
                 Entry oldest = entries.removeFirst();
                 open.remove(key, oldest);

@@ -26,6 +26,7 @@ import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -167,8 +168,20 @@ final class Inquiry {
 
     private Future<DraftExplanation> between(Instant from, Instant to) {
         return history.revision(key, to)
+                .compose(stored -> beforeRetirement(stored, from, to))
                 .compose(stored -> host.offLoop(() -> between(from, to, stored)))
                 .compose(draft -> draft);
+    }
+
+    /** What a retired job skipped was planned by the schedules that it had before. */
+    private Future<Optional<Revision>> beforeRetirement(Optional<Revision> stored, Instant from, Instant to) {
+        if (stored.isEmpty() || !stored.get().removed()) {
+            return Future.succeededFuture(stored);
+        }
+        return history.skips(key, from, to, 1)
+                .compose(skips -> skips.isEmpty()
+                        ? Future.succeededFuture(stored)
+                        : history.revision(key, Ids.timeOf(stored.get().id())));
     }
 
     private Future<DraftExplanation> between(Instant from, Instant to, Optional<Revision> stored) {
@@ -196,7 +209,9 @@ final class Inquiry {
                             boolean editedMeanwhile = slot.isEmpty() && own.isEmpty() && !revised.isBefore(from);
                             return editedMeanwhile
                                     ? beforeEdit(from, revised, revision)
-                                    : withoutExecution(revision, slot, own, from);
+                                    : stored.isPresent() && revision.isEmpty()
+                                            ? Future.succeededFuture(wording.removed(from, revised))
+                                            : withoutExecution(revision, slot, own, from);
                         }));
     }
 
@@ -276,12 +291,32 @@ final class Inquiry {
         }
         return host.read(scheduler -> scheduler.obstacle(worst.id()))
                 .map(obstacle -> wording.of(worst, obstacle.orElse(null)))
-                .compose(draft -> host.read(HoldupRecorder.class, recorder -> recorder.of(key))
-                        .map(holdups -> wording.withLateness(draft, firstAttempt(worst, executions), worst, holdups)))
+                .compose(draft -> withLateness(draft, firstAttempt(worst, executions), worst))
                 .map(draft -> lastByRunner.size() > 1 && succeeded > 0 ? draft.and(elsewhere) : draft)
                 .map(draft -> backfilled && skipped.isPresent()
                         ? draft.withMessage(skipped.get().message()).and(draft.message())
                         : draft);
+    }
+
+    private Future<DraftExplanation> withLateness(DraftExplanation draft, Execution first, Execution last) {
+        Instant started = last.claim() == null ? first.fireAt() : last.claim().at();
+        return host.read(HoldupRecorder.class, recorder -> new ArrayList<>(recorder.of(key)))
+                .compose(holdups -> addRetirements(holdups, first.fireAt(), started, RECENT))
+                .map(holdups -> wording.withLateness(draft, first, last, holdups));
+    }
+
+    /** A waiting run outlasts a removal of its job only if that was a retirement. Looks at so many revisions at most. */
+    private Future<List<Holdup>> addRetirements(List<Holdup> holdups, Instant from, Instant to, int most) {
+        if (!to.isAfter(from) || most == 0) {
+            return Future.succeededFuture(holdups);
+        }
+        return history.revision(key, to).compose(revision -> {
+            Instant since = revision.map(found -> Ids.timeOf(found.id())).orElse(from);
+            if (revision.filter(Revision::removed).isPresent()) {
+                holdups.add(new Holdup(Holdup.ALL, "", "the job was retired", since, to));
+            }
+            return addRetirements(holdups, from, since, most - 1);
+        });
     }
 
     private static Execution firstAttempt(Execution last, List<Execution> executions) {

@@ -91,7 +91,7 @@ record Lateness(List<Holdup> holdups, Function<Instant, String> time) {
         Instant queued = Collections.max(List.of(execution.fireAt(), execution.createdAt()));
         Map<String, Duration> reasons = new LinkedHashMap<>();
         for (Holdup holdup : holdups) {
-            Instant since = holdup.jobKey().equals(Holdup.SERVER) ? execution.fireAt() : queued;
+            Instant since = holdup.jobKey().equals(Holdup.ALL) ? execution.fireAt() : queued;
             if (holdup.reason() != null && holdup.concerns(execution) && holdup.touches(since, started)) {
                 reasons.merge(holdup.reason(), holdup.within(since, started), Duration::plus);
             }

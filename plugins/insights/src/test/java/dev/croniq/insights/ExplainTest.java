@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The clock starts on a Monday at 10:00:30. */
 class ExplainTest extends ServerFixture {
+    private String more = "";
 
     @Test
     void aRunIsFollowedFromItsFireToItsResult() {
@@ -249,7 +250,7 @@ class ExplainTest extends ServerFixture {
         job("a:b");
         admin.post("/v1/schedules", "{'job_key': 'a:b', 'cron_expression': 'every 1 hour { calendar office }'}")
                 .expect(201);
-        admin.delete("/v1/calendars/" + calendar).expect(204);
+        admin.delete("/v1/calendars/" + calendar + "?force=true").expect(204);
 
         explains("12:00", "closed", "will be skipped: there is no calendar 'office'");
     }
@@ -265,6 +266,33 @@ class ExplainTest extends ServerFixture {
         Awaitility.await()
                 .untilAsserted(
                         () -> explains("11:00", "no_ping", "until 2031-03-03T11:05:00Z, so a ping may have been lost"));
+    }
+
+    @Test
+    void aRetirementIsNamedForTheFiresThatItSkippedAndTheRunThatItHeld() throws IOException {
+        more = "job a:b { every 1 hour }";
+        restart();
+        passTo("11:00");
+        stop();
+        more = "";
+        now = at("11:01");
+        start();
+        stop();
+        more = "job a:b { every 1 hour }";
+        now = at("13:30");
+        start();
+        waitSeconds(5);
+        finish(take(), "success", 5);
+
+        explains("11:00", "ran", "For about 2h 29m, the reason was: the job was retired.");
+        explains("12:00", "retired", "2 fires in a row");
+        explains("12:30", "not_scheduled", "every hour");
+        explains("13:15", "not_scheduled", "deleted or retired at 2031-03-03T11:01:00Z");
+    }
+
+    @Override
+    public String moreCroniqfile() {
+        return more;
     }
 
     /** In steps that do not pass for a jump of the clock. */
