@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -58,16 +59,14 @@ final class Troubles {
     /** Rules of one name share their marks, so for each kind they act as one. */
     void define(List<AlertRule> all) {
         rules = all;
+        BinaryOperator<AlertRule> both =
+                (one, other) -> one.withChannels(Stream.concat(one.channels().stream(), other.channels().stream())
+                        .toList());
         for (Alert.Kind kind : Alert.Kind.values()) {
             Map<String, AlertRule> byName = new LinkedHashMap<>();
             all.stream()
                     .filter(rule -> rule.when().contains(kind))
-                    .forEach(rule -> byName.merge(
-                            rule.name(),
-                            rule,
-                            (first, more) -> first.withChannels(
-                                    Stream.concat(first.channels().stream(), more.channels().stream())
-                                            .toList())));
+                    .forEach(rule -> byName.merge(rule.name(), rule, both));
             byKind.put(kind, List.copyOf(byName.values()));
         }
     }

@@ -18,10 +18,12 @@ import io.vertx.core.Future;
 import io.vertx.ext.mail.MailClient;
 import io.vertx.ext.mail.MailMessage;
 import io.vertx.ext.mail.SMTPException;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -85,12 +87,11 @@ public final class MailNotifier implements Notifier, BlockChecker {
 
     @Override
     public Future<Void> send(Alert alert, Channel channel, PluginContext context) {
-        return sendToEach(alert, channel, context, Map.of())
-                .compose(all -> all.stream()
-                        .filter(one -> one.status() != Recipient.Status.DELIVERED)
-                        .findFirst()
-                        .map(one -> Future.<Void>failedFuture(one.address() + ": " + one.error()))
-                        .orElse(Future.succeededFuture()));
+        return sendToEach(alert, channel, context, Map.of()).compose(all -> {
+            List<String> errors =
+                    all.stream().map(Recipient::error).filter(Objects::nonNull).toList();
+            return errors.isEmpty() ? Future.succeededFuture() : Future.failedFuture(String.join("; ", errors));
+        });
     }
 
     /** Each recipient gets a mail of their own, since Vert.x keeps no reply to one address among several. */
@@ -111,38 +112,27 @@ public final class MailNotifier implements Notifier, BlockChecker {
                 .setSubject("[Croniq] " + alert.title().replaceAll("\\p{Cntrl}", " "))
                 .setText(alert.body() + "\n")
                 .addHeader("Auto-Submitted", "auto-generated")
-                .addHeader("X-Croniq-Delivery-Id", alert.id().toString());
-        mail.addHeader("From", from.header())
+                .addHeader("X-Croniq-Delivery-Id", alert.id().toString())
+                .addHeader("From", from.header())
                 .addHeader("To", to.stream().map(Mailbox::header).collect(Collectors.joining(", ")));
-
-        Map<String, Recipient> results = new LinkedHashMap<>();
+        Map<String, Recipient> results = new HashMap<>(settled);
         long start = System.nanoTime();
-        Recipient common = null;
+        Throwable common = null;
         for (Mailbox mailbox : to) {
-            String label = mailbox.label();
-            if (settled.containsKey(label) || results.containsKey(label)) {
-                results.computeIfAbsent(label, settled::get);
-            } else if (common != null) {
-                results.put(label, new Recipient(label, common.status(), common.error()));
-            } else if (System.nanoTime() - start > LAST_START.toNanos()) {
-                results.put(
-                        label,
-                        new Recipient(label, Recipient.Status.PENDING, "the server was too slow to get this far"));
-            } else {
-                Throwable failure = post(new MailMessage(mail).setTo(mailbox.envelope()), smtp, context);
-                results.put(
-                        label,
-                        failure == null
-                                ? new Recipient(label, Recipient.Status.DELIVERED, null)
-                                : refused(mailbox, failure, smtp, trust(context)));
-                if (failure != null
-                        && (!(failure instanceof SMTPException reply)
-                                || ABOUT_THE_SESSION.contains(reply.getReplyCode()))) {
-                    common = results.get(label);
+            if (!results.containsKey(mailbox.label())) {
+                Throwable failure =
+                        common != null ? common : post(new MailMessage(mail).setTo(mailbox.envelope()), smtp, context);
+                results.put(mailbox.label(), judged(mailbox, failure, smtp, trust(context)));
+                boolean own =
+                        failure instanceof SMTPException reply && !ABOUT_THE_SESSION.contains(reply.getReplyCode());
+                common = own ? null : failure;
+                if (common == null && System.nanoTime() - start > LAST_START.toNanos()) {
+                    common = new IOException("it was too slow to get to this address");
                 }
             }
         }
-        return Future.succeededFuture(List.copyOf(results.values()));
+        return Future.succeededFuture(
+                to.stream().map(Mailbox::label).distinct().map(results::get).toList());
     }
 
     /** Waits for the server, and gives its refusal, if any. */
@@ -160,7 +150,10 @@ public final class MailNotifier implements Notifier, BlockChecker {
         return trust;
     }
 
-    private static Recipient refused(Mailbox to, Throwable failure, Smtp smtp, Trust trust) {
+    private static Recipient judged(Mailbox to, @Nullable Throwable failure, Smtp smtp, Trust trust) {
+        if (failure == null) {
+            return new Recipient(to.label(), Recipient.Status.DELIVERED, null);
+        }
         String reason = trust.explain(failure).orElse(String.valueOf(failure.getMessage()));
         if (failure instanceof TimeoutException) {
             reason = "no answer within %ss".formatted(TIMEOUT_SECONDS);
