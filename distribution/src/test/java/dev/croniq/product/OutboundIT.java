@@ -210,10 +210,9 @@ class OutboundIT extends WithProduct {
         var channels = new StringBuilder();
         urls.forEach((name, url) -> {
             jobs.append("job a:%s { disabled; runner http { url %s; method PATCH } }\n".formatted(name, url));
-            channels.append("channel %s { webhook %s; timeout 60s }\n".formatted(name, url));
+            channels.append("channel %s { webhook %s; timeout 60s; default_rule off }\n".formatted(name, url));
         });
-        product.write(
-                "Croniqfile", jobs + "alerts {\n" + channels + "rule none { when runner_lost; channels direct }\n}");
+        product.write("Croniqfile", jobs + "alerts {\n" + channels + "}");
         product.env("U", "http://localhost:%d/missing/T0AB?token=s3%%2Fcret".formatted(plain))
                 .env("HTTP_PROXY", "http://me:p%40ss@localhost:" + peers.proxy(null, "me:p@ss"))
                 .env("https_proxy", "https://me:p%40ss@localhost:" + peers.proxy(certificates.of(GOOD), "me:p@ss"))
