@@ -2450,6 +2450,10 @@ components:
         stdin: {type: string}
         shell: {type: string}
         success_codes: {type: array, items: {type: integer, minimum: 0, maximum: 255}}
+        env_file: {type: string, description: 'An absolute path on the runner''s host, to NAME=value lines. The values are masked.'}
+        nice: {type: integer, minimum: -20, maximum: 19}
+        umask: {type: string, description: 'Three octal digits, such as 027.'}
+        memory_limit: {type: string, description: 'For all of its processes together, such as 512MiB.'}
         url: {type: string, description: 'For the kind http, as are all that follow.'}
         method: {type: string, enum: [GET, HEAD, POST, PUT, PATCH, DELETE, OPTIONS], description: 'GET unless given, or POST if there is a body.'}
         headers: {type: object, additionalProperties: {type: string}}

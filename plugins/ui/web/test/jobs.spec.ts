@@ -121,6 +121,21 @@ test("a handler that is given a command takes a command's defaults", async ({ pa
   await expect(page.getByRole("main")).toContainText(/Timeout2h.*Attempts1.*Missed fireslatest/);
 });
 
+test("a command's limits are edited alone, and its other parts stay", async ({ page, product }) => {
+  const command = { kind: "shell", command: "true", workdir: "/srv", umask: "027" };
+  await product.post("/v1/jobs", { job_key: "shop:lean", command });
+  await signIn(page, "/jobs/shop:lean");
+  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByText("Secrets and limits").click();
+  await page.getByLabel("Secrets file").fill("/etc/shop.env");
+  await page.getByLabel("Memory limit").fill("2GiB");
+  await page.getByLabel("Nice").fill("0");
+  await page.getByLabel("Umask").fill("");
+  await button(page, "Save").click();
+  await expect(page.getByRole("main")).toContainText("Directory/srvSecrets file/etc/shop.envMemory limit2GiBNice0");
+  await expect(page.getByText("Umask")).toBeHidden();
+});
+
 test("a reload shows its diff before it applies", async ({ page, product }) => {
   await signIn(page, "/admin");
   product.write("Croniqfile", `${CRONIQFILE}\njob file:added { every day at 03:00 }`);

@@ -7,7 +7,7 @@ import { Facts, pairsOf } from "@/components/Facts";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { jobPath } from "@/lib/url";
-import { shownSetting, useSettings, type Setting } from "../jobs/jobSettings";
+import { PROCESS_PARTS, shownSetting, useSettings, type Setting } from "../jobs/jobSettings";
 import { PingUrl } from "./PingUrl";
 import { Schedules } from "./Schedules";
 
@@ -70,6 +70,7 @@ function Settings({ job, settings }: { job: Api["Job"]; settings: Setting[] }): 
         ["Directory", command?.workdir],
         ["User", command?.user],
         ["Environment", pairsOf(command?.env)],
+        ...PROCESS_PARTS.map(({ part, label }) => [label, command?.[part]?.toString()] as const),
         ...facts,
       ]}
     />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
 import { Input, Select, TextArea } from "@/components/Fields";
-import { defaultOf, fieldText, type Runs, type Setting } from "./jobSettings";
+import { defaultOf, fieldText, PROCESS_PARTS, type Runs, type Setting } from "./jobSettings";
 
 const HOW: Partial<Record<Setting["kind"], string>> = {
   list: " Separate them with commas.",
@@ -28,7 +28,27 @@ export function SettingField({ setting, job, disabled, runs, onCommand }: Props)
     );
   }
   if (kind === "command") {
-    return <TextArea {...field} rows={2} onChange={(event) => onCommand(event.target.value.trim())} />;
+    return (
+      <>
+        <TextArea {...field} rows={2} onChange={(event) => onCommand(event.target.value.trim())} />
+        {runs && (
+          <details>
+            <summary>Secrets and limits</summary>
+            <div className="fields">
+              {PROCESS_PARTS.map(({ part, label, hint }) => (
+                <Input
+                  key={part}
+                  {...{ label, hint }}
+                  {...(part === "nice" && { type: "number", min: -20, max: 19 })}
+                  name={`command.${part}`}
+                  defaultValue={job?.command?.[part]}
+                />
+              ))}
+            </div>
+          </details>
+        )}
+      </>
+    );
   }
   if (kind === "pairs") {
     return <TextArea {...field} rows={2} />;

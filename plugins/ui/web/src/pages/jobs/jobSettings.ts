@@ -44,10 +44,28 @@ export function fieldText(setting: Setting, job: Job | undefined): string {
   return setting.for_command && text === defaultOf(setting, job?.command?.kind) ? "" : text;
 }
 
-function read({ name, kind }: Setting, text: string, job: Job | undefined): unknown {
+/** The parts of a command that have fields of their own. */
+export const PROCESS_PARTS = [
+  { part: "env_file", label: "Secrets file", hint: "NAME=value lines on the runner's host. The values are masked." },
+  { part: "memory_limit", label: "Memory limit", hint: "For all of its processes together, such as 512MiB." },
+  { part: "nice", label: "Nice", hint: "From -20 to 19. The higher, the more it yields to other programs." },
+  { part: "umask", label: "Umask", hint: "For the files that it creates, such as 027." },
+] as const;
+
+function processParts(values: Values): Record<string, string | number | undefined> {
+  return Object.fromEntries(
+    PROCESS_PARTS.filter(({ part }) => values.has(`command.${part}`)).map(({ part }) => {
+      const text = values.text(`command.${part}`);
+      return [part, text === "" ? undefined : part === "nice" ? Number(text) : text];
+    }),
+  );
+}
+
+function read({ name, kind }: Setting, values: Values, job: Job | undefined): unknown {
+  const text = values.text(name);
   switch (kind) {
     case "command":
-      return { ...job?.command, kind: "shell", command: text };
+      return { ...job?.command, ...processParts(values), kind: "shell", command: text };
     case "list":
       return parseList(text);
     case "pairs":
@@ -67,15 +85,16 @@ function read({ name, kind }: Setting, text: string, job: Job | undefined): unkn
  * field gives null, which restores the default.
  */
 export function editedSettings(settings: Setting[], values: Values, job: Job | undefined): Api["JobSettings"] {
+  const before: Record<string, unknown> = job?.command ?? {};
+  const partsEdited = Object.entries(processParts(values)).some(([part, value]) => value !== before[part]);
   const edited = (setting: Setting) =>
-    values.has(setting.name) && values.text(setting.name) !== fieldText(setting, job).trim();
+    values.has(setting.name) &&
+    (values.text(setting.name) !== fieldText(setting, job).trim() || (setting.kind === "command" && partsEdited));
   // The form has shown the defaults that go with the new command, so those are what is saved.
   const switched = job && values.has("command") && Boolean(values.text("command")) !== Boolean(job.command);
   return Object.fromEntries(
     settings
       .filter((setting) => edited(setting) || (switched && setting.for_command))
-      .map((setting) => ({ setting, text: values.text(setting.name) }))
-
-      .map(({ setting, text }) => [setting.name, text === "" ? null : read(setting, text, job)]),
+      .map((setting) => [setting.name, values.text(setting.name) === "" ? null : read(setting, values, job)]),
   );
 }

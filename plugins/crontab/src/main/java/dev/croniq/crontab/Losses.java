@@ -32,6 +32,7 @@ final class Losses {
                 job.overlap() != Job.Overlap.ALLOW || job.maxConcurrent() > 0 || job.group() != null);
         settings.put("its metadata", !job.metadata().isEmpty());
         settings.put("its success codes", command.successCodes() != null);
+        command.laterSettings().forEach(name -> settings.put("its " + name, true));
         settings.put("run_on_register", job.runOnRegister());
         settings.put(
                 "input with no final line end",

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change to a job, and gives the job that results. */
@@ -31,8 +32,31 @@ public final class JobEdits {
     private static final int HIGHEST_EXIT_CODE = 255;
 
     private static final Map<Command.Kind, List<String>> COMMAND_FIELDS = Map.of(
-            Command.Kind.SHELL, List.of("command", "shell", "workdir", "user", "env", "stdin", "success_codes"),
-            Command.Kind.EXEC, List.of("argv", "workdir", "user", "env", "stdin", "success_codes"),
+            Command.Kind.SHELL,
+                    List.of(
+                            "command",
+                            "shell",
+                            "workdir",
+                            "user",
+                            "env",
+                            "stdin",
+                            "success_codes",
+                            "env_file",
+                            "nice",
+                            "umask",
+                            "memory_limit"),
+            Command.Kind.EXEC,
+                    List.of(
+                            "argv",
+                            "workdir",
+                            "user",
+                            "env",
+                            "stdin",
+                            "success_codes",
+                            "env_file",
+                            "nice",
+                            "umask",
+                            "memory_limit"),
             Command.Kind.HTTP, List.of("url", "method", "headers", "body", "expect_status"));
 
     private JobEdits() {}
@@ -222,6 +246,20 @@ public final class JobEdits {
             command.successCodes()
                     .forEach(code -> Checks.within("command.success_codes", code, 0, 0, HIGHEST_EXIT_CODE));
         }
+        checkPart("env_file", command.envFile(), ProcessParts::envFile);
+        checkPart("nice", command.nice(), ProcessParts::nice);
+        checkPart("umask", command.umask(), ProcessParts::umask);
+        checkPart("memory_limit", command.memoryLimit(), ProcessParts::memoryLimit);
         return command;
+    }
+
+    private static void checkPart(String name, @Nullable Object value, Consumer<String> check) {
+        try {
+            if (value != null) {
+                check.accept(value.toString());
+            }
+        } catch (IllegalArgumentException e) {
+            throw OperationException.invalid("invalid_value", "command." + name, "command." + e.getMessage());
+        }
     }
 }

@@ -18,8 +18,17 @@ import java.util.Set;
 /** The {@code runner} blocks of a job: who may take it, and what a shell runner executes. */
 final class RunnerDirectives {
     /** Values from the environment or a file are secret in every directive of a typed runner block but these. */
-    private static final Set<String> PUBLIC =
-            Set.of("workdir", "user", "shell", "success_codes", "method", "expect_status");
+    private static final Set<String> PUBLIC = Set.of(
+            "workdir",
+            "user",
+            "shell",
+            "success_codes",
+            "env_file",
+            "nice",
+            "umask",
+            "memory_limit",
+            "method",
+            "expect_status");
 
     private static final int HIGHEST_EXIT_CODE = 255;
 
@@ -39,6 +48,14 @@ final class RunnerDirectives {
             .on("user", (command, d) -> command.withUser(d.text()))
             .on("stdin", (command, d) -> command.withStdin(d.value().text()))
             .on("success_codes", (command, d) -> command.withSuccessCodes(exitCodes(d)))
+            .on("env_file", (command, d) -> command.withEnvFile(envFile(command, d)))
+            .on(
+                    "nice",
+                    (command, d) -> command.withNice(Integer.valueOf(Values.checked(d, d.text(), ProcessParts::nice))))
+            .on("umask", (command, d) -> command.withUmask(Values.checked(d, d.text(), ProcessParts::umask)))
+            .on(
+                    "memory_limit",
+                    (command, d) -> command.withMemoryLimit(Values.checked(d, d.phrase(), ProcessParts::memoryLimit)))
             .on("env", RunnerDirectives::env);
 
     private static final DirectiveTable<Command> SHELL = PROCESS.in("runner shell")
@@ -113,6 +130,13 @@ final class RunnerDirectives {
                 .map(value -> value.integer(0, HIGHEST_EXIT_CODE))
                 .distinct()
                 .toList();
+    }
+
+    private static String envFile(Command command, Directive directive) {
+        if (command.envFile() != null) {
+            throw directive.error("a command has only one env_file", "put the variables in one file");
+        }
+        return Values.checked(directive, directive.text(), ProcessParts::envFile);
     }
 
     private static Command env(Command command, Directive directive, Problems problems) {

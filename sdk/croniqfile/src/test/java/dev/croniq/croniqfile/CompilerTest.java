@@ -92,6 +92,13 @@ class CompilerTest {
                         .workdir("/srv")
                         .successCodes(List.of(0, 24))
                         .build());
+        assertThat(job("runner shell { command a; env_file /etc/a.env; nice -5; umask 027; memory_limit 1.5 GB }")
+                        .command())
+                .isEqualTo(Command.shell("a")
+                        .withEnvFile("/etc/a.env")
+                        .withNice(-5)
+                        .withUmask("027")
+                        .withMemoryLimit("1.5 GB"));
     }
 
     @Test

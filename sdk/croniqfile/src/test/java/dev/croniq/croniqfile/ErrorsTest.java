@@ -87,6 +87,12 @@ class ErrorsTest {
             runner shell { command {env.BINARY} } | not UTF-8
             runner exec { args {env.WHO}/run } | two values touch
             runner exec { args a; success_codes 256 } | from 0 to 255
+            runner exec { args a; env_file .env } | must start with /
+            runner exec { args a; env_file /a; env_file /b } | only one env_file
+            runner exec { args a; nice 20 } | from -20 to 19
+            runner exec { args a; umask 088 } | three octal digits
+            runner exec { args a; memory_limit 512 } | a number and a unit
+            runner exec { args a; memory_limit 0M } | at least 1MiB
             runner exec { args a; env { "A=b" c } } | not the name of a variable
             runner exec { args a }; runner shell { command b } | only one runner block
             singleton; max_concurrent 2 | conflicts

@@ -232,7 +232,7 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
         Map<String, String> metadata = execution.metadata();
         if (work.command() != null) {
             metadata = new LinkedHashMap<>(metadata);
-            metadata.put(Command.METADATA_KEY, Json.write(work.command()));
+            metadata.put(Command.METADATA_KEY, work.command().forRunner());
             if (runnerMasks && !work.secrets().isEmpty()) {
                 metadata.put(Command.SECRETS_KEY, Json.write(work.secrets().texts()));
             }

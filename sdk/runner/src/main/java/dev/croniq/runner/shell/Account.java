@@ -4,6 +4,7 @@ import dev.croniq.runner.JobFailure;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The user that a job runs as.
@@ -13,12 +14,24 @@ import java.util.Optional;
  */
 record Account(List<String> switchCommand, Map<String, String> env) {
 
+    static final Account RUNNERS = new Account(List.of(), Map.of());
+
+    private static final Map<String, String> OWN_IDS = new ConcurrentHashMap<>();
+
+    /** The runner's own id, as {@code id} prints it with this option. */
+    static String own(String option) {
+        if (!OWN_IDS.containsKey(option)) {
+            Host.ask("id", option).ifPresent(id -> OWN_IDS.put(option, id));
+        }
+        return OWN_IDS.getOrDefault(option, "");
+    }
+
     /** Resolves {@code user} or {@code user:group}, each a name or a number. Fails rather than run as someone else. */
     static Account of(String spec) {
         String[] parts = spec.split(":", 2);
         String user = parts[0];
         Optional<String[]> entry = lookUp("passwd", user);
-        String ownId = Host.ask("id", "-u").orElse("");
+        String ownId = own("-u");
         String uid = entry.map(fields -> fields[2]).orElse(user);
         Map<String, String> env =
                 entry.map(fields -> identity(fields[0], fields[5])).orElse(identity(user, "/"));
@@ -34,7 +47,7 @@ record Account(List<String> switchCommand, Map<String, String> env) {
         String gid = parts.length == 2
                 ? groupId(spec, parts[1])
                 : entry.map(fields -> fields[3]).orElse(uid);
-        if (uid.equals(ownId) && gid.equals(Host.ask("id", "-g").orElse(""))) {
+        if (uid.equals(ownId) && gid.equals(own("-g"))) {
             return new Account(List.of(), env);
         }
         String groups = entry.isPresent() ? "--init-groups" : "--clear-groups";

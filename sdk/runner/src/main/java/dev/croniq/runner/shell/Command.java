@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a job runs, as the server sends it in the metadata. */
@@ -16,7 +17,30 @@ record Command(
         @Nullable String user,
         Map<String, String> env,
         @Nullable String stdin,
-        List<String> successCodes) {
+        List<String> successCodes,
+        @Nullable String envFile,
+        @Nullable String nice,
+        @Nullable String umask,
+        @Nullable String memoryLimit) {
+
+    private static final Set<String> KNOWN = Set.of(
+            "kind",
+            "command",
+            "shell",
+            "argv",
+            "workdir",
+            "user",
+            "env",
+            "stdin",
+            "success_codes",
+            "env_file",
+            "nice",
+            "umask",
+            "memory_limit");
+
+    static Command shell(String command, Map<String, String> env, String stdin) {
+        return of(Map.of("kind", "shell", "command", command, "env", env, "stdin", stdin));
+    }
 
     static Map<String, Object> fieldsOf(JobContext job) {
         String json = job.metadata().get("__runner_exec");
@@ -32,7 +56,13 @@ record Command(
         }
     }
 
+    /** One with later settings stands inside a command that fails, which is run if any of them is unknown here. */
     static Command of(Map<String, Object> fields) {
+        if (fields.get("instead") instanceof Map<?, ?> real && KNOWN.containsAll(real.keySet())) {
+            Map<String, Object> inner = new LinkedHashMap<>();
+            real.forEach((name, value) -> inner.put(name.toString(), value));
+            return of(inner);
+        }
         List<String> successCodes = strings(fields.get("success_codes"));
         return new Command(
                 argv(fields),
@@ -40,7 +70,11 @@ record Command(
                 (String) fields.get("user"),
                 entries(fields.get("env")),
                 (String) fields.get("stdin"),
-                successCodes.isEmpty() ? List.of("0") : successCodes);
+                successCodes.isEmpty() ? List.of("0") : successCodes,
+                (String) fields.get("env_file"),
+                (String) fields.get("nice"),
+                (String) fields.get("umask"),
+                (String) fields.get("memory_limit"));
     }
 
     private static List<String> argv(Map<String, Object> fields) {

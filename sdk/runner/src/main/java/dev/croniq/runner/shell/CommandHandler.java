@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one attempt's command and follows it until it exits. */
@@ -46,11 +48,14 @@ final class CommandHandler implements Handler {
     }
 
     private void run(Command command, JobContext job) throws IOException {
+        MemoryLimit limit = command.memoryLimit() == null ? null : new MemoryLimit(command.memoryLimit());
         Launcher.Launch launch = launcher.start(command, job);
         Process process = launch.process();
         var errors = new ErrorTail();
-        Mask mask = Mask.of(job.metadata()).and(apiKey == null ? List.of() : List.of(apiKey));
-        var spare = new SpareReaders(process);
+        Mask mask = Mask.of(job.metadata())
+                .and(apiKey == null ? List.of() : List.of(apiKey))
+                .and(launch.secrets());
+        var spare = new SpareReaders(launch);
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
             var out = new Output(stdout, 1, mask, line -> job.log(JobContext.Level.INFO, line));
@@ -62,13 +67,16 @@ final class CommandHandler implements Handler {
             // background child may for ever. It needs the streams' locks to begin.
             synchronized (stdout) {
                 synchronized (stderr) {
-                    supervise(job, launch, out, err);
+                    supervise(job, launch, limit, out, err);
                     stdout.close();
                     stderr.close();
                 }
             }
             if (job.isCancelled()) {
                 return;
+            }
+            if (limit != null && limit.exceeded()) {
+                throw limit.failure();
             }
             if (!out.began()) {
                 String as = command.user() == null ? "" : " as user '" + command.user() + "'";
@@ -82,19 +90,25 @@ final class CommandHandler implements Handler {
         }
     }
 
-    private void supervise(JobContext job, Launcher.Launch launch, Output out, Output err) throws IOException {
+    private void supervise(JobContext job, Launcher.Launch launch, @Nullable MemoryLimit limit, Output out, Output err)
+            throws IOException {
         Process process = launch.process();
         // Joining a cgroup takes longer than a short command does, so only those that may have to be ended pay for it.
-        Optional<Cgroup> cgroup = job.timeout().isZero() ? Optional.empty() : Cgroup.of(job.executionId());
+        Optional<Cgroup> cgroup =
+                job.timeout().isZero() && limit == null ? Optional.empty() : Cgroup.of(job.executionId());
+        ProcessGroup processes = ProcessGroup.of(process.toHandle(), job.executionId());
+        // A cgroup's list is much cheaper than a look at every process.
+        Supplier<List<ProcessHandle>> members = () ->
+                cgroup.map(Cgroup::members).filter(found -> !found.isEmpty()).orElseGet(processes::alive);
         boolean exited = false;
         try {
             leftovers.started(job.executionId(), process.toHandle());
             cgroup.ifPresent(group -> group.create(process.pid()));
             launch.release();
-            exited = follow(job, process, out, err);
+            exited = follow(process, () -> job.isCancelled() || (limit != null && limit.check(members)), out, err);
         } finally {
             if (!exited) {
-                ProcessGroup.of(process.toHandle(), job.executionId()).end(killGrace, () -> {
+                processes.end(limit != null && limit.exceeded() ? Duration.ZERO : killGrace, () -> {
                     out.read();
                     err.read();
                 });
@@ -110,10 +124,10 @@ final class CommandHandler implements Handler {
      * True if the process exited, false if it must be stopped. It reads only what is waiting, since a blocking read
      * could not be ended while a background child holds the pipe.
      */
-    private static boolean follow(JobContext job, Process process, Output out, Output err) {
+    private static boolean follow(Process process, BooleanSupplier mustStop, Output out, Output err) {
         long pauseNanos = SHORTEST_PAUSE_NANOS;
         try {
-            while (process.isAlive() && !job.isCancelled()) {
+            while (process.isAlive() && !mustStop.getAsBoolean()) {
                 if (out.read() + err.read() > 0) {
                     pauseNanos = SHORTEST_PAUSE_NANOS;
                 } else if (pauseNanos < 1_000_000) {
@@ -127,7 +141,7 @@ final class CommandHandler implements Handler {
         } catch (InterruptedException stopped) {
             return false;
         }
-        return !job.isCancelled();
+        return !mustStop.getAsBoolean();
     }
 
     /** The last lines of error output, about 400 characters. They stay whole, so that the server can mask other secrets. */

@@ -6,7 +6,6 @@ import dev.croniq.runner.Mask;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,8 +37,7 @@ public final class Hook {
             String stdin,
             Duration timeout)
             throws IOException, InterruptedException {
-        Launcher.Launch launch = new Launcher(inherited)
-                .start(new Command(List.of("/bin/sh", "-c", command), null, null, variables, stdin, List.of()));
+        Launcher.Launch launch = new Launcher(inherited).start(Command.shell(command, variables, stdin));
         Process process = launch.process();
         long began = System.nanoTime();
         var lastError = new AtomicReference<>("");

@@ -1,6 +1,7 @@
 package dev.croniq.runner.shell;
 
 import dev.croniq.runner.JobContext;
+import dev.croniq.runner.JobFailure;
 import dev.croniq.runner.PermanentFailure;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,8 +35,13 @@ final class Launcher {
             .filter(path ->
                     Host.ask("env", DEFAULT_SIGNALS, "/bin/sh", "-c", ":").isPresent());
 
-    /** A process that waits to be released. */
-    record Launch(Process process, String script) {
+    /**
+     * A process that waits to be released.
+     *
+     * @param switchesUser it does so only once it is released
+     * @param secrets from the command's {@code env_file}
+     */
+    record Launch(Process process, String script, boolean switchesUser, List<String> secrets) {
         /** The first byte of output, if the set-up succeeded, is not the command's: it only says so. */
         void release() {
             try (OutputStream in = process.getOutputStream()) {
@@ -51,36 +57,58 @@ final class Launcher {
     }
 
     Launch start(Command command, JobContext job) throws IOException {
-        Account account = command.user() == null ? new Account(List.of(), Map.of()) : Account.of(command.user());
-        return start(script(command, variables(command, account, job)), account);
+        Account account = command.user() == null ? Account.RUNNERS : Account.of(command.user());
+        Map<String, String> fromFile = command.envFile() == null ? Map.of() : EnvFile.read(command.envFile(), account);
+        String script = script(command, variables(command, account, fromFile, job));
+        boolean switchesUser = !account.switchCommand().isEmpty();
+        return new Launch(
+                spawn(command, account),
+                switchesUser ? "\n" + script : script,
+                switchesUser,
+                EnvFile.secrets(fromFile));
     }
 
     /** For a command that is no job, and runs as this user. */
     Launch start(Command command) throws IOException {
-        return start(script(command, command.env()), new Account(List.of(), Map.of()));
+        String script = script(command, command.env());
+        return new Launch(spawn(command, Account.RUNNERS), script, false, List.of());
     }
 
-    private Launch start(String script, Account account) throws IOException {
+    private Process spawn(Command command, Account account) throws IOException {
         List<String> argv = new ArrayList<>();
         setsid.ifPresent(argv::add);
         env.ifPresent(path -> argv.addAll(List.of(path, DEFAULT_SIGNALS)));
-        argv.addAll(account.switchCommand());
+        if (command.nice() != null) {
+            // Before the switch, since only root may go below 0.
+            argv.addAll(List.of(nice(), "-n", command.nice()));
+        }
+        if (!account.switchCommand().isEmpty()) {
+            // It waits for a line first: in a container, not even root can reach the pipes of another user's process.
+            argv.addAll(List.of("/bin/sh", "-c", "read -r _ && exec \"$@\"", "sh"));
+            argv.addAll(account.switchCommand());
+        }
         argv.addAll(List.of("/bin/sh", "-s"));
         var builder = new ProcessBuilder(argv);
         // Entries that stay keep their bytes, whatever Java's locale makes of them.
         Map<String, String> environment = builder.environment();
         environment.entrySet().removeIf(entry -> !entry.getValue().equals(inherited.get(entry.getKey())));
         inherited.forEach(environment::putIfAbsent);
-        return new Launch(builder.start(), script);
+        return builder.start();
     }
 
-    private static Map<String, String> variables(Command command, Account account, JobContext job) {
+    private static String nice() {
+        return Host.tool("nice").orElseThrow(() -> new JobFailure("cannot start the command: this host has no nice"));
+    }
+
+    private static Map<String, String> variables(
+            Command command, Account account, Map<String, String> fromFile, JobContext job) {
         Map<String, String> variables = new LinkedHashMap<>(account.env());
         new TreeMap<>(job.metadata()).forEach((name, value) -> {
             if (!name.startsWith("__")) {
                 variables.put("CRONIQ_META_" + name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_"), value);
             }
         });
+        variables.putAll(fromFile);
         variables.putAll(command.env());
         variables.put("CRONIQ_JOB_KEY", job.jobKey());
         variables.put("CRONIQ_EXECUTION_ID", job.executionId());
@@ -92,6 +120,13 @@ final class Launcher {
     /** The braces make the shell read all of it first, so that half a script runs nothing. */
     private static String script(Command command, Map<String, String> variables) {
         var script = new StringBuilder("{\n");
+        if (command.nice() != null && command.nice().startsWith("-")) {
+            // Without the right to do it, nice only warns.
+            script.append("[ \"$(").append(nice()).append(")\" -lt 0 ] || exit\n");
+        }
+        if (command.umask() != null) {
+            script.append("umask ").append(quote(command.umask())).append(" || exit\n");
+        }
         List<String> oddVariables = new ArrayList<>();
         variables.forEach((name, value) -> {
             if (SHELL_NAME.matcher(name).matches()) {

@@ -5,6 +5,9 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,10 +19,16 @@ final class SpareReaders {
     private final List<InputStream> pipes = new ArrayList<>();
 
     /** Call it before the process is released. */
-    SpareReaders(Process process) {
+    SpareReaders(Launcher.Launch launch) {
         try {
-            pipes.add(new FileInputStream("/proc/" + process.pid() + "/fd/1"));
-            pipes.add(new FileInputStream("/proc/" + process.pid() + "/fd/2"));
+            for (int descriptor = 1; descriptor <= 2; descriptor++) {
+                Path pipe = Path.of("/proc/" + launch.process().pid() + "/fd/" + descriptor);
+                pipes.add(new FileInputStream(pipe.toFile()));
+                if (launch.switchesUser()) {
+                    // To open /dev/stdout is to open the pipe anew. Only those who may trace its holders can reach it.
+                    Files.setPosixFilePermissions(pipe, PosixFilePermissions.fromString("rw-rw-rw-"));
+                }
+            }
         } catch (IOException noProc) {
             // The pipes then close with the run.
         }

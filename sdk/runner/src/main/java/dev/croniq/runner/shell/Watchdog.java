@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * them through a pipe, so it needs no disk, and the end of that pipe is its signal.
  */
 final class Watchdog {
+    /** Read at the start, since an upgrade may replace the jar. */
+    private static final String SCRIPT = script();
+
     private final Duration grace;
     private final Map<Long, String> watched = new HashMap<>();
     private @Nullable Process shell;
@@ -27,6 +31,14 @@ final class Watchdog {
 
     Watchdog(Duration grace) {
         this.grace = grace;
+    }
+
+    private static String script() {
+        try (InputStream in = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     synchronized void watch(long pid, String executionId) throws IOException {
@@ -62,19 +74,12 @@ final class Watchdog {
                 .directory(new File("/"))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().clear();
-        try (InputStream script = requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
-            builder.environment()
-                    .putAll(Map.of(
-                            "SCRIPT",
-                            new String(script.readAllBytes(), StandardCharsets.UTF_8),
-                            "PATH",
-                            "/usr/bin:/bin:/run/current-system/sw/bin",
-                            "GRACE",
-                            String.valueOf(grace.toSeconds()),
-                            "CGROUPS",
-                            Cgroup.prefix().orElse("/nonexistent/")));
-        }
+        Map<String, String> environment = builder.environment();
+        environment.clear();
+        environment.put("SCRIPT", SCRIPT);
+        environment.put("PATH", "/usr/bin:/bin:/run/current-system/sw/bin");
+        environment.put("GRACE", String.valueOf(grace.toSeconds()));
+        environment.put("CGROUPS", Cgroup.prefix().orElse("/nonexistent/"));
         Process started = builder.start();
         shell = started;
         watched.values().forEach(entry -> tell("+ " + entry));
