@@ -48,7 +48,8 @@ export function Deliveries(): ReactNode {
     { params: { query: { ...wanted, limit: PAGE_SIZE } } },
     { placeholderData: keepPreviousData, refetchInterval: 3000 },
   );
-  const named = (things: { name: string }[] = []) => things.map(({ name }) => [name, name] as const);
+  const named = (things: { name: string }[] = []) =>
+    [...new Set(things.map(({ name }) => name))].map((name) => [name, name] as const);
   return (
     <>
       <div className="row">
