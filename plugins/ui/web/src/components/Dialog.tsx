@@ -50,7 +50,12 @@ export function confirmDelete(question: Omit<Question, "action">, remove: (force
       if (!(error instanceof ApiError) || error.error !== "in_use") {
         throw error;
       }
-      confirm({ title: "Other jobs depend on it", consequence: messageOf(error), verb: "Delete anyway", action: () => remove(true) });
+      confirm({
+        title: "Other jobs depend on it",
+        consequence: messageOf(error),
+        verb: "Delete anyway",
+        action: () => remove(true),
+      });
     });
   confirm({ ...question, action });
 }

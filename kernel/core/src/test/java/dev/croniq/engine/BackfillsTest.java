@@ -117,6 +117,21 @@ class BackfillsTest {
     }
 
     @Test
+    void aBackfillWaitsForItsRetiredJob() {
+        String file = "job a:b { every 1 hour }";
+        var world = new World(file);
+        UUID id = start(world, "a:b", 2, 1);
+        Execution first = world.takeOne("r");
+        world.restartWith("");
+        world.succeed(first);
+        assertThat(world.take("r")).isEmpty();
+
+        world.restartWith(file);
+        world.succeed(world.takeOne("r"));
+        assertThat(get(world, id).succeeded()).isEqualTo(2);
+    }
+
+    @Test
     void removingTheJobEndsItsBackfill() {
         var world = new World("job a:b { every 1 hour }");
         UUID id = start(world, "a:b", 100, 2);

@@ -14,9 +14,11 @@ import dev.croniq.engine.state.JobStatus;
 import dev.croniq.engine.state.JobStatus.Retirement;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Defined;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
@@ -32,6 +34,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,9 @@ public final class LiveJobs {
     /** The keys of stored jobs that wait to be mended, for however long. */
     Set<String> unreadable = Set.of();
 
+    /** Hears the key of each job that has returned, or was deleted. */
+    public Consumer<String> onReturnOrDelete = key -> {};
+
     public LiveJobs(
             Time time,
             Journal journal,
@@ -75,6 +81,7 @@ public final class LiveJobs {
         this.firing = firing;
         this.cues = cues;
         this.revisions = new Revisions(time, journal, calendars);
+        cues.ofRetiredJobs = this::heldScheduleIds;
     }
 
     public void restore(String jobKey, JobStatus status) {
@@ -202,6 +209,7 @@ public final class LiveJobs {
             dropSpareCursors(away.scheduleIds());
             entry.returnedAt = time.wall();
             entry.alarms.forEach(alarm -> firing.skipRetired(alarm, away.isBriefAt(time.wall())));
+            onReturnOrDelete.accept(entry.key());
         }
         executions.dropIfExternal(entry);
         return entry;
@@ -233,7 +241,11 @@ public final class LiveJobs {
         entry.status = revisions.noteRemoval(entry.key(), entry.status).withRetired(null);
         journal.remove(Kind.JOB_STATUS, entry.key());
         setAlarms(entry, List.of());
-        entry.waiting().forEach(run -> executions.cancel(run, reason));
+        for (Run run : entry.waiting()) {
+            executions.cancel(run, reason);
+            journal.tell(new Event.Intervened(run.id(), entry.key(), Event.Cause.STRANDED));
+        }
+        onReturnOrDelete.accept(entry.key());
         departed.put(entry.key(), entry);
         departed.values().removeIf(job -> job.isDeleted() && job.isIdle());
     }

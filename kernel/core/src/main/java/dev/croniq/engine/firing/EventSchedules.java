@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The schedules that wait for something to happen. The cursor of each tells since when it has been listening. */
@@ -35,6 +36,9 @@ public final class EventSchedules {
     private final ChainGraph graph = new ChainGraph();
     /** The journal's count of changes to definitions, when all faults were last worked out. */
     private long faultsAsOf = -1;
+
+    /** The ids of the schedules that may return, though a restart has left them unknown here. */
+    public Supplier<Set<String>> ofRetiredJobs = Set::of;
 
     public EventSchedules(Time time, Journal journal, SchedulePlans calendars, Admission admission) {
         this.time = time;

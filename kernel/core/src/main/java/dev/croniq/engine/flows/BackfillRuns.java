@@ -58,6 +58,9 @@ public final class BackfillRuns {
         stored.each(Kind.BACKFILL, Backfill.class, (id, backfill) -> all.put(backfill.id(), backfill));
         stored.each(Kind.BACKFILL_SLOTS, Slots.class, (id, planned) -> slots.put(UUID.fromString(id), planned));
         slots.keySet().retainAll(all.keySet());
+        jobs.onReturnOrDelete = key -> of(key).stream()
+                .filter(backfill -> slots.containsKey(backfill.id()))
+                .forEach(this::proceed);
     }
 
     /** Refuses a job that cannot have a new backfill now. */
@@ -133,6 +136,10 @@ public final class BackfillRuns {
     }
 
     private void proceed(Backfill before) {
+        if (jobs.findRetired(before.order().jobKey()) != null) {
+            save(before);
+            return;
+        }
         JobEntry job = jobs.find(before.order().jobKey());
         if (job == null || job.isExternal()) {
             abandon(before, "the job of its backfill is gone");

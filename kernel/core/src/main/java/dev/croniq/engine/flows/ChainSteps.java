@@ -62,7 +62,7 @@ public final class ChainSteps {
 
     public void follow(Run ended) {
         Set<ActiveSchedule> steps = cues.following(ended.job.key());
-        if (!steps.isEmpty() && !ended.job.removed) {
+        if (!steps.isEmpty() && !ended.job.isDeleted()) {
             steps.forEach(step -> tell(step, ended));
         }
     }
@@ -71,7 +71,7 @@ public final class ChainSteps {
     public List<ChainStep> around(String jobKey) {
         Map<String, List<ChainStep>> byJob = new HashMap<>();
         for (ActiveSchedule alarm : cues.all()) {
-            if (alarm.cue instanceof EventSchedule.After after) {
+            if (alarm.cue instanceof EventSchedule.After after && !alarm.job.removed) {
                 ChainStep step = new ChainStep(alarm.job.key(), after, missing(alarm, heardBy(alarm.id()), null));
                 keysOf(step)
                         .forEach(key -> byJob.computeIfAbsent(key, none -> new ArrayList<>())
@@ -90,9 +90,12 @@ public final class ChainSteps {
 
     /** Forgets what was heard from jobs that are no longer followed. */
     public void sweep() {
+        Set<String> held = cues.ofRetiredJobs.get();
         forget((id, heard) -> {
             ActiveSchedule step = cues.find(id);
-            return step == null || !cues.following(heard.jobKey()).contains(step);
+            return step == null
+                    ? !held.contains(id)
+                    : !cues.following(heard.jobKey()).contains(step);
         });
     }
 

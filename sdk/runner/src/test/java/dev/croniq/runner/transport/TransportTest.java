@@ -169,6 +169,8 @@ class TransportTest {
                         "5m",
                         "max_retries",
                         1,
+                        "restore_omitted",
+                        true,
                         "dead_letter_enabled",
                         false,
                         "tags",
