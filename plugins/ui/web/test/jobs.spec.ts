@@ -124,14 +124,14 @@ test("a handler that is given a command takes a command's defaults", async ({ pa
 test("a command's limits are edited alone, and its other parts stay", async ({ page, product }) => {
   const command = { kind: "shell", command: "true", workdir: "/srv", umask: "027" };
   await product.post("/v1/jobs", { job_key: "shop:lean", command });
-  await signIn(page, "/jobs/shop:lean");
-  await page.getByRole("link", { name: "Edit" }).click();
+  await signIn(page, "/jobs/shop:lean/edit");
   await page.getByText("Secrets and limits").click();
   await page.getByLabel("Secrets file").fill("/etc/shop.env");
   await page.getByLabel("Memory limit").fill("2GiB");
   await page.getByLabel("Nice").fill("0");
   await page.getByLabel("Umask").fill("");
   await button(page, "Save").click();
+  await page.getByRole("link", { name: "Definition" }).click();
   await expect(page.getByRole("main")).toContainText("Directory/srvSecrets file/etc/shop.envMemory limit2GiBNice0");
   await expect(page.getByText("Umask")).toBeHidden();
 });
