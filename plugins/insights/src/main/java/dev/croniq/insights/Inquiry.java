@@ -237,7 +237,11 @@ final class Inquiry {
             return Future.succeededFuture(wording.closed(slot.get()));
         }
         if (!skips.isEmpty()) {
-            return Future.succeededFuture(wording.skipped(at, skips.get(0)));
+            // With no slots, only the ends of a stretch are known to be times at which the job was to fire.
+            Skip skip = skips.get(0);
+            Instant end =
+                    skip.to().isBefore(asked.plusSeconds(60)) && skip.from().isBefore(asked) ? skip.to() : skip.from();
+            return Future.succeededFuture(wording.skipped(slot.isPresent() ? at : end, skip));
         }
         if (slot.isPresent() && at.isAfter(now)) {
             return Future.succeededFuture(wording.upcoming(at, maintenance));
@@ -263,6 +267,9 @@ final class Inquiry {
                                 at, Skip.Reason.MISSED, "its schedule had changed when the server came back");
                     }
                     return revision.map(found -> wording.unplanned(at, PlannedTime.describe(found, job), found))
+                            .map(draft -> draft.reason() == Reason.WAITING_FOR_JOBS && !steps.isEmpty()
+                                    ? draft.and(wording.awaiting(steps).message())
+                                    : draft)
                             .orElseGet(() -> wording.absent(at));
                 });
     }
@@ -291,11 +298,22 @@ final class Inquiry {
         }
         return host.read(scheduler -> scheduler.obstacle(worst.id()))
                 .map(obstacle -> wording.of(worst, obstacle.orElse(null)))
+                .map(draft -> backfilled && draft.reason() == Reason.WAITING_FOR_LIMIT ? unlessPaused(draft) : draft)
                 .compose(draft -> withLateness(draft, firstAttempt(worst, executions), worst))
                 .map(draft -> lastByRunner.size() > 1 && succeeded > 0 ? draft.and(elsewhere) : draft)
                 .map(draft -> backfilled && skipped.isPresent()
                         ? draft.withMessage(skipped.get().message()).and(draft.message())
                         : draft);
+    }
+
+    /** A pause holds a backfill as a limit would, but it takes a person to end it. */
+    private DraftExplanation unlessPaused(DraftExplanation waiting) {
+        return wording.stopped(maintenance)
+                .filter(stop -> stop.reason() == Reason.PAUSED)
+                .map(pause -> waiting.withReason(Reason.PAUSED)
+                        .withNextStep(pause.nextStep())
+                        .and(pause.message()))
+                .orElse(waiting);
     }
 
     private Future<DraftExplanation> withLateness(DraftExplanation draft, Execution first, Execution last) {
