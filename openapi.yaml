@@ -1737,7 +1737,7 @@ paths:
     get:
       operationId: listFindings
       tags: [Server]
-      summary: List what needs attention, the gravest first
+      summary: The same as /v1/attention, for admins
       x-scope: admin
       responses:
         '200':
@@ -2225,6 +2225,34 @@ paths:
         '204': {description: Done}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/last-results:
+    get:
+      operationId: listLastResults
+      tags: [Jobs]
+      summary: List how each job's last run ended
+      x-scope: executions:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/LastResult'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/attention:
+    get:
+      operationId: listAttention
+      tags: [Server]
+      summary: List what needs attention, the gravest first
+      x-scope: executions:read
+      parameters:
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Finding'}}}
         default: {$ref: '#/components/responses/Refused'}
 
 components:
@@ -3233,10 +3261,12 @@ components:
 
     Trouble:
       type: object
-      required: [kind, detail]
+      required: [kind, detail, since, remedy]
       properties:
-        kind: {type: string, enum: [broken, no_runner, overdue, failing], description: The gravest that applies. A paused job does not count as failing.}
+        kind: {type: string, enum: [broken, no_runner, overdue, failing, hosts_left_out, dropped_fires, overlong], description: The gravest that applies. A paused job does not count as failing.}
         detail: {type: string}
+        since: {type: [string, 'null'], format: date-time}
+        remedy: {type: string}
 
     Result:
       type: object
@@ -3249,12 +3279,10 @@ components:
 
     Overview:
       type: object
-      required: [jobs, paused, failed_reload, unreadable, timeline]
+      required: [jobs, paused, timeline]
       properties:
         jobs: {type: integer}
         paused: {type: integer}
-        failed_reload: {type: [string, 'null'], description: If the last reload failed. Only admins get the cause.}
-        unreadable: {type: integer, description: How many stored records are set aside. The diagnostics name them.}
         timeline: {type: array, items: {$ref: '#/components/schemas/Quarter'}}
 
     Quarter:
@@ -3348,13 +3376,15 @@ components:
 
     Finding:
       type: object
-      required: [id, severity, title, detail, remedy]
+      required: [id, severity, title, detail, remedy, count, cases]
       properties:
         id: {type: string}
         severity: {type: string, enum: [critical, warning, info]}
         title: {type: string}
         detail: {type: string}
         remedy: {type: string}
+        count: {type: integer}
+        cases: {type: array, items: {$ref: '#/components/schemas/Case'}}
 
     Cluster:
       type: object
@@ -3365,7 +3395,7 @@ components:
 
     Node:
       type: object
-      required: [id, host, url, role, self, version, last_seen_at, clock_offset_ms, croniqfile_differs, problem]
+      required: [id, host, url, role, self, version, last_seen_at, clock_offset_ms, croniqfile_differs, problem, failed_reload]
       properties:
         id: {type: string, description: New with each start.}
         host: {type: string}
@@ -3377,6 +3407,7 @@ components:
         clock_offset_ms: {type: integer, description: How far its clock is ahead of the database's.}
         croniqfile_differs: {type: boolean, description: Whether its own Croniqfile is not the one in force.}
         problem: {type: [string, 'null'], description: Why it cannot lead.}
+        failed_reload: {oneOf: [{$ref: '#/components/schemas/FailedReload'}, {type: 'null'}]}
 
     Plugin:
       type: object
@@ -3737,3 +3768,27 @@ components:
         until: {type: string, format: date-time}
         held: {type: integer}
         paused: {type: boolean}
+
+    Case:
+      type: object
+      required: [job_key, detail, since, execution_id]
+      properties:
+        job_key: {type: [string, 'null']}
+        detail: {type: string}
+        since: {type: [string, 'null'], format: date-time}
+        execution_id: {type: [string, 'null'], format: uuid}
+
+    LastResult:
+      type: object
+      required: [job_key, succeeded, at]
+      properties:
+        job_key: {type: string}
+        succeeded: {type: boolean}
+        at: {type: string, format: date-time}
+
+    FailedReload:
+      type: object
+      required: [at, cause]
+      properties:
+        at: {type: string, format: date-time}
+        cause: {type: [string, 'null']}

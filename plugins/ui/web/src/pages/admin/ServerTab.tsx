@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
 import { api } from "@/api/client";
 import { Loaded } from "@/components/Loaded";
-import { Notice } from "@/components/Notice";
+
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Maintenance } from "./Maintenance";
 import { Nodes } from "./Nodes";
 import { Reload } from "./Reload";
-
-const TONES = { critical: "bad", warning: "warn", info: "plain" } as const;
 
 export function ServerTab(): ReactNode {
   return (
@@ -20,32 +18,8 @@ export function ServerTab(): ReactNode {
       </div>
       <div className="stack">
         <Nodes />
-        <Findings />
       </div>
     </div>
-  );
-}
-
-function Findings(): ReactNode {
-  const query = api.useQuery("get", "/v1/system/diagnostics");
-  return (
-    <Card title="Check-up">
-      <Loaded query={query}>
-        {(findings) =>
-          findings.length === 0 ? (
-            <Notice tone="good">Nothing is wrong.</Notice>
-          ) : (
-            findings.map(({ id, severity, title, detail, remedy }) => (
-              <Notice key={id} tone={TONES[severity]}>
-                <strong>{title}</strong>
-                <p>{detail}</p>
-                <p className="muted">{remedy}</p>
-              </Notice>
-            ))
-          )
-        }
-      </Loaded>
-    </Card>
   );
 }
 

@@ -56,7 +56,9 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
           <pre>{error}</pre>
         </Notice>
       )}
-      {state === "queued" && row?.trouble?.kind === "no_runner" && <Notice tone="warn">{row.trouble.detail}</Notice>}
+      {state === "queued" && row?.trouble?.kind === "no_runner" && (
+        <Notice tone="warn">It waits, since {row.trouble.detail}.</Notice>
+      )}
       <Card>
         <Facts
           across

@@ -15,7 +15,7 @@ import { humanize } from "@/lib/text";
 import { jobPath, pathWith } from "@/lib/url";
 import { NotFound } from "@/shell/NotFound";
 import { JobMenu, openRunDialog, setPaused } from "../jobs/JobActions";
-import { FileMark, JobBadge } from "../jobs/JobBadges";
+import { FileMark, JobBadge, toneOf } from "../jobs/JobBadges";
 import { Acknowledgement } from "./Acknowledgement";
 import { Backfills } from "./Backfills";
 import { Chain } from "./Chain";
@@ -69,10 +69,18 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
       actions={<Actions job={job} />}
     >
       {trouble && (
-        <Notice tone={trouble.kind === "failing" || trouble.kind === "broken" ? "bad" : "warn"}>
+        <Notice tone={toneOf(trouble)}>
           <div className="row spread">
             <p>
               <strong>{humanize(trouble.kind)}:</strong> {trouble.detail}
+              {trouble.since && (
+                <>
+                  {" "}
+                  (since <Time value={trouble.since} style="relative" />)
+                </>
+              )}
+              <br />
+              {trouble.remedy}
             </p>
             <Acknowledgement job={job} />
           </div>

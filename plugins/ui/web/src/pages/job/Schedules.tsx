@@ -58,7 +58,7 @@ function Words({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
   return (
     <div className="wrap">
       <div data-tone={schedule.config_error ? "bad" : undefined}>{schedule.description}</div>
-      <code className="muted">{schedule.cron_expression}</code>
+      {schedule.cron_expression !== "disabled" && <code className="muted">{schedule.cron_expression}</code>}
       {schedule.warnings.map((warning) => (
         <div key={warning} data-tone="warn">
           {warning}

@@ -4,13 +4,13 @@ import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { humanize } from "@/lib/text";
 
+export function toneOf({ kind }: Api["Trouble"]): "warn" | "bad" {
+  return kind === "overlong" ? "warn" : "bad";
+}
+
 export function JobBadge({ row: { job, trouble } }: { row: Api["JobRow"] }): ReactNode {
   if (trouble) {
-    return (
-      <Badge tone={trouble.kind === "failing" || trouble.kind === "broken" ? "bad" : "warn"}>
-        {humanize(trouble.kind)}
-      </Badge>
-    );
+    return <Badge tone={toneOf(trouble)}>{humanize(trouble.kind)}</Badge>;
   }
   if (job.running > 0) {
     return <Badge tone="busy">Running</Badge>;

@@ -2,96 +2,84 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api } from "@/api/client";
 import { LIVE } from "@/api/live";
-import { useCan } from "@/api/session";
+import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
-import { formatCount, plural } from "@/lib/text";
+import { Time } from "@/components/Time";
+import { formatCount, humanize } from "@/lib/text";
 import { jobPath } from "@/lib/url";
-import { JobBadge } from "../jobs/JobBadges";
-import { ResultStrip } from "../jobs/ResultStrip";
 import "./attention.css";
 
-const MOST = 6;
+const TONES = { critical: "bad", warning: "warn", info: "plain" } as const;
 
-interface Props {
-  failedReload: string | null;
-  unreadable: number;
+/** Where the cases of a finding that names no job are dealt with. */
+const PAGES: Record<string, string> = {
+  dead_letters: "/dead-letters",
+  dead_runners: "/runners",
+  alert_channels: "/alerts",
+};
+
+/** @param quiet for a server with no jobs, where it is no news that none is in trouble */
+export function Attention({ quiet }: { quiet: boolean }): ReactNode {
+  const query = api.useQuery("get", "/v1/attention", { params: { query: { limit: 5 } } }, LIVE);
+  return (
+    <Loaded query={query}>
+      {(findings) => {
+        const calm = findings.every(({ severity }) => severity === "info");
+        return (
+          <>
+            {calm && !quiet && (
+              <Notice tone="good">
+                <strong>Nothing needs attention.</strong> No job is failing, dropping fires or without a runner.
+              </Notice>
+            )}
+            {findings.length > 0 && (
+              <Card title={calm ? "Worth knowing" : "Needs attention"} flush>
+                {findings.map((finding) => (
+                  <Finding key={finding.id} {...finding} />
+                ))}
+              </Card>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
 }
 
-export function Attention({ failedReload, unreadable }: Props): ReactNode {
-  const can = useCan();
-  const troubled = api.useQuery(
-    "get",
-    "/v1/dashboard/jobs",
-    { params: { query: { show: "attention", limit: MOST } } },
-    LIVE,
-  );
-  const deadLetters = api.useQuery("get", "/v1/dead-letters/count", {}, LIVE).data?.count ?? 0;
+function Finding({ id, severity, title, remedy, count, cases }: Api["Finding"]): ReactNode {
+  const page = PAGES[id];
+  const more = `and ${formatCount(count - cases.length)} more`;
   return (
-    <Loaded query={troubled}>
-      {({ total, jobs }) =>
-        total === 0 && deadLetters === 0 && unreadable === 0 && !failedReload ? (
-          <Notice tone="good">
-            <strong>Nothing needs attention.</strong> No job is failing, overdue or without a runner.
-          </Notice>
-        ) : (
-          <Card
-            title="Needs attention"
-            actions={total > MOST && <Link to="/jobs?show=attention">All {formatCount(total)} jobs</Link>}
-            flush
-          >
-            <ul className="attention">
-              {failedReload && (
-                <li>
-                  <Badge tone="bad">Bad reload</Badge>
-                  {can("admin") ? (
-                    <Link className="name" to="/admin">
-                      Croniqfile
-                    </Link>
-                  ) : (
-                    <strong>Croniqfile</strong>
-                  )}
-                  <p>{failedReload}</p>
-                </li>
+    <div className="finding">
+      <strong>{title}</strong>
+      <ul>
+        {cases.map(({ job_key, detail, since, execution_id }, place) => {
+          const target = execution_id ? `/executions/${execution_id}` : page;
+          return (
+            <li key={place}>
+              <Badge tone={TONES[severity]}>{humanize(id)}</Badge>{" "}
+              {job_key && (
+                <Link className="name" to={jobPath(job_key)}>
+                  {job_key}
+                </Link>
+              )}{" "}
+              {since && (
+                <span className="muted">
+                  began <Time value={since} style="relative" />:{" "}
+                </span>
               )}
-              {unreadable > 0 && (
-                <li>
-                  <Badge tone="bad">Unreadable</Badge>
-                  {can("admin") ? (
-                    <Link className="name" to="/admin">
-                      {plural(unreadable, "stored record")}
-                    </Link>
-                  ) : (
-                    <strong>{plural(unreadable, "stored record")}</strong>
-                  )}
-                  <p>Set aside, so that all else carries on</p>
-                </li>
-              )}
-              {jobs.map((row) => (
-                <li key={row.job.job_key}>
-                  <JobBadge row={row} />
-                  <Link className="name" to={jobPath(row.job.job_key)}>
-                    {row.job.job_key}
-                  </Link>
-                  <p>{row.trouble?.detail}</p>
-                  <ResultStrip results={row.recent} />
-                </li>
-              ))}
-              {deadLetters > 0 && (
-                <li>
-                  <Badge tone="warn">Dead letters</Badge>
-                  <Link className="name" to="/dead-letters">
-                    {plural(deadLetters, "dead letter")}
-                  </Link>
-                  <p>Out of attempts: replay or delete them</p>
-                </li>
-              )}
-            </ul>
-          </Card>
-        )
-      }
-    </Loaded>
+              {target ? <Link to={target}>{detail}</Link> : detail}
+            </li>
+          );
+        })}
+        {count > cases.length && (
+          <li>{cases[0]?.job_key && severity !== "info" ? <Link to="/jobs?show=attention">{more}</Link> : more}</li>
+        )}
+      </ul>
+      <p className="muted">{remedy}</p>
+    </div>
   );
 }

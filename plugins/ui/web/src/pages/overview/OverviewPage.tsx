@@ -15,15 +15,15 @@ export default function OverviewPage(): ReactNode {
   const overview = api.useQuery("get", "/v1/dashboard/overview");
   return (
     <Page title="Overview">
+      <Attention quiet={!overview.data?.jobs} />
       <Loaded query={overview}>
-        {({ jobs, paused, failed_reload, unreadable, timeline }) =>
-          jobs === 0 && unreadable === 0 && !failed_reload ? (
+        {({ jobs, paused, timeline }) =>
+          jobs === 0 ? (
             <div className="card">
               <NoJobs />
             </div>
           ) : (
             <>
-              <Attention failedReload={failed_reload} unreadable={unreadable} />
               <Totals jobs={jobs} paused={paused} />
               <div className="halves">
                 <Throughput />

@@ -36,6 +36,7 @@ class WithoutAPluginIT {
             if (plugin.equals("accounts")) {
                 assertThatThrownBy(() -> product.api().get("/v1/jobs"))
                         .hasMessageContaining("needs the plugin accounts");
+                assertThat(product.run("server", "doctor").ok()).contains("needs the plugin accounts");
                 return;
             }
 
@@ -51,6 +52,9 @@ class WithoutAPluginIT {
             assertThat(product.api().get("/v1/plugins").findValuesAsText("id"))
                     .doesNotContain(plugin)
                     .hasSize(bundled().size() - 1);
+            if (plugin.matches("alerts|cluster|insights")) {
+                assertThat(product.run("status").ok()).contains(plugin.equals("insights") ? "running" : "attention");
+            }
             switch (plugin) {
                 case "alerts" ->
                     assertThatThrownBy(() -> product.api().get("/v1/alerts/config"))

@@ -35,25 +35,17 @@ import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.port.Port;
 import dev.croniq.port.ServerCertificate;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.plugins.Plugins;
-import io.vertx.core.Future;
 import java.time.InstantSource;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Adds the operations that need no plugin, each with the parts that it uses. */
 final class CoreOperations {
     private CoreOperations() {}
 
-    static void addTo(
-            Host host,
-            Scheduler scheduler,
-            Plugins plugins,
-            List<Supplier<Future<Optional<Server.Finding>>>> pluginChecks,
-            Supplier<Optional<ServerCertificate>> certificate) {
+    static void addTo(Host host, Scheduler scheduler, Plugins plugins) {
         Store store = host.store();
         InstantSource clock = host.clock();
         Auditor auditor = host.auditor();
@@ -82,7 +74,11 @@ final class CoreOperations {
         host.add(
                 Reload.class,
                 new ReloadOperations(
-                        scheduler, clock, auditor, file, () -> certificate.get().flatMap(ServerCertificate::renew)));
+                        scheduler,
+                        clock,
+                        auditor,
+                        file,
+                        () -> host.port().flatMap(Port::certificate).flatMap(ServerCertificate::renew)));
         host.add(
                 Server.class,
                 new ServerOperations(
@@ -92,8 +88,6 @@ final class CoreOperations {
                         auditor,
                         file,
                         plugins,
-                        pluginChecks,
-                        () -> certificate.get().flatMap(ServerCertificate::problem),
                         host.settings().variables().get("CRONIQ_ENV")));
     }
 }

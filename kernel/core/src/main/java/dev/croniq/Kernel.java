@@ -23,7 +23,6 @@ import dev.croniq.plugin.http.HttpRoutes;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Reload;
-import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.port.Port;
@@ -71,7 +70,6 @@ final class Kernel implements Host {
     private final Auditor auditor;
     private final Map<String, KernelContext> contexts = new ConcurrentHashMap<>();
 
-    private final List<Supplier<Future<Optional<Server.Finding>>>> checks = new ArrayList<>();
     private final Map<Stage, List<Supplier<Future<?>>>> steps = new EnumMap<>(Stage.class);
     private final Deque<Supplier<Future<?>>> stops = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Authenticator authenticator;
@@ -101,12 +99,7 @@ final class Kernel implements Host {
         configuration().current().warnings().forEach(warning -> LOG.warn("{}", warning.summary()));
         stops.push(events.subscribe(EventLog::write)::unregister);
 
-        CoreOperations.addTo(
-                this,
-                scheduler,
-                installation.plugins,
-                checks,
-                () -> Optional.ofNullable(api).flatMap(HttpApi::certificate));
+        CoreOperations.addTo(this, scheduler, installation.plugins);
         installation
                 .plugins
                 .extensions(Feature.class)
@@ -298,11 +291,6 @@ final class Kernel implements Host {
     @Override
     public void onTurn(Consumer<Duration> listener) {
         scheduler.onTurn(listener);
-    }
-
-    @Override
-    public void diagnoseWith(Supplier<Future<Optional<Server.Finding>>> check) {
-        checks.add(check);
     }
 
     @Override

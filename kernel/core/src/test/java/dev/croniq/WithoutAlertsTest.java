@@ -40,8 +40,8 @@ class WithoutAlertsTest {
         try (Croniq croniq = Croniq.builder().dataDirectory(folder).start()) {
             Operations operations = croniq.host().operations();
             assertThat(operations
-                            .server()
-                            .diagnostics(Caller.SYSTEM, new Operation.None())
+                            .jobs()
+                            .list(Caller.SYSTEM, new Operation.None())
                             .await())
                     .isEmpty();
             assertThatThrownBy(() -> operations

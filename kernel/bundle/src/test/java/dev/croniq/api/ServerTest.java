@@ -38,7 +38,7 @@ class ServerTest extends ServerFixture {
                 nobody.get("/health"),
                 "{'queued': 1, 'runners_online': 1, 'maintenance': {'active': true, 'since': '%s'}}",
                 START);
-        assertThat(admin.column("/v1/system/diagnostics", "id")).containsExactly("maintenance");
+        assertThat(admin.column("/v1/system/diagnostics", "id")).contains("maintenance");
         admin.put("/v1/maintenance", "{}");
         assertThat(poll(admin, "r1", "")).hasSize(1);
         assertHas(nobody.get("/version"), "{'env': 'staging'}");

@@ -40,7 +40,7 @@ class UnreadableTest extends ServerFixture {
         assertThat(admin.column("/v1/jobs", "job_key")).containsExactly("a:sound", "file:report");
         finish(running("a:sound"), "success", 1);
         assertThat(finding()).isEqualTo("documents job a:broken: createdAt is missing");
-        assertHas(admin.get("/v1/dashboard/overview"), "{'unreadable': 1}");
+        assertHas(admin.get("/v1/attention").get(0), "{'id': 'unreadable', 'count': 1}");
 
         restartAfter(
                 "UPDATE documents SET body = '%s' WHERE kind = 'job' AND document_id = 'a:broken'".formatted(body),

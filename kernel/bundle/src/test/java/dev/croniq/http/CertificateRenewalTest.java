@@ -126,7 +126,7 @@ class CertificateRenewalTest {
     }
 
     private static List<String> findings(Croniq server) {
-        return server.operations().server().diagnostics(Caller.SYSTEM, new Operation.None()).await().stream()
+        return server.operations().attention().diagnostics(Caller.SYSTEM, new Operation.None()).await().stream()
                 .map(finding -> finding.detail())
                 .toList();
     }

@@ -149,6 +149,7 @@ public final class HttpApi implements Port {
         forPeers = tls;
     }
 
+    @Override
     public Optional<ServerCertificate> certificate() {
         return Optional.ofNullable(certificate);
     }

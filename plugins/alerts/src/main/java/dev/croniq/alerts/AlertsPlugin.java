@@ -27,7 +27,7 @@ public final class AlertsPlugin implements Feature, Participant.Factory, BlockCh
         ChannelViews channels = new ChannelViews(host, sender);
 
         host.add(Alerts.class, new AlertOperations(host, channels));
-        host.diagnoseWith(channels::finding);
+
         host.at(Host.Stage.SCHEDULING, () -> host.deploy(new DeliveryLoop(host, sender)));
     }
 

@@ -6,23 +6,12 @@ import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.operations.Alerts.ChannelView;
-import dev.croniq.plugin.operations.Server;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
 
 /** Says of each channel where it leads, and whether it works. */
 record ChannelViews(Host host, AlertSender sender) {
-    Future<Optional<Server.Finding>> finding() {
-        return all().map(channels -> Server.Finding.of(
-                "alert_channels",
-                Server.Severity.WARNING,
-                "Alerts do not reach their channel",
-                "Mend the channel, then try it with croniq alerts test CHANNEL.",
-                channels.stream()
-                        .filter(channel -> channel.problem() != null)
-                        .map(channel -> channel.name() + ": " + channel.problem())));
-    }
 
     Future<List<ChannelView>> all() {
         Croniqfile file = host.configuration().current();

@@ -104,9 +104,8 @@ class AlertsApiTest extends ServerFixture {
                 .extracting(alert -> alert.get("event").asText())
                 .containsExactlyInAnyOrder("job_failed", "channel_broken", "job_recovered");
         awaitDelivery("d", delivery -> delivery.path("state").asText().equals("failed"));
-        await().untilAsserted(
-                        () -> assertThat(admin.get("/v1/system/diagnostics").toString())
-                                .contains("c: cannot use  ***", "d: no such room"));
+        await().untilAsserted(() ->
+                assertThat(admin.get("/v1/alerts/gaps").toString()).contains("cannot use  ***", "no such room"));
         assertThat(admin.get("/v1/alerts/config").toString()).doesNotContain(SECRET);
         assertThat(admin.column("/v1/alerts/deliveries?state=pending&job_key=*", "channel_name"))
                 .containsExactlyInAnyOrder("a", "a", "b", "b", "c", "c");

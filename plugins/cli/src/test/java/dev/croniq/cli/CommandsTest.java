@@ -228,7 +228,9 @@ class CommandsTest {
         String id =
                 run("trigger", "t:stuck", "--json").json().path("execution_id").asText();
 
-        assertThat(run("status").ok()).contains("t:stuck needs", "gpu");
+        assertThat(run("status").ok()).contains("needs attention", "t:stuck: ", "gpu");
+        assertThat(run("status", "--json").json().path("status").asText()).isEqualTo("ok");
+        assertThat(run("jobs").ok()).contains("LAST RESULT").doesNotContain("disabled");
         Result doctor = run("doctor", "-d", folder.resolve("data").toString());
         assertThat(doctor.out()).contains("critical", "gpu");
         assertThat(doctor.exit()).isEqualTo(1);

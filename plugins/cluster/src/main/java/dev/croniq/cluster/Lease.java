@@ -26,7 +26,7 @@ final class Lease {
         try {
             return new Document(new Document.Key("node", member.id()), member.details()).as(Report.class);
         } catch (UncheckedIOException foreign) {
-            return new Report("unknown", "", null, "unknown", 0, null, "it does not take part in elections", 0);
+            return new Report("unknown", "", null, "unknown", 0, null, "it does not take part in elections", 0, null);
         }
     }
 

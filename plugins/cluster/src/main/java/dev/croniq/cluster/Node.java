@@ -3,9 +3,12 @@ package dev.croniq.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.feature.Build;
+import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Coordinator;
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Membership;
 import dev.croniq.port.Connection;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Node {
     /** A standby answers these itself. A reload means the file of the node that is asked. */
     private static final Set<String> OWN_PATHS = Set.of("/ready", "/v1/cluster", "/v1/admin/reload-config");
+
+    /** A report is written every second, and a file may have any number of errors. */
+    private static final int LONGEST_CAUSE = 1000;
 
     private final String id = UUID.randomUUID().toString();
     private final Host host;
@@ -145,10 +151,15 @@ final class Node {
                 claim,
                 file.ownFingerprint(),
                 file.problem(),
-                1000 * clock.offsetSeconds());
+                1000 * clock.offsetSeconds(),
+                host.configuration()
+                        .failedReload()
+                        .map(failed ->
+                                new Configuration.FailedReload(failed.at(), Texts.cut(failed.message(), LONGEST_CAUSE)))
+                        .orElse(null));
     }
 
-    private Future<Server.Cluster> nodes() {
+    private Future<Server.Cluster> nodes(Caller caller) {
         return membership
                 .roll()
                 .timeout(5, TimeUnit.SECONDS)
@@ -157,13 +168,13 @@ final class Node {
                 .map(roll -> new Server.Cluster(
                         roll.term(),
                         roll.members().stream()
-                                .map(member -> view(roll, member))
+                                .map(member -> view(roll, member, caller))
                                 .sorted(Comparator.comparing(Server.Node::role)
                                         .thenComparing(node -> String.valueOf(node.url())))
                                 .toList()));
     }
 
-    private Server.Node view(Membership.Roll roll, Membership.Member member) {
+    private Server.Node view(Membership.Roll roll, Membership.Member member, Caller caller) {
         Report report = Lease.reportOf(member);
         Server.NodeRole role = Lease.leader(roll).filter(member::equals).isPresent()
                 ? Server.NodeRole.LEADER
@@ -178,6 +189,7 @@ final class Node {
                 roll.now().minus(member.silence()),
                 report.clockOffsetMs(),
                 report.croniqfile() != null && !report.croniqfile().equals(file.storedFingerprint()),
-                report.problem());
+                report.problem(),
+                report.failedReload() == null ? null : report.failedReload().shownTo(caller));
     }
 }

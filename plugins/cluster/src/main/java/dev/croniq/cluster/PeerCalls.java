@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Runs each operation on the leader, wherever that is, so that an embedding application and plugins need not care. */
 final class PeerCalls {
@@ -35,10 +35,10 @@ final class PeerCalls {
 
     private final Operations own;
     private final CurrentStanding current;
-    private final Supplier<Future<Server.Cluster>> nodes;
+    private final Function<Caller, Future<Server.Cluster>> nodes;
     private final Map<String, Declaration> byName = new ConcurrentHashMap<>();
 
-    PeerCalls(Operations own, CurrentStanding current, Supplier<Future<Server.Cluster>> nodes) {
+    PeerCalls(Operations own, CurrentStanding current, Function<Caller, Future<Server.Cluster>> nodes) {
         this.own = own;
         this.current = current;
         this.nodes = nodes;
@@ -47,7 +47,7 @@ final class PeerCalls {
     Future<Object> route(Call call) {
         return switch (call.operation().name()) {
             case "Server.cluster" ->
-                own.call(call).compose(allowed -> nodes.get()).map(Object.class::cast);
+                own.call(call).compose(allowed -> nodes.apply(call.caller())).map(Object.class::cast);
             case "Server.ready" -> ready(call);
             default ->
                 call.operation().api().local()

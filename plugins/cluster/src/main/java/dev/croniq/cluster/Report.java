@@ -1,5 +1,6 @@
 package dev.croniq.cluster;
 
+import dev.croniq.feature.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,4 +21,5 @@ record Report(
         long claim,
         @Nullable String croniqfile,
         @Nullable String problem,
-        long clockOffsetMs) {}
+        long clockOffsetMs,
+        Configuration.@Nullable FailedReload failedReload) {}

@@ -124,6 +124,27 @@ class ClusterTest extends ClusterFixture {
     }
 
     @Test
+    void aStandbysFailedReloadNeedsAttentionUntilItIsMended() throws IOException {
+        Croniq leader = start(node().croniqfile(file("one", "a:b")));
+        Croniq standby = start(node().croniqfile(file("two", "a:b")));
+        awaitRole(standby, "standby");
+        Files.writeString(folder.resolve("two"), "job a:b { nonsense }");
+        admin(standby).post("/v1/admin/reload-config", "").expect(422);
+        patiently()
+                .untilAsserted(() -> assertThat(
+                                admin(leader).get("/v1/attention").json().toString())
+                        .contains(
+                                "reload_failed", "nonsense", ":" + standby.url().getPort()));
+
+        file("two", "a:b");
+        admin(standby).post("/v1/admin/reload-config", "").expect(200);
+        patiently()
+                .untilAsserted(() -> assertThat(
+                                admin(leader).get("/v1/attention").json().toString())
+                        .doesNotContain("reload_failed"));
+    }
+
+    @Test
     void onlyANewFileAReloadOrALoneStartChangesTheJobs() throws IOException {
         Path old = file("old", "a:old");
         Croniq first = start(node().croniqfile(old));

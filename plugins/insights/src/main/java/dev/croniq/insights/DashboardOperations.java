@@ -3,7 +3,6 @@ package dev.croniq.insights;
 import static java.util.stream.Collectors.toMap;
 
 import dev.croniq.feature.Host;
-import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
@@ -14,14 +13,12 @@ import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Statistics.Tally;
-import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 record DashboardOperations(Host host) implements Dashboard {
     private static final int USUAL_PAGE = 50;
@@ -36,31 +33,24 @@ record DashboardOperations(Host host) implements Dashboard {
     public Future<JobPage> jobs(Caller caller, JobQuery request) {
         int offset = Checks.within("offset", request.offset(), 0, 0, Integer.MAX_VALUE);
         int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, LARGEST_PAGE);
-        // What the history says is only for those who may read it.
-        boolean withHistory = caller.has(Scope.EXECUTIONS_READ);
-        Future<List<Statistics.LastResults>> results =
-                withHistory ? host.store().statistics().lastResults() : Future.succeededFuture(List.of());
-        return results.compose(last -> host.read(scheduler -> new JobBoard(scheduler.runners(), last, scheduler.now())))
-                .compose(board -> host.withJobs(caller, jobs -> board.select(jobs, request))
-                        .compose(selected -> {
-                            List<Future<JobRow>> rows = selected.stream()
-                                    .skip(offset)
-                                    .limit(limit)
-                                    .map(job -> row(caller, job, board, withHistory))
-                                    .toList();
-                            return Future.all(rows).map(all -> new JobPage(selected.size(), all.list()));
-                        }));
+        return JobChecks.now(host, caller)
+                .compose(checks ->
+                        host.withJobs(caller, jobs -> new JobBoard(checks).page(jobs, request, offset, limit)))
+                .compose(page -> Future.all(page.entries().stream()
+                                .map(entry -> row(caller, entry))
+                                .toList())
+                        .map(rows -> new JobPage(page.total(), rows.list())));
     }
 
-    private Future<JobRow> row(Caller caller, JobReport job, JobBoard board, boolean withHistory) {
-        return (withHistory
+    private Future<JobRow> row(Caller caller, JobBoard.Entry entry) {
+        return (caller.has(Scope.EXECUTIONS_READ)
                         ? host.store()
                                 .history()
                                 .outlines(ExecutionFilter.newest(RECENT)
-                                        .withJobKey(job.job().key()))
+                                        .withJobKey(entry.job().job().key()))
                         : Future.succeededFuture(List.<Execution>of()))
                 .compose(found -> host.offLoop(
-                        () -> board.row(job, found, caller, host.configuration().secrets())));
+                        () -> entry.row(found, caller, host.configuration().secrets())));
     }
 
     @Override
@@ -71,32 +61,15 @@ record DashboardOperations(Host host) implements Dashboard {
         return host.store()
                 .statistics()
                 .byQuarter(start)
-                .compose(past -> Unreadable.all(host.store().documents())
-                        .compose(unreadable -> host.withJobs(
-                                caller,
-                                jobs -> new Overview(
-                                        jobs.size(),
-                                        jobs.stream()
-                                                .filter(job -> job.pause() != null)
-                                                .count(),
-                                        failedReload(caller),
-                                        unreadable.size(),
-                                        timeline(
-                                                start,
-                                                past,
-                                                new Forecaster(AHEAD, now)
-                                                        .of(jobs)
-                                                        .buckets())))));
-    }
-
-    /** The cause may quote the Croniqfile, which only admins may read. */
-    private @Nullable String failedReload(Caller caller) {
-        return host.configuration()
-                .failedReload()
-                .map(failed -> caller.has(Scope.ADMIN)
-                        ? failed.message()
-                        : "The file has an error, so the earlier one stays in force. An admin can see the cause.")
-                .orElse(null);
+                .compose(past -> host.withJobs(
+                        caller,
+                        jobs -> new Overview(
+                                jobs.size(),
+                                jobs.stream().filter(job -> job.pause() != null).count(),
+                                timeline(
+                                        start,
+                                        past,
+                                        new Forecaster(AHEAD, now).of(jobs).buckets()))));
     }
 
     private static List<Quarter> timeline(Instant start, List<Statistics.Quarter> past, List<Insights.Fires> ahead) {

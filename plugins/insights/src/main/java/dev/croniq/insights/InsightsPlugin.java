@@ -2,20 +2,35 @@ package dev.croniq.insights;
 
 import dev.croniq.feature.Feature;
 import dev.croniq.feature.Host;
+import dev.croniq.feature.turns.Participant;
+import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.operations.Attention;
 import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.Explanations;
 import dev.croniq.plugin.operations.Insights;
 import dev.croniq.plugin.operations.SchedulerEvents;
+import java.util.Set;
 import org.pf4j.Extension;
 
-/** Reads the history and the catalog, and changes neither. */
+/** Reads the history and the catalog, and changes neither. It stores only its own marks of failures. */
 @Extension
-public final class InsightsPlugin implements Feature {
+public final class InsightsPlugin implements Feature, Participant.Factory {
+    @Override
+    public Set<String> documentKinds() {
+        return Set.of(Watch.KIND);
+    }
+
+    @Override
+    public Participant create(Turn turn, Participant.Saved saved) {
+        return new Watch(turn, saved);
+    }
+
     @Override
     public void install(Host host) {
         host.add(Insights.class, new InsightOperations(host));
         host.add(SchedulerEvents.class, new EventStreams(host));
         host.add(Dashboard.class, new DashboardOperations(host));
+        host.add(Attention.class, new AttentionOperations(host));
         host.add(
                 Explanations.class,
                 (caller, question) -> host.read(scheduler -> new Inquiry(host, scheduler, question.jobKey()))

@@ -1,15 +1,11 @@
 package dev.croniq.insights;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
 
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
-import dev.croniq.feature.reports.Needs;
-import dev.croniq.feature.reports.RunnerProfile;
-import dev.croniq.feature.reports.RunnerReport;
-import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Secrets;
@@ -18,94 +14,76 @@ import dev.croniq.plugin.operations.Dashboard.JobQuery;
 import dev.croniq.plugin.operations.Dashboard.JobRow;
 import dev.croniq.plugin.operations.Dashboard.Result;
 import dev.croniq.plugin.operations.Dashboard.Trouble;
-import dev.croniq.plugin.operations.Executions.ExecutionView;
-import dev.croniq.plugin.operations.Jobs.Standing;
-import dev.croniq.plugin.store.Statistics.LastResults;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Judges jobs by the runners and results of one moment, and picks those that a query asks for. */
-final class JobBoard {
-    private static final int LONGEST_DETAIL = 500;
+/** Picks the jobs that a query asks for, each with the gravest of what is wrong with it. */
+record JobBoard(JobChecks checks) {
+    private static final Map<Concern, Trouble.Kind> BADGES = Map.of(
+            Concern.SCHEDULE_FAULTS, Trouble.Kind.BROKEN,
+            Concern.NO_RUNNER, Trouble.Kind.NO_RUNNER,
+            Concern.OVERDUE, Trouble.Kind.OVERDUE,
+            Concern.FAILING, Trouble.Kind.FAILING,
+            Concern.HOSTS_LEFT_OUT, Trouble.Kind.HOSTS_LEFT_OUT,
+            Concern.DROPPED_FIRES, Trouble.Kind.DROPPED_FIRES,
+            Concern.OVERLONG_RUNS, Trouble.Kind.OVERLONG);
 
-    private final List<RunnerProfile> live;
-    private final Set<String> failing;
-    private final Instant now;
+    record Page(int total, List<Entry> entries) {}
 
-    JobBoard(List<RunnerReport> runners, List<LastResults> results, Instant now) {
-        this.now = now;
-        live = runners.stream()
-                .filter(runner -> runner.status() != RunnerReport.Status.DEAD)
-                .map(RunnerReport::profile)
-                .toList();
-        failing = results.stream()
-                .filter(last -> last.failureAt() != null
-                        && (last.successAt() == null || last.failureAt().isAfter(last.successAt())))
-                .map(LastResults::jobKey)
-                .collect(toSet());
+    record Entry(JobReport job, String timezone, @Nullable Trouble trouble) {
+        /** @param executions the job's newest, in that order */
+        JobRow row(List<Execution> executions, Caller caller, Secrets secrets) {
+            return new JobRow(
+                    JobViews.of(job, caller, secrets),
+                    timezone,
+                    trouble,
+                    executions.stream()
+                            .map(run -> ExecutionViews.of(run, secrets))
+                            .map(run -> new Result(run.id(), run.state(), run.scheduledFor(), run.durationMs()))
+                            .toList());
+        }
     }
 
-    List<JobReport> select(List<JobReport> jobs, JobQuery query) {
+    Page page(List<JobReport> jobs, JobQuery query, int offset, int limit) {
+        List<JobReport> selected = select(jobs, query);
+        return new Page(
+                selected.size(),
+                selected.stream()
+                        .skip(offset)
+                        .limit(limit)
+                        .map(job -> new Entry(
+                                job,
+                                JobViews.standing(job, checks.sight.now()).timezone(),
+                                trouble(job).orElse(null)))
+                        .toList());
+    }
+
+    private List<JobReport> select(List<JobReport> jobs, JobQuery query) {
         Stream<JobReport> matching = jobs.stream().filter(job -> matches(job.job(), query));
         if (query.show() == null) {
             return matching.toList();
         }
         return switch (query.show()) {
-            case ATTENTION -> ordered(matching, job -> trouble(job, List.of()).map(Trouble::kind));
+            case ATTENTION -> ordered(matching, job -> trouble(job).map(Trouble::kind));
             case UPCOMING -> ordered(matching, JobReport::nextFire);
             case RUNNING -> matching.filter(job -> job.running() > 0).toList();
             case PAUSED -> matching.filter(job -> job.pause() != null).toList();
         };
     }
 
-    /** @param executions the job's newest, in that order */
-    JobRow row(JobReport job, List<Execution> executions, Caller caller, Secrets secrets) {
-        List<ExecutionView> recent =
-                executions.stream().map(run -> ExecutionViews.of(run, secrets)).toList();
-        return new JobRow(
-                JobViews.of(job, caller, secrets),
-                JobViews.standing(job, now).timezone(),
-                trouble(job, recent).orElse(null),
-                recent.stream()
-                        .map(run -> new Result(run.id(), run.state(), run.scheduledFor(), run.durationMs()))
-                        .toList());
-    }
-
-    private Optional<Trouble> trouble(JobReport job, List<ExecutionView> recent) {
-        Standing standing = JobViews.standing(job, now);
-        if (standing.configError() != null) {
-            return Optional.of(new Trouble(Trouble.Kind.BROKEN, "A schedule cannot fire: " + standing.configError()));
-        }
-        if (job.waiting() > 0 && live.stream().noneMatch(job::suits)) {
-            return Optional.of(new Trouble(
-                    Trouble.Kind.NO_RUNNER,
-                    "It waits for " + Needs.of(job.job()).inWords()));
-        }
-        if (standing.overdue()) {
-            return Optional.of(new Trouble(Trouble.Kind.OVERDUE, "Its next fire is more than 30 seconds late"));
-        }
-        // Whoever paused a failing job has seen to it.
-        if (job.pause() == null && failing.contains(job.job().key())) {
-            return Optional.of(new Trouble(Trouble.Kind.FAILING, lastError(recent)));
-        }
-        return Optional.empty();
-    }
-
-    private static String lastError(List<ExecutionView> recent) {
-        return recent.stream()
-                .filter(run -> run.state() == Execution.State.FAILED || run.state() == Execution.State.DEAD)
-                .map(ExecutionView::error)
-                .filter(Objects::nonNull)
+    private Optional<Trouble> trouble(JobReport job) {
+        return checks.of(job).stream()
                 .findFirst()
-                .map(error -> Texts.cut(error, LONGEST_DETAIL))
-                .orElse("Its last attempt failed");
+                .map(found -> new Trouble(
+                        requireNonNull(BADGES.get(found.concern())),
+                        found.what().detail(),
+                        found.what().since(),
+                        found.concern().remedy));
     }
 
     private static boolean matches(Job job, JobQuery query) {

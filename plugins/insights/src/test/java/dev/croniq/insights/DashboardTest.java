@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.testing.ServerFixture;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -35,7 +33,9 @@ class DashboardTest extends ServerFixture {
         trigger("file:report");
 
         JsonNode rows = admin.get("/v1/dashboard/jobs?show=attention").get("jobs");
-        assertHas(rows.at("/0/trouble"), "{'kind': 'no_runner', 'detail': 'It waits for a shell runner'}");
+        assertHas(
+                rows.at("/0/trouble"),
+                "{'kind': 'no_runner', 'detail': 'no shell runner is online to run its command'}");
         assertHas(rows.at("/1/trouble"), "{'kind': 'failing', 'detail': 'boom'}");
         assertHas(rows.at("/1/recent/0"), "{'id': '%s', 'state': 'dead', 'duration_ms': 5}", failed);
 
@@ -64,21 +64,6 @@ class DashboardTest extends ServerFixture {
         assertHas(timeline.get(23), "{'start': '2031-03-03T10:00:00Z', 'ok': 0, 'err': 1, 'planned': 0}");
         assertHas(timeline.get(24), "{'err': 0, 'planned': 2}");
         assertHas(timeline.get(25), "{'planned': 3}");
-    }
-
-    @Test
-    void everyoneLearnsOfABadReloadButOnlyAdminsOfItsCause() throws IOException {
-        Files.writeString(folder.resolve("Croniqfile"), "job a:b { nonsense }");
-        admin.post("/v1/admin/reload-config", "").expect(422);
-
-        assertThat(admin.get("/v1/dashboard/overview").get("failed_reload").asText())
-                .contains("nonsense");
-        assertThat(client("'scopes': ['executions:read']")
-                        .get("/v1/dashboard/overview")
-                        .get("failed_reload")
-                        .asText())
-                .contains("has an error")
-                .doesNotContain("nonsense");
     }
 
     @Test

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Tools {
     /** A line has a tool's name, its operation, and what the model reads. */
     private static final String OFFERED = """
+            needs_attention      Attention.list        All that is wrong now, the gravest first, with since when and what to do: failing jobs, missing runners, dropped fires and more. Ask this first about health.
             list_jobs            Jobs.states           Every job, with its status and its last and next fire.
             get_job              Jobs.get              One job's settings and schedules, and how many of its executions wait or run.
             create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. Add a schedule with create_schedule.
@@ -92,6 +93,7 @@ final class Tools {
         tool("create_schedule").that(RUNS).alsoWith(Scope.JOBS_WRITE);
         tool("update_schedule").that(RUNS).alsoWith(Scope.JOBS_WRITE);
         tool("queue_status").through(Peek.class, QueueStatus.class, this::queue).range("peek_limit", 1, 10, 50);
+        tool("needs_attention").range("limit", 0, 10, 100);
         tool("list_executions").range("limit", 1, 20, 100);
         tool("get_execution").range("wait_ms", 0, 0, 30_000);
         tool("get_execution_logs").itemsAs(Line.class).range("limit", 1, 1000, 1000);

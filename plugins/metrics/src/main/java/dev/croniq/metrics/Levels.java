@@ -3,6 +3,7 @@ package dev.croniq.metrics;
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.model.Silence.Acknowledgement;
 import dev.croniq.plugin.operations.Alerts;
+import dev.croniq.plugin.operations.Attention;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs.Standing;
 import dev.croniq.plugin.operations.Operation;
@@ -16,6 +17,7 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +31,14 @@ final class Levels {
 
     private static final long PATIENCE_SECONDS = 5;
 
-    record Reading(Health health, List<Standing> jobs, AlertLevels alerts) {}
+    private static final long ATTENTION_SECONDS = 3;
+
+    /** @param findings null if they are not known, as without the plugin insights */
+    record Reading(
+            Health health,
+            List<Standing> jobs,
+            AlertLevels alerts,
+            @Nullable List<Attention.Finding> findings) {}
 
     /** @param pending by channel */
     record AlertLevels(Map<String, Integer> pending, List<Acknowledgement> acknowledgements) {}
@@ -51,12 +60,19 @@ final class Levels {
     /** None while the scheduler is not ready, which is when a scrape matters most. */
     Future<Optional<Reading>> read() {
         var nothing = new Operation.None();
+        // It reads the store, and a slow answer must not make the scheduler seem unready.
+        Future<List<Attention.Finding>> findings = operations
+                .attention()
+                .list(Caller.SYSTEM, new Attention.Query(0))
+                .timeout(ATTENTION_SECONDS, TimeUnit.SECONDS);
         return operations
                 .server()
                 .health(Caller.SYSTEM, nothing)
                 .compose(health -> earlierResults()
                         .compose(known -> operations.jobs().states(Caller.SYSTEM, nothing))
-                        .compose(jobs -> alertLevels().map(alerts -> Optional.of(new Reading(health, jobs, alerts)))))
+                        .compose(jobs -> alertLevels()
+                                .compose(alerts -> findings.transform(known -> Future.succeededFuture(
+                                        Optional.of(new Reading(health, jobs, alerts, known.result())))))))
                 .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .otherwise(Optional.empty());
     }
@@ -69,6 +85,7 @@ final class Levels {
             show(read.health());
             show(read.jobs());
             show(read.alerts());
+            Optional.ofNullable(read.findings()).ifPresent(this::showFindings);
         });
     }
 
@@ -93,6 +110,21 @@ final class Levels {
                     knowsEarlierResults = true;
                     return jobs;
                 }));
+    }
+
+    private void showFindings(List<Attention.Finding> findings) {
+        set(
+                "croniq.attention",
+                Stream.of(Attention.Severity.values())
+                        .map(severity -> MultiGauge.Row.of(
+                                Tags.of("severity", severity.name().toLowerCase(Locale.ROOT)),
+                                findings.stream()
+                                        .filter(finding -> finding.severity() == severity)
+                                        .mapToInt(Attention.Finding::count)
+                                        .sum())));
+        set(
+                "croniq.attention.cases",
+                findings.stream().map(finding -> MultiGauge.Row.of(Tags.of("finding", finding.id()), finding.count())));
     }
 
     private void show(Health health) {

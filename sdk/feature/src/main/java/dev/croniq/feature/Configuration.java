@@ -7,6 +7,9 @@ import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Server;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +26,12 @@ public final class Configuration {
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
 
     /** A reload that was refused. It shows until one succeeds. */
-    public record FailedReload(Instant at, String message) {}
+    public record FailedReload(Instant at, String message) {
+        public Server.FailedReload shownTo(Caller caller) {
+            return new Server.FailedReload(
+                    at, caller.has(Scope.ADMIN) && caller.jobKeys().isEmpty() ? message : null);
+        }
+    }
 
     /** Hears how each reload ended. */
     public enum ReloadResult {

@@ -8,7 +8,6 @@ import dev.croniq.plugin.Events;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operations;
-import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.port.Port;
 import io.vertx.core.Deployable;
@@ -100,9 +99,6 @@ public interface Host {
 
     /** Hears of each turn of the scheduler, on its thread, with how long the commit took; zero if there was none. */
     void onTurn(Consumer<Duration> listener);
-
-    /** Adds to the server's diagnostics. */
-    void diagnoseWith(Supplier<Future<Optional<Server.Finding>>> check);
 
     /** At most one plugin may. With none, the port refuses every request. */
     void authenticateWith(Authenticator authenticator);

@@ -6,6 +6,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.URI;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** The kernel's HTTP port. Handlers that are mounted here run on its event loop. */
@@ -17,6 +18,9 @@ public interface Port extends Routes {
 
     /** Where this machine reaches it, once it listens. */
     URI url();
+
+    /** The one that it serves to users, if it speaks TLS. */
+    Optional<ServerCertificate> certificate();
 
     /** Also speaks TLS, with this certificate, to whoever asks for it by {@link #PEER_NAME}. */
     void servePeers(SslContext tls);

@@ -15,9 +15,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Document;
-import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.plugin.store.Store;
-import dev.croniq.plugin.store.Unreadable;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.plugins.Plugins;
 import io.vertx.core.Future;
@@ -25,10 +23,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +36,7 @@ public record ServerOperations(
         Auditor auditor,
         Configuration configuration,
         Plugins plugins,
-        List<Supplier<Future<Optional<Finding>>>> pluginChecks,
-        Supplier<Optional<String>> certificateProblem,
+
         @Nullable String label)
         implements Server {
     private static final long PATIENCE_SECONDS = 2;
@@ -152,28 +147,6 @@ public record ServerOperations(
     }
 
     @Override
-    public Future<List<Finding>> diagnostics(Caller caller, Operation.None request) {
-        var letters = store.history().countDeadLetters(JobSelection.ALL);
-        var unreadable = Unreadable.all(store.documents());
-        var ofPlugins = Future.all(pluginChecks.stream().map(Supplier::get).toList());
-        var load = scheduler.read(Engine::isMemoryFull);
-        return Future.all(letters, unreadable, ofPlugins, load)
-                .compose(read -> scheduler.read(engine -> Map.entry(engine.runners(), maintenanceOf(engine))))
-                .compose(now -> scheduler.withJobs(
-                        caller,
-                        jobs -> new Checkup(
-                                        configuration,
-                                        jobs,
-                                        now.getKey(),
-                                        now.getValue(),
-                                        load.result(),
-                                        letters.result(),
-                                        unreadable.result(),
-                                        certificateProblem.get())
-                                .findings(ofPlugins.list())));
-    }
-
-    @Override
     public Future<Cluster> cluster(Caller caller, Operation.None request) {
         Node only = new Node(
                 "single",
@@ -185,7 +158,11 @@ public record ServerOperations(
                 clock.instant(),
                 0,
                 false,
-                null);
+                null,
+                configuration
+                        .failedReload()
+                        .map(failed -> failed.shownTo(caller))
+                        .orElse(null));
         return Future.succeededFuture(new Cluster(0, List.of(only)));
     }
 

@@ -8,30 +8,38 @@ import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.cli.shared.ReportingCommand;
 import dev.croniq.cli.shared.StoreOptions;
 import dev.croniq.croniqfile.CroniqfileException;
+import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.RestClient;
-import dev.croniq.plugin.operations.Server.Finding;
-import dev.croniq.plugin.operations.Server.Severity;
+import dev.croniq.plugin.operations.Attention.Finding;
+import dev.croniq.plugin.operations.Attention.Severity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code croniq doctor}, and {@code croniq server doctor} */
 public abstract class DoctorCommand extends ReportingCommand {
     private static final long LOW_DISK_BYTES = 200L << 20;
+
+    @Option(names = "--strict", description = "Exit with 1 on a warning too, and not only on a critical finding.")
+    boolean strict;
 
     final int report(List<Finding> findings) {
         JsonNode gravestFirst = Json.MAPPER.valueToTree(findings.stream()
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList());
         show(gravestFirst, () -> sayFindings(gravestFirst));
-        return findings.stream().anyMatch(finding -> finding.severity() == Severity.CRITICAL)
+        Severity bound = strict ? Severity.WARNING : Severity.CRITICAL;
+        return findings.stream().anyMatch(finding -> finding.severity().compareTo(bound) <= 0)
                 ? ExitCode.FAILED
                 : ExitCode.OK;
     }
@@ -43,23 +51,16 @@ public abstract class DoctorCommand extends ReportingCommand {
                 .onConfigured(configuration -> configuration
                         .current()
                         .warnings()
-                        .forEach(warning -> findings.add(new Finding(
+                        .forEach(warning -> findings.add(Finding.of(
                                 "croniqfile_warnings",
                                 Severity.INFO,
                                 "The Croniqfile may not say what was meant",
                                 warning.summary(),
                                 "Run croniq validate for the details."))));
         try (LocalStore open = builder.readStore()) {
-            if (!open.accounts().hasUsers().await()) {
-                findings.add(new Finding(
-                        "no_admin",
-                        Severity.WARNING,
-                        "Nobody can sign in",
-                        "The store has no user.",
-                        "Run croniq init."));
-            }
+            examineAccounts(open).ifPresent(findings::add);
             open.unreadable()
-                    .forEach(record -> findings.add(new Finding(
+                    .forEach(record -> findings.add(Finding.of(
                             "unreadable",
                             Severity.CRITICAL,
                             "A stored record cannot be read",
@@ -68,7 +69,7 @@ public abstract class DoctorCommand extends ReportingCommand {
             Path folder = open.dataDirectory();
             long free = folder.toFile().getUsableSpace();
             if (Files.exists(folder) && free < LOW_DISK_BYTES) {
-                findings.add(new Finding(
+                findings.add(Finding.of(
                         "low_disk",
                         Severity.WARNING,
                         "The disk is nearly full",
@@ -76,21 +77,21 @@ public abstract class DoctorCommand extends ReportingCommand {
                         "Free some space, or shorten execution_retention."));
             }
         } catch (OperationException noStore) {
-            findings.add(new Finding(
+            findings.add(Finding.of(
                     "no_store",
                     Severity.WARNING,
                     "There is no store here",
                     noStore.getMessage(),
                     "A server would start with an empty one."));
         } catch (CroniqfileException e) {
-            findings.add(new Finding(
+            findings.add(Finding.of(
                     "croniqfile_errors",
                     Severity.CRITICAL,
                     "The Croniqfile has errors",
                     e.getMessage(),
                     "Run croniq validate to see them all."));
         } catch (SetupException e) {
-            findings.add(new Finding(
+            findings.add(Finding.of(
                     "setup",
                     Severity.CRITICAL,
                     "A server could not start",
@@ -98,6 +99,24 @@ public abstract class DoctorCommand extends ReportingCommand {
                     "Mend that, and run croniq doctor again."));
         }
         return findings;
+    }
+
+    private static Optional<Finding> examineAccounts(LocalStore open) {
+        String title = "Nobody can sign in";
+        try {
+            return open.accounts().hasUsers().await()
+                    ? Optional.empty()
+                    : Optional.of(Finding.of(
+                            "no_admin", Severity.WARNING, title, "The store has no user.", "Run croniq init."));
+        } catch (SetupException noPlugin) {
+            return Optional.of(Finding.of(
+                    "no_accounts",
+                    Severity.WARNING,
+                    title,
+                    "A server starts and fires, but checking a password or key "
+                            + ProvidedBy.Missing.advice(LocalAccounts.Provider.class),
+                    "Add it, unless a plugin of your own checks credentials."));
+        }
     }
 
     @Command(
@@ -117,19 +136,19 @@ public abstract class DoctorCommand extends ReportingCommand {
             }
             try {
                 List<Finding> live = new ArrayList<>();
-                api.get("/v1/system/diagnostics")
+                api.get("/v1/attention?limit=200")
                         .forEach(one -> live.add(Json.MAPPER.convertValue(one, Finding.class)));
                 // The server may be on another machine, and says some things itself.
                 findings.removeIf(local -> local.id().equals("no_store")
                         || live.stream().anyMatch(same -> same.id().equals(local.id())));
                 findings.addAll(live);
             } catch (OperationException refusal) {
-                findings.add(new Finding(
+                findings.add(Finding.of(
                         "server_unchecked",
                         Severity.WARNING,
                         "The running server could not be checked",
                         refusal.getMessage(),
-                        "Start it, and use a key with the scope admin."));
+                        "It must be running with the plugin insights, and the key needs the scope executions:read."));
             }
             return report(findings);
         }

@@ -2,11 +2,12 @@ package dev.croniq.cli.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -19,15 +20,14 @@ public final class StatusCommand extends RemoteCommand {
         status.set("role", get("/ready").path("role"));
         status.set("version", get("/version").path("version"));
         get("/health").properties().forEach(field -> status.set(field.getKey(), field.getValue()));
-        ifAllowed("/v1/cluster").ifPresent(cluster -> status.set("nodes", cluster.path("nodes")));
-        ifAllowed("/v1/system/diagnostics")
-                .ifPresentOrElse(
-                        findings -> status.set("findings", findings),
-                        () -> note("What needs attention shows only to an admin."));
+        ifOffered("/v1/cluster", refusal -> {}).ifPresent(cluster -> status.set("nodes", cluster.path("nodes")));
+        ifOffered("/v1/attention", refusal -> note("What needs attention is not shown: " + refusal.getMessage()))
+                .ifPresent(findings ->
+                        status.put("needs_attention", needAttention(findings)).set("findings", findings));
         return show(status, () -> {
             new Table("")
                     .column("Server", all -> Table.fill("{url} (Croniq {version}, {role})", all))
-                    .text("Status", "status")
+                    .column("Status", StatusCommand::verdict)
                     .column(
                             "Runners",
                             all -> Table.fill(
@@ -47,13 +47,23 @@ public final class StatusCommand extends RemoteCommand {
         });
     }
 
-    private Optional<JsonNode> ifAllowed(String path) {
+    /** The field {@code status} is that of /health, and says only that the scheduler runs. */
+    private static String verdict(JsonNode status) {
+        if (!status.has("needs_attention")) {
+            return "running";
+        }
+        return status.path("needs_attention").asBoolean() ? "needs attention" : "ok";
+    }
+
+    /** The key may lack the scope, and the server the plugin. */
+    private Optional<JsonNode> ifOffered(String path, Consumer<OperationException> otherwise) {
         try {
             return Optional.of(api().get(path));
         } catch (OperationException refusal) {
-            if (ExitCode.of(refusal) != ExitCode.DENIED) {
+            if (!Set.of(401, 403, 404, 501).contains(refusal.status())) {
                 throw refusal;
             }
+            otherwise.accept(refusal);
             return Optional.empty();
         }
     }
@@ -74,6 +84,7 @@ public final class StatusCommand extends RemoteCommand {
         return Stream.of(
                         node.path("croniqfile_differs").asBoolean() ? "its Croniqfile differs" : "",
                         Math.abs(clockSeconds) > 1 ? "its clock is off by %d s".formatted(clockSeconds) : "",
+                        node.hasNonNull("failed_reload") ? "its last reload failed" : "",
                         node.path("problem").asText(""))
                 .filter(note -> !note.isEmpty())
                 .collect(Collectors.joining("; "));

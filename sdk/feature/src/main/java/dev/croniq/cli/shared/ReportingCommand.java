@@ -37,13 +37,26 @@ public abstract class ReportingCommand extends SessionCommand {
     }
 
     protected final void sayFindings(JsonNode findings) {
-        for (JsonNode finding : findings) {
-            say(Table.fill("{severity}: {title}", finding));
-            say("    " + finding.path("detail").asText());
-            say("    " + finding.path("remedy").asText());
-        }
-        if (findings.isEmpty()) {
+        if (!needAttention(findings)) {
             say("Nothing needs attention.");
         }
+        for (JsonNode finding : findings) {
+            say(Table.fill("{severity}: {title}", finding));
+            for (JsonNode one : finding.path("cases")) {
+                say("    - " + (one.hasNonNull("job_key") ? Table.fill("{job_key}: ", one) : "")
+                        + one.path("detail").asText()
+                        + (one.hasNonNull("since") ? Table.fill(" (since {since:time})", one) : ""));
+            }
+            int more = finding.path("count").asInt() - finding.path("cases").size();
+            if (more > 0) {
+                say("    - and %d more".formatted(more));
+            }
+            say("    " + finding.path("remedy").asText());
+        }
+    }
+
+    protected static boolean needAttention(JsonNode findings) {
+        return findings.valueStream()
+                .anyMatch(finding -> !finding.path("severity").asText().equals("info"));
     }
 }

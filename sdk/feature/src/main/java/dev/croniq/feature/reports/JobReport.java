@@ -39,9 +39,4 @@ public record JobReport(
     public Optional<Instant> firesFrom() {
         return pause == null ? Optional.of(Instant.EPOCH) : Optional.ofNullable(pause.until());
     }
-
-    /** Whether the job's routing lets this runner take it. */
-    public boolean suits(RunnerProfile runner) {
-        return Needs.of(job()).areMetBy(runner);
-    }
 }

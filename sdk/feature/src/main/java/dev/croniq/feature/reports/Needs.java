@@ -37,22 +37,11 @@ public record Needs(
                 job.command() != null);
     }
 
-    public boolean areMetBy(RunnerProfile runner) {
-        return areMetBy(runner.id(), runner.heldBy(), runner.capabilities());
-    }
-
     public boolean areMetBy(String runner, Title title, Collection<String> capabilities) {
         return command == capabilities.contains(Routing.SHELL_RUNNER)
                 && (runnerId == null || runnerId.equals(runner))
                 && (!pinned || title.getsPinnedJobs())
                 && capabilities.containsAll(require)
                 && Collections.disjoint(capabilities, exclude);
-    }
-
-    public String inWords() {
-        return (command ? "a shell runner" : "a runner with a handler for it")
-                + (runnerId == null ? "" : ", with the id " + runnerId)
-                + (require.isEmpty() ? "" : ", with " + String.join(" and ", require))
-                + (exclude.isEmpty() ? "" : ", without " + String.join(" or ", exclude));
     }
 }

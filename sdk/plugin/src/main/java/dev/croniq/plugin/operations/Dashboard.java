@@ -42,13 +42,17 @@ public interface Dashboard {
     record JobRow(
             Jobs.JobView job, String timezone, @Nullable Trouble trouble, List<Result> recent) {}
 
-    record Trouble(Kind kind, String detail) {
+    /** The gravest of a job's cases in {@link Attention}. */
+    record Trouble(Kind kind, String detail, @Nullable Instant since, String remedy) {
         /** The gravest first. */
         public enum Kind {
             BROKEN,
             NO_RUNNER,
             OVERDUE,
-            FAILING
+            FAILING,
+            HOSTS_LEFT_OUT,
+            DROPPED_FIRES,
+            OVERLONG
         }
     }
 
@@ -58,8 +62,7 @@ public interface Dashboard {
             Instant scheduledFor,
             @Nullable Long durationMs) {}
 
-    /** @param unreadable how many stored records are set aside */
-    record Overview(int jobs, long paused, @Nullable String failedReload, int unreadable, List<Quarter> timeline) {}
+    record Overview(int jobs, long paused, List<Quarter> timeline) {}
 
     /** The results of a quarter of an hour, and the fires that are still to come in it. */
     record Quarter(Instant start, long ok, long err, long planned) {}

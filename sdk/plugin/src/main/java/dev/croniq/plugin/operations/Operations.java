@@ -110,6 +110,10 @@ public interface Operations {
         return of(Insights.class);
     }
 
+    default Attention attention() {
+        return of(Attention.class);
+    }
+
     default Dashboard dashboard() {
         return of(Dashboard.class);
     }

@@ -3,8 +3,6 @@ package dev.croniq.plugin.operations;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The server itself. Health, readiness and the version need no scope. */
@@ -34,10 +32,6 @@ public interface Server {
     @Api(route = "POST /v1/maintenance/drop", scope = "admin", jobs = Api.JobRule.ALL)
     Future<Held> dropHeld(Caller caller, DropHeld request);
 
-    /** What needs attention, the gravest first. */
-    @Api(route = "GET /v1/system/diagnostics", scope = "admin", jobs = Api.JobRule.ALL)
-    Future<List<Finding>> diagnostics(Caller caller, Operation.None request);
-
     @Api(route = "GET /v1/plugins", scope = "admin", local = true)
     Future<List<PluginView>> plugins(Caller caller, Operation.None request);
 
@@ -64,7 +58,11 @@ public interface Server {
             Instant lastSeenAt,
             long clockOffsetMs,
             boolean croniqfileDiffers,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            @Nullable FailedReload failedReload) {}
+
+    /** @param cause for admins alone, since it may quote the Croniqfile */
+    record FailedReload(Instant at, @Nullable String cause) {}
 
     enum NodeRole {
         LEADER,
@@ -133,25 +131,6 @@ public interface Server {
     /** @param jobKeys globs */
     record DropHeld(
             @Nullable List<String> jobKeys, @Nullable Boolean alerts) {}
-
-    record Finding(String id, Severity severity, String title, String detail, String remedy) {
-        private static final int MOST_NAMED = 10;
-
-        /** None if there are no cases. */
-        public static Optional<Finding> of(
-                String id, Severity severity, String title, String remedy, Stream<String> cases) {
-            List<String> all = cases.sorted().toList();
-            String detail = String.join("; ", all.subList(0, Math.min(all.size(), MOST_NAMED)))
-                    + (all.size() > MOST_NAMED ? "; and %d more".formatted(all.size() - MOST_NAMED) : "");
-            return all.isEmpty() ? Optional.empty() : Optional.of(new Finding(id, severity, title, detail, remedy));
-        }
-    }
-
-    enum Severity {
-        CRITICAL,
-        WARNING,
-        INFO
-    }
 
     record PluginView(
             String id,
