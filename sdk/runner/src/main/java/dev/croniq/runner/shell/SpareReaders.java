@@ -10,12 +10,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 
 /**
  * Keeps a command's output pipes open after its run, as cron does, so that a child in the background is not killed by
  * SIGPIPE when it prints. The JDK closes its own ends when the process exits, so these come from {@code /proc}.
  */
 final class SpareReaders {
+    private static final Executor DISCARDERS = Executors.newCachedThreadPool(Threads.daemons("croniq-leftover-output"));
+
     private final List<InputStream> pipes = new ArrayList<>();
 
     /** Call it before the process is released. */
@@ -34,12 +38,10 @@ final class SpareReaders {
         }
     }
 
-    /** Throws away whatever is written from now on. Each thread ends with the last writer, usually at once. */
+    /** Throws away whatever is written from now on. Each reader ends with the last writer, usually at once. */
     void discardTheRest() {
         for (InputStream pipe : pipes) {
-            Threads.daemons("croniq-leftover-output")
-                    .newThread(() -> discard(pipe))
-                    .start();
+            DISCARDERS.execute(() -> discard(pipe));
         }
     }
 
