@@ -11,6 +11,7 @@ import dev.croniq.schedule.LinuxCron;
 import dev.croniq.schedule.ScheduleException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 
 /**
  * Any schedule is refused with a reason, or fires at rising times. The input's first line is the expression, its second
@@ -24,14 +25,15 @@ public final class ScheduleFuzz {
 
     public static void fuzzerTestOneInput(byte[] input) {
         String[] lines = FuzzText.of(input, 900).split("\n", 3);
-        CalendarDefinition calendar = lines.length < 3 ? null : new CalendarDefinition("c", "c", null, lines[2]);
+        List<CalendarDefinition> calendars =
+                lines.length < 3 ? List.of() : List.of(new CalendarDefinition("c", "c", null, lines[2]));
         ScheduleDefinition schedule = ScheduleDefinition.of("s", "a:b", lines[0])
                 .withTimezone(ZONE)
                 .withWindow(lines.length < 2 || lines[1].isEmpty() ? null : lines[1])
-                .withCalendar(calendar == null ? null : calendar.name());
+                .withCalendar(calendars.isEmpty() ? null : "c");
 
         EventSchedule.jobsBefore(schedule);
-        mayRefuse(() -> assertThat(Preview.of(schedule, calendar, NOW, 3).next())
+        mayRefuse(() -> assertThat(Preview.among(schedule, calendars, NOW, 3).next())
                 .isSorted()
                 .doesNotHaveDuplicates()
                 .allMatch(NOW::isBefore));

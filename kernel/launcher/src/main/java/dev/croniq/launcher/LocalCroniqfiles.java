@@ -49,7 +49,7 @@ record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
     @Override
     public Conversion convert(String cronExpression) {
         CronConversion converted = reading(() -> CronConversion.convert(cronExpression));
-        return new Conversion(converted.expression(), converted.daysBoth(), CronConversion.warnings(cronExpression));
+        return new Conversion(converted.expression(), converted.daysBoth(), converted.warnings());
     }
 
     @Override

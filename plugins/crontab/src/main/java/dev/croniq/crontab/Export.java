@@ -31,7 +31,7 @@ final class Export {
     private final ZoneId zone;
     private final Summary summary;
     private final StringBuilder text = new StringBuilder();
-    private final Variables variables = new Variables();
+    private Variables variables = new Variables();
 
     Export(Croniqfiles language, Croniqfiles.Compiled file, Format format, ZoneId zone, Summary summary) {
         this.language = language;
@@ -123,7 +123,7 @@ final class Export {
                                     "a crontab line can hold no line break, and no backslash before a %")))
                     .append('\n');
         }
-        variables.adopt(changed);
+        variables = changed;
         text.append(lines);
         Command masked = file.secrets().mask(command);
         if (!masked.equals(command)) {

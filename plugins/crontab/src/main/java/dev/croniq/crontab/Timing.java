@@ -4,13 +4,13 @@ import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Croniqfiles;
 import dev.croniq.plugin.model.ScheduleDefinition;
-import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.Month;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns the time fields of each dialect into a Croniqfile's schedule. */
@@ -22,6 +22,9 @@ record Timing(Croniqfiles language) {
     private static final Pattern WEEKDAY_NUMBER = Pattern.compile("(?<![#/\\d])[0-7](?!\\d)");
     private static final int[] LOWEST = {0, 0, 1, 1, 0};
     private static final int[] HIGHEST = {59, 23, 31, 12, 6};
+    private static final List<String> MONTHS =
+            List.of("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC");
+    private static final List<String> WEEKDAYS = List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
     private static final int DATE = 2;
     private static final int MONTH = 3;
     private static final int WEEKDAY = 4;
@@ -77,11 +80,8 @@ record Timing(Croniqfiles language) {
         }
         if (!year.equals("*")) {
             // With a year, Croniq takes weekdays by name only.
-            fields.set(
-                    WEEKDAY,
-                    WEEKDAY_NUMBER
-                            .matcher(fields.get(WEEKDAY))
-                            .replaceAll(day -> abbreviated(DayOfWeek.SUNDAY.plus(Long.parseLong(day.group())))));
+            Matcher numbers = WEEKDAY_NUMBER.matcher(fields.get(WEEKDAY));
+            fields.set(WEEKDAY, numbers.replaceAll(day -> WEEKDAYS.get(Integer.parseInt(day.group()) % 7)));
             fields.add(year);
         }
         if (!second.matches("0+") || !year.equals("*")) {
@@ -111,20 +111,8 @@ record Timing(Croniqfiles language) {
     }
 
     private static String number(String word, int field) {
-        for (Month month : Month.values()) {
-            if (field == MONTH && abbreviated(month).equalsIgnoreCase(word)) {
-                return String.valueOf(month.getValue());
-            }
-        }
-        for (DayOfWeek day : DayOfWeek.values()) {
-            if (field == WEEKDAY && abbreviated(day).equalsIgnoreCase(word)) {
-                return String.valueOf(day.getValue() % 7);
-            }
-        }
-        return word;
-    }
-
-    private static String abbreviated(Enum<?> name) {
-        return name.name().substring(0, 3);
+        List<String> names = field == MONTH ? MONTHS : field == WEEKDAY ? WEEKDAYS : List.of();
+        int index = names.indexOf(word.toUpperCase(Locale.ROOT));
+        return index < 0 ? word : String.valueOf(LOWEST[field] + index);
     }
 }

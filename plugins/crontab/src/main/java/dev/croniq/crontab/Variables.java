@@ -23,12 +23,8 @@ final class Variables {
 
     Variables copy() {
         Variables copy = new Variables();
-        copy.adopt(this);
+        copy.set.putAll(set);
         return copy;
-    }
-
-    void adopt(Variables other) {
-        set.putAll(other.set);
     }
 
     Change become(Map<String, String> env, String user, Secrets secrets) {

@@ -182,13 +182,8 @@ final class AlertsCompiler {
     }
 
     private void ask(Channel channel, Consumer<Notifier> question) {
-        try {
-            question.accept(requireNonNull(notifiers.get(channel.kind())));
-        } catch (DirectiveException | CroniqfileException e) {
-            throw e;
-        } catch (RuntimeException | LinkageError e) {
-            throw channel.target().error("the plugin for '%s' failed: %s".formatted(channel.kind(), e), null);
-        }
+        Values.byPlugin(
+                channel.kind(), channel.target(), () -> question.accept(requireNonNull(notifiers.get(channel.kind()))));
     }
 
     private AlertsCompiler rule(String name, Directive block) {

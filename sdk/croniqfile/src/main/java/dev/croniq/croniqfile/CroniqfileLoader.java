@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles Croniqfiles. Each way of loading blocks, and throws a {@link CroniqfileException} with every error that it
@@ -47,10 +48,7 @@ public final class CroniqfileLoader {
 
     /** For a server with no file, whose environment may still set up a failure hook. */
     public Croniqfile loadNothing() {
-        Report report = new Report();
-        Placeholders placeholders = new Placeholders(new Origin.Untrusted(), environment, report);
-        return new FileCompiler(checkers, notifiers, placeholders, report)
-                .compile(new Inliner.Inlined(List.of(), List.of()), environment, () -> Sources.NONE);
+        return compile(null, new Origin.Untrusted(), new Report());
     }
 
     /** Loads text that may come from anybody. An import, or a placeholder for the environment or a file, is an error. */
@@ -67,12 +65,11 @@ public final class CroniqfileLoader {
         return compile(new Sources.File(DEFAULT_NAME, DEFAULT_NAME, text, Map.of()), new Origin.Untrusted(), report);
     }
 
-    private Croniqfile compile(Sources.File root, Origin origin, Report report) {
+    private Croniqfile compile(Sources.@Nullable File root, Origin origin, Report report) {
         Placeholders placeholders = new Placeholders(origin, environment, report);
         Inliner inliner = new Inliner(origin, placeholders, report);
-        Inliner.Inlined inlined = inliner.inline(root);
-        return new FileCompiler(checkers, notifiers, placeholders, report)
-                .compile(inlined, environment, inliner::sources);
+        List<Statement> statements = root == null ? List.of() : inliner.read(root);
+        return new FileCompiler(checkers, notifiers, placeholders, report).compile(statements, inliner, environment);
     }
 
     private static <T> List<T> only(Class<T> type, List<?> extensions) {

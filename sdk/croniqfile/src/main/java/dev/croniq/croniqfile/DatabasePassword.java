@@ -11,10 +11,9 @@ import java.util.stream.Collectors;
 final class DatabasePassword {
     private DatabasePassword() {}
 
-    static Sources removeFrom(Sources sources, List<Statement> statements, Placeholders placeholders, Report report) {
+    static Sources removeFrom(Sources sources, List<Statement> servers, Placeholders placeholders, Report report) {
         // From the end of each file, so that a replacement moves none of the tokens still to be replaced.
-        Map<String, List<Token>> byFile = statements.stream()
-                .filter(statement -> statement.is("server"))
+        Map<String, List<Token>> byFile = servers.stream()
                 .flatMap(server -> server.children().stream())
                 .filter(setting -> setting.is("db"))
                 .flatMap(db -> db.values().stream())

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
-import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.model.Definitions;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 
 /** Compiles the top level of a Croniqfile. An instance serves one load. */
 final class FileCompiler {
@@ -51,6 +49,7 @@ final class FileCompiler {
     private final Map<String, Integer> groups = new TreeMap<>();
     private final List<Directive> pluginBlocks = new ArrayList<>();
     private final List<PendingJob> pendingJobs = new ArrayList<>();
+    private final List<Statement> servers = new ArrayList<>();
     private JobDraft defaults = JobDraft.BUILT_IN;
     private Settings settings = Settings.UNSET;
 
@@ -78,15 +77,13 @@ final class FileCompiler {
         this.table = blocks;
     }
 
-    /** @param sources asked last, when the files that placeholders read are known */
-    Croniqfile compile(Inliner.Inlined inlined, Map<String, String> environment, Supplier<Sources> sources) {
-        List<Statement> statements = inlined.statements();
-        read(statements, inlined.scopes());
+    Croniqfile compile(List<Statement> statements, Inliner inliner, Map<String, String> environment) {
+        read(statements);
         JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
         pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
         jobs.checkChains();
         alerts.finish(pluginBlocks, environment);
-        Sources storable = DatabasePassword.removeFrom(sources.get(), statements, placeholders, report);
+        Sources storable = DatabasePassword.removeFrom(inliner.sources(), servers, placeholders, report);
         report.failOnErrors();
         return new Croniqfile(
                 new Definitions(
@@ -103,20 +100,13 @@ final class FileCompiler {
                 storable);
     }
 
-    private void read(List<Statement> statements, List<Inliner.Scope> scopes) {
-        // Of files that end together, the outermost comes last and wins.
-        Map<Integer, Integer> startByEnd = new HashMap<>();
-        scopes.forEach(scope -> startByEnd.put(scope.to(), scope.from()));
-        List<JobDraft> inForce = new ArrayList<>();
-        int lastDefinition = -1;
+    private void read(List<Statement> statements) {
+        boolean anyDefined = false;
         for (Statement statement : statements) {
-            int at = inForce.size();
-            Integer start = startByEnd.get(at);
-            defaults = start == null ? defaults : inForce.get(start);
-            inForce.add(defaults);
-            if (statement.is("job") || statement.is("calendar")) {
-                lastDefinition = at;
-            } else if (statement.is("defaults") && lastDefinition >= startOfScope(at, scopes)) {
+            anyDefined |= statement.is("job") || statement.is("calendar") || statement.is("import");
+            if (statement.is("server")) {
+                servers.add(statement);
+            } else if (statement.is("defaults") && anyDefined) {
                 report.warning(
                         statement.first().position(),
                         "these defaults do not reach the jobs and calendars above them",
@@ -124,18 +114,14 @@ final class FileCompiler {
             }
             if (statement.is("job")) {
                 pendingJobs.add(new PendingJob(statement, defaults));
+            } else if (statement.is("import")) {
+                JobDraft outer = defaults;
+                read(statement.children());
+                defaults = outer;
             } else {
                 table.read(placeholders.resolveAll(List.of(statement)), this, report);
             }
         }
-    }
-
-    private static int startOfScope(int at, List<Inliner.Scope> scopes) {
-        return scopes.stream()
-                .filter(scope -> scope.from() <= at && at < scope.to())
-                .mapToInt(Inliner.Scope::from)
-                .findFirst()
-                .orElse(0);
     }
 
     private void job(PendingJob pending, JobCompiler jobs) {
@@ -167,13 +153,7 @@ final class FileCompiler {
     private void pluginBlock(BlockChecker checker, Directive block) {
         report.hideValuesOf(block);
         pluginBlocks.add(block);
-        try {
-            checker.check(block, report);
-        } catch (DirectiveException | CroniqfileException e) {
-            throw e;
-        } catch (RuntimeException | LinkageError e) {
-            throw block.error("the plugin for '%s' failed: %s".formatted(checker.block(), e), null);
-        }
+        Values.byPlugin(checker.block(), block, () -> checker.check(block, report));
     }
 
     /** Checks the head of a block such as {@code job NAME { … }}, and gives the name. */

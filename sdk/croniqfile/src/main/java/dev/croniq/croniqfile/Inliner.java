@@ -21,20 +21,11 @@ final class Inliner {
     private final Origin origin;
     private final Placeholders placeholders;
     private final Report report;
-    private final List<Statement> statements = new ArrayList<>();
     private final Map<String, Sources.File> files = new LinkedHashMap<>();
     private final Set<String> folders = new TreeSet<>();
     private final List<String> importing = new ArrayList<>();
-    private final List<Scope> scopes = new ArrayList<>();
-    private int jobs;
     private long size;
     private int count;
-
-    /** The statements of a file that defines jobs, itself or by its imports. Its {@code defaults} end with them. */
-    record Scope(int from, int to) {}
-
-    /** @param scopes each before those that enclose it */
-    record Inlined(List<Statement> statements, List<Scope> scopes) {}
 
     Inliner(Origin origin, Placeholders placeholders, Report report) {
         this.origin = origin;
@@ -42,12 +33,7 @@ final class Inliner {
         this.report = report;
     }
 
-    /** Variables are defined on the way, so the list holds no {@code vars}, and no {@code import} or comment. */
-    Inlined inline(Sources.File root) {
-        read(root);
-        return new Inlined(statements, scopes);
-    }
-
+    /** Ask last, when the files that placeholders read are known. */
     Sources sources() {
         Set<String> watched = new LinkedHashSet<>(files.keySet());
         watched.addAll(folders);
@@ -55,7 +41,12 @@ final class Inliner {
         return new Sources(List.copyOf(files.values()), List.copyOf(watched));
     }
 
-    private void read(Sources.File file) {
+    /**
+     * Variables are defined on the way, so the list holds no {@code vars}, and no comment. An {@code import} gives way to
+     * the statements of its file. If those define jobs, it stays and has them as its block, with which their
+     * {@code defaults} end.
+     */
+    List<Statement> read(Sources.File file) {
         size += file.text().length();
         report.checkSize(file.name(), size);
         Source source = new Source(file.name(), file.text());
@@ -63,25 +54,22 @@ final class Inliner {
         files.put(file.path(), new Sources.File(file.name(), file.path(), source.text(), imports));
         placeholders.locate(source, file.path());
         importing.add(file.path());
-        int from = statements.size();
-        int jobsBefore = jobs;
+        List<Statement> statements = new ArrayList<>();
         for (Statement statement : Parser.parse(source, report)) {
             if (statement.is("import")) {
-                report.attempt(() -> follow(statement, file, imports));
+                report.attempt(() -> follow(statement, file, imports, statements));
             } else if (statement.is("vars")) {
                 placeholders.define(statement);
             } else if (!statement.isComment()) {
                 statements.add(statement);
-                jobs += statement.is("job") ? 1 : 0;
             }
         }
-        if (jobs > jobsBefore) {
-            scopes.add(new Scope(from, statements.size()));
-        }
         importing.remove(importing.size() - 1);
+        return statements;
     }
 
-    private void follow(Statement statement, Sources.File importer, Map<String, List<String>> imports) {
+    private void follow(
+            Statement statement, Sources.File importer, Map<String, List<String>> imports, List<Statement> into) {
         if (origin instanceof Origin.Untrusted) {
             throw new DirectiveException(
                     statement.first().position(),
@@ -110,7 +98,9 @@ final class Inliner {
             imports.put(written, paths);
             for (String path : paths) {
                 checkRoomFor(path, directive);
-                read(fetch(path, importer));
+                List<Statement> imported = read(fetch(path, importer));
+                boolean definesJobs = imported.stream().anyMatch(inner -> inner.is("job") || inner.is("import"));
+                into.addAll(definesJobs ? List.of(statement.around(imported)) : imported);
             }
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
             throw directive.value().error("cannot import '%s': %s".formatted(pattern, Disk.reason(e)), null);

@@ -7,7 +7,7 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.RetryPolicy;
 import dev.croniq.runner.common.Durations;
-import dev.croniq.schedule.Windows;
+import dev.croniq.schedule.Window;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +32,7 @@ final class JobDirectives {
     static final DirectiveTable<JobDraft> JOB = SettingDirectives.direct(
                     withSchedules(DEFAULTS.in("a job")),
                     setting -> !setting.about().inherited() && !SPELT_OTHERWISE.contains(setting.name()))
-            .on("window", (draft, d) -> draft.withWindow(Values.checked(d, d.phrase(), Windows::check)))
+            .on("window", (draft, d) -> draft.withWindow(Values.checked(d, d.phrase(), Window::parse)))
             .on("runner", (draft, d, problems) -> draft.withJob(RunnerDirectives.read(draft.job(), d, problems)))
             .on(
                     "singleton",

@@ -31,42 +31,11 @@ public final class JobEdits {
     private static final int MOST = 1_000_000_000;
     private static final int HIGHEST_EXIT_CODE = 255;
 
-    private static final Map<Command.Kind, List<String>> COMMAND_FIELDS = Map.of(
-            Command.Kind.SHELL,
-                    List.of(
-                            "command",
-                            "shell",
-                            "workdir",
-                            "user",
-                            "env",
-                            "stdin",
-                            "success_codes",
-                            "env_file",
-                            "nice",
-                            "umask",
-                            "memory_limit"),
-            Command.Kind.EXEC,
-                    List.of(
-                            "argv",
-                            "workdir",
-                            "user",
-                            "env",
-                            "stdin",
-                            "success_codes",
-                            "env_file",
-                            "nice",
-                            "umask",
-                            "memory_limit"),
-            Command.Kind.HTTP, List.of("url", "method", "headers", "body", "expect_status"));
-
     private JobEdits() {}
 
     public static Job fresh(String key) {
-        try {
-            return Job.named(JobKeys.check(key));
-        } catch (IllegalArgumentException e) {
-            throw OperationException.invalid("invalid_value", "job_key", "job_key: " + e.getMessage());
-        }
+        check("job_key", "job_key: ", () -> JobKeys.check(key));
+        return Job.named(key);
     }
 
     /** Leaves out what an answer shows besides the settings, so that it can be sent back. */
@@ -205,9 +174,8 @@ public final class JobEdits {
 
     private static Command checked(Command command) {
         Checks.small("command", Map.of("", Json.write(command)));
-        List<String> known = COMMAND_FIELDS.getOrDefault(command.kind(), List.of());
         Json.MAPPER.valueToTree(command).fieldNames().forEachRemaining(field -> {
-            if (!field.equals("kind") && !known.contains(field)) {
+            if (!goesWith(command.kind(), field)) {
                 throw OperationException.invalidValue(
                         "command." + field, "does not go with the kind " + Json.write(command.kind()));
             }
@@ -215,13 +183,21 @@ public final class JobEdits {
         return command.kind() == Command.Kind.HTTP ? checkedCall(command) : checkedProcess(command);
     }
 
+    private static boolean goesWith(Command.Kind kind, String field) {
+        return switch (field) {
+            case "kind" -> true;
+            case "command", "shell" -> kind == Command.Kind.SHELL;
+            case "argv" -> kind == Command.Kind.EXEC;
+            case "url", "method", "headers", "body", "expect_status" -> kind == Command.Kind.HTTP;
+            default -> kind != Command.Kind.HTTP;
+        };
+    }
+
     private static Command checkedCall(Command call) {
-        try {
+        check("command", "command: ", () -> {
             HttpParts.checkUrl(requireNonNullElse(call.url(), ""));
             requireNonNullElse(call.headers(), Map.<String, String>of()).forEach(HttpParts::checkHeader);
-        } catch (IllegalArgumentException e) {
-            throw OperationException.invalid("invalid_value", "command", "command: " + e.getMessage());
-        }
+        });
         if (call.method() != null && !HttpParts.METHODS.contains(call.method())) {
             throw OperationException.invalidValue("command.method", "must be one of " + HttpParts.METHODS);
         }
@@ -253,13 +229,18 @@ public final class JobEdits {
         return command;
     }
 
-    private static void checkPart(String name, @Nullable Object value, Consumer<String> check) {
+    private static void checkPart(String name, @Nullable Object value, Consumer<String> rule) {
+        if (value != null) {
+            check("command." + name, "command.", () -> rule.accept(value.toString()));
+        }
+    }
+
+    /** Applies a rule that the Croniqfile has too, whose complaint becomes a refusal of the field. */
+    private static void check(String field, String prefix, Runnable rule) {
         try {
-            if (value != null) {
-                check.accept(value.toString());
-            }
+            rule.run();
         } catch (IllegalArgumentException e) {
-            throw OperationException.invalid("invalid_value", "command." + name, "command." + e.getMessage());
+            throw OperationException.invalid("invalid_value", field, prefix + e.getMessage());
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 /** Cuts a source into tokens. It reports a faulty value and carries on after it. */
 final class Lexer {
     private static final List<String> PLACEHOLDER_STARTS = List.of("{$", "{env.", "{vars.", "{file.");
+    private static final String ESCAPES = "ntr\\\"";
     private static final String WORD_SIGNS = ":/*?-._+@";
     private static final String WORD_ENDS = " \t\n;{}\"#";
 
@@ -60,7 +61,7 @@ final class Lexer {
     private Kind string(int start) {
         Kind kind = Kind.STRING;
         for (skipTo("\"\\\n"); take('\\'); skipTo("\"\\\n")) {
-            if (at < text.length() && Token.ESCAPES.indexOf(text.charAt(at)) >= 0) {
+            if (at < text.length() && ESCAPES.indexOf(text.charAt(at)) >= 0) {
                 at++;
             } else if (kind == Kind.STRING) {
                 kind = broken(at - 1, "unknown escape", "write a backslash as \\\\; the others are \\n \\t \\r \\\"");

@@ -9,7 +9,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetables;
-import dev.croniq.schedule.Windows;
+import dev.croniq.schedule.Window;
 import dev.croniq.schedule.Zones;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,29 +28,20 @@ public final class ScheduleEdits {
 
     /** @param lineField what the request calls the expression */
     public static ScheduleLine apply(ScheduleDefinition old, Schedules.Fields edit, String lineField) {
-        ScheduleDefinition gates = fresh(old.id(), old.jobKey())
+        String line = edit.cronExpression();
+        // A new line replaces the options in its braces too.
+        ScheduleDefinition base = (line == null ? old : fresh(old.id(), old.jobKey()))
                 .with()
                 .timezone(edit.timezone() == null ? old.timezone() : zone("timezone", edit.timezone()))
                 .calendar(edit.calendar() == null ? old.calendar() : calendar(edit.calendar()))
                 .window(edit.window() == null ? old.window() : window(edit.window()))
                 .enabled(requireNonNullElse(edit.enabled(), old.enabled()))
                 .build();
-        String line = edit.cronExpression();
         if (ScheduleDefinition.CUSTOM.equals(line)) {
             // The engine refuses this unless an embedding application has given the job a schedule as code.
-            return new ScheduleLine(gates.withExpression(ScheduleDefinition.CUSTOM), null);
+            return new ScheduleLine(base.withExpression(ScheduleDefinition.CUSTOM), null);
         }
-        if (line != null) {
-            return reading(lineField, () -> ScheduleLine.parse(line, gates));
-        }
-        return new ScheduleLine(
-                old.with()
-                        .timezone(gates.timezone())
-                        .calendar(gates.calendar())
-                        .window(gates.window())
-                        .enabled(gates.enabled())
-                        .build(),
-                null);
+        return line == null ? new ScheduleLine(base, null) : reading(lineField, () -> ScheduleLine.parse(line, base));
     }
 
     /** Says so if it is a {@code once at} whose time is over. */
@@ -102,11 +93,10 @@ public final class ScheduleEdits {
     }
 
     private static @Nullable String window(String text) {
-        return text.isBlank()
-                ? null
-                : reading("window", () -> {
-                    Windows.check(Checks.name("window", text));
-                    return text;
-                });
+        if (text.isBlank()) {
+            return null;
+        }
+        reading("window", () -> Window.parse(Checks.name("window", text)));
+        return text;
     }
 }

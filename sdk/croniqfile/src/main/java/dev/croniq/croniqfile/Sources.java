@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
  *     folders that import patterns list
  */
 public record Sources(List<File> files, List<String> watched) {
-    public static final Sources NONE = new Sources(List.of(), List.of());
 
     /**
      * @param name what errors call it

@@ -27,6 +27,10 @@ record Statement(List<Token> tokens, @Nullable Block block) {
         return block == null ? List.of() : block.statements();
     }
 
+    Statement around(List<Statement> children) {
+        return new Statement(tokens, new Block(last(), children, last()));
+    }
+
     boolean isComment() {
         return first().kind() == Token.Kind.COMMENT;
     }

@@ -18,11 +18,6 @@ record Token(Kind kind, Source source, int start, int end) {
         END
     }
 
-    /** Each letter that may follow a backslash, and at the same index of {@link #ESCAPED} what it stands for. */
-    static final String ESCAPES = "ntr\\\"";
-
-    private static final String ESCAPED = "\n\t\r\\\"";
-
     String raw() {
         return source.text().substring(start, end);
     }
@@ -33,15 +28,8 @@ record Token(Kind kind, Source source, int start, int end) {
             return raw();
         }
         String inner = source.text().substring(start + 1, end - 1);
-        if (kind == Kind.PLACEHOLDER || inner.indexOf('\\') < 0) {
-            return inner;
-        }
-        StringBuilder text = new StringBuilder();
-        for (int at = 0; at < inner.length(); at++) {
-            char c = inner.charAt(at);
-            text.append(c == '\\' ? ESCAPED.charAt(ESCAPES.indexOf(inner.charAt(++at))) : c);
-        }
-        return text.toString();
+        // The lexer lets only those escapes through that mean the same in Java.
+        return kind == Kind.STRING && inner.contains("\\") ? inner.translateEscapes() : inner;
     }
 
     Position position() {

@@ -39,6 +39,17 @@ final class Values {
         }
     }
 
+    /** Runs a plugin's check, whose own fault becomes an error at the directive. */
+    static void byPlugin(String claimed, Directive directive, Runnable check) {
+        try {
+            check.run();
+        } catch (DirectiveException | CroniqfileException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            throw directive.error("the plugin for '%s' failed: %s".formatted(claimed, e), null);
+        }
+    }
+
     /** Gives the text, once the schedule package has accepted it. */
     static String checked(Directive directive, String text, Consumer<String> check) {
         return at(directive.position(), () -> {

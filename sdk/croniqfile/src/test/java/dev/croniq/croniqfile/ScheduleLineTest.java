@@ -8,6 +8,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.ScheduleException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,7 +57,7 @@ class ScheduleLineTest {
         ScheduleDefinition schedule = ScheduleLine.parse("every day at 09:00 { not_after 2030-01-03T12:00:00Z }", BASE)
                 .definition();
 
-        Preview preview = Preview.of(schedule, null, Instant.parse("2030-01-01T00:00:00Z"), 5);
+        Preview preview = Preview.among(schedule, List.of(), Instant.parse("2030-01-01T00:00:00Z"), 5);
 
         assertThat(preview.next())
                 .containsExactly(Instant.parse("2030-01-02T00:00:00Z"), Instant.parse("2030-01-03T00:00:00Z"));

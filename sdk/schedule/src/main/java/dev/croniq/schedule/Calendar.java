@@ -6,7 +6,6 @@ import dev.croniq.plugin.model.CalendarDefinition;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A compiled calendar: open where every {@code include} matches and no {@code exclude} does. Safe to share. */
@@ -24,29 +22,31 @@ public final class Calendar {
 
     private final String name;
     private final ZoneId zone;
-    private final ZoneRules zoneRules;
     private final List<Rule> rules;
     private final boolean namesWeekdays;
-    private final BitSet openMinutes = new BitSet(Window.MINUTES);
     private final Days openDays = new OpenDays();
-    private final Gate wholeGate = new CalendarGate(true);
-    private final Gate hoursGate = new CalendarGate(false);
+    private final Gate wholeGate;
+    private final Gate hoursGate;
 
     private Calendar(String name, ZoneId zone, List<Rule> rules) {
         this.name = name;
         this.zone = zone;
-        this.zoneRules = zone.getRules();
         // Holidays come last: they cost the most, and are not looked up for a month that is already closed.
         this.rules = rules.stream()
-                .sorted(Comparator.comparing(rule -> rule.selection() instanceof Rule.OnHolidays))
+                .sorted(Comparator.comparing(rule -> rule.selection() instanceof Holidays))
                 .toList();
         this.namesWeekdays = rules.stream().anyMatch(rule -> rule.selection() instanceof Rule.Weekly);
-        openMinutes.set(0, Window.MINUTES);
-        rules.stream()
-                .filter(rule -> rule.selection() instanceof Rule.Hours)
-                .forEach(rule -> IntStream.range(0, Window.MINUTES)
-                        .filter(minute -> !rule.allows(minute))
-                        .forEach(openMinutes::clear));
+        BitSet minutes = new BitSet();
+        minutes.set(0, Window.MINUTES);
+        List<Window> windows = new ArrayList<>();
+        for (Rule rule : rules) {
+            if (rule.selection() instanceof Rule.Hours hours) {
+                minutes.andNot(hours.closedMinutes());
+                windows.add(hours.window());
+            }
+        }
+        this.wholeGate = new Gate(zone.getRules(), openDays, minutes, windows, this::whyClosed);
+        this.hoursGate = new Gate(zone.getRules(), CronDays.EVERY_DAY, minutes, windows, this::whyOutOfHours);
     }
 
     /** @throws ScheduleException naming the line of the first bad rule */
@@ -90,20 +90,29 @@ public final class Calendar {
         return rules.stream()
                 .map(Rule::selection)
                 .flatMap(selection ->
-                        selection instanceof Rule.OnHolidays days ? days.holidays().warning().stream() : Stream.empty())
+                        selection instanceof Holidays holidays ? holidays.warning().stream() : Stream.empty())
                 .distinct()
                 .toList();
     }
 
     /** Names the rule or holiday that closes the whole day, if any does. */
     public Optional<String> closedBy(LocalDate date) {
-        return ruleClosing(date).map(rule -> rule.reason(date));
-    }
-
-    private Optional<Rule> ruleClosing(LocalDate date) {
         return rules.stream()
                 .filter(rule -> !Bits.has(rule.openDays(date.withDayOfMonth(1)), date.getDayOfMonth()))
-                .findFirst();
+                .findFirst()
+                .map(rule -> rule.reason(date));
+    }
+
+    private String whyClosed(LocalDate date, int minute) {
+        return closedBy(date)
+                .map(reason -> "calendar " + name + ": " + reason)
+                .orElseGet(() -> whyOutOfHours(date, minute));
+    }
+
+    private String whyOutOfHours(LocalDate date, int minute) {
+        Rule closing =
+                rules.stream().filter(rule -> rule.closes(minute)).findFirst().orElseThrow();
+        return "calendar " + name + ": " + closing.reason(date);
     }
 
     String name() {
@@ -152,52 +161,6 @@ public final class Calendar {
         @Override
         public String description() {
             return "when calendar " + name + " is open";
-        }
-    }
-
-    private final class CalendarGate implements Gate {
-        private final boolean closesDays;
-
-        CalendarGate(boolean closesDays) {
-            this.closesDays = closesDays;
-        }
-
-        @Override
-        public long closedUntil(long at) {
-            long reading = at + ZonedTimes.offsetAt(zoneRules, at);
-            long today = Math.floorDiv(reading, Times.DAY);
-            int minute = openMinutes.nextSetBit(Math.floorMod(reading, Times.DAY) / 60);
-            long earliest = minute < 0 ? today + 1 : today;
-            long day = closesDays ? openDays.firstFrom(earliest) : earliest;
-            if (day == Times.NONE || openMinutes.isEmpty()) {
-                return Times.NONE;
-            }
-            long opening = day * Times.DAY + 60L * (day == today ? minute : openMinutes.nextSetBit(0));
-            return Gate.after(zoneRules, at, Math.max(0, opening - reading));
-        }
-
-        @Override
-        public long sameUntil(long at) {
-            long reading = at + ZonedTimes.offsetAt(zoneRules, at);
-            int wait = Times.DAY - Math.floorMod(reading, Times.DAY);
-            for (Rule rule : rules) {
-                if (rule.selection() instanceof Rule.Hours hours) {
-                    wait = Math.min(wait, hours.window().untilEdge(reading));
-                }
-            }
-            return Gate.after(zoneRules, at, wait);
-        }
-
-        @Override
-        public String closedBy(long at) {
-            long reading = at + ZonedTimes.offsetAt(zoneRules, at);
-            LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(reading, Times.DAY));
-            int minute = Math.floorMod(reading, Times.DAY) / 60;
-            return (closesDays ? ruleClosing(date) : Optional.<Rule>empty())
-                    .or(() ->
-                            rules.stream().filter(rule -> !rule.allows(minute)).findFirst())
-                    .map(rule -> "calendar " + name + ": " + rule.reason(date))
-                    .orElseThrow();
         }
     }
 }

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expression words, or {@code cron "…"}
  * @param daysBoth whether it needs the option {@code days both}
+ * @param warnings where it may not do what its writer meant, under Linux cron as here
  */
-public record CronConversion(String expression, boolean daysBoth) {
+public record CronConversion(String expression, boolean daysBoth, List<String> warnings) {
     /** Any key will do, since an expression with {@code H} is never put into words. */
     private static final String JOB_KEY = "";
 
@@ -30,13 +31,13 @@ public record CronConversion(String expression, boolean daysBoth) {
         Source source = Source.of(linuxCronExpression);
         String prefix = source.zone() == null ? "" : "CRON_TZ=" + source.zone().getId() + " ";
         if (source.form() == Source.Form.GO_DURATION) {
-            return checked(cron(prefix, source.words()), false);
+            return checked(cron(prefix, source.words()), false, List.of());
         }
         CronText text = CronText.of(source.words());
         if (text.fields().size() > 5) {
-            return checked(cron(prefix, text.fields()), false);
+            return checked(cron(prefix, text.fields()), false, text.stepWarnings());
         }
-        Expression.WallClock clock = text.compile(JOB_KEY, false, null);
+        Expression.WallClock clock = text.compile(JOB_KEY, false);
         refuseAmbiguous(text);
         boolean both = text.linuxDemandsBothDays();
         List<String> fields = new ArrayList<>(text.fields());
@@ -49,20 +50,18 @@ public record CronConversion(String expression, boolean daysBoth) {
                 .flatMap(field -> CronField.items(field).stream())
                 .anyMatch(item -> item.startsWith("H"));
         String words = hashed || !prefix.isEmpty() ? null : words(clock, text.days(JOB_KEY, both));
-        return words != null ? checked(words, false) : checked(cron(prefix, fields), both && text.restrictsBothDays());
+        boolean needsOption = words == null && both && text.restrictsBothDays();
+        return checked(words != null ? words : cron(prefix, fields), needsOption, text.stepWarnings());
     }
 
-    /** Where an expression that converts may not do what its writer meant, under Linux cron as here. */
-    public static List<String> warnings(String linuxCronExpression) {
-        Source source = Source.of(linuxCronExpression);
-        return source.form() == Source.Form.GO_DURATION
-                ? List.of()
-                : CronText.of(source.words()).stepWarnings();
+    /** The expression with the option that it needs. */
+    public String line() {
+        return expression + (daysBoth ? " { days both }" : "");
     }
 
-    private static CronConversion checked(String expression, boolean daysBoth) {
+    private static CronConversion checked(String expression, boolean daysBoth, List<String> warnings) {
         Timetables.of(ScheduleDefinition.of("", JOB_KEY, expression).withDaysBoth(daysBoth), null);
-        return new CronConversion(expression, daysBoth);
+        return new CronConversion(expression, daysBoth, warnings);
     }
 
     private static String cron(String prefix, List<String> fields) {
@@ -87,7 +86,7 @@ public record CronConversion(String expression, boolean daysBoth) {
 
     private static @Nullable String words(Expression.WallClock read, CronDays days) {
         TimesOfDay times = read.times();
-        int step = new Expression.WallClock(times, days, read.asClockReads(), null).stepInEveryZone();
+        int step = new Expression.WallClock(times, days, read.asClockReads()).stepInEveryZone();
         if (step > 0) {
             return "every " + step + (step == 1 ? " minute" : " minutes");
         }

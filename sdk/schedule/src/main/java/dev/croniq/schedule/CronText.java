@@ -1,6 +1,5 @@
 package dev.croniq.schedule;
 
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A cron expression cut into its fields, with a descriptor such as {@code @daily} written out. */
 record CronText(List<String> fields) {
@@ -84,7 +82,7 @@ record CronText(List<String> fields) {
         return WEEKDAY_NUMBER.matcher(get(CronField.WEEKDAY)).find();
     }
 
-    Expression.WallClock compile(String jobKey, boolean daysBoth, @Nullable ZoneId zone) {
+    Expression.WallClock compile(String jobKey, boolean daysBoth) {
         TimesOfDay times = new TimesOfDay(
                 bits(CronField.HOUR, jobKey), bits(CronField.MINUTE, jobKey), bits(CronField.SECOND, jobKey));
         boolean asClockReads = startsWithStar(CronField.MINUTE) || startsWithStar(CronField.HOUR);
@@ -94,7 +92,7 @@ record CronText(List<String> fields) {
                     + " is ambiguous in a seven-field expression, since Quartz counts from 1 for Sunday and others"
                     + " from 0; write names, such as MON-FRI, FRIL or MON#2");
         }
-        return new Expression.WallClock(times, days.isEveryDay() ? CronDays.EVERY_DAY : days, asClockReads, zone);
+        return new Expression.WallClock(times, days.isEveryDay() ? CronDays.EVERY_DAY : days, asClockReads);
     }
 
     CronDays days(String jobKey, boolean both) {

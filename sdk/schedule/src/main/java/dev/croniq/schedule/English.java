@@ -1,30 +1,22 @@
 package dev.croniq.schedule;
 
 import java.time.Instant;
+import java.time.Month;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The phrases that descriptions are made of. */
 final class English {
     static final List<String> WEEKDAYS =
             List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
-    static final List<String> MONTHS = List.of(
-            "January",
-            "February",
-            "March",
-            "April",
-            "May",
-            "June",
-            "July",
-            "August",
-            "September",
-            "October",
-            "November",
-            "December");
+    static final List<String> MONTHS = Stream.of(Month.values())
+            .map(month -> month.name().charAt(0) + month.name().substring(1).toLowerCase(Locale.ROOT))
+            .toList();
 
     private English() {}
 

@@ -1,8 +1,6 @@
 package dev.croniq.schedule;
 
 import java.time.Instant;
-import java.time.ZoneId;
-import org.jspecify.annotations.Nullable;
 
 /** What the text of a schedule means, before its options are applied. */
 sealed interface Expression extends Times {
@@ -69,13 +67,8 @@ sealed interface Expression extends Times {
      * Some times of day on some days.
      *
      * @param asClockReads whether fires are lost in a skipped hour and doubled in a repeated one
-     * @param zone from a {@code TZ=} prefix
      */
-    record WallClock(
-            TimesOfDay times,
-            Days days,
-            boolean asClockReads,
-            @Nullable ZoneId zone) implements Expression {
+    record WallClock(TimesOfDay times, Days days, boolean asClockReads) implements Expression {
         @Override
         public long next(long after) {
             long today = Math.floorDiv(after + 1, DAY);

@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The public holidays of a country or region. Only this class touches Jollyday, so it loads when a rule needs it. */
-final class Holidays {
+final class Holidays implements Rule.Selection {
     /** A fixed date meets one of the later workdays within this many years, either way. */
     private static final int YEARS_AROUND = 5;
 
@@ -73,7 +73,8 @@ final class Holidays {
         return part;
     }
 
-    long inMonth(LocalDate first) {
+    @Override
+    public long inMonth(LocalDate first) {
         long days = 0;
         for (LocalDate date : around(first.getYear()).keySet()) {
             days |= date.withDayOfMonth(1).equals(first) ? 1L << date.getDayOfMonth() : 0;

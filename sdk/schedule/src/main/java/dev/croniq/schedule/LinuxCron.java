@@ -34,7 +34,8 @@ public record LinuxCron(String fields, ZoneId zone) {
         if (schedule.notBefore() != null || schedule.notAfter() != null) {
             throw lacks("not_before or not_after");
         }
-        Expression expression = Source.of(schedule.expression()).compile(schedule, null);
+        Source source = Source.of(schedule.expression());
+        Expression expression = source.compile(schedule, null);
         if (expression instanceof Expression.Cued cued && cued.cue() instanceof EventSchedule.HostBoot) {
             return new LinuxCron("@reboot", hostZone);
         }
@@ -49,7 +50,7 @@ public record LinuxCron(String fields, ZoneId zone) {
                 && days.ofWeek().relative().isEmpty()) {
             return new LinuxCron(
                     times(clock) + " " + days(days),
-                    requireNonNullElse(clock.zone(), requireNonNullElse(schedule.timezone(), UTC)));
+                    requireNonNullElse(source.zone(), requireNonNullElse(schedule.timezone(), UTC)));
         }
         throw lacks("schedule like '" + schedule.expression() + "'");
     }

@@ -35,7 +35,7 @@ record Plan(
                 definition,
                 source.compile(definition, calendar),
                 zone,
-                window == null ? null : Windows.parse(window),
+                window == null ? null : Window.parse(window),
                 calendar);
     }
 

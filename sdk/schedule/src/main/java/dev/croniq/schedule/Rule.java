@@ -3,19 +3,20 @@ package dev.croniq.schedule;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.MonthDay;
+import java.time.YearMonth;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 
 /** One {@code include} or {@code exclude} line of a calendar. */
 record Rule(String text, boolean include, Selection selection) {
     private static final String KINDS = "weekly, monthly, annual, dated, window or holidays";
 
-    sealed interface Selection {
+    interface Selection {
         /** The selected days of a month, as {@link Bits} from 1. */
         long inMonth(LocalDate first);
     }
@@ -27,34 +28,8 @@ record Rule(String text, boolean include, Selection selection) {
         }
     }
 
-    record Monthly(long days) implements Selection {
-        @Override
-        public long inMonth(LocalDate first) {
-            return days;
-        }
-    }
-
-    /** @param byMonth days by {@link #key}, where the year 0 stands for every year */
-    record Dates(Map<Integer, Long> byMonth) implements Selection {
-        @Override
-        public long inMonth(LocalDate first) {
-            return byMonth.getOrDefault(key(0, first), 0L) | byMonth.getOrDefault(key(first.getYear(), first), 0L);
-        }
-
-        static int key(int year, LocalDate date) {
-            return year * 100 + date.getMonthValue();
-        }
-    }
-
-    record OnHolidays(Holidays holidays) implements Selection {
-        @Override
-        public long inMonth(LocalDate first) {
-            return holidays.inMonth(first);
-        }
-    }
-
     /** Selects times, and no day as a whole. */
-    record Hours(Window window) implements Selection {
+    record Hours(Window window, BitSet closedMinutes) implements Selection {
         @Override
         public long inMonth(LocalDate first) {
             return 0;
@@ -70,17 +45,11 @@ record Rule(String text, boolean include, Selection selection) {
         }
         List<String> values = words.subList(2, words.size());
         Selection selection = switch (words.get(1).toLowerCase(Locale.ROOT)) {
-            case "weekly" ->
-                new Weekly(union(
-                        values, Vocabulary::weekdays, "a day of the week; write mon, Tue..Fri, weekday or weekend"));
-            case "monthly" ->
-                new Monthly(union(
-                        values,
-                        word -> Vocabulary.range(word, Vocabulary::number, 1, 31),
-                        "a day of the month; write 1 to 31, or a range such as 1..5"));
+            case "weekly" -> weekly(values);
+            case "monthly" -> monthly(values);
             case "annual", "yearly", "dated" -> dates(values);
-            case "holidays" -> new OnHolidays(new Holidays(values));
-            case "window" -> hours(String.join(" ", values));
+            case "holidays" -> new Holidays(values);
+            case "window" -> hours(String.join(" ", values), include);
             default ->
                 throw ScheduleException.rules(
                         Vocabulary.quote(words.get(1)) + " is not a kind of rule; write " + KINDS);
@@ -88,27 +57,29 @@ record Rule(String text, boolean include, Selection selection) {
         return new Rule(text, include, selection);
     }
 
-    private static long union(List<String> words, ToLongFunction<String> reader, String expected) {
-        long set = 0;
-        for (String word : words) {
-            set |= reader.applyAsLong(word);
-            if (set < 0) {
-                throw ScheduleException.rules(Vocabulary.quote(word) + " is not " + expected);
-            }
-        }
-        return set;
+    private static Selection weekly(List<String> words) {
+        String expected = "a day of the week; write mon, Tue..Fri, weekday or weekend";
+        return new Weekly(Vocabulary.union(words, Vocabulary::weekdays, expected, ScheduleException::rules));
     }
 
-    private static Hours hours(String text) {
-        Window window = Window.read(text);
-        if (window == null) {
-            throw ScheduleException.rules(Window.unreadable(text));
-        }
-        return new Hours(window);
+    private static Selection monthly(List<String> words) {
+        String expected = "a day of the month; write 1 to 31, or a range such as 1..5";
+        long days = Vocabulary.union(
+                words, word -> Vocabulary.range(word, Vocabulary::number, 1, 31), expected, ScheduleException::rules);
+        return first -> days;
     }
 
-    private static Dates dates(List<String> words) {
-        Map<Integer, Long> byMonth = new HashMap<>();
+    private static Selection hours(String text, boolean include) {
+        Window window = Window.read(text, ScheduleException::rules);
+        BitSet closed = window.minutes();
+        if (include) {
+            closed.flip(0, Window.MINUTES);
+        }
+        return new Hours(window, closed);
+    }
+
+    private static Selection dates(List<String> words) {
+        Map<YearMonth, Long> byMonth = new HashMap<>();
         for (String word : words) {
             int dots = word.indexOf("..");
             LocalDate from = date(dots < 0 ? word : word.substring(0, dots));
@@ -123,14 +94,15 @@ record Rule(String text, boolean include, Selection selection) {
                 addRange(from, to, byMonth);
             }
         }
-        return new Dates(byMonth);
+        return first -> byMonth.getOrDefault(YearMonth.of(0, first.getMonth()), 0L)
+                | byMonth.getOrDefault(YearMonth.from(first), 0L);
     }
 
-    private static void addRange(LocalDate from, LocalDate to, Map<Integer, Long> byMonth) {
+    private static void addRange(LocalDate from, LocalDate to, Map<YearMonth, Long> byMonth) {
         LocalDate lastMonth = to.withDayOfMonth(1);
         for (LocalDate day = from; !day.isAfter(to); day = day.withDayOfMonth(1).plusMonths(1)) {
             long days = Bits.range(day.getDayOfMonth(), day.isBefore(lastMonth) ? 31 : to.getDayOfMonth());
-            byMonth.merge(Dates.key(day.getYear(), day), days, (some, more) -> some | more);
+            byMonth.merge(YearMonth.from(day), days, (some, more) -> some | more);
         }
     }
 
@@ -161,8 +133,8 @@ record Rule(String text, boolean include, Selection selection) {
         return selection instanceof Hours || !include ? ~selection.inMonth(first) : selection.inMonth(first);
     }
 
-    boolean allows(int minuteOfDay) {
-        return !(selection instanceof Hours hours) || hours.window.contains(minuteOfDay) == include;
+    boolean closes(int minuteOfDay) {
+        return selection instanceof Hours hours && hours.closedMinutes.get(minuteOfDay);
     }
 
     /** Why this rule closes a date or a time on it. */
@@ -171,7 +143,7 @@ record Rule(String text, boolean include, Selection selection) {
         if (include) {
             return "outside " + rule;
         }
-        Optional<String> holiday = selection instanceof OnHolidays days ? days.holidays.nameOf(date) : Optional.empty();
+        Optional<String> holiday = selection instanceof Holidays holidays ? holidays.nameOf(date) : Optional.empty();
         return holiday.map(name -> name + ", by " + rule).orElse(rule);
     }
 }

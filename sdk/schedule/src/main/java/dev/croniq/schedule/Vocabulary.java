@@ -4,7 +4,9 @@ import dev.croniq.plugin.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -89,6 +91,22 @@ final class Vocabulary {
             return -1;
         }
         return from <= to ? Bits.range(from, to) : Bits.range(from, highest) | Bits.range(lowest, to);
+    }
+
+    /** The {@link Bits} of all the words together. */
+    static long union(
+            List<String> words,
+            ToLongFunction<String> reader,
+            String expected,
+            Function<String, ScheduleException> refusal) {
+        long set = 0;
+        for (String word : words) {
+            set |= reader.applyAsLong(word);
+            if (set < 0) {
+                throw refusal.apply(quote(word) + " is not " + expected);
+            }
+        }
+        return set;
     }
 
     static int number(String word) {

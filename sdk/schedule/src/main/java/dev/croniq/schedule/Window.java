@@ -1,32 +1,45 @@
 package dev.croniq.schedule;
 
 import java.time.ZoneId;
-import java.time.zone.ZoneRules;
+import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** A part of the day, in minutes. It includes its start, excludes its end, and may wrap past midnight. */
-record Window(int start, int end) {
+public record Window(int start, int end) {
     static final int MINUTES = 1440;
 
-    /** Reads {@code 09:00..17:00} or {@code 09:00 17:00}. */
-    static @Nullable Window read(String text) {
-        List<String> times = Vocabulary.words(text.replace("..", " "));
-        if (times.size() != 2) {
-            return null;
+    /** @throws ScheduleException if the text is no window of a job, or one that is never open */
+    public static Window parse(String text) {
+        Window window = read(text, ScheduleException::window);
+        if (window.start == window.end) {
+            throw ScheduleException.window("the window " + window.text()
+                    + " ends where it starts, so it is never open; to allow the whole day, leave it out");
         }
-        int start = Vocabulary.minuteOfDay(times.get(0));
-        int end = times.get(1).equals("24:00") ? MINUTES : Vocabulary.minuteOfDay(times.get(1));
-        return start < 0 || end < 0 ? null : new Window(start, end);
+        return window;
     }
 
-    static String unreadable(String text) {
-        return Vocabulary.quote(text)
-                + " is not a window; write two times of day, such as 09:00..17:00 or 22:00..04:00";
+    /** Reads {@code 09:00..17:00} or {@code 09:00 17:00}. */
+    static Window read(String text, Function<String, ScheduleException> refusal) {
+        List<String> times = Vocabulary.words(text.replace("..", " "));
+        if (times.size() == 2) {
+            int start = Vocabulary.minuteOfDay(times.get(0));
+            int end = times.get(1).equals("24:00") ? MINUTES : Vocabulary.minuteOfDay(times.get(1));
+            if (start >= 0 && end >= 0) {
+                return new Window(start, end);
+            }
+        }
+        throw refusal.apply(Vocabulary.quote(text)
+                + " is not a window; write two times of day, such as 09:00..17:00 or 22:00..04:00");
     }
 
-    boolean contains(int minute) {
-        return start <= end ? minute >= start && minute < end : minute >= start || minute < end;
+    BitSet minutes() {
+        BitSet minutes = new BitSet(MINUTES);
+        minutes.set(Math.min(start, end), Math.max(start, end));
+        if (start > end) {
+            minutes.flip(0, MINUTES);
+        }
+        return minutes;
     }
 
     /** The seconds from this reading of the clock until it next opens or closes. */
@@ -52,25 +65,11 @@ record Window(int start, int end) {
     }
 
     Gate in(ZoneId zone) {
-        ZoneRules rules = zone.getRules();
-        return new Gate() {
-            @Override
-            public long closedUntil(long at) {
-                int second = Math.floorMod(at + ZonedTimes.offsetAt(rules, at), Times.DAY);
-                return contains(second / 60)
-                        ? at
-                        : Gate.after(rules, at, Math.floorMod(start * 60 - second, Times.DAY));
-            }
-
-            @Override
-            public long sameUntil(long at) {
-                return Gate.after(rules, at, untilEdge(at + ZonedTimes.offsetAt(rules, at)));
-            }
-
-            @Override
-            public String closedBy(long at) {
-                return "outside the window " + text();
-            }
-        };
+        return new Gate(
+                zone.getRules(),
+                CronDays.EVERY_DAY,
+                minutes(),
+                List.of(this),
+                (date, minute) -> "outside the window " + text());
     }
 }

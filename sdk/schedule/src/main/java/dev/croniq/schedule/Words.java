@@ -50,7 +50,7 @@ final class Words {
             throw ScheduleException.schedule("'at' takes one time from 00:00 to 23:59, such as 'at 06:30', not "
                     + quote(written.subList(at + 1, words.size())));
         }
-        return new Expression.WallClock(TimesOfDay.at(minute), days(words.subList(1, at), calendar), false, null);
+        return new Expression.WallClock(TimesOfDay.at(minute), days(words.subList(1, at), calendar), false);
     }
 
     private static Expression once(String text) {
@@ -95,30 +95,20 @@ final class Words {
             List<RelativeDay> last = Bits.has(ranks, 0) ? List.of(RelativeDay.beforeLast(0)) : List.of();
             return CronDays.of(new CronDays.Field(ranks & ~1L, last), CronDays.ANY_WEEKDAY);
         }
-        long weekdays = 0;
-        for (String word : words.isEmpty() ? List.of("at") : words) {
-            weekdays |= Vocabulary.weekdays(word);
-            if (weekdays < 0) {
-                throw ScheduleException.schedule(Vocabulary.quote(word) + " is not a day; before 'at', write 'day',"
-                        + " days of the week (mon, Tue..Fri, weekday, weekend) or days of the month (1st 15th last of"
-                        + " month)");
-            }
-        }
+        String expected = "a day; before 'at', write 'day', days of the week (mon, Tue..Fri, weekday, weekend) or days"
+                + " of the month (1st 15th last of month)";
+        long weekdays = Vocabulary.union(
+                words.isEmpty() ? List.of("at") : words, Vocabulary::weekdays, expected, ScheduleException::schedule);
         return CronDays.of(CronDays.ANY_DATE, new CronDays.Field(weekdays, List.of()));
     }
 
     /** {@link Bits} from 1, with 0 for the last. */
     private static long ranks(List<String> words) {
-        long ranks = 0;
-        for (String word : words.isEmpty() ? List.of("of") : words) {
-            ranks |= word.equals("last") ? 1 : Vocabulary.range(word, Words::ordinal, 1, 31);
-            if (ranks < 0) {
-                throw ScheduleException.schedule(Vocabulary.quote(word)
-                        + " is not a day of the month; write 1st to 31st, or last, as in 'every 1st last of month at"
-                        + " 06:30'");
-            }
-        }
-        return ranks;
+        return Vocabulary.union(
+                words.isEmpty() ? List.of("of") : words,
+                word -> word.equals("last") ? 1 : Vocabulary.range(word, Words::ordinal, 1, 31),
+                "a day of the month; write 1st to 31st, or last, as in 'every 1st last of month at 06:30'",
+                ScheduleException::schedule);
     }
 
     private static int ordinal(String word) {

@@ -91,8 +91,8 @@ class WordingTest {
 
     @Test
     void badOptionsAreRefusedWithTheirOwnCode() {
-        assertRefused(() -> Windows.check("22:00-04:00"), "invalid_window", "22:00..04:00");
-        assertRefused(() -> Windows.check("9:00..09:00"), "invalid_window", "never open");
+        assertRefused(() -> Window.parse("22:00-04:00"), "invalid_window", "22:00..04:00");
+        assertRefused(() -> Window.parse("9:00..09:00"), "invalid_window", "never open");
         assertRefused(
                 () -> Timetables.of(schedule("0 17 * * *").withWindow("9:00..17:00"), null),
                 "invalid_window",
@@ -162,7 +162,7 @@ class WordingTest {
     })
     void aStepThatOnlyLooksLikeAnIntervalSuggestsIt(String cron, String interval) {
         assertThat(Timetables.warnings(schedule(cron)))
-                .isEqualTo(CronConversion.warnings(cron))
+                .isEqualTo(CronConversion.convert(cron).warnings())
                 .singleElement()
                 .asString()
                 .endsWith("write '%s'".formatted(interval));
@@ -205,7 +205,9 @@ class WordingTest {
             H 2 * * *      | cron "H 2 * * *"                | false
             """)
     void conversionUsesWordsOnlyWhereTheyAreExact(String cron, String expression, boolean daysBoth) {
-        assertThat(CronConversion.convert(cron)).isEqualTo(new CronConversion(expression, daysBoth));
+        assertThat(CronConversion.convert(cron))
+                .returns(expression, CronConversion::expression)
+                .returns(daysBoth, CronConversion::daysBoth);
     }
 
     @Test

@@ -93,9 +93,7 @@ public record LanguageOperations(
         String expression = Checks.text("expression", request.expression());
         return offLoop(() -> {
             CronConversion converted = ScheduleEdits.reading("expression", () -> CronConversion.convert(expression));
-            return new Converted(
-                    converted.expression() + (converted.daysBoth() ? " { days both }" : ""),
-                    CronConversion.warnings(expression));
+            return new Converted(converted.line(), converted.warnings());
         });
     }
 

@@ -13,8 +13,8 @@ public final class ConvertCommand extends LanguageCommand {
     @Override
     int run() {
         var conversion = CronConversion.convert(expression);
-        out().println(conversion.expression() + (conversion.daysBoth() ? " { days both }" : ""));
-        CronConversion.warnings(expression).forEach(warning -> err().println("warning: " + warning));
+        out().println(conversion.line());
+        conversion.warnings().forEach(warning -> err().println("warning: " + warning));
         return ExitCode.OK;
     }
 }
