@@ -29,6 +29,9 @@ export default function ExecutionPage(): ReactNode {
 function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
   const { id, job_key, state, runner_id, claimed_at, fire_at, error } = execution;
   const row = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key } } }).data?.jobs[0];
+  const retired = api
+    .useQuery("get", "/v1/jobs/retired", {}, { enabled: state === "queued" })
+    .data?.find((job) => job.job_key === job_key);
   const letters = api.useQuery(
     "get",
     "/v1/dead-letters",
@@ -58,6 +61,11 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
       )}
       {state === "queued" && row?.trouble?.kind === "no_runner" && (
         <Notice tone="warn">It waits, since {row.trouble.detail}.</Notice>
+      )}
+      {state === "queued" && retired && (
+        <Notice tone="warn">
+          Its job is retired. It runs if the job returns by <Time value={retired.until} />, and is cancelled otherwise.
+        </Notice>
       )}
       <Card>
         <Facts

@@ -34,6 +34,7 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
         host.add(
                 Explanations.class,
                 (caller, question) -> host.read(scheduler -> new Inquiry(host, scheduler, question.jobKey()))
-                        .compose(inquiry -> inquiry.answer(question.at())));
+                        .compose(inquiry -> inquiry.answer(question.at()))
+                        .recover(refusal -> Inquiry.ifRetired(question.jobKey(), refusal)));
     }
 }

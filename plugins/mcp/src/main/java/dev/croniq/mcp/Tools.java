@@ -29,7 +29,8 @@ final class Tools {
             get_job              Jobs.get              One job's settings and schedules, and how many of its executions wait or run.
             create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. Add a schedule with create_schedule.
             update_job           Jobs.update           Changes the given settings; null restores a default. A job of the Croniqfile can only be changed there.
-            delete_job           Jobs.delete           Deletes a job and its schedules. Its history stays.
+            delete_job           Jobs.delete           Deletes a job, a retired one too, with its schedules and waiting runs. Its history stays. It takes force if other jobs run after it.
+            list_retired_jobs    Jobs.retired          Jobs that vanished from their file or code. Their waiting runs are held for a week, in case they return.
             activate_job         Jobs.activate         Resumes a paused job, now or at the given time. Fires missed meanwhile are not made up.
             deactivate_job       Jobs.deactivate       Pauses a job: its schedules stop firing.
             validate_croniqfile  Language.validate     Checks the text of a Croniqfile, and gives each error with its line and a suggestion. It applies nothing, and reads no import or variable.
@@ -44,7 +45,7 @@ final class Tools {
             get_calendar         Calendars.get         One calendar and its rules.
             create_calendar      Calendars.create      Creates a calendar, which schedules can then name.
             update_calendar      Calendars.update      Changes a calendar. The schedules that use it follow at once.
-            delete_calendar      Calendars.delete      Deletes a calendar. The schedules that use it stop firing.
+            delete_calendar      Calendars.delete      Deletes a calendar. It takes force if schedules use it, and they then stop firing.
             queue_status         Executions.list       How much waits and runs, how many runners there are, and the newest waiting executions.
             list_executions      Executions.list       Executions, newest first, with their results. The state claimed means running.
             get_execution        Executions.get        One execution. It can wait for the result.
@@ -88,6 +89,7 @@ final class Tools {
         OFFERED.lines()
                 .map(line -> line.split(" +", 3))
                 .forEach(line -> tools.put(line[0], new Tool(line[0], line[2], operations, line[1])));
+        tool("create_job").fix("create_only");
         tool("activate_job").that(ADDS);
         // A schedule line may set its job's mode.
         tool("create_schedule").that(RUNS).alsoWith(Scope.JOBS_WRITE);

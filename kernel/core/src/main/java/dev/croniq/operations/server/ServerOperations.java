@@ -100,6 +100,14 @@ public record ServerOperations(
         }
         String note = request.note() == null ? null : Checks.text("note", request.note());
         return scheduler.ask(engine -> {
+            Instant end = request.windowEnd();
+            // A window that has ended may come back with the rest of the setting.
+            if (end != null
+                    && !end.isAfter(engine.now())
+                    && !end.equals(engine.maintenance().windowEnd())) {
+                throw OperationException.invalid(
+                        "invalid_window", "window_end", "window_end has passed; it is now " + engine.now());
+            }
             // Planning a window says nothing of held work, so only a plain "off" lets that run.
             boolean held = engine.maintenance().held() && !Boolean.FALSE.equals(request.manualActive());
             Instant manualSince = held || Boolean.TRUE.equals(request.manualActive())

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -90,6 +91,7 @@ public interface Server {
             String buildTime,
             @Nullable String env) {}
 
+    @JsonIgnoreProperties({"active", "active_since", "updated_by", "updated_at", "held"})
     record SetMaintenance(
             @Nullable Boolean manualActive,
             @Nullable Instant windowStart,
