@@ -33,8 +33,8 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
         host.add(Attention.class, new AttentionOperations(host));
         host.add(
                 Explanations.class,
-                (caller, question) -> host.read(scheduler -> new Inquiry(host, scheduler, question.jobKey()))
-                        .compose(inquiry -> inquiry.answer(question.at()))
-                        .recover(refusal -> Inquiry.ifRetired(question.jobKey(), refusal)));
+                (caller, question) -> host.read(scheduler -> new Explainer(host, scheduler, question.jobKey()))
+                        .compose(explainer -> explainer.answer(question.at()))
+                        .recover(refusal -> Explainer.ifRetired(question.jobKey(), refusal)));
     }
 }

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * Finds out what became of one job at one time. What was recorded then comes first, and after it the schedules as they
  * stood then, so that no later edit changes the answer.
  */
-final class Inquiry {
+final class Explainer {
     private static final int MOST_READ = 1000;
     private static final int RECENT = 50;
 
@@ -55,7 +55,7 @@ final class Inquiry {
     private final ExplanationWording wording;
 
     /** Made on the scheduler's loop. It keeps only copies of what the engine holds. */
-    Inquiry(Host host, SchedulerView scheduler, String key) {
+    Explainer(Host host, SchedulerView scheduler, String key) {
         this.host = host;
         this.history = host.store().history();
         this.job = scheduler.job(key);
@@ -282,7 +282,7 @@ final class Inquiry {
                 .filter(execution -> execution.scheduledFor().equals(at))
                 .forEach(execution -> lastByRunner.put(
                         requireNonNullElse(execution.overrides().runnerId(), ""), execution));
-        Execution worst = Collections.min(lastByRunner.values(), Comparator.comparing(Inquiry::trouble));
+        Execution worst = Collections.min(lastByRunner.values(), Comparator.comparing(Explainer::trouble));
         long succeeded = lastByRunner.values().stream()
                 .filter(execution -> execution.state() == State.COMPLETED)
                 .count();
