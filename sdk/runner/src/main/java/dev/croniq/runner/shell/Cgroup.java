@@ -57,15 +57,17 @@ record Cgroup(Path folder) {
 
     /** Daemons that the command has left go on, in the runner's cgroup. */
     void remove() {
-        // One may fork or end meanwhile.
-        for (int tries = 0; tries < 5 && Files.exists(folder); tries++) {
+        // One may fork meanwhile, and on a busy host a process that has ended takes a moment to leave.
+        for (int tries = 0; tries < 10 && Files.exists(folder); tries++) {
             try {
                 for (ProcessHandle daemon : members()) {
                     move(daemon.pid(), folder.resolve(".."));
                 }
                 Files.delete(folder);
             } catch (IOException busy) {
-                LockSupport.parkNanos(1_000_000);
+                // The interrupt that stopped the command would cut the pause short.
+                Thread.interrupted();
+                LockSupport.parkNanos(1_000_000L << tries);
             }
         }
     }
