@@ -59,6 +59,11 @@ enum CronField {
         if (text.equals("*")) {
             return Bits.range(lowest, highest);
         }
+        // Most other fields are one number, which a cold start should not send through the parser.
+        int number = Vocabulary.number(text);
+        if (number >= lowest && number <= highest) {
+            return 1L << number;
+        }
         long[] set = {0};
         for (String item : someItems(text)) {
             expand(item, jobKey, value -> set[0] |= 1L << value);
@@ -75,6 +80,9 @@ enum CronField {
     CronDays.Field days(String text, String jobKey) {
         if (text.equals("*") || text.equals("?")) {
             return this == DATE ? CronDays.ANY_DATE : CronDays.ANY_WEEKDAY;
+        }
+        if (Vocabulary.number(text) >= 0) {
+            return new CronDays.Field(bits(text, jobKey), List.of());
         }
         long plain = 0;
         List<RelativeDay> relative = new ArrayList<>();

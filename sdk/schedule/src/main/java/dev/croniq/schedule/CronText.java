@@ -112,6 +112,7 @@ record CronText(List<String> fields) {
     /** At most one for each field. */
     List<String> stepWarnings() {
         return Arrays.stream(CronField.values())
+                .filter(field -> get(field).contains("/"))
                 .flatMap(field -> CronField.items(get(field)).stream()
                         .flatMap(item -> field.stepWarning(item).stream())
                         .limit(1))
