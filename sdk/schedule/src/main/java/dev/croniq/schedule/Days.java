@@ -7,6 +7,9 @@ interface Days {
     /** The last year that a schedule or calendar can name. */
     int LAST_YEAR = 2199;
 
+    /** Stands in for the present, since this package reads no clock. */
+    int RECENT_YEAR = 2027;
+
     /** The days of the month that begins on {@code first}, as {@link Bits} from 1. */
     long inMonth(LocalDate first);
 

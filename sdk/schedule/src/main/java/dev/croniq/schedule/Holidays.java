@@ -9,7 +9,6 @@ import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Year;
-import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -95,7 +94,7 @@ final class Holidays implements Rule.Selection {
     }
 
     private Optional<String> warning(CalendarHierarchy whole) {
-        int year = Year.now(ZoneOffset.UTC).getValue();
+        int year = Days.RECENT_YEAR;
         Set<String> parts = new TreeSet<>(whole.getChildren().keySet());
         Map<LocalDate, Holiday> national = around(year);
         Map<LocalDate, Map<String, Holiday>> keptBy = new TreeMap<>();

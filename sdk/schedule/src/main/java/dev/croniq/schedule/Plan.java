@@ -25,7 +25,7 @@ record Plan(
         @Nullable Window window,
         @Nullable Calendar calendar) {
     /** The search for a first fire starts here, in years whose holidays are likely to be needed anyway. */
-    private static final long RECENTLY = LocalDate.of(2027, 1, 1).toEpochDay() * Times.DAY;
+    private static final long RECENTLY = LocalDate.of(Days.RECENT_YEAR, 1, 1).toEpochDay() * Times.DAY;
 
     static Plan of(ScheduleDefinition definition, @Nullable Calendar calendar) {
         Source source = Source.of(definition.expression());
