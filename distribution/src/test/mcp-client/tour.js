@@ -87,7 +87,10 @@ const backfill = await call('start_backfill', { ...past, from, to: '2020-01-01T0
 assert.equal((await call('list_backfills', past)).items[0].total, 10);
 assert.equal((await call('explain_job', { ...past, at: from })).reason, 'waiting_for_runner');
 assert.equal((await call('cancel_backfill', { backfill_id: backfill.id })).state, 'cancelled');
-await call('delete_job', past);
+assert.match((await client.callTool({ name: 'create_job', arguments: past })).content[0].text, /^job_exists/);
+assert.match((await client.callTool({ name: 'delete_job', arguments: past })).content[0].text, /^in_use/);
+await call('delete_job', { ...past, force: true });
+assert.deepEqual((await call('list_retired_jobs')).items, []);
 
 const poll = JSON.stringify({ runner_id: 'visitor', capabilities: [], max_inflight: 1, inflight: [], wait_ms: 0 });
 assert.equal((await fetch(new URL('/v1/work/poll', CRONIQ_URL), { method: 'POST', headers, body: poll })).status, 200);
