@@ -199,6 +199,10 @@ public final class Engine implements SchedulerView {
         }
         if (now.wall().isBefore(before)) {
             jobs.alarms().forEach(firing::rewind);
+            if (step.toMillis() <= -SWEEP_MILLIS) {
+                executions.followClock(step.toMillis());
+                triggers.keys().followClock(step.toMillis());
+            }
         }
         backlog.releaseDelayed();
         if (now.monotonicMillis() >= nextSweep) {

@@ -1,5 +1,6 @@
 package dev.croniq.insights;
 
+import dev.croniq.runner.common.Glob;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.SchedulerView;
@@ -31,7 +32,7 @@ record EventStreams(Host host) implements SchedulerEvents {
     @Override
     public Future<Void> stream(Caller caller, Filter request, EventSink sink) {
         // A mistyped key would give a silence that looks like calm.
-        return host.read(scheduler -> Optional.ofNullable(request.jobKey()).map(scheduler::job))
+        return host.read(scheduler -> Optional.ofNullable(request.jobKey()).filter(key -> !Glob.hasWildcards(key)).map(scheduler::job))
                 .compose(known -> listen(caller, request, sink));
     }
 
@@ -44,7 +45,7 @@ record EventStreams(Host host) implements SchedulerEvents {
                                         ? caller.jobKeys().isEmpty()
                                         : caller.mayUse(message.jobKey)))
                         .filter(message ->
-                                request.jobKey() == null || request.jobKey().equals(message.jobKey))
+                                request.jobKey() == null || (message.jobKey != null && Glob.matches(request.jobKey(), message.jobKey)))
                         .forEach(message -> sink.send(message.name, message.data)));
         sink.send("listening", Map.of("since", host.clock().instant()));
         // A node that has lost the lead has no more events, so its stream ends.

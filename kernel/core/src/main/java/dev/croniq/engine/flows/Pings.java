@@ -109,8 +109,7 @@ public final class Pings {
         } else if (start == null && run.job.status.pauseAt(time.wall()) != null) {
             executions.cancel(run, "its job was paused");
         } else {
-            long since = start == null ? run.dueSinceMillis() : start.at().toEpochMilli();
-            long waited = Math.min(time.wall().toEpochMilli() - since, time.monotonic() - listeningSince);
+            long waited = Math.min(time.wall().toEpochMilli() - run.dueMillis, time.monotonic() - listeningSince);
             if (waited > external.grace().toMillis()) {
                 String what = start == null ? "no ping came" : "it started, and no result came";
                 executions.fail(

@@ -191,7 +191,7 @@ public final class RequestedRuns {
         }
         if (job.overlap() == Job.Overlap.REPLACE && now) {
             executions.cancelAll(share, "replaced by a trigger");
-        } else if (share.due(Lane.Purpose.LIVE) + share.delayed() >= job.maxQueueDepth()) {
+        } else if (now && share.due(Lane.Purpose.LIVE) >= job.maxQueueDepth()) {
             return null;
         }
         Arrival arrival = new Arrival(

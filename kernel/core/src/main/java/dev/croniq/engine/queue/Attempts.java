@@ -124,6 +124,7 @@ public final class Attempts {
 
     public void startElsewhere(Run run, String who) {
         change(run, State.CLAIMED, new Claim(who, time.wall()), null);
+        run.dueMillis = time.wall().toEpochMilli();
     }
 
     /** Takes back a claim that its runner never received. It keeps its id and attempt. */
@@ -247,6 +248,12 @@ public final class Attempts {
         }
     }
 
+    /** After a step back, each wait keeps its length. A {@code run_at} stays, unless it is now further off than at first. */
+    public void followClock(long stepMillis) {
+        backlog.retime(() -> unfinished.values().forEach(run -> run.dueMillis =
+                run.isForLater() ? Math.min(run.dueMillis, run.dueIfMadeAt(time.wall())) : run.dueMillis + stepMillis));
+    }
+
     /** Fails an attempt on the server's own judgement. */
     public void giveUp(Run run, Event.Cause cause, String error) {
         if (!run.execution.state().finished()) {
@@ -260,6 +267,10 @@ public final class Attempts {
 
     private Run track(JobEntry job, Execution execution) {
         Run run = new Run(job, execution, arrivals++, memory.add(job, execution));
+        // What was stored may lie ahead of a clock that has stepped back since.
+        run.dueMillis = execution.claim() == null
+                ? run.dueIfMadeAt(Time.earlier(execution.createdAt(), time.wall()))
+                : Time.earlier(execution.claim().at(), time.wall()).toEpochMilli();
         unfinished.put(execution.id(), run);
         if (run.isBackfill()) {
             ofBackfills.add(run);

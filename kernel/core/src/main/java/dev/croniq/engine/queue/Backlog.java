@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Backlog {
     private final Time time;
     private final NavigableSet<Run> delayed = new TreeSet<>(
-            Comparator.<Run, Instant>comparing(run -> run.execution.fireAt()).thenComparingLong(run -> run.arrival));
+            Comparator.comparingLong(Run::dueSinceMillis).thenComparingLong(run -> run.arrival));
     private final Set<Lane> lanes = new LinkedHashSet<>();
     private final Map<Demand, Route> routes = new LinkedHashMap<>();
     /** Routes that a waiting poll might serve. The others were tried, and nothing has changed for them since. */
@@ -54,9 +54,7 @@ public final class Backlog {
     void add(Run run) {
         size++;
         run.job.waiting++;
-        Execution execution = run.execution;
-        // What was due at its creation stays due, even if the clock has since stepped back.
-        if (execution.fireAt().isAfter(time.wall()) && execution.fireAt().isAfter(execution.createdAt())) {
+        if (run.dueMillis > time.wall().toEpochMilli()) {
             delayed.add(run);
             run.job.delayed.add(run);
         } else {
@@ -90,7 +88,7 @@ public final class Backlog {
     }
 
     public void releaseDelayed() {
-        while (!delayed.isEmpty() && !delayed.first().execution.fireAt().isAfter(time.wall())) {
+        while (!delayed.isEmpty() && delayed.first().dueMillis <= time.wall().toEpochMilli()) {
             Run run = requireNonNull(delayed.pollFirst());
             run.job.delayed.remove(run);
             queue(run, false);
@@ -100,7 +98,16 @@ public final class Backlog {
     public Optional<Instant> nextRelease() {
         return delayed.isEmpty()
                 ? Optional.empty()
-                : Optional.of(delayed.first().execution.fireAt());
+                : Optional.of(Instant.ofEpochMilli(delayed.first().dueMillis));
+    }
+
+    /** Sorts everything anew around a change of the times at which executions are due. */
+    void retime(Runnable change) {
+        List<Run> later = List.copyOf(delayed);
+        delayed.clear();
+        change.run();
+        delayed.addAll(later);
+        lanes.forEach(this::reroute);
     }
 
     /** Those that have waited longer than their job's {@code queue_ttl}. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class IdempotencyKeys {
     private static final int LOOKS_PER_SWEEP = 1000;
     /** Without its text: the entry, the id, and what a snapshot adds while it is loaded. */
-    private static final int KEY_BYTES = 136;
+    private static final int KEY_BYTES = 160;
 
     private record Key(String jobKey, String idempotencyKey) {
         /** No job key holds a control character, so no two keys share an id. */
@@ -31,13 +31,16 @@ public final class IdempotencyKeys {
         }
     }
 
+    /** @param sinceMillis when its window began, by the clock as it now stands */
+    private record Use(UUID executionId, long sinceMillis) {}
+
     private final Time time;
     private final Journal journal;
     private final Attempts executions;
     private final Memory memory;
     private final Duration window;
     /** Oldest first. */
-    private final Map<Key, UUID> keys = new LinkedHashMap<>();
+    private final Map<Key, Use> keys = new LinkedHashMap<>();
     /** Keys of triggers that merged into a waiting execution. Its row does not hold them, so each has a document. */
     private final Set<Key> merged = new HashSet<>();
 
@@ -65,8 +68,22 @@ public final class IdempotencyKeys {
 
     @Nullable
     public UUID find(String jobKey, String idempotencyKey) {
-        UUID executionId = keys.get(new Key(jobKey, idempotencyKey));
-        return executionId != null && stillCounts(executionId) ? executionId : null;
+        Use use = keys.get(new Key(jobKey, idempotencyKey));
+        return use != null && stillCounts(use) ? use.executionId() : null;
+    }
+
+    /** Does nothing if the key has come to stand for another execution. */
+    public void forget(String jobKey, String idempotencyKey, UUID executionId) {
+        if (executionId.equals(find(jobKey, idempotencyKey))) {
+            Key key = new Key(jobKey, idempotencyKey);
+            keys.remove(key);
+            dropDocument(key);
+            memory.add(-bytes(key));
+        }
+    }
+
+    public void followClock(long stepMillis) {
+        keys.replaceAll((key, use) -> new Use(use.executionId(), use.sinceMillis() + stepMillis));
     }
 
     public void remember(String jobKey, String idempotencyKey, UUID executionId) {
@@ -85,9 +102,9 @@ public final class IdempotencyKeys {
     public void sweep() {
         // Stopping at the first key that still counts would let one long run hold on to all the keys behind it.
         int looks = LOOKS_PER_SWEEP;
-        Map<Key, UUID> lasting = new LinkedHashMap<>();
-        for (Iterator<Map.Entry<Key, UUID>> oldest = keys.entrySet().iterator(); oldest.hasNext() && looks > 0; ) {
-            Map.Entry<Key, UUID> key = oldest.next();
+        Map<Key, Use> lasting = new LinkedHashMap<>();
+        for (Iterator<Map.Entry<Key, Use>> oldest = keys.entrySet().iterator(); oldest.hasNext() && looks > 0; ) {
+            Map.Entry<Key, Use> key = oldest.next();
             if (isRecent(key.getValue())) {
                 looks--;
                 continue;
@@ -113,7 +130,7 @@ public final class IdempotencyKeys {
         if (keys.remove(key) == null) {
             memory.add(bytes(key));
         }
-        keys.put(key, executionId);
+        keys.put(key, new Use(executionId, Time.earlier(Ids.timeOf(executionId), time.wall()).toEpochMilli()));
     }
 
     private static long bytes(Key key) {
@@ -126,11 +143,11 @@ public final class IdempotencyKeys {
         }
     }
 
-    private boolean stillCounts(UUID executionId) {
-        return isRecent(executionId) || executions.find(executionId) != null;
+    private boolean stillCounts(Use use) {
+        return isRecent(use) || executions.find(use.executionId()) != null;
     }
 
-    private boolean isRecent(UUID executionId) {
-        return Ids.timeOf(executionId).plus(window).isAfter(time.wall());
+    private boolean isRecent(Use use) {
+        return use.sinceMillis() + window.toMillis() > time.wall().toEpochMilli();
     }
 }

@@ -34,15 +34,11 @@ public record JobPart(JobEntry job, @Nullable String runnerId) {
         return count;
     }
 
-    public long delayed() {
-        return runnerId == null
-                ? job.delayed.size()
-                : job.delayed.stream().filter(this::covers).count();
-    }
+    
 
-    /** All that are unfinished, but for those of a backfill, which no fire gives way to or replaces. */
+    /** All that a fire may give way to or replace, which those of a backfill and triggers for later are not. */
     public Stream<Run> live() {
-        return job.runs().filter(run -> covers(run) && !run.isBackfill());
+        return job.runs().filter(run -> covers(run) && !run.isBackfill() && !run.isForLater());
     }
 
     /** The execution that a fire or a plain trigger could merge into. */

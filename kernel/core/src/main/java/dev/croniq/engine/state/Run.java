@@ -1,5 +1,6 @@
 package dev.croniq.engine.state;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.turns.RunView;
@@ -28,6 +29,9 @@ public final class Run implements RunView {
     /** Whether its runner has sent output in this term. */
     public boolean wrote;
 
+    /** When it is due or, if it runs elsewhere, when it started. It moves with a clock that steps back. */
+    public long dueMillis;
+
     public boolean stored;
     boolean changed;
 
@@ -55,6 +59,21 @@ public final class Run implements RunView {
     @Override
     public boolean wrote() {
         return wrote;
+    }
+
+    @Override
+    public long dueSinceMillis() {
+        return dueMillis;
+    }
+
+    /** Whether it is a trigger whose {@code run_at} has not come. */
+    public boolean isForLater() {
+        return execution.origin() == Execution.Origin.TRIGGER && job.delayed.contains(this);
+    }
+
+    /** When it would be due if it had been asked for at that time, with the same delay. */
+    public long dueIfMadeAt(Instant time) {
+        return time.toEpochMilli() + Math.max(0, Duration.between(execution.createdAt(), execution.fireAt()).toMillis());
     }
 
     public Duration timeout() {

@@ -117,15 +117,19 @@ public final class ExecutionOperations implements Executions {
                             return new Cancelled(id, true, held);
                         }))
                 .compose(now -> now.map(Future::succeededFuture)
-                        .orElseGet(() -> find(caller, id).map(ExecutionOperations::cancelledBefore)));
+                        .orElseGet(() -> find(caller, id).compose(ended -> cancelRetry(caller, ended))));
     }
 
-    private static Cancelled cancelledBefore(Execution execution) {
+    private Future<Cancelled> cancelRetry(Caller caller, Execution execution) {
+        Execution.Outcome outcome = execution.outcome();
+        if (outcome != null && outcome.retryId() != null) {
+            return cancel(caller, new Id(outcome.retryId()));
+        }
         if (execution.state() != Execution.State.CANCELLED) {
             throw OperationException.conflict(
                     "already_finished", "the execution has ended as " + Json.write(execution.state()));
         }
-        return new Cancelled(execution.id(), true, false);
+        return Future.succeededFuture(new Cancelled(execution.id(), true, false));
     }
 
     @Override

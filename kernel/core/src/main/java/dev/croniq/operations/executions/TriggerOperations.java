@@ -1,5 +1,8 @@
 package dev.croniq.operations.executions;
 
+import dev.croniq.feature.Host;
+import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.flows.RequestedRuns.Request;
 import dev.croniq.feature.Auditor;
@@ -18,18 +21,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 
-public record TriggerOperations(Scheduler scheduler, Auditor auditor) implements Triggers {
+public record TriggerOperations(Scheduler scheduler, Host host) implements Triggers {
     private static final int KEY_LENGTH = 200;
 
     @Override
     public Future<Triggered> trigger(Caller caller, Trigger trigger) {
         return Future.succeededFuture(trigger)
                 .map(given -> checked(caller, given))
-                .compose(request -> scheduler.ask(engine -> {
-                    Triggered triggered = enqueue(engine, request);
-                    audit(engine, caller, List.of(trigger), List.of(triggered));
-                    return triggered;
-                }))
+                .compose(request -> submit(caller, trigger, engine -> enqueue(engine, request)))
                 .recover(failure -> Future.failedFuture(
                         failure instanceof OperationException refusal ? inReplyShape(refusal) : failure));
     }
@@ -43,7 +42,40 @@ public record TriggerOperations(Scheduler scheduler, Auditor auditor) implements
             List<Result> results =
                     steps.stream().map(step -> step.apply(engine)).toList();
             audit(engine, caller, many.triggers(), results);
-            return new Results(results);
+            return results;
+        }).compose(results -> Future.all(IntStream.range(0, results.size())
+                .mapToObj(i -> results.get(i) instanceof Triggered triggered
+                        ? unlessCancelled(caller, many.triggers().get(i), triggered)
+                                .<Result>map(again -> again)
+                                .otherwise(failure -> refused(OperationException.from(failure)))
+                        : Future.succeededFuture(results.get(i)))
+                .toList()))
+                .map(all -> new Results(all.list()));
+    }
+
+    private Future<Triggered> submit(Caller caller, Trigger trigger, Function<Engine, Triggered> enqueue) {
+        return scheduler.ask(engine -> {
+                    Triggered triggered = enqueue.apply(engine);
+                    audit(engine, caller, List.of(trigger), List.of(triggered));
+                    return triggered;
+                })
+                .compose(triggered -> unlessCancelled(caller, trigger, triggered));
+    }
+
+    /** A cancelled run frees its key. The history is asked, since it knows of retries and of earlier terms. */
+    private Future<Triggered> unlessCancelled(Caller caller, Trigger trigger, Triggered triggered) {
+        if (!triggered.deduplicated()) {
+            return Future.succeededFuture(triggered);
+        }
+        return host.store().history().lastAttempt(triggered.executionId()).compose(last -> {
+            if (last.isEmpty() || last.get().state() != Execution.State.CANCELLED) {
+                return Future.succeededFuture(triggered);
+            }
+            Request request = checked(caller, trigger);
+            return submit(caller, trigger, engine -> {
+                engine.triggers().keys().forget(request.jobKey(), requireNonNull(request.idempotencyKey()), triggered.executionId());
+                return enqueue(engine, request);
+            });
         });
     }
 
@@ -79,7 +111,7 @@ public record TriggerOperations(Scheduler scheduler, Auditor auditor) implements
             }
         }
         byJob.forEach((key, ids) ->
-                engine.audit(auditor.event(caller, "job.trigger", "job", key, new Audited(ids.get(0), ids.size()))));
+                engine.audit(host.auditor().event(caller, "job.trigger", "job", key, new Audited(ids.get(0), ids.size()))));
     }
 
     /** @param executionId the first of them */

@@ -5,7 +5,7 @@ import java.util.UUID;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "cancel", description = "Cancel a queued or running execution.")
+@Command(name = "cancel", description = "Cancel a queued or running execution, or its retry.")
 public final class CancelCommand extends RemoteCommand {
     @Parameters(paramLabel = "ID")
     UUID id;
@@ -14,6 +14,8 @@ public final class CancelCommand extends RemoteCommand {
     public Integer call() {
         JsonNode answer = act("/v1/executions/%s/cancel", id);
         boolean running = answer.path("delivered_via_runner").asBoolean();
-        return show(answer, "Cancelled " + id + (running ? "; its runner is told to stop it" : ""));
+        String cancelled = answer.path("execution_id").asText();
+        String what = cancelled.equals(id.toString()) ? cancelled : "its retry " + cancelled;
+        return show(answer, "Cancelled " + what + (running ? "; its runner is told to stop it" : ""));
     }
 }

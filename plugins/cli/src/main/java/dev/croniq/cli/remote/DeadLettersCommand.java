@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
             "With --data-dir, --db or --config, or with no API key, list and inspect read the store directly."
         })
 public final class DeadLettersCommand extends DeadLetterReader {
-    @Option(names = "--job", paramLabel = "KEY", scope = ScopeType.INHERIT, description = "Only this job's.")
+    @Option(names = "--job", paramLabel = "GLOB", scope = ScopeType.INHERIT, description = "Only those of this job, or of jobs such as 'db1:*'.")
     @Nullable
     String jobKey;
 
@@ -38,7 +38,7 @@ public final class DeadLettersCommand extends DeadLetterReader {
         @Parameters(paramLabel = "ID")
         List<UUID> ids = new ArrayList<>();
 
-        @Option(names = "--all", description = "Every letter, or with --job every one of that job.")
+        @Option(names = "--all", description = "Every letter, or with --job every one of those jobs.")
         boolean all;
     }
 

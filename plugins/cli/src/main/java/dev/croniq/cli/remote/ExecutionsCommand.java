@@ -7,14 +7,14 @@ import picocli.CommandLine.Option;
 
 @Command(name = "executions", description = "List executions, the newest first.")
 public final class ExecutionsCommand extends ListCommand {
-    @Option(names = "--job", paramLabel = "KEY", description = "Only this job's.")
+    @Option(names = "--job", paramLabel = "GLOB", description = "Only those of this job, or of jobs such as 'db1:*'.")
     @Nullable
     String jobKey;
 
     @Option(
             names = "--state",
             paramLabel = "A,B",
-            description = "queued, claimed, completed, failed, dead or cancelled.")
+            description = "queued, claimed, completed, failed, dead or cancelled. failed includes dead, which failed for good.")
     @Nullable
     String states;
 
@@ -24,8 +24,9 @@ public final class ExecutionsCommand extends ListCommand {
 
     @Override
     public Integer call() {
+        String wanted = states == null ? null : states.replaceAll("(?i)\\bfailed\\b", "failed,dead");
         return show(
-                list("/v1/executions", "job_key", jobKey, "state", states, "runner_id", runnerId),
+                list("/v1/executions", "job_key", jobKey, "state", wanted, "runner_id", runnerId),
                 new Table("No executions.")
                         .text("ID", "id")
                         .text("JOB", "job_key")

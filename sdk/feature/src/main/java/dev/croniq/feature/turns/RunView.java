@@ -17,10 +17,7 @@ public interface RunView {
     boolean wrote();
 
     /** A missed fire has waited since it was made up for, and a retry since its delay ended. */
-    default long dueSinceMillis() {
-        return Math.max(
-                execution().fireAt().toEpochMilli(), execution().createdAt().toEpochMilli());
-    }
+    long dueSinceMillis();
 
     /** Whether it runs, and has done so for far longer than its job usually does. */
     default boolean isOverlong(Instant now) {

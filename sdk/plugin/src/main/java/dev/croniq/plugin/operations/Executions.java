@@ -29,6 +29,7 @@ public interface Executions {
         return get(caller, request, Promise.<Void>promise().future());
     }
 
+    /** If the execution has been retried, this cancels the retry, and answers with its id. */
     @Api(route = "POST /v1/executions/{id}/cancel", scope = "executions:cancel")
     Future<Cancelled> cancel(Caller caller, Id request);
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Which executions to list. A component that is null or empty does not filter. Times become ids through
  * {@link dev.croniq.plugin.model.Ids#firstAt}.
  *
+ * @param jobKey a key or a glob
  * @param jobKeyContains matches in any letter case
  * @param jobGlobs of which the key must match one
  * @param fromId the smallest id to include

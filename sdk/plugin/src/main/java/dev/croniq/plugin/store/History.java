@@ -18,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 public interface History {
     Future<Optional<Execution>> execution(UUID id);
 
+    /** The execution or, if it was retried, the newest of its retries. */
+    default Future<Optional<Execution>> lastAttempt(UUID id) {
+        return execution(id).compose(found -> found.map(Execution::outcome)
+                .map(Execution.Outcome::retryId)
+                .map(this::lastAttempt)
+                .orElseGet(() -> Future.succeededFuture(found)));
+    }
+
     Future<List<Execution>> executions(ExecutionFilter filter);
 
     /** As {@link #executions}, but any number of them fit: their metadata and other long texts may be cut or left out. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which jobs a read or a deletion covers.
  *
- * @param jobKey null means any
+ * @param jobKey a key or a glob; null means any
  * @param globs of which a key must match one; none means any
  */
 public record JobSelection(@Nullable String jobKey, List<String> globs) {

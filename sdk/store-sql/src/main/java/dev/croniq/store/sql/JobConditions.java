@@ -35,13 +35,15 @@ final class JobConditions {
         if (anyKey && text.isEmpty() && jobs.globs().isEmpty()) {
             return Future.succeededFuture(List.of(ANY));
         }
-        Future<List<String>> known = anyKey
+        String pattern = key == null || anyKey ? "*" : key;
+        Future<List<String>> known = Glob.hasWildcards(pattern)
                 ? database.list(Sql.of(KEYS.formatted(table)), row -> row.getString(0))
-                : Future.succeededFuture(List.of(key));
+                : Future.succeededFuture(List.of(pattern));
         String lowerText = text.toLowerCase(Locale.ROOT);
         return known.map(keys -> {
             List<String> matching = keys.stream()
-                    .filter(each -> each.toLowerCase(Locale.ROOT).contains(lowerText))
+                    .filter(each -> Glob.matches(pattern, each))
+.filter(each -> each.toLowerCase(Locale.ROOT).contains(lowerText))
                     .filter(each -> jobs.globs().isEmpty() || Glob.matchesAny(jobs.globs(), each))
                     .toList();
             // Globs are a right, so a job that appears meanwhile must not slip through.
