@@ -54,7 +54,7 @@ export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): R
                   ),
                 },
                 { title: "State", cell: ({ state }) => <Badge tone={TONES[state]}>{humanize(state)}</Badge> },
-                { title: "Progress", cell: (backfill) => <Progress backfill={backfill} /> },
+                { title: "Progress", cell: (backfill) => <Progress backfill={backfill} zone={timezone} /> },
                 { title: "Started by", minor: true, cell: ({ created_by }) => created_by },
                 can("executions:cancel") && {
                   title: "Actions",
@@ -79,12 +79,17 @@ export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): R
   );
 }
 
-function Progress({ backfill: { succeeded, failed, total } }: { backfill: Api["Backfill"] }): ReactNode {
+function Progress({ backfill, zone }: { backfill: Api["Backfill"]; zone: Api["JobRow"]["timezone"] }): ReactNode {
+  const { succeeded, failed, total, failed_slots, held_by } = backfill;
   return (
     <span className="row">
       <progress aria-hidden value={succeeded + failed} max={Math.max(1, total)} />
       {formatCount(succeeded + failed)} of {formatCount(total)}
       {failed > 0 && <span data-tone="bad">{formatCount(failed)} failed</span>}
+      {failed_slots.slice(0, 3).map((slot) => (
+        <Time key={slot} value={slot} zone={zone} />
+      ))}
+      {held_by.length > 0 && <span>Held by the pause of {held_by.join(", ")}</span>}
     </span>
   );
 }

@@ -32,6 +32,7 @@ const SKIP_REASONS: Partial<Record<Api["Skip"]["reason"], string>> = {
   queue_full: "Too many executions were waiting",
   overlap: "An earlier execution was unfinished",
   coalesced: "It was merged into a waiting execution",
+  incomplete: "A job that it follows gave no fitting result",
 };
 
 export function History({ row }: { row: Api["JobRow"] }): ReactNode {

@@ -30,6 +30,24 @@ class BackfillAndPingTest extends ServerFixture {
     }
 
     @Test
+    void repeatingABackfillRedoesASlotFromTheStepThatFailed() {
+        hourly();
+        job("a:next");
+        admin.post("/v1/schedules", "{'job_key': 'a:next', 'cron_expression': 'after a:b'}").expect(201);
+        String id = admin.post("/v1/jobs/a:b/backfill", RANGE, ", 'parallel': 1").expect(201).get("id");
+        for (int run = 0; run < 6; run++) {
+            finish(poll(admin, "r1", "").get(0).get("execution_id").asText(), run == 3 ? "failure" : "success", 5);
+        }
+        assertHas(admin.get("/v1/backfills/" + id), "{'failed': 1, 'failed_slots': ['2031-03-03T08:00:00Z']}");
+
+        admin.post("/v1/jobs/a:b/backfill", RANGE, "").expect(201);
+        JsonNode again = poll(admin, "r1", "").get(0);
+        assertHas(again, "{'job_key': 'a:next', 'scheduled_for': '2031-03-03T08:00:00Z'}");
+        finish(again.get("execution_id").asText(), "success", 5);
+        assertHas(dryRun(""), "{'total': 0, 'left_out': 3}");
+    }
+
+    @Test
     void slotsOlderThanTheKeptHistoryNeedForce() {
         hourly();
         String year = "{'from': '2030-01-01T00:00:00Z', 'to': '2030-12-31T23:59:59Z', 'force': %s}";

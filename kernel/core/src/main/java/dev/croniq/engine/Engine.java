@@ -156,16 +156,13 @@ public final class Engine implements SchedulerView {
         jobs = new LiveJobs(time, journal, calendars, backlog, executions, firing, cues);
         roster.hasPinnedJob = id -> jobs.all().stream()
                 .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
-        chains = new ChainSteps(time, journal, cues, stored);
+        chains = new ChainSteps(time, journal, cues, jobs, executions, stored);
 
         catalog = new Catalog(time, journal, calendars, jobs, admission, cues, memory, stored);
         triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Pings(time, jobs, executions, firing);
-        executions.onConcluded = run -> {
-            chains.follow(run);
-            backfills.note(run);
-        };
+        executions.onConcluded = run -> backfills.note(run, chains.follow(run));
 
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, participants);
 
@@ -215,6 +212,7 @@ public final class Engine implements SchedulerView {
             }
             triggers.sweep();
             chains.sweep();
+            executions.releaseBackfills();
         }
         for (Participant participant : participants) {
             if (now.monotonicMillis() >= participant.wakeAt()) {

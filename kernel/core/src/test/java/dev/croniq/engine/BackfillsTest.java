@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.engine.flows.Backfill;
-import dev.croniq.engine.flows.Slots;
+import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.Origin;
@@ -90,6 +90,27 @@ class BackfillsTest {
                 .filteredOn(execution -> execution.origin() == Origin.SCHEDULE)
                 .hasSize(12)
                 .allMatch(fire -> fire.claim().at().equals(fire.scheduledFor()));
+    }
+
+    @Test
+    void aPauseOfTheJobOrOfAStepHoldsItUntilThePauseEnds() {
+        var world = new World("job a:b { every 1 hour }\njob a:next { after a:b }");
+        UUID id = start(world, "a:b", 1, 1);
+        for (String job : List.of("a:b", "a:next")) {
+            world.tell(engine -> engine.catalog().pause(job, "ana"));
+        }
+        world.restartAfter("1s");
+        assertThat(world.take("r")).isEmpty();
+
+        world.tell(engine -> engine.catalog().resume("a:b", null));
+        world.succeed(world.takeOne("r"));
+        world.tell(engine -> engine.catalog().resume("a:next", world.wall.plusSeconds(5)));
+        assertThat(world.take("r")).isEmpty();
+        assertThat(world.<List<String>>ask(engine -> engine.backfills().heldBy(id))).containsExactly("a:next");
+
+        world.pass("7s");
+        world.succeed(world.takeOne("r"));
+        assertThat(get(world, id).succeeded()).isOne();
     }
 
     @Test

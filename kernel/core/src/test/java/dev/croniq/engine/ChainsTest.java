@@ -132,6 +132,7 @@ class ChainsTest {
     }
 
     private static void run(World world, String job) {
+        world.wall = world.wall.plusMillis(job.equals("a:y") ? 1 : 0);
         world.trigger(job);
         world.succeed(world.takeOne("r"));
     }

@@ -38,6 +38,8 @@ class FeatureSimulationTest {
             job sim:both { after sim:first sim:second { on always } }
             job sim:everywhere { every 4 minutes; singleton; max_queue_depth 2; runner { each } }
             job sim:booted { on host_boot }
+            job sim:offset { cron "2 */1 * * *"; retry none; catch_up latest }
+            job sim:paired { after sim:second sim:offset }
             job sim:outside { every 3 minutes; external { grace 1m } }
             """).definitions();
 
@@ -54,6 +56,7 @@ class FeatureSimulationTest {
         run.heal();
 
         eachResultReleasesItsStepsOnce();
+        eachRoundIsReleasedByItsOwnRunsOrRecorded();
         eachSlotIsBackfilledOnceAndInOrder();
         eachRunnerHasItsOwnPart();
         eachFireOfTheOutsideJobIsJudged();
@@ -88,9 +91,25 @@ class FeatureSimulationTest {
                 .doesNotHaveDuplicates()
                 .hasSizeLessThanOrEqualTo(parentsOf("sim:second").size());
         assertThat(run.disk.executions.values())
-                .filteredOn(execution -> execution.origin() == Origin.CHAIN)
+                .filteredOn(execution -> execution.origin() == Origin.CHAIN && !execution.jobKey().equals("sim:paired"))
                 .allMatch(step -> step.scheduledFor()
                         .equals(run.disk.executions.get(step.parentId()).scheduledFor()));
+    }
+
+    private void eachRoundIsReleasedByItsOwnRunsOrRecorded() {
+        List<Instant> seconds = of("sim:second").filter(step -> step.state() == State.COMPLETED).map(Execution::scheduledFor).toList();
+        List<Instant> released = of("sim:paired").filter(step -> step.origin() == Origin.CHAIN).map(Execution::scheduledFor).toList();
+        assertThat(released)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(of("sim:offset")
+                        .filter(fire -> fire.state() == State.COMPLETED)
+                        .map(Execution::scheduledFor)
+                        .filter(at -> seconds.contains(at.minusSeconds(120)))
+                        .toList());
+        assertThat(of("sim:offset").map(Execution::scheduledFor))
+                .filteredOn(at -> !released.contains(at) && at.isBefore(run.wall.minusSeconds(1200)))
+                .allMatch(at -> run.disk.skips.values().stream()
+                        .anyMatch(skip -> skip.jobKey().equals("sim:paired") && !at.isBefore(skip.from()) && !at.isAfter(skip.to())));
     }
 
     private void eachSlotIsBackfilledOnceAndInOrder() {

@@ -1,5 +1,6 @@
 package dev.croniq.schedule;
 
+import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +36,13 @@ public sealed interface EventSchedule {
     enum Condition {
         SUCCESS,
         FAILURE,
-        ALWAYS
+        ALWAYS;
+
+        /** A cancel meets no condition: whoever stops a step means to stop the chain. */
+        public boolean isMetBy(Execution.@Nullable State result) {
+            return (result == Execution.State.COMPLETED && this != FAILURE)
+                    || (result == Execution.State.FAILED && this != SUCCESS);
+        }
     }
 
     /** Null for a schedule that has times, is switched off, or cannot be read. */

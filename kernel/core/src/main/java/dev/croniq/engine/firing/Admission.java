@@ -26,11 +26,11 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
     private static final int MOST_TO_CATCH_UP = 100_000;
 
     /** @param objection what stops the fire for the whole job, if anything does */
-    void admit(ActiveSchedule alarm, Arrival fire, @Nullable Objection objection) {
+    boolean admit(ActiveSchedule alarm, Arrival fire, @Nullable Objection objection) {
         Instant at = fire.scheduledFor();
         if (objection != null) {
             skip(alarm, alarm.job.whole, new Span(at, at, 1), objection);
-            return;
+            return false;
         }
         String pinned = fire.overrides().runnerId();
         boolean started = false;
@@ -48,6 +48,7 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
         if (started) {
             alarm.countFire(at);
         }
+        return started;
     }
 
     /** For work that no rule of the job refuses. */
@@ -105,7 +106,7 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
     private @Nullable Objection objection(JobPart share, Arrival fire) {
         Job job = share.job().job();
         if (fire.overrides().backfillId() != null) {
-            return null;
+            return ifNoMemory(share.due(Lane.Purpose.BACKFILL));
         }
         if (job.coalesce() == Job.Coalesce.TRIGGERS_AND_FIRES && share.waitingPlain() != null) {
             return new Objection(Reason.COALESCED, null);

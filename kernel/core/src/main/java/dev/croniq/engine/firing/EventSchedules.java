@@ -1,5 +1,8 @@
 package dev.croniq.engine.firing;
 
+import java.time.Instant;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.schedule.Timetable;
 import dev.croniq.engine.queue.Arrival;
 import dev.croniq.engine.state.ActiveSchedule;
 import dev.croniq.engine.state.JobEntry;
@@ -115,19 +118,27 @@ public final class EventSchedules {
                 .orElse(null);
     }
 
-    /** Maintenance skips nothing here, since a cue does not come again: the execution waits for its end. */
-    public void fire(ActiveSchedule alarm, Arrival fire) {
+    /** Maintenance skips nothing here, since a cue does not come again: the execution waits for its end. Answers whether the job's queue refused it. */
+    public boolean fire(ActiveSchedule alarm, Arrival fire) {
         ScheduleDefinition schedule = alarm.definition.value();
         Optional<Slot> gate = calendars
                 .gates(schedule)
                 .nextSlot(fire.fireAt().minusSeconds(1))
                 .filter(slot -> !slot.at().isAfter(fire.fireAt()));
-        if (gate.isPresent()) {
-            Slot slot = new Slot(
-                    fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
-            admission.admit(alarm, fire, Objection.toJob(alarm, slot));
-            alarm.lastCue = fire.scheduledFor();
-            journal.save(alarm);
+        if (gate.isEmpty()) {
+            return false;
         }
+        Slot slot = new Slot(fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
+        // A pause holds the step of a backfill, where it would skip any other.
+        Objection objection = fire.overrides().backfillId() == null ? Objection.toJob(alarm, slot) : Objection.ifClosed(alarm, slot);
+        boolean started = admission.admit(alarm, fire, objection);
+        alarm.lastCue = fire.scheduledFor();
+        journal.save(alarm);
+        return !started && objection == null;
+    }
+
+    public void skipIncomplete(ActiveSchedule step, Instant at, String reason) {
+        admission.skip(step, step.job.whole, new Timetable.Span(at, at, 1), new Objection(Skip.Reason.INCOMPLETE, reason));
+        step.lastCue = at;
     }
 }

@@ -16,9 +16,10 @@ record Objection(Skip.Reason reason, @Nullable String detail) {
             return new Objection(Skip.Reason.RETIRED, null);
         }
         Jobs.Pause pause = alarm.job.status.pauseAt(slot.at());
-        if (pause != null) {
-            return new Objection(Skip.Reason.PAUSED, pause.by());
-        }
+        return pause != null ? new Objection(Skip.Reason.PAUSED, pause.by()) : ifClosed(alarm, slot);
+    }
+
+    static @Nullable Objection ifClosed(ActiveSchedule alarm, Slot slot) {
         String closedBy = alarm.fault != null ? alarm.fault : slot.closedBy();
         return closedBy == null ? null : new Objection(Skip.Reason.CLOSED, closedBy);
     }

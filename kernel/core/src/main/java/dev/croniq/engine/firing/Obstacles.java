@@ -27,6 +27,9 @@ public record Obstacles(Time time, Firing firing, Backlog backlog, Roster roster
         if (job.status.awaitsMending()) {
             return found(Cause.JOB_LIMIT, "its stored status could not be read, so none may run until it is resumed");
         }
+        if (run.lane != null && run.lane.isHeld(time.wall())) {
+            return found(Cause.JOB_LIMIT, "the job is paused, which holds its backfill");
+        }
         JobPart share = new JobPart(job, run.pinnedTo());
         boolean behindCatchUp = run.isCatchUp() && share.running().anyMatch(Run::isCatchUp);
         if (!share.hasRoom() || behindCatchUp) {

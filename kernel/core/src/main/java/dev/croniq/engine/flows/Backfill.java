@@ -1,6 +1,9 @@
 package dev.croniq.engine.flows;
 
+import java.util.List;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.Set;
 import java.util.UUID;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param started how many slots have been queued, which makes it the index of the next
  * @param failing slots that are not over yet, and have had an execution end without success
+ * @param failedSlots the first that failed; absent in what schema 2 stored
  */
 @RecordBuilder
 public record Backfill(
@@ -22,6 +26,7 @@ public record Backfill(
         int succeeded,
         int failed,
         Set<Instant> failing,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Instant> failedSlots,
         boolean cancelled,
         @Nullable Instant endedAt)
         implements BackfillBuilder.With {

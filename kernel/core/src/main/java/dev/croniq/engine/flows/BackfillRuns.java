@@ -1,5 +1,7 @@
 package dev.croniq.engine.flows;
 
+import dev.croniq.feature.reports.Slots;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.engine.catalog.LiveJobs;
@@ -28,6 +30,7 @@ import java.util.UUID;
 /** Runs planned times of the past in order. Only a few are executions at any moment; each that ends queues the next. */
 public final class BackfillRuns {
     private static final int MOST_KEPT = 200;
+    private static final int MOST_NAMED = 100;
 
     private final Time time;
     private final Journal journal;
@@ -81,7 +84,7 @@ public final class BackfillRuns {
         UUID id = time.nextId();
         slots.put(id, planned);
         journal.save(Kind.BACKFILL_SLOTS, id.toString(), planned);
-        proceed(new Backfill(id, order, time.wall(), planned.size(), 0, 0, 0, Set.of(), false, null));
+        proceed(new Backfill(id, order, time.wall(), planned.size(), 0, 0, 0, Set.of(), List.of(), false, null));
         return get(id);
     }
 
@@ -107,7 +110,16 @@ public final class BackfillRuns {
         return get(id);
     }
 
-    public void note(Run ended) {
+    /** The jobs whose pause keeps a run of the backfill waiting. */
+    public List<String> heldBy(UUID id) {
+        return executions.ofBackfills.stream()
+                .filter(run -> id.equals(run.execution.overrides().backfillId()) && run.lane != null && run.lane.isHeld(time.wall()))
+                .map(run -> run.job.key())
+                .distinct()
+                .toList();
+    }
+
+    public void note(Run ended, boolean stepRefused) {
         BackfillSlot slot = BackfillSlot.of(ended.execution);
         if (slot == null) {
             return;
@@ -118,20 +130,20 @@ public final class BackfillRuns {
             chains.forget(slot);
         }
         if (slots.containsKey(slot.backfillId())) {
-            proceed(counted(get(slot.backfillId()), ended.execution, over));
+            proceed(counted(get(slot.backfillId()), ended.execution, stepRefused, over));
         }
     }
 
-    private static Backfill counted(Backfill backfill, Execution ended, boolean slotIsOver) {
+    private static Backfill counted(Backfill backfill, Execution ended, boolean stepRefused, boolean slotIsOver) {
         Set<Instant> failing = new TreeSet<>(backfill.failing());
-        if (ended.state() != Execution.State.COMPLETED) {
+        if (stepRefused || ended.state() != Execution.State.COMPLETED) {
             failing.add(ended.scheduledFor());
         }
         if (!slotIsOver) {
             return backfill.withFailing(failing);
         }
         return failing.remove(ended.scheduledFor())
-                ? backfill.withFailed(backfill.failed() + 1).withFailing(failing)
+                ? backfill.withFailed(backfill.failed() + 1).withFailing(failing).withFailedSlots(Stream.concat(backfill.failedSlots().stream(), Stream.of(ended.scheduledFor())).sorted().limit(MOST_NAMED).toList())
                 : backfill.withSucceeded(backfill.succeeded() + 1);
     }
 
@@ -149,12 +161,17 @@ public final class BackfillRuns {
         int parallel = Math.min(before.order().parallel(), Math.max(1, job.limit() - 1));
         Backfill backfill = before;
         while (backfill.running() < parallel && backfill.started() < backfill.total()) {
-            admission.enqueueEverywhere(
-                    job,
-                    Arrival.at(Execution.Origin.BACKFILL, time.wall(), null)
-                            .withScheduledFor(
-                                    requireNonNull(slots.get(backfill.id())).get(backfill.started()))
-                            .withOverrides(Execution.Overrides.NONE.withBackfillId(backfill.id())));
+            Slots planned = requireNonNull(slots.get(backfill.id()));
+            Arrival slot = Arrival.at(Execution.Origin.BACKFILL, time.wall(), null)
+                    .withScheduledFor(planned.get(backfill.started()))
+                    .withOverrides(Execution.Overrides.NONE.withBackfillId(backfill.id()));
+            List<String> steps = planned.stepsOf(backfill.started());
+            if (!steps.stream().map(jobs::find).allMatch(step -> step != null && !step.isExternal())) {
+                abandon(backfill, "a step of its backfill is gone");
+                return;
+            }
+            (steps.isEmpty() ? Stream.of(job) : steps.stream().map(jobs::require))
+                    .forEach(first -> admission.enqueueEverywhere(first, slot));
             backfill = backfill.withStarted(backfill.started() + 1);
         }
         if (backfill.running() == 0) {

@@ -1,5 +1,10 @@
 package dev.croniq.engine.flows;
 
+import dev.croniq.engine.queue.Attempts;
+import dev.croniq.schedule.FanIns;
+import dev.croniq.engine.catalog.LiveJobs;
+import java.util.Optional;
+import dev.croniq.schedule.Round;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.queue.Arrival;
 import dev.croniq.engine.state.ActiveSchedule;
@@ -32,11 +37,10 @@ import org.jspecify.annotations.Nullable;
 /** Fires {@code after JOB…}, in the commit that holds the result which releases it. */
 public final class ChainSteps {
 
-    /**
-     * A result that a step has heard of, and keeps until the others that it needs have come.
+    /** One runner's part of a fire that is still unfinished on others.
      *
-     * @param slot set if the result is a backfill's, whose slots each go down the chain on their own
-     * @param partOf set while the fire of this planned time is still unfinished on other runners
+     * @param slot set if the result is a backfill's
+     * @param partOf the fire's planned time; null for a whole result that schema 2 stored, which is given to its round
      */
     record Heard(
             String jobKey,
@@ -53,18 +57,24 @@ public final class ChainSteps {
     /** By schedule id. */
     private final Map<String, List<Heard>> progress = new TreeMap<>();
 
-    public ChainSteps(Time time, Journal journal, EventSchedules cues, Stored stored) {
+    private final FanIns fanIns;
+
+    public ChainSteps(Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions, Stored stored) {
+        this.fanIns = new FanIns(new StepSurroundings(time, journal, cues, jobs, executions));
+        stored.all(Kind.ROUND, Round.class).forEach(fanIns::restore);
         this.time = time;
         this.journal = journal;
         this.cues = cues;
         stored.each(Kind.CHAIN, Progress.class, (id, step) -> progress.put(id, step.heard()));
     }
 
-    public void follow(Run ended) {
-        Set<ActiveSchedule> steps = cues.following(ended.job.key());
-        if (!steps.isEmpty() && !ended.job.isDeleted()) {
-            steps.forEach(step -> tell(step, ended));
+    /** Answers whether a step that it released was refused. */
+    public boolean follow(Run ended) {
+        boolean refused = false;
+        for (ActiveSchedule step : cues.following(ended.job.key())) {
+            refused |= !ended.job.removed && tell(step, ended);
         }
+        return refused;
     }
 
     /** All steps that are linked to this job, before or after it, by key. */
@@ -72,7 +82,7 @@ public final class ChainSteps {
         Map<String, List<ChainStep>> byJob = new HashMap<>();
         for (ActiveSchedule alarm : cues.all()) {
             if (alarm.cue instanceof EventSchedule.After after && !alarm.job.removed) {
-                ChainStep step = new ChainStep(alarm.job.key(), after, missing(alarm, heardBy(alarm.id()), null));
+                ChainStep step = new ChainStep(alarm.job.key(), after, fanIns.missing(alarm.id(), after));
                 keysOf(step)
                         .forEach(key -> byJob.computeIfAbsent(key, none -> new ArrayList<>())
                                 .add(step));
@@ -88,15 +98,20 @@ public final class ChainSteps {
         return linked.stream().sorted(Comparator.comparing(ChainStep::jobKey)).toList();
     }
 
-    /** Forgets what was heard from jobs that are no longer followed. */
     public void sweep() {
-        Set<String> held = cues.ofRetiredJobs.get();
         forget((id, heard) -> {
             ActiveSchedule step = cues.find(id);
-            return step == null
-                    ? !held.contains(id)
-                    : !cues.following(heard.jobKey()).contains(step);
+            if (step == null || !(step.cue instanceof EventSchedule.After after) || !after.jobs().contains(heard.jobKey())) {
+                return true;
+            }
+            if (heard.partOf() == null) {
+                Instant at = heard.slot() == null ? time.wall() : heard.slot().at();
+                fanIns.hear(id, after, heard.jobKey(), at, heard.state(), false);
+            }
+            return heard.partOf() == null;
         });
+        fanIns.sweep(id -> Optional.ofNullable(cues.find(id))
+                .map(step -> step.cue instanceof EventSchedule.After after ? after : null));
     }
 
     void forget(BackfillSlot slot) {
@@ -107,21 +122,19 @@ public final class ChainSteps {
         return Stream.concat(Stream.of(step.jobKey()), step.after().jobs().stream());
     }
 
-    private void tell(ActiveSchedule step, Run ended) {
+    private boolean tell(ActiveSchedule step, Run ended) {
         if (ended.isBackfill() && step.job.isExternal()) {
-            return;
+            return false;
         }
+        Execution run = ended.execution;
         List<Heard> heard = new ArrayList<>(heardBy(step.id()));
-        BackfillSlot slot = BackfillSlot.of(ended.execution);
-        State result = resultOfFire(ended, slot, heard);
-        if (result != null && step.cue instanceof EventSchedule.After after && meets(result, after.on())) {
-            heard.add(new Heard(ended.job.key(), slot, null, result));
-            if (missing(step, heard, slot).isEmpty()) {
-                heard.removeIf(earlier -> earlier.partOf() == null && Objects.equals(earlier.slot(), slot));
-                cues.fire(step, nextStep(step, ended.execution));
-            }
-        }
+        State result = resultOfFire(ended, BackfillSlot.of(run), heard);
         save(step.id(), heard.stream().distinct().toList());
+        return result != null
+                && step.cue instanceof EventSchedule.After after
+                && fanIns.hear(step.id(), after, run.jobKey(), run.scheduledFor(), result, run.origin() == Execution.Origin.REPLAY)
+                        .map(planned -> cues.fire(step, nextStep(step, run, planned)))
+                        .orElse(false);
     }
 
     /** A fire that runs on several runners ends with the last of them, and has succeeded only if all did. */
@@ -148,30 +161,14 @@ public final class ChainSteps {
         return alike ? state : State.FAILED;
     }
 
-    /** A cancel meets no condition: whoever stops a step means to stop the chain. */
-    private static boolean meets(State result, EventSchedule.Condition on) {
-        return switch (on) {
-            case SUCCESS -> result == State.COMPLETED;
-            case FAILURE -> result == State.FAILED;
-            case ALWAYS -> result != State.CANCELLED;
-        };
-    }
-
-    private static List<String> missing(ActiveSchedule step, List<Heard> heard, @Nullable BackfillSlot slot) {
-        return EventSchedule.jobsBefore(step.definition.value()).stream()
-                .filter(key -> heard.stream()
-                        .noneMatch(one ->
-                                one.jobKey().equals(key) && one.partOf() == null && Objects.equals(one.slot(), slot)))
-                .toList();
-    }
-
-    private Arrival nextStep(ActiveSchedule step, Execution ended) {
+    /** A step for another time than its backfill's slot is no part of that backfill. */
+    private Arrival nextStep(ActiveSchedule step, Execution ended, Instant planned) {
         return Arrival.at(Execution.Origin.CHAIN, time.wall(), step.id())
                 .with()
-                .scheduledFor(ended.scheduledFor())
+                .scheduledFor(planned)
                 .parentId(ended.id())
                 .overrides(Execution.Overrides.NONE.withBackfillId(
-                        ended.overrides().backfillId()))
+                        planned.equals(ended.scheduledFor()) ? ended.overrides().backfillId() : null))
                 .build();
     }
 

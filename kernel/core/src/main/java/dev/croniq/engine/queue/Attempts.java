@@ -237,6 +237,13 @@ public final class Attempts {
         }
     }
 
+    /** A pause that runs out tells nobody. */
+    public void releaseBackfills() {
+        ofBackfills.stream()
+                .filter(run -> run.lane != null && run.lane.route == null)
+                .forEach(run -> backlog.reroute(run.job));
+    }
+
     public void expireWaiting() {
         for (Run run : backlog.expired()) {
             Duration ttl = requireNonNull(run.job.job().queueTtl());

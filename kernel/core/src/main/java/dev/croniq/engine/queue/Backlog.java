@@ -231,7 +231,7 @@ public final class Backlog {
 
     /** Puts the lane where it belongs after a change: on its route by its first execution, or off it. */
     private void place(Lane lane) {
-        if (!lane.canStart()) {
+        if (!lane.canStart(time.wall())) {
             leaveRoute(lane);
             return;
         }

@@ -13,6 +13,7 @@ public enum Kind {
     MERGED_KEY("merged-key"),
     BOOT("boot"),
     CHAIN("chain"),
+    ROUND("round"),
     BACKFILL("backfill"),
     BACKFILL_SLOTS("backfill-slots"),
     SECRETS_CHECK("secrets-check"),

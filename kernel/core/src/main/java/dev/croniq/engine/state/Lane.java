@@ -1,5 +1,6 @@
 package dev.croniq.engine.state;
 
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -58,8 +59,13 @@ public final class Lane {
         return queue.stream();
     }
 
-    public boolean canStart() {
-        return !queue.isEmpty()
+    /** A pause holds a backfill. */
+    public boolean isHeld(Instant now) {
+        return key.purpose() == Purpose.BACKFILL && job.status.pauseAt(now) != null;
+    }
+
+    public boolean canStart(Instant now) {
+        return !queue.isEmpty() && !isHeld(now)
                 && share.hasRoom()
                 && !(key.purpose() == Purpose.CATCH_UP && share.running().anyMatch(Run::isCatchUp));
     }

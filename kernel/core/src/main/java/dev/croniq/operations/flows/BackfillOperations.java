@@ -1,8 +1,9 @@
 package dev.croniq.operations.flows;
 
+import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.flows.Backfill;
-import dev.croniq.engine.flows.Slots;
+import dev.croniq.feature.reports.Slots;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.KeptHistory;
@@ -64,14 +65,14 @@ public record BackfillOperations(
         return scheduler.read(engine -> {
             String key = engine.catalog().job(request.jobKey()).job().key();
             return engine.backfills().of(key).stream()
-                    .map(BackfillOperations::view)
+                    .map(backfill -> view(engine, backfill))
                     .toList();
         });
     }
 
     @Override
     public Future<BackfillView> get(Caller caller, Id request) {
-        return scheduler.read(engine -> view(visible(engine, caller, request.id())));
+        return scheduler.read(engine -> view(engine, visible(engine, caller, request.id())));
     }
 
     @Override
@@ -81,7 +82,7 @@ public record BackfillOperations(
             if (backfill.endedAt() == null) {
                 audit(engine, caller, "backfill.cancel", backfill);
             }
-            return view(engine.backfills().cancel(backfill.id(), caller.name()));
+            return view(engine, engine.backfills().cancel(backfill.id(), caller.name()));
         });
     }
 
@@ -105,7 +106,8 @@ public record BackfillOperations(
                         throw historyGone("the job's history before %s is not kept"
                                 .formatted(since.truncatedTo(ChronoUnit.SECONDS)));
                     }
-                    return BackfillPlan.stillToRun(store.history(), job.key(), range);
+                    return scheduler.read(engine -> engine.stepsAround(job.key()))
+                            .compose(chain -> BackfillPlan.stillToRun(store.history(), job.key(), chain, range));
                 });
     }
 
@@ -119,7 +121,7 @@ public record BackfillOperations(
         return scheduler.ask(engine -> {
             Backfill backfill = engine.backfills().start(order, slots);
             audit(engine, caller, "backfill.start", backfill);
-            return view(backfill);
+            return view(engine, backfill);
         });
     }
 
@@ -146,7 +148,7 @@ public record BackfillOperations(
                 0,
                 0,
                 0,
-                IntStream.range(0, Math.min(SHOWN_SLOTS, slots.size()))
+                List.of(), List.of(), IntStream.range(0, Math.min(SHOWN_SLOTS, slots.size()))
                         .mapToObj(slots::get)
                         .toList(),
                 order.by(),
@@ -154,7 +156,7 @@ public record BackfillOperations(
                 null);
     }
 
-    private static BackfillView view(Backfill backfill) {
+    private static BackfillView view(Engine engine, Backfill backfill) {
         Backfill.Order order = backfill.order();
         State ended = backfill.cancelled() ? State.CANCELLED : State.COMPLETED;
         return new BackfillView(
@@ -168,7 +170,7 @@ public record BackfillOperations(
                 order.leftOut(),
                 backfill.running(),
                 backfill.succeeded(),
-                backfill.failed(),
+                backfill.failed(), backfill.failedSlots(), engine.backfills().heldBy(backfill.id()),
                 List.of(),
                 order.by(),
                 backfill.createdAt(),

@@ -1,5 +1,6 @@
 package dev.croniq.cli.remote;
 
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Table;
@@ -145,6 +146,12 @@ public final class BackfillCommand extends RemoteCommand {
     }
 
     private static String progress(JsonNode backfill) {
-        return Table.fill("{succeeded} of {total} succeeded, {failed} failed", backfill);
+        String text = Table.fill("{succeeded} of {total} succeeded, {failed} failed", backfill);
+        List<String> failed = backfill.path("failed_slots").valueStream().limit(3).map(Table::time).toList();
+        if (!failed.isEmpty()) {
+            text += " (%s%s)".formatted(String.join(", ", failed), backfill.path("failed").asInt() > failed.size() ? ", ..." : "");
+        }
+        List<String> paused = backfill.path("held_by").valueStream().map(JsonNode::asText).toList();
+        return paused.isEmpty() ? text : text + "; held by the pause of " + String.join(", ", paused);
     }
 }

@@ -37,6 +37,8 @@ public record Skip(
         /** The job was missing from its file or code. */
         RETIRED,
         /** Merged into an execution that was already waiting. */
-        COALESCED
+        COALESCED,
+        /** A step that follows several jobs lacks the result of one of them. */
+        INCOMPLETE
     }
 }

@@ -42,6 +42,8 @@ public interface Backfills {
      * @param id null in a dry run
      * @param total how many slots it runs
      * @param leftOut how many others succeeded before, or are unfinished
+     * @param failedSlots the first hundred that failed
+     * @param heldBy the jobs whose pause holds it
      * @param slots in a dry run, the first hundred
      */
     record BackfillView(
@@ -55,7 +57,7 @@ public interface Backfills {
             int leftOut,
             int running,
             int succeeded,
-            int failed,
+            int failed, List<Instant> failedSlots, List<String> heldBy,
             List<Instant> slots,
             String createdBy,
             Instant createdAt,

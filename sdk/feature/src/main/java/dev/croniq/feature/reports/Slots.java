@@ -1,5 +1,6 @@
-package dev.croniq.engine.flows;
+package dev.croniq.feature.reports;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -17,6 +18,22 @@ public final class Slots {
 
     @JsonProperty
     private int size;
+
+    /** The steps that the slots from an index on start with. None means the backfill's own job. */
+    @JsonProperty
+    private final TreeMap<Integer, List<String>> steps = new TreeMap<>();
+
+    void add(Instant slot, List<String> startWith) {
+        if (!startWith.equals(stepsOf(size))) {
+            steps.put(size, startWith);
+        }
+        add(slot);
+    }
+
+    public List<String> stepsOf(int index) {
+        Map.Entry<Integer, List<String>> stretch = steps.floorEntry(index);
+        return stretch == null ? List.of() : stretch.getValue();
+    }
 
     public void add(Instant slot) {
         Map.Entry<Integer, Stride> last = strides.lastEntry();

@@ -1,0 +1,63 @@
+package dev.croniq.engine.flows;
+
+import dev.croniq.engine.catalog.LiveJobs;
+import dev.croniq.engine.firing.EventSchedules;
+import dev.croniq.engine.queue.Attempts;
+import dev.croniq.engine.state.ActiveSchedule;
+import dev.croniq.engine.state.JobEntry;
+import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
+import dev.croniq.engine.state.Time;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.schedule.FanIn;
+import dev.croniq.schedule.Inputs;
+import dev.croniq.schedule.Round;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The engine, as the steps that follow several jobs see it. */
+record StepSurroundings(Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions)
+        implements FanIn.Surroundings {
+
+    @Override
+    public Instant now() {
+        return time.wall();
+    }
+
+    @Override
+    public List<Inputs.Planned> schedules(String key) {
+        JobEntry job = jobs.find(key);
+        return (job == null ? List.<ActiveSchedule>of() : job.alarms)
+                .stream()
+                .map(alarm -> new Inputs.Planned(alarm.definition.value(), alarm.timetable, alarm.cue, alarm.next))
+                .toList();
+    }
+
+    @Override
+    public Stream<Execution> runs(String key) {
+        JobEntry job = jobs.find(key);
+        return job == null
+                ? Stream.empty()
+                : (job.isExternal() ? executions.external.stream().filter(run -> run.job == job) : job.runs())
+                        .map(run -> run.execution);
+    }
+
+    @Override
+    public void save(Round round) {
+        journal.save(Kind.ROUND, round.id(), round);
+    }
+
+    @Override
+    public void remove(Round round) {
+        journal.remove(Kind.ROUND, round.id());
+    }
+
+    @Override
+    public void recordSkip(Round round, String reason) {
+        ActiveSchedule step = cues.find(round.scheduleId());
+        if (step != null) {
+            cues.skipIncomplete(step, round.at(), reason);
+        }
+    }
+}
