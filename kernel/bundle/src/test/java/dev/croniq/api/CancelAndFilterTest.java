@@ -42,15 +42,18 @@ class CancelAndFilterTest extends ServerFixture {
         for (String key : List.of("db1:a", "db1:b", "db2:a")) {
             job(key);
             dead(key);
+            admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", key).expect(201);
         }
 
-        for (String list : List.of("executions", "dead-letters")) {
+        for (String list : List.of("executions", "dead-letters", "schedules")) {
             assertThat(admin.column("/v1/" + list + "?job_key=db1:*", "job_key"))
                     .containsExactlyInAnyOrder("db1:a", "db1:b");
         }
-        assertThat(client("'scopes': ['executions:read'], 'job_keys': ['*:a']")
+        job("db1:hidden");
+        trigger("db1:hidden");
+        assertThat(client("'scopes': ['executions:read'], 'job_keys': ['db1:?']")
                         .column("/v1/executions?job_key=db1:*", "job_key"))
-                .containsExactly("db1:a");
+                .containsExactlyInAnyOrder("db1:a", "db1:b");
         admin.post("/v1/dead-letters/bulk-delete", "{'all': true, 'job_key': 'db1:*'}").expect(200);
         assertThat(admin.column("/v1/dead-letters", "job_key")).containsExactly("db2:a");
     }

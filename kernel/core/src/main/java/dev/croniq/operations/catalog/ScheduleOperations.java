@@ -1,5 +1,6 @@
 package dev.croniq.operations.catalog;
 
+import dev.croniq.runner.common.Glob;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.JobEdits;
@@ -41,6 +42,9 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
         String key = request.jobKey();
         if (key == null) {
             return scheduler.withJobs(caller, ScheduleOperations::views);
+        }
+        if (Glob.hasWildcards(key)) {
+            return scheduler.withJobs(caller, all -> views(all.stream().filter(job -> Glob.matches(key, job.job().key())).toList()));
         }
         return scheduler
                 .read(engine -> engine.catalog().findJob(key))
