@@ -114,6 +114,19 @@ class BackfillsTest {
     }
 
     @Test
+    void aStepThatMemoryHasNoRoomForFailsItsSlot() {
+        var world = new World("job a:b { every 1 hour }\njob a:next { after a:b }");
+        UUID id = start(world, "a:b", 1, 1);
+        Execution first = world.takeOne("r");
+        world.settings = world.settings.withMaxBytes(-20 << 20);
+        world.restartAfter("1s");
+        world.succeed(first);
+
+        assertThat(world.skips()).containsExactly("QUEUE_FULL 1 00:00..00:00");
+        assertThat(get(world, id).failedSlots()).containsExactly(FROM);
+    }
+
+    @Test
     void aPlaceUnderTheJobsLimitStaysFree() {
         var world = new World("job a:b { every 1 hour; max_concurrent 3 }");
         start(world, "a:b", 100, 10);

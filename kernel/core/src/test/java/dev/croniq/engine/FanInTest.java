@@ -88,6 +88,28 @@ class FanInTest {
     }
 
     @Test
+    void inputsThatAreThemselvesFanInsPairByTheirRounds() {
+        StringBuilder file = new StringBuilder(NIGHTLY + "job a:0 { after a:x a:y }\n");
+        for (int level = 1; level <= 8; level++) {
+            file.append("job b:%d { every day at 0%1$d:30 }\njob a:%1$d { after a:%d b:%1$d }\n".formatted(level, level - 1));
+        }
+        var world = new World(file + "job a:step { after a:8 }");
+        hours(world, 70, run -> run.scheduledFor().equals(at("05T01:00")));
+        assertThat(steps(world)).containsExactly(at("06T08:30"), at("07T08:30"));
+    }
+
+    @Test
+    void theBranchesOfATriggeredJobPairByItsTime() {
+        var world = new World(STEP + inputs("after a:root", "after a:root") + "job a:root { disabled }");
+        for (int turn = 0; turn < 3; turn++) {
+            world.trigger("a:root");
+            world.pass("1s");
+        }
+        hours(world, 1, run -> run.jobKey().equals("a:y") && run.scheduledFor().equals(World.START));
+        assertThat(steps(world)).containsExactly(World.at("12:00:01"), World.at("12:00:02"));
+    }
+
+    @Test
     void aFailedRunByHandKeepsItsPlace() {
         var world = new World(STEP + inputs("disabled", "disabled"));
         for (int turn = 0; turn < 6; turn++) {
