@@ -64,7 +64,7 @@ final class CoreOperations {
                         () -> scheduler.read(engine -> engine.catalog().calendars().stream()
                                 .map(Defined::value)
                                 .toList())));
-        host.add(Triggers.class, new TriggerOperations(scheduler, auditor));
+        host.add(Triggers.class, new TriggerOperations(scheduler, host));
         host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));
         host.add(Chains.class, new ChainOperations(scheduler));

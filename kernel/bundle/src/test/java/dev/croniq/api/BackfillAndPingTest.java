@@ -33,8 +33,11 @@ class BackfillAndPingTest extends ServerFixture {
     void repeatingABackfillRedoesASlotFromTheStepThatFailed() {
         hourly();
         job("a:next");
-        admin.post("/v1/schedules", "{'job_key': 'a:next', 'cron_expression': 'after a:b'}").expect(201);
-        String id = admin.post("/v1/jobs/a:b/backfill", RANGE, ", 'parallel': 1").expect(201).get("id");
+        admin.post("/v1/schedules", "{'job_key': 'a:next', 'cron_expression': 'after a:b'}")
+                .expect(201);
+        String id = admin.post("/v1/jobs/a:b/backfill", RANGE, ", 'parallel': 1")
+                .expect(201)
+                .get("id");
         for (int run = 0; run < 6; run++) {
             finish(poll(admin, "r1", "").get(0).get("execution_id").asText(), run == 3 ? "failure" : "success", 5);
         }

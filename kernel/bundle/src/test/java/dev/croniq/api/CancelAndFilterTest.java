@@ -42,7 +42,8 @@ class CancelAndFilterTest extends ServerFixture {
         for (String key : List.of("db1:a", "db1:b", "db2:a")) {
             job(key);
             dead(key);
-            admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", key).expect(201);
+            admin.post("/v1/schedules", "{'job_key': '%s', 'cron_expression': '1h'}", key)
+                    .expect(201);
         }
 
         for (String list : List.of("executions", "dead-letters", "schedules")) {
@@ -54,7 +55,8 @@ class CancelAndFilterTest extends ServerFixture {
         assertThat(client("'scopes': ['executions:read'], 'job_keys': ['db1:?']")
                         .column("/v1/executions?job_key=db1:*", "job_key"))
                 .containsExactlyInAnyOrder("db1:a", "db1:b");
-        admin.post("/v1/dead-letters/bulk-delete", "{'all': true, 'job_key': 'db1:*'}").expect(200);
+        admin.post("/v1/dead-letters/bulk-delete", "{'all': true, 'job_key': 'db1:*'}")
+                .expect(200);
         assertThat(admin.column("/v1/dead-letters", "job_key")).containsExactly("db2:a");
     }
 }

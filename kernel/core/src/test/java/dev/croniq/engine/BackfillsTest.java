@@ -106,7 +106,8 @@ class BackfillsTest {
         world.succeed(world.takeOne("r"));
         world.tell(engine -> engine.catalog().resume("a:next", world.wall.plusSeconds(5)));
         assertThat(world.take("r")).isEmpty();
-        assertThat(world.<List<String>>ask(engine -> engine.backfills().heldBy(id))).containsExactly("a:next");
+        assertThat(world.<List<String>>ask(engine -> engine.backfills().heldBy(id)))
+                .containsExactly("a:next");
 
         world.pass("7s");
         world.succeed(world.takeOne("r"));

@@ -75,7 +75,8 @@ class DelaysTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aTimeToLiveAGraceAndAKeyLastAsLongAsTheySay(boolean whileDown) {
-        var world = new World("job a:b { disabled; queue_ttl 5m }\njob a:away { once at 2099-01-01T00:00:00Z; external { grace 5m } }");
+        var world = new World(
+                "job a:b { disabled; queue_ttl 5m }\njob a:away { once at 2099-01-01T00:00:00Z; external { grace 5m } }");
         UUID waiting = world.trigger("a:b");
         UUID started = world.ask(
                 engine -> engine.heartbeats().start(engine.heartbeats().token("a:away", "token")));

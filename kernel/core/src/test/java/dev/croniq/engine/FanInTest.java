@@ -34,7 +34,8 @@ class FanInTest {
         assertThat(steps(world)).containsExactly(at("06T" + planned), at("07T" + planned));
         assertThat(reasons(world)).containsExactly("a:x failed");
 
-        world.tell(engine -> engine.triggers().replay(world.disk.deadLetters.values().iterator().next(), false));
+        world.tell(engine -> engine.triggers()
+                .replay(world.disk.deadLetters.values().iterator().next(), false));
         world.succeed(world.takeOne("r"));
         assertThat(world.takeOne("r").scheduledFor()).isEqualTo(at("05T" + planned));
     }
@@ -42,7 +43,9 @@ class FanInTest {
     @Test
     void twelveHoursApartPairsTheSameWayWhenTheClocksChange() {
         String zone = " { timezone Europe/Vienna }";
-        var world = new World(Simulation.START.plusSeconds(3600), STEP + inputs("every day at 06:00" + zone, "every day at 18:00" + zone));
+        var world = new World(
+                Simulation.START.plusSeconds(3600),
+                STEP + inputs("every day at 06:00" + zone, "every day at 18:00" + zone));
         hours(world, 70, run -> false);
         assertThat(steps(world)).hasSize(3);
         assertThat(reasons(world)).isEmpty();
@@ -91,7 +94,8 @@ class FanInTest {
     void inputsThatAreThemselvesFanInsPairByTheirRounds() {
         StringBuilder file = new StringBuilder(NIGHTLY + "job a:0 { after a:x a:y }\n");
         for (int level = 1; level <= 8; level++) {
-            file.append("job b:%d { every day at 0%1$d:30 }\njob a:%1$d { after a:%d b:%1$d }\n".formatted(level, level - 1));
+            file.append("job b:%d { every day at 0%1$d:30 }\njob a:%1$d { after a:%d b:%1$d }\n"
+                    .formatted(level, level - 1));
         }
         var world = new World(file + "job a:step { after a:8 }");
         hours(world, 70, run -> run.scheduledFor().equals(at("05T01:00")));
@@ -136,7 +140,12 @@ class FanInTest {
         var world = new World(NIGHTLY);
         hours(world, 13, run -> false);
         world.restartWith(STEP + NIGHTLY);
-        String id = world.ask(engine -> engine.job("a:step")).schedules().get(0).definition().value().id();
+        String id = world.ask(engine -> engine.job("a:step"))
+                .schedules()
+                .get(0)
+                .definition()
+                .value()
+                .id();
         world.disk.apply(Batch.EMPTY.withDocuments(List.of(new Document(
                 new Document.Key("chain", id),
                 "{\"heard\":[{\"job_key\":\"a:x\",\"slot\":null,\"part_of\":null,\"state\":\"completed\"}]}"))));

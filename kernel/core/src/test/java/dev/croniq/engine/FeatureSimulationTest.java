@@ -91,14 +91,21 @@ class FeatureSimulationTest {
                 .doesNotHaveDuplicates()
                 .hasSizeLessThanOrEqualTo(parentsOf("sim:second").size());
         assertThat(run.disk.executions.values())
-                .filteredOn(execution -> execution.origin() == Origin.CHAIN && !execution.jobKey().equals("sim:paired"))
+                .filteredOn(execution -> execution.origin() == Origin.CHAIN
+                        && !execution.jobKey().equals("sim:paired"))
                 .allMatch(step -> step.scheduledFor()
                         .equals(run.disk.executions.get(step.parentId()).scheduledFor()));
     }
 
     private void eachRoundIsReleasedByItsOwnRunsOrRecorded() {
-        List<Instant> seconds = of("sim:second").filter(step -> step.state() == State.COMPLETED).map(Execution::scheduledFor).toList();
-        List<Instant> released = of("sim:paired").filter(step -> step.origin() == Origin.CHAIN).map(Execution::scheduledFor).toList();
+        List<Instant> seconds = of("sim:second")
+                .filter(step -> step.state() == State.COMPLETED)
+                .map(Execution::scheduledFor)
+                .toList();
+        List<Instant> released = of("sim:paired")
+                .filter(step -> step.origin() == Origin.CHAIN)
+                .map(Execution::scheduledFor)
+                .toList();
         assertThat(released)
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(of("sim:offset")
@@ -109,7 +116,9 @@ class FeatureSimulationTest {
         assertThat(of("sim:offset").map(Execution::scheduledFor))
                 .filteredOn(at -> !released.contains(at) && at.isBefore(run.wall.minusSeconds(1200)))
                 .allMatch(at -> run.disk.skips.values().stream()
-                        .anyMatch(skip -> skip.jobKey().equals("sim:paired") && !at.isBefore(skip.from()) && !at.isAfter(skip.to())));
+                        .anyMatch(skip -> skip.jobKey().equals("sim:paired")
+                                && !at.isBefore(skip.from())
+                                && !at.isAfter(skip.to())));
     }
 
     private void eachSlotIsBackfilledOnceAndInOrder() {

@@ -1,6 +1,5 @@
 package dev.croniq.insights;
 
-import dev.croniq.runner.common.Glob;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.SchedulerView;
@@ -12,6 +11,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.EventSink;
 import dev.croniq.plugin.operations.SchedulerEvents;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Map;
@@ -32,7 +32,9 @@ record EventStreams(Host host) implements SchedulerEvents {
     @Override
     public Future<Void> stream(Caller caller, Filter request, EventSink sink) {
         // A mistyped key would give a silence that looks like calm.
-        return host.read(scheduler -> Optional.ofNullable(request.jobKey()).filter(key -> !Glob.hasWildcards(key)).map(scheduler::job))
+        return host.read(scheduler -> Optional.ofNullable(request.jobKey())
+                        .filter(key -> !Glob.hasWildcards(key))
+                        .map(scheduler::job))
                 .compose(known -> listen(caller, request, sink));
     }
 
@@ -44,8 +46,8 @@ record EventStreams(Host host) implements SchedulerEvents {
                                 && (message.jobKey == null
                                         ? caller.jobKeys().isEmpty()
                                         : caller.mayUse(message.jobKey)))
-                        .filter(message ->
-                                request.jobKey() == null || (message.jobKey != null && Glob.matches(request.jobKey(), message.jobKey)))
+                        .filter(message -> request.jobKey() == null
+                                || (message.jobKey != null && Glob.matches(request.jobKey(), message.jobKey)))
                         .forEach(message -> sink.send(message.name, message.data)));
         sink.send("listening", Map.of("since", host.clock().instant()));
         // A node that has lost the lead has no more events, so its stream ends.

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +97,12 @@ public final class FanIn {
                 round = round.with(other, new Part(at, null));
             }
         }
-        boolean met = round.parts().values().stream().allMatch(part -> after.on().isMetBy(part.result()));
-        save(met ? round.with(Status.RELEASED) : round.status() == Status.RELEASED ? round.with(Status.SKIPPED) : round);
+        boolean met =
+                round.parts().values().stream().allMatch(part -> after.on().isMetBy(part.result()));
+        save(
+                met
+                        ? round.with(Status.RELEASED)
+                        : round.status() == Status.RELEASED ? round.with(Status.SKIPPED) : round);
         judge(after, rounds.getOrDefault(round.at(), round));
         trim();
         return met ? Optional.of(plannedTime(round)) : Optional.empty();
@@ -201,7 +204,9 @@ public final class FanIn {
             return beside.get();
         }
         Map<String, Part> parts = new LinkedHashMap<>();
-        after.jobs().forEach(other -> parts.put(other, all.underWay(other).contains(time) ? new Part(time, null) : Part.ANY));
+        after.jobs()
+                .forEach(other ->
+                        parts.put(other, all.underWay(other).contains(time) ? new Part(time, null) : Part.ANY));
         Instant free = time;
         while (rounds.containsKey(free)) {
             free = free.plusMillis(1);
@@ -280,7 +285,9 @@ public final class FanIn {
         Instant next = rounds.higherKey(round.at());
         boolean mayCome = part.at() != null
                 ? all.mayCome(job, part.at())
-                : next == null || next.isAfter(around.now()) || all.underWay(job).stream().anyMatch(next::isAfter);
+                : next == null
+                        || next.isAfter(around.now())
+                        || all.underWay(job).stream().anyMatch(next::isAfter);
         return mayCome ? null : "no result came from " + job;
     }
 

@@ -89,7 +89,9 @@ public final class FanIns {
                 }
             }
             for (Inputs.Planned schedule : around.schedules(job)) {
-                earliest = earlier(earliest, schedule.next() == null ? null : schedule.next().at());
+                earliest = earlier(
+                        earliest,
+                        schedule.next() == null ? null : schedule.next().at());
                 schedule.followed().stream().filter(seen::add).forEach(open::add);
                 FanIn step = bySchedule.get(schedule.definition().id());
                 if (step != null) {

@@ -29,7 +29,10 @@ public final class Inputs {
      * @param next the first slot that has not been dealt with
      */
     public record Planned(
-            ScheduleDefinition definition, Timetable timetable, @Nullable EventSchedule cue, Timetable.@Nullable Slot next) {
+            ScheduleDefinition definition,
+            Timetable timetable,
+            @Nullable EventSchedule cue,
+            Timetable.@Nullable Slot next) {
         List<String> followed() {
             return cue instanceof EventSchedule.After after ? after.jobs() : List.of();
         }

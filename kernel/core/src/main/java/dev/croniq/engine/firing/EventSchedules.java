@@ -1,17 +1,17 @@
 package dev.croniq.engine.firing;
 
-import java.time.Instant;
-import dev.croniq.plugin.model.Skip;
-import dev.croniq.schedule.Timetable;
 import dev.croniq.engine.queue.Arrival;
 import dev.croniq.engine.state.ActiveSchedule;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Time;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.Skip;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.EventSchedule;
+import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetable.Slot;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -128,9 +128,11 @@ public final class EventSchedules {
         if (gate.isEmpty()) {
             return false;
         }
-        Slot slot = new Slot(fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
+        Slot slot = new Slot(
+                fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
         // A pause holds the step of a backfill, where it would skip any other.
-        Objection objection = fire.overrides().backfillId() == null ? Objection.toJob(alarm, slot) : Objection.ifClosed(alarm, slot);
+        Objection objection =
+                fire.overrides().backfillId() == null ? Objection.toJob(alarm, slot) : Objection.ifClosed(alarm, slot);
         boolean started = admission.admit(alarm, fire, objection);
         alarm.lastCue = fire.scheduledFor();
         journal.save(alarm);
@@ -138,7 +140,8 @@ public final class EventSchedules {
     }
 
     public void skipIncomplete(ActiveSchedule step, Instant at, String reason) {
-        admission.skip(step, step.job.whole, new Timetable.Span(at, at, 1), new Objection(Skip.Reason.INCOMPLETE, reason));
+        admission.skip(
+                step, step.job.whole, new Timetable.Span(at, at, 1), new Objection(Skip.Reason.INCOMPLETE, reason));
         step.lastCue = at;
     }
 }

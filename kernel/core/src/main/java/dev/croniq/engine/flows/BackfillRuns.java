@@ -1,7 +1,5 @@
 package dev.croniq.engine.flows;
 
-import dev.croniq.feature.reports.Slots;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.engine.catalog.LiveJobs;
@@ -14,6 +12,7 @@ import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -26,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Runs planned times of the past in order. Only a few are executions at any moment; each that ends queues the next. */
 public final class BackfillRuns {
@@ -113,7 +113,9 @@ public final class BackfillRuns {
     /** The jobs whose pause keeps a run of the backfill waiting. */
     public List<String> heldBy(UUID id) {
         return executions.ofBackfills.stream()
-                .filter(run -> id.equals(run.execution.overrides().backfillId()) && run.lane != null && run.lane.isHeld(time.wall()))
+                .filter(run -> id.equals(run.execution.overrides().backfillId())
+                        && run.lane != null
+                        && run.lane.isHeld(time.wall()))
                 .map(run -> run.job.key())
                 .distinct()
                 .toList();
@@ -143,7 +145,12 @@ public final class BackfillRuns {
             return backfill.withFailing(failing);
         }
         return failing.remove(ended.scheduledFor())
-                ? backfill.withFailed(backfill.failed() + 1).withFailing(failing).withFailedSlots(Stream.concat(backfill.failedSlots().stream(), Stream.of(ended.scheduledFor())).sorted().limit(MOST_NAMED).toList())
+                ? backfill.withFailed(backfill.failed() + 1)
+                        .withFailing(failing)
+                        .withFailedSlots(Stream.concat(backfill.failedSlots().stream(), Stream.of(ended.scheduledFor()))
+                                .sorted()
+                                .limit(MOST_NAMED)
+                                .toList())
                 : backfill.withSucceeded(backfill.succeeded() + 1);
     }
 

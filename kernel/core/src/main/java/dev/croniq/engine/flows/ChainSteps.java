@@ -1,12 +1,9 @@
 package dev.croniq.engine.flows;
 
-import dev.croniq.engine.queue.Attempts;
-import dev.croniq.schedule.FanIns;
 import dev.croniq.engine.catalog.LiveJobs;
-import java.util.Optional;
-import dev.croniq.schedule.Round;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.queue.Arrival;
+import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.state.ActiveSchedule;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
@@ -17,6 +14,8 @@ import dev.croniq.feature.reports.ChainStep;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.schedule.EventSchedule;
+import dev.croniq.schedule.FanIns;
+import dev.croniq.schedule.Round;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -59,7 +59,8 @@ public final class ChainSteps {
 
     private final FanIns fanIns;
 
-    public ChainSteps(Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions, Stored stored) {
+    public ChainSteps(
+            Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions, Stored stored) {
         this.fanIns = new FanIns(new StepSurroundings(time, journal, cues, jobs, executions));
         stored.all(Kind.ROUND, Round.class).forEach(fanIns::restore);
         this.time = time;
@@ -101,7 +102,9 @@ public final class ChainSteps {
     public void sweep() {
         forget((id, heard) -> {
             ActiveSchedule step = cues.find(id);
-            if (step == null || !(step.cue instanceof EventSchedule.After after) || !after.jobs().contains(heard.jobKey())) {
+            if (step == null
+                    || !(step.cue instanceof EventSchedule.After after)
+                    || !after.jobs().contains(heard.jobKey())) {
                 return true;
             }
             if (heard.partOf() == null) {
@@ -132,7 +135,13 @@ public final class ChainSteps {
         save(step.id(), heard.stream().distinct().toList());
         return result != null
                 && step.cue instanceof EventSchedule.After after
-                && fanIns.hear(step.id(), after, run.jobKey(), run.scheduledFor(), result, run.origin() == Execution.Origin.REPLAY)
+                && fanIns.hear(
+                                step.id(),
+                                after,
+                                run.jobKey(),
+                                run.scheduledFor(),
+                                result,
+                                run.origin() == Execution.Origin.REPLAY)
                         .map(planned -> cues.fire(step, nextStep(step, run, planned)))
                         .orElse(false);
     }

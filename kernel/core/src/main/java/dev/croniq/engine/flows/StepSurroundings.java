@@ -30,8 +30,9 @@ record StepSurroundings(Time time, Journal journal, EventSchedules cues, LiveJob
         JobEntry job = jobs.find(key);
         return (job == null ? List.<ActiveSchedule>of() : job.alarms)
                 .stream()
-                .map(alarm -> new Inputs.Planned(alarm.definition.value(), alarm.timetable, alarm.cue, alarm.next))
-                .toList();
+                        .map(alarm ->
+                                new Inputs.Planned(alarm.definition.value(), alarm.timetable, alarm.cue, alarm.next))
+                        .toList();
     }
 
     @Override

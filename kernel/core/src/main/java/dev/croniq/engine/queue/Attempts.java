@@ -257,8 +257,11 @@ public final class Attempts {
 
     /** After a step back, each wait keeps its length. A {@code run_at} stays, unless it is now further off than at first. */
     public void followClock(long stepMillis) {
-        backlog.retime(() -> unfinished.values().forEach(run -> run.dueMillis =
-                run.isForLater() ? Math.min(run.dueMillis, run.dueIfMadeAt(time.wall())) : run.dueMillis + stepMillis));
+        backlog.retime(() -> unfinished
+                .values()
+                .forEach(run -> run.dueMillis = run.isForLater()
+                        ? Math.min(run.dueMillis, run.dueIfMadeAt(time.wall()))
+                        : run.dueMillis + stepMillis));
     }
 
     /** Fails an attempt on the server's own judgement. */

@@ -10,7 +10,6 @@ import dev.croniq.engine.state.Route;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.KeyFilter;
-import dev.croniq.plugin.model.Execution;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** The executions that wait, arranged so that the next one for a runner is found without looking at the rest. */
 public final class Backlog {
     private final Time time;
-    private final NavigableSet<Run> delayed = new TreeSet<>(
-            Comparator.comparingLong(Run::dueSinceMillis).thenComparingLong(run -> run.arrival));
+    private final NavigableSet<Run> delayed =
+            new TreeSet<>(Comparator.comparingLong(Run::dueSinceMillis).thenComparingLong(run -> run.arrival));
     private final Set<Lane> lanes = new LinkedHashSet<>();
     private final Map<Demand, Route> routes = new LinkedHashMap<>();
     /** Routes that a waiting poll might serve. The others were tried, and nothing has changed for them since. */
@@ -96,9 +95,7 @@ public final class Backlog {
     }
 
     public Optional<Instant> nextRelease() {
-        return delayed.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Instant.ofEpochMilli(delayed.first().dueMillis));
+        return delayed.isEmpty() ? Optional.empty() : Optional.of(Instant.ofEpochMilli(delayed.first().dueMillis));
     }
 
     /** Sorts everything anew around a change of the times at which executions are due. */

@@ -130,7 +130,11 @@ public final class IdempotencyKeys {
         if (keys.remove(key) == null) {
             memory.add(bytes(key));
         }
-        keys.put(key, new Use(executionId, Time.earlier(Ids.timeOf(executionId), time.wall()).toEpochMilli()));
+        keys.put(
+                key,
+                new Use(
+                        executionId,
+                        Time.earlier(Ids.timeOf(executionId), time.wall()).toEpochMilli()));
     }
 
     private static long bytes(Key key) {

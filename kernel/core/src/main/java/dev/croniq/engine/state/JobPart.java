@@ -34,8 +34,6 @@ public record JobPart(JobEntry job, @Nullable String runnerId) {
         return count;
     }
 
-    
-
     /** All that a fire may give way to or replace, which those of a backfill and triggers for later are not. */
     public Stream<Run> live() {
         return job.runs().filter(run -> covers(run) && !run.isBackfill() && !run.isForLater());

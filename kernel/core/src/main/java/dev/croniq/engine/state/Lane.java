@@ -65,7 +65,8 @@ public final class Lane {
     }
 
     public boolean canStart(Instant now) {
-        return !queue.isEmpty() && !isHeld(now)
+        return !queue.isEmpty()
+                && !isHeld(now)
                 && share.hasRoom()
                 && !(key.purpose() == Purpose.CATCH_UP && share.running().anyMatch(Run::isCatchUp));
     }

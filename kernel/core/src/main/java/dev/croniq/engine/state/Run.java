@@ -1,11 +1,11 @@
 package dev.croniq.engine.state;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.plugin.model.Execution;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +73,11 @@ public final class Run implements RunView {
 
     /** When it would be due if it had been asked for at that time, with the same delay. */
     public long dueIfMadeAt(Instant time) {
-        return time.toEpochMilli() + Math.max(0, Duration.between(execution.createdAt(), execution.fireAt()).toMillis());
+        return time.toEpochMilli()
+                + Math.max(
+                        0,
+                        Duration.between(execution.createdAt(), execution.fireAt())
+                                .toMillis());
     }
 
     public Duration timeout() {

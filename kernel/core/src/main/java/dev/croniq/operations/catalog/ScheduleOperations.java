@@ -1,6 +1,5 @@
 package dev.croniq.operations.catalog;
 
-import dev.croniq.runner.common.Glob;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.JobEdits;
@@ -18,6 +17,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runner.common.Glob;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
@@ -44,7 +44,11 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
             return scheduler.withJobs(caller, ScheduleOperations::views);
         }
         if (Glob.hasWildcards(key)) {
-            return scheduler.withJobs(caller, all -> views(all.stream().filter(job -> Glob.matches(key, job.job().key())).toList()));
+            return scheduler.withJobs(
+                    caller,
+                    all -> views(all.stream()
+                            .filter(job -> Glob.matches(key, job.job().key()))
+                            .toList()));
         }
         return scheduler
                 .read(engine -> engine.catalog().findJob(key))

@@ -1,11 +1,10 @@
 package dev.croniq.operations.executions;
 
-import dev.croniq.feature.Host;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
+
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.flows.RequestedRuns.Request;
-import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 public record TriggerOperations(Scheduler scheduler, Host host) implements Triggers {
     private static final int KEY_LENGTH = 200;
@@ -38,23 +38,26 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
         List<Function<Engine, Result>> steps = Checks.atMost("triggers", many.triggers(), Checks.BATCH).stream()
                 .map(trigger -> step(caller, trigger))
                 .toList();
-        return scheduler.ask(engine -> {
-            List<Result> results =
-                    steps.stream().map(step -> step.apply(engine)).toList();
-            audit(engine, caller, many.triggers(), results);
-            return results;
-        }).compose(results -> Future.all(IntStream.range(0, results.size())
-                .mapToObj(i -> results.get(i) instanceof Triggered triggered
-                        ? unlessCancelled(caller, many.triggers().get(i), triggered)
-                                .<Result>map(again -> again)
-                                .otherwise(failure -> refused(OperationException.from(failure)))
-                        : Future.succeededFuture(results.get(i)))
-                .toList()))
+        return scheduler
+                .ask(engine -> {
+                    List<Result> results =
+                            steps.stream().map(step -> step.apply(engine)).toList();
+                    audit(engine, caller, many.triggers(), results);
+                    return results;
+                })
+                .compose(results -> Future.all(IntStream.range(0, results.size())
+                        .mapToObj(i -> results.get(i) instanceof Triggered triggered
+                                ? unlessCancelled(caller, many.triggers().get(i), triggered)
+                                        .<Result>map(again -> again)
+                                        .otherwise(failure -> refused(OperationException.from(failure)))
+                                : Future.succeededFuture(results.get(i)))
+                        .toList()))
                 .map(all -> new Results(all.list()));
     }
 
     private Future<Triggered> submit(Caller caller, Trigger trigger, Function<Engine, Triggered> enqueue) {
-        return scheduler.ask(engine -> {
+        return scheduler
+                .ask(engine -> {
                     Triggered triggered = enqueue.apply(engine);
                     audit(engine, caller, List.of(trigger), List.of(triggered));
                     return triggered;
@@ -73,7 +76,9 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
             }
             Request request = checked(caller, trigger);
             return submit(caller, trigger, engine -> {
-                engine.triggers().keys().forget(request.jobKey(), requireNonNull(request.idempotencyKey()), triggered.executionId());
+                engine.triggers()
+                        .keys()
+                        .forget(request.jobKey(), requireNonNull(request.idempotencyKey()), triggered.executionId());
                 return enqueue(engine, request);
             });
         });
@@ -110,8 +115,8 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
                         .add(triggered.executionId());
             }
         }
-        byJob.forEach((key, ids) ->
-                engine.audit(host.auditor().event(caller, "job.trigger", "job", key, new Audited(ids.get(0), ids.size()))));
+        byJob.forEach((key, ids) -> engine.audit(
+                host.auditor().event(caller, "job.trigger", "job", key, new Audited(ids.get(0), ids.size()))));
     }
 
     /** @param executionId the first of them */

@@ -1,12 +1,12 @@
 package dev.croniq.operations.flows;
 
-import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.flows.Backfill;
-import dev.croniq.feature.reports.Slots;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.feature.reports.KeptHistory;
+import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
@@ -106,7 +106,8 @@ public record BackfillOperations(
                         throw historyGone("the job's history before %s is not kept"
                                 .formatted(since.truncatedTo(ChronoUnit.SECONDS)));
                     }
-                    return scheduler.read(engine -> engine.stepsAround(job.key()))
+                    return scheduler
+                            .read(engine -> engine.stepsAround(job.key()))
                             .compose(chain -> BackfillPlan.stillToRun(store.history(), job.key(), chain, range));
                 });
     }
@@ -148,7 +149,9 @@ public record BackfillOperations(
                 0,
                 0,
                 0,
-                List.of(), List.of(), IntStream.range(0, Math.min(SHOWN_SLOTS, slots.size()))
+                List.of(),
+                List.of(),
+                IntStream.range(0, Math.min(SHOWN_SLOTS, slots.size()))
                         .mapToObj(slots::get)
                         .toList(),
                 order.by(),
@@ -170,7 +173,9 @@ public record BackfillOperations(
                 order.leftOut(),
                 backfill.running(),
                 backfill.succeeded(),
-                backfill.failed(), backfill.failedSlots(), engine.backfills().heldBy(backfill.id()),
+                backfill.failed(),
+                backfill.failedSlots(),
+                engine.backfills().heldBy(backfill.id()),
                 List.of(),
                 order.by(),
                 backfill.createdAt(),

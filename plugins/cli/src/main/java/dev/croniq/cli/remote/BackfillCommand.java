@@ -1,6 +1,5 @@
 package dev.croniq.cli.remote;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Table;
@@ -10,6 +9,7 @@ import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.Backfills;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -147,11 +147,18 @@ public final class BackfillCommand extends RemoteCommand {
 
     private static String progress(JsonNode backfill) {
         String text = Table.fill("{succeeded} of {total} succeeded, {failed} failed", backfill);
-        List<String> failed = backfill.path("failed_slots").valueStream().limit(3).map(Table::time).toList();
+        List<String> failed = backfill.path("failed_slots")
+                .valueStream()
+                .limit(3)
+                .map(Table::time)
+                .toList();
         if (!failed.isEmpty()) {
-            text += " (%s%s)".formatted(String.join(", ", failed), backfill.path("failed").asInt() > failed.size() ? ", ..." : "");
+            text += " (%s%s)"
+                    .formatted(
+                            String.join(", ", failed), backfill.path("failed").asInt() > failed.size() ? ", ..." : "");
         }
-        List<String> paused = backfill.path("held_by").valueStream().map(JsonNode::asText).toList();
+        List<String> paused =
+                backfill.path("held_by").valueStream().map(JsonNode::asText).toList();
         return paused.isEmpty() ? text : text + "; held by the pause of " + String.join(", ", paused);
     }
 }

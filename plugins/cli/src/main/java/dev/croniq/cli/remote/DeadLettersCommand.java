@@ -22,7 +22,11 @@ import picocli.CommandLine.ScopeType;
             "With --data-dir, --db or --config, or with no API key, list and inspect read the store directly."
         })
 public final class DeadLettersCommand extends DeadLetterReader {
-    @Option(names = "--job", paramLabel = "GLOB", scope = ScopeType.INHERIT, description = "Only those of this job, or of jobs such as 'db1:*'.")
+    @Option(
+            names = "--job",
+            paramLabel = "GLOB",
+            scope = ScopeType.INHERIT,
+            description = "Only those of this job, or of jobs such as 'db1:*'.")
     @Nullable
     String jobKey;
 

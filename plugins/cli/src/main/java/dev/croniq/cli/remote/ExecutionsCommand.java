@@ -14,7 +14,8 @@ public final class ExecutionsCommand extends ListCommand {
     @Option(
             names = "--state",
             paramLabel = "A,B",
-            description = "queued, claimed, completed, failed, dead or cancelled. failed includes dead, which failed for good.")
+            description =
+                    "queued, claimed, completed, failed, dead or cancelled. failed includes dead, which failed for good.")
     @Nullable
     String states;
 

@@ -1,28 +1,28 @@
 package dev.croniq.feature.reports;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import dev.croniq.plugin.model.Skip;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.History;
 import dev.croniq.schedule.Timetable;
 import io.vertx.core.Future;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the slots that a backfill runs. It reads the history a stretch at a time, so a long range costs little memory. */
@@ -94,10 +94,11 @@ public final class BackfillPlan {
         Future<Boolean> whole = Future.succeededFuture(true);
         for (String job : jobs) {
             whole = whole.compose(soFar -> history.plannedFor(job, from, to, EXECUTIONS_AT_A_TIME)
-                    .compose(found -> history.skips(job, from, to, EXECUTIONS_AT_A_TIME).map(skips -> {
-                        undone.put(job, undone(job, times, found, skips));
-                        return soFar && found.size() < EXECUTIONS_AT_A_TIME;
-                    })));
+                    .compose(found -> history.skips(job, from, to, EXECUTIONS_AT_A_TIME)
+                            .map(skips -> {
+                                undone.put(job, undone(job, times, found, skips));
+                                return soFar && found.size() < EXECUTIONS_AT_A_TIME;
+                            })));
         }
         return whole.compose(complete -> {
             if (!complete && count > 1) {
@@ -136,7 +137,8 @@ public final class BackfillPlan {
         for (Deque<String> open = new ArrayDeque<>(jobs); !open.isEmpty(); ) {
             String job = open.remove();
             chain.stream()
-                    .filter(step -> step.after().jobs().contains(job) && step.after().on().isMetBy(Execution.State.COMPLETED))
+                    .filter(step -> step.after().jobs().contains(job)
+                            && step.after().on().isMetBy(Execution.State.COMPLETED))
                     .map(ChainStep::jobKey)
                     .filter(found::add)
                     .forEach(open::add);

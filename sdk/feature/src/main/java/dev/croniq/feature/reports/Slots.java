@@ -1,10 +1,10 @@
 package dev.croniq.feature.reports;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 

@@ -20,10 +20,11 @@ public interface History {
 
     /** The execution or, if it was retried, the newest of its retries. */
     default Future<Optional<Execution>> lastAttempt(UUID id) {
-        return execution(id).compose(found -> found.map(Execution::outcome)
-                .map(Execution.Outcome::retryId)
-                .map(this::lastAttempt)
-                .orElseGet(() -> Future.succeededFuture(found)));
+        return execution(id)
+                .compose(found -> found.map(Execution::outcome)
+                        .map(Execution.Outcome::retryId)
+                        .map(this::lastAttempt)
+                        .orElseGet(() -> Future.succeededFuture(found)));
     }
 
     Future<List<Execution>> executions(ExecutionFilter filter);

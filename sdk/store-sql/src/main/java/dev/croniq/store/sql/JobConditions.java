@@ -43,7 +43,7 @@ final class JobConditions {
         return known.map(keys -> {
             List<String> matching = keys.stream()
                     .filter(each -> Glob.matches(pattern, each))
-.filter(each -> each.toLowerCase(Locale.ROOT).contains(lowerText))
+                    .filter(each -> each.toLowerCase(Locale.ROOT).contains(lowerText))
                     .filter(each -> jobs.globs().isEmpty() || Glob.matchesAny(jobs.globs(), each))
                     .toList();
             // Globs are a right, so a job that appears meanwhile must not slip through.
