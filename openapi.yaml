@@ -2588,7 +2588,7 @@ components:
 
     Backfill:
       type: object
-      required: [id, job_key, from, to, state, parallel, total, left_out, running, succeeded, failed, slots, created_by, created_at, ended_at]
+      required: [id, job_key, from, to, state, parallel, total, left_out, running, succeeded, failed, failed_slots, held_by, slots, created_by, created_at, ended_at]
       properties:
         id: {type: [string, 'null'], format: uuid, description: Null in a dry run.}
         job_key: {type: string}
@@ -2601,6 +2601,8 @@ components:
         running: {type: integer}
         succeeded: {type: integer}
         failed: {type: integer}
+        failed_slots: {type: array, items: {type: string, format: date-time}}
+        held_by: {type: array, items: {type: string}}
         slots: {type: array, items: {type: string, format: date-time}, description: 'In a dry run, the first hundred.'}
         created_by: {type: string}
         created_at: {type: string, format: date-time}
@@ -2697,7 +2699,7 @@ components:
         from: {type: string, format: date-time}
         to: {type: string, format: date-time}
         count: {type: integer}
-        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, retired, coalesced]}
+        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, retired, coalesced, incomplete]}
         detail: {type: [string, 'null']}
 
     TagCount:

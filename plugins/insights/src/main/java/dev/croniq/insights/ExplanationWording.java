@@ -142,6 +142,11 @@ record ExplanationWording(JobReport job, Instant now) {
                         Reason.RETIRED,
                         "%s: the job was retired, since it was missing from its file or code.".formatted(fire),
                         backfill);
+            case INCOMPLETE ->
+                DraftExplanation.of(
+                        Reason.WAITING_FOR_JOBS,
+                        "%s: %s.".formatted(fire, detail),
+                        "Replay or backfill that run, and this step follows.");
             case COALESCED ->
                 DraftExplanation.of(
                         Reason.COALESCED,
