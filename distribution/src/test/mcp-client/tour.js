@@ -91,6 +91,7 @@ assert.match((await client.callTool({ name: 'create_job', arguments: past })).co
 assert.match((await client.callTool({ name: 'delete_job', arguments: past })).content[0].text, /^in_use/);
 await call('delete_job', { ...past, force: true });
 assert.deepEqual((await call('list_retired_jobs')).items, []);
+await call('needs_attention');
 
 const poll = JSON.stringify({ runner_id: 'visitor', capabilities: [], max_inflight: 1, inflight: [], wait_ms: 0 });
 assert.equal((await fetch(new URL('/v1/work/poll', CRONIQ_URL), { method: 'POST', headers, body: poll })).status, 200);
