@@ -209,6 +209,7 @@ public final class Engine implements SchedulerView {
             if (!firing.maintenance.held()) {
                 executions.expireWaiting();
                 heartbeats.sweep();
+                catalog.sweep();
             }
             triggers.sweep();
             chains.sweep();

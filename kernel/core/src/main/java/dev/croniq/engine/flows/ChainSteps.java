@@ -73,7 +73,7 @@ public final class ChainSteps {
     public boolean follow(Run ended) {
         boolean refused = false;
         for (ActiveSchedule step : cues.following(ended.job.key())) {
-            refused |= !ended.job.removed && tell(step, ended);
+            refused |= !ended.job.isDeleted() && tell(step, ended);
         }
         return refused;
     }

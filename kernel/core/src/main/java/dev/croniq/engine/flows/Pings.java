@@ -104,7 +104,7 @@ public final class Pings {
     private void judge(Run run) {
         Job.External external = run.job.job().external();
         Execution.Claim start = run.execution.claim();
-        if (external == null || run.job.removed) {
+        if (external == null || run.job.isDeleted() || run.job.isLongGone(time.wall())) {
             executions.cancel(run, "its job is no longer watched");
         } else if (start == null && run.job.status.pauseAt(time.wall()) != null) {
             executions.cancel(run, "its job was paused");

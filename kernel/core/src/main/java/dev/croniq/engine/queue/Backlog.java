@@ -112,7 +112,7 @@ public final class Backlog {
         List<Run> expired = new ArrayList<>();
         for (Lane lane : lanes) {
             Duration ttl = lane.job.job().queueTtl();
-            if (ttl != null && lane.key.purpose() != Lane.Purpose.BACKFILL) {
+            if (ttl != null && !lane.job.isRetired() && lane.key.purpose() != Lane.Purpose.BACKFILL) {
                 long limit = time.wall().minus(ttl).toEpochMilli();
                 lane.runs().takeWhile(run -> run.dueSinceMillis() < limit).forEach(expired::add);
             }
