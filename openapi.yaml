@@ -1483,6 +1483,38 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/runners/{id}/drain:
+    post:
+      operationId: drainRunner
+      tags: [Runners]
+      summary: Give a runner no more work until it is resumed. What it holds goes on
+      x-scope: runners:write
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Runner'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/runners/{id}/resume:
+    post:
+      operationId: resumeRunner
+      tags: [Runners]
+      summary: Let a drained runner take work again
+      x-scope: runners:write
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Runner'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/work/poll:
     post:
       operationId: poll
@@ -2852,10 +2884,11 @@ components:
 
     Runner:
       type: object
-      required: [runner_id, status, capabilities, max_inflight, inflight, last_poll_at, tags]
+      required: [runner_id, status, drained, capabilities, max_inflight, inflight, last_poll_at, tags]
       properties:
         runner_id: {type: string}
-        status: {type: string, enum: [online, stale, dead]}
+        status: {type: string, enum: [online, stale, stopped, dead], description: 'It has stopped if it said that it was leaving. It is stale after half a lease of silence, and dead after a whole one.'}
+        drained: {type: boolean, description: It is given no work until it is resumed.}
         capabilities: {type: array, items: {type: string}}
         max_inflight: {type: integer}
         inflight: {type: integer}
@@ -3299,11 +3332,12 @@ components:
 
     Health:
       type: object
-      required: [status, runners_online, runners_stale, runners_dead, queued, running, maintenance]
+      required: [status, runners_online, runners_stale, runners_stopped, runners_dead, queued, running, maintenance]
       properties:
         status: {type: string, enum: [ok]}
         runners_online: {type: integer}
         runners_stale: {type: integer}
+        runners_stopped: {type: integer}
         runners_dead: {type: integer}
         queued: {type: integer}
         running: {type: integer}
@@ -3449,12 +3483,14 @@ components:
         capacity: {type: [integer, 'null'], description: 'The limit to show for the runner, if this poll asks for only a part of it.'}
         inflight: {type: [array, 'null'], items: {type: string}, description: Every execution that the runner holds. It renews their leases.}
         instance_id: {type: [string, 'null'], description: New for each process.}
+        number: {type: [integer, 'null'], minimum: 0, description: 'Counts the polls of this instance, from 1.'}
+        settled: {type: [integer, 'null'], minimum: 0, description: All its polls up to this number were answered or given up before inflight was made. Their work that inflight lacks is handed out again.}
         tags: {type: [array, 'null'], items: {type: string}}
         job_keys: {type: [array, 'null'], items: {type: string}, description: Globs of the jobs that it wants.}
         acks: {type: [array, 'null'], items: {$ref: '#/components/schemas/Ack'}, description: 'They need work:ack too.'}
         wait_ms: {type: [integer, 'null'], minimum: 0}
         recall: {type: [boolean, 'null'], description: Has the runner's other open polls answered now.}
-        leaving: {type: [boolean, 'null'], description: 'The process only sees its attempts out. It gets no work, and is answered at once, even after a newer one has taken the runner id.'}
+        leaving: {type: [boolean, 'null'], description: 'The process exits, or only sees its attempts out, and the runner reads stopped. It gets no work, and is answered at once, even after a newer one has taken the runner id.'}
         boot_id: {type: [string, 'null'], description: The same until the runner's host boots again.}
         uptime_ms: {type: [integer, 'null'], minimum: 0, description: How long ago that boot was.}
         masks_secrets: {type: [boolean, 'null'], description: 'It masks the texts that metadata.__secrets lists, in all that it reports.'}
@@ -3547,15 +3583,6 @@ components:
         deduplicated: {type: boolean}
         coalesced: {type: boolean}
 
-    RefusedTrigger:
-      type: object
-      required: [execution_id, status, error, message]
-      properties:
-        execution_id: {type: string, description: Always empty.}
-        status: {type: integer}
-        error: {type: string}
-        message: {type: string}
-
     TriggerBatch:
       type: object
       required: [triggers]
@@ -3563,9 +3590,17 @@ components:
         triggers: {type: array, items: {$ref: '#/components/schemas/Trigger'}}
 
     TriggerResult:
-      oneOf:
-        - {$ref: '#/components/schemas/Triggered'}
-        - {$ref: '#/components/schemas/RefusedTrigger'}
+      type: object
+      description: An accepted trigger has queued, deduplicated and coalesced. A refused one has status, error and message.
+      properties:
+        execution_id: {type: string, description: Empty if the trigger was refused.}
+        queued: {type: integer}
+        deduplicated: {type: boolean}
+        coalesced: {type: boolean}
+        status: {type: integer, description: The HTTP status that the trigger would have met alone.}
+        error: {type: string}
+        message: {type: string}
+      required: [execution_id]
 
     TriggerResults:
       type: object

@@ -30,6 +30,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.croniq</groupId>
+      <artifactId>croniq-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
     </dependency>
@@ -48,6 +54,27 @@
         <configuration>
           <includes><include>*-*/*.java</include><include>plugin/src/**/*.java</include></includes>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- openapi-generator, and what its client needs beside Jackson. They stay off the tests' class path. -->
+            <id>generator</id>
+            <phase>process-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/generator</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.openapitools</groupId><artifactId>openapi-generator-cli</artifactId><version>7.27.0</version></artifactItem>
+                <artifactItem><groupId>org.openapitools</groupId><artifactId>jackson-databind-nullable</artifactId><version>0.2.13</version></artifactItem>
+                <artifactItem><groupId>jakarta.annotation</groupId><artifactId>jakarta.annotation-api</artifactId><version>1.3.5</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

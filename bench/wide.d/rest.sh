@@ -73,6 +73,8 @@ rest_runs() {
   get '/v1/executions/{id}/logs/stream' "$id"
   post /v1/poll "$poll"
   post /v1/complete "{\"runner_id\": \"wide\", \"execution_id\": \"$(answer '.work[0].execution_id')\", \"status\": \"success\"}"
+  post '/v1/runners/{id}/drain' '{}' wide
+  post '/v1/runners/{id}/resume' '{}' wide
   delete '/v1/runners/{id}' wide
   post '/v1/jobs/{job_key}/backfill' "{$past}" "$job"
   id=$(answer .id)

@@ -14,6 +14,7 @@ public final class RemoteRunner {
                 .register("demo:java", "every 2 seconds", job -> {
                     System.out.println("running " + job.executionId());
                     job.log("hello from Java");
+                    Thread.sleep(Long.parseLong(job.metadata().getOrDefault("sleep_ms", "0")));
                 })
                 .run();
     }

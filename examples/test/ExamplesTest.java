@@ -1,7 +1,10 @@
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.croniq.Croniq;
+import dev.croniq.cli.conformance.Conformance;
+import dev.croniq.cli.conformance.Conformance.Verdict;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.runner.transport.Registration;
@@ -13,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -80,6 +85,87 @@ class ExamplesTest {
                     .extracting(Executions.LogView::message)
                     .containsExactly("hello from " + name);
         }
+    }
+
+    /** Side by side, since they mostly wait. */
+    @Test
+    void theRunnersKeepTheRulesAndACarelessOneIsFoundOut() throws Exception {
+        Path careless = Files.writeString(folder.resolve("careless.sh"), """
+            post() { curl -fsS -H "Authorization: ApiKey $CRONIQ_API_KEY" "$CRONIQ_SERVER_URL$1" -H 'Content-Type: application/json' -d "$2"; }
+            while reply=$(post /v1/work/poll '{"runner_id": "careless"}'); do
+              for id in $(echo "$reply" | jq -r '.work[].execution_id'); do
+                post /v1/work/ack '{"runner_id": "careless", "execution_id": "'$id'", "status": "success"}' &&
+                  post /v1/work/$id/events '[{"message": "too late"}]'
+              done
+            done""");
+        var java = check("demo:java", java("RemoteRunner"));
+        var node = check("demo:node", List.of("node", "node-runner/runner.js"));
+        var curl = check("demo:curl", List.of("curl-runner/runner.sh"));
+        var faulty = check("demo:any", List.of("sh", careless.toString()));
+
+        assertThat(java.get()).isNotEmpty().allMatch(finding -> finding.verdict() == Verdict.PASSED);
+        assertThat(node.get()).isNotEmpty().allMatch(finding -> finding.verdict() == Verdict.PASSED);
+        assertThat(curl.get())
+                .filteredOn(finding -> finding.verdict() != Verdict.PASSED)
+                .extracting(Conformance.Finding::detail)
+                .containsOnly("its handler does not wait for sleep_ms", "it sends no inflight");
+        assertThat(faulty.get())
+                .filteredOn(finding -> finding.verdict() == Verdict.FAILED)
+                .extracting(Conformance.Finding::rule)
+                .containsExactly("sends the log before the result", "keeps a result while the server is away");
+    }
+
+    private FutureTask<List<Conformance.Finding>> check(String job, List<String> command) throws IOException {
+        var setup = new Conformance.Setup(command, job, PATIENCE, Files.createTempDirectory(folder, "check"));
+        var check = new FutureTask<>(() -> Conformance.check(setup));
+        new Thread(check).start();
+        return check;
+    }
+
+    @Test
+    void aGeneratedClientCallsTheApi() throws Exception {
+        String tools = Path.of("target/generator").toAbsolutePath() + "/";
+        String generate =
+                "generate -g java --library native -o client --global-property=apis,models,supportingFiles,apiTests=false,modelTests=false,apiDocs=false,modelDocs=false -i";
+        List<String> generator = new ArrayList<>(java("-jar", tools + "openapi-generator-cli.jar"));
+        generator.addAll(List.of(generate.split(" ")));
+        generator.add(Path.of("../openapi.yaml").toAbsolutePath().toString());
+        assertThat(start(generator, Map.of()).waitFor())
+                .as(() -> contentOf(folder.resolve("output").toFile()))
+                .isZero();
+
+        // The generator's own jar has Jackson, and the annotations of JSR 305.
+        String classPath = folder + ":" + tools + "openapi-generator-cli.jar:" + tools
+                + "jackson-databind-nullable.jar:" + tools + "jakarta.annotation-api.jar";
+        String sources = folder.resolve("client/src/main/java").toString();
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-nowarn",
+                                "-cp",
+                                classPath,
+                                "-sourcepath",
+                                sources,
+                                "-d",
+                                folder.toString(),
+                                "openapi/GeneratedClient.java"))
+                .isZero();
+
+        try (Croniq server = Croniq.builder()
+                .listen("127.0.0.1:0")
+                .environment(Map.of("CRONIQ_INIT_API_KEY", KEY))
+                .start()) {
+            start(
+                            java("-cp", classPath, "GeneratedClient"),
+                            Map.of("CRONIQ_SERVER_URL", server.url().toString(), "CRONIQ_API_KEY", KEY))
+                    .waitFor();
+        }
+        assertThat(Files.readAllLines(folder.resolve("output")))
+                .containsSequence(
+                        "created demo:generated", "queued 1", "refused 404", "it is completed", "its runner is online");
     }
 
     @Test

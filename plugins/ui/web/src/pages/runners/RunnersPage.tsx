@@ -1,4 +1,4 @@
-import { Server, Trash2 } from "lucide-react";
+import { Pause, Play, Server, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api, client } from "@/api/client";
@@ -14,10 +14,11 @@ import { Empty } from "@/components/Notice";
 import { Card, Page } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { act } from "@/components/Toasts";
 import { humanize } from "@/lib/text";
 import { pathWith } from "@/lib/url";
 
-const TONES = { online: "good", stale: "warn", dead: "bad" } as const;
+const TONES = { online: "good", stale: "warn", stopped: "plain", dead: "bad" } as const;
 
 function remove({ runner_id }: Api["Runner"]): void {
   confirm({
@@ -26,6 +27,22 @@ function remove({ runner_id }: Api["Runner"]): void {
     verb: "Remove runner",
     action: () => client.DELETE("/v1/runners/{id}", { params: { path: { id: runner_id } } }),
   });
+}
+
+function DrainButton({ runner: { runner_id, drained } }: { runner: Api["Runner"] }): ReactNode {
+  const init = { params: { path: { id: runner_id } } };
+  const toggle = () =>
+    drained
+      ? act(() => client.POST("/v1/runners/{id}/resume", init), `${runner_id} takes work again`)
+      : act(() => client.POST("/v1/runners/{id}/drain", init), `${runner_id} takes no more work; what it runs goes on`);
+  return (
+    <Button
+      icon={drained ? Play : Pause}
+      kind="quiet"
+      aria-label={`${drained ? "Resume" : "Drain"} ${runner_id}`}
+      onClick={toggle}
+    />
+  );
 }
 
 export default function RunnersPage(): ReactNode {
@@ -51,7 +68,15 @@ export default function RunnersPage(): ReactNode {
                     </Link>
                   ),
                 },
-                { title: "Status", cell: ({ status }) => <Badge tone={TONES[status]}>{humanize(status)}</Badge> },
+                {
+                  title: "Status",
+                  cell: ({ status, drained }) => (
+                    <span className="row">
+                      <Badge tone={TONES[status]}>{humanize(status)}</Badge>
+                      {drained && <Badge tone="warn">Drained</Badge>}
+                    </span>
+                  ),
+                },
                 { title: "Busy", minor: true, cell: (runner) => <Load runner={runner} /> },
                 { title: "Capabilities", minor: true, cell: ({ capabilities }) => <Tags tags={capabilities} /> },
                 { title: "Tags", minor: true, cell: ({ tags }) => <Tags tags={tags} /> },
@@ -64,12 +89,15 @@ export default function RunnersPage(): ReactNode {
                   title: "Actions",
                   layout: "fit",
                   cell: (runner) => (
-                    <Button
-                      icon={Trash2}
-                      kind="quiet"
-                      aria-label={`Remove ${runner.runner_id}`}
-                      onClick={() => remove(runner)}
-                    />
+                    <>
+                      <DrainButton runner={runner} />
+                      <Button
+                        icon={Trash2}
+                        kind="quiet"
+                        aria-label={`Remove ${runner.runner_id}`}
+                        onClick={() => remove(runner)}
+                      />
+                    </>
                   ),
                 },
               ]}

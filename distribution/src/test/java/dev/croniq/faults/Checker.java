@@ -30,7 +30,8 @@ import java.util.stream.LongStream;
 
 /** Holds the store against the calendar, and against what the runners themselves wrote down. */
 final class Checker {
-    private static final List<String> RUNNERS = List.of("http", "bridge");
+    static final String SHELL = "shell";
+    static final List<String> RUNNERS = List.of("http", "bridge", SHELL);
 
     private record Entry(String event, long millis, UUID id, String runner) {}
 
@@ -39,7 +40,7 @@ final class Checker {
     private final Path folder;
     private final Map<String, Long> readUpTo = new HashMap<>();
     private final List<Entry> entries = new ArrayList<>();
-    private final NavigableSet<Long> startTimes = new TreeSet<>();
+    private final Map<String, NavigableSet<Long>> startTimes = new HashMap<>();
     private final List<Harm> harms = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
     private Instant begin;
@@ -62,8 +63,14 @@ final class Checker {
     }
 
     synchronized Optional<Long> firstStartAfter(long millis) {
-        RUNNERS.forEach(this::readOn);
-        return Optional.ofNullable(startTimes.higher(millis));
+        return RUNNERS.stream()
+                .flatMap(runner -> firstStartOn(runner, millis).stream())
+                .min(Long::compare);
+    }
+
+    synchronized Optional<Long> firstStartOn(String runner, long millis) {
+        readOn(runner);
+        return Optional.ofNullable(startTimes.get(runner)).map(times -> times.higher(millis));
     }
 
     private void readOn(String runner) {
@@ -79,7 +86,7 @@ final class Checker {
                 Entry entry = new Entry(words[0], Long.parseLong(words[1]), UUID.fromString(words[2]), runner);
                 entries.add(entry);
                 if (entry.event().equals("start")) {
-                    startTimes.add(entry.millis());
+                    startTimes.computeIfAbsent(runner, first -> new TreeSet<>()).add(entry.millis());
                 }
             });
         } catch (IOException e) {
@@ -132,7 +139,7 @@ final class Checker {
                 .filter(execution -> execution.state() != State.COMPLETED)
                 .collect(Collectors.partitioningBy(
                         execution -> diaries.containsKey(execution.id()), Collectors.counting()));
-        return "%d fires (%d recorded as skipped), %d triggers, %d attempts: %d lost with their runner, %d lost on the way to it, %d dead letters"
+        return "%d fires (%d recorded as skipped), %d triggers, %d attempts: %d lost with a harmed runner, %d on the way to one, %d dead letters"
                 .formatted(
                         fires,
                         skipped,
@@ -210,11 +217,10 @@ final class Checker {
         }
         long claimed = execution.claim().at().toEpochMilli();
         // A runner that was harmed is noticed up to a lease later, so the harm need only overlap the attempt.
-        if (starts.stream()
-                .anyMatch(start -> harms.stream()
-                        .noneMatch(harm -> harm.runner().equals(start.runner())
-                                && harm.from() <= ended
-                                && harm.to() >= claimed))) {
+        if (harms.stream()
+                .noneMatch(harm -> harm.runner().equals(execution.claim().runnerId())
+                        && harm.from() <= ended
+                        && harm.to() >= claimed)) {
             fault.accept("given up, though its runner was well");
         }
     }

@@ -20,6 +20,7 @@ class FaultsIT {
             Fault.CUT_RUNNER_LINK,
             Fault.FREEZE_LEADER_IN_COMMIT,
             Fault.KILL_RUNNER,
+            Fault.RESTART_SHELL_RUNNER,
             Fault.STOP_LEADER,
             Fault.CUT_DATABASE_LINK,
             Fault.FORGET_DATABASE_LINKS_IN_COMMIT,

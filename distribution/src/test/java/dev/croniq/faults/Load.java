@@ -5,6 +5,7 @@ import dev.croniq.runner.Producer;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Trigger;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +25,8 @@ final class Load implements AutoCloseable {
 
     static {
         IntStream.range(0, 20).forEach(i -> PERIODS.put("load:tick" + i, 1));
+        IntStream.range(0, 4).forEach(i -> PERIODS.put("shell:tick" + i, 1));
+        PERIODS.put("shell:long", 5);
     }
 
     /** The execution that the server confirmed for each idempotency key. */
@@ -43,7 +46,7 @@ final class Load implements AutoCloseable {
     }
 
     /** A runner's lease is cut to a quarter, so that a frozen one loses it sooner. The leader's is as it always is. */
-    static String croniqfile() {
+    static String croniqfile(Path diary) {
         return "pull_api { lease_ttl 15s }\n"
                 + "job %s { disabled; max_queue_depth 100000 }\n".formatted(TRIGGERED)
                 + PERIODS.entrySet().stream()
@@ -56,9 +59,20 @@ final class Load implements AutoCloseable {
                                             case "load:long" -> "metadata { ms 6000 }";
                                             case "load:shallow" -> "max_queue_depth 2";
                                             case "load:once" -> "retry none";
-                                            default -> "max_queue_depth 100";
+                                            case "shell:long" -> command(diary, 6);
+                                            default ->
+                                                job.getKey().startsWith("shell:")
+                                                        ? command(diary, 0)
+                                                        : "max_queue_depth 100";
                                         }))
                         .collect(Collectors.joining());
+    }
+
+    /** It keeps a diary as a {@link DiaryRunner} does. */
+    private static String command(Path diary, int seconds) {
+        String note = " $(date +%s%3N) $CRONIQ_EXECUTION_ID >> " + diary;
+        return "retry none; runner shell { command \"echo start%s; sleep %d; echo end%s\" }"
+                .formatted(note, seconds, note);
     }
 
     private void trigger() {

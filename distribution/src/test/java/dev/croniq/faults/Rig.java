@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Servers on one database and two runners, one over HTTP and one over the bridge. Every link is a {@link Cable}. */
+/** Servers on one database and three runners: in Java over HTTP and over the bridge, and for commands. Every link is a {@link Cable}. */
 final class Rig implements AutoCloseable {
     final List<Machine> servers = new ArrayList<>();
     final List<Machine> runners = new ArrayList<>();
@@ -59,7 +59,7 @@ final class Rig implements AutoCloseable {
     private Machine server(String name, boolean pooled) {
         Machine server = new Machine(name, folder);
         server.pooled = pooled;
-        server.product.write("Croniqfile", Load.croniqfile());
+        server.product.write("Croniqfile", Load.croniqfile(Checker.diary(folder, Checker.SHELL)));
         server.product.env(
                 "CRONIQ_DB",
                 postgres == null
@@ -75,22 +75,28 @@ final class Rig implements AutoCloseable {
 
     void start() {
         servers.forEach(Machine::start);
-        for (String transport : List.of("http", "bridge")) {
+        for (String transport : Checker.RUNNERS) {
             Machine runner = new Machine(transport, folder);
             List<String> urls = new ArrayList<>(servers.stream()
                     .map(server -> "http://127.0.0.1:"
                             + runner.cableTo(server.product.port).port())
                     .toList());
             Collections.rotate(urls, runners.size());
-            runners.add(runner.runs(
-                    DiaryRunner.class,
-                    runner.name,
-                    transport,
-                    Checker.diary(folder, runner.name).toString(),
-                    String.join(",", urls)));
+            String addresses = String.join(",", urls);
+            runner.product.env("CRONIQ_SERVER_URL", addresses);
+            runners.add(
+                    transport.equals(Checker.SHELL)
+                            ? runner.runs("runner", "--id", runner.name)
+                            : runner.runs(
+                                    DiaryRunner.class,
+                                    runner.name,
+                                    transport,
+                                    Checker.diary(folder, runner.name).toString(),
+                                    addresses));
             runner.start();
         }
         awaitHealth();
+        runners.forEach(runner -> awaitRunOn(runner, 0));
         checker.begin();
         load = new Load(servers);
     }
@@ -110,6 +116,18 @@ final class Rig implements AutoCloseable {
                 .alias("a run")
                 .until(() -> checker.firstStartAfter(millis), Optional::isPresent)
                 .orElseThrow();
+    }
+
+    /** Answers when that runner first started something after that time. */
+    long awaitRunOn(Machine runner, long millis) {
+        return Program.patiently()
+                .alias("a run on " + runner.name)
+                .until(() -> checker.firstStartOn(runner.name, millis), Optional::isPresent)
+                .orElseThrow();
+    }
+
+    Machine shellRunner() {
+        return runners.get(Checker.RUNNERS.indexOf(Checker.SHELL));
     }
 
     Machine leader() {

@@ -29,6 +29,8 @@ final class Saboteur {
             Fault.CUT_RUNNER_LINK,
             Fault.STALL_RUNNER_LINK,
             Fault.KILL_RUNNER,
+            Fault.RESTART_RUNNER,
+            Fault.RESTART_SHELL_RUNNER,
             Fault.FREEZE_RUNNER,
             Fault.FREEZE_RUNNER_PAST_LEASE);
 
@@ -45,9 +47,13 @@ final class Saboteur {
         Machine leader = rig.leader();
         long term = term(leader);
         Machine runner = rig.runners.get(random.nextInt(rig.runners.size()));
+        // A signal to the shell runner would reach only its launcher.
+        Machine inJava = rig.runners.get(random.nextInt(2));
         // Otherwise each fault would come at the same point of the second.
         Thread.sleep(random.nextInt(700));
-        System.out.printf("%s %s (leader %s, runner %s)%n", Instant.now(), fault, leader.name, runner.name);
+        System.out.printf(
+                "%s %s (leader %s, link of %s, runner %s)%n",
+                Instant.now(), fault, leader.name, runner.name, inJava.name);
         switch (fault) {
             case KILL_LEADER -> replace(fault, leader, () -> leader.program.kill());
             case STOP_LEADER -> replace(fault, leader, () -> leader.program.signal("TERM"));
@@ -62,9 +68,17 @@ final class Saboteur {
             case STALL_RUNNER_LINK -> harming(runner, () -> during(runner, Cable::stall, 300 + random.nextInt(9000)));
             case RESTART_DATABASE -> outage(0);
             case DATABASE_OUTAGE -> outage(40_000);
-            case KILL_RUNNER -> harming(runner, () -> restart(runner));
-            case FREEZE_RUNNER -> harming(runner, () -> pause(runner, 300 + random.nextInt(2500)));
-            case FREEZE_RUNNER_PAST_LEASE -> harming(runner, () -> pause(runner, 18_000));
+            case KILL_RUNNER -> harming(inJava, () -> restart(fault, inJava, inJava.program::kill));
+            // A restart is no harm, so it excuses nothing.
+            case RESTART_RUNNER -> restart(fault, inJava, inJava.program::stop);
+            case RESTART_SHELL_RUNNER -> restart(fault, rig.shellRunner(), rig.shellRunner().program::stop);
+            case RESTART_SHELL_RUNNER_AND_KILL_LEADER ->
+                restart(fault, rig.shellRunner(), () -> {
+                    rig.shellRunner().program.stop();
+                    restart(leader);
+                });
+            case FREEZE_RUNNER -> harming(inJava, () -> pause(inJava, 300 + random.nextInt(2500)));
+            case FREEZE_RUNNER_PAST_LEASE -> harming(inJava, () -> pause(inJava, 18_000));
         }
         rig.awaitHealth();
         if (HARMLESS.contains(fault)) {
@@ -184,6 +198,13 @@ final class Saboteur {
         long began = System.currentTimeMillis();
         step.run();
         rig.checker.harmed(runner.name, began);
+    }
+
+    private void restart(Fault fault, Machine runner, Runnable end) {
+        end.run();
+        long began = System.currentTimeMillis();
+        runner.start();
+        note(fault + ", from its start until it runs again", rig.awaitRunOn(runner, began) - began);
     }
 
     private static void restart(Machine machine) {

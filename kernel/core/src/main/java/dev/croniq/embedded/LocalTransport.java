@@ -138,6 +138,8 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
                 .maxInflight(poll.maxInflight())
                 .acks(poll.acks().stream().map(LocalTransport::request).toList())
                 .waitMs(poll.waitMs())
+                .number(poll.turn().number())
+                .settled(poll.turn().settled())
                 .recall(poll.recall())
                 .leaving(poll.leaving())
                 .masksSecrets(true);

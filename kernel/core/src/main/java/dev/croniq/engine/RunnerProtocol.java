@@ -22,10 +22,12 @@ import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Event;
+import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,6 +47,9 @@ public final class RunnerProtocol {
     public static final int LONGEST_TEXT = 16_384;
 
     private static final Duration LONGEST_POLL = Duration.ofSeconds(30);
+
+    /** A runner gives a poll up after this long, so no answer can reach it later. */
+    private static final long IN_TRANSIT_MILLIS = LONGEST_POLL.plusSeconds(15).toMillis();
 
     /** How a runner stands to an execution. */
     public enum Hold {
@@ -90,6 +95,10 @@ public final class RunnerProtocol {
         for (Ack ack : request.acks()) {
             apply(runner, ack);
             acked.add(ack.executionId());
+            // A runner that names its capacity shares out its room itself.
+            if (request.maxInflight() == 0 && request.capacity() == 0) {
+                makeRoom(runner, ack);
+            }
         }
         List<UUID> inflight = request.inflight();
         int room = request.maxInflight();
@@ -98,16 +107,18 @@ public final class RunnerProtocol {
         }
         if (inflight != null || request.maxInflight() > 0) {
             reconcile(runner, inflight);
+            takeBackMissing(runner, request);
         }
         // A poll that only brings results says nothing about which jobs the runner wants.
         if (request.maxInflight() > 0 || runner.filter == null) {
             runner.filter = backlog.filter(new KeyFilter.Source(request.jobKeys(), request.allowedJobKeys()));
         }
-        if (request.recall()) {
-            dispatcher.recall(runner);
-        }
+        dispatcher.recall(runner, held -> request.recall() || request.settles(held.recipient));
         Poll poll = new Poll(runner, request, runner.filter, reply);
-        dispatcher.open(poll, room, waitMillis(request, room));
+        // An ack may overtake the poll that it was to release.
+        boolean overtaken =
+                room <= 0 && inflight != null && runner.ackedApart != null && inflight.contains(runner.ackedApart);
+        dispatcher.open(poll, runner.profile.drained() ? 0 : room, overtaken ? 0 : waitMillis(request, room));
         return poll;
     }
 
@@ -122,7 +133,14 @@ public final class RunnerProtocol {
         if (runner != null) {
             roster.heard(runner, false);
             apply(runner, ack);
+            makeRoom(runner, ack);
         }
+    }
+
+    /** A poll that is held for lack of room is answered, so that the runner can ask with the room that it has now. */
+    private void makeRoom(Runner runner, Ack ack) {
+        runner.ackedApart = ack.executionId();
+        dispatcher.recall(runner, held -> held.room <= 0);
     }
 
     public Hold renew(String clientId, String runnerId, UUID executionId) {
@@ -132,12 +150,20 @@ public final class RunnerProtocol {
         return hold == Hold.HELD && isCancelled(executionId) ? Hold.NOT_HELD : hold;
     }
 
-    /** For a process that has made way for the next, and speaks only for its own attempts. Gives those to stop. */
+    /** For a process that takes no more work, and speaks only for its own attempts. Gives those to stop. */
     public List<UUID> seeOut(PollRequest request) {
         request.acks().forEach(ack -> ack(request.clientId(), request.runnerId(), ack));
-        return requireNonNullElse(request.inflight(), List.<UUID>of()).stream()
+        List<UUID> toStop = requireNonNullElse(request.inflight(), List.<UUID>of()).stream()
                 .filter(id -> renew(request.clientId(), request.runnerId(), id) != Hold.HELD)
                 .toList();
+        Runner runner = roster.owned(request.runnerId(), request.clientId());
+        if (runner != null) {
+            takeBackMissing(runner, request);
+            if (roster.noteLeaving(runner, request.instanceId())) {
+                dispatcher.recall(runner, held -> true);
+            }
+        }
+        return toStop;
     }
 
     /** Output is a sign of life too, and proves that the attempt was delivered. */
@@ -173,10 +199,16 @@ public final class RunnerProtocol {
 
     /** Frees the id. Attempts that the runner holds fail as lost. */
     public void removeRunner(String runnerId) {
-        Runner runner = roster.find(runnerId);
-        if (runner != null) {
-            roster.remove(runner);
-        }
+        roster.remove(requireNonNull(roster.find(runnerId)));
+    }
+
+    /** A drained runner is given no work. What it holds goes on. */
+    public RunnerReport drain(String runnerId, boolean drained) {
+        Runner runner = requireNonNull(roster.find(runnerId));
+        runner.profile = runner.profile.withDrained(drained);
+        roster.save(runner);
+        dispatcher.recall(runner, held -> true);
+        return roster.report(runner);
     }
 
     void sweep() {
@@ -196,15 +228,11 @@ public final class RunnerProtocol {
         long now = time.monotonic();
         Runner runner = lease.runner;
         if (now - lease.renewedAt >= leaseMillis) {
-            if (neverArrived(lease)) {
-                executions.unclaim(run);
-            } else {
-                String silence = Durations.format(Duration.ofMillis(leaseMillis));
-                executions.giveUp(
-                        run,
-                        Event.Cause.LOST,
-                        "lost: no word of it from runner '%s' for %s".formatted(runner.id(), silence));
-            }
+            String silence = Durations.format(Duration.ofMillis(leaseMillis));
+            executions.giveUp(
+                    run,
+                    Event.Cause.LOST,
+                    "lost: no word of it from runner '%s' for %s".formatted(runner.id(), silence));
         } else if (!lease.timeout.isZero() && now - lease.startedAt >= lease.timeout.toMillis() + leaseMillis) {
             runner.askToStop(run.id());
             executions.giveUp(
@@ -216,13 +244,30 @@ public final class RunnerProtocol {
     }
 
     /**
-     * Whether the very process that we sent the attempt to has since, and well after any race, listed its work without
-     * it. A runner that names no instance may have restarted unnoticed, so its attempt may have run.
+     * Hands out again what was sent to this very process and is not on its list, once the answer that held it can no
+     * longer arrive. That answer may be another leader's. Any other process may have run the attempt and forgotten it.
      */
-    private boolean neverArrived(Lease lease) {
-        return lease.receipt == Lease.Receipt.SENT
-                && lease.runner.profile.instanceId() != null
-                && lease.runner.listedAt >= lease.startedAt + leaseMillis / 2;
+    private void takeBackMissing(Runner runner, PollRequest request) {
+        if (request.inflight() == null) {
+            return;
+        }
+        long now = time.monotonic();
+        Deque<Run> newestFirst = new ArrayDeque<>(0);
+        for (Run run : runner.held) {
+            Lease lease = requireNonNull(run.lease);
+            Execution.Recipient sentTo = lease.confirmed ? null : run.execution.recipient();
+            if (sentTo == null || !sentTo.instanceId().equals(request.instanceId())) {
+                continue;
+            }
+            if (sentTo.poll() > 0 ? request.settles(sentTo) : now - lease.sentAt >= IN_TRANSIT_MILLIS) {
+                newestFirst.addFirst(run);
+            } else {
+                // It may still be on its way, so it is neither lost nor overdue.
+                lease.renewedAt = now;
+                lease.startedAt = now;
+            }
+        }
+        newestFirst.forEach(executions::unclaim);
     }
 
     private void apply(Runner runner, Ack ack) {
@@ -258,25 +303,12 @@ public final class RunnerProtocol {
                 runner.toStop.add(id);
             }
         }
-        if (inflight != null) {
-            runner.listedAt = time.monotonic();
-        }
-        List<Run> dropped = new ArrayList<>(0);
-        for (Run run : runner.held) {
-            boolean forgotten = inflight != null && requireNonNull(run.lease).receipt == Lease.Receipt.INHERITED;
-            boolean stopped = run.execution.state().finished()
-                    && runner.lettingGo.contains(run.id())
-                    && !stillLettingGo.contains(run.id());
-            if (forgotten || stopped) {
-                dropped.add(run);
-            }
-        }
-        for (Run run : dropped) {
-            executions.giveUp(
-                    run,
-                    Event.Cause.LOST,
-                    "lost: runner '%s' did not have it after the server restarted".formatted(runner.id()));
-        }
+        List<Run> stopped = runner.held.stream()
+                .filter(run -> run.execution.state().finished()
+                        && runner.lettingGo.contains(run.id())
+                        && !stillLettingGo.contains(run.id()))
+                .toList();
+        stopped.forEach(run -> executions.abort(run, null, "its runner has let go"));
         runner.lettingGo = stillLettingGo;
     }
 

@@ -3,7 +3,6 @@ package dev.croniq.engine;
 import static dev.croniq.engine.World.pollBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.croniq.engine.flows.RequestedRuns;
 import dev.croniq.engine.state.Ack;
@@ -183,31 +182,6 @@ class AttemptsTest {
         assertThat(world.take("other")).isEmpty();
         world.succeed(run);
         assertThat(world.stored(run.id()).state()).isEqualTo(State.COMPLETED);
-    }
-
-    @Test
-    void afterARestartAClaimThatItsRunnerDoesNotListIsLost() {
-        var world = new World("job a:b { disabled }");
-        world.trigger("a:b");
-        world.trigger("a:b");
-        List<Execution> runs = world.take("r");
-        world.restartAfter("1s");
-        world.poll(pollBy("r").withInflight(List.of(runs.get(0).id())));
-        assertThat(world.stored(runs.get(0).id()).state()).isEqualTo(State.CLAIMED);
-        assertThat(world.stored(runs.get(1).id()).state()).isEqualTo(State.FAILED);
-    }
-
-    @Test
-    void aClaimThatNeverArrivedIsHandedOutAgainAsItWas() {
-        var world = new World("job a:b { disabled; retry none {} }");
-        UUID id = world.trigger("a:b");
-        world.takeOne("r");
-        world.pass("45s");
-        world.poll(pollBy("r").withInflight(List.of()));
-        world.pass("16s");
-        assertThat(world.take("r"))
-                .extracting(Execution::id, Execution::attempt)
-                .containsExactly(tuple(id, 1));
     }
 
     @Test

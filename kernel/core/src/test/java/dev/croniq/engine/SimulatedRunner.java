@@ -36,6 +36,14 @@ final class SimulatedRunner {
     private long silentUntil;
     private long pollOpenUntil;
     private int polls;
+    private long numbers;
+    /** The number of the poll that is open. */
+    private long asking;
+
+    /** An answer that is still on its way, perhaps from a leader that has fallen since. */
+    private Runnable late;
+
+    private long lateAt;
 
     SimulatedRunner(String id, Simulation simulation, RandomGenerator random) {
         this.id = id;
@@ -56,10 +64,14 @@ final class SimulatedRunner {
 
     void freeze(long until) {
         silentUntil = until;
+        late = null;
         loseConnection();
     }
 
     void loseConnection() {
+        if (late != null) {
+            return;
+        }
         pollOpenUntil = 0;
         polls++;
     }
@@ -68,6 +80,11 @@ final class SimulatedRunner {
         if (now < silentUntil) {
             return;
         }
+        if (late != null && now >= lateAt) {
+            Runnable arrival = late;
+            late = null;
+            arrival.run();
+        }
         endsAt.forEach((execution, end) -> {
             if (end <= now) {
                 Ack.Result result = random.nextInt(5) == 0 ? Ack.Result.FAILURE : Ack.Result.SUCCESS;
@@ -75,14 +92,22 @@ final class SimulatedRunner {
             }
         });
         endsAt.keySet().removeAll(results.keySet());
+        List<UUID> inflight = Stream.concat(endsAt.keySet().stream(), results.keySet().stream())
+                .toList();
         if (now >= pollOpenUntil) {
             pollOpenUntil = now + POLL_PATIENCE_MILLIS;
-            List<UUID> inflight = Stream.concat(endsAt.keySet().stream(), results.keySet().stream())
-                    .toList();
-            send(engine, request().inflight(inflight).maxInflight(CAPACITY).build(), ++polls);
-        } else if (!results.isEmpty()) {
-            send(engine, request().build(), -1);
+            asking = numbers + 1;
+            send(engine, listing(inflight, numbers).maxInflight(CAPACITY).build(), ++polls);
+        } else if (!results.isEmpty() || late != null) {
+            // This list races with the answer to the open poll.
+            send(engine, listing(inflight, asking - 1).build(), -1);
         }
+    }
+
+    /** One of the runners does not number its polls. */
+    private PollRequestBuilder listing(List<UUID> inflight, long settled) {
+        PollRequestBuilder request = request().inflight(inflight);
+        return id.equals("c") ? request : request.number(++numbers).settled(settled);
     }
 
     private PollRequestBuilder request() {
@@ -111,6 +136,15 @@ final class SimulatedRunner {
                         || simulation.strikes(Simulation.Fault.LOST_REPLY, 20)) {
                     return;
                 }
+                if (number >= 0 && simulation.strikes(Simulation.Fault.LOST_REPLY, 10)) {
+                    lateAt = random.nextLong(Math.min(simulation.monotonic, pollOpenUntil - 1), pollOpenUntil);
+                    late = () -> receive(delivery);
+                } else {
+                    receive(delivery);
+                }
+            }
+
+            private void receive(Delivery delivery) {
                 pollOpenUntil = number >= 0 ? 0 : pollOpenUntil;
                 request.acks().forEach(ack -> results.remove(ack.executionId()));
                 delivery.cancel().stream().filter(endsAt::containsKey).forEach(cancelled -> endsAt.put(cancelled, 0L));

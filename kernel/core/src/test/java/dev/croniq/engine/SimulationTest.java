@@ -74,6 +74,22 @@ class SimulationTest {
                 .allMatch(execution -> execution.createdAt().isAfter(run.wall.minus(Duration.ofMinutes(20))));
     }
 
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void nothingIsLostOrStartedTwiceWhileTheRunnersAreWell(long seed) {
+        var run = new Simulation(seed, FILE, EnumSet.complementOf(EnumSet.of(Fault.DYING_RUNNER)));
+
+        run.runFor(Duration.ofHours(12));
+
+        assertThat(run.started).doesNotHaveDuplicates();
+        Set<UUID> started = Set.copyOf(run.started);
+        assertThat(run.disk.executions.values())
+                .filteredOn(execution -> execution.state() == State.FAILED || execution.state() == State.DEAD)
+                .isNotEmpty()
+                .allMatch(execution -> started.contains(execution.id()), "had started")
+                .noneMatch(execution -> execution.outcome().error().startsWith("lost"));
+    }
+
     @Test
     void aSeedReplays() {
         List<List<Execution>> histories = new ArrayList<>();

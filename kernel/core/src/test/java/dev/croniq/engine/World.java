@@ -83,6 +83,8 @@ public final class World {
                 1,
                 0,
                 null,
+                0,
+                0,
                 List.of(),
                 Duration.ZERO,
                 false,

@@ -212,8 +212,12 @@ final class AlertEngine implements Participant, Outbox.Listener {
         for (RunnerReport report : turn.scheduler().runners()) {
             RunnerProfile runner = report.profile();
             Subject subject = Subject.runner(runner.id());
-            if (report.status() != RunnerReport.Status.DEAD) {
+            if (!report.silent()) {
                 troubles.end(RUNNER_LOST, subject, () -> wording.runnerBack(runner.id()));
+                continue;
+            }
+            if (runner.drained() && runner.stopped()) {
+                // Somebody took it out of service.
                 continue;
             }
             boolean known = troubles.of(subject).lasts(RUNNER_LOST);

@@ -118,7 +118,10 @@ record AlertWording(Turn turn) {
     Alert runnerLost(RunnerProfile runner) {
         String offered =
                 runner.capabilities().isEmpty() ? "" : "; it offered " + String.join(", ", runner.capabilities());
-        String cause = shortened("it has been silent for " + since(runner.lastSeenAt()) + offered);
+        String cause =
+                shortened((runner.stopped() ? "it stopped, and has not been back for " : "it has been silent for ")
+                        + since(runner.lastSeenAt())
+                        + offered);
         return alert(Alert.Kind.RUNNER_LOST, "Runner %s is lost".formatted(runner.id()), cause);
     }
 

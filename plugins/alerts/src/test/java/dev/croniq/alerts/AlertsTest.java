@@ -542,6 +542,21 @@ class AlertsTest {
     }
 
     @Test
+    void aRunnerThatStopsIsLostOnlyIfItStaysAwayAndWasNotDrained() {
+        start(JOB, "rule r { when runner_lost; channels ops }");
+        for (String runner : List.of("back", "drained", "gone")) {
+            world.take(runner);
+            world.tell(engine -> engine.work().seeOut(World.pollBy(runner)));
+        }
+        world.tell(engine -> engine.work().drain("drained", true));
+        for (int i = 0; i < 10; i++) {
+            world.pass("20s");
+            world.poll(World.pollBy("back").withInstanceId("next"));
+        }
+        assertThat(raised()).extracting(delivery -> delivery.alert().title()).containsExactly("Runner gone is lost");
+    }
+
+    @Test
     void onlyRunsThatWroteSomethingCountAsOutput() {
         start(JOB, "rule r { when job_output; channels ops }");
         run("sf");

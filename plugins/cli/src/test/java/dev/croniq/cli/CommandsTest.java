@@ -114,7 +114,7 @@ class CommandsTest {
         String completion = run("completion").ok();
         String names = """
                 quickstart init server runner status jobs explain trigger backfill ping-url pause resume executions logs
-                cancel dead-letters dead-letters-inspect alerts list-runners delete-runner retired delete-job reload maintenance audit
+                cancel dead-letters dead-letters-inspect alerts runners list-runners delete-runner retired delete-job reload maintenance audit
                 validate fmt compile diff convert next users api-clients api-keys reset-password backup restore
                 copy-store reuse-store doctor plugins completion help""";
         for (String name : names.split("\\s+", -1)) {
@@ -146,6 +146,26 @@ class CommandsTest {
     }
 
     @Test
+    void aDrainedRunnerIsWhyARunWaits() {
+        RestClient api = new RestClient(croniq.url().toString(), KEY);
+        api.post("/v1/jobs", Map.of("job_key", "drained:job", "assigned_runner_id", "drained/host"));
+        Map<String, Object> poll = Map.of("runner_id", "drained/host", "wait_ms", 0, "job_keys", List.of("drained:*"));
+        api.post("/v1/work/poll", poll);
+
+        assertThat(run("runners", "drain", "drained/host", "--wait").ok()).contains("Drained drained/host, with 0");
+        run("trigger", "drained:job").ok();
+
+        assertThat(api.post("/v1/work/poll", poll).path("work")).isEmpty();
+        assertThat(run("runners").ok()).contains("online, drained");
+        assertThat(run("explain", "drained:job").out()).contains("which is drained", "croniq runners resume");
+        run("runners", "resume", "drained/host").ok();
+        assertThat(api.post("/v1/work/poll", poll).path("work")).hasSize(1);
+        api.send("DELETE", "/v1/jobs/drained:job", null);
+        assertThat(run("runners", "delete", "drained/host").ok()).contains("Deleted");
+        run("runners", "drain", "drained/host").failed(5, "drained/host");
+    }
+
+    @Test
     void serverDoctorTakesTheOptionsOfServerOnEitherSide() {
         String data = folder.resolve("absent").toString();
 
@@ -165,7 +185,7 @@ class CommandsTest {
     @Test
     void theExitCodeTellsKindsOfFailureApart() throws IOException {
         run("statsu").failed(2, "status");
-        run("runners").failed(2, "did you mean 'list-runners'?");
+        run("letters").failed(2, "did you mean 'dead-letters'?");
         run("jobs", "--jsno").failed(2, "--json");
         run("trigger", "t:flaky", "--at", "soon").failed(2, "a time such as");
         run("trigger", "t:flaky", "--timeout", "soon").failed(1, "timeout");

@@ -342,6 +342,9 @@ record ExplanationWording(JobReport job, Instant now) {
                         Reason.WAITING_FOR_RUNNER,
                         message,
                         "Start a runner that may take the job, or change what the job requires.");
+            case RUNNER_DRAINED ->
+                DraftExplanation.of(
+                        Reason.WAITING_FOR_RUNNER, message, "Let it take work again, with croniq runners resume.");
             case RUNNERS_BUSY -> DraftExplanation.of(Reason.WAITING_FOR_RUNNER, message, "Wait, or add a runner.");
         };
     }

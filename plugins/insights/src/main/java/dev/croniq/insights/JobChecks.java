@@ -53,7 +53,9 @@ final class JobChecks {
         // While the server was away, a runner's silence said nothing about the runner.
         live = new Fleet(sight.runners().stream()
                 .filter(runner -> sight.starting() || runner.status() != RunnerReport.Status.DEAD)
-                .map(RunnerReport::profile)
+                // A restart needs nobody's attention.
+                .map(runner ->
+                        runner.silent() ? runner.profile() : runner.profile().withStopped(false))
                 .toList());
         runnerIds =
                 sight.runners().stream().map(runner -> runner.profile().id()).collect(toSet());
@@ -139,10 +141,9 @@ final class JobChecks {
     private Optional<Found> lack(JobReport job, Needs needs, Instant asked, @Nullable UUID executionId) {
         String key = job.job().key();
         return live.lack(key, needs).map(lack -> {
-            Optional<RunnerProfile> last =
-                    known.takers(key, needs).max(Comparator.comparing(RunnerProfile::lastSeenAt));
+            Optional<RunnerProfile> last = known.able(key, needs).max(Comparator.comparing(RunnerProfile::lastSeenAt));
             String detail = lack.sentence()
-                    + last.filter(runner -> needs.runnerId() == null)
+                    + last.filter(runner -> needs.runnerId() == null && !runner.stopped() && !runner.drained())
                             .map(runner -> "; '" + runner.id() + "' could take it, and has gone silent")
                             .orElse("");
             Instant since = later(asked, last.map(RunnerProfile::lastSeenAt).orElse(null));

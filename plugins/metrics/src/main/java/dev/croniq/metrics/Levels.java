@@ -136,6 +136,7 @@ final class Levels {
                 Stream.of(
                         MultiGauge.Row.of(Tags.of("status", "online"), health.runnersOnline()),
                         MultiGauge.Row.of(Tags.of("status", "stale"), health.runnersStale()),
+                        MultiGauge.Row.of(Tags.of("status", "stopped"), health.runnersStopped()),
                         MultiGauge.Row.of(Tags.of("status", "dead"), health.runnersDead())));
     }
 

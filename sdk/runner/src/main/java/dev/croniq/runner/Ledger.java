@@ -67,6 +67,9 @@ final class Ledger {
     /** Starts true, so that the first poll is answered at once and a wrong address or key shows. */
     private boolean backlog = true;
 
+    /** The number of the latest poll that had a list. */
+    private long polls;
+
     private boolean recalling;
     private boolean draining;
     private boolean leaving;
@@ -161,7 +164,7 @@ final class Ledger {
         }
         if (stale && !recalling) {
             recalling = true;
-            return opened(new Poll(identity, 0, null, List.of(), null, 0, true, leaving), 0, handlers);
+            return opened(new Poll(identity, 0, null, List.of(), null, 0, true, leaving, Poll.Turn.NONE), 0, handlers);
         }
         boolean mayAck = !unsent.isEmpty() && quick < PIPELINE;
         boolean mayTake = !draining
@@ -176,7 +179,7 @@ final class Ledger {
         }
         if (mayAck) {
             List<Ack> acks = takeAcks(suspects > 0 ? 1 : MAX_BATCH);
-            return opened(new Poll(identity, 0, null, acks, null, 0, false, leaving), 0, handlers);
+            return opened(new Poll(identity, 0, null, acks, null, 0, false, leaving, Poll.Turn.NONE), 0, handlers);
         }
         if (mayPark && !renewing && !(held.isEmpty() && (draining || elsewhere.isEmpty()))) {
             return listing(List.of(), 0, true, handlers);
@@ -199,8 +202,32 @@ final class Ledger {
         }
         long waitMs = !park ? 0 : held.isEmpty() ? IDLE_WAIT_MS : BUSY_WAIT_MS;
         var poll = new Poll(
-                identity, room + ids.size(), new ArrayList<>(ids), acks, handlers.keys(), waitMs, false, leaving);
+                identity,
+                room + ids.size(),
+                new ArrayList<>(ids),
+                acks,
+                handlers.keys(),
+                waitMs,
+                false,
+                leaving,
+                nextTurn());
         return opened(poll, room, handlers);
+    }
+
+    private Poll.Turn nextTurn() {
+        long settled = polls++;
+        for (Open other : open) {
+            if (other.poll.inflight() != null) {
+                settled = Math.min(settled, other.poll.turn().number() - 1);
+            }
+        }
+        return new Poll.Turn(polls, settled);
+    }
+
+    /** The last poll, of a runner that drops all answers from now on. */
+    Poll farewell() {
+        var turn = new Poll.Turn(polls + 1, polls);
+        return new Poll(identity, 0, List.copyOf(held.keySet()), List.of(), null, 0, false, true, turn);
     }
 
     private Open opened(Poll poll, int room, Handlers.Table handlers) {

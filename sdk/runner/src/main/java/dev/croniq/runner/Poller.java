@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -331,6 +333,7 @@ final class Poller {
     void drain(Duration timeout, Duration grace) {
         takeNoMore();
         List<Ledger.Open> left;
+        Poll farewell;
         synchronized (this) {
             if (!timeout.isZero()) {
                 ledger.running()
@@ -340,6 +343,7 @@ final class Poller {
             endHandlers();
             await(grace, () -> ledger.running().isEmpty());
             await(LAST_CALLS, () -> !active || ledger.drained() || (failures > 0 && ledger.closed() && unsafe() == 0));
+            farewell = active && failures == 0 ? ledger.farewell() : null;
             active = false;
             endHandlers();
             left = ledger.open();
@@ -354,6 +358,20 @@ final class Poller {
             }
         }
         withdraw(left);
+        if (farewell != null) {
+            say(farewell);
+        }
+    }
+
+    /** If the server does not hear it, the runner only seems silent. */
+    private void say(Poll farewell) {
+        try {
+            transport.poll(farewell).get(LAST_CALLS.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException | RuntimeException e) {
+            LOG.debug("The server did not hear that this runner stops: {}", Failures.describe(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** How many attempts would be lost if the process ended now. */

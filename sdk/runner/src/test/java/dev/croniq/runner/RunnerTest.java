@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.runner.transport.Ack;
+import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
 import java.io.IOException;
@@ -53,6 +54,30 @@ class RunnerTest {
         eventually(() -> server.acks.size() == 3_000);
         assertThat(running).hasValue(3_000);
         assertThat(server.mostLeased).isLessThanOrEqualTo(maxInflight);
+    }
+
+    @Test
+    void noPollIsSettledWhileItIsOpenAndTheLastSaysThatTheRunnerLeaves() {
+        runner(2).start();
+        server.add("held");
+        eventually(() -> running.get() == 1);
+        for (int i = 0; i < 20; i++) {
+            server.result(server.add("quick"));
+            synchronized (server) {
+                for (Poll open : server.parked()) {
+                    assertThat(server.polls)
+                            .allMatch(
+                                    poll -> poll.turn().settled() < open.turn().number());
+                }
+            }
+        }
+        release.countDown();
+        runner.close();
+
+        Poll last = server.polls.get(server.polls.size() - 1);
+        assertThat(last.leaving()).isTrue();
+        assertThat(last.inflight()).isEmpty();
+        assertThat(last.turn().settled()).isEqualTo(last.turn().number() - 1);
     }
 
     @Test

@@ -116,10 +116,7 @@ final class SchemaWriter {
                 schema.set(part, write(shape.get(part), old.path(part)));
             }
         }
-        for (int i = 0; i < shape.path("oneOf").size(); i++) {
-            schema.withArrayProperty("oneOf")
-                    .set(i, write(shape.get("oneOf").get(i), old.path("oneOf").path(i)));
-        }
+
         shape.path("properties").forEachEntry((name, member) -> {
             JsonNode wanted =
                     old.has(NEVER_NULL) ? member.<ObjectNode>deepCopy().without(NULLABLE) : member;

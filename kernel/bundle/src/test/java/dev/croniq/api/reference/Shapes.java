@@ -41,22 +41,30 @@ final class Shapes extends Schemas {
         }
         ObjectNode shape;
         if (raw.isInterface() && raw.isSealed()) {
-            shape = Json.MAPPER.createObjectNode();
-            for (Class<?> kind : raw.getPermittedSubclasses()) {
-                shape.withArrayProperty("oneOf").add(of(kind));
-            }
+            shape = anyOf(raw.getPermittedSubclasses());
         } else {
             shape = super.of(type);
         }
         if (raw == Scope.class) {
             shape.set("enum", Json.MAPPER.<JsonNode>valueToTree(scopes));
         }
-        if (raw.isRecord() || raw.isEnum() || shape.has("oneOf") || raw == Duration.class) {
+        if (raw.isRecord() || raw.isEnum() || raw.isSealed() || raw == Duration.class) {
             // A record's members are optional in a request where they are nullable in an answer.
             shape.put(CLASS, raw.getName() + (request && shape.has("properties") ? " in a request" : ""));
             shape.put(TITLE, raw.getSimpleName().replaceFirst("View$", ""));
         }
         return shape;
+    }
+
+    /** One object with the members of all kinds, since generated clients cannot read a choice that has no tag. */
+    private ObjectNode anyOf(Class<?>[] kinds) {
+        ObjectNode all = of(kinds[0]);
+        for (Class<?> kind : kinds) {
+            ObjectNode own = of(kind).withObjectProperty("properties");
+            all.withObjectProperty("properties").setAll(own);
+            all.withArrayProperty("required").removeIf(name -> !own.has(name.asText()));
+        }
+        return all;
     }
 
     @Override

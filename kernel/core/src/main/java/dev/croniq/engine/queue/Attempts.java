@@ -113,13 +113,21 @@ public final class Attempts {
     public void restoreClaimed(JobEntry job, Execution execution, Runner runner) {
         Run run = track(job, execution);
         run.stored = true;
-        lease(run, runner, Lease.Receipt.INHERITED);
+        lease(run, runner);
+        if (held && execution.recipient() != null) {
+            // Its result may be in the store that was replaced, so its runner's list proves nothing.
+            change(
+                    run,
+                    State.CLAIMED,
+                    new Claim(runner.id(), requireNonNull(execution.claim()).at()),
+                    null);
+        }
     }
 
-    public void claim(Run run, Runner runner) {
+    public void claim(Run run, Runner runner, Execution.@Nullable Recipient recipient) {
         backlog.remove(run);
-        change(run, State.CLAIMED, new Claim(runner.id(), time.wall()), null);
-        lease(run, runner, Lease.Receipt.SENT);
+        change(run, State.CLAIMED, new Claim(runner.id(), time.wall(), recipient), null);
+        lease(run, runner);
     }
 
     public void startElsewhere(Run run, String who) {
@@ -312,8 +320,8 @@ public final class Attempts {
         ofBackfills.remove(run);
     }
 
-    private void lease(Run run, Runner runner, Lease.Receipt receipt) {
-        Lease lease = new Lease(runner, run, time.monotonic(), receipt);
+    private void lease(Run run, Runner runner) {
+        Lease lease = new Lease(runner, run, time.monotonic());
         run.lease = lease;
         run.job.lastRunnerId = runner.id();
         runner.held.add(run);

@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,9 +80,14 @@ public final class Dispatcher {
         }
     }
 
-    public void recall(Runner runner) {
-        hungry.removeAll(runner.polls);
-        toAnswer.addAll(runner.polls);
+    /** Has those of its held polls answered now, with no work. */
+    public void recall(Runner runner, Predicate<Poll> which) {
+        for (Poll poll : runner.polls) {
+            if (which.test(poll)) {
+                hungry.remove(poll);
+                toAnswer.add(poll);
+            }
+        }
     }
 
     /** The answer will never reach the runner, so what it holds can go to another. */
@@ -90,7 +97,9 @@ public final class Dispatcher {
         for (int i = poll.given.size() - 1; i >= 0; i--) {
             Run run = poll.given.get(i);
             Lease lease = run.lease;
-            if (lease != null && lease.runner == poll.runner && lease.receipt == Lease.Receipt.SENT) {
+            // It may have been taken back meanwhile, and sent in the answer to another poll.
+            boolean sentAgain = !Objects.equals(run.execution.recipient(), poll.recipient);
+            if (lease != null && lease.runner == poll.runner && !lease.confirmed && !sentAgain) {
                 executions.unclaim(run);
             }
         }
@@ -106,7 +115,7 @@ public final class Dispatcher {
                 backlog.setAside(route);
                 continue;
             }
-            executions.claim(run, poll.runner);
+            executions.claim(run, poll.runner, poll.recipient);
             poll.given.add(run);
             toAnswer.add(poll);
             hungry.remove(poll);

@@ -110,7 +110,9 @@ public final class Roster {
                                 null,
                                 List.of(),
                                 null,
-                                time.wall()),
+                                time.wall(),
+                                false,
+                                false),
                         time.monotonic(),
                         waker));
     }
@@ -151,6 +153,7 @@ public final class Roster {
                     .tags(request.tags())
                     .jobKeys(request.jobKeys())
                     .allowedJobKeys(request.allowedJobKeys())
+                    .stopped(false)
                     .maxInflight(Math.max(request.capacity(), request.maxInflight()));
         }
         if (instance != null && !instance.equals(old.instanceId())) {
@@ -163,6 +166,16 @@ public final class Roster {
         runner.profile = profile.build();
         heard(runner, !runner.profile.equals(old));
         return runner;
+    }
+
+    /** False if that is known, or another process has the id by now. A poll of this one that comes late is refused. */
+    public boolean noteLeaving(Runner runner, @Nullable String instance) {
+        boolean news = !runner.profile.stopped() && Objects.equals(instance, runner.profile.instanceId());
+        if (news) {
+            runner.profile = runner.profile.withStopped(true).withDeposedInstanceId(instance);
+            heard(runner, true);
+        }
+        return news;
     }
 
     /** Gives the id to a client with a better title, so that whoever asked first cannot lock the real runner out. */
@@ -202,7 +215,7 @@ public final class Roster {
         }
     }
 
-    private void save(Runner runner) {
+    public void save(Runner runner) {
         runner.savedAt = runner.seenAt;
         journal.save(Kind.RUNNER, runner.id(), report(runner).profile());
     }
@@ -227,7 +240,7 @@ public final class Roster {
                     .forEach(this::save);
         }
         for (Runner runner : runners.values()) {
-            if (!runner.lost && status(runner) == RunnerReport.Status.DEAD) {
+            if (!runner.lost && isSilent(runner)) {
                 runner.lost = true;
                 save(runner);
                 journal.tell(new Event.RunnerLost(runner.id()));
@@ -252,7 +265,7 @@ public final class Roster {
 
     public void reportIfAway(JobPart share) {
         Runner runner = share.runnerId() == null ? null : runners.get(share.runnerId());
-        if (runner != null && status(runner) == RunnerReport.Status.DEAD) {
+        if (runner != null && isSilent(runner)) {
             journal.tell(new Event.RunnerAway(runner.id(), share.job().key()));
         }
     }
@@ -284,20 +297,30 @@ public final class Roster {
 
     public RunnerReport report(Runner runner) {
         Instant lastSeen = time.wall().minusMillis(time.monotonic() - runner.seenAt);
-        return new RunnerReport(runner.profile.withLastSeenAt(lastSeen), status(runner), runner.held.size());
+        return new RunnerReport(
+                runner.profile.withLastSeenAt(lastSeen), status(runner), isSilent(runner), runner.held.size());
     }
 
     public RunnerReport.Status status(Runner runner) {
-        long silence = time.monotonic() - runner.seenAt;
-        long lease = settings.leaseTtl().toMillis();
-        if (silence >= lease) {
+        if (runner.profile.stopped()) {
+            return RunnerReport.Status.STOPPED;
+        }
+        if (isSilent(runner)) {
             return RunnerReport.Status.DEAD;
         }
-        return silence >= lease / 2 ? RunnerReport.Status.STALE : RunnerReport.Status.ONLINE;
+        boolean stale = time.monotonic() - runner.seenAt >= settings.leaseTtl().toMillis() / 2;
+        return stale ? RunnerReport.Status.STALE : RunnerReport.Status.ONLINE;
+    }
+
+    private boolean isSilent(Runner runner) {
+        return time.monotonic() - runner.seenAt >= settings.leaseTtl().toMillis();
     }
 
     private void takeOver(Runner runner, Set<UUID> adopted) {
         dismiss(runner, adopted, "was restarted", deposed(runner));
+        if (runner.profile.stopped()) {
+            return;
+        }
         long now = time.monotonic();
         runner.takeovers.removeIf(at -> now - at > FLAPPING_WINDOW_MILLIS);
         runner.takeovers.add(now);

@@ -6,17 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A runner's hold on one attempt. Its times are monotonic and never stored: each term starts them afresh. */
 public final class Lease {
-    /** What is known of whether the runner has the attempt. */
-    public enum Receipt {
-        /** Sent in this term, and not mentioned by the runner since. */
-        SENT,
-        /** Claimed in an earlier term, and not mentioned by the runner in this one. */
-        INHERITED,
-        CONFIRMED
-    }
-
     public final Runner runner;
-    public final long startedAt;
+    /** When it was claimed, or this term began. */
+    public final long sentAt;
     /** As it was at the claim, so that an edit cannot move the deadline of a running attempt. */
     public final Duration timeout;
     /** As it was at the claim, so that the group that counted the attempt is the one that releases it. */
@@ -29,20 +21,24 @@ public final class Lease {
     @Nullable
     public Secrets secrets = Secrets.NONE;
 
-    public long renewedAt;
-    public Receipt receipt;
+    /** What its timeout counts from. */
+    public long startedAt;
 
-    public Lease(Runner runner, Run run, long now, Receipt receipt) {
+    public long renewedAt;
+    /** Whether the runner has mentioned the attempt in this term. */
+    public boolean confirmed;
+
+    public Lease(Runner runner, Run run, long now) {
+        this.sentAt = now;
         this.runner = runner;
         this.startedAt = now;
         this.timeout = run.timeout();
         this.group = run.job.job().group();
         this.renewedAt = now;
-        this.receipt = receipt;
     }
 
     public void renew(long now) {
         renewedAt = now;
-        receipt = Receipt.CONFIRMED;
+        confirmed = true;
     }
 }

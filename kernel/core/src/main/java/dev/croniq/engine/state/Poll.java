@@ -3,6 +3,7 @@ package dev.croniq.engine.state;
 import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.feature.reports.Title;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Execution;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ public final class Poll {
     public final KeyFilter filter;
     public final boolean masksSecrets;
     public final Reply reply;
+    public final Execution.@Nullable Recipient recipient;
     public final List<Run> given = new ArrayList<>();
 
     public int room;
@@ -47,5 +49,7 @@ public final class Poll {
         this.masksSecrets = request.masksSecrets();
         this.filter = filter;
         this.reply = reply;
+        this.recipient =
+                request.instanceId() == null ? null : new Execution.Recipient(request.instanceId(), request.number());
     }
 }

@@ -20,8 +20,6 @@ public final class Runner {
     public RunnerProfile profile;
     /** When it last gave a sign of life, on the monotonic clock, as are the other times here. */
     public long seenAt;
-    /** When it last listed all that it holds. */
-    public long listedAt = Long.MIN_VALUE;
 
     public long savedAt;
     public boolean lost;
@@ -36,6 +34,9 @@ public final class Runner {
     public final Set<UUID> toStop = new LinkedHashSet<>();
     /** Attempts that it has acked or was told to stop, and may go on listing for a moment. */
     public Set<UUID> lettingGo = new HashSet<>();
+
+    /** Its latest result that came apart from its polls for work. */
+    public @Nullable UUID ackedApart;
 
     private final Consumer<Runner> waker;
 
@@ -53,7 +54,7 @@ public final class Runner {
     /** Whether it could take the job, going by its last poll for work. */
     public boolean suits(Job job) {
         return new Fleet(List.of(profile))
-                .takers(job.key(), Needs.of(job))
+                .able(job.key(), Needs.of(job))
                 .findAny()
                 .isPresent();
     }

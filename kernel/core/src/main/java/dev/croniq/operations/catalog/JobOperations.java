@@ -9,6 +9,7 @@ import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
 import dev.croniq.feature.reports.MaskedCommands;
 import dev.croniq.feature.reports.Needs;
+import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
@@ -113,7 +114,7 @@ public record JobOperations(
                     .declaredBy(request.name())
                     .filter(job -> !handled.contains(job.key()) && !Glob.matchesAny(request.handled(), job.key()))
                     .filter(job -> job.command() == null
-                            && others.takers(job.key(), Needs.of(job)).findAny().isEmpty())
+                            && others.able(job.key(), Needs.of(job)).allMatch(RunnerProfile::stopped))
                     .map(Job::key)
                     .toList();
             keys.forEach(engine.catalog()::retire);

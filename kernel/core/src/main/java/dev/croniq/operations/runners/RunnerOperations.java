@@ -1,5 +1,6 @@
 package dev.croniq.operations.runners;
 
+import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
@@ -28,11 +29,7 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
 
     @Override
     public Future<RunnerView> get(Caller caller, Id request) {
-        return list(caller, new Operation.None())
-                .map(all -> all.stream()
-                        .filter(runner -> runner.runnerId().equals(request.id()))
-                        .findAny()
-                        .orElseThrow(() -> OperationException.notFound("runner", request.id())));
+        return scheduler.read(engine -> view(require(engine, request)));
     }
 
     @Override
@@ -46,18 +43,50 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
     }
 
     @Override
+    public Future<RunnerView> drain(Caller caller, Id request) {
+        return setDrained(caller, request, true);
+    }
+
+    @Override
+    public Future<RunnerView> resume(Caller caller, Id request) {
+        return setDrained(caller, request, false);
+    }
+
+    @Override
     public Future<Void> delete(Caller caller, Id request) {
-        return scheduler.tell(engine -> engine.work().runners().stream()
-                .map(RunnerReport::profile)
-                .filter(runner -> runner.id().equals(request.id()))
-                .forEach(runner -> {
-                    // Another client's runner may hold attempts of any job.
-                    if (!caller.id().equals(runner.clientId())) {
-                        caller.requireAllJobs();
-                    }
-                    engine.work().removeRunner(runner.id());
-                    engine.audit(auditor.event(caller, "runner.delete", "runner", runner.id(), null));
-                }));
+        return scheduler.tell(engine -> find(engine, request).ifPresent(runner -> {
+            allow(engine, caller, "runner.delete", runner.profile());
+            engine.work().removeRunner(request.id());
+        }));
+    }
+
+    private Future<RunnerView> setDrained(Caller caller, Id request, boolean drained) {
+        return scheduler.ask(engine -> {
+            allow(
+                    engine,
+                    caller,
+                    drained ? "runner.drain" : "runner.resume",
+                    require(engine, request).profile());
+            return view(engine.work().drain(request.id(), drained));
+        });
+    }
+
+    private void allow(Engine engine, Caller caller, String action, RunnerProfile runner) {
+        // Another client's runner may hold attempts of any job.
+        if (!caller.id().equals(runner.clientId())) {
+            caller.requireAllJobs();
+        }
+        engine.audit(auditor.event(caller, action, "runner", runner.id(), null));
+    }
+
+    private static Optional<RunnerReport> find(Engine engine, Id request) {
+        return engine.runners().stream()
+                .filter(runner -> runner.profile().id().equals(request.id()))
+                .findAny();
+    }
+
+    private static RunnerReport require(Engine engine, Id request) {
+        return find(engine, request).orElseThrow(() -> OperationException.notFound("runner", request.id()));
     }
 
     private static RunnerView view(RunnerReport report) {
@@ -65,6 +94,7 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
         return new RunnerView(
                 runner.id(),
                 Status.valueOf(report.status().name()),
+                runner.drained(),
                 runner.capabilities(),
                 runner.maxInflight(),
                 report.inflight(),

@@ -52,6 +52,11 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
         }
         List<String> inflight = request.inflight();
         Long waitMs = request.waitMs();
+        long number = notNegative("number", requireNonNullElse(request.number(), 0L));
+        long settled = notNegative("settled", requireNonNullElse(request.settled(), 0L));
+        if (number > 0 && (request.settled() == null || settled >= number)) {
+            throw OperationException.invalidValue("settled", "must be given with number, and be less than it");
+        }
         PollRequest poll = PollRequestBuilder.builder()
                 .runnerId(runnerId(caller, request.runnerId()))
                 .clientId(caller.id())
@@ -70,6 +75,8 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
                                 : Checks.atMost("inflight", inflight, 2 * MOST_INFLIGHT).stream()
                                         .map(WorkOperations::id)
                                         .toList())
+                .number(number)
+                .settled(settled)
                 .acks(acks.stream().map(WorkOperations::result).toList())
                 .maxWait(waitMs == null ? null : Duration.ofMillis(notNegative("wait_ms", waitMs)))
                 .recall(Boolean.TRUE.equals(request.recall()))

@@ -52,6 +52,7 @@ public record ServerOperations(
                     "ok",
                     runners.getOrDefault(RunnerReport.Status.ONLINE, 0L),
                     runners.getOrDefault(RunnerReport.Status.STALE, 0L),
+                    runners.getOrDefault(RunnerReport.Status.STOPPED, 0L),
                     runners.getOrDefault(RunnerReport.Status.DEAD, 0L),
                     engine.load().queued(),
                     engine.load().running(),

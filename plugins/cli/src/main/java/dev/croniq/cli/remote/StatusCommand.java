@@ -31,7 +31,8 @@ public final class StatusCommand extends RemoteCommand {
                     .column(
                             "Runners",
                             all -> Table.fill(
-                                    "{runners_online} online, {runners_stale} stale, {runners_dead} dead", all))
+                                    "{runners_online} online, {runners_stale} stale, {runners_dead} dead, {runners_stopped} stopped",
+                                    all))
                     .text("Queued", "queued")
                     .text("Running", "running")
                     .printOne(status, out());

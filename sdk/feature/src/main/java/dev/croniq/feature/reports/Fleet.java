@@ -3,6 +3,7 @@ package dev.croniq.feature.reports;
 import dev.croniq.feature.reports.Obstacle.Cause;
 import dev.croniq.plugin.model.Routing;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,11 @@ public final class Fleet {
     }
 
     public Stream<RunnerProfile> takers(String jobKey, Needs needs) {
+        return able(jobKey, needs).filter(runner -> !runner.stopped() && !runner.drained());
+    }
+
+    /** The takers, and those that would be if they had not stopped or been drained. */
+    public Stream<RunnerProfile> able(String jobKey, Needs needs) {
         return fitting(needs).stream().filter(runner -> filter(runner).allows(jobKey));
     }
 
@@ -41,7 +47,15 @@ public final class Fleet {
             return Optional.empty();
         }
         String pinned = needs.runnerId();
+        // The one that is nearest to taking it: a drained one that runs, or else the last to stop.
+        Optional<RunnerProfile> resting = able(jobKey, needs)
+                .min(Comparator.comparing(RunnerProfile::stopped)
+                        .thenComparing(RunnerProfile::lastSeenAt, Comparator.reverseOrder()));
+        if (resting.isPresent()) {
+            return resting.map(runner -> resting(runner, pinned != null));
+        }
         List<RunnerProfile> named = runners.stream()
+                .filter(runner -> !runner.stopped())
                 .filter(runner -> pinned == null || pinned.equals(runner.id()))
                 .toList();
         if (pinned == null) {
@@ -52,6 +66,17 @@ public final class Fleet {
                 named.isEmpty()
                         ? new Obstacle(Cause.PINNED_RUNNER_AWAY, pin + ", which is away")
                         : new Obstacle(Cause.NO_RUNNER, pin + ", and there " + why(named, jobKey, needs)));
+    }
+
+    private static Obstacle resting(RunnerProfile runner, boolean pinned) {
+        String who = pinned
+                ? "it is pinned to the runner '" + runner.id() + "', which"
+                : "no other runner can take it, and '" + runner.id() + "'";
+        if (runner.drained()) {
+            return new Obstacle(
+                    Cause.RUNNER_DRAINED, who + (runner.stopped() ? " is drained and has stopped" : " is drained"));
+        }
+        return new Obstacle(pinned ? Cause.PINNED_RUNNER_AWAY : Cause.NO_RUNNER, who + " has stopped");
     }
 
     private List<RunnerProfile> fitting(Needs needs) {

@@ -11,6 +11,8 @@ public record Obstacle(Cause cause, String sentence) {
         JOB_LIMIT,
         GROUP_LIMIT,
         PINNED_RUNNER_AWAY,
+        /** Only a runner that is drained could take it. */
+        RUNNER_DRAINED,
         /** No runner that is online may take the job. */
         NO_RUNNER,
         /** Runners may take it, and none has room. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param deposedInstanceId the process that last lost the id to a newer one
  * @param jobKeys the globs that it asks for; null means every job
  * @param allowedJobKeys the globs to which its client is limited; none means every job
+ * @param stopped its last process said that it was leaving
+ * @param drained it is given no work, until somebody resumes it
  */
 @RecordBuilder
 public record RunnerProfile(
@@ -27,7 +29,9 @@ public record RunnerProfile(
         @Nullable List<String> jobKeys,
         List<String> allowedJobKeys,
         @Nullable String bootId,
-        Instant lastSeenAt)
+        Instant lastSeenAt,
+        boolean stopped,
+        boolean drained)
         implements RunnerProfileBuilder.With {
 
     public Title heldBy() {

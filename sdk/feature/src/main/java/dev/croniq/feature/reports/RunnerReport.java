@@ -1,11 +1,16 @@
 package dev.croniq.feature.reports;
 
-/** @param inflight how many attempts it holds */
-public record RunnerReport(RunnerProfile profile, Status status, int inflight) {
+/**
+ * @param silent for a whole lease, whether or not it had stopped cleanly
+ * @param inflight how many attempts it holds
+ */
+public record RunnerReport(RunnerProfile profile, Status status, boolean silent, int inflight) {
     public enum Status {
         ONLINE,
         /** Silent for half a lease. */
         STALE,
+        /** It said that it was leaving. */
+        STOPPED,
         /** Silent for a whole lease. */
         DEAD
     }

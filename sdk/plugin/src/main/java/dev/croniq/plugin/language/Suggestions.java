@@ -19,7 +19,7 @@ public final class Suggestions {
             return "none is defined";
         }
         int tolerated = Math.min(3, Math.max(1, word.length() / 3));
-        // A word that is spelt right says more than a near miss: 'runners' is list-runners, and not runner.
+        // A word that is spelt right says more than a near miss: 'letters' is dead-letters.
         List<String> ending = known.stream()
                 .limit(MOST_COMPARED)
                 .filter(name -> name.endsWith("-" + word))

@@ -91,7 +91,20 @@ public record Execution(
         }
     }
 
-    public record Claim(String runnerId, Instant at) {}
+    /** @param recipient null if its runner named no instance; it need not be stored once the attempt has ended */
+    public record Claim(
+            String runnerId, Instant at, @Nullable Recipient recipient) {
+        public Claim(String runnerId, Instant at) {
+            this(runnerId, at, null);
+        }
+    }
+
+    /**
+     * The process that a claim was sent to.
+     *
+     * @param poll the number of the poll that it answered, or zero if that had none
+     */
+    public record Recipient(String instanceId, long poll) {}
 
     /**
      * How an execution ended.
@@ -123,6 +136,10 @@ public record Execution(
         Map<String, String> shared = new HashMap<>();
         metadata.forEach((name, value) -> shared.put(name.intern(), value));
         return Map.copyOf(shared);
+    }
+
+    public @Nullable Recipient recipient() {
+        return claim == null ? null : claim.recipient();
     }
 
     public Instant createdAt() {

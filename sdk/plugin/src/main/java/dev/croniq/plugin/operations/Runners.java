@@ -17,6 +17,13 @@ public interface Runners {
     @Api(route = "GET /v1/runners/stream", scope = "runners:read")
     Future<Void> stream(Caller caller, Operation.None request, EventSink events);
 
+    /** It is given no more work until it is resumed, whatever restarts meanwhile. What it holds goes on. */
+    @Api(route = "POST /v1/runners/{id}/drain", scope = "runners:write")
+    Future<RunnerView> drain(Caller caller, Id request);
+
+    @Api(route = "POST /v1/runners/{id}/resume", scope = "runners:write")
+    Future<RunnerView> resume(Caller caller, Id request);
+
     /** Frees the id. Attempts that the runner holds fail as lost. */
     @Api(route = "DELETE /v1/runners/{id}", scope = "runners:write")
     Future<Void> delete(Caller caller, Id request);
@@ -26,6 +33,7 @@ public interface Runners {
     enum Status {
         ONLINE,
         STALE,
+        STOPPED,
         DEAD
     }
 
@@ -33,6 +41,7 @@ public interface Runners {
     record RunnerView(
             String runnerId,
             Status status,
+            boolean drained,
             List<String> capabilities,
             int maxInflight,
             int inflight,

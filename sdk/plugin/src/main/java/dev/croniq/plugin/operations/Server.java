@@ -75,6 +75,7 @@ public interface Server {
             String status,
             long runnersOnline,
             long runnersStale,
+            long runnersStopped,
             long runnersDead,
             int queued,
             int running,

@@ -35,6 +35,8 @@ public interface Work {
      * @param maxInflight 1 unless given; 0 only delivers the acks
      * @param capacity the limit to show for the runner, if this poll asks for only a part of it
      * @param inflight every execution that the runner holds
+     * @param number counts the polls of this instance, from 1
+     * @param settled all of them up to this number were answered or given up before {@code inflight} was made
      * @param jobKeys globs of the jobs that it wants; absent means any
      * @param recall has the runner's other open polls answered now, with no work
      * @param leaving the process only sees its attempts out: it takes no work, and another may have the runner id
@@ -51,6 +53,8 @@ public interface Work {
             @Nullable Integer capacity,
             @Nullable List<String> inflight,
             @Nullable String instanceId,
+            @Nullable Long number,
+            @Nullable Long settled,
             @Nullable List<String> tags,
             @Nullable List<String> jobKeys,
             @Nullable List<Ack> acks,

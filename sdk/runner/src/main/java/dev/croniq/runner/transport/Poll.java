@@ -21,10 +21,21 @@ public record Poll(
         @Nullable List<String> jobKeys,
         long waitMs,
         boolean recall,
-        boolean leaving) {
+        boolean leaving,
+        Turn turn) {
+
+    /**
+     * Tells the server which work can no longer arrive, so that it hands that out again.
+     *
+     * @param number counts from 1
+     * @param settled all polls for work up to this number were answered or given up before the list was made
+     */
+    public record Turn(long number, long settled) {
+        public static final Turn NONE = new Turn(0, 0);
+    }
 
     Poll waitingAtMost(long limitMs) {
-        return new Poll(runner, maxInflight, inflight, acks, jobKeys, Math.min(waitMs, limitMs), recall, leaving);
+        return new Poll(runner, maxInflight, inflight, acks, jobKeys, Math.min(waitMs, limitMs), recall, leaving, turn);
     }
 
     /**

@@ -32,7 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TransportTest {
     private static final Poll.Identity RUNNER =
             new Poll.Identity("r1", "i1", new Poll.Boot("b1", null), 8, List.of("gpu"), List.of());
-    private static final Poll POLL = new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false, false);
+    private static final Poll POLL =
+            new Poll(RUNNER, 1, List.of(), List.of(), null, 1_000, false, false, new Poll.Turn(2, 1));
 
     private record Received(String target, Object body, BiConsumer<Integer, String> answer, Runnable hangUp) {}
 
@@ -120,12 +121,13 @@ class TransportTest {
     @Test
     void aPollCarriesAcksAndBringsWork() throws Exception {
         var ack = new Ack("e0", Ack.Status.FAILURE, "naïve 😀", 12, true, Map.of("n", "1"));
-        var reply = transport.poll(new Poll(RUNNER, 3, List.of("e1"), List.of(ack), List.of("a:*"), 50, true, false));
+        var reply = transport.poll(
+                new Poll(RUNNER, 3, List.of("e1"), List.of(ack), List.of("a:*"), 50, true, false, new Poll.Turn(2, 1)));
 
         Received call = expectPoll();
         assertThat(call.body).isEqualTo(new JsonObject("""
                 {"runner_id": "r1", "instance_id": "i1", "boot_id": "b1", "capabilities": ["gpu"], "tags": [],
-                 "job_keys": ["a:*"], "inflight": ["e1"], "max_inflight": 3, "wait_ms": 50, "recall": true,
+                 "job_keys": ["a:*"], "inflight": ["e1"], "number": 2, "settled": 1, "max_inflight": 3, "wait_ms": 50, "recall": true,
                  "masks_secrets": true, "capacity": 8,
                  "acks": [{"execution_id": "e0", "status": "failure", "error": "naïve 😀", "duration_ms": 12,
                            "permanent": true, "state": {"n": "1"}}]}"""));
@@ -259,7 +261,8 @@ class TransportTest {
     void withAnotherAddressToTurnToAPollWaitsOnlyBriefly() throws Exception {
         transport = connect("secret", server, listen());
 
-        var unused = transport.poll(new Poll(RUNNER, 1, List.of(), List.of(), null, 30_000, false, false));
+        var unused = transport.poll(
+                new Poll(RUNNER, 1, List.of(), List.of(), null, 30_000, false, false, new Poll.Turn(2, 1)));
 
         assertThat(((JsonObject) expectPoll().body).getInteger("wait_ms")).isEqualTo(3_000);
     }

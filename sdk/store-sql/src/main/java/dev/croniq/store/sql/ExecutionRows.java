@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.Execution.Claim;
 import dev.croniq.plugin.model.Execution.Origin;
 import dev.croniq.plugin.model.Execution.Outcome;
 import dev.croniq.plugin.model.Execution.Overrides;
+import dev.croniq.plugin.model.Execution.Recipient;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.store.sql.Bulk.Column;
 import io.vertx.sqlclient.Row;
@@ -161,6 +162,12 @@ final class ExecutionRows {
         if (claim != null) {
             row[at + 1] = claim.runnerId();
             row[at + 2] = claim.at();
+            Recipient recipient = claim.recipient();
+            if (recipient != null && execution.outcome() == null) {
+                // It is kept only while the attempt runs, in a column that is empty until it ends, so history pays
+                // nothing.
+                row[at + 6] = recipient.poll() + " " + recipient.instanceId();
+            }
         }
         Outcome outcome = execution.outcome();
         if (outcome != null) {
@@ -179,7 +186,12 @@ final class ExecutionRows {
         return readQueued(row)
                 .in(
                         STATES.get(row.getInteger(11)),
-                        runnerId == null ? null : new Claim(name(runnerId), Values.time(row, 13)),
+                        runnerId == null
+                                ? null
+                                : new Claim(
+                                        name(runnerId),
+                                        Values.time(row, 13),
+                                        endedAt == null ? recipient(row.getString(17)) : null),
                         endedAt == null
                                 ? null
                                 : new Outcome(
@@ -188,6 +200,14 @@ final class ExecutionRows {
                                         row.getString(16),
                                         row.getString(17),
                                         Values.idOrNull(row, 18)));
+    }
+
+    private @Nullable Recipient recipient(@Nullable String stored) {
+        if (stored == null) {
+            return null;
+        }
+        String[] parts = stored.split(" ", 2);
+        return new Recipient(name(parts[1]), Long.parseLong(parts[0]));
     }
 
     Execution readQueued(Row row) {

@@ -18,6 +18,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +54,13 @@ public abstract class TermContract extends StoreFixture {
         create(full);
         restart();
         assertThat(load().unfinished()).containsExactly(full);
+
+        for (Execution.Recipient recipient : Arrays.asList(null, new Execution.Recipient("one 2 ü", 5_000_000_000L))) {
+            Execution claimed = full.in(State.CLAIMED, new Execution.Claim("r1", NOW, recipient), null);
+            commit(Batch.EMPTY.withUpdated(List.of(claimed)));
+            restart();
+            assertThat(load().unfinished()).containsExactly(claimed);
+        }
 
         Execution dead = full.in(
                 State.DEAD,

@@ -1,0 +1,2 @@
+/** Checks a runner against the rules of the protocol. */
+package dev.croniq.cli.conformance;
