@@ -37,5 +37,5 @@ mcp_tools() {
   tool cancel_backfill "$(passed_on backfill_id id)"
   for name in get_dead_letter dlq_retry delete_dead_letter; do tool $name "\"dead_letter_id\": \"$(dead_letter)\""; done
   api -o reply -d '{"runner_id": "agent", "max_inflight": 0}' "$CRONIQ_URL/v1/work/poll"
-  for name in get_runner delete_runner; do tool $name '"runner_id": "agent"'; done
+  for name in get_runner drain_runner resume_runner delete_runner; do tool $name '"runner_id": "agent"'; done
 }

@@ -128,7 +128,7 @@ class ExamplesTest {
         String generate =
                 "generate -g java --library native -o client --global-property=apis,models,supportingFiles,apiTests=false,modelTests=false,apiDocs=false,modelDocs=false -i";
         List<String> generator = new ArrayList<>(java("-jar", tools + "openapi-generator-cli.jar"));
-        generator.addAll(List.of(generate.split(" ")));
+        generator.addAll(List.of(generate.split(" ", -1)));
         generator.add(Path.of("../openapi.yaml").toAbsolutePath().toString());
         assertThat(start(generator, Map.of()).waitFor())
                 .as(() -> contentOf(folder.resolve("output").toFile()))

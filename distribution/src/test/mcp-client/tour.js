@@ -96,6 +96,8 @@ await call('needs_attention');
 const poll = JSON.stringify({ runner_id: 'visitor', capabilities: [], max_inflight: 1, inflight: [], wait_ms: 0 });
 assert.equal((await fetch(new URL('/v1/work/poll', CRONIQ_URL), { method: 'POST', headers, body: poll })).status, 200);
 assert.equal((await call('get_runner', { runner_id: 'visitor' })).status, 'online');
+assert.equal((await call('drain_runner', { runner_id: 'visitor' })).drained, true);
+assert.equal((await call('resume_runner', { runner_id: 'visitor' })).drained, false);
 await call('delete_runner', { runner_id: 'visitor' });
 assert.equal((await call('list_runners')).items.length, 1);
 

@@ -64,6 +64,8 @@ final class Tools {
             delete_dead_letter   DeadLetters.delete    Discards a dead letter without running it.
             list_runners         Runners.list          The runners, with their status, capabilities and load.
             get_runner           Runners.get           One runner.
+            drain_runner         Runners.drain         Gives a runner no more work until it is resumed. What it runs goes on.
+            resume_runner        Runners.resume        Lets a drained runner take work again.
             delete_runner        Runners.delete        Forgets a runner. The attempts that it holds fail as lost.
             """;
 
