@@ -63,7 +63,8 @@ final class CoreOperations {
                         clock,
                         () -> scheduler.read(engine -> engine.catalog().calendars().stream()
                                 .map(Defined::value)
-                                .toList())));
+                                .toList()),
+                        schedule -> scheduler.read(engine -> engine.catalog().check(schedule))));
         host.add(Triggers.class, new TriggerOperations(scheduler, host));
         host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));

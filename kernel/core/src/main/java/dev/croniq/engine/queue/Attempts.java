@@ -137,7 +137,7 @@ public final class Attempts {
 
     /** Takes back a claim that its runner never received. It keeps its id and attempt. */
     public void unclaim(Run run) {
-        if (run.execution.state().finished() || run.job.removed) {
+        if (run.execution.state().finished() || run.job.isDeleted()) {
             abort(run, null, "its job was removed");
             return;
         }
@@ -155,13 +155,13 @@ public final class Attempts {
             fail(run, durationMs, "it succeeded, but the server's heap has no room for its new state", true);
             return;
         }
-        if (state != null && !job.removed && !run.execution.state().finished()) {
+        if (state != null && !job.isDeleted() && !run.execution.state().finished()) {
             job.status = job.status.withState(state);
             journal.save(Kind.JOB_STATUS, job.key(), job.status);
             backlog.reroute(job);
         }
         Long took = duration(run, durationMs);
-        if (took != null && !job.removed && !run.execution.state().finished()) {
+        if (took != null && !job.isDeleted() && !run.execution.state().finished()) {
             noteDuration(run, took);
         }
         end(run, State.COMPLETED, new Outcome(time.wall(), took, null, null, null));

@@ -16,11 +16,13 @@ import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.schedule.CronConversion;
+import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -29,15 +31,21 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * Needs no scheduler, unless the calendars come from one.
  *
  * @param calendars is asked only by a preview that names one
+ * @param chainCheck is asked only by a preview that follows jobs
  */
 public record LanguageOperations(
-        Vertx vertx, CroniqfileLoader loader, InstantSource clock, Supplier<Future<List<CalendarDefinition>>> calendars)
+        Vertx vertx,
+        CroniqfileLoader loader,
+        InstantSource clock,
+        Supplier<Future<List<CalendarDefinition>>> calendars,
+        Function<ScheduleDefinition, Future<?>> chainCheck)
         implements Language {
 
     @Override
@@ -106,6 +114,13 @@ public record LanguageOperations(
                 Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), request.window());
         return offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
                         .definition())
+                .compose(schedule -> {
+                    List<String> before = EventSchedule.jobsBefore(schedule);
+                    before.forEach(caller::requireJob);
+                    return before.isEmpty()
+                            ? Future.succeededFuture(schedule)
+                            : chainCheck.apply(schedule).map(schedule);
+                })
                 .compose(schedule -> (schedule.calendar() == null
                                 ? Future.succeededFuture(List.<CalendarDefinition>of())
                                 : calendars.get())

@@ -1,6 +1,12 @@
 package dev.croniq.cli.remote;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.Table;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Jobs;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,8 +32,9 @@ public final class ExecutionsCommand extends ListCommand {
     @Override
     public Integer call() {
         String wanted = states == null ? null : states.replaceAll("(?i)\\bfailed\\b", "failed,dead");
-        return show(
-                list("/v1/executions", "job_key", jobKey, "state", wanted, "runner_id", runnerId),
+        JsonNode runs = list("/v1/executions", "job_key", jobKey, "state", wanted, "runner_id", runnerId);
+        int exit = show(
+                runs,
                 new Table("No executions.")
                         .text("ID", "id")
                         .text("JOB", "job_key")
@@ -37,5 +44,26 @@ public final class ExecutionsCommand extends ListCommand {
                         .text("MS", "duration_ms")
                         .text("RUNNER", "runner_id")
                         .note("ERROR", "error"));
+        noteRetired(runs);
+        return exit;
+    }
+
+    /** A run that is held would otherwise look like one that no runner takes. */
+    private void noteRetired(JsonNode runs) {
+        Set<String> waiting = runs.valueStream()
+                .filter(run -> run.path("state").asText().equals("queued"))
+                .map(run -> run.path("job_key").asText())
+                .collect(Collectors.toSet());
+        try {
+            if (!waiting.isEmpty()) {
+                get("/v1/jobs/retired")
+                        .valueStream()
+                        .map(job -> Json.MAPPER.convertValue(job, Jobs.Retired.class))
+                        .filter(job -> waiting.contains(job.jobKey()))
+                        .forEach(job -> note("Note: " + job.inWords() + "."));
+            }
+        } catch (OperationException refused) {
+            // The key may read runs without reading jobs, and the list stands without the note.
+        }
     }
 }
