@@ -1,5 +1,6 @@
 package dev.croniq;
 
+import dev.croniq.cli.shared.LocalServer;
 import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.embedded.Blocking;
 import dev.croniq.embedded.Entry;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  *         .start();
  * }</pre>
  */
-public final class Croniq implements AutoCloseable {
+public final class Croniq implements LocalServer {
     private final OpenStore store;
     private final Kernel kernel;
     private final OwnJobs jobs;
@@ -132,11 +133,13 @@ public final class Croniq implements AutoCloseable {
     }
 
     /** The kernel as its features see it. Callbacks run on the kernel's own threads, and must not block. */
+    @Override
     public Host host() {
         return kernel;
     }
 
     /** For whoever runs the process, and so needs no credential. */
+    @Override
     public LocalAccounts accounts() {
         return store.accounts();
     }
@@ -147,11 +150,13 @@ public final class Croniq implements AutoCloseable {
     }
 
     /** Where this machine reaches the HTTP port. */
+    @Override
     public URI url() {
         return kernel.api().url();
     }
 
     /** It need not exist, if the store is elsewhere. */
+    @Override
     public Path dataDirectory() {
         return store.dataDirectory();
     }

@@ -17,8 +17,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Adds commands to {@code croniq}. Loading them all, and every plugin, would double the time of a short one. */
 record Commands(CommandLine croniq, Launch launch) {
-    /** The launcher's own. In the help, those of the index come after the first. */
-    private static final List<String> OWN = List.of("quickstart", "server", "plugins", "completion", "help");
+    /** The launcher's own. In the help, they come after those of the index. */
+    private static final List<String> OWN = List.of("server", "plugins", "completion", "help");
 
     /** Adds only this command, where that can be done, or else all. */
     void addFor(@Nullable String word) {
@@ -44,7 +44,7 @@ record Commands(CommandLine croniq, Launch launch) {
     private void addAll() {
         Plugins plugins = launch.plugins();
         List<CommandIndex.Entry> entries = CommandIndex.read(launch.pluginsDirectory(), null);
-        named(OWN.get(0));
+
         entries.forEach(entry -> add(entry, () -> plugins));
         OWN.forEach(this::named);
         for (CliCommand command : plugins.extensions(CliCommand.class)) {
@@ -81,7 +81,6 @@ record Commands(CommandLine croniq, Launch launch) {
     private CommandLine named(String name) {
         if (!croniq.getSubcommands().containsKey(name)) {
             SessionCommand own = switch (name) {
-                case "quickstart" -> new QuickstartCommand();
                 case "server" -> new ServerCommand();
                 case "plugins" -> new PluginsCommand();
                 case "completion" -> new CompletionCommand();

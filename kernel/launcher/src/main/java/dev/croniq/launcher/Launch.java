@@ -1,11 +1,12 @@
 package dev.croniq.launcher;
 
 import dev.croniq.Croniq;
+import dev.croniq.cli.shared.LocalServer;
 import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.cli.shared.Session;
-import dev.croniq.cli.shared.StoreOptions;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.feature.Build;
+import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.Connection;
@@ -55,10 +56,6 @@ public final class Launch implements Session {
         return (Launch) session;
     }
 
-    static Croniq.Builder builder(StoreOptions store, Session session) {
-        return (Croniq.Builder) store.opener(session);
-    }
-
     static Launch ofThisProcess() {
         Map<String, String> environment = new HashMap<>(System.getenv());
         // The launcher changes LC_ALL to make Java read UTF-8. Jobs should get what the user set.
@@ -102,6 +99,13 @@ public final class Launch implements Session {
     @Override
     public LocalStore.Opener store() {
         return Croniq.builder().asServer().environment(environment).plugins(pluginsDirectory());
+    }
+
+    @Override
+    public LocalServer startQuietly(LocalStore.Opener store, String listen) {
+        log.setFilter(entry -> !String.valueOf(entry.getMessage()).startsWith(LocalAccounts.NO_USERS));
+        Croniq.Builder builder = ((Croniq.Builder) store).listen(listen).watch(true);
+        return log.holdDuring(builder.onConfigured(configuration -> log.forServer(configuration, "warn"))::start);
     }
 
     @Override

@@ -93,7 +93,7 @@ final class ServerCommand extends SessionCommand {
         Map<String, String> environment = new HashMap<>(session.environment());
         added.forEach(
                 (variable, option) -> option.originalStringValues().forEach(value -> environment.put(variable, value)));
-        Croniq.Builder builder = Launch.builder(store, session)
+        Croniq.Builder builder = ((Croniq.Builder) store.opener(session))
                 .environment(environment)
                 .listen(listen)
                 .advertise(advertise)

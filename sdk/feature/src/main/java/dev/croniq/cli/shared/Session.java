@@ -14,6 +14,9 @@ public interface Session extends CliContext {
     /** The store that a server would use, with this environment and these plugins. */
     LocalStore.Opener store();
 
+    /** Starts a server that follows its Croniqfile and logs only warnings. It may have no user yet. */
+    LocalServer startQuietly(LocalStore.Opener store, String listen);
+
     /** For a command that runs for long. Otherwise the log shows only warnings. */
     void logProgress();
 }

@@ -1,4 +1,4 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.local;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,8 +1,8 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.local;
 
-import dev.croniq.Croniq;
-import dev.croniq.OpenStore;
 import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.LocalServer;
+import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.cli.shared.Signals;
 import dev.croniq.cli.shared.StoreOptions;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "quickstart", description = "Set up this folder, and run sample jobs with a server and a runner.")
-final class QuickstartCommand extends SessionCommand {
+public final class QuickstartCommand extends SessionCommand {
     private static final String NAME = "quickstart";
     private static final List<Scope> EVERYTHING = List.of(Scope.ADMIN);
 
@@ -55,23 +55,21 @@ final class QuickstartCommand extends SessionCommand {
     public Integer call() {
         Path file = store.namedCroniqfile(session).orElse(Path.of(CroniqfileLoader.DEFAULT_NAME));
         String fileLine = "  Jobs       " + file + (writeSample(file) ? " (new)" : " (kept as it is)");
-        Croniq.Builder builder = Launch.builder(store, session);
+
         if (onlySetUp) {
-            try (OpenStore open = builder.openStore()) {
+            try (LocalStore open = store.opener(session).openStore()) {
                 out().println("Croniq is set up. `croniq server` starts it.\n\n" + fileLine);
                 showCredentials(open.accounts());
             }
             return ExitCode.OK;
         }
-        Log log = Launch.of(session).log;
+
         CompletableFuture<Void> stop = Signals.stop();
         String address = Optional.ofNullable(listen)
                 .or(() -> new Environment(session.environment()).text("CRONIQ_LISTEN"))
                 .orElse("127.0.0.1:4000");
         // The admin is made only once the start has succeeded, or a port in use would bury the password.
-        log.setFilter(entry -> !String.valueOf(entry.getMessage()).startsWith(LocalAccounts.NO_USERS));
-        builder.listen(address).watch(true).onConfigured(configuration -> log.forServer(configuration, "warn"));
-        try (Croniq croniq = log.holdDuring(builder::start);
+        try (LocalServer croniq = session.startQuietly(store.opener(session), address);
                 RunFeed feed = new RunFeed(croniq.host(), out())) {
             Signals.on("HUP", () -> stop.complete(null));
             LocalAccounts accounts = croniq.accounts();
@@ -113,7 +111,7 @@ final class QuickstartCommand extends SessionCommand {
     }
 
     /** @param key lasts for this run, so that the user's own key is never kept */
-    private void run(Croniq croniq, String key, CompletableFuture<Void> stop) {
+    private void run(LocalServer croniq, String key, CompletableFuture<Void> stop) {
         Path data = croniq.dataDirectory();
         Path note = data.resolve(Connection.Local.FILE);
         try {
