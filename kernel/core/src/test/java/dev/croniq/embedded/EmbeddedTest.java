@@ -172,7 +172,7 @@ class EmbeddedTest {
             assertThat(job(croniq, "a:b"))
                     .extracting("settings.max_retries", "settings.overlap", "settings.execution_mode")
                     .containsExactly(3, Job.Overlap.ALLOW, Job.Mode.QUEUED);
-            assertThat(job(croniq, "a:b")).extracting("settings.retry.cap").isEqualTo(Duration.ofMinutes(2));
+            assertThat(job(croniq, "a:b")).extracting("settings.retry.cap").isEqualTo(Duration.ofSeconds(30));
         }
     }
 
