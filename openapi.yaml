@@ -200,6 +200,11 @@ paths:
       x-scope: jobs:write
       parameters:
         - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Deactivate'}
+            example: {}
       responses:
         '200':
           description: OK
@@ -2287,6 +2292,22 @@ paths:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Finding'}}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/croniqfile/export:
+    get:
+      operationId: exportCroniqfile
+      tags: [Jobs]
+      summary: Write the jobs as a Croniqfile
+      x-scope: jobs:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: managed_by, in: query, schema: {$ref: '#/components/schemas/ManagedBy'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Exported'}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -2467,11 +2488,12 @@ components:
 
     Pause:
       type: object
-      required: [by, since, until]
+      required: [by, since, until, reason]
       properties:
         by: {type: string}
         since: {type: string, format: date-time}
         until: {type: [string, 'null'], format: date-time}
+        reason: {type: [string, 'null']}
 
     Retry:
       type: object
@@ -3829,3 +3851,16 @@ components:
       properties:
         at: {type: string, format: date-time}
         cause: {type: [string, 'null']}
+
+    Exported:
+      type: object
+      required: [text, jobs, notes]
+      properties:
+        text: {type: string}
+        jobs: {type: integer}
+        notes: {type: array, items: {type: string}}
+
+    Deactivate:
+      type: object
+      properties:
+        reason: {type: [string, 'null']}

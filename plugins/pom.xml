@@ -28,6 +28,7 @@
     <module>notify-webhook</module>
     <module>notify-mail</module>
     <module>crontab</module>
+    <module>lsp</module>
     <module>ui</module>
   </modules>
 
@@ -78,6 +79,9 @@
                     <excludes>
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>**/module-info.class</exclude>
+                      <!-- A library's signature does not hold for the jar that it is merged into. -->
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
                     </excludes>
                   </filter>
                 </filters>

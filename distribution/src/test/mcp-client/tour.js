@@ -46,7 +46,14 @@ const job_key = `tour:${transport}`;
 await call('create_job', { job_key, description: 'Grüße 🎉', timeout: '1m' });
 assert.equal((await call('get_job', { job_key })).description, 'Grüße 🎉');
 assert.equal((await call('update_job', { job_key, description: null })).description, undefined);
-assert.equal((await call('deactivate_job', { job_key })).is_active, false);
+assert.equal((await call('deactivate_job', { job_key, reason: 'a tour' })).pause.reason, 'a tour');
+const keys = async (filter) => (await call('list_jobs', filter)).items.map((job) => job.job_key);
+await call('update_job', { job_key, tags: ['guided'] });
+assert.deepEqual(await keys({ status: 'paused' }), [job_key]);
+assert.deepEqual(await keys({ tag: 'guided', overdue: false }), [job_key]);
+assert.deepEqual(await keys({ job_key: 'demo:f*' }), ['demo:fails']);
+assert.deepEqual(await keys({ job_key: 'demo:f*', offset: 1 }), []);
+assert.match((await call('export_croniqfile', { job_key })).text, /timeout 1m/);
 assert.equal((await call('activate_job', { job_key })).is_active, true);
 assert.ok((await call('list_jobs')).items.some((job) => job.job_key === job_key));
 
@@ -75,7 +82,23 @@ assert.equal((await call('get_execution_logs', { execution_id: failed.id })).ite
 assert.equal((await call('list_dead_letters')).items[0].id, failed.id);
 assert.match((await call('get_dead_letter', { dead_letter_id: failed.id })).error, /exit 3/);
 const again = await finished(await call('dlq_retry', { dead_letter_id: failed.id }));
-await call('delete_dead_letter', { dead_letter_id: again.id });
+const { replayed } = await call('dlq_retry_bulk', { all: true, job_key: 'demo:*' });
+assert.equal(replayed[0].dead_letter_id, again.id);
+await call('delete_dead_letter', { dead_letter_id: (await finished(replayed[0])).id });
+
+assert.equal((await call('get_alert_settings')).channels[0].name, 'ops');
+await fetch(new URL('/v1/alerts/channels/ops/test', CRONIQ_URL), { method: 'POST', headers });
+const alert_id = (await call('list_alerts')).items[0].delivery_id;
+assert.equal((await call('get_alert', { alert_id })).state, 'delivered');
+// Only one that failed can be sent again.
+assert.equal((await client.callTool({ name: 'resend_alert', arguments: { alert_id } })).isError, true);
+uncalled.delete('resend_alert');
+await call('ack_alerts', { job_key: 'demo:fails', note: 'on it' });
+assert.equal((await call('list_alert_acks')).items[0].note, 'on it');
+await call('unack_alerts', { job_key: 'demo:fails' });
+const snooze = await call('snooze_alerts', { until: new Date(Date.now() + 3600000).toISOString() });
+assert.equal((await call('list_snoozes')).items[0].id, snooze.id);
+await call('end_snooze', { snooze_id: snooze.id });
 
 const past = { job_key: 'demo:past' };
 await call('create_job', past);

@@ -94,7 +94,7 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
               , until <Time value={job.pause.until} zone={row.timezone} />
             </>
           )}
-          . Its fires are skipped.
+          {job.pause.reason && ` (${job.pause.reason})`}. Its fires are skipped.
         </Notice>
       )}
       <Tabs label="Job" tabs={TABS.map(({ path, label }) => ({ to: jobPath(job.job_key, path), label }))} />

@@ -55,6 +55,19 @@ export function setPaused({ job_key }: Api["Job"], paused: boolean): void {
   );
 }
 
+function PauseDialog({ job }: { job: Api["Job"] }): ReactNode {
+  const { job_key } = job;
+  async function pause(values: Values) {
+    const body = { reason: values.text("reason") };
+    await client.POST("/v1/jobs/{job_key}/deactivate", { params: { path: { job_key } }, body });
+  }
+  return (
+    <FormDialog title={`Why is ${job_key} paused?`} submit={job.is_active ? "Pause" : "Save"} onSubmit={pause}>
+      <Input name="reason" label="Reason" required hint="Whoever finds the job paused reads this." />
+    </FormDialog>
+  );
+}
+
 export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
   const can = useCan();
   const navigate = useNavigate();
@@ -78,6 +91,12 @@ export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () =>
           label: job.is_active ? "Pause" : "Resume",
           onClick: () => setPaused(job, job.is_active),
         },
+        // Pausing again would take away the end of a pause that has one.
+        can("jobs:write") &&
+          !job.pause?.until && {
+            label: job.is_active ? "Pause with a reason" : "Give a reason",
+            onClick: () => openDialog(<PauseDialog job={job} />),
+          },
         editable && { label: "Edit", onClick: () => void navigate(jobPath(job_key, "edit")) },
         editable && { label: "Delete", danger: true, onClick: remove },
       ]}

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class McpIT {
     private static final String CRONIQFILE = """
             mcp { allowed_hosts Croniq.Example.com }
+            alerts { channel ops { shell "true"; default_rule false } }
             job demo:fails {
               cron "0 0 29 2 *"
               retry none

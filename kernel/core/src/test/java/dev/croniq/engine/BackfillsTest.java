@@ -97,7 +97,7 @@ class BackfillsTest {
         var world = new World("job a:b { every 1 hour }\njob a:next { after a:b }");
         UUID id = start(world, "a:b", 1, 1);
         for (String job : List.of("a:b", "a:next")) {
-            world.tell(engine -> engine.catalog().pause(job, "ana"));
+            world.tell(engine -> engine.catalog().pause(job, "ana", null));
         }
         world.restartAfter("1s");
         assertThat(world.take("r")).isEmpty();

@@ -75,7 +75,7 @@ class ChainsTest {
                 new World("job a:x { disabled }\njob a:next { after a:x; max_queue_depth 1; runner { require gpu } }");
         run(world, "a:x");
         run(world, "a:x");
-        world.tell(engine -> engine.catalog().pause("a:next", "ana"));
+        world.tell(engine -> engine.catalog().pause("a:next", "ana", null));
         run(world, "a:x");
         world.pass("1m");
         run(world, "a:x");

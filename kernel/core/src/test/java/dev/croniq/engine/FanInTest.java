@@ -57,7 +57,7 @@ class FanInTest {
         hours(world, 13, run -> false);
         world.reload(STEP + NIGHTLY);
         hours(world, 26, run -> false);
-        world.tell(engine -> engine.catalog().pause("a:y", "ana"));
+        world.tell(engine -> engine.catalog().pause("a:y", "ana", null));
         hours(world, 24, run -> false);
         world.tell(engine -> engine.catalog().resume("a:y", null));
         hours(world, 24, run -> false);

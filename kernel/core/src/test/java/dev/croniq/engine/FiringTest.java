@@ -246,7 +246,7 @@ class FiringTest {
     void aPauseOutlastsRestartAndReloadAndIsRecorded() {
         String file = "job a:b { every 10 minutes }";
         var world = new World(file);
-        world.ask(engine -> engine.catalog().pause("a:b", "ada"));
+        world.ask(engine -> engine.catalog().pause("a:b", "ada", null));
         world.restartAfter("35m");
         world.reload("");
         world.reload(file);

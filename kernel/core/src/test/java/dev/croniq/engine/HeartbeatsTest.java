@@ -91,7 +91,7 @@ class HeartbeatsTest {
     @Test
     void pausingEndsTheWait() {
         world.pass("61m");
-        world.tell(engine -> engine.catalog().pause("nas:backup", "ana"));
+        world.tell(engine -> engine.catalog().pause("nas:backup", "ana", null));
         world.pass("2h");
 
         assertThat(history()).containsExactly("13:00 CANCELLED its job was paused");

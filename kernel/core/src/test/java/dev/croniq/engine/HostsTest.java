@@ -59,7 +59,7 @@ class HostsTest {
     @Test
     void resumingNeverFiresForABootInThePast() {
         var world = new World(ON_BOOT);
-        world.tell(engine -> engine.catalog().pause("host:mount", "ana"));
+        world.tell(engine -> engine.catalog().pause("host:mount", "ana", null));
         world.pass("10m");
         assertThat(booted(world, "a", "boot-1", "1m", "linux")).isEmpty();
         world.tell(engine -> engine.catalog().resume("host:mount", null));

@@ -39,7 +39,7 @@ class RetirementTest {
     void waitingRunsStateAndPauseAreHeldAndReturn(Vanishing vanishing) {
         World world = new World(FILE);
         world.tell(engine -> engine.catalog().seedState("a:b", Map.of("n", "1")));
-        world.tell(engine -> engine.catalog().pause("a:b", "ops"));
+        world.tell(engine -> engine.catalog().pause("a:b", "ops", null));
         UUID waiting = world.trigger("a:b");
         vanishing.happen(world);
 

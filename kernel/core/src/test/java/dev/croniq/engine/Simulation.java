@@ -208,7 +208,7 @@ public final class Simulation {
             });
         }
         switch (random.nextInt(300)) {
-            case 0 -> engine.catalog().pause("sim:paused", "someone");
+            case 0 -> engine.catalog().pause("sim:paused", "someone", null);
             case 1 -> engine.catalog().resume("sim:paused", random.nextBoolean() ? null : wall.plusSeconds(600));
             case 2 ->
                 disk.deadLetters.values().stream()

@@ -138,7 +138,7 @@ class AlertsApiTest extends ServerFixture {
                         "jdbc:sqlite:" + folder.resolve("data/croniq.db") + "?busy_timeout=30000");
                 Statement statement = other.createStatement()) {
             statement.execute("BEGIN IMMEDIATE");
-            Insides.scheduler(croniq).tell(engine -> engine.catalog().pause(JOB, "a test"));
+            Insides.scheduler(croniq).tell(engine -> engine.catalog().pause(JOB, "a test", null));
             assertHas(received(1).get(0), "{'event': 'store_down'}");
             statement.execute("ROLLBACK");
         }

@@ -163,7 +163,12 @@ record ExplanationWording(JobReport job, Instant now) {
             String until = pause.until() == null ? "" : ", until " + time(pause.until());
             return Optional.of(DraftExplanation.of(
                     Reason.PAUSED,
-                    "The job was paused by %s at %s%s.".formatted(pause.by(), time(pause.since()), until),
+                    "The job was paused by %s at %s%s%s."
+                            .formatted(
+                                    pause.by(),
+                                    time(pause.since()),
+                                    until,
+                                    pause.reason() == null ? "" : " (" + pause.reason() + ")"),
                     resume()));
         }
         Instant since = maintenance.activeSince(now);

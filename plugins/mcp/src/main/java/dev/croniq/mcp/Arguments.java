@@ -2,6 +2,7 @@ package dev.croniq.mcp;
 
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
@@ -79,10 +80,14 @@ final class Arguments {
             arguments.rename("id", group == Schedules.class ? "trigger_id" : subjects.replaceFirst("s?$", "_id"));
         }
         if (operation.answer().isCollectionLikeType() && !arguments.properties.has("limit")) {
-            arguments.range(OFFSET, 0, 0, Integer.MAX_VALUE);
-            arguments.pages = true;
+            arguments.addPages();
         }
         return arguments;
+    }
+
+    void addPages() {
+        range(OFFSET, 0, 0, Integer.MAX_VALUE);
+        pages = true;
     }
 
     /** A flag of the request that is always on, and so no argument. */
@@ -92,7 +97,7 @@ final class Arguments {
     }
 
     void rename(String field, String argument) {
-        fields.put(argument, field);
+        fields.put(argument, requireNonNullElse(fields.remove(field), field));
         properties.set(argument, requireNonNull(properties.remove(field)));
         if (schema.path("required").valueStream().anyMatch(name -> name.asText().equals(field))) {
             schema.withArrayProperty("required")

@@ -105,6 +105,13 @@ final class Tool {
         return this;
     }
 
+    /** For a list that the tool narrows down itself. */
+    <Q, R> void filtered(Class<Q> filter, Operation<Q, List<R>> own) {
+        arguments = new Arguments(filter);
+        arguments.addPages();
+        operation = (caller, given) -> own.call(caller, filter.cast(given)).map(Object.class::cast);
+    }
+
     Set<Scope> scopes() {
         return scopes;
     }

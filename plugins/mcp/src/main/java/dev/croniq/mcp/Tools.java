@@ -8,16 +8,20 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Executions.ExecutionView;
+import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation.None;
 import dev.croniq.plugin.operations.Operations;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
+import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that are offered as tools. A ping URL is a credential, so none of them shows one. */
@@ -25,15 +29,16 @@ final class Tools {
     /** A line has a tool's name, its operation, and what the model reads. */
     private static final String OFFERED = """
             needs_attention      Attention.list        All that is wrong now, the gravest first, with since when and what to do: failing jobs, missing runners, dropped fires and more. Ask this first about health.
-            list_jobs            Jobs.states           Every job, with its status and its last and next fire.
+            list_jobs            Jobs.states           The jobs, with their status and their last and next fire. Each filter narrows the list; job_key may be a glob.
             get_job              Jobs.get              One job's settings and schedules, and how many of its executions wait or run.
             create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. Add a schedule with create_schedule.
             update_job           Jobs.update           Changes the given settings; null restores a default. A job of the Croniqfile can only be changed there.
             delete_job           Jobs.delete           Deletes a job, a retired one too, with its schedules and waiting runs. Its history stays. It takes force if other jobs run after it.
             list_retired_jobs    Jobs.retired          Jobs that vanished from their file or code. Their waiting runs are held for a week, in case they return.
             activate_job         Jobs.activate         Resumes a paused job, now or at the given time. Fires missed meanwhile are not made up.
-            deactivate_job       Jobs.deactivate       Pauses a job: its schedules stop firing.
+            deactivate_job       Jobs.deactivate       Pauses a job: its schedules stop firing. Give a reason, for whoever finds it paused.
             validate_croniqfile  Language.validate     Checks the text of a Croniqfile, and gives each error with its line and a suggestion. It applies nothing, and reads no import or variable.
+            export_croniqfile    Exports.export        The jobs as the text of a Croniqfile; job_key may be a glob. Placeholders stand for hidden values.
             list_schedules       Schedules.list        The schedules of one job, or of all.
             get_schedule         Schedules.get         One schedule, in words and with its next fire.
             create_schedule      Schedules.create      Adds a schedule to a job. Try it with preview_schedule first.
@@ -61,13 +66,30 @@ final class Tools {
             list_dead_letters    DeadLetters.list      Executions that failed for the last time and await a person, newest first.
             get_dead_letter      DeadLetters.get       One dead letter, with its error.
             dlq_retry            DeadLetters.replay    Gives a dead letter one more attempt. force also takes one older than its job allows.
+            dlq_retry_bulk       DeadLetters.bulkReplay Gives dead letters one more attempt each: the given ids, or with all every one, or every one of job_key. Call again while some remain.
             delete_dead_letter   DeadLetters.delete    Discards a dead letter without running it.
+            list_alerts          Alerts.deliveries     Alerts that were sent, held back or are waiting, newest first.
+            get_alert            Alerts.delivery       One alert, and how its delivery went.
+            get_alert_settings   Alerts.config         The alert channels with their problems, the rules, and what overrides them.
+            resend_alert         Alerts.resend         Sends an alert whose delivery failed again.
+            list_alert_acks      Alerts.acknowledgements The jobs whose trouble somebody has acknowledged.
+            ack_alerts           Alerts.acknowledge    Says that somebody is on a job's trouble, which holds its alerts back: by default for three days.
+            unack_alerts         Alerts.removeAcknowledgement Takes an acknowledgement back.
+            list_snoozes         Alerts.mutes          The times in which alerts are held back, now and later.
+            snooze_alerts        Alerts.mute           Holds alerts back until a time: all of them, unless a rule or jobs are given.
+            end_snooze           Alerts.unmute         Ends a snooze, or calls it off.
             list_runners         Runners.list          The runners, with their status, capabilities and load.
             get_runner           Runners.get           One runner.
             drain_runner         Runners.drain         Gives a runner no more work until it is resumed. What it runs goes on.
             resume_runner        Runners.resume        Lets a drained runner take work again.
             delete_runner        Runners.delete        Forgets a runner. The attempts that it holds fail as lost.
             """;
+
+    record JobFilter(
+            @Nullable String jobKey,
+            Jobs.Standing.@Nullable Status status,
+            @Nullable String tag,
+            @Nullable Boolean overdue) {}
 
     record Peek(@Nullable Integer peekLimit) {}
 
@@ -104,6 +126,14 @@ final class Tools {
         tool("enqueue_job").rename("idempotency_key", "execution_id");
         tool("list_dead_letters").range("limit", 1, 50, 500);
         tool("dlq_retry").that(RUNS);
+        tool("dlq_retry_bulk").that(RUNS);
+        tool("list_jobs").filtered(JobFilter.class, this::jobs);
+
+        tool("export_croniqfile").alsoWith(Scope.CALENDARS_READ);
+        tool("list_alerts").range("limit", 1, 20, 100);
+        tool("resend_alert").that(RUNS);
+        tool("snooze_alerts").that(Tool.Effect.DESTROYS);
+        tool("end_snooze").rename("alert_id", "snooze_id");
     }
 
     List<Tool> all() {
@@ -112,6 +142,32 @@ final class Tools {
 
     private Tool tool(String name) {
         return requireNonNull(tools.get(name));
+    }
+
+    private Future<List<Jobs.Standing>> jobs(Caller caller, JobFilter filter) {
+        return tagged(caller, filter.tag())
+                .compose(tagged -> operations
+                        .jobs()
+                        .states(caller, new None())
+                        .map(all -> all.stream()
+                                .filter(job -> tagged.test(job.jobKey()))
+                                .filter(job -> filter.jobKey() == null || Glob.matches(filter.jobKey(), job.jobKey()))
+                                .filter(job -> filter.status() == null || filter.status() == job.status())
+                                .filter(job -> filter.overdue() == null || filter.overdue() == job.overdue())
+                                .toList()));
+    }
+
+    private Future<Predicate<String>> tagged(Caller caller, @Nullable String tag) {
+        if (tag == null) {
+            return Future.succeededFuture(key -> true);
+        }
+        return operations.jobs().list(caller, new None()).map(all -> {
+            Set<String> keys = all.stream()
+                    .filter(job -> job.settings().get("tags") instanceof List<?> tags && tags.contains(tag))
+                    .map(Jobs.JobView::jobKey)
+                    .collect(Collectors.toSet());
+            return keys::contains;
+        });
     }
 
     private Future<QueueStatus> queue(Caller caller, Peek peek) {

@@ -53,7 +53,7 @@ final class AlertsCompiler {
             .map(Kind::toString)
             .toList();
 
-    private static final DirectiveTable<AlertRule> RULE = DirectiveTable.<AlertRule>of("an alert rule")
+    static final DirectiveTable<AlertRule> RULE = DirectiveTable.<AlertRule>of("an alert rule")
             .on("when", (rule, d) -> rule.withWhen(Values.plus(rule.when(), triggers(d), d)))
             .on("job_key", (rule, d) -> rule.withJobKeys(d.texts()))
             .on("min_attempts", (rule, d) -> rule.withMinAttempts(d.positiveInteger()))

@@ -20,20 +20,61 @@ public final class CroniqfileLoader {
     private final List<BlockChecker> checkers;
     private final List<Notifier> notifiers;
 
+    private final Outside outside;
+
+    /** What a load does about the values of {@code {env.NAME}}, {@code {$NAME}} and {@code {file.PATH}}. */
+    public enum Outside {
+        REQUIRED,
+        /** Those that are there are used. What depends on another is left unchecked, with a warning. */
+        OPTIONAL,
+        /** As if none were there. */
+        UNREAD
+    }
+
     /** @param environment what {@code {env.NAME}} and {@code {$NAME}} read */
     public CroniqfileLoader(Map<String, String> environment, List<? extends LanguageExtension> extensions) {
         this.environment = Map.copyOf(environment);
         this.checkers = only(BlockChecker.class, extensions);
         this.notifiers = only(Notifier.class, extensions);
+        this.outside = Outside.REQUIRED;
+    }
+
+    private CroniqfileLoader(CroniqfileLoader other, Outside outside) {
+        this.environment = outside == Outside.UNREAD ? Map.of() : other.environment;
+        this.checkers = other.checkers;
+        this.notifiers = other.notifiers;
+        this.outside = outside;
+    }
+
+    /** For looking at a file away from its server. What it loads must never be run. */
+    public CroniqfileLoader with(Outside values) {
+        return new CroniqfileLoader(this, values);
     }
 
     /** Loads a file and its imports. */
     public Croniqfile load(Path file) {
+        return load(file, Map.of());
+    }
+
+    /** @param unsaved by absolute path, texts that stand in for those on disk */
+    public Croniqfile load(Path file, Map<String, String> unsaved) {
+        return compile(root(file, unsaved), new Origin.Local(unsaved), new Report());
+    }
+
+    /** A file and those that it imports, each once. It fails only on their syntax, or on an import. */
+    public List<Sources.File> filesOf(Path file, Map<String, String> unsaved) {
+        Report report = new Report();
+        Origin origin = new Origin.Local(unsaved);
+        Inliner inliner = new Inliner(origin, new Placeholders(origin, environment, report).with(outside), report);
+        inliner.read(root(file, unsaved));
+        report.failOnErrors();
+        return inliner.sources().files();
+    }
+
+    private static Sources.File root(Path file, Map<String, String> unsaved) {
         String path = file.toAbsolutePath().normalize().toString();
-        return compile(
-                new Sources.File(file.toString(), path, Disk.readCroniqfile(file), Map.of()),
-                new Origin.Local(),
-                new Report());
+        String text = unsaved.get(path);
+        return new Sources.File(file.toString(), path, text != null ? text : Disk.readCroniqfile(file), Map.of());
     }
 
     /** Loads what an earlier load kept. Only {@code {file.PATH}} placeholders touch the disk. */
@@ -66,7 +107,7 @@ public final class CroniqfileLoader {
     }
 
     private Croniqfile compile(Sources.@Nullable File root, Origin origin, Report report) {
-        Placeholders placeholders = new Placeholders(origin, environment, report);
+        Placeholders placeholders = new Placeholders(origin, environment, report).with(outside);
         Inliner inliner = new Inliner(origin, placeholders, report);
         List<Statement> statements = root == null ? List.of() : inliner.read(root);
         return new FileCompiler(checkers, notifiers, placeholders, report).compile(statements, inliner, environment);

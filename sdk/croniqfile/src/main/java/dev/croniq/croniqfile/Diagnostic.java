@@ -23,6 +23,13 @@ public record Diagnostic(
         WARNING
     }
 
+    static final String PASSED_OVER = "is neither checked nor used, since its placeholder has no value here";
+
+    /** Whether it is about a directive that was left out, for lack of a value from the environment or a file. */
+    public boolean isPassedOver() {
+        return message.contains(PASSED_OVER);
+    }
+
     /** As the API and plugins see it. */
     public Language.Remark remark() {
         return new Language.Remark(line, column, message, sourceLine, suggestion);

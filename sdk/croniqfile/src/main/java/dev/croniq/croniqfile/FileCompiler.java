@@ -26,7 +26,7 @@ final class FileCompiler {
     private static final DirectiveTable<Integer> GROUP = DirectiveTable.<Integer>of("a concurrency group")
             .on("max_concurrent", (limit, directive) -> directive.positiveInteger());
 
-    private static final DirectiveTable<FileCompiler> BLOCKS = DirectiveTable.<FileCompiler>of("a Croniqfile")
+    static final DirectiveTable<FileCompiler> BLOCKS = DirectiveTable.<FileCompiler>of("a Croniqfile")
             .alsoSuggesting("job", "vars", "import")
             .on("defaults", step(FileCompiler::defaults))
             .on("calendar", step(FileCompiler::calendar))

@@ -135,6 +135,7 @@ final class Inliner {
         Path relative = requireNonNull(Path.of(importer.path()).getParent()).relativize(file);
         String name =
                 Path.of(importer.name()).resolveSibling(relative).normalize().toString();
-        return new Sources.File(name, path, Disk.readRegular(file, Limits.BYTES), Map.of());
+        String unsaved = origin instanceof Origin.Local local ? local.unsaved().get(path) : null;
+        return new Sources.File(name, path, unsaved != null ? unsaved : Disk.readRegular(file, Limits.BYTES), Map.of());
     }
 }

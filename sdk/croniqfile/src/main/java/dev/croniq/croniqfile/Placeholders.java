@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,11 +36,20 @@ final class Placeholders {
     private final Map<Source, String> paths = new HashMap<>();
     private final Map<String, String> contents = new TreeMap<>();
     private long expanded;
+    private CroniqfileLoader.Outside outside = CroniqfileLoader.Outside.REQUIRED;
+
+    /** The directive whose values are being resolved. */
+    private @Nullable Statement resolving;
 
     Placeholders(Origin origin, Map<String, String> environment, Report report) {
         this.origin = origin;
         this.environment = environment;
         this.report = report;
+    }
+
+    Placeholders with(CroniqfileLoader.Outside values) {
+        outside = values;
+        return this;
     }
 
     /** Tells where a source lies, since the path in {@code {file.PATH}} is relative to it. */
@@ -72,6 +82,7 @@ final class Placeholders {
             report.error(name.position(), "a placeholder stands for a value, not for a name", "write the name out");
         }
         List<Value> values = new ArrayList<>(statement.values().size());
+        resolving = statement;
         for (Token token : statement.values()) {
             report.attempt(() -> value(token, token.position()).ifPresent(values::add));
         }
@@ -152,7 +163,18 @@ final class Placeholders {
         String inner = token.text();
         String text;
         if (inner.startsWith("file.")) {
-            text = content(token, inner.substring("file.".length()));
+            String name = inner.substring("file.".length());
+            if (outside == CroniqfileLoader.Outside.UNREAD) {
+                return standIn(token, at);
+            }
+            try {
+                text = content(token, name);
+            } catch (DirectiveException unreadable) {
+                if (outside == CroniqfileLoader.Outside.REQUIRED) {
+                    throw unreadable;
+                }
+                return standIn(token, at);
+            }
         } else {
             List<String> parts = inner.startsWith("$")
                     ? List.of(inner.substring(1).split(":", 2))
@@ -161,6 +183,9 @@ final class Placeholders {
             text = environment.get(name);
             if (text == null && parts.size() == 2) {
                 return new Value(parts.get(1), at, false);
+            }
+            if (text == null && outside != CroniqfileLoader.Outside.REQUIRED) {
+                return standIn(token, at);
             }
             if (text == null) {
                 throw error(
@@ -172,6 +197,20 @@ final class Placeholders {
         if (Source.firstUnstorable(text) >= 0) {
             throw error(token, token.raw() + " is not UTF-8 text", "encode binary values, as Base64 for example");
         }
+        return new Value(text, at, true);
+    }
+
+    /** Has the shape that the directive wants where secrets are usual, so that the rest of its block is checked. */
+    private Value standIn(Token token, Position at) {
+        Statement statement = requireNonNull(resolving);
+        report.unknown(at, statement.first().position());
+        statement.values().forEach(value -> report.unknown(value.position(), at));
+        String name = token.text().replaceAll("\\W", "-");
+        String text = switch (statement.first().text().toLowerCase(Locale.ROOT)) {
+            case "url", "webhook", "app_url" -> "https://unknown.invalid/" + name;
+            case "email", "from" -> name + "@unknown.invalid";
+            default -> token.raw();
+        };
         return new Value(text, at, true);
     }
 

@@ -35,6 +35,7 @@ final class Report implements Problems {
     private final Map<String, Problem> warnings = new LinkedHashMap<>();
     private final Map<String, Integer> repeats = new HashMap<>();
     private final Set<String> secrets = new HashSet<>();
+    private final Set<Position> unknown = new HashSet<>();
     private int errorCount;
     private int dropped;
     private final int maxWords;
@@ -64,8 +65,18 @@ final class Report implements Problems {
         return Secrets.of(secrets);
     }
 
+    /** Marks places of a directive that has a value which is not known here, and so cannot be judged. */
+    void unknown(Position... places) {
+        unknown.addAll(List.of(places));
+    }
+
     @Override
     public void error(Position position, String message, @Nullable String suggestion) {
+        if (unknown.contains(position) && !message.startsWith("unknown directive")) {
+            // The line keeps the warning from being merged with the like.
+            warning(position, "line " + position.line() + " " + Diagnostic.PASSED_OVER, null);
+            return;
+        }
         errors.add(new Problem(Severity.ERROR, position, message, suggestion));
         if (++errorCount == Limits.ERRORS) {
             throw fatal(position, "stopped after %s errors".formatted(errorCount), null);

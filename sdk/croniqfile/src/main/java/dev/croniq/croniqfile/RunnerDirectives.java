@@ -32,7 +32,7 @@ final class RunnerDirectives {
 
     private static final int HIGHEST_EXIT_CODE = 255;
 
-    private static final DirectiveTable<Routing> ROUTING = DirectiveTable.<Routing>of("runner")
+    static final DirectiveTable<Routing> ROUTING = DirectiveTable.<Routing>of("runner")
             .on("require", (routing, d) -> routing.withRequire(plus(routing.require(), d, routing.exclude())))
             .on("exclude", (routing, d) -> routing.withExclude(plus(routing.exclude(), d, routing.require())))
             .on("prefer", (routing, d) -> routing.withPrefer(plus(routing.prefer(), d, List.of())))
@@ -58,11 +58,11 @@ final class RunnerDirectives {
                     (command, d) -> command.withMemoryLimit(Values.checked(d, d.phrase(), ProcessParts::memoryLimit)))
             .on("env", RunnerDirectives::env);
 
-    private static final DirectiveTable<Command> SHELL = PROCESS.in("runner shell")
+    static final DirectiveTable<Command> SHELL = PROCESS.in("runner shell")
             .on("command", (command, d) -> command.withCommand(d.text()))
             .on("shell", (command, d) -> command.withShell(d.text()));
 
-    private static final DirectiveTable<Command> EXEC =
+    static final DirectiveTable<Command> EXEC =
             PROCESS.in("runner exec").on("args", (command, d) -> command.withArgv(d.texts()));
 
     /** @param needs the directive without which there is nothing to run */

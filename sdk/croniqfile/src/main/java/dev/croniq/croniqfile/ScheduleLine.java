@@ -7,6 +7,7 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetables;
+import dev.croniq.schedule.Window;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,9 +30,9 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
     private static final int LONGEST = 4_096;
     private static final Pattern PREFIX = Pattern.compile("(?i)\\s*+(ephemeral|queued)\\s");
 
-    private static final DirectiveTable<ScheduleDefinition> OPTIONS = DirectiveTable.<ScheduleDefinition>of(
-                    "a schedule")
+    static final DirectiveTable<ScheduleDefinition> OPTIONS = DirectiveTable.<ScheduleDefinition>of("a schedule")
             .on("timezone", (schedule, d) -> schedule.withTimezone(Values.zone(d)))
+            .on("window", (schedule, d) -> schedule.withWindow(Values.checked(d, d.phrase(), Window::parse)))
             .on("calendar", (schedule, d) -> schedule.withCalendar(Values.name(d)))
             .on("if_closed", (schedule, d) -> schedule.withIfClosed(d.oneOf(ScheduleDefinition.IfClosed.class)))
             .on("not_before", (schedule, d) -> schedule.withNotBefore(Values.instant(d)))

@@ -200,14 +200,10 @@ public final class Catalog {
     }
 
     /** Stops the job's schedules, those of a Croniqfile job too. Their fires are recorded as skipped. */
-    public JobReport pause(String key, String by) {
+    public JobReport pause(String key, String by, @Nullable String reason) {
         JobEntry entry = entry(key);
         Jobs.Pause pause = entry.status.pauseAt(time.wall());
-        return setPause(
-                entry,
-                pause == null
-                        ? new Jobs.Pause(by, time.wall(), null)
-                        : new Jobs.Pause(pause.by(), pause.since(), null));
+        return setPause(entry, (pause == null ? new Jobs.Pause(by, time.wall()) : pause).with(null, reason));
     }
 
     /** @param at the first time at which the job may fire again; null means now */
@@ -215,7 +211,7 @@ public final class Catalog {
         JobEntry entry = entry(key);
         Jobs.Pause pause = entry.status.pauseAt(time.wall());
         boolean later = pause != null && at != null && at.isAfter(time.wall());
-        return setPause(entry, pause != null && later ? new Jobs.Pause(pause.by(), pause.since(), at) : null);
+        return setPause(entry, pause != null && later ? pause.with(at, null) : null);
     }
 
     /** Gives the job its first state. A job that has one keeps it. */

@@ -264,7 +264,7 @@ public final class LiveJobs {
     private JobStatus statusOf(Job job) {
         JobStatus status = spareStatuses.remove(job.key());
         if (status == null) {
-            Jobs.Pause pause = job.startsPaused() ? new Jobs.Pause("its definition", time.wall(), null) : null;
+            Jobs.Pause pause = job.startsPaused() ? new Jobs.Pause("its definition", time.wall()) : null;
             status = JobStatus.since(time.wall()).withPause(pause);
             journal.save(Kind.JOB_STATUS, job.key(), status);
         }

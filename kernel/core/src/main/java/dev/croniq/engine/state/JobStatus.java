@@ -56,7 +56,7 @@ public record JobStatus(
 
     /** Stands in for one that cannot be read, which may have had a pause, or a state that the job must not run without. */
     public static JobStatus lost(Instant now) {
-        return since(now).withPause(new Jobs.Pause(LOST_BY, now, null));
+        return since(now).withPause(new Jobs.Pause(LOST_BY, now));
     }
 
     /** True from {@link #lost} until somebody resumes the job. */

@@ -137,10 +137,11 @@ public record JobOperations(
     }
 
     @Override
-    public Future<JobView> deactivate(Caller caller, Key request) {
+    public Future<JobView> deactivate(Caller caller, Deactivate request) {
+        String reason = request.reason() == null ? null : Checks.name("reason", request.reason());
         return change(caller, engine -> {
-            JobReport job = engine.catalog().pause(request.jobKey(), caller.name());
-            audit(engine, caller, "job.deactivate", request.jobKey(), null);
+            JobReport job = engine.catalog().pause(request.jobKey(), caller.name(), reason);
+            audit(engine, caller, "job.deactivate", request.jobKey(), reason == null ? null : Map.of("reason", reason));
             return job;
         });
     }

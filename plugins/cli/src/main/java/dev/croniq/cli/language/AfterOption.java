@@ -23,7 +23,7 @@ final class AfterOption {
         if (text == null) {
             return Instant.now();
         }
-        return Times.parse(text, zone)
+        return Times.parse(text, zone, Instant.now(), true)
                 .orElseThrow(() -> new ParameterException(spec.commandLine(), "--after takes " + Times.EXAMPLES));
     }
 }

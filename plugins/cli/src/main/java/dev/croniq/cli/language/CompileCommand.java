@@ -38,7 +38,7 @@ public final class CompileCommand extends LanguageCommand {
 
     @Override
     int run() {
-        Croniqfile croniqfile = load(file);
+        Croniqfile croniqfile = loader().load(file);
         report(croniqfile.warnings());
         Definitions definitions = croniqfile.maskedDefinitions();
         Output output = new Output(

@@ -8,6 +8,7 @@ import dev.croniq.croniqfile.Changes;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.plugin.Json;
+import dev.croniq.schedule.ScheduleException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -84,6 +85,14 @@ public final class DiffCommand extends LanguageCommand {
     }
 
     private static String fires(Changes.Entry entry, Instant after) {
+        try {
+            return knownFires(entry, after);
+        } catch (ScheduleException passedOver) {
+            return "not known without the values of its placeholders";
+        }
+    }
+
+    private static String knownFires(Changes.Entry entry, Instant after) {
         List<String> fires = entry.schedules().stream()
                 .flatMap(schedule -> Preview.among(schedule, entry.calendars(), after, FIRES_SHOWN).next().stream())
                 .sorted()

@@ -3,6 +3,7 @@ package dev.croniq.cli.language;
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Printable;
 import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
@@ -10,6 +11,7 @@ import dev.croniq.runner.common.Glob;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "validate", description = "Check a Croniqfile and its imports, and list every error.")
@@ -17,9 +19,14 @@ public final class ValidateCommand extends LanguageCommand {
     @Parameters(paramLabel = "FILE", arity = "0..1", defaultValue = "Croniqfile", description = "Default: Croniqfile.")
     Path file;
 
+    @Option(names = "--no-secrets", description = "Check all but the values of {env.NAME} and {file.PATH}, as in CI.")
+    boolean noSecrets;
+
     @Override
     int run() {
-        Croniqfile croniqfile = load(file);
+        Croniqfile croniqfile = session.loader()
+                .with(noSecrets ? CroniqfileLoader.Outside.UNREAD : CroniqfileLoader.Outside.REQUIRED)
+                .load(file);
         report(croniqfile.warnings());
         warnOfUnheardJobs(croniqfile);
         warnOfIdleGlobs(croniqfile.definitions());

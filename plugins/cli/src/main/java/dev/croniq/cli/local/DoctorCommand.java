@@ -7,7 +7,9 @@ import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.cli.shared.ReportingCommand;
 import dev.croniq.cli.shared.StoreOptions;
+import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileException;
+import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -45,18 +47,17 @@ public abstract class DoctorCommand extends ReportingCommand {
     }
 
     /** Takes the steps that a start takes, short of listening and firing. */
-    final List<Finding> examine(StoreOptions store) {
+    final List<Finding> examine(LocalStore.Opener opener) {
         List<Finding> findings = new ArrayList<>();
-        LocalStore.Opener builder = store.opener(session)
-                .onConfigured(configuration -> configuration
-                        .current()
-                        .warnings()
-                        .forEach(warning -> findings.add(Finding.of(
-                                "croniqfile_warnings",
-                                Severity.INFO,
-                                "The Croniqfile may not say what was meant",
-                                warning.summary(),
-                                "Run croniq validate for the details."))));
+        LocalStore.Opener builder = opener.onConfigured(configuration -> configuration
+                .current()
+                .warnings()
+                .forEach(warning -> findings.add(Finding.of(
+                        "croniqfile_warnings",
+                        Severity.INFO,
+                        "The Croniqfile may not say what was meant",
+                        warning.summary(),
+                        "Run croniq validate for the details."))));
         try (LocalStore open = builder.readStore()) {
             examineAccounts(open).ifPresent(findings::add);
             open.unreadable()
@@ -84,12 +85,7 @@ public abstract class DoctorCommand extends ReportingCommand {
                     noStore.getMessage(),
                     "A server would start with an empty one."));
         } catch (CroniqfileException e) {
-            findings.add(Finding.of(
-                    "croniqfile_errors",
-                    Severity.CRITICAL,
-                    "The Croniqfile has errors",
-                    e.getMessage(),
-                    "Run croniq validate to see them all."));
+            findings.add(faulty(e));
         } catch (SetupException e) {
             findings.add(Finding.of(
                     "setup",
@@ -99,6 +95,15 @@ public abstract class DoctorCommand extends ReportingCommand {
                     "Mend that, and run croniq doctor again."));
         }
         return findings;
+    }
+
+    static Finding faulty(CroniqfileException e) {
+        return Finding.of(
+                "croniqfile_errors",
+                Severity.CRITICAL,
+                "The Croniqfile has errors",
+                e.getMessage(),
+                "Run croniq validate to see them all.");
     }
 
     private static Optional<Finding> examineAccounts(LocalStore open) {
@@ -128,7 +133,7 @@ public abstract class DoctorCommand extends ReportingCommand {
 
         @Override
         public Integer call() {
-            List<Finding> findings = examine(store);
+            List<Finding> findings = examineWithoutSecrets();
             RestClient api = session.client();
             if (!api.hasKey()) {
                 note("With no API key, the running server was not asked.");
@@ -152,6 +157,34 @@ public abstract class DoctorCommand extends ReportingCommand {
             }
             return report(findings);
         }
+
+        /** Whoever asks seldom has the server's environment, so a value that is missing here is no error. */
+        private List<Finding> examineWithoutSecrets() {
+            List<Finding> findings = examine(store.opener(session));
+            Finding errors = findings.stream()
+                    .filter(one -> one.id().equals("croniqfile_errors"))
+                    .findAny()
+                    .orElse(null);
+            Path file = store.croniqfile(session).orElse(null);
+            if (errors == null || file == null) {
+                return findings;
+            }
+            try {
+                Croniqfile loaded =
+                        session.loader().with(CroniqfileLoader.Outside.OPTIONAL).load(file);
+                Optional<LocalStore.Opener> opener = store.opener(session, file, loaded.settings());
+                findings = opener.map(this::examine).orElseGet(ArrayList::new);
+                findings.add(Finding.of(
+                        "values_unchecked",
+                        Severity.WARNING,
+                        "Some placeholders of the Croniqfile have no value here",
+                        opener.isPresent() ? "All else was checked." : "They name the store, so that was not checked.",
+                        "The server needs them. In its environment, croniq server doctor checks them."));
+                return findings;
+            } catch (CroniqfileException e) {
+                return new ArrayList<>(List.of(faulty(e)));
+            }
+        }
     }
 
     @Command(name = "doctor", description = "Check the Croniqfile, plugins and store, without starting.")
@@ -159,7 +192,7 @@ public abstract class DoctorCommand extends ReportingCommand {
         @Override
         public Integer call() {
             var ofServer = requireNonNull(spec.parent().mixins().get("store"));
-            return report(examine((StoreOptions) ofServer.userObject()));
+            return report(examine(((StoreOptions) ofServer.userObject()).opener(session)));
         }
     }
 }

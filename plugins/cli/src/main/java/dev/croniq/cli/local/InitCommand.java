@@ -66,6 +66,9 @@ public final class InitCommand extends SessionCommand {
             } else if (key.isPresent() || scopes != null) {
                 out().println("The store has a client 'default' already, whose key and scopes stay as they are.");
             }
+            if (!needsClient) {
+                out().println("Once the server runs, `croniq login` signs you in, and keeps a key for your commands.");
+            }
         }
         return ExitCode.OK;
     }

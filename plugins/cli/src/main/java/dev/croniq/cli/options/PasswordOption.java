@@ -26,15 +26,19 @@ public final class PasswordOption {
 
     /** Never asks. */
     public Optional<String> given() {
-        if ("-".equals(password)) {
-            try {
-                String text = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
-                return Optional.of(text.lines().findFirst().orElse(""));
-            } catch (IOException e) {
-                throw new SetupException("cannot read the password: " + e.getMessage(), e);
-            }
+        return Optional.ofNullable("-".equals(password) ? firstLine() : password);
+    }
+
+    /** Of standard input. */
+    public static String firstLine() {
+        try {
+            return new String(System.in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+        } catch (IOException e) {
+            throw new SetupException("cannot read standard input: " + e.getMessage(), e);
         }
-        return Optional.ofNullable(password);
     }
 
     // The launcher picks the console that is null without a terminal, on every version of Java.

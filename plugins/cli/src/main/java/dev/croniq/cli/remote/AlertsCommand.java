@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -63,7 +64,7 @@ public final class AlertsCommand extends RemoteCommand {
             throw mistake("give either an ID or --channel");
         }
         if (id != null) {
-            return resend(id);
+            return resend(deliveryId(id));
         }
         if (get("/v1/alerts/config")
                 .path("channels")
@@ -129,7 +130,7 @@ public final class AlertsCommand extends RemoteCommand {
 
     @Command(name = "delivery", description = "Show one delivery in full, with each recipient of a mail.")
     int delivery(@Parameters(paramLabel = "ID") String id) {
-        JsonNode delivery = get("/v1/alerts/deliveries/%s", id);
+        JsonNode delivery = get("/v1/alerts/deliveries/%s", deliveryId(id));
         return show(delivery, () -> {
             new Table("")
                     .text("Alert", "title")
@@ -188,11 +189,11 @@ public final class AlertsCommand extends RemoteCommand {
             @Option(
                             names = "--until",
                             paramLabel = "TIME",
-                            converter = Times.class,
+                            converter = Times.Ahead.class,
                             description = "Such as '2031-05-04 18:00', in this machine's zone.")
                     @Nullable
                     Instant until,
-            @Option(names = "--from", paramLabel = "TIME", converter = Times.class, description = "Default: now.")
+            @Option(names = "--from", paramLabel = "TIME", converter = Times.Ahead.class, description = "Default: now.")
                     @Nullable
                     Instant from,
             @Option(
@@ -221,8 +222,14 @@ public final class AlertsCommand extends RemoteCommand {
     }
 
     @Command(name = "unsnooze", description = "End a snooze, or call it off.")
-    int unsnooze(@Parameters(paramLabel = "ID") String id) {
+    int unsnooze(@Parameters(paramLabel = "ID") String word) {
+        UUID id = IdPrefixes.listed(api(), "/v1/alerts/mutes", "id", "snooze", word);
         return show(delete("/v1/alerts/mutes/%s", id), "Ended " + id);
+    }
+
+    private String deliveryId(String word) {
+        return IdPrefixes.paged(api(), "/v1/alerts/deliveries", "delivery_id", "delivery", word)
+                .toString();
     }
 
     private int listSnoozes() {

@@ -3,6 +3,7 @@ package dev.croniq.cli.remote;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.operations.ApiKeys;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +28,7 @@ public final class ApiKeysCommand extends RemoteCommand {
                 query("/v1/api-keys", "client_id", clientId),
                 new Table("No API keys.")
                         .text("ID", "key_id")
-                        .text("CLIENT", "client_id")
+                        .column("CLIENT", Names.cell(json ? Map.of() : Names.ofAccounts(api()), "client_id"))
                         .text("PREFIX", "key_prefix")
                         .time("CREATED", "created_at")
                         .time("EXPIRES", "expires_at")
@@ -47,7 +48,8 @@ public final class ApiKeysCommand extends RemoteCommand {
     }
 
     @Command(name = "revoke", description = "End a key at once.")
-    int revoke(@Parameters(paramLabel = "ID") String id) {
+    int revoke(@Parameters(paramLabel = "ID") String word) {
+        String id = Names.idOf(api(), "/v1/api-keys", "key_id", "key_prefix", word);
         return show(delete("/v1/api-keys/%s", id), "Revoked " + id);
     }
 }

@@ -1,13 +1,17 @@
 package dev.croniq.cli.remote;
 
 import dev.croniq.cli.shared.Table;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "audit", description = "List who changed what, the newest first.")
 public final class AuditCommand extends ListCommand {
-    @Option(names = "--actor", paramLabel = "ID", description = "Only what this user or API client did.")
+    @Option(
+            names = "--actor",
+            paramLabel = "NAME",
+            description = "Only what this user or API client did. An id does too.")
     @Nullable
     String actor;
 
@@ -25,14 +29,30 @@ public final class AuditCommand extends ListCommand {
 
     @Override
     public Integer call() {
+        Map<String, String> names = Names.ofAccounts(api());
+        RemoteCommand.offered(() -> get("/v1/calendars"))
+                .ifPresent(all -> all.forEach(one -> names.put(
+                        one.path("calendar_id").asText(), one.path("name").asText())));
+        offered(() -> get("/v1/users/me/tokens"))
+                .ifPresent(all -> all.forEach(one -> names.put(
+                        one.path("token_id").asText(), one.path("name").asText())));
         return show(
-                list("/v1/audit", "actor_id", actor, "action", action, "target_type", type, "target_id", target),
+                list(
+                        "/v1/audit",
+                        "actor_id",
+                        Names.idAmong(names, actor),
+                        "action",
+                        action,
+                        "target_type",
+                        type,
+                        "target_id",
+                        Names.idAmong(names, target)),
                 new Table("No changes.")
                         .time("TIME", "created_at")
                         .text("BY", "actor_type")
-                        .text("ACTOR", "actor_id")
+                        .column("ACTOR", Names.cell(names, "actor_id"))
                         .text("ACTION", "action")
-                        .text("TARGET", "target_id")
+                        .column("TARGET", Names.cell(names, "target_id"))
                         .note("CHANGE", "diff_json"));
     }
 }

@@ -8,10 +8,11 @@ import picocli.CommandLine.Parameters;
 @Command(name = "cancel", description = "Cancel a queued or running execution, or its retry.")
 public final class CancelCommand extends RemoteCommand {
     @Parameters(paramLabel = "ID")
-    UUID id;
+    String word;
 
     @Override
     public Integer call() {
+        UUID id = IdPrefixes.execution(api(), word);
         JsonNode answer = act("/v1/executions/%s/cancel", id);
         boolean running = answer.path("delivered_via_runner").asBoolean();
         String cancelled = answer.path("execution_id").asText();

@@ -32,7 +32,19 @@ abstract class DeadLetterReader extends RemoteCommand {
                 : query("/v1/dead-letters", "job_key", jobKey, "limit", limit);
     }
 
-    final int showLetter(UUID id) {
+    final UUID idOf(String word) {
+        return offline()
+                ? IdPrefixes.find(
+                        (end, limit) ->
+                                stored(history -> history.deadLetters(new JobSelection(null, List.of()), end, limit)),
+                        "id",
+                        "dead letter",
+                        word)
+                : IdPrefixes.paged(api(), "/v1/dead-letters", "id", "dead letter", word);
+    }
+
+    final int showLetter(String word) {
+        UUID id = idOf(word);
         JsonNode letter = offline()
                 ? stored(history -> history.deadLetters(List.of(id))).path(0)
                 : get("/v1/dead-letters/%s", id);

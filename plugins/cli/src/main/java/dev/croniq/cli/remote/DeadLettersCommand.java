@@ -6,7 +6,6 @@ import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.operations.DeadLetters;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +39,7 @@ public final class DeadLettersCommand extends DeadLetterReader {
     /** Which letters to change. */
     static final class Choice {
         @Parameters(paramLabel = "ID")
-        List<UUID> ids = new ArrayList<>();
+        List<String> ids = new ArrayList<>();
 
         @Option(names = "--all", description = "Every letter, or with --job every one of those jobs.")
         boolean all;
@@ -64,7 +63,7 @@ public final class DeadLettersCommand extends DeadLetterReader {
     }
 
     @Command(name = "inspect", description = "Show one in full.")
-    int inspect(@Parameters(paramLabel = "ID") UUID id) {
+    int inspect(@Parameters(paramLabel = "ID") String id) {
         return showLetter(id);
     }
 
@@ -102,14 +101,22 @@ public final class DeadLettersCommand extends DeadLetterReader {
         if (choice.all != choice.ids.isEmpty()) {
             throw mistake("give either ids, or --all");
         }
-        return api().post(path, new DeadLetters.Selection(choice.all ? null : choice.ids, choice.all, jobKey, force));
+        return api().post(
+                        path,
+                        new DeadLetters.Selection(
+                                choice.all
+                                        ? null
+                                        : choice.ids.stream().map(this::idOf).toList(),
+                                choice.all,
+                                jobKey,
+                                force));
     }
 
     /** The older name of {@code dead-letters inspect}. */
     @Command(name = "dead-letters-inspect", description = "Show one dead letter in full.")
     public static final class Inspect extends DeadLetterReader {
         @Parameters(paramLabel = "ID")
-        UUID id;
+        String id;
 
         @Override
         public Integer call() {

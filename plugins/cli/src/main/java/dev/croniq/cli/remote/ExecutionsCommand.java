@@ -21,7 +21,7 @@ public final class ExecutionsCommand extends ListCommand {
             names = "--state",
             paramLabel = "A,B",
             description =
-                    "queued, claimed, completed, failed, dead or cancelled. failed includes dead, which failed for good.")
+                    "queued, running (or claimed), completed, failed, dead or cancelled. failed includes dead, which failed for good.")
     @Nullable
     String states;
 
@@ -31,21 +31,28 @@ public final class ExecutionsCommand extends ListCommand {
 
     @Override
     public Integer call() {
-        String wanted = states == null ? null : states.replaceAll("(?i)\\bfailed\\b", "failed,dead");
+        String wanted = states == null
+                ? null
+                : states.replaceAll("(?i)\\bfailed\\b", "failed,dead").replaceAll("(?i)\\brunning\\b", "claimed");
         JsonNode runs = list("/v1/executions", "job_key", jobKey, "state", wanted, "runner_id", runnerId);
-        int exit = show(
-                runs,
-                new Table("No executions.")
-                        .text("ID", "id")
-                        .text("JOB", "job_key")
-                        .time("SCHEDULED FOR", "scheduled_for")
-                        .text("ATTEMPT", "attempt")
-                        .text("STATE", "state")
-                        .text("MS", "duration_ms")
-                        .text("RUNNER", "runner_id")
-                        .note("ERROR", "error"));
+        int exit = show(runs, table());
         noteRetired(runs);
         return exit;
+    }
+
+    static Table table() {
+        return new Table("No executions.")
+                .text("ID", "id")
+                .text("JOB", "job_key")
+                .time("SCHEDULED FOR", "scheduled_for")
+                .text("ATTEMPT", "attempt")
+                .text("STATE", "state")
+                .text("MS", "duration_ms")
+                .column(
+                        "RUNNER",
+                        run -> run.path("runner_id")
+                                .asText(run.path("assigned_runner_id").asText("")))
+                .note("ERROR", "error");
     }
 
     /** A run that is held would otherwise look like one that no runner takes. */

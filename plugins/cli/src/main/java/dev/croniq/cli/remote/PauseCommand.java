@@ -53,9 +53,15 @@ public abstract class PauseCommand extends RemoteCommand {
 
     @Command(name = "pause", description = "Stop jobs from firing, until they are resumed.")
     public static final class Pause extends PauseCommand {
+        @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for whoever finds it paused.")
+        @Nullable
+        String reason;
+
         @Override
         JsonNode change(String key) {
-            return act("/v1/jobs/%s/deactivate", key);
+            return api().post(
+                            RestClient.path("/v1/jobs/%s/deactivate", key),
+                            reason == null ? null : Map.of("reason", reason));
         }
     }
 
@@ -64,7 +70,7 @@ public abstract class PauseCommand extends RemoteCommand {
         @Option(
                 names = "--at",
                 paramLabel = "TIME",
-                converter = Times.class,
+                converter = Times.Ahead.class,
                 description = "From this time on, such as '2031-05-04 06:30', in this machine's zone.")
         @Nullable
         Instant at;

@@ -2,7 +2,11 @@ package dev.croniq.cli.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ReportingCommand;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.RestClient;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A command that calls the API. Each {@code %s} of a path is filled with a value. */
@@ -14,6 +18,18 @@ abstract class RemoteCommand extends ReportingCommand {
             api = session.client();
         }
         return api;
+    }
+
+    /** Empty if the key lacks the scope, the server the plugin, or there is no such thing. */
+    static Optional<JsonNode> offered(Supplier<JsonNode> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (OperationException refusal) {
+            if (!Set.of(403, 404, 501).contains(refusal.status())) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
     }
 
     final JsonNode get(String path, Object... values) {

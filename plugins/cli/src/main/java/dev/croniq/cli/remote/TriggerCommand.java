@@ -2,10 +2,12 @@ package dev.croniq.cli.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.Table;
 import dev.croniq.cli.shared.Times;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.operations.Triggers;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,7 @@ public final class TriggerCommand extends RemoteCommand {
     @Nullable
     String idempotencyKey;
 
-    @Option(names = "--at", paramLabel = "TIME", converter = Times.class, description = "Run it then instead.")
+    @Option(names = "--at", paramLabel = "TIME", converter = Times.Ahead.class, description = "Run it then instead.")
     @Nullable
     Instant at;
 
@@ -69,7 +71,14 @@ public final class TriggerCommand extends RemoteCommand {
         }
         note(line);
         boolean succeeded = true;
-        for (String part : partsOf(id)) {
+        List<JsonNode> parts = partsOf(id);
+        // The one part of a job that is merely pinned keeps its output plain, for scripts.
+        boolean each = parts.size() > 1 || (parts.get(0).hasNonNull("assigned_runner_id") && runsOnEach());
+        for (JsonNode execution : parts) {
+            String part = execution.path("id").asText();
+            if (each && !json) {
+                say(Table.fill("==> {assigned_runner_id} <==", execution));
+            }
             JsonNode end = new LogReader(api(), out(), err(), json).followRetries(part);
             if (json) {
                 out().println(Json.write(end));
@@ -79,19 +88,25 @@ public final class TriggerCommand extends RemoteCommand {
         return succeeded ? ExitCode.OK : ExitCode.FAILED;
     }
 
+    private boolean runsOnEach() {
+        return offered(() -> get("/v1/jobs/%s", jobKey))
+                .filter(job -> job.path("routing").path("each").asBoolean())
+                .isPresent();
+    }
+
     /** A job that runs on each runner has an execution for each, all made at one moment. */
-    private List<String> partsOf(String id) {
+    private List<JsonNode> partsOf(String id) {
         JsonNode first = get("/v1/executions/%s", id);
         if (!first.hasNonNull("assigned_runner_id")) {
-            return List.of(id);
+            return List.of(Json.MAPPER.createObjectNode().put("id", id));
         }
         Instant made = Instant.parse(first.path("created_at").asText());
         return query("/v1/executions", "job_key", jobKey, "since", made, "until", made.plusMillis(1), "limit", 1000)
                 .valueStream()
                 .filter(part -> part.path("scheduled_for").equals(first.path("scheduled_for"))
                         && part.path("attempt").asInt() == 1)
-                .map(part -> part.path("id").asText())
-                .sorted()
+                .sorted(Comparator.comparing(
+                        part -> part.path("assigned_runner_id").asText()))
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.croniq.cli.shared;
 
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Settings;
 import dev.croniq.plugin.Environment;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -51,14 +53,32 @@ public final class StoreOptions {
                         .map(Path::of));
     }
 
-    public LocalStore.Opener opener(Session session) {
-        Path usual = Path.of(CroniqfileLoader.DEFAULT_NAME);
+    public Optional<Path> croniqfile(Session session) {
         // A broken link counts as there: starting with no jobs would hide it.
-        boolean there = Files.exists(usual, LinkOption.NOFOLLOW_LINKS);
+        return namedCroniqfile(session)
+                .or(() -> Optional.of(Path.of(CroniqfileLoader.DEFAULT_NAME))
+                        .filter(usual -> Files.exists(usual, LinkOption.NOFOLLOW_LINKS)));
+    }
+
+    public LocalStore.Opener opener(Session session) {
         return session.store()
-                .croniqfile(namedCroniqfile(session).orElse(there ? usual : null))
+                .croniqfile(croniqfile(session).orElse(null))
                 .dataDirectory(dataDirectory)
                 .database(database);
+    }
+
+    /** For a Croniqfile that was loaded without its secrets. Empty if they decide where the store is. */
+    public Optional<LocalStore.Opener> opener(Session session, Path file, Settings settings) {
+        Environment environment = new Environment(session.environment());
+        String db = database != null || environment.secret("CRONIQ_DB").isPresent() ? null : settings.db();
+        String folder =
+                dataDirectory != null || environment.text("CRONIQ_DATA_DIR").isPresent() ? null : settings.dataDir();
+        if (Stream.of(db, folder).anyMatch(value -> value != null && value.startsWith("{"))) {
+            return Optional.empty();
+        }
+        return Optional.of(session.store()
+                .dataDirectory(folder == null ? dataDirectory : file.resolveSibling(folder))
+                .database(db == null ? database : db));
     }
 
     public LocalStore openExisting(Session session, PrintWriter err) {

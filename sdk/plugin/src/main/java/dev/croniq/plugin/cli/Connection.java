@@ -35,6 +35,15 @@ public final class Connection {
     @Nullable
     String apiKey;
 
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            order = 102,
+            description = "A server and key that croniq login has kept (CRONIQ_CONTEXT).")
+    @Nullable
+    String context;
+
     /** What a running {@code croniq quickstart} leaves in its data folder, for commands typed beside it. */
     public record Local(String url, String apiKey) {
         public static final String FILE = "quickstart.json";
@@ -48,21 +57,55 @@ public final class Connection {
         return Optional.ofNullable(apiKey);
     }
 
-    /** A flag wins over the environment. */
+    /** The context that a flag or variable names. */
+    public Optional<String> contextName(Map<String, String> variables) {
+        return Optional.ofNullable(context).or(() -> new Environment(variables).text("CRONIQ_CONTEXT"));
+    }
+
+    /** A flag wins over the environment, and that over what is stored. A stored key goes only to its own server. */
     public RestClient client(Map<String, String> variables) {
-        Environment environment = new Environment(variables);
+        // As a flag, a context wins over the variables too, whose key is meant for another server.
+        Environment environment = new Environment(context == null ? variables : Map.of());
         Optional<String> address = urlFlag().or(() -> environment.text("CRONIQ_URL"));
         Optional<String> key = apiKeyFlag().or(() -> environment.secret("CRONIQ_API_KEY"));
-        // The file gives both or neither, so it can send nobody's key elsewhere, and its own to no other server.
+        Trust trust = Trust.from(variables);
+        Optional<String> name = contextName(variables);
+        if (name.isPresent() && (address.isEmpty() || key.isEmpty())) {
+            Contexts.Context named = Contexts.read(variables).named(name.get());
+            String url = new RestClient(address.orElse(named.url()), null, trust).url();
+            if (key.isEmpty() && !url.equals(named.url())) {
+                throw new SetupException("the context '%s' is for %s, so its key is not sent to %s"
+                        .formatted(name.get(), named.url(), url));
+            }
+            return new RestClient(url, key.orElse(named.apiKey()), trust);
+        }
+        if (key.isPresent()) {
+            return new RestClient(address.orElse(DEFAULT_URL), key.get(), trust);
+        }
+        if (address.isPresent()) {
+            String url = new RestClient(address.get(), null, trust).url();
+            return new RestClient(
+                    url,
+                    Contexts.read(variables)
+                            .at(url)
+                            .map(Contexts.Context::apiKey)
+                            .orElse(null),
+                    trust);
+        }
+        // A file gives both or neither, so it can send nobody's key elsewhere, and its own to no other server.
         Path local = Path.of(environment.text("CRONIQ_DATA_DIR").orElse(".data"), Local.FILE);
-        if (address.isEmpty() && key.isEmpty() && Files.isReadable(local)) {
+        if (Files.isReadable(local)) {
             try {
                 Local quickstart = Json.MAPPER.readValue(local.toFile(), Local.class);
-                return new RestClient(quickstart.url(), quickstart.apiKey(), Trust.from(variables));
+                return new RestClient(quickstart.url(), quickstart.apiKey(), trust);
             } catch (IOException e) {
                 throw new SetupException("%s is damaged; delete it".formatted(local), e);
             }
         }
-        return new RestClient(address.orElse(DEFAULT_URL), key.orElse(null), Trust.from(variables));
+        Contexts stored = Contexts.read(variables);
+        return Optional.ofNullable(stored.current())
+                .map(stored::named)
+                .map(current -> new RestClient(current.url(), current.apiKey(), trust))
+                .orElseGet(() -> new RestClient(DEFAULT_URL, null, trust));
     }
 }

@@ -189,7 +189,8 @@ public final class RestClient {
         if (answer.status() == 401) {
             return OperationException.unauthorized(
                     apiKey == null
-                            ? "%s needs an API key: set CRONIQ_API_KEY, or give --api-key".formatted(url)
+                            ? "%s needs an API key: set CRONIQ_API_KEY, give --api-key, or run `croniq login`"
+                                    .formatted(url)
                             : "%s does not accept this API key".formatted(url));
         }
         return OperationException.read(answer.status(), answer.body())

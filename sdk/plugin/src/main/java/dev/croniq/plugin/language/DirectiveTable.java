@@ -68,6 +68,11 @@ public final class DirectiveTable<T> {
                 Stream.concat(Stream.of(names), offered.stream()).toList());
     }
 
+    /** The names that may be written here. */
+    public List<String> offered() {
+        return offered;
+    }
+
     public boolean knows(String name) {
         return readers.containsKey(name);
     }

@@ -47,7 +47,11 @@ public interface Jobs {
     Future<JobView> activate(Caller caller, Activate request);
 
     @Api(route = "POST /v1/jobs/{job_key}/deactivate", scope = "jobs:write")
-    Future<JobView> deactivate(Caller caller, Key request);
+    Future<JobView> deactivate(Caller caller, Deactivate request);
+
+    default Future<JobView> deactivate(Caller caller, Key request) {
+        return deactivate(caller, new Deactivate(request.jobKey(), null));
+    }
 
     /** Creates a job with one schedule, or changes what the request names and nothing else. */
     @Api(route = "POST /v1/jobs/register", scope = "jobs:register", creates = true)
@@ -95,6 +99,9 @@ public interface Jobs {
 
     /** @param at the first time at which the job may fire again; null means now */
     record Activate(String jobKey, @Nullable Instant at) {}
+
+    /** @param reason one line for whoever finds the job paused; null keeps that of a pause in force */
+    record Deactivate(String jobKey, @Nullable String reason) {}
 
     /**
      * @param settings any of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the key. An absent one
@@ -150,7 +157,21 @@ public interface Jobs {
             Instant updatedAt) {}
 
     /** @param until null leaves the end to a person */
-    record Pause(String by, Instant since, @Nullable Instant until) {}
+    record Pause(
+            String by,
+            Instant since,
+            @Nullable Instant until,
+            @Nullable String reason) {
+
+        public Pause(String by, Instant since) {
+            this(by, since, null, null);
+        }
+
+        /** @param why null keeps the reason */
+        public Pause with(@Nullable Instant end, @Nullable String why) {
+            return new Pause(by, since, end, why == null ? reason : why);
+        }
+    }
 
     record ScheduleSummary(String triggerId, String cronExpression, String description) {}
 

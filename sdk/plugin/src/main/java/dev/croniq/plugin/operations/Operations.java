@@ -110,6 +110,10 @@ public interface Operations {
         return of(Insights.class);
     }
 
+    default Exports exports() {
+        return of(Exports.class);
+    }
+
     default Attention attention() {
         return of(Attention.class);
     }

@@ -1,0 +1,2 @@
+/** The language server, {@code croniq lsp}. */
+package dev.croniq.lsp;
