@@ -101,6 +101,8 @@ class ExportTest {
         seeded = seeded(new Random(20));
         String secret = """
                 job secret:job { disabled; runner shell { command "dump --token hunter2000"; env { A {env.HIDDEN}; B written-down } } }
+                job secret:call { disabled; runner http { url https://a.example; header Authorization Bearer {env.HIDDEN} } }
+                job secret:exec { disabled; runner exec { args dump {env.HIDDEN} } }
                 """;
         croniq = Croniq.builder()
                 .croniqfile(Files.writeString(folder.resolve("Croniqfile"), seeded + secret))
@@ -205,12 +207,14 @@ class ExportTest {
 
         JsonNode limited = export(new RestClient(api.url(), key), "*");
         assertThat(limited.toString())
-                .doesNotContain("first:", "bank", "ledger", "hunter2000", "written-down", "from-the-environment");
+                .doesNotContain(
+                        "first:", "bank", "ledger", "HIDDEN", "hunter2000", "written-down", "from-the-environment");
         assertThat(limited.path("text").asText())
                 .contains("command {env.SECRET_JOB_COMMAND}", "B {env.SECRET_JOB_B}")
                 .doesNotContain("***");
         assertThat(export(api, "secret:*").toString())
-                .contains("written-down", "A {env.SECRET_JOB_A}")
+                .contains(
+                        "written-down", "A {env.HIDDEN}", "Authorization Bearer {env.HIDDEN}", "args dump {env.HIDDEN}")
                 .doesNotContain("from-the-environment");
     }
 }

@@ -21,10 +21,12 @@ import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -67,13 +69,19 @@ record ExportOperations(Host host) implements Exports {
     }
 
     private Exported write(List<JobReport> reports, List<CalendarDefinition> calendars, Caller caller) {
-        MaskedCommands masks = new MaskedCommands(host.configuration().secrets());
+        Secrets secrets = host.configuration().secrets();
+        MaskedCommands masks = new MaskedCommands(secrets);
+        Map<String, Command> commands = new HashMap<>();
         List<Job> jobs = new ArrayList<>();
         Set<String> masked = new HashSet<>();
         List<String> notes = new ArrayList<>();
         for (JobReport report : reports) {
             Job shown = masks.shownTo(caller, report.job());
             jobs.add(shown);
+            // A placeholder tells of the server's variables and files, and its fallback may be a password.
+            if (caller.has(Scope.ADMIN) && report.job().command() != null) {
+                commands.put(shown.key(), report.job().command());
+            }
             Set<String> real = textsOf(report.job()).collect(Collectors.toSet());
             textsOf(shown)
                     .filter(text -> !real.contains(text) || text.equals(Secrets.MASK))
@@ -86,7 +94,10 @@ record ExportOperations(Host host) implements Exports {
                 new TreeMap<>(host.configuration().current().definitions().groups());
         groups.keySet().retainAll(jobs.stream().map(Job::group).collect(Collectors.toSet()));
         CroniqfileWriter.Written written = CroniqfileWriter.write(
-                new Definitions(jobs, schedulesOf(reports), calendars, groups, List.of()), masked);
+                new Definitions(jobs, schedulesOf(reports), calendars, groups, List.of()),
+                masked,
+                (key, part) ->
+                        Optional.ofNullable(commands.get(key)).map(part::of).flatMap(secrets::placeholderOf));
         notes.addAll(written.notes());
         if (!caller.has(Scope.CALENDARS_READ)
                 && schedulesOf(reports).stream().anyMatch(one -> one.calendar() != null)) {

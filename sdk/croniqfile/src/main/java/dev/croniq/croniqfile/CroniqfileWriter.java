@@ -1,5 +1,6 @@
 package dev.croniq.croniqfile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.CalendarDefinition;
@@ -23,9 +24,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes definitions as the Croniqfile that compiles to them. An instance writes one text. */
@@ -35,6 +38,7 @@ public final class CroniqfileWriter {
     private static final Pattern CRON = Pattern.compile("(?is)cron\\s+\"?(.*?)\"?");
 
     private final Set<String> masked;
+    private final Originals originals;
     private final Set<String> variables = new HashSet<>();
     private final List<String> notes = new ArrayList<>();
     private String jobKey = "";
@@ -42,13 +46,28 @@ public final class CroniqfileWriter {
     /** @param notes what the text could not carry */
     public record Written(String text, List<String> notes) {}
 
-    private CroniqfileWriter(Set<String> masked) {
+    /** Knows the placeholders that masked values came from. */
+    @FunctionalInterface
+    public interface Originals {
+        /** @param part picks the value from the job's command */
+        Optional<String> of(String jobKey, Part part);
+    }
+
+    /** One text of a command. */
+    @FunctionalInterface
+    public interface Part {
+        @Nullable
+        String of(Command command);
+    }
+
+    private CroniqfileWriter(Set<String> masked, Originals originals) {
         this.masked = masked;
+        this.originals = originals;
     }
 
     /** @param masked the values that are shown with a mask; each becomes a placeholder, so that no mask is applied */
-    public static Written write(Definitions all, Set<String> masked) {
-        CroniqfileWriter writer = new CroniqfileWriter(masked);
+    public static Written write(Definitions all, Set<String> masked, Originals originals) {
+        CroniqfileWriter writer = new CroniqfileWriter(masked, originals);
         Map<String, List<ScheduleDefinition>> schedules =
                 all.schedules().stream().collect(Collectors.groupingBy(ScheduleDefinition::jobKey));
         List<String> blocks = new ArrayList<>();
@@ -140,7 +159,7 @@ public final class CroniqfileWriter {
                 case "starts_paused" -> into.add("paused");
                 case "runner_id" -> add(into, "id", value);
                 case "require", "prefer", "exclude" -> ((List<?>) value).forEach(one -> add(into, name, one));
-                case "metadata" -> into.add(pairs(name, job.metadata()));
+                case "metadata" -> into.add(pairs(name, job.metadata(), entry -> command -> null));
                 // Both are always written with the block, since any retry line changes a command's attempts.
                 case "strategy", "max_attempts" -> {}
                 default -> add(into, name, value);
@@ -158,16 +177,21 @@ public final class CroniqfileWriter {
 
     private String command(Command command) {
         List<String> lines = new ArrayList<>();
-        addHidden(lines, "command", command.command());
-        if (command.argv() != null && !command.argv().isEmpty()) {
-            lines.add("args "
-                    + command.argv().stream().map(one -> value("arg", one)).collect(Collectors.joining(" ")));
+        addHidden(lines, "command", command, Command::command);
+        List<String> argv = requireNonNullElse(command.argv(), List.of());
+        if (!argv.isEmpty()) {
+            lines.add(IntStream.range(0, argv.size())
+                    .mapToObj(at -> value(
+                            "arg",
+                            argv.get(at),
+                            real -> requireNonNull(real.argv()).get(at)))
+                    .collect(Collectors.joining(" ", "args ", "")));
         }
-        addHidden(lines, "url", command.url());
+        addHidden(lines, "url", command, Command::url);
         add(lines, "method", command.method());
         new TreeMap<>(requireNonNullElse(command.headers(), Map.<String, String>of()))
-                .forEach((name, text) -> lines.add("header " + word(name) + " " + value(name, text)));
-        addHidden(lines, "body", command.body());
+                .forEach((name, text) -> lines.add(header(name, text)));
+        addHidden(lines, "body", command, Command::body);
         add(lines, "expect_status", command.expectStatus());
         add(lines, "shell", command.shell());
         add(lines, "workdir", command.workdir());
@@ -177,28 +201,50 @@ public final class CroniqfileWriter {
         add(lines, "umask", command.umask());
         add(lines, "memory_limit", command.memoryLimit());
         add(lines, "success_codes", command.successCodes());
-        addHidden(lines, "stdin", command.stdin());
+        addHidden(lines, "stdin", command, Command::stdin);
         if (command.env() != null && !command.env().isEmpty()) {
-            lines.add(pairs("env", command.env()));
+            lines.add(pairs(
+                    "env",
+                    command.env(),
+                    name -> real -> requireNonNull(real.env()).get(name)));
         }
         return block("runner " + text(command.kind()), lines);
     }
 
-    private String pairs(String head, Map<String, String> entries) {
+    /** Its values are joined by spaces, so in {@code Bearer ***} the secret is a value of its own. */
+    private String header(String name, String text) {
+        boolean endsHidden = masked.contains(text) && text.matches("[^*]+ \\*{3}");
+        int start = endsHidden ? text.length() - Secrets.MASK.length() : 0;
+        Part part =
+                real -> requireNonNull(requireNonNull(real.headers()).get(name)).substring(start);
+        String shown = endsHidden
+                ? word(text.substring(0, start - 1)) + " " + placeholder(name, Secrets.MASK, part)
+                : value(name, text, part);
+        return "header " + word(name) + " " + shown;
+    }
+
+    private String pairs(String head, Map<String, String> entries, Function<String, Part> parts) {
         List<String> lines = new ArrayList<>();
-        new TreeMap<>(entries).forEach((name, text) -> lines.add(word(name) + " " + value(name, text)));
+        new TreeMap<>(entries)
+                .forEach((name, text) -> lines.add(word(name) + " " + value(name, text, parts.apply(name))));
         return block(head, lines);
     }
 
-    private void addHidden(List<String> lines, String name, @Nullable String text) {
+    private void addHidden(List<String> lines, String name, Command command, Part part) {
+        String text = part.of(command);
         if (text != null) {
-            lines.add(name + " " + value(name, text));
+            lines.add(name + " " + value(name, text, part));
         }
     }
 
-    private String value(String name, String text) {
-        if (!masked.contains(text)) {
-            return word(text);
+    private String value(String name, String text, Part part) {
+        return masked.contains(text) ? placeholder(name, text, part) : word(text);
+    }
+
+    private String placeholder(String name, String text, Part part) {
+        Optional<String> original = originals.of(jobKey, part);
+        if (original.isPresent()) {
+            return original.get();
         }
         String stem = (jobKey + "_" + name).replaceAll("\\W", "_").toUpperCase(Locale.ROOT);
         String variable = stem;

@@ -197,6 +197,7 @@ final class Placeholders {
         if (Source.firstUnstorable(text) >= 0) {
             throw error(token, token.raw() + " is not UTF-8 text", "encode binary values, as Base64 for example");
         }
+        report.resolved(token, text);
         return new Value(text, at, true);
     }
 

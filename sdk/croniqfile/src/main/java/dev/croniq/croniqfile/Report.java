@@ -36,6 +36,7 @@ final class Report implements Problems {
     private final Map<String, Integer> repeats = new HashMap<>();
     private final Set<String> secrets = new HashSet<>();
     private final Set<Position> unknown = new HashSet<>();
+    private final Map<String, String> placeholders = new HashMap<>();
     private int errorCount;
     private int dropped;
     private final int maxWords;
@@ -61,8 +62,12 @@ final class Report implements Problems {
         directive.children().forEach(this::hideValuesOf);
     }
 
+    void resolved(Token placeholder, String value) {
+        placeholders.merge(value, placeholder.raw(), (a, b) -> a.equals(b) ? a : "");
+    }
+
     Secrets secrets() {
-        return Secrets.of(secrets);
+        return Secrets.of(secrets).from(placeholders);
     }
 
     /** Marks places of a directive that has a value which is not known here, and so cannot be judged. */

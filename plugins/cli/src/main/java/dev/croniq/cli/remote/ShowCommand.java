@@ -29,10 +29,7 @@ public final class ShowCommand extends RemoteCommand {
     public Integer call() {
         ObjectNode job = (ObjectNode) get("/v1/jobs/%s", key);
         ObjectNode all = Json.MAPPER.createObjectNode().set("job", job);
-        part(
-                all,
-                "definition",
-                () -> query("/v1/croniqfile/export", "job_key", key).path("text"));
+        part(all, "definition", () -> query("/v1/croniqfile/export", "job_key", key));
         part(all, "next_fires", () -> nextFires(job));
         part(all, "last_runs", () -> query("/v1/executions", "job_key", key, "limit", COUNT));
         part(all, "explanation", () -> get("/v1/jobs/%s/explain", key));
@@ -53,7 +50,12 @@ public final class ShowCommand extends RemoteCommand {
             section(
                     "Next fires",
                     all.path("next_fires").valueStream().map(Table::time).toList());
-            section("Definition", all.path("definition").asText().lines().toList());
+            JsonNode definition = all.path("definition");
+            Stream<String> notes = definition.path("notes").valueStream().map(one -> "# " + one.asText());
+            section(
+                    "Definition",
+                    Stream.concat(definition.path("text").asText().lines(), notes)
+                            .toList());
             section(
                     "Its last planned time",
                     Stream.of("message", "next_step")

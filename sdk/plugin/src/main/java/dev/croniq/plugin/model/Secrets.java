@@ -4,6 +4,7 @@ import dev.croniq.runner.Mask;
 import dev.croniq.runner.net.Url;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +33,13 @@ public final class Secrets {
             Pattern.compile("(?<=[/=])(?<!//)(?:[^/?&=#]{16,}+|(?=[^/?&=#\\d]*+\\d)[^/?&=#]{8,}+)(?!=)");
 
     private final Set<String> values;
+    private final Map<String, String> placeholders;
     private final List<String> texts;
     final Mask mask;
 
-    private Secrets(Set<String> values) {
+    private Secrets(Set<String> values, Map<String, String> placeholders) {
         this.values = values;
+        this.placeholders = placeholders;
         // Output arrives line by line, so each line of a key or certificate has to be known.
         Stream<String> lines = values.stream()
                 .flatMap(String::lines)
@@ -47,7 +50,18 @@ public final class Secrets {
     }
 
     public static Secrets of(Collection<String> values) {
-        return new Secrets(values.stream().filter(value -> !value.isBlank()).collect(Collectors.toUnmodifiableSet()));
+        return new Secrets(
+                values.stream().filter(value -> !value.isBlank()).collect(Collectors.toUnmodifiableSet()), Map.of());
+    }
+
+    /** @param byValue the placeholder that each came from, as it was written; empty where several gave the same */
+    public Secrets from(Map<String, String> byValue) {
+        return new Secrets(values, Map.copyOf(byValue));
+    }
+
+    /** The one placeholder that gave this value. */
+    public Optional<String> placeholderOf(String value) {
+        return Optional.ofNullable(placeholders.get(value)).filter(written -> !written.isEmpty());
     }
 
     /** The password of a URL, as written and decoded. */
@@ -71,7 +85,10 @@ public final class Secrets {
     }
 
     public Secrets and(Secrets others) {
-        return of(Stream.concat(values.stream(), others.values.stream()).toList());
+        Map<String, String> both = new HashMap<>(placeholders);
+        others.placeholders.forEach((value, written) -> both.merge(value, written, (a, b) -> a.equals(b) ? a : ""));
+        return new Secrets(
+                Stream.concat(values.stream(), others.values.stream()).collect(Collectors.toUnmodifiableSet()), both);
     }
 
     public boolean isEmpty() {
