@@ -9,8 +9,14 @@ test("the overview names a job that no runner could take, until it is paused", a
   await expect(item).toContainText("host:utl1");
   await expectAccessible(page);
 
-  await product.post("/v1/jobs/ops:typo/deactivate", {});
-  await page.reload();
+  await page.goto("/jobs/ops:typo");
+  await page.getByRole("button", { name: "More for ops:typo" }).click();
+  await page.getByRole("menuitem", { name: "Pause with a reason" }).click();
+  await page.getByLabel("Reason").fill("the host is <b>gone</b>");
+  await page.getByRole("dialog").getByRole("button", { name: "Pause" }).click();
+  await expect(page.getByText(/Paused by admin/)).toContainText("(the host is <b>gone</b>)");
+
+  await page.goto("/");
   await expect(page.getByText(/Nothing needs attention|Needs attention/)).toBeVisible();
   await expect(item).toHaveCount(0);
 });

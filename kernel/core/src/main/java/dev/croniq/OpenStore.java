@@ -3,8 +3,8 @@ package dev.croniq;
 import dev.croniq.cli.shared.LocalStore;
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.JobStatus;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Json;
@@ -75,7 +75,7 @@ public final class OpenStore implements LocalStore {
         Engine trial = new Engine(
                 setup,
                 new Snapshot(documents, List.of(), List.of(), List.of()),
-                new Moment(Instant.now(), 0),
+                new ClockReading(Instant.now(), 0),
                 new SplittableRandom());
         return Stream.concat(Unreadable.all(store.documents()).await().stream(), trial.unreadable().values().stream())
                 .distinct()

@@ -3,10 +3,10 @@ package dev.croniq.engine;
 import dev.croniq.engine.catalog.Catalog;
 import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Admission;
-import dev.croniq.engine.firing.Boots;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.firing.Firing;
+import dev.croniq.engine.firing.HostBoots;
 import dev.croniq.engine.firing.Obstacles;
 import dev.croniq.engine.firing.SchedulePlans;
 import dev.croniq.engine.flows.BackfillRuns;
@@ -19,13 +19,13 @@ import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.runners.Dispatcher;
 import dev.croniq.engine.runners.GivenSecrets;
 import dev.croniq.engine.runners.Roster;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobStatus;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Memory;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
@@ -128,7 +128,7 @@ public final class Engine implements SchedulerView {
         }
     }
 
-    public Engine(Setup setup, Snapshot snapshot, Moment now, RandomGenerator random) {
+    public Engine(Setup setup, Snapshot snapshot, ClockReading now, RandomGenerator random) {
         EngineSettings settings = setup.settings();
         time = new Time(now, random);
         Stored stored = new Stored(snapshot);
@@ -143,7 +143,7 @@ public final class Engine implements SchedulerView {
         firing = new Firing(time, journal, admission);
         obstacles = new Obstacles(time, firing, backlog, roster);
         SchedulePlans calendars = new SchedulePlans(time, journal, setup.customSchedules(), stored);
-        EventSchedules cues = new EventSchedules(time, journal, calendars, admission);
+        EventSchedules eventSchedules = new EventSchedules(time, journal, calendars, admission);
         work = new RunnerProtocol(
                 time,
                 settings,
@@ -151,14 +151,14 @@ public final class Engine implements SchedulerView {
                 executions,
                 roster,
                 dispatcher,
-                new Boots(time, journal, roster, cues, stored),
+                new HostBoots(time, journal, roster, eventSchedules, stored),
                 givenSecrets);
-        jobs = new LiveJobs(time, journal, calendars, backlog, executions, firing, cues);
+        jobs = new LiveJobs(time, journal, calendars, backlog, executions, firing, eventSchedules);
         roster.hasPinnedJob = id -> jobs.all().stream()
                 .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
-        chains = new ChainSteps(time, journal, cues, jobs, executions, stored);
+        chains = new ChainSteps(time, journal, eventSchedules, jobs, executions, stored);
 
-        catalog = new Catalog(time, journal, calendars, jobs, admission, cues, memory, stored);
+        catalog = new Catalog(time, journal, calendars, jobs, admission, eventSchedules, memory, stored);
         triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Pings(time, jobs, executions, firing);
@@ -175,8 +175,8 @@ public final class Engine implements SchedulerView {
         stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
         restoreJobs(snapshot, stored);
         for (Participant.Factory factory : setup.participants()) {
-            Turn turn = new ParticipantTurn(
-                    factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles);
+            Turn turn =
+                    new EngineTurn(factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles);
             participants.add(factory.create(turn, stored));
         }
         applyFile(setup.file(), setup.secrets());
@@ -188,14 +188,14 @@ public final class Engine implements SchedulerView {
     }
 
     /** Does all that has come due. Call it before each command, so that none acts on a state that is out of date. */
-    public void advance(Moment now) {
+    public void advance(ClockReading now) {
         Instant before = time.wall();
         Duration step = time.moveTo(now);
         if (step.abs().compareTo(NOTABLE_STEP) >= 0) {
             journal.tell(new Event.ClockStepped(step));
         }
         if (now.wall().isBefore(before)) {
-            jobs.alarms().forEach(firing::rewind);
+            jobs.schedules().forEach(firing::rewind);
             if (step.toMillis() <= -SWEEP_MILLIS) {
                 executions.followClock(step.toMillis());
                 triggers.keys().followClock(step.toMillis());
@@ -220,7 +220,7 @@ public final class Engine implements SchedulerView {
                 participant.wake();
             }
         }
-        firing.ringDue();
+        firing.fireDue();
     }
 
     /** Hands out what work it can, and gives all that happened since the last flush. */
@@ -239,7 +239,7 @@ public final class Engine implements SchedulerView {
     public long nextWake() {
         long wake =
                 Math.min(firing.awaitsTimes() ? time.monotonic() + TIMES_MILLIS : nextSweep, dispatcher.nextDeadline());
-        for (Optional<Instant> due : List.of(firing.nextRing(), backlog.nextRelease())) {
+        for (Optional<Instant> due : List.of(firing.nextFire(), backlog.nextRelease())) {
             if (due.isPresent()) {
                 wake = Math.min(
                         wake,

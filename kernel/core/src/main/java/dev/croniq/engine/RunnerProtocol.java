@@ -3,7 +3,7 @@ package dev.croniq.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.engine.firing.Boots;
+import dev.croniq.engine.firing.HostBoots;
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.runners.Dispatcher;
@@ -65,7 +65,7 @@ public final class RunnerProtocol {
     private final Attempts executions;
     private final Roster roster;
     private final Dispatcher dispatcher;
-    private final Boots boots;
+    private final HostBoots boots;
     private final GivenSecrets secrets;
     private final long leaseMillis;
 
@@ -76,7 +76,7 @@ public final class RunnerProtocol {
             Attempts executions,
             Roster roster,
             Dispatcher dispatcher,
-            Boots boots,
+            HostBoots boots,
             GivenSecrets secrets) {
         this.time = time;
         this.backlog = backlog;

@@ -29,7 +29,7 @@ class RosterTest {
         World.OpenPoll before = world.open(pollBy("r").withMaxWait(null));
         world.tell(engine -> engine.work().drain("r", true));
         UUID id = world.trigger("a:b");
-        UUID share = world.trigger("a:each");
+        UUID part = world.trigger("a:each");
         world.succeed(running);
         assertThat(before.delivery.work()).isEmpty();
         assertThat(world.stored(running.id()).state()).isEqualTo(Execution.State.COMPLETED);
@@ -39,7 +39,7 @@ class RosterTest {
         World.OpenPoll held = world.open(restarted.withMaxWait(null));
         assertThat(held.delivery).isNull();
         assertThat(reason(id)).isEqualTo("no other runner can take it, and 'r' is drained");
-        assertThat(reason(share)).isEqualTo("it is pinned to the runner 'r', which is drained");
+        assertThat(reason(part)).isEqualTo("it is pinned to the runner 'r', which is drained");
 
         world.tell(engine -> engine.work().drain("r", false));
         assertThat(held.delivery).isNotNull();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.flows.RequestedRuns;
 import dev.croniq.engine.state.Ack;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.EngineSettings;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.engine.state.Output;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.model.Definitions;
@@ -134,7 +134,7 @@ public final class Simulation {
         if (monotonic < downUntil) {
             return;
         }
-        Moment now = new Moment(wall, monotonic);
+        ClockReading now = new ClockReading(wall, monotonic);
         if (engine == null) {
             engine = new Engine(
                     new Engine.Setup(EngineSettings.DEFAULT, file, Secrets.NONE, CustomSchedules.NONE, participants),

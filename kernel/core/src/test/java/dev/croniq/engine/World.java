@@ -7,10 +7,10 @@ import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.flows.RequestedRuns;
 import dev.croniq.engine.state.Ack;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.Delivery;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.engine.state.Kind;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Poll;
 import dev.croniq.engine.state.PollRequest;
@@ -93,7 +93,7 @@ public final class World {
     }
 
     public <T> T ask(Function<Engine, T> command) {
-        engine.advance(new Moment(wall, monotonic));
+        engine.advance(new ClockReading(wall, monotonic));
         try {
             return command.apply(engine);
         } finally {
@@ -132,7 +132,7 @@ public final class World {
         monotonic = random.nextLong(-1_000_000, 1_000_000);
         Engine.Setup setup =
                 new Engine.Setup(settings, file.definitions(), file.secrets(), CustomSchedules.NONE, participants);
-        engine = new Engine(setup, disk.snapshot(), new Moment(wall, monotonic), random.split());
+        engine = new Engine(setup, disk.snapshot(), new ClockReading(wall, monotonic), random.split());
         tell(current -> {});
     }
 

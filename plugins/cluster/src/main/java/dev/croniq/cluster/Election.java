@@ -32,7 +32,7 @@ final class Election extends VerticleBase implements Leadership {
     private final String nodeId;
     private final Membership membership;
     private final StoreClock clock;
-    private final CurrentStanding current;
+    private final CurrentNodeState current;
     private final SharedFile file;
     private final LongFunction<Report> report;
     private final Function<Report, Link> links;
@@ -61,7 +61,7 @@ final class Election extends VerticleBase implements Leadership {
             String nodeId,
             Membership membership,
             StoreClock clock,
-            CurrentStanding current,
+            CurrentNodeState current,
             SharedFile file,
             LongFunction<Report> report,
             Function<Report, Link> links) {
@@ -85,7 +85,7 @@ final class Election extends VerticleBase implements Leadership {
     @Override
     public Future<?> stop() {
         stopped = true;
-        current.set(new Standing.Stuck("the server is stopping"));
+        current.set(new NodeState.Stuck("the server is stopping"));
         return membership.remove(nodeId).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
     }
 
@@ -114,7 +114,7 @@ final class Election extends VerticleBase implements Leadership {
         context.runOnContext(turn -> {
             if (onLoss != null) {
                 LOG.info("This node leads, in term {}", claim);
-                current.set(new Standing.Leading());
+                current.set(new NodeState.Leading());
             }
         });
     }
@@ -134,7 +134,7 @@ final class Election extends VerticleBase implements Leadership {
 
     @Override
     public boolean standsBy() {
-        return claim == 0 && !(current.now() instanceof Standing.Stuck);
+        return claim == 0 && !(current.now() instanceof NodeState.Stuck);
     }
 
     /** Whether it leads or is about to. */
@@ -209,10 +209,10 @@ final class Election extends VerticleBase implements Leadership {
     }
 
     private void follow(long term, Member leader) {
-        if (!(current.now() instanceof Standing.Following known && known.term() == term)) {
+        if (!(current.now() instanceof NodeState.Following known && known.term() == term)) {
             Report its = Lease.reportOf(leader);
             LOG.info("Standing by for the leader at {}, in term {}", its.url(), term);
-            current.set(new Standing.Following(term, links.apply(its)));
+            current.set(new NodeState.Following(term, links.apply(its)));
         }
         // A leader that has just died is no reason to call a start done.
         if (leader.connected()) {
@@ -224,12 +224,12 @@ final class Election extends VerticleBase implements Leadership {
     private boolean standFor(long endedTerm, @Nullable String problem) {
         if (problem != null) {
             claim = 0;
-            current.set(new Standing.Stuck("no node leads, and " + problem));
+            current.set(new NodeState.Stuck("no node leads, and " + problem));
             settled.tryComplete();
             return false;
         }
-        if (!(current.now() instanceof Standing.Changing)) {
-            current.set(new Standing.Changing("a new leader is being elected"));
+        if (!(current.now() instanceof NodeState.Changing)) {
+            current.set(new NodeState.Changing("a new leader is being elected"));
         }
         if (wish == null) {
             return false;
@@ -267,7 +267,7 @@ final class Election extends VerticleBase implements Leadership {
         }
         wish = null;
         onLoss = granted.onLoss();
-        current.set(new Standing.Changing("the new leader is loading its work"));
+        current.set(new NodeState.Changing("the new leader is loading its work"));
         granted.term().complete(result.result().get());
     }
 
@@ -288,11 +288,11 @@ final class Election extends VerticleBase implements Leadership {
         if (stopped) {
             return;
         }
-        if (!(current.now() instanceof Standing.Stuck)) {
+        if (!(current.now() instanceof NodeState.Stuck)) {
             LOG.error("This node is not ready, and keeps trying: {}", why);
         }
         giveUp(why);
-        current.set(new Standing.Stuck(why));
+        current.set(new NodeState.Stuck(why));
         settled.tryComplete();
     }
 
@@ -300,8 +300,8 @@ final class Election extends VerticleBase implements Leadership {
         Consumer<Throwable> scheduler = onLoss;
         onLoss = null;
         claim = 0;
-        if (current.now() instanceof Standing.Leading) {
-            current.set(new Standing.Changing("this node has stopped leading: " + why));
+        if (current.now() instanceof NodeState.Leading) {
+            current.set(new NodeState.Changing("this node has stopped leading: " + why));
         }
         if (scheduler != null) {
             scheduler.accept(new CancellationException(why));

@@ -36,7 +36,7 @@ final class Node {
     private final Host host;
     private final Membership membership;
     private final StoreClock clock;
-    private final CurrentStanding current;
+    private final CurrentNodeState current;
     private final PeerCalls calls;
     private final SharedFile file;
     private final Election election;
@@ -52,7 +52,7 @@ final class Node {
         proxied = host.settings().flag("CRONIQ_ADVERTISE_PROXY").orElse(false);
         Trust trust = Trust.from(host.settings().variables());
         clock = new StoreClock(host.ownClock());
-        current = new CurrentStanding(host.vertx());
+        current = new CurrentNodeState(host.vertx());
         calls = new PeerCalls(host.ownOperations(), current, this::nodes);
         file = new SharedFile(host, membership);
         election = new Election(
@@ -106,7 +106,7 @@ final class Node {
                 Replies.refuse(
                         request.response(),
                         OperationException.unavailable("the leader's address belongs to a node of another cluster"));
-            } else if (current.now() instanceof Standing.Following following && !OWN_PATHS.contains(request.path())) {
+            } else if (current.now() instanceof NodeState.Following following && !OWN_PATHS.contains(request.path())) {
                 forwarding.forward(request, following.leader());
             } else {
                 local.handle(request);

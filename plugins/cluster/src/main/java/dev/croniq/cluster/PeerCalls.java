@@ -34,11 +34,11 @@ final class PeerCalls {
     record Sent(Caller caller, JsonNode request) {}
 
     private final Operations own;
-    private final CurrentStanding current;
+    private final CurrentNodeState current;
     private final Function<Caller, Future<Server.Cluster>> nodes;
     private final Map<String, Declaration> byName = new ConcurrentHashMap<>();
 
-    PeerCalls(Operations own, CurrentStanding current, Function<Caller, Future<Server.Cluster>> nodes) {
+    PeerCalls(Operations own, CurrentNodeState current, Function<Caller, Future<Server.Cluster>> nodes) {
         this.own = own;
         this.current = current;
         this.nodes = nodes;
@@ -52,7 +52,7 @@ final class PeerCalls {
             default ->
                 call.operation().api().local()
                         ? own.call(call)
-                        : current.now() instanceof Standing.Changing
+                        : current.now() instanceof NodeState.Changing
                                 ? current.settled().compose(settled -> route(call, settled))
                                 : route(call, current.now());
         };
@@ -93,25 +93,25 @@ final class PeerCalls {
                 abandoned,
                 null);
         return current.settled()
-                .compose(standing -> standing instanceof Standing.Leading
+                .compose(standing -> standing instanceof NodeState.Leading
                         ? own.call(call)
                         : Future.failedFuture(notLeading(standing)));
     }
 
-    private Future<Object> route(Call call, Standing standing) {
-        if (standing instanceof Standing.Leading) {
+    private Future<Object> route(Call call, NodeState standing) {
+        if (standing instanceof NodeState.Leading) {
             return call.events() == null ? own.call(call) : whileLeading(own.call(call));
         }
-        return standing instanceof Standing.Following following && call.events() == null
+        return standing instanceof NodeState.Following following && call.events() == null
                 ? following.leader().call(call)
                 : Future.failedFuture(notLeading(standing));
     }
 
     /** A standby is ready if what it is sent would be served. */
     private Future<Object> ready(Call call) {
-        Standing standing = current.now();
+        NodeState standing = current.now();
         Future<Object> answer = route(call, standing);
-        return standing instanceof Standing.Following
+        return standing instanceof NodeState.Following
                 ? answer.timeout(3, TimeUnit.SECONDS)
                         .transform(result -> result.succeeded()
                                 ? Future.succeededFuture(new Server.Ready("standby"))
@@ -132,11 +132,11 @@ final class PeerCalls {
                 .andThen(done -> unwatch.run());
     }
 
-    static OperationException notLeading(Standing standing) {
+    static OperationException notLeading(NodeState standing) {
         return OperationException.unavailable(
-                standing instanceof Standing.Changing changing
+                standing instanceof NodeState.Changing changing
                         ? changing.why()
-                        : standing instanceof Standing.Stuck stuck
+                        : standing instanceof NodeState.Stuck stuck
                                 ? Secrets.maskUrls(stuck.why())
                                 : "this node does not lead");
     }

@@ -48,7 +48,7 @@ public final class Connection {
     private long ownBytes = PLAIN_BYTES;
     private boolean forwards;
     private volatile boolean closed;
-    private @Nullable Crowd crowd;
+    private @Nullable ConnectionGroup crowd;
 
     /** Of the latest request, since a proxy sends those of many clients over one connection. */
     private volatile boolean trusted;
@@ -246,7 +246,7 @@ public final class Connection {
         return Math.max(written, queuedBytes.get()) + (channel.isWritable() ? 0 : answerBytes + STALLED_PIPE_BYTES);
     }
 
-    private void join(@Nullable Crowd next, long weight) {
+    private void join(@Nullable ConnectionGroup next, long weight) {
         if (crowd != null && crowd != next) {
             crowd.remove(this);
         }

@@ -22,8 +22,8 @@ public final class Connections implements Handler<HttpConnection> {
     private static final long WARN_EVERY_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     final Capacity capacity;
-    final Crowd strangers;
-    final Crowd inTransit;
+    final ConnectionGroup strangers;
+    final ConnectionGroup inTransit;
 
     private final Set<Connection> open = new HashSet<>();
     private @Nullable Future<?> rounds;
@@ -36,8 +36,8 @@ public final class Connections implements Handler<HttpConnection> {
 
     public Connections(Capacity capacity) {
         this.capacity = capacity;
-        strangers = new Crowd(capacity.strangersBytes, "connections without a credential");
-        inTransit = new Crowd(capacity.transitBytes, "data that clients are slow to send or read");
+        strangers = new ConnectionGroup(capacity.strangersBytes, "connections without a credential");
+        inTransit = new ConnectionGroup(capacity.transitBytes, "data that clients are slow to send or read");
     }
 
     /** For the server whose connections these are. */

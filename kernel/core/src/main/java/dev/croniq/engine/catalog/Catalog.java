@@ -47,7 +47,7 @@ public final class Catalog {
     private final SchedulePlans calendars;
     private final LiveJobs jobs;
     private final Admission admission;
-    private final EventSchedules cues;
+    private final EventSchedules eventSchedules;
     private final Memory memory;
 
     /** What came through the API, including any job that the Croniqfile hides. */
@@ -61,7 +61,7 @@ public final class Catalog {
             SchedulePlans calendars,
             LiveJobs jobs,
             Admission admission,
-            EventSchedules cues,
+            EventSchedules eventSchedules,
             Memory memory,
             Stored stored) {
         this.memory = memory;
@@ -70,7 +70,7 @@ public final class Catalog {
         this.calendars = calendars;
         this.jobs = jobs;
         this.admission = admission;
-        this.cues = cues;
+        this.eventSchedules = eventSchedules;
         stored.eachDefined(Kind.JOB, Job.class, storedJobs::put);
         jobs.unreadable = stored.unreadableIds(Kind.JOB);
         stored.eachDefined(Kind.SCHEDULE, ScheduleDefinition.class, (id, schedule) -> {
@@ -86,7 +86,7 @@ public final class Catalog {
 
     /** In no order. Any thread may take them from the stream, and sees each job as it stands at that moment. */
     public Stream<JobReport> jobs() {
-        cues.noteFaults(jobs::exists);
+        eventSchedules.noteFaults(jobs::exists);
         Instant now = time.wall();
         boolean held = jobs.areHeld();
         return jobs.all().stream().map(entry -> report(entry, now, held));
@@ -133,7 +133,7 @@ public final class Catalog {
 
     /** The keys of the live jobs that run after this one. */
     public List<String> followers(String key) {
-        return cues.following(key).stream()
+        return eventSchedules.following(key).stream()
                 .filter(step -> !step.job.removed)
                 .map(step -> step.job.key())
                 .distinct()
@@ -223,18 +223,18 @@ public final class Catalog {
     }
 
     public ScheduleReport schedule(String id) {
-        ActiveSchedule alarm = jobs.alarm(id);
-        if (alarm == null) {
+        ActiveSchedule active = jobs.active(id);
+        if (active == null) {
             throw OperationException.notFound("schedule", id);
         }
-        cues.noteFault(alarm, jobs::exists);
-        return report(alarm, time.wall(), jobs.areHeld());
+        eventSchedules.noteFault(active, jobs::exists);
+        return report(active, time.wall(), jobs.areHeld());
     }
 
     /** The times of a schedule under the live calendars, or the refusal that saving it would meet. Changes nothing. */
     public Timetable check(ScheduleDefinition schedule) {
         Timetable timetable = calendars.check(schedule);
-        String fault = cues.fault(schedule, jobs::exists);
+        String fault = eventSchedules.fault(schedule, jobs::exists);
         if (fault != null) {
             throw OperationException.invalid("invalid_chain", "cron_expression", fault);
         }
@@ -359,8 +359,8 @@ public final class Catalog {
         journal.tellDefinitionsChanged();
         for (JobEntry entry : jobs.all()) {
             if (!entry.definition.inFile()
-                    && entry.alarms.stream()
-                            .anyMatch(alarm -> alarm.definition.value().calendar() != null)) {
+                    && entry.schedules.stream()
+                            .anyMatch(active -> active.definition.value().calendar() != null)) {
                 installStored(entry.definition);
             }
         }
@@ -377,8 +377,9 @@ public final class Catalog {
         if (!entry.job().runOnRegister()) {
             return;
         }
-        List<ScheduleDefinition> schedules =
-                entry.alarms.stream().map(alarm -> alarm.definition.value()).toList();
+        List<ScheduleDefinition> schedules = entry.schedules.stream()
+                .map(active -> active.definition.value())
+                .toList();
         Long fingerprint =
                 Fingerprint.ofJob(secrets.mask(entry.job().withDescription(null).withTags(List.of())), schedules);
         if (fingerprint.equals(entry.status.registered())) {
@@ -394,7 +395,7 @@ public final class Catalog {
     }
 
     private JobReport report(JobEntry entry) {
-        entry.alarms.forEach(alarm -> cues.noteFault(alarm, jobs::exists));
+        entry.schedules.forEach(active -> eventSchedules.noteFault(active, jobs::exists));
         return report(entry, time.wall(), jobs.areHeld());
     }
 
@@ -404,19 +405,21 @@ public final class Catalog {
                 entry.definition,
                 status.pauseAt(now),
                 status.state(),
-                entry.alarms.stream().map(alarm -> report(alarm, now, held)).toList(),
+                entry.schedules.stream()
+                        .map(active -> report(active, now, held))
+                        .toList(),
                 entry.waiting,
                 entry.running.size());
     }
 
-    private static ScheduleReport report(ActiveSchedule alarm, Instant now, boolean held) {
-        String fault = alarm.fault == null ? alarm.chainFault : alarm.fault;
+    private static ScheduleReport report(ActiveSchedule active, Instant now, boolean held) {
+        String fault = active.fault == null ? active.chainFault : active.fault;
         // A Croniqfile's schedules are not stored, so they take the times of their job.
-        Defined<Job> job = alarm.job.definition;
+        Defined<Job> job = active.job.definition;
         Defined<ScheduleDefinition> schedule = job.inFile()
-                ? new Defined<>(alarm.definition.value(), true, job.createdAt(), job.updatedAt())
-                : alarm.definition;
+                ? new Defined<>(active.definition.value(), true, job.createdAt(), job.updatedAt())
+                : active.definition;
         // A schedule that is held stands still on purpose, and must not look overdue.
-        return new ScheduleReport(schedule, alarm.timetable, alarm.progressAt(held ? now : alarm.position()), fault);
+        return new ScheduleReport(schedule, active.timetable, active.progressAt(held ? now : active.position()), fault);
     }
 }

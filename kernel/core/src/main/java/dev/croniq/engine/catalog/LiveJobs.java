@@ -39,7 +39,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The live jobs and their alarms. It brings a definition to life, wherever that came from. */
+/** The live jobs and their schedules. It brings a definition to life, wherever that came from. */
 public final class LiveJobs {
     private final Time time;
     private final Journal journal;
@@ -47,11 +47,11 @@ public final class LiveJobs {
     private final Backlog backlog;
     private final Attempts executions;
     private final Firing firing;
-    private final EventSchedules cues;
+    private final EventSchedules eventSchedules;
     private final Revisions revisions;
 
     private final Map<String, JobEntry> entries = new ConcurrentHashMap<>();
-    private final Map<String, ActiveSchedule> alarms = new HashMap<>();
+    private final Map<String, ActiveSchedule> schedulesById = new HashMap<>();
     /** Retired jobs, and deleted ones whose running attempts count against the limits again if they are made anew. */
     private final Map<String, JobEntry> departed = new TreeMap<>();
     /** Stored statuses and cursors that no live job has claimed. */
@@ -72,16 +72,16 @@ public final class LiveJobs {
             Backlog backlog,
             Attempts executions,
             Firing firing,
-            EventSchedules cues) {
+            EventSchedules eventSchedules) {
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
         this.backlog = backlog;
         this.executions = executions;
         this.firing = firing;
-        this.cues = cues;
+        this.eventSchedules = eventSchedules;
         this.revisions = new Revisions(time, journal, calendars);
-        cues.ofRetiredJobs = this::heldScheduleIds;
+        eventSchedules.ofRetiredJobs = this::heldScheduleIds;
     }
 
     public void restore(String jobKey, JobStatus status) {
@@ -143,8 +143,8 @@ public final class LiveJobs {
         return firing.maintenance.held();
     }
 
-    public Collection<ActiveSchedule> alarms() {
-        return alarms.values();
+    public Collection<ActiveSchedule> schedules() {
+        return schedulesById.values();
     }
 
     @Nullable
@@ -182,8 +182,8 @@ public final class LiveJobs {
     }
 
     @Nullable
-    public ActiveSchedule alarm(String scheduleId) {
-        return alarms.get(scheduleId);
+    public ActiveSchedule active(String scheduleId) {
+        return schedulesById.get(scheduleId);
     }
 
     /** Creates or updates a job. Work that is running is untouched, and so is a schedule that did not change. */
@@ -202,13 +202,13 @@ public final class LiveJobs {
         }
         entry.definition = stored != null ? stored : Defined.after(entry.definition, job, inFile, time.wall());
         backlog.reroute(entry);
-        setAlarms(entry, schedules);
+        setSchedules(entry, schedules);
         Retirement away = entry.status.retired();
         setStatus(entry, revisions.note(entry).withRetired(null));
         if (away != null) {
             dropSpareCursors(away.scheduleIds());
             entry.returnedAt = time.wall();
-            entry.alarms.forEach(alarm -> firing.skipRetired(alarm, away.isBriefAt(time.wall())));
+            entry.schedules.forEach(active -> firing.skipRetired(active, away.isBriefAt(time.wall())));
             onReturnOrDelete.accept(entry.key());
         }
         executions.dropIfExternal(entry);
@@ -220,11 +220,11 @@ public final class LiveJobs {
         entries.remove(entry.key());
         entry.removed = true;
         departed.put(entry.key(), entry);
-        for (ActiveSchedule alarm : entry.alarms) {
-            alarms.remove(alarm.id());
-            firing.remove(alarm);
+        for (ActiveSchedule active : entry.schedules) {
+            schedulesById.remove(active.id());
+            firing.remove(active);
         }
-        retire(entry, entry.alarms.stream().map(ActiveSchedule::id).toList());
+        retire(entry, entry.schedules.stream().map(ActiveSchedule::id).toList());
     }
 
     private void retire(JobEntry entry, List<String> scheduleIds) {
@@ -240,7 +240,7 @@ public final class LiveJobs {
         entry.removed = true;
         entry.status = revisions.noteRemoval(entry.key(), entry.status).withRetired(null);
         journal.remove(Kind.JOB_STATUS, entry.key());
-        setAlarms(entry, List.of());
+        setSchedules(entry, List.of());
         for (Run run : entry.waiting()) {
             executions.cancel(run, reason);
             journal.tell(new Event.Intervened(run.id(), entry.key(), Event.Cause.STRANDED));
@@ -253,7 +253,7 @@ public final class LiveJobs {
     public void setStatus(JobEntry entry, JobStatus status) {
         if (!status.equals(entry.status)) {
             if (entry.status.pauseAt(time.wall()) != null && status.pause() == null) {
-                cues.listenFromNow(entry);
+                eventSchedules.listenFromNow(entry);
             }
             entry.status = status;
             journal.save(Kind.JOB_STATUS, entry.key(), status);
@@ -275,42 +275,42 @@ public final class LiveJobs {
         scheduleIds.stream().filter(id -> spareCursors.remove(id) != null).forEach(journal::removeCursor);
     }
 
-    private void setAlarms(JobEntry entry, List<Defined<ScheduleDefinition>> schedules) {
+    private void setSchedules(JobEntry entry, List<Defined<ScheduleDefinition>> schedules) {
         Map<String, ActiveSchedule> old = new HashMap<>();
-        for (ActiveSchedule alarm : entry.alarms) {
-            old.put(alarm.id(), alarm);
-            alarms.remove(alarm.id());
-            firing.remove(alarm);
-            cues.remove(alarm);
+        for (ActiveSchedule active : entry.schedules) {
+            old.put(active.id(), active);
+            schedulesById.remove(active.id());
+            firing.remove(active);
+            eventSchedules.remove(active);
         }
         List<ActiveSchedule> fresh = new ArrayList<>(schedules.size());
         for (Defined<ScheduleDefinition> schedule : schedules) {
-            ActiveSchedule alarm =
-                    alarmFor(entry, schedule, old.remove(schedule.value().id()));
-            fresh.add(alarm);
-            alarms.put(alarm.id(), alarm);
-            firing.add(alarm);
-            cues.add(alarm);
+            ActiveSchedule active =
+                    activeFor(entry, schedule, old.remove(schedule.value().id()));
+            fresh.add(active);
+            schedulesById.put(active.id(), active);
+            firing.add(active);
+            eventSchedules.add(active);
         }
         old.keySet().forEach(journal::removeCursor);
-        entry.alarms = fresh;
+        entry.schedules = fresh;
     }
 
-    private ActiveSchedule alarmFor(
+    private ActiveSchedule activeFor(
             JobEntry entry, Defined<ScheduleDefinition> schedule, @Nullable ActiveSchedule old) {
         Cursor cursor = old != null
                 ? old.cursor()
                 : spareCursors.remove(schedule.value().id());
-        ActiveSchedule alarm =
+        ActiveSchedule active =
                 new ActiveSchedule(entry, schedule, calendars.plan(schedule.value()), cursor, time.wall());
         if (old != null) {
-            alarm.openSkips = old.openSkips;
-            alarm.lastCue = old.lastCue;
+            active.openSkips = old.openSkips;
+            active.lastEvent = old.lastEvent;
         }
-        // The journal may hold the old alarm, whose cursor would otherwise be the one that is written.
-        if (!alarm.cursor().equals(cursor) || journal.holdsCursor(alarm.id())) {
-            journal.save(alarm);
+        // The journal may hold the old schedule, whose cursor would otherwise be the one that is written.
+        if (!active.cursor().equals(cursor) || journal.holdsCursor(active.id())) {
+            journal.save(active);
         }
-        return alarm;
+        return active;
     }
 }

@@ -20,12 +20,13 @@ record Revisions(Time time, Journal journal, SchedulePlans calendars) {
     JobStatus note(JobEntry job) {
         boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL;
         long fingerprint = ephemeral ? 1 : 0;
-        for (ActiveSchedule alarm : job.alarms) {
-            fingerprint = 31 * fingerprint + alarm.cursor().fingerprint();
+        for (ActiveSchedule active : job.schedules) {
+            fingerprint = 31 * fingerprint + active.cursor().fingerprint();
         }
         if (!Objects.equals(job.status.revision(), fingerprint)) {
-            List<ScheduleDefinition> schedules =
-                    job.alarms.stream().map(alarm -> alarm.definition.value()).toList();
+            List<ScheduleDefinition> schedules = job.schedules.stream()
+                    .map(active -> active.definition.value())
+                    .toList();
             List<CalendarDefinition> named = schedules.stream()
                     .map(calendars::calendarOf)
                     .filter(Objects::nonNull)

@@ -25,60 +25,60 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
     /** Missed fires are listed before they are admitted, and months of seconds would not fit a small heap. */
     private static final int MOST_TO_CATCH_UP = 100_000;
 
-    /** @param objection what stops the fire for the whole job, if anything does */
-    boolean admit(ActiveSchedule alarm, Arrival fire, @Nullable Objection objection) {
+    /** @param cause what stops the fire for the whole job, if anything does */
+    boolean admit(ActiveSchedule active, Arrival fire, @Nullable SkipCause cause) {
         Instant at = fire.scheduledFor();
-        if (objection != null) {
-            skip(alarm, alarm.job.whole, new Span(at, at, 1), objection);
+        if (cause != null) {
+            skip(active, active.job.whole, new Span(at, at, 1), cause);
             return false;
         }
         String pinned = fire.overrides().runnerId();
         boolean started = false;
-        for (JobPart share :
-                pinned == null ? roster.sharesOf(alarm.job, List.of()) : List.of(new JobPart(alarm.job, pinned))) {
-            Objection busy = objection(share, fire);
+        for (JobPart part :
+                pinned == null ? roster.partsOf(active.job, List.of()) : List.of(new JobPart(active.job, pinned))) {
+            SkipCause busy = skipCause(part, fire);
             if (busy == null) {
-                makeWay(share, fire);
-                enqueue(share, fire);
+                makeWay(part, fire);
+                enqueue(part, fire);
                 started = true;
             } else {
-                skip(alarm, share, new Span(at, at, 1), busy.in(share));
+                skip(active, part, new Span(at, at, 1), busy.in(part));
             }
         }
         if (started) {
-            alarm.countFire(at);
+            active.countFire(at);
         }
         return started;
     }
 
     /** For work that no rule of the job refuses. */
     public void enqueueEverywhere(JobEntry job, Arrival arrival) {
-        roster.sharesOf(job, List.of()).forEach(share -> enqueue(share, arrival));
+        roster.partsOf(job, List.of()).forEach(part -> enqueue(part, arrival));
     }
 
     /** Missed fires have an allowance of their own, so that catching up never crowds out the live schedule. */
     int roomToCatchUp(JobEntry job) {
-        return roster.sharesOf(job, List.of()).stream()
-                .mapToInt(share ->
-                        Math.min(MOST_TO_CATCH_UP, job.job().maxQueueDepth() - share.due(Lane.Purpose.CATCH_UP)))
+        return roster.partsOf(job, List.of()).stream()
+                .mapToInt(
+                        part -> Math.min(MOST_TO_CATCH_UP, job.job().maxQueueDepth() - part.due(Lane.Purpose.CATCH_UP)))
                 .max()
                 .orElseThrow();
     }
 
-    void skip(ActiveSchedule alarm, JobPart share, Span span, Objection why) {
-        if (isEphemeral(share)) {
+    void skip(ActiveSchedule active, JobPart part, Span span, SkipCause why) {
+        if (isEphemeral(part)) {
             return;
         }
-        Skip open = alarm.openSkips.get(share);
+        Skip open = active.openSkips.get(part);
         boolean grows = open != null
-                && open.to().equals(alarm.previous())
+                && open.to().equals(active.previous())
                 && !span.first().isBefore(open.to())
-                && why.equals(new Objection(open.reason(), open.detail()));
+                && why.equals(new SkipCause(open.reason(), open.detail()));
         Skip skip = open != null && grows
                 ? new Skip(
                         open.id(),
                         open.jobKey(),
-                        alarm.id(),
+                        active.id(),
                         open.from(),
                         span.last(),
                         open.count() + span.count(),
@@ -86,70 +86,70 @@ public record Admission(Time time, Journal journal, Attempts executions, Roster 
                         why.detail())
                 : new Skip(
                         time.nextId(),
-                        alarm.job.key(),
-                        alarm.id(),
+                        active.job.key(),
+                        active.id(),
                         span.first(),
                         span.last(),
                         span.count(),
                         why.reason(),
                         why.detail());
-        alarm.openSkips.put(share, skip);
+        active.openSkips.put(part, skip);
         journal.save(skip);
         journal.tell(new Event.FiresSkipped(skip, span.count()));
     }
 
-    private void enqueue(JobPart share, Arrival arrival) {
-        executions.enqueue(share.job(), arrival.in(share));
-        roster.reportIfAway(share);
+    private void enqueue(JobPart part, Arrival arrival) {
+        executions.enqueue(part.job(), arrival.in(part));
+        roster.reportIfAway(part);
     }
 
-    private @Nullable Objection objection(JobPart share, Arrival fire) {
-        Job job = share.job().job();
+    private @Nullable SkipCause skipCause(JobPart part, Arrival fire) {
+        Job job = part.job().job();
         if (fire.overrides().backfillId() != null) {
-            return ifNoMemory(share.due(Lane.Purpose.BACKFILL));
+            return ifNoMemory(part.due(Lane.Purpose.BACKFILL));
         }
-        if (job.coalesce() == Job.Coalesce.TRIGGERS_AND_FIRES && share.waitingPlain() != null) {
-            return new Objection(Reason.COALESCED, null);
+        if (job.coalesce() == Job.Coalesce.TRIGGERS_AND_FIRES && part.waitingPlain() != null) {
+            return new SkipCause(Reason.COALESCED, null);
         }
         if (fire.origin() == Origin.CATCH_UP) {
-            return ifFull(share, Lane.Purpose.CATCH_UP);
+            return ifFull(part, Lane.Purpose.CATCH_UP);
         }
-        if (job.overlap() == Job.Overlap.SKIP && share.live().findAny().isPresent()) {
-            return new Objection(Reason.OVERLAP, null);
+        if (job.overlap() == Job.Overlap.SKIP && part.live().findAny().isPresent()) {
+            return new SkipCause(Reason.OVERLAP, null);
         }
-        if (job.overlap() == Job.Overlap.REPLACE || isEphemeral(share)) {
+        if (job.overlap() == Job.Overlap.REPLACE || isEphemeral(part)) {
             return null;
         }
         return fire.origin() == Origin.CHAIN
-                ? ifNoMemory(share.due(Lane.Purpose.LIVE))
-                : ifFull(share, Lane.Purpose.LIVE);
+                ? ifNoMemory(part.due(Lane.Purpose.LIVE))
+                : ifFull(part, Lane.Purpose.LIVE);
     }
 
-    private @Nullable Objection ifFull(JobPart share, Lane.Purpose purpose) {
-        int depth = share.job().job().maxQueueDepth();
-        int waiting = share.due(purpose);
-        return waiting >= depth ? new Objection(Reason.QUEUE_FULL, "max_queue_depth " + depth) : ifNoMemory(waiting);
+    private @Nullable SkipCause ifFull(JobPart part, Lane.Purpose purpose) {
+        int depth = part.job().job().maxQueueDepth();
+        int waiting = part.due(purpose);
+        return waiting >= depth ? new SkipCause(Reason.QUEUE_FULL, "max_queue_depth " + depth) : ifNoMemory(waiting);
     }
 
-    private @Nullable Objection ifNoMemory(int waiting) {
-        return memory.hasRoomForFire(waiting) ? null : new Objection(Reason.QUEUE_FULL, Skip.NO_MEMORY);
+    private @Nullable SkipCause ifNoMemory(int waiting) {
+        return memory.hasRoomForFire(waiting) ? null : new SkipCause(Reason.QUEUE_FULL, Skip.NO_MEMORY);
     }
 
-    private void makeWay(JobPart share, Arrival fire) {
+    private void makeWay(JobPart part, Arrival fire) {
         if (fire.overrides().backfillId() != null) {
             return;
         }
-        if (share.job().job().overlap() == Job.Overlap.REPLACE && fire.origin() != Origin.CATCH_UP) {
-            executions.cancelAll(share, "replaced by a newer fire");
-        } else if (isEphemeral(share)) {
-            share.live()
+        if (part.job().job().overlap() == Job.Overlap.REPLACE && fire.origin() != Origin.CATCH_UP) {
+            executions.cancelAll(part, "replaced by a newer fire");
+        } else if (isEphemeral(part)) {
+            part.live()
                     .filter(run -> run.lease == null && run.isEphemeral())
                     .toList()
                     .forEach(run -> executions.cancel(run, "replaced by a newer fire"));
         }
     }
 
-    private static boolean isEphemeral(JobPart share) {
-        return share.job().job().mode() == Job.Mode.EPHEMERAL;
+    private static boolean isEphemeral(JobPart part) {
+        return part.job().job().mode() == Job.Mode.EPHEMERAL;
     }
 }

@@ -31,7 +31,7 @@ public final class EventSchedules {
     private final Admission admission;
 
     /** By schedule id. */
-    private final Map<String, ActiveSchedule> alarms = new TreeMap<>();
+    private final Map<String, ActiveSchedule> schedules = new TreeMap<>();
 
     /** By the key of a job that they follow. */
     private final Map<String, Set<ActiveSchedule>> followers = new HashMap<>();
@@ -50,26 +50,26 @@ public final class EventSchedules {
         this.admission = admission;
     }
 
-    public void add(ActiveSchedule alarm) {
-        if (alarm.cue != null) {
-            alarms.put(alarm.id(), alarm);
+    public void add(ActiveSchedule active) {
+        if (active.event != null) {
+            schedules.put(active.id(), active);
         }
-        if (alarm.cue instanceof EventSchedule.After after) {
-            graph.add(alarm.definition.value());
+        if (active.event instanceof EventSchedule.After after) {
+            graph.add(active.definition.value());
             after.jobs()
                     .forEach(key -> followers
                             .computeIfAbsent(key, none -> new LinkedHashSet<>())
-                            .add(alarm));
+                            .add(active));
         }
     }
 
-    public void remove(ActiveSchedule alarm) {
-        alarms.remove(alarm.id());
-        if (alarm.cue instanceof EventSchedule.After after) {
-            graph.remove(alarm.definition.value());
+    public void remove(ActiveSchedule active) {
+        schedules.remove(active.id());
+        if (active.event instanceof EventSchedule.After after) {
+            graph.remove(active.definition.value());
             after.jobs()
                     .forEach(key -> followers.computeIfPresent(key, (same, steps) -> {
-                        steps.remove(alarm);
+                        steps.remove(active);
                         return steps.isEmpty() ? null : steps;
                     }));
         }
@@ -77,19 +77,19 @@ public final class EventSchedules {
 
     /** After a pause: what happened meanwhile must not fire when word of it arrives. */
     public void listenFromNow(JobEntry job) {
-        job.alarms.stream().filter(alarm -> alarm.cue != null).forEach(alarm -> {
-            alarm.moveTo(time.wall());
-            journal.save(alarm);
+        job.schedules.stream().filter(active -> active.event != null).forEach(active -> {
+            active.moveTo(time.wall());
+            journal.save(active);
         });
     }
 
     @Nullable
     public ActiveSchedule find(String scheduleId) {
-        return alarms.get(scheduleId);
+        return schedules.get(scheduleId);
     }
 
     public Collection<ActiveSchedule> all() {
-        return alarms.values();
+        return schedules.values();
     }
 
     public Set<ActiveSchedule> following(String jobKey) {
@@ -99,12 +99,12 @@ public final class EventSchedules {
     public void noteFaults(Predicate<String> isJob) {
         if (faultsAsOf != journal.definitionChanges()) {
             faultsAsOf = journal.definitionChanges();
-            alarms.values().forEach(alarm -> noteFault(alarm, isJob));
+            schedules.values().forEach(active -> noteFault(active, isJob));
         }
     }
 
-    public void noteFault(ActiveSchedule alarm, Predicate<String> isJob) {
-        alarm.chainFault = alarm.cue == null ? null : fault(alarm.definition.value(), isJob);
+    public void noteFault(ActiveSchedule active, Predicate<String> isJob) {
+        active.chainFault = active.event == null ? null : fault(active.definition.value(), isJob);
     }
 
     /** Why a step of a chain cannot fire as the jobs stand. */
@@ -118,9 +118,9 @@ public final class EventSchedules {
                 .orElse(null);
     }
 
-    /** Maintenance skips nothing here, since a cue does not come again: the execution waits for its end. Answers whether the job's queue refused it. */
-    public boolean fire(ActiveSchedule alarm, Arrival fire) {
-        ScheduleDefinition schedule = alarm.definition.value();
+    /** Maintenance skips nothing here, since an event does not come again: the execution waits for its end. Answers whether the job's queue refused it. */
+    public boolean fire(ActiveSchedule active, Arrival fire) {
+        ScheduleDefinition schedule = active.definition.value();
         Optional<Slot> gate = calendars
                 .gates(schedule)
                 .nextSlot(fire.fireAt().minusSeconds(1))
@@ -131,17 +131,18 @@ public final class EventSchedules {
         Slot slot = new Slot(
                 fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
         // A pause holds the step of a backfill, where it would skip any other.
-        Objection objection =
-                fire.overrides().backfillId() == null ? Objection.toJob(alarm, slot) : Objection.ifClosed(alarm, slot);
-        boolean started = admission.admit(alarm, fire, objection);
-        alarm.lastCue = fire.scheduledFor();
-        journal.save(alarm);
-        return !started && objection == null;
+        SkipCause cause = fire.overrides().backfillId() == null
+                ? SkipCause.toJob(active, slot)
+                : SkipCause.ifClosed(active, slot);
+        boolean started = admission.admit(active, fire, cause);
+        active.lastEvent = fire.scheduledFor();
+        journal.save(active);
+        return !started && cause == null;
     }
 
     public void skipIncomplete(ActiveSchedule step, Instant at, String reason) {
         admission.skip(
-                step, step.job.whole, new Timetable.Span(at, at, 1), new Objection(Skip.Reason.INCOMPLETE, reason));
-        step.lastCue = at;
+                step, step.job.whole, new Timetable.Span(at, at, 1), new SkipCause(Skip.Reason.INCOMPLETE, reason));
+        step.lastEvent = at;
     }
 }

@@ -37,7 +37,7 @@ public final class Firing {
     private final Time time;
     private final Journal journal;
     private final Admission admission;
-    /** Alarms by the time they are set for. Many share a second, so this is cheaper than a heap of alarms. */
+    /** Schedules by the time of their next fire. Many share a second, so this is cheaper than a heap. */
     private final NavigableMap<Instant, Set<ActiveSchedule>> timers = new TreeMap<>();
 
     private final Set<ActiveSchedule> awaitingTimes = new LinkedHashSet<>();
@@ -53,38 +53,38 @@ public final class Firing {
         upSince = time.wall();
     }
 
-    public void add(ActiveSchedule alarm) {
-        if (isEphemeral(alarm)
-                && !alarm.awaitsTimes
-                && alarm.timetable.knows(alarm.position(), time.wall())
-                && leavesNoTrace(alarm, alarm.timetable.nextSlot(time.wall()).orElse(null))) {
-            alarm.moveTo(time.wall());
+    public void add(ActiveSchedule active) {
+        if (isEphemeral(active)
+                && !active.awaitsTimes
+                && active.timetable.knows(active.position(), time.wall())
+                && leavesNoTrace(active, active.timetable.nextSlot(time.wall()).orElse(null))) {
+            active.moveTo(time.wall());
         }
-        set(alarm);
+        set(active);
     }
 
-    public void remove(ActiveSchedule alarm) {
-        awaitingTimes.remove(alarm);
-        if (alarm.next != null) {
-            timers.computeIfPresent(alarm.next.at(), (at, alarms) -> {
-                alarms.remove(alarm);
-                return alarms.isEmpty() ? null : alarms;
+    public void remove(ActiveSchedule active) {
+        awaitingTimes.remove(active);
+        if (active.next != null) {
+            timers.computeIfPresent(active.next.at(), (at, schedules) -> {
+                schedules.remove(active);
+                return schedules.isEmpty() ? null : schedules;
             });
         }
     }
 
     /** After the clock stepped back: carry on from the new time. */
-    public void rewind(ActiveSchedule alarm) {
+    public void rewind(ActiveSchedule active) {
         upSince = Time.earlier(upSince, time.wall());
-        if (alarm.position().isAfter(time.wall())) {
-            remove(alarm);
-            alarm.moveTo(time.wall());
-            journal.save(alarm);
-            set(alarm);
+        if (active.position().isAfter(time.wall())) {
+            remove(active);
+            active.moveTo(time.wall());
+            journal.save(active);
+            set(active);
         }
     }
 
-    public Optional<Instant> nextRing() {
+    public Optional<Instant> nextFire() {
         return timers.isEmpty() || maintenance.held() ? Optional.empty() : Optional.of(timers.firstKey());
     }
 
@@ -92,138 +92,139 @@ public final class Firing {
         return !awaitingTimes.isEmpty();
     }
 
-    public void ringDue() {
+    public void fireDue() {
         if (awaitsTimes()) {
-            for (ActiveSchedule alarm : List.copyOf(awaitingTimes)) {
-                awaitingTimes.remove(alarm);
-                alarm.moveTo(alarm.position());
-                set(alarm);
+            for (ActiveSchedule active : List.copyOf(awaitingTimes)) {
+                awaitingTimes.remove(active);
+                active.moveTo(active.position());
+                set(active);
             }
         }
         while (!maintenance.held() && !timers.isEmpty() && !timers.firstKey().isAfter(time.wall())) {
-            for (ActiveSchedule alarm : timers.pollFirstEntry().getValue()) {
-                Instant before = alarm.position();
-                while (alarm.next != null && !alarm.next.at().isAfter(time.wall())) {
-                    ring(alarm, alarm.next);
+            for (ActiveSchedule active : timers.pollFirstEntry().getValue()) {
+                Instant before = active.position();
+                while (active.next != null && !active.next.at().isAfter(time.wall())) {
+                    fire(active, active.next);
                 }
-                if (!alarm.position().equals(before) && !leavesNoTrace(alarm, alarm.next)) {
-                    journal.save(alarm);
+                if (!active.position().equals(before) && !leavesNoTrace(active, active.next)) {
+                    journal.save(active);
                 }
-                set(alarm);
+                set(active);
             }
         }
     }
 
     /** Fires now if the next slot comes by that time and would fire then. */
-    public void ringEarly(ActiveSchedule alarm, Instant by) {
-        Slot slot = alarm.next;
+    public void fireEarly(ActiveSchedule active, Instant by) {
+        Slot slot = active.next;
         if (slot != null
                 && !slot.at().isAfter(by)
-                && alarm.settledFrom(slot.at()) == null
-                && objection(alarm, slot) == null) {
-            remove(alarm);
-            take(alarm, slot, Origin.SCHEDULE);
-            journal.save(alarm);
-            set(alarm);
+                && active.settledFrom(slot.at()) == null
+                && skipCause(active, slot) == null) {
+            remove(active);
+            take(active, slot, Origin.SCHEDULE);
+            journal.save(active);
+            set(active);
         }
     }
 
     /** The due fires that would start if the job's schedules went on now. It changes nothing. */
     public List<Instant> wouldCatchUp(JobEntry job) {
         List<Instant> fires = new ArrayList<>();
-        for (ActiveSchedule alarm : job.isExternal() ? List.<ActiveSchedule>of() : job.alarms) {
-            int allowance = allowance(alarm, admission.roomToCatchUp(job) - fires.size());
-            alarm.timetable.newestFires(alarm.position(), time.wall(), Math.max(1, allowance)).stream()
-                    .filter(fire -> stillRuns(alarm, fire, allowance))
-                    .filter(fire -> Objection.toJob(alarm, new Slot(fire, null)) == null)
+        for (ActiveSchedule active : job.isExternal() ? List.<ActiveSchedule>of() : job.schedules) {
+            int allowance = allowance(active, admission.roomToCatchUp(job) - fires.size());
+            active.timetable.newestFires(active.position(), time.wall(), Math.max(1, allowance)).stream()
+                    .filter(fire -> stillRuns(active, fire, allowance))
+                    .filter(fire -> SkipCause.toJob(active, new Slot(fire, null)) == null)
                     .forEach(fires::add);
         }
         return fires;
     }
 
     /** Records the slots up to this time as skipped for maintenance. */
-    public void skipHeld(ActiveSchedule alarm, Instant until, @Nullable String detail) {
-        skipUpTo(alarm, until, Reason.MAINTENANCE, detail);
+    public void skipHeld(ActiveSchedule active, Instant until, @Nullable String detail) {
+        skipUpTo(active, until, Reason.MAINTENANCE, detail);
     }
 
     /** Records the slots that a job missed while it was retired. After a brief absence, the newest is left to fire. */
-    public void skipRetired(ActiveSchedule alarm, boolean brief) {
-        if (alarm.timetable.knows(alarm.position(), time.wall())) {
-            Instant until = alarm.timetable.newestFires(alarm.position(), time.wall(), 1).stream()
-                    .filter(fire -> brief && isFresh(alarm, fire))
+    public void skipRetired(ActiveSchedule active, boolean brief) {
+        if (active.timetable.knows(active.position(), time.wall())) {
+            Instant until = active.timetable.newestFires(active.position(), time.wall(), 1).stream()
+                    .filter(fire -> brief && isFresh(active, fire))
                     .map(Time::justBefore)
                     .findAny()
                     .orElse(time.wall());
-            skipUpTo(alarm, until, Reason.RETIRED, null);
+            skipUpTo(active, until, Reason.RETIRED, null);
         } else if (!brief) {
-            remove(alarm);
-            alarm.moveTo(time.wall());
-            journal.save(alarm);
-            set(alarm);
+            remove(active);
+            active.moveTo(time.wall());
+            journal.save(active);
+            set(active);
         }
     }
 
-    private void skipUpTo(ActiveSchedule alarm, Instant until, Reason reason, @Nullable String detail) {
-        if (alarm.next != null && !alarm.next.at().isAfter(until)) {
-            remove(alarm);
-            skipAll(alarm, until, reason, detail);
-            journal.save(alarm);
-            set(alarm);
+    private void skipUpTo(ActiveSchedule active, Instant until, Reason reason, @Nullable String detail) {
+        if (active.next != null && !active.next.at().isAfter(until)) {
+            remove(active);
+            skipAll(active, until, reason, detail);
+            journal.save(active);
+            set(active);
         }
     }
 
-    private void set(ActiveSchedule alarm) {
-        if (alarm.awaitsTimes) {
-            awaitingTimes.add(alarm);
-        } else if (alarm.next != null) {
-            timers.computeIfAbsent(alarm.next.at(), at -> new LinkedHashSet<>()).add(alarm);
+    private void set(ActiveSchedule active) {
+        if (active.awaitsTimes) {
+            awaitingTimes.add(active);
+        } else if (active.next != null) {
+            timers.computeIfAbsent(active.next.at(), at -> new LinkedHashSet<>())
+                    .add(active);
         }
     }
 
     /** An ephemeral job that fires again soon has nothing to make up after a restart, so it needs no cursor. */
-    private boolean leavesNoTrace(ActiveSchedule alarm, @Nullable Slot next) {
-        return isEphemeral(alarm)
+    private boolean leavesNoTrace(ActiveSchedule active, @Nullable Slot next) {
+        return isEphemeral(active)
                 && next != null
                 && next.at().isBefore(time.wall().plus(GRACE));
     }
 
     /** Deals with the due slot, and with as many of those behind it as share its fate. */
-    private void ring(ActiveSchedule alarm, Slot slot) {
-        Stretch settled = alarm.settledFrom(slot.at());
+    private void fire(ActiveSchedule active, Slot slot) {
+        Stretch settled = active.settledFrom(slot.at());
         if (settled != null && !settled.from().isAfter(slot.at())) {
-            alarm.moveTo(Time.earlier(settled.to(), time.wall()));
+            active.moveTo(Time.earlier(settled.to(), time.wall()));
             return;
         }
         Instant until = settled == null ? time.wall() : Time.earlier(Time.justBefore(settled.from()), time.wall());
-        boolean known = alarm.timetable.knows(alarm.position(), until);
+        boolean known = active.timetable.knows(active.position(), until);
         if (!known && slot.at().plus(ON_TIME).isBefore(time.wall())) {
-            alarm.awaitsTimes = true;
-            alarm.next = null;
+            active.awaitsTimes = true;
+            active.next = null;
             return;
         }
         boolean alone = !known
-                || alarm.timetable
+                || active.timetable
                         .nextSlot(slot.at())
                         .filter(later -> !later.at().isAfter(until))
                         .isEmpty();
-        Jobs.Pause pause = alarm.job.status.pauseAt(slot.at());
-        if (alone && isFresh(alarm, slot.at())) {
-            take(alarm, slot, Origin.SCHEDULE);
+        Jobs.Pause pause = active.job.status.pauseAt(slot.at());
+        if (alone && isFresh(active, slot.at())) {
+            take(active, slot, Origin.SCHEDULE);
         } else if (pause != null) {
             Instant end = pause.until() == null ? until : Time.earlier(Time.justBefore(pause.until()), until);
-            skipAll(alarm, end, Reason.PAUSED, pause.by());
-        } else if (alarm.fault != null) {
-            skipAll(alarm, until, Reason.CLOSED, alarm.fault);
+            skipAll(active, end, Reason.PAUSED, pause.by());
+        } else if (active.fault != null) {
+            skipAll(active, until, Reason.CLOSED, active.fault);
         } else {
-            catchUp(alarm, until);
+            catchUp(active, until);
         }
     }
 
-    private static int allowance(ActiveSchedule alarm, int room) {
-        Job job = alarm.job.job();
-        Job.CatchUp usual = isEphemeral(alarm) ? Job.CatchUp.LATEST : job.catchUp();
+    private static int allowance(ActiveSchedule active, int room) {
+        Job job = active.job.job();
+        Job.CatchUp usual = isEphemeral(active) ? Job.CatchUp.LATEST : job.catchUp();
         // A ping that came while the server was down is lost, which is no fault of the job.
-        Job.CatchUp policy = alarm.job.isExternal() ? Job.CatchUp.NONE : usual;
+        Job.CatchUp policy = active.job.isExternal() ? Job.CatchUp.NONE : usual;
         return switch (policy) {
             case ALL -> room;
             case LATEST -> Math.min(1, room);
@@ -231,63 +232,63 @@ public final class Firing {
         };
     }
 
-    private boolean stillRuns(ActiveSchedule alarm, Instant fire, int allowance) {
-        Duration within = alarm.job.job().catchUpWithin();
-        return isFresh(alarm, fire)
+    private boolean stillRuns(ActiveSchedule active, Instant fire, int allowance) {
+        Duration within = active.job.job().catchUpWithin();
+        return isFresh(active, fire)
                 || (allowance > 0 && (within == null || !fire.plus(within).isBefore(time.wall())));
     }
 
-    private void catchUp(ActiveSchedule alarm, Instant until) {
-        int allowance = allowance(alarm, admission.roomToCatchUp(alarm.job));
-        for (Instant fire : alarm.timetable.newestFires(alarm.position(), until, Math.max(1, allowance))) {
-            if (stillRuns(alarm, fire, allowance)) {
-                leaveOut(alarm, Time.justBefore(fire));
-                boolean live = allowance <= 1 && isFresh(alarm, fire);
-                take(alarm, new Slot(fire, null), live ? Origin.SCHEDULE : Origin.CATCH_UP);
+    private void catchUp(ActiveSchedule active, Instant until) {
+        int allowance = allowance(active, admission.roomToCatchUp(active.job));
+        for (Instant fire : active.timetable.newestFires(active.position(), until, Math.max(1, allowance))) {
+            if (stillRuns(active, fire, allowance)) {
+                leaveOut(active, Time.justBefore(fire));
+                boolean live = allowance <= 1 && isFresh(active, fire);
+                take(active, new Slot(fire, null), live ? Origin.SCHEDULE : Origin.CATCH_UP);
             }
         }
-        leaveOut(alarm, until);
+        leaveOut(active, until);
     }
 
     /** Records the slots that catching up does not run. */
-    private void leaveOut(ActiveSchedule alarm, Instant until) {
-        Slot first = alarm.next;
+    private void leaveOut(ActiveSchedule active, Instant until) {
+        Slot first = active.next;
         if (first == null || first.at().isAfter(until)) {
             return;
         }
-        for (Slot part : alarm.timetable.parts(alarm.position(), until)) {
-            skipAll(alarm, part.at(), part.closedBy() == null ? Reason.MISSED : Reason.CLOSED, part.closedBy());
+        for (Slot part : active.timetable.parts(active.position(), until)) {
+            skipAll(active, part.at(), part.closedBy() == null ? Reason.MISSED : Reason.CLOSED, part.closedBy());
         }
     }
 
-    private void take(ActiveSchedule alarm, Slot slot, Origin origin) {
-        admission.admit(alarm, Arrival.at(origin, slot.at(), alarm.id()), objection(alarm, slot));
-        alarm.settle(slot.at());
+    private void take(ActiveSchedule active, Slot slot, Origin origin) {
+        admission.admit(active, Arrival.at(origin, slot.at(), active.id()), skipCause(active, slot));
+        active.settle(slot.at());
     }
 
-    private @Nullable Objection objection(ActiveSchedule alarm, Slot slot) {
-        Objection objection = Objection.toJob(alarm, slot);
-        return objection == null && maintenance.activeSince(slot.at()) != null
-                ? new Objection(Reason.MAINTENANCE, maintenance.note())
-                : objection;
+    private @Nullable SkipCause skipCause(ActiveSchedule active, Slot slot) {
+        SkipCause cause = SkipCause.toJob(active, slot);
+        return cause == null && maintenance.activeSince(slot.at()) != null
+                ? new SkipCause(Reason.MAINTENANCE, maintenance.note())
+                : cause;
     }
 
     /** These slots are not settled: should the clock have jumped ahead by mistake, they fire when their time comes. */
-    private void skipAll(ActiveSchedule alarm, Instant until, Reason reason, @Nullable String detail) {
+    private void skipAll(ActiveSchedule active, Instant until, Reason reason, @Nullable String detail) {
         // An application's own schedule may since have failed, or changed its mind, about the slot that is due.
-        Instant due = requireNonNull(alarm.next).at();
+        Instant due = requireNonNull(active.next).at();
         Timetable.Span span =
-                alarm.timetable.slots(alarm.position(), until).orElseGet(() -> new Timetable.Span(due, due, 1));
-        admission.skip(alarm, alarm.job.whole, span, new Objection(reason, detail));
-        alarm.moveTo(span.last());
+                active.timetable.slots(active.position(), until).orElseGet(() -> new Timetable.Span(due, due, 1));
+        admission.skip(active, active.job.whole, span, new SkipCause(reason, detail));
+        active.moveTo(span.last());
     }
 
     /** An external job has sent its ping by now, however short the outage was. */
-    private boolean isFresh(ActiveSchedule alarm, Instant slot) {
-        return slot.plus(GRACE).isAfter(time.wall()) && !(alarm.job.isExternal() && slot.isBefore(upSince));
+    private boolean isFresh(ActiveSchedule active, Instant slot) {
+        return slot.plus(GRACE).isAfter(time.wall()) && !(active.job.isExternal() && slot.isBefore(upSince));
     }
 
-    private static boolean isEphemeral(ActiveSchedule alarm) {
-        return alarm.job.job().mode() == Job.Mode.EPHEMERAL;
+    private static boolean isEphemeral(ActiveSchedule active) {
+        return active.job.job().mode() == Job.Mode.EPHEMERAL;
     }
 }

@@ -30,13 +30,13 @@ public record Obstacles(Time time, Firing firing, Backlog backlog, Roster roster
         if (run.lane != null && run.lane.isHeld(time.wall())) {
             return found(Cause.JOB_LIMIT, "the job is paused, which holds its backfill");
         }
-        JobPart share = new JobPart(job, run.pinnedTo());
-        boolean behindCatchUp = run.isCatchUp() && share.running().anyMatch(Run::isCatchUp);
-        if (!share.hasRoom() || behindCatchUp) {
+        JobPart part = new JobPart(job, run.pinnedTo());
+        boolean behindCatchUp = run.isCatchUp() && part.running().anyMatch(Run::isCatchUp);
+        if (!part.hasRoom() || behindCatchUp) {
             return found(
                     Cause.JOB_LIMIT,
                     "the job is at its limit, with %s running"
-                            .formatted(share.running().count()));
+                            .formatted(part.running().count()));
         }
         if (backlog.isFull(job.job().group())) {
             return found(

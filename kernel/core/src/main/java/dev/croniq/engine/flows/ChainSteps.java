@@ -52,7 +52,7 @@ public final class ChainSteps {
 
     private final Time time;
     private final Journal journal;
-    private final EventSchedules cues;
+    private final EventSchedules eventSchedules;
 
     /** By schedule id. */
     private final Map<String, List<Heard>> progress = new TreeMap<>();
@@ -60,19 +60,24 @@ public final class ChainSteps {
     private final FanIns fanIns;
 
     public ChainSteps(
-            Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions, Stored stored) {
-        this.fanIns = new FanIns(new StepSurroundings(time, journal, cues, jobs, executions));
+            Time time,
+            Journal journal,
+            EventSchedules eventSchedules,
+            LiveJobs jobs,
+            Attempts executions,
+            Stored stored) {
+        this.fanIns = new FanIns(new StepSurroundings(time, journal, eventSchedules, jobs, executions));
         stored.all(Kind.ROUND, Round.class).forEach(fanIns::restore);
         this.time = time;
         this.journal = journal;
-        this.cues = cues;
+        this.eventSchedules = eventSchedules;
         stored.each(Kind.CHAIN, Progress.class, (id, step) -> progress.put(id, step.heard()));
     }
 
     /** Answers whether a step that it released was refused. */
     public boolean follow(Run ended) {
         boolean refused = false;
-        for (ActiveSchedule step : cues.following(ended.job.key())) {
+        for (ActiveSchedule step : eventSchedules.following(ended.job.key())) {
             refused |= !ended.job.isDeleted() && tell(step, ended);
         }
         return refused;
@@ -81,9 +86,9 @@ public final class ChainSteps {
     /** All steps that are linked to this job, before or after it, by key. */
     public List<ChainStep> around(String jobKey) {
         Map<String, List<ChainStep>> byJob = new HashMap<>();
-        for (ActiveSchedule alarm : cues.all()) {
-            if (alarm.cue instanceof EventSchedule.After after && !alarm.job.removed) {
-                ChainStep step = new ChainStep(alarm.job.key(), after, fanIns.missing(alarm.id(), after));
+        for (ActiveSchedule active : eventSchedules.all()) {
+            if (active.event instanceof EventSchedule.After after && !active.job.removed) {
+                ChainStep step = new ChainStep(active.job.key(), after, fanIns.missing(active.id(), after));
                 keysOf(step)
                         .forEach(key -> byJob.computeIfAbsent(key, none -> new ArrayList<>())
                                 .add(step));
@@ -101,9 +106,9 @@ public final class ChainSteps {
 
     public void sweep() {
         forget((id, heard) -> {
-            ActiveSchedule step = cues.find(id);
+            ActiveSchedule step = eventSchedules.find(id);
             if (step == null
-                    || !(step.cue instanceof EventSchedule.After after)
+                    || !(step.event instanceof EventSchedule.After after)
                     || !after.jobs().contains(heard.jobKey())) {
                 return true;
             }
@@ -113,8 +118,8 @@ public final class ChainSteps {
             }
             return heard.partOf() == null;
         });
-        fanIns.sweep(id -> Optional.ofNullable(cues.find(id))
-                .map(step -> step.cue instanceof EventSchedule.After after ? after : null));
+        fanIns.sweep(id -> Optional.ofNullable(eventSchedules.find(id))
+                .map(step -> step.event instanceof EventSchedule.After after ? after : null));
     }
 
     void forget(BackfillSlot slot) {
@@ -134,7 +139,7 @@ public final class ChainSteps {
         State result = resultOfFire(ended, BackfillSlot.of(run), heard);
         save(step.id(), heard.stream().distinct().toList());
         return result != null
-                && step.cue instanceof EventSchedule.After after
+                && step.event instanceof EventSchedule.After after
                 && fanIns.hear(
                                 step.id(),
                                 after,
@@ -142,7 +147,7 @@ public final class ChainSteps {
                                 run.scheduledFor(),
                                 result,
                                 run.origin() == Execution.Origin.REPLAY)
-                        .map(planned -> cues.fire(step, nextStep(step, run, planned)))
+                        .map(planned -> eventSchedules.fire(step, nextStep(step, run, planned)))
                         .orElse(false);
     }
 

@@ -79,7 +79,7 @@ public record HeldWork(
         for (JobEntry job : known.stream().filter(chosen).toList()) {
             // First, or each cancelled slot would queue the next.
             backfillsOf(job, since).forEach(backfill -> backfills.cancel(backfill.id(), by));
-            job.alarms.forEach(alarm -> firing.skipHeld(alarm, since, reason));
+            job.schedules.forEach(active -> firing.skipHeld(active, since, reason));
         }
         unfinished()
                 .filter(run -> chosen.test(run.job) && isEarlier(run.execution, since))
@@ -94,8 +94,8 @@ public record HeldWork(
     public void end() {
         jobs.all().stream()
                 .filter(JobEntry::isExternal)
-                .flatMap(job -> job.alarms.stream())
-                .forEach(alarm -> firing.skipHeld(alarm, time.wall(), firing.maintenance.note()));
+                .flatMap(job -> job.schedules.stream())
+                .forEach(active -> firing.skipHeld(active, time.wall(), firing.maintenance.note()));
     }
 
     private Stream<Run> unfinished() {

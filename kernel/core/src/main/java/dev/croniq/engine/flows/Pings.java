@@ -124,7 +124,7 @@ public final class Pings {
     /** The newest fire gets the ping, so that one ping that is missing does not make all later ones look late. */
     private Optional<Run> expected(JobEntry job) {
         return newest(job, Execution.State.QUEUED).or(() -> {
-            job.alarms.forEach(alarm -> firing.ringEarly(alarm, time.wall().plus(EARLY)));
+            job.schedules.forEach(active -> firing.fireEarly(active, time.wall().plus(EARLY)));
             return newest(job, Execution.State.QUEUED);
         });
     }

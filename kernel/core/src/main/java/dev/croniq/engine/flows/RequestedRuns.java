@@ -96,8 +96,8 @@ public final class RequestedRuns {
         }
         requireRoom();
         Result first = null;
-        for (JobPart share : roster.sharesOf(entry, request.overrides().require())) {
-            Result result = offer(share, request, first == null ? key : null);
+        for (JobPart part : roster.partsOf(entry, request.overrides().require())) {
+            Result result = offer(part, request, first == null ? key : null);
             first = first == null ? result : first;
         }
         if (first == null) {
@@ -181,23 +181,23 @@ public final class RequestedRuns {
     }
 
     /** Null if the share's queue is full. */
-    private @Nullable Result offer(JobPart share, Request request, @Nullable String key) {
-        Job job = share.job().job();
+    private @Nullable Result offer(JobPart part, Request request, @Nullable String key) {
+        Job job = part.job().job();
         Instant due = request.runAt() == null ? time.wall() : request.runAt().truncatedTo(ChronoUnit.MILLIS);
         boolean now = !due.isAfter(time.wall());
-        Run waiting = job.coalesce() == Job.Coalesce.OFF ? null : share.waitingPlain();
+        Run waiting = job.coalesce() == Job.Coalesce.OFF ? null : part.waitingPlain();
         if (waiting != null && now && request.overrides().equals(Execution.Overrides.NONE)) {
             return new Result(waiting.id(), backlog.size(), false, true);
         }
         if (job.overlap() == Job.Overlap.REPLACE && now) {
-            executions.cancelAll(share, "replaced by a trigger");
-        } else if (now && share.due(Lane.Purpose.LIVE) >= job.maxQueueDepth()) {
+            executions.cancelAll(part, "replaced by a trigger");
+        } else if (now && part.due(Lane.Purpose.LIVE) >= job.maxQueueDepth()) {
             return null;
         }
         Arrival arrival = new Arrival(
                 Execution.Origin.TRIGGER, due, due, 1, null, null, request.metadata(), request.overrides(), key);
-        Run run = executions.enqueue(share.job(), arrival.in(share));
-        roster.reportIfAway(share);
+        Run run = executions.enqueue(part.job(), arrival.in(part));
+        roster.reportIfAway(part);
         return new Result(run.id(), backlog.size(), false, false);
     }
 }

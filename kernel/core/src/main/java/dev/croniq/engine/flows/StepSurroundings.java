@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The engine, as the steps that follow several jobs see it. */
-record StepSurroundings(Time time, Journal journal, EventSchedules cues, LiveJobs jobs, Attempts executions)
+record StepSurroundings(Time time, Journal journal, EventSchedules eventSchedules, LiveJobs jobs, Attempts executions)
         implements FanIn.Surroundings {
 
     @Override
@@ -28,10 +28,10 @@ record StepSurroundings(Time time, Journal journal, EventSchedules cues, LiveJob
     @Override
     public List<Inputs.Planned> schedules(String key) {
         JobEntry job = jobs.find(key);
-        return (job == null ? List.<ActiveSchedule>of() : job.alarms)
+        return (job == null ? List.<ActiveSchedule>of() : job.schedules)
                 .stream()
-                        .map(alarm ->
-                                new Inputs.Planned(alarm.definition.value(), alarm.timetable, alarm.cue, alarm.next))
+                        .map(active -> new Inputs.Planned(
+                                active.definition.value(), active.timetable, active.event, active.next))
                         .toList();
     }
 
@@ -56,9 +56,9 @@ record StepSurroundings(Time time, Journal journal, EventSchedules cues, LiveJob
 
     @Override
     public void recordSkip(Round round, String reason) {
-        ActiveSchedule step = cues.find(round.scheduleId());
+        ActiveSchedule step = eventSchedules.find(round.scheduleId());
         if (step != null) {
-            cues.skipIncomplete(step, round.at(), reason);
+            eventSchedules.skipIncomplete(step, round.at(), reason);
         }
     }
 }

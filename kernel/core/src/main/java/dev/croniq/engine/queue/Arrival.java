@@ -30,8 +30,8 @@ public record Arrival(
         return new Arrival(origin, time, time, 1, scheduleId, null, Map.of(), Execution.Overrides.NONE, null);
     }
 
-    public Arrival in(JobPart share) {
-        return share.runnerId() == null ? this : withOverrides(overrides.withRunnerId(share.runnerId()));
+    public Arrival in(JobPart part) {
+        return part.runnerId() == null ? this : withOverrides(overrides.withRunnerId(part.runnerId()));
     }
 
     /** Another attempt at the same work. */

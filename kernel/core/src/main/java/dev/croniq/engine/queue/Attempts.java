@@ -2,7 +2,7 @@ package dev.croniq.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.croniq.engine.state.Footprint;
+import dev.croniq.engine.state.HeapSize;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobPart;
 import dev.croniq.engine.state.Journal;
@@ -150,7 +150,7 @@ public final class Attempts {
     public void succeed(Run run, @Nullable Long durationMs, @Nullable Map<String, String> state) {
         JobEntry job = run.job;
         if (state != null
-                && Footprint.of(state) > Footprint.of(job.status.state()) + Memory.SMALL_GROWTH
+                && HeapSize.of(state) > HeapSize.of(job.status.state()) + Memory.SMALL_GROWTH
                 && !memory.hasRoomForDefinitions()) {
             fail(run, durationMs, "it succeeded, but the server's heap has no room for its new state", true);
             return;
@@ -220,8 +220,8 @@ public final class Attempts {
         onConcluded.accept(run);
     }
 
-    public void cancelAll(JobPart share, String reason) {
-        share.live().toList().forEach(run -> cancel(run, reason));
+    public void cancelAll(JobPart part, String reason) {
+        part.live().toList().forEach(run -> cancel(run, reason));
     }
 
     public void cancelPinnedTo(Set<String> runnerIds, String why) {

@@ -128,7 +128,7 @@ public final class Backlog {
         }
         if (!run.job.hasRoom() || run.isCatchUp()) {
             for (Lane lane : run.job.lanes.values()) {
-                if (lane.share.covers(run) || run.job.status.state() != null) {
+                if (lane.part.covers(run) || run.job.status.state() != null) {
                     place(lane);
                 }
             }

@@ -1,6 +1,6 @@
 package dev.croniq.engine.queue;
 
-import dev.croniq.engine.state.Footprint;
+import dev.croniq.engine.state.HeapSize;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Memory;
@@ -138,7 +138,7 @@ public final class IdempotencyKeys {
     }
 
     private static long bytes(Key key) {
-        return KEY_BYTES + Footprint.of(key.idempotencyKey());
+        return KEY_BYTES + HeapSize.of(key.idempotencyKey());
     }
 
     private void dropDocument(Key key) {

@@ -4,7 +4,7 @@ import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.state.Delivery;
 import dev.croniq.engine.state.Demand;
-import dev.croniq.engine.state.Footprint;
+import dev.croniq.engine.state.HeapSize;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Lease;
 import dev.croniq.engine.state.Poll;
@@ -119,7 +119,7 @@ public final class Dispatcher {
             poll.given.add(run);
             toAnswer.add(poll);
             hungry.remove(poll);
-            poll.bytes += Footprint.ofAssignment(run);
+            poll.bytes += HeapSize.ofAssignment(run);
             if (--poll.room > 0 && poll.bytes < MOST_BYTES) {
                 hungry.add(poll);
             }

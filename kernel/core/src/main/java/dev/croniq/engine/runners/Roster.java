@@ -249,24 +249,24 @@ public final class Roster {
     }
 
     /** What one fire or trigger of the job comes to: a single execution, or one for each runner, the liveliest first. */
-    public List<JobPart> sharesOf(JobEntry job, List<String> alsoRequire) {
+    public List<JobPart> partsOf(JobEntry job, List<String> alsoRequire) {
         if (!job.job().routing().each()) {
             return List.of(job.whole);
         }
-        List<JobPart> shares = runners.values().stream()
+        List<JobPart> parts = runners.values().stream()
                 .filter(runner ->
                         runner.suits(job.job()) && runner.profile.capabilities().containsAll(alsoRequire))
                 .sorted(Comparator.comparing(this::status))
                 .map(runner -> new JobPart(job, runner.id()))
                 .toList();
         // With no runner known, it waits for the first that comes, as any job would.
-        return shares.isEmpty() ? List.of(job.whole) : shares;
+        return parts.isEmpty() ? List.of(job.whole) : parts;
     }
 
-    public void reportIfAway(JobPart share) {
-        Runner runner = share.runnerId() == null ? null : runners.get(share.runnerId());
+    public void reportIfAway(JobPart part) {
+        Runner runner = part.runnerId() == null ? null : runners.get(part.runnerId());
         if (runner != null && isSilent(runner)) {
-            journal.tell(new Event.RunnerAway(runner.id(), share.job().key()));
+            journal.tell(new Event.RunnerAway(runner.id(), part.job().key()));
         }
     }
 
@@ -290,9 +290,9 @@ public final class Roster {
             gone.forEach(id -> journal.remove(Kind.RUNNER, id));
             executions.cancelPinnedTo(gone, "has been silent for 30 days");
         }
-        jobs.forEach(job -> job.alarms.forEach(alarm -> alarm.openSkips
+        jobs.forEach(job -> job.schedules.forEach(active -> active.openSkips
                 .keySet()
-                .removeIf(share -> share.runnerId() != null && !runners.containsKey(share.runnerId()))));
+                .removeIf(part -> part.runnerId() != null && !runners.containsKey(part.runnerId()))));
     }
 
     public RunnerReport report(Runner runner) {

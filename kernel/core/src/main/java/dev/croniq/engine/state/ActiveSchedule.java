@@ -27,7 +27,7 @@ public final class ActiveSchedule {
     public final Timetable timetable;
 
     /** Set if it fires when something happens, and has no slots. */
-    public final @Nullable EventSchedule cue;
+    public final @Nullable EventSchedule event;
     /** Why the schedule cannot fire as it stands. */
     public final @Nullable String fault;
 
@@ -40,7 +40,7 @@ public final class ActiveSchedule {
     /** Why it cannot fire as a step of a chain, when that was last asked. */
     public volatile @Nullable String chainFault;
 
-    /** The slot that the alarm is set for. */
+    /** The slot that fires next. */
     public Timetable.@Nullable Slot next;
 
     /** Set instead while its timetable works out what it needs to go on. */
@@ -48,9 +48,9 @@ public final class ActiveSchedule {
     /** For each share, the skip that grows if the next slot is skipped for the same reason. */
     public Map<JobPart, Skip> openSkips = new HashMap<>(2);
 
-    /** The planned time of the last fire or skip that its cue brought. */
+    /** The planned time of the last fire or skip that its event brought. */
     @Nullable
-    public Instant lastCue;
+    public Instant lastEvent;
 
     /** @param cursor where this schedule stood before, if it existed */
     public ActiveSchedule(
@@ -58,7 +58,7 @@ public final class ActiveSchedule {
         this.job = job;
         this.definition = definition;
         this.timetable = plan.timetable();
-        this.cue = EventSchedule.of(definition.value());
+        this.event = EventSchedule.of(definition.value());
         this.fault = plan.fault();
         this.fingerprint = plan.fingerprint();
         // A new or edited schedule starts from now: it never fires for the past.
@@ -115,7 +115,7 @@ public final class ActiveSchedule {
     /** The planned time before the one that it is dealing with. */
     @Nullable
     public Instant previous() {
-        return cue == null ? position : lastCue;
+        return event == null ? position : lastEvent;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the engine's thread writes.

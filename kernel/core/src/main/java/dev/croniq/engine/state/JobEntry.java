@@ -24,7 +24,7 @@ public final class JobEntry implements JobView {
     // Lists of jobs read these on other threads.
     public volatile Defined<Job> definition;
     public volatile JobStatus status;
-    public volatile List<ActiveSchedule> alarms = List.of();
+    public volatile List<ActiveSchedule> schedules = List.of();
     /** How many are due or delayed. */
     public int waiting;
 
@@ -91,7 +91,7 @@ public final class JobEntry implements JobView {
 
     @Override
     public boolean hasFaultySchedule() {
-        return alarms.stream().anyMatch(schedule -> schedule.fault != null);
+        return schedules.stream().anyMatch(schedule -> schedule.fault != null);
     }
 
     @Override

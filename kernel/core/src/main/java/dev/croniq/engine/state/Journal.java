@@ -43,8 +43,8 @@ public final class Journal {
         }
     }
 
-    public void save(ActiveSchedule alarm) {
-        cursors.put(alarm.id(), Optional.of(alarm));
+    public void save(ActiveSchedule active) {
+        cursors.put(active.id(), Optional.of(active));
     }
 
     public void save(Skip skip) {
@@ -136,8 +136,8 @@ public final class Journal {
         }
         List<Cursor> savedCursors = new ArrayList<>();
         List<String> removedCursors = new ArrayList<>();
-        cursors.forEach((id, alarm) ->
-                alarm.ifPresentOrElse(saved -> savedCursors.add(saved.cursor()), () -> removedCursors.add(id)));
+        cursors.forEach((id, active) ->
+                active.ifPresentOrElse(saved -> savedCursors.add(saved.cursor()), () -> removedCursors.add(id)));
         cursors.clear();
         List<Document> savedDocuments = new ArrayList<>();
         List<Document.Key> removedDocuments = new ArrayList<>();

@@ -35,7 +35,7 @@ public final class Lane {
 
     public final JobEntry job;
     public final Key key;
-    public final JobPart share;
+    public final JobPart part;
     public final Deque<Run> queue = new ArrayDeque<>(1);
     /** Set while the lane's first execution could start. */
     @Nullable
@@ -48,7 +48,7 @@ public final class Lane {
     public Lane(JobEntry job, Key key) {
         this.job = job;
         this.key = key;
-        this.share = new JobPart(job, key.runnerId());
+        this.part = new JobPart(job, key.runnerId());
     }
 
     int size() {
@@ -67,7 +67,7 @@ public final class Lane {
     public boolean canStart(Instant now) {
         return !queue.isEmpty()
                 && !isHeld(now)
-                && share.hasRoom()
-                && !(key.purpose() == Purpose.CATCH_UP && share.running().anyMatch(Run::isCatchUp));
+                && part.hasRoom()
+                && !(key.purpose() == Purpose.CATCH_UP && part.running().anyMatch(Run::isCatchUp));
     }
 }

@@ -61,14 +61,14 @@ public final class Memory {
 
     /** @return what to take off again when it ends */
     public int add(JobEntry job, Execution execution) {
-        long bytes = Footprint.EXECUTION + Footprint.of(execution.overrides());
+        long bytes = HeapSize.EXECUTION + HeapSize.of(execution.overrides());
         bytes += execution.overrides().require().isEmpty() ? 0 : LANE;
         bytes += execution.attempt() > 1 || execution.fireAt().isAfter(execution.createdAt()) ? DELAYED : 0;
         if (execution.overrides().metadata()) {
-            bytes += Footprint.of(execution.metadata(), this::isShared);
+            bytes += HeapSize.of(execution.metadata(), this::isShared);
         } else if (!job.countedMetadata.equals(execution.metadata())) {
             job.countedMetadata = execution.metadata();
-            bytes += Footprint.of(execution.metadata());
+            bytes += HeapSize.of(execution.metadata());
         }
         held += bytes;
         return (int) bytes;
@@ -77,7 +77,7 @@ public final class Memory {
     public void count(List<Document> saved, List<Document.Key> removed) {
         removed.forEach(key -> add(key, -requireNonNullElse(documents.remove(key), 0)));
         for (Document document : saved) {
-            int bytes = (int) Footprint.of(document) + (isRunner(document.key()) ? RUNNER : 0);
+            int bytes = (int) HeapSize.of(document) + (isRunner(document.key()) ? RUNNER : 0);
             add(document.key(), bytes - requireNonNullElse(documents.put(document.key(), bytes), 0));
         }
     }
@@ -115,7 +115,7 @@ public final class Memory {
             return;
         }
         Integer before = beforeEdits.computeIfAbsent(kind.key(id), documents::get);
-        if (before == null || Footprint.of(Document.of(kind.stored, id, value)) > before + SMALL_GROWTH) {
+        if (before == null || HeapSize.of(Document.of(kind.stored, id, value)) > before + SMALL_GROWTH) {
             throw full("memory_full", "jobs, runners and waiting executions", "delete some");
         }
     }

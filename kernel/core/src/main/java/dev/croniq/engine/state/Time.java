@@ -10,16 +10,16 @@ import java.util.random.RandomGenerator;
 public final class Time {
     public final RandomGenerator random;
     public final Ids ids;
-    private Moment now;
+    private ClockReading now;
 
-    public Time(Moment now, RandomGenerator random) {
+    public Time(ClockReading now, RandomGenerator random) {
         this.now = now;
         this.random = random;
         this.ids = new Ids(random);
     }
 
     /** Answers how much further the wall clock moved than time really did. */
-    public Duration moveTo(Moment later) {
+    public Duration moveTo(ClockReading later) {
         long wallMillis = later.wall().toEpochMilli() - now.wall().toEpochMilli();
         long realMillis = later.monotonicMillis() - now.monotonicMillis();
         now = later;

@@ -1,7 +1,7 @@
 package dev.croniq.runtime.commits;
 
 import dev.croniq.engine.Engine;
-import dev.croniq.engine.state.Moment;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.Output;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.store.Term;
@@ -36,7 +36,7 @@ final class CommitLoop {
     private final Context context;
     private final Term term;
     private final Engine engine;
-    private final Supplier<Moment> clock;
+    private final Supplier<ClockReading> clock;
     private final BooleanSupplier leaseHolds;
     private final BiConsumer<Output, Duration> onCommit;
     /** Callers who wait, so that each can be told when the term ends. */
@@ -54,7 +54,7 @@ final class CommitLoop {
             Context context,
             Term term,
             Engine engine,
-            Supplier<Moment> clock,
+            Supplier<ClockReading> clock,
             BooleanSupplier leaseHolds,
             BiConsumer<Output, Duration> onCommit) {
         this.context = context;

@@ -3,8 +3,8 @@ package dev.croniq.runtime.commits;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Engine;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.Delivery;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Poll;
 import dev.croniq.engine.state.PollRequest;
@@ -300,8 +300,8 @@ public final class Scheduler extends VerticleBase {
         });
     }
 
-    private Moment now() {
-        return new Moment(wallClock.instant(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    private ClockReading now() {
+        return new ClockReading(wallClock.instant(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
     }
 
     private static <T> Future<T> onCallersContext(CompletableFuture<T> answer) {

@@ -1,6 +1,6 @@
 package dev.croniq.runtime.plugins;
 
-import dev.croniq.engine.state.Footprint;
+import dev.croniq.engine.state.HeapSize;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Requests;
@@ -155,7 +155,7 @@ public final class PluginLoop {
 
         void offer(List<Event> events) {
             if (waitingBytes.get() < MOST_WAITING_BYTES) {
-                long bytes = events.stream().mapToLong(Footprint::of).sum();
+                long bytes = events.stream().mapToLong(HeapSize::of).sum();
                 waitingBytes.addAndGet(bytes);
                 context.runOnContext(turn -> {
                     waitingBytes.addAndGet(-bytes);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.EngineSettings;
-import dev.croniq.engine.state.Moment;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Timeout;
 /** The loop on a real engine, with a store whose commits the test completes. */
 @Timeout(30)
 class CommitLoopTest {
-    private static final Moment NOW = new Moment(Instant.parse("2027-01-04T12:00:00Z"), 0);
+    private static final ClockReading NOW = new ClockReading(Instant.parse("2027-01-04T12:00:00Z"), 0);
 
     private final Vertx vertx = Vertx.vertx();
     private final Context context = vertx.getOrCreateContext();

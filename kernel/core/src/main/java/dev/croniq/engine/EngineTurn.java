@@ -25,7 +25,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The engine as one participant sees it. It may write only documents of its own kinds. */
-record ParticipantTurn(
+record EngineTurn(
         Set<String> kinds,
         SchedulerView scheduler,
         Duration lease,
@@ -66,7 +66,7 @@ record ParticipantTurn(
 
     @Override
     public @Nullable String faultOf(String scheduleId) {
-        ActiveSchedule schedule = liveJobs.alarm(scheduleId);
+        ActiveSchedule schedule = liveJobs.active(scheduleId);
         return schedule == null ? null : schedule.fault;
     }
 

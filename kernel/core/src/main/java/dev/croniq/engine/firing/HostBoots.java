@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Fires {@code on host_boot}: once for each boot and schedule, on the first matching runner that tells of the boot. */
-public final class Boots {
+public final class HostBoots {
     private static final int MOST_REMEMBERED = 10_000;
 
     /** A boot, and the schedules that have fired for it. */
@@ -32,16 +32,16 @@ public final class Boots {
     private final Time time;
     private final Journal journal;
     private final Roster roster;
-    private final EventSchedules cues;
+    private final EventSchedules eventSchedules;
 
     /** Oldest first. */
     private final Map<String, Boot> known = new LinkedHashMap<>();
 
-    public Boots(Time time, Journal journal, Roster roster, EventSchedules cues, Stored stored) {
+    public HostBoots(Time time, Journal journal, Roster roster, EventSchedules eventSchedules, Stored stored) {
         this.time = time;
         this.journal = journal;
         this.roster = roster;
-        this.cues = cues;
+        this.eventSchedules = eventSchedules;
         stored.all(Kind.BOOT, Boot.class)
                 .sorted(Comparator.comparing(Boot::at))
                 .forEach(boot -> known.put(boot.id(), boot));
@@ -64,16 +64,16 @@ public final class Boots {
 
     private void fire(Runner runner, Boot boot) {
         List<String> fired = new ArrayList<>(boot.scheduleIds());
-        for (ActiveSchedule alarm : cues.all()) {
-            if (alarm.cue instanceof EventSchedule.HostBoot
-                    && !fired.contains(alarm.id())
-                    && !boot.at().isBefore(alarm.position())
-                    && runner.suits(alarm.job.job())) {
-                fired.add(alarm.id());
-                cues.fire(
-                        alarm,
-                        Arrival.at(Execution.Origin.BOOT, boot.at(), alarm.id())
-                                .in(new JobPart(alarm.job, runner.id())));
+        for (ActiveSchedule active : eventSchedules.all()) {
+            if (active.event instanceof EventSchedule.HostBoot
+                    && !fired.contains(active.id())
+                    && !boot.at().isBefore(active.position())
+                    && runner.suits(active.job.job())) {
+                fired.add(active.id());
+                eventSchedules.fire(
+                        active,
+                        Arrival.at(Execution.Origin.BOOT, boot.at(), active.id())
+                                .in(new JobPart(active.job, runner.id())));
             }
         }
         if (!fired.equals(boot.scheduleIds())) {

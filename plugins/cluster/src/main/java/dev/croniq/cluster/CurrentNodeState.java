@@ -7,26 +7,26 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Holds the node's standing, for any thread to read or wait on. */
-final class CurrentStanding {
+final class CurrentNodeState {
     private static final long LONGEST_WAIT_MILLIS = 1500;
 
     private final Vertx vertx;
     private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet();
-    private volatile Standing standing = new Standing.Changing("this node is starting");
+    private volatile NodeState standing = new NodeState.Changing("this node is starting");
 
-    CurrentStanding(Vertx vertx) {
+    CurrentNodeState(Vertx vertx) {
         this.vertx = vertx;
     }
 
-    Standing now() {
+    NodeState now() {
         return standing;
     }
 
-    void set(Standing next) {
-        Standing before = standing;
+    void set(NodeState next) {
+        NodeState before = standing;
         if (!next.equals(before)) {
             standing = next;
-            if (before instanceof Standing.Following old) {
+            if (before instanceof NodeState.Following old) {
                 old.leader().close();
             }
             watchers.forEach(Runnable::run);
@@ -40,10 +40,10 @@ final class CurrentStanding {
     }
 
     /** Waits out a short change of leaders, so that callers hardly notice a rolling restart. */
-    Future<Standing> settled() {
-        CompletableFuture<Standing> answer = new CompletableFuture<>();
+    Future<NodeState> settled() {
+        CompletableFuture<NodeState> answer = new CompletableFuture<>();
         Runnable check = () -> {
-            if (!(standing instanceof Standing.Changing)) {
+            if (!(standing instanceof NodeState.Changing)) {
                 answer.complete(standing);
             }
         };

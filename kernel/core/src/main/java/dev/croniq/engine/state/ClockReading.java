@@ -9,8 +9,8 @@ import java.time.temporal.ChronoUnit;
  * @param wall drives schedules, and may step
  * @param monotonicMillis drives leases, and never steps
  */
-public record Moment(Instant wall, long monotonicMillis) {
-    public Moment {
+public record ClockReading(Instant wall, long monotonicMillis) {
+    public ClockReading {
         wall = wall.truncatedTo(ChronoUnit.MILLIS);
     }
 }

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How many bytes of the heap a value takes, on a JVM with compressed references. It errs on the high side. */
-public final class Footprint {
+public final class HeapSize {
     /** A plain execution that waits, with its places in the engine's tables. */
     static final int EXECUTION = 232;
 
@@ -21,7 +21,7 @@ public final class Footprint {
     /** Of a job with no tags or metadata: nearly all are names of fields, which are not held. */
     private static final int USUAL_QUOTES = 120;
 
-    private Footprint() {}
+    private HeapSize() {}
 
     public static long of(Event event) {
         if (!(event instanceof Event.ExecutionChanged changed)) {

@@ -7,7 +7,7 @@ import java.util.Map;
  * Connections that share a number of bytes. A newcomer is never turned away: room is made by closing those that have
  * held much for longest, and only then those that hold little. It belongs to the port's event loop.
  */
-final class Crowd {
+final class ConnectionGroup {
     private static final long HEAVY_BYTES = 48 << 10;
 
     private final Map<Connection, Long> heavy = new LinkedHashMap<>();
@@ -16,7 +16,7 @@ final class Crowd {
     private final String what;
     private long used;
 
-    Crowd(long bytes, String what) {
+    ConnectionGroup(long bytes, String what) {
         this.bytes = bytes;
         this.what = what;
     }
