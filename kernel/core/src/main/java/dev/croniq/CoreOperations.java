@@ -3,10 +3,8 @@ package dev.croniq;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
-import dev.croniq.feature.reports.Defined;
 import dev.croniq.operations.catalog.CalendarOperations;
 import dev.croniq.operations.catalog.JobOperations;
-import dev.croniq.operations.catalog.LanguageOperations;
 import dev.croniq.operations.catalog.ScheduleOperations;
 import dev.croniq.operations.executions.DeadLetterOperations;
 import dev.croniq.operations.executions.ExecutionOperations;
@@ -27,7 +25,6 @@ import dev.croniq.plugin.operations.DeadLetters;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Heartbeats;
 import dev.croniq.plugin.operations.Jobs;
-import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.operations.Runners;
 import dev.croniq.plugin.operations.Schedules;
@@ -55,16 +52,6 @@ final class CoreOperations {
         host.add(Jobs.class, new JobOperations(scheduler, store, clock, auditor, file));
         host.add(Schedules.class, new ScheduleOperations(scheduler, auditor));
         host.add(Calendars.class, new CalendarOperations(scheduler, clock, auditor));
-        host.add(
-                Language.class,
-                new LanguageOperations(
-                        host.vertx(),
-                        file.loader(),
-                        clock,
-                        () -> scheduler.read(engine -> engine.catalog().calendars().stream()
-                                .map(Defined::value)
-                                .toList()),
-                        schedule -> scheduler.read(engine -> engine.catalog().check(schedule))));
         host.add(Triggers.class, new TriggerOperations(scheduler, host));
         host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));

@@ -30,6 +30,7 @@ import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.ChainStep;
+import dev.croniq.feature.reports.Defined;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
@@ -40,14 +41,17 @@ import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Hold;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Unreadable;
+import dev.croniq.schedule.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -292,6 +296,16 @@ public final class Engine implements SchedulerView {
     @Override
     public List<RunnerReport> runners() {
         return work.runners();
+    }
+
+    @Override
+    public List<CalendarDefinition> calendars() {
+        return catalog.calendars().stream().map(Defined::value).toList();
+    }
+
+    @Override
+    public Timetable check(ScheduleDefinition schedule) {
+        return catalog.check(schedule);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.Explanations;
 import dev.croniq.plugin.operations.Exports;
 import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.SchedulerEvents;
 import java.util.Set;
 import org.pf4j.Extension;
@@ -31,6 +32,7 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
         host.add(Insights.class, new InsightOperations(host));
         host.add(SchedulerEvents.class, new EventStreams(host));
         host.add(Dashboard.class, new DashboardOperations(host));
+        host.add(Language.class, new LanguageOperations(host));
         host.add(Exports.class, new ExportOperations(host));
         host.add(Attention.class, new AttentionOperations(host));
         host.add(

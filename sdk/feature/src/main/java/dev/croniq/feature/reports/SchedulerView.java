@@ -1,5 +1,8 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.schedule.Timetable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +14,11 @@ public interface SchedulerView {
 
     /** @throws dev.croniq.plugin.OperationException if there is no such job */
     JobReport job(String key);
+
+    List<CalendarDefinition> calendars();
+
+    /** The times of a schedule among today's calendars and jobs, or the refusal that saving it would meet. */
+    Timetable check(ScheduleDefinition schedule);
 
     /** By id. */
     List<RunnerReport> runners();

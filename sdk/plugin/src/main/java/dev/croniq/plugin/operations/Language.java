@@ -1,5 +1,6 @@
 package dev.croniq.plugin.operations;
 
+import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.model.JobSetting;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -7,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The Croniqfile language, on text that is not trusted: nothing is imported, and no environment or file is read. */
+@ProvidedBy("insights")
 public interface Language {
     /** A faulty text is an answer, not a refusal. */
     @Api(route = "POST /v1/croniqfile/validate", scope = "jobs:read", query = true, local = true)

@@ -1,14 +1,15 @@
-package dev.croniq.operations.catalog;
+package dev.croniq.insights;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileException;
-import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Diagnostic;
 import dev.croniq.croniqfile.Formatter;
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.croniqfile.ScheduleEdits;
+import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.CalendarDefinition;
@@ -16,37 +17,22 @@ import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
-import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Schedules;
+import dev.croniq.runner.common.Text;
 import dev.croniq.schedule.CronConversion;
 import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
-/**
- * Needs no scheduler, unless the calendars come from one.
- *
- * @param calendars is asked only by a preview that names one
- * @param chainCheck is asked only by a preview that follows jobs
- */
-public record LanguageOperations(
-        Vertx vertx,
-        CroniqfileLoader loader,
-        InstantSource clock,
-        Supplier<Future<List<CalendarDefinition>>> calendars,
-        Function<ScheduleDefinition, Future<?>> chainCheck)
-        implements Language {
+/** Only a preview that names a calendar or follows jobs needs the scheduler. */
+record LanguageOperations(Host host) implements Language {
 
     @Override
     public Future<List<SettingView>> settings(Caller caller, Operation.None request) {
@@ -71,7 +57,7 @@ public record LanguageOperations(
     public Future<Validation> validate(Caller caller, Text request) {
         return inTurn(() -> {
             try {
-                Croniqfile file = loader.loadRequest(request.text());
+                Croniqfile file = host.configuration().loader().loadRequest(request.text());
                 return validation(
                         file.definitions().jobs().stream().map(Job::key).toList(), file.warnings());
             } catch (CroniqfileException e) {
@@ -99,7 +85,7 @@ public record LanguageOperations(
     @Override
     public Future<Converted> convert(Caller caller, Convert request) {
         String expression = Checks.text("expression", request.expression());
-        return offLoop(() -> {
+        return host.offLoop(() -> {
             CronConversion converted = ScheduleEdits.reading("expression", () -> CronConversion.convert(expression));
             return new Converted(converted.line(), converted.warnings());
         });
@@ -109,22 +95,22 @@ public record LanguageOperations(
     public Future<Previewed> preview(Caller caller, PreviewQuery request) {
         int count = Checks.within("count", request.count(), Preview.DEFAULT_COUNT, 1, Preview.MOST);
         String key = Checks.name("job_key", requireNonNullElse(request.jobKey(), "preview"));
-        Instant after = requireNonNullElse(request.after(), clock.instant());
+        Instant after = requireNonNullElse(request.after(), host.clock().instant());
         var fields =
                 Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), request.window());
-        return offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
+        return host.offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
                         .definition())
                 .compose(schedule -> {
                     List<String> before = EventSchedule.jobsBefore(schedule);
                     before.forEach(caller::requireJob);
                     return before.isEmpty()
                             ? Future.succeededFuture(schedule)
-                            : chainCheck.apply(schedule).map(schedule);
+                            : host.read(scheduler -> scheduler.check(schedule)).map(schedule);
                 })
                 .compose(schedule -> (schedule.calendar() == null
                                 ? Future.succeededFuture(List.<CalendarDefinition>of())
-                                : calendars.get())
-                        .compose(known -> offLoop(() ->
+                                : host.read(SchedulerView::calendars))
+                        .compose(known -> host.offLoop(() ->
                                 ScheduleEdits.reading("schedule", () -> Preview.among(schedule, known, after, count)))))
                 .map(preview -> new Previewed(preview.description(), preview.next(), preview.warnings()));
     }
@@ -143,11 +129,7 @@ public record LanguageOperations(
 
     /** A text takes many times its size while it is read, so only one is read at a time. */
     private <T> Future<T> inTurn(Callable<T> work) {
-        WorkerExecutor reader = vertx.createSharedWorkerExecutor("croniq-language", 1);
+        WorkerExecutor reader = host.vertx().createSharedWorkerExecutor("croniq-language", 1);
         return reader.executeBlocking(work, false).andThen(done -> reader.close());
-    }
-
-    private <T> Future<T> offLoop(Callable<T> work) {
-        return vertx.executeBlocking(work, false);
     }
 }
