@@ -1,8 +1,17 @@
 package dev.croniq.accounts;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.TeamRole;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +41,32 @@ final class Checks {
             throw OperationException.invalidValue(field, "holds more than %d items".formatted(MAX_ITEMS));
         }
         return texts.stream().map(text -> text(field, text)).distinct().toList();
+    }
+
+    /** Sorted by team. Of several roles in one team the highest counts, as a provider's groups may give several. */
+    static List<TeamRole> teamRoles(List<TeamRole> given) {
+        Map<String, Role> highest = new TreeMap<>();
+        for (TeamRole one : given) {
+            if (one.role() == Role.NONE) {
+                throw OperationException.invalidValue("teams", "must give the role viewer, operator or admin");
+            }
+            highest.merge(teamName("teams", one.team()), one.role(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        }
+        return texts("teams", List.copyOf(highest.keySet())).stream()
+                .map(team -> new TeamRole(team, requireNonNull(highest.get(team))))
+                .toList();
+    }
+
+    /** Gives it in lower case. */
+    static String teamName(String field, String name) {
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        if (!lower.matches("[a-z0-9][a-z0-9_-]{0,63}")) {
+            throw OperationException.invalidValue(
+                    field,
+                    "must name a team with up to 64 letters, digits, '-' and '_', which '%s' does not"
+                            .formatted(text(field, name)));
+        }
+        return lower;
     }
 
     /** For what a request names. What is stored may outlive the plugin whose scope it has. */

@@ -41,6 +41,10 @@ record OwnAccountOperations(
             Requests.requireUnchanged("username", request.username(), user.username(), "cannot be changed");
             Requests.requireUnchanged("role", request.role(), user.role(), "is changed by an admin, in /v1/users/{id}");
             Requests.requireUnchanged(
+                    "job_keys", request.jobKeys(), user.jobs(), "is changed by an admin, in /v1/users/{id}");
+            Requests.requireUnchanged(
+                    "teams", request.teams(), user.teamRoles(), "is changed by an admin, in /v1/users/{id}");
+            Requests.requireUnchanged(
                     "is_active", request.isActive(), true, "is changed by an admin, in /v1/users/{id}");
             return users.change(
                     caller,

@@ -1,7 +1,10 @@
 package dev.croniq.accounts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Users;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.text.Normalizer;
@@ -10,7 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** @param generatedDigest set while the password is one that Croniq made, which is too strong to need throttling */
+/**
+ * @param jobKeys null, like {@code teams}, if it was stored before users had them
+ * @param generatedDigest set while the password is one that Croniq made, which is too strong to need throttling
+ */
 @RecordBuilder
 record StoredUser(
         String id,
@@ -18,6 +24,8 @@ record StoredUser(
         @Nullable String email,
         @Nullable String displayName,
         Role role,
+        @Nullable List<String> jobKeys,
+        @Nullable List<TeamRole> teams,
         boolean active,
         String passwordHash,
         @Nullable String generatedDigest,
@@ -37,7 +45,15 @@ record StoredUser(
 
     @Override
     public Caller caller() {
-        return new Caller(Caller.Type.USER, id, username, role.scopes(), List.of(), List.of());
+        return new Caller(Caller.Type.USER, id, username, role.scopes(), jobs(), List.of());
+    }
+
+    List<String> jobs() {
+        return requireNonNullElse(jobKeys, List.of());
+    }
+
+    List<TeamRole> teamRoles() {
+        return requireNonNullElse(teams, List.of());
     }
 
     StoredUser withPassword(Passwords.Hashed password) {
@@ -47,10 +63,11 @@ record StoredUser(
     }
 
     boolean administers() {
-        return active && role == Role.ADMIN;
+        return active && role == Role.ADMIN && jobs().isEmpty();
     }
 
     Users.User view() {
-        return new Users.User(id, username, email, displayName, role, active, createdAt, updatedAt, lastLoginAt);
+        return new Users.User(
+                id, username, email, displayName, role, jobs(), teamRoles(), active, createdAt, updatedAt, lastLoginAt);
     }
 }

@@ -62,6 +62,8 @@ final class UserOperations implements Users {
                 Checks.optionalText("email", request.email()),
                 Checks.optionalText("display_name", request.displayName()),
                 request.role(),
+                Checks.texts("job_keys", requireNonNullElse(request.jobKeys(), List.of())),
+                Checks.teamRoles(requireNonNullElse(request.teams(), List.of())),
                 true,
                 "",
                 null,
@@ -151,6 +153,8 @@ final class UserOperations implements Users {
         boolean active = requireNonNullElse(request.isActive(), user.active());
         return withContact(user, request.email(), request.displayName())
                 .withRole(requireNonNullElse(request.role(), user.role()))
+                .withJobKeys(Checks.texts("job_keys", requireNonNullElse(request.jobKeys(), user.jobs())))
+                .withTeams(Checks.teamRoles(requireNonNullElse(request.teams(), user.teamRoles())))
                 .withActive(active)
                 .withGeneration(active ? user.generation() : Account.newGeneration());
     }

@@ -37,6 +37,8 @@ public interface OwnAccount {
             @Nullable Patch<String> displayName,
             @Nullable String username,
             @Nullable Role role,
+            @Nullable List<String> jobKeys,
+            @Nullable List<TeamRole> teams,
             @Nullable Boolean isActive) {}
 
     record ChangePassword(String oldPassword, String newPassword) {}

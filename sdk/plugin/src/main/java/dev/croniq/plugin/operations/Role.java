@@ -4,13 +4,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A user's set of scopes. */
+/** A user's set of scopes, overall or in a team. Each has all that the one before it has. */
 public enum Role {
+    /** Overall, for somebody who has rights only in teams. */
+    NONE,
     VIEWER,
     OPERATOR,
     ADMIN;
 
     public Set<Scope> scopes() {
+        if (this == NONE) {
+            return Set.of();
+        }
         Set<Scope> scopes = new LinkedHashSet<>(List.of(
                 Scope.JOBS_READ,
                 Scope.SCHEDULES_READ,

@@ -30,12 +30,18 @@ public interface Users {
     @Api(route = "DELETE /v1/users/{id}", scope = "users:admin")
     Future<Void> delete(Caller caller, ById request);
 
+    /**
+     * @param role overall, for the jobs in {@code jobKeys}
+     * @param jobKeys globs of the jobs that the overall role holds for; none means all
+     */
     record User(
             String userId,
             String username,
             @Nullable String email,
             @Nullable String displayName,
             Role role,
+            List<String> jobKeys,
+            List<TeamRole> teams,
             boolean isActive,
             Instant createdAt,
             Instant updatedAt,
@@ -48,7 +54,15 @@ public interface Users {
             String password,
             Role role,
             @Nullable String email,
-            @Nullable String displayName) {}
+            @Nullable String displayName,
+            @Nullable List<String> jobKeys,
+            @Nullable List<TeamRole> teams) {
+
+        public Create(
+                String username, String password, Role role, @Nullable String email, @Nullable String displayName) {
+            this(username, password, role, email, displayName, null, null);
+        }
+    }
 
     @JsonIgnoreProperties({"user_id", "created_at", "updated_at", "last_login_at"})
     record Update(
@@ -57,6 +71,8 @@ public interface Users {
             @Nullable Patch<String> email,
             @Nullable Patch<String> displayName,
             @Nullable Role role,
+            @Nullable List<String> jobKeys,
+            @Nullable List<TeamRole> teams,
             @Nullable Boolean isActive,
             @Nullable String password) {}
 }
