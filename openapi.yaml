@@ -877,17 +877,34 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/executions/{id}/logs/status:
+    get:
+      operationId: getLogStatus
+      tags: [Executions]
+      summary: The size of its log, what that lacks, and whether more may come
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/Uuid'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LogStatus'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/executions/{id}/logs/stream:
     get:
       operationId: streamLogs
       tags: [Executions]
-      summary: Follow its output until it has finished
+      summary: Follow its output until it has finished and its runner has let go
       x-scope: executions:read
       security: [{apiKey: []}, {bearer: []}, {ticket: []}]
       parameters:
         - {$ref: '#/components/parameters/Uuid'}
         - {name: level, in: query, schema: {type: string}}
         - {name: after_seq, in: query, schema: {type: integer, minimum: 0, default: 0}, description: 'The last seq that was seen, to resume.'}
+        - {name: search, in: query, schema: {type: string}, description: 'Only the lines that hold this text, in any case.'}
       responses:
         '200':
           description: Server-sent events. x-events gives the data of each.
@@ -896,6 +913,7 @@ paths:
               schema: {type: string}
               x-events:
                 log: {$ref: '#/components/schemas/Log'}
+                status: {$ref: '#/components/schemas/LogStatus'}
                 end: {$ref: '#/components/schemas/Execution'}
                 error: {$ref: '#/components/schemas/Error'}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -2445,7 +2463,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
@@ -2473,6 +2491,7 @@ components:
         coalesce: {$ref: '#/components/schemas/Coalesce', description: What merges into a run that already waits. The default is off.}
         priority: {$ref: '#/components/schemas/Priority', description: Which waiting run goes first. The default is normal.}
         keep_last: {type: [integer, 'null'], description: Keeps only this many finished runs.}
+        max_log_size: {type: string, description: 'Past this size, a run''s log keeps only its head and its tail. The default is 64MiB.'}
         run_on_register: {type: boolean, description: One extra run when the job is new or changed.}
         starts_paused: {type: boolean, description: The job is first created paused.}
         external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
@@ -2575,6 +2594,7 @@ components:
         coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
         priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
         keep_last: {type: [integer, 'null'], minimum: 1, description: Keeps only this many finished runs.}
+        max_log_size: {type: [string, 'null'], description: 'Past this size, a run''s log keeps only its head and its tail. The default is 64MiB.'}
         external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
         routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
         retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
@@ -2714,6 +2734,7 @@ components:
         coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
         priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
         keep_last: {type: [integer, 'null'], description: Keeps only this many finished runs.}
+        max_log_size: {type: [string, 'null'], description: 'Past this size, a run''s log keeps only its head and its tail. The default is 64MiB.'}
         external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
         routing: {oneOf: [{$ref: '#/components/schemas/RoutingSettings'}, {type: 'null'}]}
         retry: {oneOf: [{$ref: '#/components/schemas/RetrySettings'}, {type: 'null'}]}
@@ -3576,6 +3597,7 @@ components:
         level: {type: [string, 'null']}
         message: {type: string}
         fields: {type: [object, 'null'], additionalProperties: {type: string}}
+        progress: {type: [boolean, 'null'], description: 'An unfinished line, which the next event replaces.'}
 
     Accepted:
       type: object
@@ -3808,7 +3830,7 @@ components:
       required: [name, kind, choices, by_default, for_command, for_http, takes_none, file_only, label, help]
       properties:
         name: {type: string}
-        kind: {type: string, enum: [text, flag, count, fraction, duration, choice, list, pairs, command]}
+        kind: {type: string, enum: [text, flag, count, fraction, duration, size, choice, list, pairs, command]}
         choices: {type: array, items: {type: string}}
         by_default: {type: [string, 'null']}
         for_command: {type: [string, 'null']}
@@ -3864,3 +3886,16 @@ components:
       type: object
       properties:
         reason: {type: [string, 'null']}
+
+    LogStatus:
+      type: object
+      required: [open, last_seq, lines, bytes, left_out, removed, notice, progress]
+      properties:
+        open: {type: boolean, description: Whether more may come.}
+        last_seq: {type: integer}
+        lines: {type: integer, description: How many are kept.}
+        bytes: {type: integer}
+        left_out: {type: integer, description: 'How many lines of the middle are gone, since the log passed its size.'}
+        removed: {oneOf: [{type: string, enum: [retention, total_size]}, {type: 'null'}], description: Why the whole log is gone.}
+        notice: {type: [string, 'null'], description: 'What the log lacks, in a sentence.'}
+        progress: {type: [string, 'null'], description: The unfinished line that comes after all others.}

@@ -72,22 +72,28 @@ test("a long log is drawn in part, searched in full and downloaded whole", async
   await product.post("/v1/jobs", { job_key: "log:long" });
   const { execution_id } = await product.post("/v1/trigger", { job_key: "log:long" });
   await product.post("/v1/work/poll", { runner_id: "by-hand", job_keys: ["log:long"] });
-  for (let sent = 0; sent < 12_000; sent += 1000) {
-    const lines = Array.from({ length: 1000 }, (_, index) => ({ message: `line ${sent + index + 1}` }));
+  for (let sent = 0; sent < 30_000; sent += 10_000) {
+    const lines = Array.from({ length: 10_000 }, (_, index) => ({ message: `line ${sent + index + 1}` }));
     await product.post(`/v1/work/${execution_id}/events`, lines);
   }
-  await product.post("/v1/work/ack", { runner_id: "by-hand", execution_id, status: "success" });
   await signIn(page, `/executions/${execution_id}`);
+  await product.post(`/v1/work/${execution_id}/events`, [{ progress: true, message: "50%" }]);
+  await expect(page.getByLabel("Progress")).toHaveText("50%");
+  await product.post(`/v1/work/${execution_id}/events`, [{ message: "100%" }]);
+  await product.post("/v1/work/ack", { runner_id: "by-hand", execution_id, status: "success" });
+  await expect(page.getByLabel("Progress")).toBeHidden();
 
-  await expect(page.getByText("line 12000")).toBeInViewport();
+  await expect(page.getByText("line 30000")).toBeInViewport();
   expect(await page.locator(".log-line").count()).toBeLessThan(100);
   await page.keyboard.press("/");
   await page.keyboard.type("LINE 777");
-  await expect(page.getByText("11 of 12,000 lines")).toBeVisible();
+  await expect(page.getByText("11 of 30,001 lines")).toBeVisible();
   await expect(page).toHaveURL(/search=LINE\+777/);
+  await page.getByRole("link", { name: "7770" }).click();
+  await expect(page.getByText("line 7769")).toBeInViewport();
 
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download the log").click()]);
-  expect(readFileSync(await download.path(), "utf8").match(/line \d+/g)).toHaveLength(12000);
+  expect(readFileSync(await download.path(), "utf8").match(/line \d+/g)).toHaveLength(30000);
 });
 
 test("a job with an odd key is edited, and deleted only after a confirmation", async ({ page, product }) => {

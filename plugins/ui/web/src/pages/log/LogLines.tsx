@@ -1,10 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { memo, useCallback, useLayoutEffect, useRef, type ReactNode } from "react";
+import { Link } from "react-router";
 import { formatTime } from "@/lib/time";
+import { useFilters } from "@/lib/url";
 import { LogText } from "./LogText";
 import type { Line } from "./useLog";
 
 const LINE_HEIGHT = 20;
+const LINES_BEFORE = 5;
 
 interface Props {
   lines: Line[];
@@ -64,9 +67,15 @@ export function LogLines({ lines, search, following, onFollow }: Props): ReactNo
 }
 
 const Row = memo(function Row({ line, search }: { line: Line; search: string }): ReactNode {
+  const around = { search: undefined, level: undefined, from_line: String(Math.max(1, line.seq - LINES_BEFORE)) };
+  const filters = useFilters();
   return (
     <div className="log-line" data-level={line.level}>
-      <span>{line.seq}</span>
+      <span>
+        <Link to={filters.with(around)} tabIndex={-1} title="Show the lines around it">
+          {line.seq}
+        </Link>
+      </span>
       <time title={formatTime(line.timestamp, "full")}>{formatTime(line.timestamp, "milli")}</time>
       <b>{line.level}</b>
       <pre>

@@ -1,10 +1,6 @@
 import Anser from "anser";
 import type { CSSProperties, ReactNode } from "react";
 
-export function plainText(text: string): string {
-  return text.includes("\x1b") ? Anser.ansiToText(text) : text;
-}
-
 /** The sixteen named colours come from the theme, so that they can be read on it. Exact ones are kept. */
 function colour(name: string | null, exact: string | null): string | undefined {
   if (name === "ansi-truecolor") {

@@ -61,7 +61,7 @@ class SmallHeapIT extends WithProduct {
         for (int i = 0; i < 50; i++) {
             api.post(
                     "/v1/work/%s/events".formatted(id),
-                    Collections.nCopies(100, Map.of("message", "x".repeat(16_000))));
+                    Collections.nCopies(100, Map.of("message", "x".repeat(13_000))));
         }
 
         assertThat(count("/v1/executions/%s/logs".formatted(id), "seq")).isEqualTo(5000);

@@ -122,7 +122,7 @@ final class Kernel implements Host {
                 () -> deploy(new Janitor(
                         store(),
                         scheduler,
-                        configuration().retention(),
+                        configuration(),
                         installation.engineSettings().dedupWindow())));
         if (installation.options.watch) {
             at(

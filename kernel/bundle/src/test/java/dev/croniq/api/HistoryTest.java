@@ -91,6 +91,45 @@ class HistoryTest extends ServerFixture {
     }
 
     @Test
+    void afterACancelTheLogEndsOnlyWhenTheRunnerHasLetGo() {
+        job("a:b");
+        String id = running("a:b");
+        String logs = "/v1/executions/" + id + "/logs";
+        admin.post("/v1/executions/" + id + "/cancel", "").expect(200);
+        assertHas(admin.get(logs + "/status"), "{'open': true}");
+
+        try (Api.Feed feed = admin.stream(logs + "/stream")) {
+            admin.post("/v1/work/" + id + "/events", "[{'progress': true, 'message': 'undoing %s'}]", SECRET);
+            assertHas(feed.next().data(), "{'progress': 'undoing ***', 'lines': 0}");
+            admin.post("/v1/work/" + id + "/events", "[{'message': 'rollback done'}]");
+            finish(id, "cancelled", 5);
+            assertHas(feed.until(data -> data.has("seq")), "{'seq': 1, 'message': 'rollback done'}");
+            assertHas(feed.until(data -> data.has("state")), "{'state': 'cancelled'}");
+        }
+        assertHas(admin.get(logs + "/status"), "{'open': false, 'progress': null}");
+    }
+
+    @Test
+    void theServerHoldsAnyRunnerToTheJobsSizeAndSearchesWhatIsLeft() {
+        job("a:b");
+        admin.put("/v1/jobs/a:b", "{'max_log_size': 'lots'}").expect(400);
+        admin.put("/v1/jobs/a:b", "{'max_log_size': '1 kb'}").expect(200);
+        assertHas(admin.get("/v1/jobs/a:b"), "{'max_log_size': '1KiB'}");
+        String id = running("a:b");
+        String logs = "/v1/executions/" + id + "/logs";
+        admin.post("/v1/work/" + id + "/events", Json.write(Collections.nCopies(99, Map.of("message", "early"))));
+        admin.post("/v1/work/" + id + "/events", Json.write(List.of(Map.of("message", "\033[31mERROR\033[0m: full"))));
+        finish(id, "success", 5);
+
+        assertHas(admin.get(logs + "/status"), "{'last_seq': 100, 'lines': 32, 'left_out': 68}");
+        assertThat(admin.column(logs, "message").get(28)).contains("68 lines left out", "1KiB");
+        try (Api.Feed feed = admin.stream(logs + "/stream?search=error:%20FULL")) {
+            assertHas(feed.next().data(), "{'seq': 100}");
+            assertThat(feed.next().data().get("notice").asText()).contains("max_log_size");
+        }
+    }
+
+    @Test
     void theStreamShowsALongRunEndingThoughItBeganLongAgo() {
         job("a:b");
         String id = running("a:b");

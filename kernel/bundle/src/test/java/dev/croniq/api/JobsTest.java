@@ -161,6 +161,7 @@ class JobsTest extends ServerFixture {
                 case "count" -> "7";
                 case "fraction" -> "0.5";
                 case "duration" -> "'7m'";
+                case "size" -> "'7MiB'";
                 case "choice" ->
                     setting.get("choices")
                             .valueStream()

@@ -70,7 +70,8 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
     @Override
     public CompletableFuture<?> events(String executionId, List<LogEvent> events) {
         List<Work.Line> lines = events.stream()
-                .map(event -> new Work.Line(event.seq(), event.level(), event.message(), event.fields()))
+                .map(event ->
+                        new Work.Line(event.seq(), event.level(), event.message(), event.fields(), event.isProgress()))
                 .toList();
         return call(() -> operations.work().log(Caller.SYSTEM, new Work.Output(id(executionId), lines)));
     }

@@ -19,12 +19,12 @@ import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.KeyFilter;
 import dev.croniq.feature.reports.RunnerReport;
-import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.runner.common.Durations;
+import dev.croniq.runner.common.LogSize;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -40,8 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The runner protocol: polls, acks and renewals, and what becomes of a lease that nobody renews. */
 public final class RunnerProtocol {
-    /** Of one attempt, so that a job that prints without end cannot fill the store. */
-    public static final long MOST_OUTPUT = 256L << 20;
 
     /** Of an error or a line of output. */
     public static final int LONGEST_TEXT = 16_384;
@@ -167,21 +165,18 @@ public final class RunnerProtocol {
     }
 
     /** Output is a sign of life too, and proves that the attempt was delivered. */
-    public Hold noteOutput(String clientId, UUID executionId, long size) {
+    public Hold noteOutput(String clientId, UUID executionId) {
         Hold hold = confirm(executionId, holder -> roster.isOwner(holder, clientId));
         Run run = executions.find(executionId);
         if (run != null && hold == Hold.HELD) {
-            Lease lease = requireNonNull(run.lease);
-            if (lease.output + size > MOST_OUTPUT) {
-                throw new OperationException(
-                        413,
-                        "too_large",
-                        "this attempt's log has reached the limit of %d MiB".formatted(MOST_OUTPUT >> 20));
-            }
-            lease.output += size;
             run.wrote = true;
         }
         return hold;
+    }
+
+    public String maxLogSize(UUID executionId) {
+        Run run = executions.find(executionId);
+        return run == null ? LogSize.DEFAULT : run.job.job().maxLogSize();
     }
 
     /** Makes a text that the attempt reports fit to be stored. Any thread may apply it. */

@@ -289,16 +289,6 @@ class DispatchTest {
     }
 
     @Test
-    void anAttemptsOutputIsBounded() {
-        var world = new World("job a:b { disabled }");
-        world.trigger("a:b");
-        UUID id = world.takeOne("r").id();
-        world.tell(engine -> engine.work().noteOutput("client", id, RunnerProtocol.MOST_OUTPUT));
-        assertThatThrownBy(() -> world.tell(engine -> engine.work().noteOutput("client", id, 1)))
-                .hasMessageContaining("256 MiB");
-    }
-
-    @Test
     void aTriggerForLaterWaitsForItsTime() {
         var world = new World("job a:b { disabled }");
         world.trigger(new RequestedRuns.Request("a:b", Map.of(), Execution.Overrides.NONE, null, at("13:00")));

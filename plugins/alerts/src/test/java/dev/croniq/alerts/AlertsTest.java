@@ -562,7 +562,7 @@ class AlertsTest {
         run("sf");
         world.trigger("a:b");
         Execution execution = world.takeOne("r1");
-        world.tell(engine -> engine.work().noteOutput("client", execution.id(), 1));
+        world.tell(engine -> engine.work().noteOutput("client", execution.id()));
         world.succeed(execution);
 
         assertThat(news()).containsExactly("job_output");

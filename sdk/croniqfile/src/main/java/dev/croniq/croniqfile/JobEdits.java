@@ -126,6 +126,14 @@ public final class JobEdits {
         return fields.get(setting.field()) == null ? null : new Patch<>(fields.get(setting.field()));
     }
 
+    private static String size(String name, String text) {
+        try {
+            return JobSetting.size(text);
+        } catch (IllegalArgumentException e) {
+            throw OperationException.invalidValue(name, "is wrong: " + e.getMessage());
+        }
+    }
+
     private static @Nullable Object read(JobSetting setting, Object given, Job old) {
         String name = setting.name();
         Object value =
@@ -138,6 +146,7 @@ public final class JobEdits {
                 Math.max(1, Checks.within(name, (Integer) value, 1, name.equals("max_retries") ? 0 : 1, MOST));
             case FRACTION -> fraction(name, (Double) value);
             case DURATION -> duration(setting, (String) value);
+            case SIZE -> size(name, (String) value);
             case LIST ->
                 Checks.names(
                                 name,

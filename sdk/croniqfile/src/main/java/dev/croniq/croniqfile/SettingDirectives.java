@@ -49,6 +49,7 @@ final class SettingDirectives {
         Directive d = setting.kind() == JobSetting.Kind.PAIRS ? directive : directive.plain();
         Object value = switch (setting.kind()) {
             case TEXT -> d.value().text();
+            case SIZE -> Values.size(d);
             case FLAG -> d.flag();
             case COUNT -> d.positiveInteger();
             case FRACTION -> fraction(d, problems);

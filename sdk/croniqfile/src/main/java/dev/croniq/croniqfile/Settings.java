@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param listen {@code HOST:PORT}; an empty host means every interface
  * @param dataDir as written
  * @param executionRetention zero means for ever
+ * @param logRetention zero means as long as the execution
+ * @param logTotalSize a size, or {@code none}
  * @param triggerDedupWindow zero means that idempotency keys are not remembered
  * @param runnerIdentityBinding true for {@code strict}
  * @param logLevel trace, debug, info, warn, error or off
@@ -25,6 +27,8 @@ public record Settings(
         @Nullable String db,
         @Nullable String appUrl,
         @Nullable Duration executionRetention,
+        @Nullable Duration logRetention,
+        @Nullable String logTotalSize,
         @Nullable Duration leaseTtl,
         @Nullable Duration triggerDedupWindow,
         @Nullable Boolean runnerIdentityBinding,

@@ -20,7 +20,9 @@ final class SettingsDirectives {
             .on("data_dir", (settings, d) -> settings.withDataDir(d.text()))
             .on("db", (settings, d) -> settings.withDb(d.text()))
             .on("app_url", (settings, d) -> settings.withAppUrl(shaped(d, WEB_URL, "https://cron.example.com")))
-            .on("execution_retention", (settings, d) -> settings.withExecutionRetention(d.durationOrNone()));
+            .on("execution_retention", (settings, d) -> settings.withExecutionRetention(d.durationOrNone()))
+            .on("log_retention", (settings, d) -> settings.withLogRetention(d.durationOrNone()))
+            .on("log_total_size", (settings, d) -> settings.withLogTotalSize(sizeOrNone(d)));
 
     static final DirectiveTable<Settings> PULL_API = DirectiveTable.<Settings>of("pull_api")
             .on("lease_ttl", (settings, d) -> settings.withLeaseTtl(Values.positiveDuration(d)))
@@ -65,6 +67,10 @@ final class SettingsDirectives {
             .on("totp", (settings, d, problems) -> TOTP.read(d.onlyBlock(), settings, problems));
 
     private SettingsDirectives() {}
+
+    private static String sizeOrNone(Directive directive) {
+        return String.join(" ", directive.texts()).matches("(?i)none|off|0") ? "none" : Values.size(directive);
+    }
 
     private static String address(Directive directive) {
         Matcher address = ADDRESS.matcher(directive.text());

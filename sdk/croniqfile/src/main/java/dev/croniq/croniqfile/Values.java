@@ -4,6 +4,7 @@ import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Problems;
+import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.schedule.Zones;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +57,10 @@ final class Values {
             check.accept(text);
             return text;
         });
+    }
+
+    static String size(Directive directive) {
+        return at(directive.position(), () -> JobSetting.size(String.join(" ", directive.texts())));
     }
 
     static Duration positiveDuration(Directive directive) {

@@ -200,7 +200,7 @@ class CompilerTest {
         assertThat(load("observability { metrics {} }").settings())
                 .isEqualTo(Settings.UNSET.withMetricsListen(":9900"));
         assertThat(load("""
-                server { listen "[::1]:80"; data_dir /d; db sqlite; app_url https://x.example; execution_retention off }
+                server { listen "[::1]:80"; data_dir /d; db sqlite; app_url https://x.example; execution_retention off; log_retention 7d; log_total_size 1024 MB }
                 pull_api { lease_ttl 90; trigger_dedup_window 1h; runner_identity_binding off }
                 observability { log { level DEBUG; format json; output stdout }; metrics { listen :1; path /m } }
                 policy { dsl_adopt_on_mutate false; strict_calendars true }
@@ -211,6 +211,8 @@ class CompilerTest {
                         "sqlite",
                         "https://x.example",
                         Duration.ZERO,
+                        Duration.ofDays(7),
+                        "1GiB",
                         Duration.ofSeconds(90),
                         Duration.ofHours(1),
                         false,

@@ -10,6 +10,7 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
+import dev.croniq.runner.common.Sizes;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
 public final class Configuration {
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
+    private static final String DEFAULT_LOG_TOTAL = "4GiB";
 
     /** A reload that was refused. It shows until one succeeds. */
     public record FailedReload(Instant at, String message) {
@@ -102,6 +104,17 @@ public final class Configuration {
     /** How long history is kept; zero means for ever. */
     public Duration retention() {
         return requireNonNullElse(startedWith.executionRetention(), usualRetention);
+    }
+
+    /** How long a log is kept; zero means as long as its execution. */
+    public Duration logRetention() {
+        return requireNonNullElse(startedWith.logRetention(), Duration.ZERO);
+    }
+
+    /** How large all logs may be together; zero is no limit. */
+    public long logTotalBytes() {
+        String size = requireNonNullElse(startedWith.logTotalSize(), DEFAULT_LOG_TOTAL);
+        return size.equals("none") ? 0 : Sizes.parse(size);
     }
 
     /** For where the Croniqfile does not say. */

@@ -3,6 +3,7 @@ package dev.croniq.runner;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.runner.common.LogSize;
 import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.Transport;
@@ -57,10 +58,12 @@ final class Attempt implements JobContext, Runnable {
 
     /** An attempt that ended in an earlier process, and only has its result to deliver. */
     static Attempt inherited(Undelivered left, Host host) {
-        var work = new Work(left.ack().executionId(), "", Instant.EPOCH, 0, Map.of(), Duration.ZERO, Map.of());
+        // Its log has been cut to size already.
+        var noLimit = Map.of(LogSize.METADATA_KEY, String.valueOf(Long.MAX_VALUE));
+        var work = new Work(left.ack().executionId(), "", Instant.EPOCH, 0, noLimit, Duration.ZERO, Map.of());
         var attempt = new Attempt(work, job -> Handlers.DONE, host);
         attempt.ended = true;
-        attempt.openLog().resume(left.lines());
+        left.lines().forEach(attempt.openLog()::resume);
         return attempt;
     }
 
@@ -133,7 +136,7 @@ final class Attempt implements JobContext, Runnable {
     synchronized @Nullable Undelivered waitingSince(long nanos) {
         return result == null || endNanos - nanos > 0
                 ? null
-                : new Undelivered(result, log == null ? List.of() : log.undelivered());
+                : new Undelivered(result, log == null ? none -> {} : log::undelivered);
     }
 
     private Ack result(@Nullable Stop stopped, @Nullable Throwable failure) {
@@ -228,9 +231,16 @@ final class Attempt implements JobContext, Runnable {
         openLog().add(level, mask.apply(String.valueOf(message)), masked(fields));
     }
 
+    @Override
+    public void progress(Level level, String text) {
+        openLog().progress(level, mask.apply(String.valueOf(text)));
+    }
+
     private synchronized AttemptLog openLog() {
         if (log == null) {
-            log = new AttemptLog(executionId(), host.transport(), host.workers());
+            String size = work.metadata().get(LogSize.METADATA_KEY);
+            long maxBytes = size == null ? LogSize.DEFAULT_BYTES : Long.parseLong(size);
+            log = new AttemptLog(executionId(), maxBytes, host.transport(), host.workers());
         }
         return log;
     }

@@ -4,51 +4,44 @@ import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.LogEvent;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Transport;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carries one attempt's log to the server, in order and in batches. The head is sent as it comes. Past it, only the
- * tail is kept and sent at the end, so a flood costs bounded memory here and bounded space on the server.
+ * Carries one attempt's log to the server, in order and in batches.
  */
 final class AttemptLog {
     private static final Logger LOG = LoggerFactory.getLogger(AttemptLog.class);
     private static final int MESSAGE_CHARS = 16_384;
     private static final int FIELDS = 32;
     private static final int FIELD_CHARS = 2_048;
-    private static final int BATCH_LINES = 1_000;
-    private static final int HEAD_LINES = 8_000;
-    private static final int HEAD_CHARS = 1 << 20;
-    private static final int TAIL_LINES = 1_000;
-    private static final int TAIL_CHARS = 1 << 18;
     private static final long LINGER_MS = 100;
+    private static final long PROGRESS_LINGER_MS = 250;
 
     private final String executionId;
     private final Transport transport;
     private final Workers workers;
-    private final Deque<LogEvent> unsent = new ArrayDeque<>();
-    private final Deque<LogEvent> tail = new ArrayDeque<>();
+    private final UnsentLines unsent;
+
+    /** The unfinished line of each level, which for a command is each of its two streams. */
+    private final Map<JobContext.Level, String> progress = new EnumMap<>(JobContext.Level.class);
+
     private List<LogEvent> onItsWay = List.of();
     private long numbered;
-    private int headLines;
-    private long headChars;
-    private long tailChars;
-    private long omittedLines;
-    private long omittedChars;
+    private boolean progressChanged;
     private boolean lingering;
     private boolean sending;
     private @Nullable Runnable whenFlushed;
 
-    AttemptLog(String executionId, Transport transport, Workers workers) {
+    AttemptLog(String executionId, long maxBytes, Transport transport, Workers workers) {
+        this.unsent = new UnsentLines(maxBytes, SpillFile::new);
         this.executionId = executionId;
         this.transport = transport;
         this.workers = workers;
@@ -63,9 +56,18 @@ final class AttemptLog {
         int from = 0;
         do {
             int to = Text.cut(message, from, MESSAGE_CHARS);
-            add(new LogEvent(0, name, message.substring(from, to), kept));
+            unsent.add(new LogEvent(++numbered, name, message.substring(from, to), kept));
             from = to;
         } while (from < message.length());
+        sendIn(LINGER_MS);
+    }
+
+    synchronized void progress(JobContext.Level level, String text) {
+        if (whenFlushed == null && !text.equals(progress.getOrDefault(level, ""))) {
+            progress.compute(level, (same, old) -> text.isEmpty() ? null : text);
+            progressChanged = true;
+            sendIn(PROGRESS_LINGER_MS);
+        }
     }
 
     private static Map<String, String> bounded(Map<String, String> fields) {
@@ -80,68 +82,48 @@ final class AttemptLog {
         return kept;
     }
 
-    private void add(LogEvent event) {
-        if (headLines < HEAD_LINES && headChars < HEAD_CHARS) {
-            headLines++;
-            headChars += size(event);
-            queue(event);
-            if (!lingering && !sending) {
-                lingering = true;
-                workers.after(LINGER_MS, this::send);
-            }
-            return;
-        }
-        tail.add(event);
-        tailChars += size(event);
-        while (tail.size() > TAIL_LINES || tailChars > TAIL_CHARS) {
-            int size = size(tail.remove());
-            tailChars -= size;
-            omittedChars += size;
-            omittedLines++;
+    private void sendIn(long millis) {
+        if (!lingering && !sending) {
+            lingering = true;
+            workers.after(millis, this::send);
         }
     }
 
-    private void queue(LogEvent event) {
-        unsent.add(new LogEvent(++numbered, event.level(), Text.clean(event.message()), event.fields()));
+    /** Goes on with a line that another process left. */
+    synchronized void resume(LogEvent line) {
+        unsent.add(line);
     }
 
-    /** Goes on with the lines that another process left. */
-    synchronized void resume(List<LogEvent> lines) {
-        unsent.addAll(lines);
-    }
-
-    /** All that the server may not have. */
-    synchronized List<LogEvent> undelivered() {
-        return Stream.concat(onItsWay.stream(), unsent.stream()).toList();
-    }
-
-    private static int size(LogEvent event) {
-        return event.message().length() + Text.length(event.fields());
+    /** Shows all that the server may not have. */
+    synchronized void undelivered(Consumer<LogEvent> reader) {
+        onItsWay.stream().filter(line -> !line.isProgress()).forEach(reader);
+        unsent.forEach(reader);
     }
 
     /** Takes no more lines. From the next {@link #send}, it runs the action once the server has them all. */
     synchronized void close(Runnable whenFlushed) {
+        progress.forEach((level, last) -> add(level, last, Map.of()));
+        progress.clear();
         this.whenFlushed = whenFlushed;
-        if (omittedLines > 0) {
-            String marker = "[… " + omittedLines + " lines (" + omittedChars + " characters) left out …]";
-            queue(new LogEvent(0, "warn", marker, Map.of()));
-        }
-        tail.forEach(this::queue);
-        tail.clear();
     }
 
     void send() {
-        List<LogEvent> batch = new ArrayList<>();
+        List<LogEvent> batch;
         Runnable flushed;
         synchronized (this) {
             lingering = false;
             if (sending) {
                 return;
             }
-            for (int chars = 0; !unsent.isEmpty() && batch.size() < BATCH_LINES && chars < Text.REQUEST_CHARS; ) {
-                LogEvent event = unsent.remove();
-                batch.add(event);
-                chars += size(event);
+            batch = unsent.take();
+            // On the server a line ends the progress, so each batch says it again.
+            if (batch.isEmpty() ? progressChanged : !progress.isEmpty()) {
+                batch.add(LogEvent.progress(
+                        Text.clean(Text.shorten(String.join("\n", progress.values()), MESSAGE_CHARS))));
+            }
+            progressChanged = false;
+            if (batch.isEmpty() && whenFlushed != null) {
+                unsent.close();
             }
             onItsWay = batch;
             flushed = whenFlushed;
@@ -177,9 +159,10 @@ final class AttemptLog {
     private synchronized void delivered() {
         sending = false;
         onItsWay = List.of();
-        if (whenFlushed != null || !unsent.isEmpty()) {
-            lingering = true;
-            workers.after(whenFlushed != null || unsent.size() >= BATCH_LINES ? 0 : LINGER_MS, this::send);
+        if (whenFlushed != null || unsent.isPressing()) {
+            sendIn(0);
+        } else if (!unsent.isEmpty() || progressChanged) {
+            sendIn(unsent.isEmpty() ? PROGRESS_LINGER_MS : LINGER_MS);
         }
     }
 }

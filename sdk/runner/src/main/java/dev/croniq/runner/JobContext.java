@@ -47,6 +47,16 @@ public interface JobContext {
         log(Level.INFO, message);
     }
 
+    /**
+     * Shows an unfinished line below the log, in place of the last one of this level; an empty text takes it away. Only
+     * the one that stands when the attempt ends is kept, as a line. Never blocks.
+     */
+    default void progress(Level level, String text) {}
+
+    default void progress(String text) {
+        progress(Level.INFO, text);
+    }
+
     /** Whether the handler should stop: it was cancelled, timed out, lost its lease or outlasted the runner's drain. */
     boolean isCancelled();
 

@@ -37,6 +37,7 @@ public class FakeServer implements Transport {
     public final List<Poll> polls = Collections.synchronizedList(new ArrayList<>());
     public final List<Registration> registrations = new CopyOnWriteArrayList<>();
     public final Map<String, Ack> acks = new ConcurrentHashMap<>();
+    public final Map<String, String> progress = new ConcurrentHashMap<>();
     public final AtomicInteger failedCalls = new AtomicInteger();
     public volatile int mostLeased;
     public volatile boolean hearsRecalls = true;
@@ -171,7 +172,12 @@ public class FakeServer implements Transport {
         if (!valid || acks.containsKey(id)) {
             return CompletableFuture.failedFuture(new RefusedException(400, "bad events"));
         }
-        logs.computeIfAbsent(id, key -> new ArrayList<>()).addAll(events);
+        for (LogEvent event : events) {
+            progress.put(id, event.isProgress() ? event.message() : "");
+            if (!event.isProgress()) {
+                logs.computeIfAbsent(id, key -> new ArrayList<>()).add(event);
+            }
+        }
         return CompletableFuture.completedFuture(true);
     }
 

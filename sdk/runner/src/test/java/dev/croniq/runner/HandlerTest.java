@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.LogEvent;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -87,13 +87,36 @@ class HandlerTest {
     }
 
     @Test
-    void aFloodOfLinesKeepsItsHeadAndTail() {
-        String id = run(job -> IntStream.range(0, 100_000).forEach(i -> job.log("line " + i)));
+    void everyLineWaitsOutAnAbsentServerAndAnInterrupt() {
+        var written = new CountDownLatch(1);
+        String id = run(job -> {
+            server.failWith(new IOException("away"));
+            Thread.currentThread().interrupt();
+            IntStream.range(0, 100_000).forEach(i -> job.log(JobContext.Level.WARN, "é " + i, Map.of("n", "" + i)));
+            written.countDown();
+        });
+        eventually(() -> written.getCount() == 0);
+        server.failWith(null);
 
         server.result(id);
-        List<String> lines = server.lines(id);
-        assertThat(lines).hasSize(9_001).startsWith("line 0").endsWith("line 99999");
-        assertThat(lines.get(8_000)).contains("91000 lines");
+        assertThat(server.log(id))
+                .isEqualTo(IntStream.range(0, 100_000)
+                        .mapToObj(i -> new LogEvent(i + 1, "warn", "é " + i, Map.of("n", "" + i)))
+                        .toList());
+    }
+
+    @Test
+    void progressShowsWhileTheHandlerRunsAndItsLastStateIsKept() {
+        String id = run(job -> {
+            job.progress("10%");
+            job.log("a line");
+            eventually(() -> "10%".equals(server.progress.get(job.executionId())));
+            IntStream.rangeClosed(1, 20_000).forEach(i -> job.progress(i + " done"));
+        });
+
+        server.result(id);
+        assertThat(server.lines(id)).containsExactly("a line", "20000 done");
+        assertThat(server.progress.get(id)).isEmpty();
     }
 
     @Test

@@ -193,6 +193,7 @@ public final class Dispatcher {
             work.add(new Delivery.Assignment(
                     run.execution,
                     run.timeout(),
+                    run.job.job().maxLogSize(),
                     run.job.job().command(),
                     secrets.give(run, poll.masksSecrets),
                     run.job.status.state()));

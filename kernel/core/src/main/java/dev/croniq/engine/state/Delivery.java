@@ -22,6 +22,7 @@ public record Delivery(List<Assignment> work, List<UUID> cancel) {
     public record Assignment(
             Execution execution,
             Duration timeout,
+            String maxLogSize,
             @Nullable Command command,
             Secrets secrets,
             @Nullable Map<String, String> state) {}

@@ -14,9 +14,6 @@ public final class Lease {
     /** As it was at the claim, so that the group that counted the attempt is the one that releases it. */
     public final @Nullable String group;
 
-    /** The size of what the runner has logged under this lease. */
-    public long output;
-
     /** Those that the attempt was given; null if they are no longer known. */
     @Nullable
     public Secrets secrets = Secrets.NONE;

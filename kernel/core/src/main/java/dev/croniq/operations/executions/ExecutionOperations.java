@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.reports.LogStream;
+import dev.croniq.feature.reports.LogViews;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
-import dev.croniq.plugin.Pages;
-import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
@@ -19,24 +19,16 @@ import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 public final class ExecutionOperations implements Executions {
 
     private static final int LONGEST_WAIT_MILLIS = 30_000;
-
-    /** Few enough that a page of the longest lines is within what a stream may leave unsent. */
-    private static final int FOLLOW_PAGE = 200;
-
-    private static final Duration FOLLOW_PAUSE = Duration.ofMillis(100);
 
     private final Scheduler scheduler;
     private final Host host;
@@ -141,33 +133,30 @@ public final class ExecutionOperations implements Executions {
     public Future<List<LogView>> logs(Caller caller, LogPage request) {
         int limit = Checks.within("limit", request.limit(), request.size(), 1, LogPage.MOST);
         long afterSeq = afterSeq(request.afterSeq());
-        return find(caller, request.id()).compose(found -> lines(found.id(), afterSeq, request.level(), limit));
+        return find(caller, request.id())
+                .compose(found -> LogViews.page(host.store().logs(), found, afterSeq, request.level(), limit));
+    }
+
+    @Override
+    public Future<LogStatus> logStatus(Caller caller, Id request) {
+        return writer(caller, request.id())
+                .compose(now -> host.store().logs().summary(request.id()).map(log -> LogViews.status(log, now.open())));
     }
 
     @Override
     public Future<Void> followLogs(Caller caller, Follow request, EventSink events) {
-        AtomicLong sent = new AtomicLong(afterSeq(request.afterSeq()));
-        // The state is read before the lines: runners send their output before their result, so none is left behind.
-        return Repeat.until(
-                host.vertx(),
-                events.closed(),
-                () -> find(caller, request.id())
-                        .compose(execution -> Pages.upTo(
-                                        FOLLOW_PAGE, limit -> lines(execution.id(), sent.get(), request.level(), limit))
-                                .compose(page -> {
-                                    Future<Void> written = Future.succeededFuture();
-                                    for (LogView line : page.items()) {
-                                        written = events.send("log", line);
-                                        sent.set(line.seq());
-                                    }
-                                    if (!page.isLast()) {
-                                        return written.map(Optional.of(Duration.ZERO));
-                                    }
-                                    return execution.state().finished()
-                                            ? events.send("end", view(execution))
-                                                    .map(Optional.<Duration>empty())
-                                            : written.map(Optional.of(FOLLOW_PAUSE));
-                                })));
+        return new LogStream(host, () -> writer(caller, request.id()), request, events)
+                .run(afterSeq(request.afterSeq()));
+    }
+
+    /** The engine keeps a cancelled execution until its runner lets go, and until then it may write. */
+    private Future<LogStream.Subject> writer(Caller caller, UUID id) {
+        return find(caller, id)
+                .compose(found -> found.state() == Execution.State.CANCELLED
+                        ? scheduler.read(engine -> new LogStream.Subject(
+                                found, engine.triggers().find(id).isPresent()))
+                        : Future.succeededFuture(
+                                new LogStream.Subject(found, !found.state().finished())));
     }
 
     private static long afterSeq(@Nullable Long given) {
@@ -175,23 +164,6 @@ public final class ExecutionOperations implements Executions {
             throw OperationException.invalidValue("after_seq", "must not be negative");
         }
         return requireNonNullElse(given, 0L);
-    }
-
-    /** Lines are masked before they are stored. */
-    private Future<List<LogView>> lines(UUID id, long afterSeq, @Nullable String level, int limit) {
-        return host.store()
-                .logs()
-                .read(id, afterSeq, level == null ? null : level.toLowerCase(Locale.ROOT), limit)
-                .map(lines -> lines.stream()
-                        .map(line -> new LogView(
-                                new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits() ^ line.seq()),
-                                id,
-                                line.seq(),
-                                line.timestamp(),
-                                line.level(),
-                                line.message(),
-                                line.fields()))
-                        .toList());
     }
 
     /** An ephemeral run has no row, and is known only while it lasts. */

@@ -1,6 +1,5 @@
 package dev.croniq.operations.runners;
 
-import static dev.croniq.engine.RunnerProtocol.LONGEST_TEXT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.RunnerProtocol.Hold;
@@ -23,6 +22,8 @@ import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.common.Glob;
+import dev.croniq.runner.common.LogSize;
+import dev.croniq.runner.common.Sizes;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +43,6 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
     private static final int MOST_JOB_KEYS = 100_000;
 
     private static final int LEVEL_LENGTH = 16;
-    private static final int LINE_OVERHEAD = 40;
 
     @Override
     public Future<Work.Delivery> poll(Caller caller, Work.Poll request, Future<Void> abandoned) {
@@ -126,33 +126,35 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
         UUID id = request.executionId();
         Instant now = clock.instant();
         List<Line> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH);
-        long size = lines.stream()
-                .mapToLong(line -> LINE_OVERHEAD
-                        + Math.min(line.message().length(), LONGEST_TEXT)
-                        + Checks.size(requireNonNullElse(line.fields(), Map.of())))
-                .sum();
+
         return scheduler
                 .ask(engine -> new Noted(
-                        engine.work().noteOutput(caller.id(), id, size),
-                        engine.work().censor(id)))
+                        engine.work().noteOutput(caller.id(), id),
+                        engine.work().censor(id),
+                        engine.work().maxLogSize(id)))
                 .compose(noted -> requireHeld(
                                 noted.hold(),
                                 id,
                                 id.toString(),
                                 OperationException.forbidden("no runner of this client holds the execution"))
-                        .map(held -> noted.censor()))
-                .compose(censor -> Ids.isEphemeral(id) || lines.isEmpty()
+                        .map(noted))
+                .compose(noted -> Ids.isEphemeral(id) || lines.isEmpty()
                         ? Future.succeededFuture()
-                        : store.logs()
-                                .append(
-                                        id,
-                                        lines.stream()
-                                                .map(line -> logLine(line, now, censor))
-                                                .toList()))
+                        : append(id, lines, now, noted))
                 .map(new Accepted(lines.size()));
     }
 
-    private record Noted(Hold hold, UnaryOperator<String> censor) {}
+    private Future<Void> append(UUID id, List<Line> lines, Instant now, Noted noted) {
+        Line last = lines.get(lines.size() - 1);
+        List<LogLine> finished = lines.stream()
+                .filter(line -> !Boolean.TRUE.equals(line.progress()))
+                .map(line -> logLine(line, now, noted.censor()))
+                .toList();
+        LogLine progress = Boolean.TRUE.equals(last.progress()) ? logLine(last, now, noted.censor()) : null;
+        return store.logs().append(id, finished, progress, Sizes.parse(noted.maxLogSize()));
+    }
+
+    private record Noted(Hold hold, UnaryOperator<String> censor, String maxLogSize) {}
 
     private Future<Void> requireHeld(Hold hold, UUID id, String shownId, OperationException notHeld) {
         return switch (hold) {
@@ -243,6 +245,10 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
             if (runnerMasks && !work.secrets().isEmpty()) {
                 metadata.put(Command.SECRETS_KEY, Json.write(work.secrets().texts()));
             }
+        }
+        if (!work.maxLogSize().equals(LogSize.DEFAULT)) {
+            metadata = new LinkedHashMap<>(metadata);
+            metadata.put(LogSize.METADATA_KEY, String.valueOf(Sizes.parse(work.maxLogSize())));
         }
         return new Item(
                 execution.id(),

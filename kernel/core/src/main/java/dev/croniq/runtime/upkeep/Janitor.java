@@ -1,6 +1,7 @@
 package dev.croniq.runtime.upkeep;
 
 import dev.croniq.engine.Engine;
+import dev.croniq.feature.Configuration;
 import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Store;
@@ -11,6 +12,7 @@ import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,15 +25,14 @@ public final class Janitor extends VerticleBase {
 
     private final Store store;
     private final Scheduler scheduler;
-    private final Duration history;
+    private final Configuration configuration;
     private final Duration dedupWindow;
     private volatile Promise<Void> stop = Promise.promise();
 
-    /** @param history zero keeps it for ever */
-    public Janitor(Store store, Scheduler scheduler, Duration history, Duration dedupWindow) {
+    public Janitor(Store store, Scheduler scheduler, Configuration configuration, Duration dedupWindow) {
         this.store = store;
         this.scheduler = scheduler;
-        this.history = history;
+        this.configuration = configuration;
         this.dedupWindow = dedupWindow;
     }
 
@@ -61,9 +62,15 @@ public final class Janitor extends VerticleBase {
         Instant now = engine.now();
         return new Retention(
                 now,
-                history.isZero() ? null : now.minus(history),
+                horizon(now, configuration.retention()),
                 ALWAYS_KEEP,
                 engine.catalog().keepLast(),
-                now.minus(dedupWindow));
+                now.minus(dedupWindow),
+                horizon(now, configuration.logRetention()),
+                configuration.logTotalBytes());
+    }
+
+    private static @Nullable Instant horizon(Instant now, Duration kept) {
+        return kept.isZero() ? null : now.minus(kept);
     }
 }

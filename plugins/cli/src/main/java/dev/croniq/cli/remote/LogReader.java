@@ -14,14 +14,45 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Prints an execution's output. It asks page by page, which lets it carry on after a restart or a failover. */
-record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json) {
-    private static final int PAGE = 1000;
+final class LogReader {
+    private static final int PAGE = 5000;
     private static final int WAIT_MS = 250;
     private static final int ROUNDS_UNTIL_HINT = 20;
     private static final int SECONDS_OF_OUTAGE = 120;
 
+    private final RestClient api;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean json;
+    private final ProgressLine progress;
+
+    LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json) {
+        this.api = api;
+        this.out = out;
+        this.err = err;
+        this.json = json;
+        progress = new ProgressLine(err);
+    }
+
     void print(String id) {
         printAfter(id, 0, api::get);
+        JsonNode status = api.get(statusPath(id));
+        progress.finish(status.path("progress").asText(""));
+        tellOfGap(status);
+    }
+
+    private static String statusPath(String id) {
+        return RestClient.path("/v1/executions/%s/logs/status", id);
+    }
+
+    /** A log that was removed needs no such word, since its only line says so. */
+    private boolean tellOfGap(JsonNode status) {
+        boolean gap = status.path("left_out").asLong() > 0;
+        if (gap) {
+            progress.clear();
+            err.println(status.path("notice").asText());
+        }
+        return gap;
     }
 
     /** @return the last attempt, once it has ended */
@@ -35,14 +66,27 @@ record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json)
 
     private JsonNode follow(String id) {
         long seen = 0;
+        boolean toldOfGap = false;
         for (long round = 1; ; round++) {
             // The state comes first: a runner sends its output before its result, so no line is left behind.
             JsonNode execution = throughOutage(RestClient.path("/v1/executions/%s?wait_ms=%s", id, WAIT_MS));
+            JsonNode status = throughOutage(statusPath(id));
             seen = printAfter(id, seen, this::throughOutage);
+            toldOfGap = toldOfGap || tellOfGap(status);
             String state = execution.path("state").asText();
-            if (!state.equals("queued") && !state.equals("claimed")) {
+            boolean finished = !state.equals("queued") && !state.equals("claimed");
+            if (finished && !status.path("open").asBoolean()) {
+                progress.finish(status.path("progress").asText(""));
                 err.println(Printable.line(ending(execution, state)));
                 return execution;
+            }
+            // A line that came since may have ended it.
+            if (seen <= status.path("last_seq").asLong()) {
+                progress.show(status.path("progress").asText(""));
+            }
+            if (finished) {
+                // It is cancelled and its runner has not let go yet, which the server cannot be asked to wait for.
+                LockSupport.parkNanos(Duration.ofMillis(WAIT_MS).toNanos());
             }
             if (round == ROUNDS_UNTIL_HINT && state.equals("queued")) {
                 err.println("Still queued, and due at %s. If no runner can take it, `croniq status` says so."
@@ -69,10 +113,14 @@ record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json)
         JsonNode page;
         do {
             page = get.apply(RestClient.path("/v1/executions/%s/logs?after_seq=%s&limit=%s", id, seen, PAGE));
+            if (!page.isEmpty()) {
+                progress.clear();
+            }
             for (JsonNode line : page) {
                 seen = line.path("seq").asLong();
                 printLine(line);
             }
+            err.flush();
             // Nobody reads on, as after `| head`.
             if (out.checkError()) {
                 throw new SetupException("the output was closed");
@@ -83,13 +131,16 @@ record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json)
 
     private void printLine(JsonNode line) {
         if (json) {
-            out.println(Json.write(line));
+            out.append(Json.write(line)).append(System.lineSeparator());
             return;
         }
         String level = line.path("level").asText();
         PrintWriter stream = level.equals("warn") || level.equals("error") ? err : out;
-        for (String part : line.path("message").asText().split("\r?\n", -1)) {
-            stream.println(Printable.line(part));
+        // Lines go out together, as a call to the system for each would take longer than all else.
+        (stream == out ? err : out).flush();
+        String message = line.path("message").asText();
+        for (String part : message.indexOf('\n') < 0 ? new String[] {message} : message.split("\r?\n", -1)) {
+            stream.append(Printable.line(part)).append(System.lineSeparator());
         }
     }
 
@@ -102,6 +153,7 @@ record LogReader(RestClient api, PrintWriter out, PrintWriter err, boolean json)
                     throw refusal;
                 }
                 if (second == 0) {
+                    progress.clear();
                     err.println("The server is away; waiting for it.");
                 }
                 LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());

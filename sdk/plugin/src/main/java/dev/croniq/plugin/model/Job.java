@@ -1,6 +1,7 @@
 package dev.croniq.plugin.model;
 
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.croniq.runner.common.LogSize;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
@@ -102,6 +103,14 @@ public record Job(
 
         @Setting(label = "Runs kept", help = "Keeps only this many finished runs.", inherited = true)
         int keepLast,
+
+        @Setting(
+                label = "Largest log",
+                help = "Past this size, a run's log keeps only its head and its tail.",
+                byDefault = LogSize.DEFAULT,
+                size = true,
+                inherited = true)
+        String maxLogSize,
 
         @Setting(label = "Runs when changed", help = "One extra run when the job is new or changed.", fileOnly = true)
         boolean runOnRegister,

@@ -3,6 +3,7 @@ package dev.croniq.plugin.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.runner.common.Durations;
+import dev.croniq.runner.common.Sizes;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -29,6 +30,8 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
         /** A number from 0 to 1. */
         FRACTION,
         DURATION,
+        /** A number and a unit of bytes. */
+        SIZE,
         CHOICE,
         LIST,
         PAIRS,
@@ -48,7 +51,7 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
     static JobSetting at(List<RecordComponent> path) {
         RecordComponent own = path.get(path.size() - 1);
         Setting about = own.getAnnotation(Setting.class);
-        Kind kind = own.getType().isEnum() ? Kind.CHOICE : KINDS.get(own.getType());
+        Kind kind = own.getType().isEnum() ? Kind.CHOICE : about.size() ? Kind.SIZE : KINDS.get(own.getType());
         return new JobSetting(
                 about.name().isEmpty() ? Records.name(own) : about.name(),
                 requireNonNull(kind, () -> "a setting cannot be of the type of " + own),
@@ -97,6 +100,19 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
         return component().getType().getEnumConstants()[choices().indexOf(word)];
     }
 
+    /**
+     * A size in the one spelling that is kept.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    public static String size(String text) {
+        long bytes = Sizes.parse(text);
+        if (bytes < 1 << 10 || bytes > 1L << 40) {
+            throw new IllegalArgumentException("'%s' is not a size from 1KiB to 1TiB".formatted(text));
+        }
+        return Sizes.format(bytes);
+    }
+
     /** Whether a job with a command may have another default than a handler. */
     public boolean followsCommand() {
         return !about.forCommand().isEmpty() || !about.forHttp().isEmpty();
@@ -126,7 +142,7 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
                     case CHOICE -> choice(text);
                     case LIST -> List.of();
                     case PAIRS -> Map.of();
-                    case TEXT, COMMAND -> text;
+                    case TEXT, SIZE, COMMAND -> text;
                 };
     }
 

@@ -33,6 +33,9 @@ public @interface Setting {
     /** Whether a duration that has a default may be {@code none}, which is kept as zero. */
     boolean endless() default false;
 
+    /** Whether a text is an amount of bytes, such as {@code 64MiB}. */
+    boolean size() default false;
+
     /** Whether a {@code defaults} block may give it. */
     boolean inherited() default false;
 

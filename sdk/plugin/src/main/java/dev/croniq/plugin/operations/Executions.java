@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.store.Logs;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -41,7 +42,14 @@ public interface Executions {
     @Api(route = "GET /v1/executions/{id}/logs", scope = "executions:read")
     Future<List<LogView>> logs(Caller caller, LogPage request);
 
-    /** Sends each line as the event {@code log} and, once the execution has finished, itself as {@code end}. */
+    /** The size of a log, what it lacks, and whether more may come. */
+    @Api(route = "GET /v1/executions/{id}/logs/status", scope = "executions:read")
+    Future<LogStatus> logStatus(Caller caller, Id request);
+
+    /**
+     * Sends each line as the event {@code log}, a {@link LogStatus} as {@code status} whenever its progress or notice
+     * changes, and the execution as {@code end}, once it has finished and its runner has let go.
+     */
     @Api(route = "GET /v1/executions/{id}/logs/stream", scope = "executions:read")
     Future<Void> followLogs(Caller caller, Follow request, EventSink events);
 
@@ -92,7 +100,29 @@ public interface Executions {
         }
     }
 
-    record Follow(UUID id, @Nullable String level, @Nullable Long afterSeq) {}
+    /** @param search only the lines that hold this text, in any case and whatever their colours */
+    record Follow(
+            UUID id,
+            @Nullable String level,
+            @Nullable Long afterSeq,
+            @Nullable String search) {}
+
+    /**
+     * @param open whether more may come, which after a cancel it may until the runner has let go
+     * @param lines how many are kept
+     * @param leftOut how many lines of the middle are gone, since the log passed its size
+     * @param notice what the log lacks, in a sentence
+     * @param progress the unfinished line that comes after all others
+     */
+    record LogStatus(
+            boolean open,
+            long lastSeq,
+            long lines,
+            long bytes,
+            long leftOut,
+            Logs.@Nullable Removal removed,
+            @Nullable String notice,
+            @Nullable String progress) {}
 
     /**
      * @param parentId the execution that this one retries, replays or follows in a chain

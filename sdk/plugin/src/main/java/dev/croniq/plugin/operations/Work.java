@@ -111,13 +111,17 @@ public interface Work {
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Output(UUID executionId, List<Line> events) {}
 
-    /** @param seq its place in the log, from 1; a line that is sent again is then stored once */
+    /**
+     * @param seq its place in the log, from 1; a line that is sent again is then stored once
+     * @param progress an unfinished line, which the next event replaces
+     */
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Line(
             @Nullable Long seq,
             @Nullable String level,
             String message,
-            @Nullable Map<String, String> fields) {}
+            @Nullable Map<String, String> fields,
+            @Nullable Boolean progress) {}
 
     record Accepted(int accepted) {}
 }

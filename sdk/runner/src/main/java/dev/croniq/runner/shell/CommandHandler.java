@@ -58,11 +58,21 @@ final class CommandHandler implements Handler {
         var spare = new SpareReaders(launch);
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
-            var out = new Output(stdout, 1, mask, line -> job.log(JobContext.Level.INFO, line));
-            var err = new Output(stderr, 0, mask, line -> {
-                job.log(JobContext.Level.WARN, line);
-                errors.add(line);
-            });
+            var out = new Output(
+                    stdout,
+                    1,
+                    mask,
+                    line -> job.log(JobContext.Level.INFO, line),
+                    state -> job.progress(JobContext.Level.INFO, state));
+            var err = new Output(
+                    stderr,
+                    0,
+                    mask,
+                    line -> {
+                        job.log(JobContext.Level.WARN, line);
+                        errors.add(line);
+                    },
+                    state -> job.progress(JobContext.Level.WARN, state));
             // When a process exits, the JDK copies its pipes into memory for as long as anything writes to them, as a
             // background child may for ever. It needs the streams' locks to begin.
             synchronized (stdout) {

@@ -73,7 +73,7 @@ final class Handover implements Succession {
 
     private Optional<Undelivered> resultOf(String executionId) {
         try {
-            return Optional.of(Undelivered.fromJson(Files.readAllBytes(folder.file(executionId, RESULT))));
+            return Optional.of(Undelivered.read(folder.file(executionId, RESULT)));
         } catch (IOException none) {
             // Nobody lists it any more, so the server counts it as lost.
             folder.forget(executionId);
@@ -105,9 +105,9 @@ final class Handover implements Succession {
     public boolean keep(Undelivered result) {
         Path file = folder.file(result.ack().executionId(), RESULT);
         try {
-            // The result's text is made only once the disk has shown room, as this is tried again and again.
+            // The lines are gone through only once the disk has shown room, as this is tried again and again.
             Files.write(file, new byte[1]);
-            Files.write(file, result.toJson());
+            result.write(file);
             return true;
         } catch (IOException full) {
             RunnerFolder.delete(file);

@@ -44,9 +44,13 @@ public final class Hook {
         boolean exited = false;
         try (InputStream stdout = process.getInputStream();
                 InputStream stderr = process.getErrorStream()) {
-            var out = new Output(stdout, 1, Mask.NONE, line -> {});
+            var out = new Output(stdout, 1, Mask.NONE, line -> {}, state -> {});
             var err = new Output(
-                    stderr, 0, Mask.NONE, line -> lastError.updateAndGet(last -> line.isBlank() ? last : line));
+                    stderr,
+                    0,
+                    Mask.NONE,
+                    line -> lastError.updateAndGet(last -> line.isBlank() ? last : line),
+                    state -> {});
             // The locks keep the JDK from copying what a background child goes on writing.
             synchronized (stdout) {
                 synchronized (stderr) {

@@ -6,8 +6,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts one of a command's output streams into masked lines, in fixed memory. Bytes that are not UTF-8 become U+FFFD. */
+/**
+ * Cuts one of a command's output streams into masked lines, in fixed memory. Bytes that are not UTF-8 become U+FFFD. A
+ * line that is redrawn with carriage returns is progress until it ends, and then only its last state counts.
+ */
 final class Output {
     /** The longest message that the server takes. */
     private static final int LINE_BYTES = 16_384;
@@ -15,9 +20,13 @@ final class Output {
     /** The most that a pipe can hold, which bounds what a command can have left in it. */
     private static final int PIPE_BYTES = 1 << 20;
 
+    /** Text that draws nothing, such as the end of a colour, hides no earlier state. */
+    private static final Pattern INVISIBLE = Pattern.compile("(?:\\s|\\e\\[[\\d;?]*+[A-Za-z]?)*+");
+
     private final InputStream stream;
     private final Mask mask;
     private final Consumer<String> lines;
+    private final Consumer<String> progress;
     private final byte[] buffer = new byte[LINE_BYTES];
     private int length;
     private int toSkip;
@@ -25,8 +34,14 @@ final class Output {
     /** The end of a broken line, if a secret may begin in it. */
     private String heldBack = "";
 
+    /** What the line showed at its last carriage return, masked; null if it has had none. */
+    private @Nullable String drawn;
+
+    private boolean showsProgress;
+
     /** @param preamble how many of the first bytes are not the command's */
-    Output(InputStream stream, int preamble, Mask mask, Consumer<String> lines) {
+    Output(InputStream stream, int preamble, Mask mask, Consumer<String> lines, Consumer<String> progress) {
+        this.progress = progress;
         this.stream = stream;
         this.toSkip = preamble;
         this.mask = mask;
@@ -63,7 +78,7 @@ final class Output {
         for (int count = read(); count > 0 && total < PIPE_BYTES; count = read()) {
             total += count;
         }
-        if (length > 0 || !heldBack.isEmpty()) {
+        if (length > 0 || !heldBack.isEmpty() || (drawn != null && !drawn.isEmpty())) {
             emit(0, length);
             length = 0;
         }
@@ -74,7 +89,10 @@ final class Output {
         int end = length + added;
         for (int at = length; at < end; at++) {
             if (buffer[at] == '\n') {
-                emit(start, at > start && buffer[at - 1] == '\r' ? at - 1 : at);
+                emit(start, at);
+                start = at + 1;
+            } else if (buffer[at] == '\r') {
+                drawn = over(take(start, at));
                 start = at + 1;
             }
         }
@@ -84,13 +102,31 @@ final class Output {
         }
         length = end - start;
         System.arraycopy(buffer, start, buffer, 0, length);
+        if (drawn != null) {
+            String partial = new String(buffer, 0, length, StandardCharsets.UTF_8);
+            showsProgress = true;
+            progress.accept(over(partial.substring(0, mask.settled(partial))));
+        }
+    }
+
+    /** The line's state once this text is drawn over it. */
+    private String over(String text) {
+        return drawn != null && !drawn.isEmpty() && INVISIBLE.matcher(text).matches() ? drawn : mask.apply(text);
+    }
+
+    private void endProgress() {
+        drawn = null;
+        if (showsProgress) {
+            showsProgress = false;
+            progress.accept("");
+        }
     }
 
     /** Where to break an overlong line: between words, or else between characters. */
     private int cut() {
         for (int at = buffer.length; at > buffer.length - 1_024; at--) {
             byte last = buffer[at - 1];
-            if (last == ' ' || last == '\t' || last == '\r' || last == '"' || last == ',') {
+            if (last == ' ' || last == '\t' || last == '"' || last == ',') {
                 return at;
             }
         }
@@ -102,10 +138,13 @@ final class Output {
     }
 
     private void emit(int from, int to) {
-        lines.accept(mask.apply(take(from, to)));
+        String line = over(take(from, to));
+        endProgress();
+        lines.accept(line);
     }
 
     private void emitPiece(int to) {
+        endProgress();
         String head = take(0, to);
         int settled = mask.settled(head);
         // Secrets that overlap without end must not fill the memory.

@@ -7,4 +7,14 @@ import java.util.Map;
  *
  * @param seq its place, from 1, by which the server knows a line that is sent again
  */
-public record LogEvent(long seq, String level, String message, Map<String, String> fields) {}
+public record LogEvent(long seq, String level, String message, Map<String, String> fields) {
+
+    /** An unfinished line, which has no place yet. Whatever is sent next replaces it. */
+    public static LogEvent progress(String text) {
+        return new LogEvent(0, "info", text, Map.of());
+    }
+
+    public boolean isProgress() {
+        return seq == 0;
+    }
+}

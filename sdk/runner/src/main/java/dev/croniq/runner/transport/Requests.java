@@ -69,17 +69,15 @@ final class Requests {
     }
 
     static Wire.Writer events(List<LogEvent> events) {
-        return array(
-                events,
-                event -> object(
-                        "seq",
-                        event.seq(),
-                        "level",
-                        event.level(),
-                        "message",
-                        event.message(),
-                        "fields",
-                        event.fields().isEmpty() ? null : event.fields()));
+        return array(events, Requests::event);
+    }
+
+    static Wire.Writer event(LogEvent event) {
+        if (event.isProgress()) {
+            return object("progress", true, "message", event.message());
+        }
+        Map<String, String> fields = event.fields().isEmpty() ? null : event.fields();
+        return object("seq", event.seq(), "level", event.level(), "message", event.message(), "fields", fields);
     }
 
     static Wire.Writer events(String executionId, List<LogEvent> events) {

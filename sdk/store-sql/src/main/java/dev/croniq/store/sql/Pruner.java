@@ -46,10 +46,12 @@ final class Pruner {
 
     private final Database database;
     private final CommitLog log;
+    private final LogRemover logRemover;
     private final Deque<Phase> pass = new ArrayDeque<>();
     private Future<Boolean> latest = Future.succeededFuture(false);
 
-    Pruner(Database database, CommitLog log) {
+    Pruner(Database database, CommitLog log, SqlLogs logs) {
+        this.logRemover = new LogRemover(database, logs);
         this.database = database;
         this.log = log;
     }
@@ -92,6 +94,7 @@ final class Pruner {
                     at -> Sql.of("start_at <= ?", at.minusMillis(Tallies.QUARTER)));
         }
         first.keepLast().keySet().forEach(jobKey -> pass.add(new ByCount(jobKey)));
+        pass.add(logRemover::step);
     }
 
     /** The horizon is that of each step, since a reload may move it in the middle of a pass. */
@@ -122,7 +125,10 @@ final class Pruner {
         return deleteSome("logs", "execution_id, seq", Sql.in("execution_id", ids), LOG_LINES)
                 .compose(moreLines -> moreLines
                         ? Future.succeededFuture(false)
-                        : database.update(Sql.of("DELETE FROM executions WHERE").then(Sql.in("id", ids)))
+                        : database.transaction(on -> on.run(Sql.of("DELETE FROM log_summaries WHERE")
+                                                .then(Sql.in("execution_id", ids)))
+                                        + on.run(Sql.of("DELETE FROM executions WHERE")
+                                                .then(Sql.in("id", ids))))
                                 .map(true));
     }
 
@@ -242,7 +248,7 @@ final class Pruner {
         Future<List<Candidate>> window(Retention retention, UUID after) {
             Sql sql = Sql.of("""
                     SELECT execution_id, (SELECT count(*) FROM executions WHERE id = execution_id) FROM (
-                        SELECT DISTINCT execution_id FROM logs WHERE execution_id > ? AND execution_id < ? ORDER BY execution_id LIMIT ?
+                        SELECT execution_id FROM log_summaries WHERE execution_id > ? AND execution_id < ? ORDER BY execution_id LIMIT ?
                     ) AS logged ORDER BY execution_id""", after, horizon(retention), ROWS);
             return database.list(sql, row -> new Candidate(Values.id(row, 0), "", row.getInteger(1) == 0));
         }

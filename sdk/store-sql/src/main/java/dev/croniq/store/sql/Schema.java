@@ -51,6 +51,13 @@ public record Schema(int version) {
         return version >= 2;
     }
 
+    /** The statement of the migration that gives logs their summaries, unless there are any. */
+    static String summariseLogs() {
+        return find(Pattern.compile("INSERT INTO log_summaries[^;]*"), 3, 3)
+                .get(0)
+                .group();
+    }
+
     /** In the order of their creation. */
     List<String> tables() {
         return find(CREATE, 1, version).stream().map(found -> found.group(1)).toList();

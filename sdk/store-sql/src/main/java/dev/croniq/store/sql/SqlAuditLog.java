@@ -3,7 +3,6 @@ package dev.croniq.store.sql;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.store.AuditLog;
 import io.vertx.core.Future;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -23,18 +22,22 @@ final class SqlAuditLog implements AuditLog {
 
     private final Database database;
     private final CommitLog log;
-    private final SharedInserts inserts;
+    private final SharedInserts<AuditEvent> inserts;
 
     SqlAuditLog(Database database, CommitLog log) {
         this.database = database;
         this.log = log;
         // An event that is recorded again must not fail those that share its transaction.
-        inserts = new SharedInserts(database, INSERT_ONE + " DO NOTHING");
+        inserts = new SharedInserts<>(
+                database,
+                (on, events) -> on.runForEach(
+                        INSERT_ONE + " DO NOTHING",
+                        events.stream().map(SqlAuditLog::row).toList()));
     }
 
     @Override
     public Future<Void> record(AuditEvent event) {
-        return inserts.add(Collections.singletonList(row(event)));
+        return inserts.add(event, 1);
     }
 
     /** Runs each statement in one transaction with the event for all rows that have changed so far, if any have. */

@@ -35,7 +35,7 @@ public final class SqlStore implements Store {
     private final Database database;
     private final CommitLog log;
     private final Committer committer;
-    private final Logs logs;
+    private final SqlLogs logs;
     private final AuditLog audit;
     private final Pruner pruner;
     private final Optional<SqlMembership> membership;
@@ -50,7 +50,7 @@ public final class SqlStore implements Store {
         committer = new Committer(database, log);
         logs = new SqlLogs(database);
         audit = new SqlAuditLog(database, log);
-        pruner = new Pruner(database, log);
+        pruner = new Pruner(database, log, logs);
         membership = backend.sharing().map(sharing -> new SqlMembership(database, backend, sharing, SqlTerm::new));
     }
 

@@ -90,7 +90,11 @@ final class SqlTransfer implements Transfer {
 
     @Override
     public void commit() {
-        run(() -> statements.connection().commit());
+        run(() -> {
+            // A source of an older schema brings logs without their summaries.
+            statements.run(Sql.of(Schema.summariseLogs()));
+            statements.connection().commit();
+        });
     }
 
     @Override

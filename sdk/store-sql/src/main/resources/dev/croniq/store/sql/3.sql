@@ -9,6 +9,24 @@ ALTER TABLE documents RENAME COLUMN id TO document_id;
 ALTER TABLE logs RENAME COLUMN logged_at TO written_at;
 -- From now on, a claimed execution's dead_reason holds the number of the poll that took it and the runner's instance.
 ALTER TABLE audit_events RENAME COLUMN diff TO diff_json;
+-- Bounds each log, and all of them together. It outlasts a log that is removed, to say so.
+CREATE TABLE log_summaries (
+    execution_id {id} PRIMARY KEY,
+    last_seq BIGINT NOT NULL,
+    last_at BIGINT NOT NULL,
+    line_count BIGINT NOT NULL,
+    bytes BIGINT NOT NULL, -- as LogSize counts them
+    head_seq BIGINT NOT NULL, -- the last line of the head, once that is full
+    gap_seq BIGINT NOT NULL, -- the tail comes after it
+    tail_bytes BIGINT NOT NULL,
+    progress TEXT,
+    removed TEXT
+) {clustered};
+INSERT INTO log_summaries (execution_id, last_seq, last_at, line_count, bytes, head_seq, gap_seq, tail_bytes)
+    SELECT execution_id, max(seq), max(written_at), count(*), sum(CASE WHEN size < 32 THEN 32 ELSE size END), 0, 0, 0
+    FROM (SELECT execution_id, seq, written_at, octet_length(message) + coalesce(octet_length(fields), 0) + 1 AS size FROM logs) AS sized
+    WHERE NOT EXISTS (SELECT 1 FROM log_summaries) GROUP BY execution_id;
+CREATE INDEX log_summaries_by_age ON log_summaries (last_at) WHERE bytes > 0;
 -- An ordinary execution is made when it is planned for, so its id tells that time. Only the others pay for this index.
 -- The condition lies in the index, not in the rows, so it holds for rows from version 2, its log and its copies as well.
 DROP INDEX executions_late;

@@ -6,11 +6,13 @@ import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.LogLine;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.JobSelection;
+import dev.croniq.plugin.store.Logs;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Revision;
 import dev.croniq.plugin.store.Statistics;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What pruning deletes, and what it must leave. */
@@ -44,7 +47,7 @@ public abstract class RetentionContract extends HistoryContract {
                 completed("new", NOW),
                 completed("new", NOW));
         create(kept);
-        prune(new Retention(NOW, HORIZON, 2, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 2, Map.of(), NOW, null, 0));
         assertThat(all()).containsExactlyInAnyOrderElementsOf(kept);
     }
 
@@ -54,7 +57,7 @@ public abstract class RetentionContract extends HistoryContract {
                 IntStream.range(0, 1_200).mapToObj(i -> queued("a", OLD)).toList();
         create(waiting);
         create(completed("a", OLD.plusSeconds(1)));
-        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW, null, 0));
         assertThat(all()).hasSameSizeAs(waiting).allMatch(each -> each.state() == State.QUEUED);
     }
 
@@ -66,7 +69,7 @@ public abstract class RetentionContract extends HistoryContract {
         commit(Batch.EMPTY
                 .withCreated(List.of(expired.execution(), current.execution(), lasting.execution()))
                 .withDeadLetters(List.of(expired, current, lasting)));
-        prune(new Retention(NOW, HORIZON, 0, Map.of("a", 1), NOW));
+        prune(new Retention(NOW, HORIZON, 0, Map.of("a", 1), NOW, null, 0));
         assertThat(await(store.history().deadLetters(JobSelection.ALL, null, 9)))
                 .containsExactly(lasting, current);
         assertThat(all()).containsExactly(lasting.execution(), current.execution());
@@ -83,7 +86,7 @@ public abstract class RetentionContract extends HistoryContract {
         Execution waiting = queued("a", NOW);
         create(waiting);
 
-        prune(new Retention(NOW, null, 10, Map.of("a", 2), NOW.minusSeconds(60)));
+        prune(new Retention(NOW, null, 10, Map.of("a", 2), NOW.minusSeconds(60), null, 0));
         assertThat(all()).containsExactly(waiting, runs.get(699), runs.get(698), recentKey, other);
         assertThat(await(store.statistics().byJob("a", OLD)).get(0).tally().completed())
                 .isEqualTo(702);
@@ -99,11 +102,59 @@ public abstract class RetentionContract extends HistoryContract {
         await(store.logs().append(kept.id(), List.of(line("kept"))));
         await(store.logs().append(ephemeral, List.of(line("x"))));
 
-        prune(new Retention(NOW, HORIZON, 1, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 1, Map.of(), NOW, null, 0));
         assertThat(all()).containsExactly(kept);
         assertThat(await(store.logs().tail(gone.id(), 1))).isEmpty();
         assertThat(await(store.logs().tail(ephemeral, 1))).isEmpty();
+        assertThat(await(store.logs().summary(gone.id())).lastSeq()).isZero();
         assertThat(await(store.logs().tail(kept.id(), 1))).hasSize(1);
+    }
+
+    @Test
+    public void anOldLogGoesBeforeItsExecutionAndSaysSo() {
+        Execution old = completed("a", OLD);
+        Execution unfinished = queued("a", OLD);
+        Execution recent = completed("a", NOW);
+        create(old, unfinished, recent);
+        write(old, OLD, 4_500);
+        write(unfinished, OLD, 1);
+        write(recent, NOW, 1);
+
+        prune(new Retention(NOW, null, 0, Map.of(), NOW, HORIZON, 0));
+        assertThat(all()).hasSize(3);
+        assertThat(await(store.logs().summary(old.id())))
+                .isEqualTo(new Logs.Summary(4_500, 0, 0, 0, null, Logs.Removal.RETENTION));
+        assertThat(Stream.of(old, unfinished, recent).map(this::linesOf)).containsExactly(0, 1, 1);
+    }
+
+    @Test
+    public void pastTheTotalSizeLargeOldLogsGoFirstAndNoneThatIsUnfinished() {
+        Execution small = completed("quiet", OLD);
+        Execution older = completed("loud", OLD);
+        Execution newer = completed("loud", NOW);
+        Execution unfinished = queued("loud", OLD);
+        create(small, older, newer, unfinished);
+        write(small, OLD, 10);
+        write(unfinished, OLD, 3_000);
+        write(older, HORIZON, 2_500);
+        var limit = new Retention(NOW, null, 0, Map.of(), NOW, null, 500_000);
+        prune(limit);
+        assertThat(linesOf(older)).isEqualTo(2_500);
+
+        write(newer, NOW.minusSeconds(1), 2_500);
+        prune(limit);
+        assertThat(Stream.of(small, older, newer, unfinished).map(this::linesOf))
+                .containsExactly(10, 0, 2_500, 3_000);
+        assertThat(await(store.logs().summary(older.id())).removed()).isEqualTo(Logs.Removal.TOTAL_SIZE);
+    }
+
+    private void write(Execution execution, Instant at, int lines) {
+        await(store.logs()
+                .append(execution.id(), Collections.nCopies(lines, new LogLine(0, at, "info", "x", Map.of()))));
+    }
+
+    private int linesOf(Execution execution) {
+        return await(store.logs().read(execution.id(), 0, null, 10_000)).size();
     }
 
     @Test
@@ -119,8 +170,8 @@ public abstract class RetentionContract extends HistoryContract {
                 revision("gone", OLD.plusSeconds(1), true))));
         assertThat(await(store.history().revision("a", OLD.plusSeconds(1)))).contains(superseded);
 
-        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
-        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW, null, 0));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW, null, 0));
 
         assertThat(await(store.history().revision("a", OLD.plusSeconds(1)))).isEmpty();
         assertThat(await(store.history().revision("a", NOW))).contains(inForce);
@@ -143,13 +194,13 @@ public abstract class RetentionContract extends HistoryContract {
         await(Future.all(store.audit().record(event(OLD)), store.audit().record(recent)));
         AuditLog.Filter everything = new AuditLog.Filter(null, null, null, null, null, null, null, 9);
 
-        prune(new Retention(NOW, null, 0, Map.of(), NOW));
+        prune(new Retention(NOW, null, 0, Map.of(), NOW, null, 0));
         assertThat(all()).hasSize(2);
         assertThat(await(store.history().skips("a", null, null, 9))).hasSize(2);
         assertThat(await(store.audit().list(everything))).hasSize(2);
         assertThat(await(store.statistics().byQuarter(Instant.EPOCH))).hasSize(2);
 
-        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW));
+        prune(new Retention(NOW, HORIZON, 0, Map.of(), NOW, null, 0));
         assertThat(await(store.history().skips("a", null, null, 9))).containsExactly(stillGrowing);
         assertThat(await(store.audit().list(everything))).containsExactly(recent);
         assertThat(await(store.statistics().byQuarter(Instant.EPOCH)))

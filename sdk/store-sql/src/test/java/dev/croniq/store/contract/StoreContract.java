@@ -87,6 +87,29 @@ public abstract class StoreContract extends RetentionContract {
     }
 
     @Test
+    public void pastItsSizeALogKeepsItsHeadAndARollingTailWhateverIsRepeated() {
+        UUID id = ids.next(NOW);
+        for (int first : List.of(1, 1, 21, 11, 31, 1, 31, 41, 21)) {
+            if (first == 41) {
+                restart();
+            }
+            List<LogLine> lines = IntStream.range(first, first + 10)
+                    .mapToObj(seq -> new LogLine(seq, NOW, "info", "é" + seq, Map.of()))
+                    .toList();
+            await(store.logs().append(id, lines, line("at " + first), 1_024));
+        }
+
+        List<String> kept = await(store.logs().read(id, 0, null, 99)).stream()
+                .map(LogLine::message)
+                .toList();
+        assertThat(kept)
+                .hasSize(33)
+                .startsWith("é1", "é2")
+                .endsWith("é30", "[… 18 lines left out: the log passed its max_log_size of 1KiB …]", "é49", "é50");
+        assertThat(await(store.logs().summary(id))).isEqualTo(new Logs.Summary(50, 32, 1_024, 18, "at 21", null));
+    }
+
+    @Test
     public void binaryOutputFailsNoWrite() {
         Execution execution = queued("a", NOW)
                 .in(Execution.State.FAILED, null, new Execution.Outcome(NOW, 1L, "a\0b\ud800", null, null));
