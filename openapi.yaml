@@ -869,6 +869,7 @@ paths:
         - {name: level, in: query, schema: {type: string}}
         - {name: after_seq, in: query, schema: {type: integer, minimum: 0, default: 0}, description: The last seq of the page before.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 10000}}
+        - {name: search, in: query, schema: {type: string}, description: 'Only the lines that hold this text, in any case.'}
       responses:
         '200':
           description: OK
@@ -2459,7 +2460,7 @@ components:
 
     Role:
       type: string
-      enum: [viewer, operator, admin]
+      enum: [none, viewer, operator, admin]
 
     Job:
       type: object
@@ -3683,13 +3684,15 @@ components:
 
     User:
       type: object
-      required: [user_id, username, email, display_name, role, is_active, created_at, updated_at, last_login_at]
+      required: [user_id, username, email, display_name, role, job_keys, teams, is_active, created_at, updated_at, last_login_at]
       properties:
         user_id: {type: string}
         username: {type: string}
         email: {type: [string, 'null']}
         display_name: {type: [string, 'null']}
         role: {$ref: '#/components/schemas/Role'}
+        job_keys: {type: array, items: {type: string}}
+        teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
         is_active: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
@@ -3704,6 +3707,8 @@ components:
         role: {$ref: '#/components/schemas/Role'}
         email: {type: [string, 'null']}
         display_name: {type: [string, 'null']}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
 
     UserChange:
       type: object
@@ -3712,6 +3717,8 @@ components:
         email: {type: [string, 'null']}
         display_name: {type: [string, 'null']}
         role: {oneOf: [{$ref: '#/components/schemas/Role'}, {type: 'null'}]}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
         is_active: {type: [boolean, 'null']}
         password: {type: [string, 'null']}
 
@@ -3722,6 +3729,8 @@ components:
         display_name: {type: [string, 'null']}
         username: {type: [string, 'null']}
         role: {oneOf: [{$ref: '#/components/schemas/Role'}, {type: 'null'}]}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
         is_active: {type: [boolean, 'null']}
 
     PasswordChange:
@@ -3899,3 +3908,17 @@ components:
         removed: {oneOf: [{type: string, enum: [retention, total_size]}, {type: 'null'}], description: Why the whole log is gone.}
         notice: {type: [string, 'null'], description: 'What the log lacks, in a sentence.'}
         progress: {type: [string, 'null'], description: The unfinished line that comes after all others.}
+
+    TeamRole:
+      type: object
+      required: [team, role]
+      properties:
+        team: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+
+    TeamRoleRequest:
+      type: object
+      required: [team, role]
+      properties:
+        team: {type: string}
+        role: {$ref: '#/components/schemas/Role'}

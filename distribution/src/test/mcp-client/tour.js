@@ -79,6 +79,8 @@ assert.equal((await call('list_executions', { job_key, state: 'cancelled' })).it
 
 const failed = await finished(await call('job_trigger', { job_key: 'demo:fails' }));
 assert.equal((await call('get_execution_logs', { execution_id: failed.id })).items[0].message, 'no luck');
+assert.deepEqual((await call('get_execution_logs', { execution_id: failed.id, search: 'absent' })).items, []);
+assert.equal((await call('get_log_status', { execution_id: failed.id })).lines, 1);
 assert.equal((await call('list_dead_letters')).items[0].id, failed.id);
 assert.match((await call('get_dead_letter', { dead_letter_id: failed.id })).error, /exit 3/);
 const again = await finished(await call('dlq_retry', { dead_letter_id: failed.id }));

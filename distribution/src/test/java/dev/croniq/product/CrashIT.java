@@ -72,10 +72,12 @@ class CrashIT extends WithProduct {
         assertThat(executions("tick:protocol", "completed").findValuesAsText("id"))
                 .isNotEmpty()
                 .containsAll(acknowledged);
-        assertThat(Files.readAllLines(folder.resolve("started")))
-                .doesNotHaveDuplicates()
-                .containsExactlyInAnyOrderElementsOf(
-                        executions("tick:shell", "completed").findValuesAsText("id"));
+        // A stopped runner exits at once, and sees a running command out in the background.
+        Program.patiently()
+                .untilAsserted(() -> assertThat(Files.readAllLines(folder.resolve("started")))
+                        .doesNotHaveDuplicates()
+                        .containsExactlyInAnyOrderElementsOf(
+                                executions("tick:shell", "completed").findValuesAsText("id")));
     }
 
     private void assertAccountedFor(String job, Instant end) {

@@ -130,6 +130,22 @@ class HistoryTest extends ServerFixture {
     }
 
     @Test
+    void aSearchFillsItsPageFromAnywhereInTheLog() {
+        job("a:b");
+        String id = running("a:b");
+        for (int round = 0; round < 3; round++) {
+            admin.post("/v1/work/" + id + "/events", Json.write(Collections.nCopies(3_999, Map.of("message", "fine"))));
+            admin.post("/v1/work/" + id + "/events", "[{'message': 'ERROR', 'fields': {'disk': 'full'}}]");
+        }
+        String search = "/v1/executions/" + id + "/logs?search=";
+
+        assertThat(admin.column(search + "error", "seq")).containsExactly("4000", "8000", "12000");
+        assertThat(admin.column(search + "disk=full&after_seq=4000&limit=1", "seq"))
+                .containsExactly("8000");
+        assertThat(admin.column(search + "absent", "seq")).isEmpty();
+    }
+
+    @Test
     void theStreamShowsALongRunEndingThoughItBeganLongAgo() {
         job("a:b");
         String id = running("a:b");

@@ -54,7 +54,8 @@ final class Tools {
             queue_status         Executions.list       How much waits and runs, how many runners there are, and the newest waiting executions.
             list_executions      Executions.list       Executions, newest first, with their results. The state claimed means running.
             get_execution        Executions.get        One execution. It can wait for the result.
-            get_execution_logs   Executions.logs       What an execution wrote, oldest line first.
+            get_execution_logs   Executions.logs       What an execution wrote, oldest line first. With search, only the lines that hold that text, in any case.
+            get_log_status       Executions.logStatus  How long an execution's log is, what it lacks, and its current progress. To read its end, start a little before last_seq.
             job_trigger          Triggers.trigger      Runs a job once, apart from its schedule. get_execution gives the result.
             enqueue_job          Triggers.trigger      Like job_trigger. Repeating an execution_id runs nothing more; use the id in the result for other tools.
             cancel_execution     Executions.cancel     Cancels an execution that waits, or tells its runner to stop it.

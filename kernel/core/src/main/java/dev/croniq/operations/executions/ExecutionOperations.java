@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.reports.LogSearch;
 import dev.croniq.feature.reports.LogStream;
 import dev.croniq.feature.reports.LogViews;
 import dev.croniq.plugin.Json;
@@ -134,7 +135,11 @@ public final class ExecutionOperations implements Executions {
         int limit = Checks.within("limit", request.limit(), request.size(), 1, LogPage.MOST);
         long afterSeq = afterSeq(request.afterSeq());
         return find(caller, request.id())
-                .compose(found -> LogViews.page(host.store().logs(), found, afterSeq, request.level(), limit));
+                .compose(found -> new LogSearch(request.search())
+                        .page(
+                                (seq, size) -> LogViews.page(host.store().logs(), found, seq, request.level(), size),
+                                afterSeq,
+                                limit));
     }
 
     @Override

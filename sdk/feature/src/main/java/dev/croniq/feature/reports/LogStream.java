@@ -1,7 +1,5 @@
 package dev.croniq.feature.reports;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croniq.feature.Host;
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.Repeat;
@@ -15,11 +13,9 @@ import dev.croniq.runner.common.Text;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Iterator;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one log to one caller, page by page, for as long as more may come. */
@@ -31,7 +27,6 @@ public final class LogStream {
 
     private static final int CHARS_AROUND_A_LINE = 200;
     private static final Duration PAUSE = Duration.ofMillis(100);
-    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;?]*+[A-Za-z]");
 
     /** @param open whether its runner may still write */
     public record Subject(Execution execution, boolean open) {}
@@ -40,7 +35,7 @@ public final class LogStream {
     private final Supplier<Future<Subject>> subject;
     private final EventSink events;
     private final @Nullable String level;
-    private final String search;
+    private final LogSearch search;
     private long seen;
     private int pageSize = PAGE;
     private @Nullable String notice;
@@ -51,7 +46,7 @@ public final class LogStream {
         this.subject = subject;
         this.events = events;
         level = request.level();
-        search = requireNonNullElse(request.search(), "").toLowerCase(Locale.ROOT);
+        search = new LogSearch(request.search());
     }
 
     public Future<Void> run(long afterSeq) {
@@ -78,23 +73,12 @@ public final class LogStream {
         for (long chars = 0; chars < CHARS_AT_ONCE && lines.hasNext(); ) {
             LogView line = lines.next();
             seen = line.seq();
-            if (matches(line)) {
+            if (search.matches(line)) {
                 written = events.send("log", line);
                 chars += CHARS_AROUND_A_LINE + line.message().length() + Text.length(line.fields());
             }
         }
         return lines.hasNext() ? written.compose(done -> send(lines)) : written;
-    }
-
-    private boolean matches(LogView line) {
-        if (search.isEmpty()) {
-            return true;
-        }
-        var text = new StringBuilder(COLOUR.matcher(line.message()).replaceAll(""));
-        line.fields()
-                .forEach((name, value) ->
-                        text.append(' ').append(name).append('=').append(value));
-        return text.toString().toLowerCase(Locale.ROOT).contains(search);
     }
 
     private Future<Void> tell(LogStatus status) {

@@ -82,12 +82,18 @@ public interface Executions {
     /** @param waitMs how long to hold the answer while the execution has not finished */
     record Get(UUID id, @Nullable Integer waitMs) {}
 
+    /** @param search only the lines that hold this text, in any case and whatever their colours */
     record LogPage(
             UUID id,
             @Nullable String level,
             @Nullable Long afterSeq,
-            @Nullable Integer limit) implements Pages.Request<LogView> {
+            @Nullable Integer limit,
+            @Nullable String search) implements Pages.Request<LogView> {
         public static final int MOST = 10_000;
+
+        public LogPage(UUID id, @Nullable String level, @Nullable Long afterSeq, @Nullable Integer limit) {
+            this(id, level, afterSeq, limit, null);
+        }
 
         @Override
         public int size() {
@@ -96,7 +102,7 @@ public interface Executions {
 
         @Override
         public LogPage following(@Nullable LogView last, int limit) {
-            return new LogPage(id, level, last == null ? afterSeq : Long.valueOf(last.seq()), limit);
+            return new LogPage(id, level, last == null ? afterSeq : Long.valueOf(last.seq()), limit, search);
         }
     }
 
