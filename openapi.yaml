@@ -2416,7 +2416,7 @@ components:
     Scope:
       type: string
       description: admin includes every other.
-      enum: [admin, 'jobs:read', 'jobs:write', 'jobs:register', 'jobs:trigger', 'schedules:read', 'schedules:write', 'calendars:read', 'calendars:write', 'executions:read', 'executions:cancel', 'dead-letters:read', 'dead-letters:write', 'runners:read', 'runners:write', 'runners:heartbeat', 'work:poll', 'work:ack', 'work:renew', 'work:events', 'api-clients:admin', 'api-keys:admin', 'users:admin', 'mcp:read', 'mcp:write', 'alerts:read', 'alerts:write', 'alerts:ack', 'notes:write']
+      enum: [admin, 'jobs:read', 'jobs:write', 'jobs:register', 'jobs:apply', 'jobs:trigger', 'schedules:read', 'schedules:write', 'calendars:read', 'calendars:write', 'executions:read', 'executions:cancel', 'dead-letters:read', 'dead-letters:write', 'runners:read', 'runners:write', 'runners:heartbeat', 'work:poll', 'work:ack', 'work:renew', 'work:events', 'api-clients:admin', 'api-keys:admin', 'users:admin', 'mcp:read', 'mcp:write', 'alerts:read', 'alerts:write', 'alerts:ack', 'notes:write']
 
     ManagedBy:
       type: string
@@ -3762,7 +3762,7 @@ components:
 
     ApiClient:
       type: object
-      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, is_active, created_at, managed_by]
+      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, grant, is_active, created_at, managed_by]
       properties:
         client_id: {type: string}
         name: {type: string}
@@ -3770,6 +3770,7 @@ components:
         job_keys: {type: array, items: {type: string}, description: Globs of the jobs that it may see and touch. None means all.}
         capabilities: {type: array, items: {type: string}, description: Those that its runners may offer. None means any.}
         runner_ids: {type: array, items: {type: string}, description: 'Globs of the ids that its runners may have. None means any, but a client with other limits then gets no pinned jobs.'}
+        grant: {$ref: '#/components/schemas/Grant'}
         is_active: {type: boolean}
         created_at: {type: string, format: date-time}
         managed_by: {type: string, enum: [api, env]}
@@ -3783,6 +3784,7 @@ components:
         job_keys: {type: [array, 'null'], items: {type: string}}
         capabilities: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
+        grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
 
     ApiClientChange:
       type: object
@@ -3793,6 +3795,7 @@ components:
         job_keys: {type: [array, 'null'], items: {type: string}}
         capabilities: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
+        grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
         is_active: {type: [boolean, 'null']}
 
     ApiKey:
@@ -3922,3 +3925,23 @@ components:
       properties:
         team: {type: string}
         role: {$ref: '#/components/schemas/Role'}
+
+    GrantChange:
+      type: object
+      properties:
+        runners: {type: [array, 'null'], items: {type: string}}
+        users: {type: [array, 'null'], items: {type: string}}
+        env: {type: [array, 'null'], items: {type: string}}
+        files: {type: [array, 'null'], items: {type: string}}
+        channels: {type: [array, 'null'], items: {type: string}}
+
+    Grant:
+      description: What a client that is no admin may reach on the machines. Each list holds globs.
+      type: object
+      required: [runners, users, env, files, channels]
+      properties:
+        runners: {type: array, items: {type: string}}
+        users: {type: array, items: {type: string}}
+        env: {type: array, items: {type: string}}
+        files: {type: array, items: {type: string}}
+        channels: {type: array, items: {type: string}}

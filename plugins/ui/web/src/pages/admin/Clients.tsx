@@ -21,6 +21,14 @@ import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
 
 type Client = Api["ApiClient"];
 
+const GRANT = [
+  { part: "runners", label: "May run commands on", hint: "Runner ids. Empty means nowhere" },
+  { part: "users", label: "Only as these Unix users", hint: "Empty means any" },
+  { part: "env", label: "Its sources may read the variables", hint: "Of the server, such as SHOP_*" },
+  { part: "files", label: "Its sources may read the files", hint: "Of the server, such as /run/secrets/shop-*" },
+  { part: "channels", label: "Its sources may alert", hint: "Such as ops, or email:*@shop.example" },
+] as const;
+
 export function Clients(): ReactNode {
   const query = api.useQuery("get", "/v1/api-clients");
   return (
@@ -93,6 +101,7 @@ function edit(old?: Client): void {
       job_keys: parseList(values.text("job_keys")),
       capabilities: parseList(values.text("capabilities")),
       runner_ids: parseList(values.text("runner_ids")),
+      grant: Object.fromEntries(GRANT.map(({ part }) => [part, parseList(values.text(`grant.${part}`))])),
     };
     await (old
       ? client.PUT("/v1/api-clients/{id}", { params: { path: { id: old.client_id } }, body })
@@ -133,6 +142,15 @@ function edit(old?: Client): void {
           defaultValue={old?.runner_ids.join(", ")}
           hint="Empty means any, but a limited client then gets no pinned jobs"
         />
+        {GRANT.map(({ part, label, hint }) => (
+          <Input
+            key={part}
+            name={`grant.${part}`}
+            label={label}
+            defaultValue={old?.grant[part].join(", ")}
+            hint={hint}
+          />
+        ))}
       </div>
     </FormDialog>,
   );

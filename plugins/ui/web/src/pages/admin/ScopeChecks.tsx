@@ -9,6 +9,7 @@ const SCOPES: Api["Scope"][] = [
   "work:renew",
   "work:events",
   "jobs:register",
+  "jobs:apply",
   "jobs:trigger",
   "jobs:read",
   "jobs:write",

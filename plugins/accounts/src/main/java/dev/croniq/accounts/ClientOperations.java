@@ -89,15 +89,18 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 requireNonNullElse(request.scopes(), client.scopes()),
                 requireNonNullElse(request.jobKeys(), client.jobKeys()),
                 requireNonNullElse(request.capabilities(), client.capabilities()),
-                requireNonNullElse(request.runnerIds(), client.runners()));
+                requireNonNullElse(request.runnerIds(), client.runners()),
+                null);
         return StoredClient.of(client.id(), wanted, client.createdAt())
+                .withGrant(StoredClient.edited(client.granted(), request.grant()))
                 .withActive(active)
                 .withGeneration(active ? client.generation() : Account.newGeneration());
     }
 
     /** Of the parts that an edit can make large. */
     private static int size(StoredClient client) {
-        return Json.write(List.of(client.name(), client.jobKeys(), client.capabilities(), client.runners()))
+        return Json.write(List.of(
+                        client.name(), client.jobKeys(), client.capabilities(), client.runners(), client.granted()))
                 .length();
     }
 

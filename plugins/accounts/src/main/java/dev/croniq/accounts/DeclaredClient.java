@@ -5,6 +5,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.ApiClients;
+import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Scope;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -23,8 +24,9 @@ import java.util.regex.Pattern;
  */
 record DeclaredClient(String variable, StoredClient client, StoredKey key) {
     private static final String PREFIX = "CRONIQ_API_CLIENT_";
-    private static final Pattern VARIABLE =
-            Pattern.compile(PREFIX + "(\\w+?)_(KEY|KEY_FILE|SCOPES|JOB_KEYS|CAPABILITIES|RUNNER_IDS)");
+    private static final Pattern VARIABLE = Pattern.compile(
+            PREFIX
+                    + "(\\w+?)_(KEY|KEY_FILE|SCOPES|JOB_KEYS|CAPABILITIES|RUNNER_IDS|GRANT_(?:RUNNERS|USERS|ENV|FILES|CHANNELS))");
 
     static List<DeclaredClient> all(Environment environment, Instant now) {
         List<DeclaredClient> all = new ArrayList<>();
@@ -88,7 +90,8 @@ record DeclaredClient(String variable, StoredClient client, StoredKey key) {
                 Matcher matcher = VARIABLE.matcher(variable);
                 if (!matcher.matches()) {
                     throw new SetupException(variable
-                            + " must end in _KEY, _KEY_FILE, _SCOPES, _JOB_KEYS, _CAPABILITIES or _RUNNER_IDS");
+                            + " must end in _KEY, _KEY_FILE, _SCOPES, _JOB_KEYS, _CAPABILITIES, _RUNNER_IDS,"
+                            + " _GRANT_RUNNERS, _GRANT_USERS, _GRANT_ENV, _GRANT_FILES or _GRANT_CHANNELS");
                 }
                 names.add(matcher.group(1));
             }
@@ -115,6 +118,10 @@ record DeclaredClient(String variable, StoredClient client, StoredKey key) {
                 environment.list(stem + "_CAPABILITIES"),
                 "runner_ids",
                 environment.list(stem + "_RUNNER_IDS"));
+        JsonObject grant = new JsonObject();
+        Requests.fields(Grant.Edit.class)
+                .forEach(part -> grant.put(part, environment.list(stem + "_GRANT_" + part.toUpperCase(Locale.ROOT))));
+        request.put("grant", grant);
         try {
             StoredClient client = StoredClient.of(
                             StoredClient.declaredId(name), Requests.read(request, ApiClients.Create.class), now)

@@ -37,7 +37,7 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
         return Future.succeededFuture().compose(start -> {
             StoredClient client = StoredClient.of(
                     StoredClient.declaredId(DEFAULT_CLIENT),
-                    new ApiClients.Create(DEFAULT_CLIENT, scopes, null, null, null),
+                    new ApiClients.Create(DEFAULT_CLIENT, scopes, null, null, null, null),
                     accounts.now());
             StoredKey key = StoredKey.of(chosen, client.id(), accounts.now());
             return accounts.clients
@@ -69,7 +69,7 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
         String key = StoredKey.generate();
         StoredClient client = StoredClient.of(
                 StoredClient.declaredId(clientName),
-                new ApiClients.Create(clientName, scopes, null, null, null),
+                new ApiClients.Create(clientName, scopes, null, null, null, null),
                 accounts.now());
         StoredKey stored = StoredKey.of(key, client.id(), accounts.now());
         return accounts.clients

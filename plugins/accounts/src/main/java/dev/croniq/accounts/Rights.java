@@ -2,6 +2,8 @@ package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Grant;
+import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runner.common.Glob;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -13,7 +15,7 @@ final class Rights {
     /** Refuses unless the caller may do everything that the other may. */
     static void requireAllOf(Caller other, Caller caller) {
         other.scopes().forEach(caller::require);
-        if (!within(other.jobKeys(), caller.jobKeys(), Rights::covers)) {
+        if (!within(other.jobKeys(), caller.jobKeys(), Glob::covers)) {
             throw OperationException.forbidden("%s is limited to the jobs %s, and %s is not"
                     .formatted(caller.name(), String.join(", ", caller.jobKeys()), other.name()));
         }
@@ -21,9 +23,15 @@ final class Rights {
             throw OperationException.forbidden("%s is limited to the capabilities %s, and %s is not"
                     .formatted(caller.name(), String.join(", ", caller.capabilities()), other.name()));
         }
-        if (!within(other.runnerIds(), caller.runnerIds(), Rights::covers)) {
+        if (!within(other.runnerIds(), caller.runnerIds(), Glob::covers)) {
             throw OperationException.forbidden("%s is limited to the runner ids %s, and %s is not"
                     .formatted(caller.name(), String.join(", ", caller.runnerIds()), other.name()));
+        }
+        for (Grant.For wanted : other.grants()) {
+            if (!mayGive(caller, wanted)) {
+                throw OperationException.forbidden("%s is granted runners, users, secrets or channels that %s is not"
+                        .formatted(other.name(), caller.name()));
+            }
         }
         // A runner id is a right as well as a limit: it brings the jobs that are pinned to it.
         if (caller.isLimited()
@@ -34,15 +42,22 @@ final class Rights {
         }
     }
 
+    /** Every admin may run commands anywhere, but only one of all jobs may hand out what is the server's. */
+    private static boolean mayGive(Caller caller, Grant.For wanted) {
+        Grant grant = wanted.grant();
+        boolean secrets = !grant.env().isEmpty()
+                || !grant.files().isEmpty()
+                || !grant.channels().isEmpty();
+        return (caller.has(Scope.ADMIN) && (caller.jobKeys().isEmpty() || !secrets))
+                || caller.grants().stream()
+                        .anyMatch(own -> within(wanted.jobKeys(), own.jobKeys(), Glob::covers)
+                                && own.grant().covers(grant));
+    }
+
     /** An empty list is no limit. */
     private static boolean within(List<String> inner, List<String> outer, BiPredicate<String, String> covers) {
         return outer.isEmpty()
                 || (!inner.isEmpty()
                         && inner.stream().allMatch(item -> outer.stream().anyMatch(own -> covers.test(own, item))));
-    }
-
-    /** Reads the inner glob as plain text, which is right unless a {@code ?} could take the place of its {@code *}. */
-    private static boolean covers(String outer, String inner) {
-        return outer.equals(inner) || (Glob.matches(outer, inner) && !(outer.contains("?") && inner.contains("*")));
     }
 }

@@ -6,6 +6,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Hosts;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Scope;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +17,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** @param runnerIds null if it was stored before clients had them */
+/** @param runnerIds null if it was stored before clients had them; likewise {@code grant} */
 @RecordBuilder
 record StoredClient(
         String id,
@@ -25,6 +26,7 @@ record StoredClient(
         List<String> jobKeys,
         List<String> capabilities,
         @Nullable List<String> runnerIds,
+        @Nullable Grant grant,
         boolean active,
         ApiClients.Manager managedBy,
         String generation,
@@ -39,10 +41,30 @@ record StoredClient(
                 Checks.texts("job_keys", requireNonNullElse(request.jobKeys(), List.of())),
                 Checks.texts("capabilities", requireNonNullElse(request.capabilities(), List.of())),
                 Checks.texts("runner_ids", requireNonNullElse(request.runnerIds(), List.of())),
+                edited(Grant.NONE, request.grant()),
                 true,
                 ApiClients.Manager.API,
                 Account.newGeneration(),
                 now);
+    }
+
+    /** Checks the edit. */
+    static Grant edited(Grant old, Grant.@Nullable Edit edit) {
+        Grant grant = edit == null ? old : edit.over(old);
+        List<String> files = Checks.texts("grant.files", grant.files());
+        if (!files.stream().allMatch(path -> path.startsWith("/"))) {
+            throw OperationException.invalidValue("grant.files", "must be absolute paths, such as /run/secrets/shop-*");
+        }
+        return new Grant(
+                Checks.texts("grant.runners", grant.runners()),
+                Checks.texts("grant.users", grant.users()),
+                Checks.texts("grant.env", grant.env()),
+                files,
+                Checks.texts("grant.channels", grant.channels()));
+    }
+
+    Grant granted() {
+        return requireNonNullElse(grant, Grant.NONE);
     }
 
     /** The id of a declared client follows from its name, so that nodes that start together make one client. */
@@ -62,7 +84,9 @@ record StoredClient(
 
     @Override
     public Caller caller() {
-        return new Caller(Caller.Type.APIKEY, id, name, Set.copyOf(scopes), jobKeys, capabilities, runners(), null);
+        List<Grant.For> grants = granted().equals(Grant.NONE) ? List.of() : List.of(new Grant.For(jobKeys, granted()));
+        return new Caller(
+                Caller.Type.APIKEY, id, name, Set.copyOf(scopes), jobKeys, capabilities, runners(), grants, null);
     }
 
     /** A host that was enrolled before clients had runner ids has the one id that its unit was given. */
@@ -87,6 +111,7 @@ record StoredClient(
     }
 
     ApiClients.Client view() {
-        return new ApiClients.Client(id, name, scopes, jobKeys, capabilities, runners(), active, createdAt, managedBy);
+        return new ApiClients.Client(
+                id, name, scopes, jobKeys, capabilities, runners(), granted(), active, createdAt, managedBy);
     }
 }

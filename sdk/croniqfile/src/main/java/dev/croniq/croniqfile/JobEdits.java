@@ -14,7 +14,6 @@ import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
-import dev.croniq.plugin.operations.Scope;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -69,12 +68,7 @@ public final class JobEdits {
         }
         requireNoNewConflict(old, job);
         boolean hasCommand = old.command() != null || job.command() != null;
-        if (hasCommand && !whatRuns(job).equals(whatRuns(old)) && !caller.has(Scope.ADMIN)) {
-            throw OperationException.forbidden(
-                    "%s lacks the scope admin, which it takes to set a command, or the metadata or routing of a job that has one"
-                            .formatted(caller.name()));
-        }
-        return job;
+        return hasCommand && !whatRuns(job).equals(whatRuns(old)) ? caller.confine(old, job) : job;
     }
 
     /** One that an earlier release let through must not keep its job from being registered or mended. */

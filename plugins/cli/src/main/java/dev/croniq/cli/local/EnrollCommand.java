@@ -110,8 +110,8 @@ public final class EnrollCommand extends SessionCommand {
         List<String> offered = Stream.concat(
                         Stream.of(Routing.SHELL_RUNNER, Hosts.CAPABILITY_PREFIX + name), capabilities.stream())
                 .toList();
-        String clientId =
-                save(client, new ApiClients.Create(Hosts.CLIENT_PREFIX + name, SCOPES, globs, offered, List.of(name)));
+        String clientId = save(
+                client, new ApiClients.Create(Hosts.CLIENT_PREFIX + name, SCOPES, globs, offered, List.of(name), null));
         String key = client.post("/v1/api-keys", new ApiKeys.Create(clientId))
                 .path("raw_key")
                 .asText();

@@ -5,8 +5,10 @@ import dev.croniq.cli.options.ScopeConverter;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.ApiClients;
+import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Scope;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,6 +53,50 @@ public final class ApiClientsCommand extends RemoteCommand {
                 description = "Limit the ids of its runners; '' lifts that.")
         @Nullable
         List<String> runnerIds;
+
+        @Option(
+                names = "--grant-runners",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Let it define commands and HTTP jobs, which go only to these runners.")
+        @Nullable
+        List<String> runners;
+
+        @Option(
+                names = "--grant-users",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Its commands must run as one of these Unix users; '' allows any.")
+        @Nullable
+        List<String> users;
+
+        @Option(
+                names = "--grant-env",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Let its sources read these variables of the server.")
+        @Nullable
+        List<String> env;
+
+        @Option(
+                names = "--grant-files",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Let its sources read these files of the server.")
+        @Nullable
+        List<String> files;
+
+        @Option(
+                names = "--grant-channels",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Let its sources alert these: a channel's name, or KIND:TARGET.")
+        @Nullable
+        List<String> channels;
+
+        Grant.Edit grant() {
+            return new Grant.Edit(limit(runners), limit(users), limit(env), limit(files), limit(channels));
+        }
     }
 
     @Override
@@ -69,7 +115,12 @@ public final class ApiClientsCommand extends RemoteCommand {
             throw mistake("give the client's --scopes, such as jobs:read,jobs:trigger");
         }
         var request = new ApiClients.Create(
-                name, rights.scopes, limit(rights.jobKeys), limit(rights.capabilities), limit(rights.runnerIds));
+                name,
+                rights.scopes,
+                limit(rights.jobKeys),
+                limit(rights.capabilities),
+                limit(rights.runnerIds),
+                rights.grant());
         return showOne(api().post(CLIENTS, request));
     }
 
@@ -87,6 +138,7 @@ public final class ApiClientsCommand extends RemoteCommand {
                 limit(rights.jobKeys),
                 limit(rights.capabilities),
                 limit(rights.runnerIds),
+                rights.grant(),
                 active.value());
         return showOne(api().send("PUT", RestClient.path(CLIENTS + "/%s", id), request));
     }
@@ -119,6 +171,13 @@ public final class ApiClientsCommand extends RemoteCommand {
                 .text("SCOPES", "scopes")
                 .text("JOBS", "job_keys")
                 .text("CAPABILITIES", "capabilities")
-                .text("RUNNER IDS", "runner_ids");
+                .text("RUNNER IDS", "runner_ids")
+                .column(
+                        "GRANT",
+                        client -> client.path("grant")
+                                .propertyStream()
+                                .filter(part -> !part.getValue().isEmpty())
+                                .map(part -> part.getKey() + "=" + Table.text(part.getValue()))
+                                .collect(Collectors.joining(" ")));
     }
 }

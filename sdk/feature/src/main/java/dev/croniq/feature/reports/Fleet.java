@@ -111,6 +111,13 @@ public final class Fleet {
         if (needs.command()) {
             hurdles.add(new Hurdle(has(Routing.SHELL_RUNNER), "no shell runner is online to run its command"));
         }
+        if (needs.within() != null) {
+            hurdles.add(new Hurdle(
+                    runner -> needs.isGranted(runner.id())
+                            && has(Routing.SHELL_RUNNER).test(runner),
+                    "none of the runners that are granted to it (%s) is online"
+                            .formatted(String.join(", ", needs.within()))));
+        }
         List<String> required = needs.require().stream().distinct().toList();
         for (int i = 0; i < required.size(); i++) {
             String named =

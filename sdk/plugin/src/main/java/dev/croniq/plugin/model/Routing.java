@@ -1,10 +1,16 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which runners may take a job. */
+/**
+ * Which runners may take a job.
+ *
+ * @param within globs of the only runner ids that may, from the grant of whoever set its command; null means any. It is
+ *     no setting, so nobody can write it.
+ */
 @RecordBuilder
 public record Routing(
         @Setting(name = "routing.require", label = "Requires", help = "Capabilities that a runner needs, all of them.")
@@ -27,11 +33,23 @@ public record Routing(
                 name = "routing.each",
                 label = "On each runner",
                 help = "A fire runs on every known runner that matches.")
-        boolean each)
+        boolean each,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> within)
         implements RoutingBuilder.With {
 
     public static final Routing ANY = new Routing(List.of(), List.of(), List.of(), false, null, false);
 
     /** Runners with this capability get the jobs that have a command, and no others. */
     public static final String SHELL_RUNNER = "shell-runner";
+
+    public Routing(
+            List<String> require,
+            List<String> prefer,
+            List<String> exclude,
+            boolean sticky,
+            @Nullable String runnerId,
+            boolean each) {
+        this(require, prefer, exclude, sticky, runnerId, each, null);
+    }
 }

@@ -41,6 +41,7 @@ public interface ApiClients {
             List<String> jobKeys,
             List<String> capabilities,
             List<String> runnerIds,
+            Grant grant,
             boolean isActive,
             Instant createdAt,
             Manager managedBy) {}
@@ -55,7 +56,8 @@ public interface ApiClients {
             List<Scope> scopes,
             @Nullable List<String> jobKeys,
             @Nullable List<String> capabilities,
-            @Nullable List<String> runnerIds) {}
+            @Nullable List<String> runnerIds,
+            Grant.@Nullable Edit grant) {}
 
     /** What is absent or null stays as it is; an empty list lifts a limit. */
     @JsonIgnoreProperties({"client_id", "created_at", "managed_by"})
@@ -66,6 +68,7 @@ public interface ApiClients {
             @Nullable List<String> jobKeys,
             @Nullable List<String> capabilities,
             @Nullable List<String> runnerIds,
+            Grant.@Nullable Edit grant,
             @Nullable Boolean isActive) {}
 
     record ById(String id) {}

@@ -17,6 +17,7 @@ public record Scope(@JsonValue String name) {
     public static final Scope JOBS_READ = own("jobs:read");
     public static final Scope JOBS_WRITE = own("jobs:write");
     public static final Scope JOBS_REGISTER = own("jobs:register");
+    public static final Scope JOBS_APPLY = own("jobs:apply");
     public static final Scope JOBS_TRIGGER = own("jobs:trigger");
     public static final Scope SCHEDULES_READ = own("schedules:read");
     public static final Scope SCHEDULES_WRITE = own("schedules:write");

@@ -41,6 +41,16 @@ public final class Glob {
         return false;
     }
 
+    /** Whether the outer patterns match every text that the inner ones do. Where that is hard to tell, the answer is no. */
+    public static boolean coverAll(Collection<String> outer, Collection<String> inner) {
+        return inner.stream().allMatch(pattern -> outer.stream().anyMatch(own -> covers(own, pattern)));
+    }
+
+    /** Reads the inner pattern as plain text, which is right unless a {@code ?} could take the place of its {@code *}. */
+    public static boolean covers(String outer, String inner) {
+        return outer.equals(inner) || (matches(outer, inner) && !(outer.contains("?") && inner.contains("*")));
+    }
+
     /** Backtracks to the latest star only, so that no pattern takes exponential time, as a regex could. */
     public static boolean matches(String pattern, String text) {
         int p = 0;
