@@ -135,7 +135,7 @@ final class Installation {
     }
 
     Engine.Setup engineSetup(CustomSchedules customSchedules) {
-        Croniqfile file = configuration.current();
+        Croniqfile file = configuration.file();
         List<Participant.Factory> participants = plugins.extensions(Participant.Factory.class);
         return new Engine.Setup(engineSettings(), file.definitions(), file.secrets(), customSchedules, participants);
     }

@@ -37,6 +37,7 @@ import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.turns.Addition;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.SetupException;
@@ -109,6 +110,7 @@ public final class Engine implements SchedulerView {
     private final HeldWork heldWork;
     private final Map<Document, Unreadable> unreadable;
     private long nextSweep;
+    private Addition file = Addition.NONE;
 
     /** What an engine starts from, besides the store. */
     public record Setup(
@@ -136,6 +138,12 @@ public final class Engine implements SchedulerView {
         EngineSettings settings = setup.settings();
         time = new Time(now, random);
         Stored stored = new Stored(snapshot);
+        for (EngineTurn.Needed needed :
+                stored.all(Kind.NEEDED, EngineTurn.Needed.class).toList()) {
+            if (!setup.documentKinds().contains(needed.kind())) {
+                throw new SetupException(needed.refusal());
+            }
+        }
         memory = new Memory(settings.maxBytes());
         memory.count(snapshot.documents(), List.of());
         backlog = new Backlog(time);
@@ -179,8 +187,8 @@ public final class Engine implements SchedulerView {
         stored.each(Kind.RUNNER, RunnerProfile.class, (id, profile) -> roster.restore(profile));
         restoreJobs(snapshot, stored);
         for (Participant.Factory factory : setup.participants()) {
-            Turn turn =
-                    new EngineTurn(factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles);
+            Turn turn = new EngineTurn(
+                    factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles, this::redefine);
             participants.add(factory.create(turn, stored));
         }
         applyFile(setup.file(), setup.secrets());
@@ -258,12 +266,20 @@ public final class Engine implements SchedulerView {
     }
 
     /** Replaces all that the Croniqfile defines. */
-    public void applyFile(Definitions file, Secrets secrets) {
-        memory.count(file);
-        backlog.limitGroups(file.groups());
-        participants.forEach(participant -> participant.define(file));
-        givenSecrets.use(secrets);
-        catalog.applyFile(file, secrets);
+    public void applyFile(Definitions definitions, Secrets secrets) {
+        file = new Addition(definitions, secrets);
+        redefine();
+    }
+
+    private void redefine() {
+        Addition all = participants.stream()
+                .map(participant -> participant.addTo(file.definitions()))
+                .reduce(file, Addition::and);
+        memory.count(all.definitions());
+        backlog.limitGroups(all.definitions().groups());
+        participants.forEach(participant -> participant.define(all.definitions()));
+        givenSecrets.use(all.secrets());
+        catalog.applyFile(all.definitions(), all.secrets());
     }
 
     /** The documents that it started without. They must be set aside before its first commit, which may replace some. */

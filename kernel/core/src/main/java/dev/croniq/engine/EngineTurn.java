@@ -4,6 +4,7 @@ import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Obstacles;
 import dev.croniq.engine.state.ActiveSchedule;
 import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Obstacle;
@@ -32,7 +33,8 @@ record EngineTurn(
         Time time,
         Journal journal,
         LiveJobs liveJobs,
-        Obstacles obstacles)
+        Obstacles obstacles,
+        Runnable redefinition)
         implements Turn {
     @Override
     public Instant now() {
@@ -94,6 +96,20 @@ record EngineTurn(
     public void audit(AuditEvent event) {
         journal.save(event);
     }
+
+    @Override
+    public void redefine() {
+        redefinition.run();
+    }
+
+    @Override
+    public void insist(@Nullable String refusal) {
+        String kind = Collections.min(kinds);
+        journal.put(new Document.Key(Kind.NEEDED.stored, kind), refusal == null ? null : new Needed(kind, refusal));
+    }
+
+    /** Stored while the participant that keeps documents of this kind must not be missing. */
+    record Needed(String kind, String refusal) {}
 
     private Document.Key own(String kind, String id) {
         if (!kinds.contains(kind)) {

@@ -95,6 +95,10 @@ final class AlertSender {
     Future<Attempt> attempt(AlertDelivery delivery) {
         Alert alert = delivery.alert();
         Channel channel = channel(delivery.channel()).orElse(null);
+        String away = host.configuration().channelsAway().get(delivery.channel());
+        if (channel == null && away != null) {
+            return Future.succeededFuture(Attempt.failed(delivery, away, Duration.ZERO));
+        }
         if (channel == null) {
             return Future.succeededFuture(Attempt.failed(delivery, "the Croniqfile no longer has this channel", null));
         }

@@ -115,7 +115,8 @@ final class DeliveryLoop extends VerticleBase {
     }
 
     private boolean hasChannels() {
-        return !host.configuration().current().channels().isEmpty();
+        return !host.configuration().current().channels().isEmpty()
+                || !host.configuration().channelsAway().isEmpty();
     }
 
     private static boolean isNewAlert(Event event) {

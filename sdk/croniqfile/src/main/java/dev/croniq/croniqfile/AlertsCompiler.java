@@ -97,6 +97,12 @@ final class AlertsCompiler {
                         Suggestions.among(used.text(), channelNames));
             }
         }
+        finishSource(pluginBlocks, environment);
+        addHooks(environment);
+    }
+
+    /** A source's rules may name the server's channels, and the failure hook is not its to set up. */
+    void finishSource(List<Directive> pluginBlocks, Map<String, String> environment) {
         // A notifier is asked only about blocks that are valid.
         for (Channel channel : report.faults() == 0 ? channels() : List.<Channel>of()) {
             Consumer<String> warn = missing -> report.warning(
@@ -108,7 +114,6 @@ final class AlertsCompiler {
                     its -> its.missing(channel, pluginBlocks, environment).ifPresent(warn)));
         }
         addDefaultRules();
-        addHooks(environment);
     }
 
     private void addHooks(Map<String, String> environment) {

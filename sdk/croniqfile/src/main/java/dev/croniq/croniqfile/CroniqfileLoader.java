@@ -2,10 +2,13 @@ package dev.croniq.croniqfile;
 
 import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.BlockChecker;
+import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.LanguageExtension;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +90,35 @@ public final class CroniqfileLoader {
         return compile(sources.files().get(0), new Origin.Stored(byPath), new Report());
     }
 
+    /**
+     * Loads a source: files that were sent, the first importing the others. It can set nothing of the server's.
+     *
+     * @param serverBlocks those of the server's own file that plugins claim
+     * @param isRequest whether to take only as much as the heap allows
+     */
+    public SourceFile loadSource(
+            List<Sources.File> files, SourceValues values, List<Directive> serverBlocks, boolean isRequest) {
+        Report report = isRequest ? new Report(Limits.WORDS_IN_REQUEST) : new Report();
+        Origin origin = new Origin.Stored(files.stream().collect(Collectors.toMap(Sources.File::path, file -> file)));
+        SourceReading reading = new SourceReading(values, serverBlocks);
+        Placeholders placeholders = new Placeholders(origin, Map.of(), report).from(reading);
+        return reading.of(compile(files.isEmpty() ? null : files.get(0), origin, placeholders, report));
+    }
+
+    /** This machine's values, with no regard to who may read them. */
+    public SourceValues ownValues() {
+        return name -> {
+            String rest = name.substring(name.indexOf('.') + 1);
+            try {
+                return Optional.ofNullable(
+                        name.startsWith("env.") ? environment.get(rest) : Placeholders.valueIn(Path.of(rest)));
+            } catch (IOException e) {
+                throw new IllegalArgumentException(
+                        "the server cannot read '%s': %s".formatted(rest, Disk.reason(e)), e);
+            }
+        };
+    }
+
     /** For a server with no file, whose environment may still set up a failure hook. */
     public Croniqfile loadNothing() {
         return compile(null, new Origin.Untrusted(), new Report());
@@ -107,7 +139,10 @@ public final class CroniqfileLoader {
     }
 
     private Croniqfile compile(Sources.@Nullable File root, Origin origin, Report report) {
-        Placeholders placeholders = new Placeholders(origin, environment, report).with(outside);
+        return compile(root, origin, new Placeholders(origin, environment, report).with(outside), report);
+    }
+
+    private Croniqfile compile(Sources.@Nullable File root, Origin origin, Placeholders placeholders, Report report) {
         Inliner inliner = new Inliner(origin, placeholders, report);
         List<Statement> statements = root == null ? List.of() : inliner.read(root);
         return new FileCompiler(checkers, notifiers, placeholders, report).compile(statements, inliner, environment);

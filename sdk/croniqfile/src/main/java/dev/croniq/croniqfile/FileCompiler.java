@@ -14,8 +14,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Compiles the top level of a Croniqfile. An instance serves one load. */
 final class FileCompiler {
@@ -37,6 +40,9 @@ final class FileCompiler {
             .on("policy", settings(SettingsDirectives.POLICY))
             .on("auth", settings(SettingsDirectives.AUTH))
             .refuse("oidc", "the 'oidc' block is not supported", "remove it; sign-in is by password or API key");
+
+    private static final Set<String> IN_SOURCES =
+            Set.of("job", "vars", "import", "defaults", "calendar", "concurrency_group", "alerts");
 
     private record PendingJob(Statement statement, JobDraft defaults) {}
 
@@ -74,15 +80,32 @@ final class FileCompiler {
                 blocks = blocks.on(checker.block(), step((compiler, block) -> compiler.pluginBlock(checker, block)));
             }
         }
+        if (placeholders.source() != null) {
+            List<String> ofServer = Stream.concat(blocks.offered().stream(), BUNDLED_PLUGINS.keySet().stream())
+                    .filter(name -> !IN_SOURCES.contains(name))
+                    .toList();
+            for (String name : ofServer) {
+                blocks = blocks.refuse(
+                        name,
+                        "a source cannot have the block '%s', which sets up the server".formatted(name),
+                        "put it in the server's own Croniqfile");
+            }
+        }
         this.table = blocks;
     }
 
     Croniqfile compile(List<Statement> statements, Inliner inliner, Map<String, String> environment) {
         read(statements);
-        JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), report);
+        SourceReading source = placeholders.source();
+        JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), source != null, report);
         pendingJobs.forEach(pending -> report.attempt(() -> job(pending, jobs)));
         jobs.checkChains();
-        alerts.finish(pluginBlocks, environment);
+        if (source == null) {
+            alerts.finish(pluginBlocks, environment);
+        } else {
+            alerts.finishSource(source.serverBlocks, environment);
+            source.sortValues(report);
+        }
         Sources storable = DatabasePassword.removeFrom(inliner.sources(), servers, placeholders, report);
         report.failOnErrors();
         return new Croniqfile(
@@ -165,6 +188,8 @@ final class FileCompiler {
         }
         String name = Values.name(block);
         Position earlier = declared.putIfAbsent(block.keyword() + " " + name, block.position());
+        Optional.ofNullable(placeholders.source())
+                .ifPresent(source -> source.declared(block.keyword() + " " + name, block));
         if (earlier != null) {
             report.error(
                     block.position(),

@@ -29,12 +29,17 @@ final class JobCompiler {
     private final Report report;
     private final Map<String, Optional<Calendar>> calendars;
     private final Set<String> groups;
+    private final boolean inSource;
     private final List<Job> jobs = new ArrayList<>();
     private final List<ScheduleDefinition> schedules = new ArrayList<>();
     private final Map<ScheduleDefinition, Directive> chainSteps = new LinkedHashMap<>();
 
-    /** @param calendars by name; a faulty one is empty */
-    JobCompiler(Map<String, Optional<Calendar>> calendars, Set<String> groups, Report report) {
+    /**
+     * @param calendars by name; a faulty one is empty
+     * @param inSource whether calendars and earlier jobs may be defined elsewhere on the server
+     */
+    JobCompiler(Map<String, Optional<Calendar>> calendars, Set<String> groups, boolean inSource, Report report) {
+        this.inSource = inSource;
         this.calendars = calendars;
         this.groups = groups;
         this.report = report;
@@ -80,7 +85,7 @@ final class JobCompiler {
         ChainGraph graph = new ChainGraph();
         chainSteps.forEach((step, directive) -> {
             List<String> unknown = EventSchedule.jobsBefore(step).stream()
-                    .filter(key -> !keys.contains(key))
+                    .filter(key -> !inSource && !keys.contains(key))
                     .toList();
             unknown.forEach(key -> report.error(
                     directive.position(), "unknown job '%s'".formatted(key), Suggestions.among(key, keys)));
@@ -144,7 +149,8 @@ final class JobCompiler {
     private void addSchedule(ScheduleDefinition schedule, Job job, Directive directive) {
         schedules.add(schedule);
         String name = schedule.calendar();
-        Optional<Calendar> calendar = name == null ? Optional.empty() : calendars.get(name);
+        Optional<Calendar> calendar =
+                name == null || (inSource && !calendars.containsKey(name)) ? Optional.empty() : calendars.get(name);
         if (calendar == null) {
             throw find(directive, "calendar")
                     .orElse(directive)

@@ -38,6 +38,8 @@ final class Placeholders {
     private long expanded;
     private CroniqfileLoader.Outside outside = CroniqfileLoader.Outside.REQUIRED;
 
+    private @Nullable SourceReading source;
+
     /** The directive whose values are being resolved. */
     private @Nullable Statement resolving;
 
@@ -50,6 +52,17 @@ final class Placeholders {
     Placeholders with(CroniqfileLoader.Outside values) {
         outside = values;
         return this;
+    }
+
+    /** For a source, whose values come from nowhere else. */
+    Placeholders from(SourceReading reading) {
+        source = reading;
+        return this;
+    }
+
+    @Nullable
+    SourceReading source() {
+        return source;
     }
 
     /** Tells where a source lies, since the path in {@code {file.PATH}} is relative to it. */
@@ -160,6 +173,9 @@ final class Placeholders {
         if (origin instanceof Origin.Untrusted) {
             throw error(token, "text sent through the API cannot read " + token.raw(), "write a value in its place");
         }
+        if (source != null) {
+            return granted(token, at, source);
+        }
         String inner = token.text();
         String text;
         if (inner.startsWith("file.")) {
@@ -176,9 +192,7 @@ final class Placeholders {
                 return standIn(token, at);
             }
         } else {
-            List<String> parts = inner.startsWith("$")
-                    ? List.of(inner.substring(1).split(":", 2))
-                    : List.of(inner.substring("env.".length()));
+            List<String> parts = nameAndFallback(inner);
             String name = parts.get(0);
             text = environment.get(name);
             if (text == null && parts.size() == 2) {
@@ -188,12 +202,49 @@ final class Placeholders {
                 return standIn(token, at);
             }
             if (text == null) {
-                throw error(
-                        token,
-                        "the environment variable '%s' is not set".formatted(name),
-                        "set it, or give a fallback: {$%s:value}".formatted(name));
+                throw unset(token, name, "");
             }
         }
+        return checked(token, at, text);
+    }
+
+    private Value granted(Token token, Position at, SourceReading source) {
+        boolean isFile = token.text().startsWith("file.");
+        List<String> parts = isFile ? List.of() : nameAndFallback(token.text());
+        String name = isFile ? token.text() : "env." + parts.get(0);
+        if (source.values.lacks(name)) {
+            source.used(at, name, null);
+            return standIn(token, at);
+        }
+        Optional<String> text;
+        try {
+            text = source.values.read(name);
+        } catch (IllegalArgumentException refusal) {
+            throw new DirectiveException(token.position(), String.valueOf(refusal.getMessage()), null);
+        }
+        if (text.isEmpty() && parts.size() == 2) {
+            return new Value(parts.get(1), at, false);
+        }
+        Value value = checked(
+                token, at, text.orElseThrow(() -> unset(token, isFile ? name : parts.get(0), " on the server")));
+        source.used(at, name, value.text());
+        return value;
+    }
+
+    private static List<String> nameAndFallback(String inner) {
+        return inner.startsWith("$")
+                ? List.of(inner.substring(1).split(":", 2))
+                : List.of(inner.substring("env.".length()));
+    }
+
+    private static DirectiveException unset(Token token, String name, String where) {
+        return error(
+                token,
+                "the environment variable '%s' is not set%s".formatted(name, where),
+                "set it, or give a fallback: {$%s:value}".formatted(name));
+    }
+
+    private Value checked(Token token, Position at, String text) {
         if (Source.firstUnstorable(text) >= 0) {
             throw error(token, token.raw() + " is not UTF-8 text", "encode binary values, as Base64 for example");
         }
@@ -222,8 +273,7 @@ final class Placeholders {
                     .normalize();
             String content = contents.get(file.toString());
             if (content == null) {
-                content = Source.withoutByteOrderMark(Disk.readRegular(file, Limits.VALUE_LENGTH))
-                        .strip();
+                content = valueIn(file);
                 contents.put(file.toString(), content);
             }
             return content;
@@ -233,6 +283,11 @@ final class Placeholders {
                     "cannot read '%s': %s".formatted(name, Disk.reason(e)),
                     "write {file./absolute/path}, or a path relative to this file");
         }
+    }
+
+    static String valueIn(Path file) throws IOException {
+        return Source.withoutByteOrderMark(Disk.readRegular(file, Limits.VALUE_LENGTH))
+                .strip();
     }
 
     private static boolean isVariable(Token token) {

@@ -35,6 +35,7 @@ final class Report implements Problems {
     private final Map<String, Problem> warnings = new LinkedHashMap<>();
     private final Map<String, Integer> repeats = new HashMap<>();
     private final Set<String> secrets = new HashSet<>();
+    private final Set<Position> hiddenAt = new HashSet<>();
     private final Set<Position> unknown = new HashSet<>();
     private final Map<String, String> placeholders = new HashMap<>();
     private int errorCount;
@@ -58,8 +59,15 @@ final class Report implements Problems {
 
     /** Makes secret what the directive and its block take from the environment or from files. */
     void hideValuesOf(Directive directive) {
-        directive.values().stream().filter(Directive.Value::external).forEach(value -> secrets.add(value.text()));
+        directive.values().stream().filter(Directive.Value::external).forEach(value -> {
+            secrets.add(value.text());
+            hiddenAt.add(value.position());
+        });
         directive.children().forEach(this::hideValuesOf);
+    }
+
+    boolean hides(Position value) {
+        return hiddenAt.contains(value);
     }
 
     void resolved(Token placeholder, String value) {

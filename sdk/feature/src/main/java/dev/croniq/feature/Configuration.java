@@ -16,10 +16,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
@@ -47,7 +49,10 @@ public final class Configuration {
     private final Settings startedWith;
     private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
     private volatile Duration usualRetention = DEFAULT_RETENTION;
+    private volatile Croniqfile file;
     private volatile Croniqfile current;
+    private volatile UnaryOperator<Croniqfile> extension = alone -> alone;
+    private volatile Map<String, String> channelsAway = Map.of();
     private volatile Croniqfile own;
     private volatile @Nullable BiFunction<Croniqfile, AuditEvent, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
@@ -56,18 +61,40 @@ public final class Configuration {
     public Configuration(CroniqfileLoader loader, @Nullable Path path) {
         this.loader = loader;
         this.path = path;
-        this.current = read();
+        this.file = read();
+        this.current = file;
         this.own = current;
         this.startedWith = current.settings();
     }
 
+    /** With what plugins have added to it. */
     public Croniqfile current() {
         return current;
     }
 
+    /** The one in force, without what plugins have added. */
+    public Croniqfile file() {
+        return file;
+    }
+
+    /**
+     * For a participant that adds definitions, so that their secrets are masked and their channels are found.
+     *
+     * @param channelsAway by name, why each of its channels that is left out cannot be used here
+     */
+    public synchronized void extend(UnaryOperator<Croniqfile> extension, Map<String, String> channelsAway) {
+        this.extension = extension;
+        this.channelsAway = channelsAway;
+        current = extension.apply(file);
+    }
+
+    public Map<String, String> channelsAway() {
+        return channelsAway;
+    }
+
     /** This node's file as it was last loaded. In a cluster, another node's may be in force. */
     public Croniqfile own() {
-        return sharing == null ? current : own;
+        return sharing == null ? file : own;
     }
 
     public void own(Croniqfile file) {
@@ -136,8 +163,9 @@ public final class Configuration {
     }
 
     /** Call it once the file's commit is on disk, and before the next term can begin. */
-    public void adopt(Croniqfile file) {
-        current = file;
+    public synchronized void adopt(Croniqfile file) {
+        this.file = file;
+        current = extension.apply(file);
     }
 
     public void reloadEnded(ReloadResult result, @Nullable FailedReload failure) {

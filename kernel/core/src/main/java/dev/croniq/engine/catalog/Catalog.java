@@ -304,6 +304,11 @@ public final class Catalog {
                 .map(schedule -> new Defined<>(schedule, true, time.wall(), time.wall()))
                 .collect(Collectors.groupingBy(schedule -> schedule.value().jobKey()));
         for (Job job : file.jobs()) {
+            // A source takes a job over for good, where the server's file only hides it.
+            if (job.source() != null && storedJobs.remove(job.key()) != null) {
+                journal.remove(Kind.JOB, job.key());
+                removeSchedulesOf(job.key());
+            }
             runOnRegister(jobs.install(job, true, null, schedules.getOrDefault(job.key(), List.of())), secrets);
         }
         storedJobs.values().stream()

@@ -55,8 +55,11 @@ public final class Fingerprint {
 
     static long ofJob(Job job, List<ScheduleDefinition> schedules, Predicate<JobSetting> later) {
         // A command's own defaults are no edit either, so they count as a handler's.
-        ObjectNode written = STABLE.valueToTree(
-                JobSettings.withCommand(job, null).withCommand(job.command()).withStated(List.of()));
+        ObjectNode written = STABLE.valueToTree(JobSettings.withCommand(job, null)
+                .withCommand(job.command())
+                .withStated(List.of())
+                .withSource(null)
+                .withRouting(job.routing().withWithin(null)));
         for (JobSetting setting : JobSettings.ALL) {
             if (later.test(setting) && !setting.about().byDefault().isEmpty()) {
                 List<String> path = setting.storedAt();

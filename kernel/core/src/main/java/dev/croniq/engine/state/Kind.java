@@ -17,6 +17,7 @@ public enum Kind {
     BACKFILL("backfill"),
     BACKFILL_SLOTS("backfill-slots"),
     SECRETS_CHECK("secrets-check"),
+    NEEDED("needed-plugin"),
     MAINTENANCE("maintenance");
 
     public final String stored;

@@ -1,6 +1,7 @@
 package dev.croniq.feature.reports;
 
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,11 @@ public record Defined<T>(T value, boolean inFile, Instant createdAt, Instant upd
 
     public void requireNotInFile(String what, String name) {
         if (inFile) {
+            String place = value instanceof Job job && job.source() != null
+                    ? "the source '%s'".formatted(job.source())
+                    : "the Croniqfile";
             throw OperationException.conflict(
-                    "dsl_managed", "the %s '%s' is defined in the Croniqfile; change it there".formatted(what, name));
+                    "dsl_managed", "the %s '%s' is defined in %s; change it there".formatted(what, name, place));
         }
     }
 }

@@ -108,6 +108,10 @@ public final class Fleet {
 
     private List<Hurdle> hurdles(String jobKey, Needs needs) {
         List<Hurdle> hurdles = new ArrayList<>();
+        if (needs.within() != null && needs.within().isEmpty()) {
+            return List.of(new Hurdle(
+                    runner -> false, "its source needs a value that the server lacks, which `croniq sources` names"));
+        }
         if (needs.command()) {
             hurdles.add(new Hurdle(has(Routing.SHELL_RUNNER), "no shell runner is online to run its command"));
         }

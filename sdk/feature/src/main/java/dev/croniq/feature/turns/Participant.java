@@ -25,7 +25,12 @@ public interface Participant {
         <T> void each(String kind, Class<T> type, BiConsumer<String, T> reader);
     }
 
-    /** Gives the Croniqfile as the term begins, and after each reload. */
+    /** Is asked just before each {@link #define}. The scheduler takes what it answers as a part of the file. */
+    default Addition addTo(Definitions file) {
+        return Addition.NONE;
+    }
+
+    /** Gives the Croniqfile, with all additions, as the term begins and after each change. */
     default void define(Definitions file) {}
 
     /** The turn is about to be committed, with whatever is saved now. */

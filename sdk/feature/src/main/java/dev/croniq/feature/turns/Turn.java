@@ -49,4 +49,14 @@ public interface Turn {
     void tell(Event event);
 
     void audit(AuditEvent event);
+
+    /** Has the scheduler ask for the {@linkplain Participant#addTo additions} again, and take them in this turn. */
+    void redefine();
+
+    /**
+     * Keeps every later term from starting without this participant, as one must whose jobs would be retired.
+     *
+     * @param refusal what the operator is then told; null lifts it
+     */
+    void insist(@Nullable String refusal);
 }

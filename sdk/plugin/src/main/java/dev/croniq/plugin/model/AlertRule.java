@@ -1,10 +1,12 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadLetter whether only failures that left a dead letter count
  * @param throttle the least time between two alerts of one kind about one job
  * @param expectedWithin how long something may last before it is worth an alert
+ * @param only for a source's rule, the keys of its jobs. It covers no others, whatever its globs match.
  */
 @RecordBuilder
 public record AlertRule(
@@ -27,7 +30,8 @@ public record AlertRule(
         boolean deadLetter,
         @Nullable Duration throttle,
         Duration expectedWithin,
-        List<String> channels)
+        List<String> channels,
+        @JsonIgnore @Nullable Set<String> only)
         implements AlertRuleBuilder.With {
 
     public enum Origin {
@@ -43,11 +47,13 @@ public record AlertRule(
 
     public static AlertRule named(String name) {
         return new AlertRule(
-                name, Origin.CRONIQFILE, List.of(), List.of("*"), 1, 1, false, null, Duration.ZERO, List.of());
+                name, Origin.CRONIQFILE, List.of(), List.of("*"), 1, 1, false, null, Duration.ZERO, List.of(), null);
     }
 
     public boolean covers(Alert.Kind kind, String jobKey) {
-        return when.contains(kind) && jobKeys.stream().anyMatch(list -> Glob.matchesListed(list, jobKey));
+        return when.contains(kind)
+                && (only == null || only.contains(jobKey))
+                && jobKeys.stream().anyMatch(list -> Glob.matchesListed(list, jobKey));
     }
 
     /** Whether somebody hears from this rule when the job has used up its attempts. */

@@ -2,6 +2,8 @@ package dev.croniq.plugin.model;
 
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * What a Croniqfile defines for the scheduler.
@@ -16,4 +18,19 @@ public record Definitions(
         List<AlertRule> alertRules) {
 
     public static final Definitions NONE = new Definitions(List.of(), List.of(), List.of(), Map.of(), List.of());
+
+    public Definitions and(Definitions other) {
+        Map<String, Integer> limits = new TreeMap<>(groups);
+        limits.putAll(other.groups);
+        return new Definitions(
+                both(jobs, other.jobs),
+                both(schedules, other.schedules),
+                both(calendars, other.calendars),
+                limits,
+                both(alertRules, other.alertRules));
+    }
+
+    private static <T> List<T> both(List<T> one, List<T> other) {
+        return Stream.concat(one.stream(), other.stream()).toList();
+    }
 }

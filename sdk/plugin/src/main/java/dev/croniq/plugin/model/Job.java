@@ -1,5 +1,6 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.croniq.runner.common.LogSize;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Stored fingerprints depend on the order of the components. A new one may stand anywhere, but none may move.
  *
  * @param external set for a job that runs elsewhere, and only reports by pings
+ * @param source the one that it was applied from; null for a job of the server's own file or of the API
  * @param stated of the settings whose default depends on the command, those that somebody gave. The others follow it.
  */
 @RecordBuilder
@@ -119,6 +121,7 @@ public record Job(
         boolean startsPaused,
 
         @Nullable External external,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String source,
         List<String> stated)
         implements JobBuilder.With {
 

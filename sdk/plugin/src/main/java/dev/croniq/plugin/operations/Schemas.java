@@ -1,6 +1,7 @@
 package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -38,6 +39,9 @@ public class Schemas {
             ObjectNode schema = typed("object");
             schema.putObject("properties");
             for (RecordComponent member : raw.getRecordComponents()) {
+                if (member.getAccessor().isAnnotationPresent(JsonIgnore.class)) {
+                    continue;
+                }
                 if (member.getAccessor().isAnnotationPresent(JsonAnyGetter.class)
                         && raw.getEnclosingClass() == Jobs.class) {
                     addSettings(schema, raw);
