@@ -3599,6 +3599,7 @@ components:
         message: {type: string}
         fields: {type: [object, 'null'], additionalProperties: {type: string}}
         progress: {type: [boolean, 'null'], description: 'An unfinished line, which the next event replaces.'}
+        ended: {type: [boolean, 'null'], description: 'On a call''s last event: the work is done, so sending the rest of its log does not make it overdue.'}
 
     Accepted:
       type: object

@@ -62,7 +62,7 @@ export function LogViewer({ execution }: { execution: Api["Execution"] }): React
           onFollow={setFollowing}
         />
       ) : (
-        <p className="empty muted">{emptyText(log, filtered)}</p>
+        (filtered || !status?.progress) && <p className="empty muted">{emptyText(log, filtered)}</p>
       )}
       {status?.progress && (
         <pre className="log-progress" aria-label="Progress">
@@ -73,11 +73,11 @@ export function LogViewer({ execution }: { execution: Api["Execution"] }): React
   );
 }
 
-function emptyText({ complete, earlier, status }: Log, filtered: boolean): string {
+function emptyText({ complete, earlier }: Log, filtered: boolean): string {
   if (filtered || earlier) {
     return complete ? "No line matches." : "Searching…";
   }
-  return status?.progress ? "" : complete ? "It wrote no output." : "Waiting for output…";
+  return complete ? "It wrote no output." : "Waiting for output…";
 }
 
 /** Moves the window through a log, or through its matches, where there are more than the viewer holds. */
@@ -85,8 +85,8 @@ function Paging({ log: { lines, earlier, later, status }, selection }: { log: Lo
   const filters = useFilters();
   const first = selection.from ?? lines[0]?.seq ?? 1;
   const last = lines.at(-1)?.seq ?? first;
-  // A place among the lines that were left out shows the note that ends them, so the way back is past them all.
-  const before = lines[0] && lines[0].seq > first ? lines[0].seq - (status?.left_out ?? 0) : first;
+  // Every place among the lines that were left out shows the note that ends them, so the way back is past them all.
+  const before = lines[0]?.message.startsWith("[… ") ? lines[0].seq - (status?.left_out ?? 0) + 1 : first;
   const filtered = Boolean(selection.search ?? selection.level);
   const to = (line?: number) => filters.with({ from_line: line?.toString() });
   return (

@@ -26,6 +26,7 @@ export interface Log {
 /** The most lines that the viewer holds. The server does the searching, so a log of any length opens at once. */
 export const WINDOW = 20_000;
 const DRAW_MILLIS = 150;
+const COUNT_MILLIS = 2000;
 const PAGE = 10_000;
 const EMPTY: Log = { lines: [], earlier: false, later: false, complete: false };
 
@@ -37,7 +38,12 @@ function lineOf({ seq, timestamp, level, message, fields }: Api["Log"]): Line {
 /** A window on an execution's output. After a break, the stream resumes behind the last line seen. */
 export function useLog(id: string, { search, level, from }: Selection): Log {
   const [shown, setShown] = useState(EMPTY);
-  const status = api.useQuery("get", "/v1/executions/{id}/logs/status", { params: { path: { id } } });
+  const status = api.useQuery(
+    "get",
+    "/v1/executions/{id}/logs/status",
+    { params: { path: { id } } },
+    { refetchInterval: ({ state }) => (state.data?.open === false ? false : COUNT_MILLIS) },
+  );
   const end = useEffectEvent(() => status.data?.last_seq ?? 0);
   const ready = status.data !== undefined;
   useEffect(() => {

@@ -32,6 +32,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,6 +104,31 @@ class BehaviourTest {
         assertThat(run.jobKey()).isEqualTo("shop:open");
         assertThat(end(run.executionId()).succeeded()).isTrue();
         assertThat(trace).containsExactly("outer", "inner", "/inner", "/outer");
+    }
+
+    @Test
+    void aHandlersLongLogIsWholeAndEndsWithItsLastProgress() throws Exception {
+        add(
+                Registration.of("log:long"),
+                job -> IntStream.rangeClosed(1, 12_000).forEach(i -> {
+                    job.log("line " + i);
+                    job.progress(i + " done");
+                }));
+
+        String id = producer.trigger(Trigger.of("log:long")).executionId();
+
+        assertThat(end(id).succeeded()).isTrue();
+        Executions executions = croniq.operations().executions();
+        assertThat(executions
+                        .logStatus(Caller.SYSTEM, new Executions.Id(UUID.fromString(id)))
+                        .await())
+                .extracting(Executions.LogStatus::lines, Executions.LogStatus::notice, Executions.LogStatus::progress)
+                .containsExactly(12_001L, null, null);
+        assertThat(executions
+                        .logs(Caller.SYSTEM, new Executions.LogPage(UUID.fromString(id), null, 11_999L, null))
+                        .await())
+                .extracting(Executions.LogView::message)
+                .containsExactly("line 12000", "12000 done");
     }
 
     @Test

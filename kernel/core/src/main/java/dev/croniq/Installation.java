@@ -43,6 +43,8 @@ final class Installation {
     /** A database in memory is full at 1 GiB, and then nothing fires. */
     private static final Duration RETENTION_IN_MEMORY = Duration.ofDays(1);
 
+    private static final String LOGS_IN_MEMORY = "256MiB";
+
     /** For all that the engine does not count: the code's own data, requests, answers and the store's buffers. */
     private static final long RESERVED_HEAP = 96 << 20;
 
@@ -81,7 +83,7 @@ final class Installation {
         String database = database();
         StoreProvider provider = provider(database);
         if (provider.keepsInMemory(database)) {
-            configuration.retainByDefault(RETENTION_IN_MEMORY);
+            configuration.retainByDefault(RETENTION_IN_MEMORY, LOGS_IN_MEMORY);
         }
         if (options.storeMustExist) {
             provider.requireExisting(database, dataFolder());

@@ -70,8 +70,13 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
     @Override
     public CompletableFuture<?> events(String executionId, List<LogEvent> events) {
         List<Work.Line> lines = events.stream()
-                .map(event ->
-                        new Work.Line(event.seq(), event.level(), event.message(), event.fields(), event.isProgress()))
+                .map(event -> new Work.Line(
+                        event.seq(),
+                        event.level(),
+                        event.message(),
+                        event.fields(),
+                        event.isProgress(),
+                        event.equals(LogEvent.ENDED)))
                 .toList();
         return call(() -> operations.work().log(Caller.SYSTEM, new Work.Output(id(executionId), lines)));
     }

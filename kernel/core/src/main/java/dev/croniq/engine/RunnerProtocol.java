@@ -164,12 +164,19 @@ public final class RunnerProtocol {
         return toStop;
     }
 
-    /** Output is a sign of life too, and proves that the attempt was delivered. */
-    public Hold noteOutput(String clientId, UUID executionId) {
+    /**
+     * Output is a sign of life too, and proves that the attempt was delivered.
+     *
+     * @param ended its handler has, and only the log is left to send, which no timeout covers
+     */
+    public Hold noteOutput(String clientId, UUID executionId, boolean ended) {
         Hold hold = confirm(executionId, holder -> roster.isOwner(holder, clientId));
         Run run = executions.find(executionId);
         if (run != null && hold == Hold.HELD) {
             run.wrote = true;
+            if (ended) {
+                requireNonNull(run.lease).startedAt = time.monotonic();
+            }
         }
         return hold;
     }

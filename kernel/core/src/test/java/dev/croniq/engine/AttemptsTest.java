@@ -172,6 +172,24 @@ class AttemptsTest {
     }
 
     @Test
+    void sendingTheLogOfWorkThatHasEndedIsNotOverdue() {
+        var world = new World("job a:b { disabled; timeout 10s }");
+        world.trigger("a:b");
+        Execution ended = world.takeOne("r");
+        world.trigger("a:b");
+        Execution stuck = world.takeOne("other");
+        for (int call = 0; call < 10; call++) {
+            world.pass("30s");
+            world.tell(engine -> engine.work().noteOutput("client", ended.id(), true));
+            world.tell(engine -> engine.work().noteOutput("client", stuck.id(), false));
+        }
+        world.succeed(ended);
+
+        assertThat(world.stored(ended.id()).state()).isEqualTo(State.COMPLETED);
+        assertThat(world.stored(stuck.id()).outcome().error()).startsWith("overdue:");
+    }
+
+    @Test
     void aResultHeldUpByAnOutageStillCounts() {
         var world = new World("job a:b { disabled; timeout 10s; singleton }");
         world.trigger("a:b");

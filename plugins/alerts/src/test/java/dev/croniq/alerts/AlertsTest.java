@@ -562,7 +562,7 @@ class AlertsTest {
         run("sf");
         world.trigger("a:b");
         Execution execution = world.takeOne("r1");
-        world.tell(engine -> engine.work().noteOutput("client", execution.id()));
+        world.tell(engine -> engine.work().noteOutput("client", execution.id(), false));
         world.succeed(execution);
 
         assertThat(news()).containsExactly("job_output");

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** The Croniqfile in force, and the settings that the server started with. Any thread may read it. */
 public final class Configuration {
     private static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
-    private static final String DEFAULT_LOG_TOTAL = "4GiB";
 
     /** A reload that was refused. It shows until one succeeds. */
     public record FailedReload(Instant at, String message) {
@@ -49,6 +48,7 @@ public final class Configuration {
     private final Settings startedWith;
     private final List<Consumer<ReloadResult>> listeners = new CopyOnWriteArrayList<>();
     private volatile Duration usualRetention = DEFAULT_RETENTION;
+    private volatile String usualLogTotal = "4GiB";
     private volatile Croniqfile file;
     private volatile Croniqfile current;
     private volatile UnaryOperator<Croniqfile> extension = alone -> alone;
@@ -140,12 +140,13 @@ public final class Configuration {
 
     /** How large all logs may be together; zero is no limit. */
     public long logTotalBytes() {
-        String size = requireNonNullElse(startedWith.logTotalSize(), DEFAULT_LOG_TOTAL);
+        String size = requireNonNullElse(startedWith.logTotalSize(), usualLogTotal);
         return size.equals("none") ? 0 : Sizes.parse(size);
     }
 
     /** For where the Croniqfile does not say. */
-    public void retainByDefault(Duration retention) {
+    public void retainByDefault(Duration retention, String logTotalSize) {
+        usualLogTotal = logTotalSize;
         usualRetention = retention;
     }
 

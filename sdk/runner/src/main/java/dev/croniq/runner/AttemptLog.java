@@ -120,6 +120,8 @@ final class AttemptLog {
             if (batch.isEmpty() ? progressChanged : !progress.isEmpty()) {
                 batch.add(LogEvent.progress(
                         Text.clean(Text.shorten(String.join("\n", progress.values()), MESSAGE_CHARS))));
+            } else if (whenFlushed != null && !unsent.isEmpty()) {
+                batch.add(LogEvent.ENDED);
             }
             progressChanged = false;
             if (batch.isEmpty() && whenFlushed != null) {

@@ -126,10 +126,12 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
         UUID id = request.executionId();
         Instant now = clock.instant();
         List<Line> lines = Checks.atMost("events", request.events(), 10 * Checks.BATCH);
+        boolean ended = !lines.isEmpty()
+                && Boolean.TRUE.equals(lines.get(lines.size() - 1).ended());
 
         return scheduler
                 .ask(engine -> new Noted(
-                        engine.work().noteOutput(caller.id(), id),
+                        engine.work().noteOutput(caller.id(), id, ended),
                         engine.work().censor(id),
                         engine.work().maxLogSize(id)))
                 .compose(noted -> requireHeld(

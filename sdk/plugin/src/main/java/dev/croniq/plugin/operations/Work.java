@@ -114,6 +114,7 @@ public interface Work {
     /**
      * @param seq its place in the log, from 1; a line that is sent again is then stored once
      * @param progress an unfinished line, which the next event replaces
+     * @param ended on a call's last event: the work is done, so the time that its log still takes does not make it overdue
      */
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Line(
@@ -121,7 +122,8 @@ public interface Work {
             @Nullable String level,
             String message,
             @Nullable Map<String, String> fields,
-            @Nullable Boolean progress) {}
+            @Nullable Boolean progress,
+            @Nullable Boolean ended) {}
 
     record Accepted(int accepted) {}
 }

@@ -9,6 +9,9 @@ import java.util.Map;
  */
 public record LogEvent(long seq, String level, String message, Map<String, String> fields) {
 
+    /** Says that the handler has ended, and its result waits only for the rest of its log. It is an empty progress. */
+    public static final LogEvent ENDED = new LogEvent(0, "ended", "", Map.of());
+
     /** An unfinished line, which has no place yet. Whatever is sent next replaces it. */
     public static LogEvent progress(String text) {
         return new LogEvent(0, "info", text, Map.of());

@@ -74,7 +74,7 @@ final class Requests {
 
     static Wire.Writer event(LogEvent event) {
         if (event.isProgress()) {
-            return object("progress", true, "message", event.message());
+            return object("progress", true, "message", event.message(), "ended", event.equals(LogEvent.ENDED));
         }
         Map<String, String> fields = event.fields().isEmpty() ? null : event.fields();
         return object("seq", event.seq(), "level", event.level(), "message", event.message(), "fields", fields);
