@@ -1924,9 +1924,219 @@ paths:
         '200':
           description: OK
           content:
+            application/json: {schema: {oneOf: [{$ref: '#/components/schemas/Tokens'}, {$ref: '#/components/schemas/SecondStep'}]}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/config:
+    get:
+      operationId: getSignInWays
+      tags: [Sign-in]
+      summary: See which ways of signing in are open
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SignInWays'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/login/totp:
+    post:
+      operationId: loginWithCode
+      tags: [Sign-in]
+      summary: Finish a sign-in with a one-time code or a recovery code
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CodeLogin'}
+            example: {mfa_token: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e, code: '123456'}
+      responses:
+        '200':
+          description: OK
+          content:
             application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/login/enroll/totp/begin:
+    post:
+      operationId: beginEnrollment
+      tags: [Sign-in]
+      summary: Get the secret for an authenticator app, where one is required
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Enrollment'}
+            example: {enroll_token: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TotpSetup'}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/login/enroll/totp/confirm:
+    post:
+      operationId: confirmEnrollment
+      tags: [Sign-in]
+      summary: Finish a sign-in with that app's first code
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EnrollmentCode'}
+            example: {enroll_token: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e, code: '123456'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/password-reset/request:
+    post:
+      operationId: requestPasswordReset
+      tags: [Sign-in]
+      summary: Have a link mailed for a new password
+      description: The answer is the same whether or not there is such a user.
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PasswordResetRequest'}
+            example: {username: ada@example.com}
+      responses:
+        '204': {description: Done}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/password-reset/confirm:
+    post:
+      operationId: confirmPasswordReset
+      tags: [Sign-in]
+      summary: Set a new password with that link's token
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PasswordReset'}
+            example: {token: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e, new_password: a long passphrase}
+      responses:
+        '204': {description: Done}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/oidc/config:
+    get:
+      operationId: getSingleSignOn
+      tags: [Sign-in]
+      summary: See whether there is single sign-on
+      x-scope: none
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SingleSignOn'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/oidc/login:
+    get:
+      operationId: beginSingleSignOn
+      tags: [Sign-in]
+      summary: Send a browser to the provider
+      description: If the request accepts HTML, a failure leads to the sign-in page and is shown there.
+      x-scope: none
+      security: []
+      parameters:
+        - {name: next, in: query, description: A path on this server to end at, schema: {type: string}}
+      responses:
+        '302':
+          description: To the provider
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/oidc/callback:
+    get:
+      operationId: finishSingleSignOn
+      tags: [Sign-in]
+      summary: Where the provider sends the browser back to
+      x-scope: none
+      security: []
+      parameters:
+        - {name: state, in: query, schema: {type: string}}
+        - {name: code, in: query, schema: {type: string}}
+      responses:
+        '302':
+          description: Into the dashboard with the refresh cookie
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/command-line/approve:
+    post:
+      operationId: approveCommandLine
+      tags: [Sign-in]
+      summary: Let a waiting `croniq login` in as you
+      description: It takes an access token, not a key or a personal token.
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Code'}
+            example: {code: 3FA9-C1D2-77B0-E455}
+      responses:
+        '204': {description: Done}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/auth/command-line/collect:
+    post:
+      operationId: collectCommandLine
+      tags: [Sign-in]
+      summary: Get the tokens of an approved command line
+      description: The code is the first 16 hex digits of the secret's SHA-256. Until it is approved, the answer is 409.
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CommandLineSecret'}
+            example: {secret: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
+        '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/auth/refresh:
@@ -2150,6 +2360,208 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/users/me/sign-ins:
+    get:
+      operationId: listSignIns
+      tags: [Users]
+      summary: List your sign-ins
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/SignIn'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: endSignIns
+      tags: [Users]
+      summary: End all your sign-ins
+      x-scope: user
+      parameters:
+        - {name: except, in: query, description: The id of one to keep, schema: {type: string}}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/sign-ins/{id}:
+    delete:
+      operationId: endSignIn
+      tags: [Users]
+      summary: End one of your sign-ins
+      x-scope: user
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/totp:
+    get:
+      operationId: getTotp
+      tags: [Users]
+      summary: See whether you have two-step sign-in
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TotpStatus'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/totp/setup:
+    post:
+      operationId: setUpTotp
+      tags: [Users]
+      summary: Get a secret for an authenticator app, and recovery codes
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TotpSetup'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/totp/confirm:
+    post:
+      operationId: confirmTotp
+      tags: [Users]
+      summary: Turn two-step sign-in on with the app's first code
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Code'}
+            example: {code: '123456'}
+      responses:
+        '204': {description: Done}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/totp/disable:
+    post:
+      operationId: disableTotp
+      tags: [Users]
+      summary: Turn two-step sign-in off
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Password'}
+            example: {password: a long passphrase}
+      responses:
+        '204': {description: Done}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/totp/recovery-codes/regenerate:
+    post:
+      operationId: renewRecoveryCodes
+      tags: [Users]
+      summary: Replace your recovery codes
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Password'}
+            example: {password: a long passphrase}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RecoveryCodes'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/{id}/totp:
+    delete:
+      operationId: resetTotp
+      tags: [Users]
+      summary: Forget a user's authenticator app and recovery codes
+      x-scope: users:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/invitations:
+    get:
+      operationId: listInvitations
+      tags: [Users]
+      summary: List open invitations
+      x-scope: users:admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Invitation'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: invite
+      tags: [Users]
+      summary: Invite somebody by mail
+      description: If no mail could be sent, `mail_error` says why, and the link can be passed on by hand.
+      x-scope: users:admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InvitationRequest'}
+            example: {email: ada@example.com, role: viewer}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/NewInvitation'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/invitations/{id}:
+    delete:
+      operationId: revokeInvitation
+      tags: [Users]
+      summary: Withdraw an invitation
+      x-scope: users:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/invitations/accept:
+    post:
+      operationId: acceptInvitation
+      tags: [Users]
+      summary: Become a user with an invitation
+      x-scope: none
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Acceptance'}
+            example: {token: 7c1f0e5a9b3d4c6e8f20a1b2c3d4e5f60718293a4b5c6d7e, username: ada, password: a long passphrase}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/User'}}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '429': {$ref: '#/components/responses/TooManyRequests'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/api-clients:
     get:
       operationId: listApiClients
@@ -2232,6 +2644,52 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Tokens'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/trusted-issuers:
+    get:
+      operationId: listTrustedIssuers
+      tags: [API clients]
+      summary: List the rules for other issuers' tokens
+      x-scope: api-keys:admin
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/TrustRule'}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      operationId: trustIssuer
+      tags: [API clients]
+      summary: Let an issuer's tokens stand for a client
+      description: Only an admin can name an issuer that no rule names yet.
+      x-scope: api-keys:admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTrustRule'}
+            example: {client_id: 3c9d1a52-7e41-4b0f-9a63-5d2e8f7b1c04, issuer: 'https://token.actions.githubusercontent.com', audience: 'https://cron.example.com', claims: {repository: acme/shop, ref: refs/heads/main}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/TrustRule'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/trusted-issuers/{id}:
+    delete:
+      operationId: deleteTrustRule
+      tags: [API clients]
+      summary: Delete such a rule
+      x-scope: api-keys:admin
+      parameters:
+        - {$ref: '#/components/parameters/Id'}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/api-keys:
@@ -3660,6 +4118,8 @@ components:
       properties:
         username: {type: string}
         password: {type: string}
+        code: {type: [string, 'null']}
+        recovery_code: {type: [string, 'null']}
         refresh_cookie: {type: [boolean, 'null'], description: Puts the refresh token in an HttpOnly cookie.}
 
     Refresh:
@@ -3676,6 +4136,195 @@ components:
         token_type: {type: string}
         expires_in: {type: integer}
 
+    SecondStep:
+      description: The password was right, and a code must follow, or an app be set up first.
+      type: object
+      anyOf:
+        - {required: [mfa_token]}
+        - {required: [enroll_token]}
+      properties:
+        requires_totp: {type: boolean}
+        mfa_token: {type: string}
+        enrollment_required: {type: boolean}
+        enroll_token: {type: string}
+
+    CodeLogin:
+      type: object
+      required: [mfa_token]
+      properties:
+        mfa_token: {type: string}
+        code: {type: [string, 'null']}
+        recovery_code: {type: [string, 'null']}
+        refresh_cookie: {type: [boolean, 'null']}
+
+    Enrollment:
+      type: object
+      required: [enroll_token]
+      properties:
+        enroll_token: {type: string}
+
+    EnrollmentCode:
+      type: object
+      required: [enroll_token, code]
+      properties:
+        enroll_token: {type: string}
+        code: {type: string}
+        refresh_cookie: {type: [boolean, 'null']}
+
+    PasswordResetRequest:
+      type: object
+      required: [username]
+      properties:
+        username: {type: string, description: Or an email address.}
+
+    PasswordReset:
+      type: object
+      required: [token, new_password]
+      properties:
+        token: {type: string}
+        new_password: {type: string}
+
+    CommandLineSecret:
+      type: object
+      required: [secret]
+      properties:
+        secret: {type: string}
+
+    Acceptance:
+      type: object
+      required: [token, username, password]
+      properties:
+        token: {type: string}
+        username: {type: string}
+        password: {type: string}
+        display_name: {type: [string, 'null']}
+
+    SingleSignOn:
+      type: object
+      required: [enabled, provider_name, login_url]
+      properties:
+        enabled: {type: boolean}
+        provider_name: {type: [string, 'null']}
+        login_url: {type: [string, 'null']}
+
+    SignInWays:
+      type: object
+      required: [oidc, password, totp]
+      properties:
+        oidc: {$ref: '#/components/schemas/SingleSignOn'}
+        password:
+          type: object
+          required: [enabled, reset_by_mail]
+          properties:
+            enabled: {type: boolean}
+            reset_by_mail: {type: boolean}
+        totp:
+          type: object
+          required: [required]
+          properties:
+            required: {type: boolean}
+
+    SignIn:
+      type: object
+      required: [sign_in_id, method, address, program, created_at, refreshed_at, expires_at]
+      properties:
+        sign_in_id: {type: string}
+        method: {type: string, enum: [password, totp, oidc, rescue]}
+        address: {type: [string, 'null']}
+        program: {type: [string, 'null']}
+        created_at: {type: [string, 'null'], format: date-time}
+        refreshed_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+
+    TotpStatus:
+      type: object
+      required: [enabled, required, recovery_codes_left]
+      properties:
+        enabled: {type: boolean}
+        required: {type: boolean}
+        recovery_codes_left: {type: integer}
+
+    TotpSetup:
+      type: object
+      required: [secret, otpauth_url, recovery_codes]
+      properties:
+        secret: {type: string}
+        otpauth_url: {type: string}
+        recovery_codes: {type: array, items: {type: string}}
+
+    Code:
+      type: object
+      required: [code]
+      properties:
+        code: {type: string}
+
+    Password:
+      type: object
+      required: [password]
+      properties:
+        password: {type: string}
+
+    RecoveryCodes:
+      type: object
+      required: [recovery_codes]
+      properties:
+        recovery_codes: {type: array, items: {type: string}}
+
+    Invitation:
+      type: object
+      required: [invitation_id, email, role, job_keys, teams, invited_by, created_at, expires_at]
+      properties:
+        invitation_id: {type: string}
+        email: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        job_keys: {type: array, items: {type: string}}
+        teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
+        invited_by: {type: string}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+
+    InvitationRequest:
+      type: object
+      required: [email, role]
+      properties:
+        email: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
+        expires_in_hours: {type: [integer, 'null']}
+
+    NewInvitation:
+      type: object
+      required: [invitation_id, email, expires_at, token, accept_url, mail_error]
+      properties:
+        invitation_id: {type: string}
+        email: {type: string}
+        expires_at: {type: string, format: date-time}
+        token: {type: string}
+        accept_url: {type: [string, 'null']}
+        mail_error: {type: [string, 'null']}
+
+    TrustRule:
+      type: object
+      required: [rule_id, client_id, issuer, audience, claims, created_at, last_used_at]
+      properties:
+        rule_id: {type: string}
+        client_id: {type: string}
+        issuer: {type: string}
+        audience: {type: string}
+        claims: {type: object, additionalProperties: {type: string}}
+        created_at: {type: string, format: date-time}
+        last_used_at: {type: [string, 'null'], format: date-time}
+
+    NewTrustRule:
+      type: object
+      required: [client_id, issuer, audience, claims]
+      properties:
+        client_id: {type: string}
+        issuer: {type: string}
+        audience: {type: string}
+        claims: {type: object, additionalProperties: {type: string}}
+
     Ticket:
       type: object
       required: [ticket, expires_in]
@@ -3685,7 +4334,7 @@ components:
 
     User:
       type: object
-      required: [user_id, username, email, display_name, role, job_keys, teams, is_active, created_at, updated_at, last_login_at]
+      required: [user_id, username, email, display_name, role, job_keys, teams, is_active, single_sign_on, totp_enabled, created_at, updated_at, last_login_at]
       properties:
         user_id: {type: string}
         username: {type: string}
@@ -3695,6 +4344,8 @@ components:
         job_keys: {type: array, items: {type: string}}
         teams: {type: array, items: {$ref: '#/components/schemas/TeamRole'}}
         is_active: {type: boolean}
+        single_sign_on: {type: boolean}
+        totp_enabled: {type: boolean}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
         last_login_at: {type: [string, 'null'], format: date-time}
@@ -3743,7 +4394,7 @@ components:
 
     PersonalToken:
       type: object
-      required: [token_id, name, token_prefix, scopes, created_at, expires_at]
+      required: [token_id, name, token_prefix, scopes, created_at, expires_at, last_used_at]
       properties:
         token_id: {type: string}
         name: {type: string}
@@ -3752,6 +4403,7 @@ components:
         scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
         created_at: {type: string, format: date-time}
         expires_at: {type: [string, 'null'], format: date-time}
+        last_used_at: {type: [string, 'null'], format: date-time}
 
     NewPersonalToken:
       type: object
@@ -3809,12 +4461,14 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}
         revoked_at: {type: string, format: date-time}
+        last_used_at: {type: string, format: date-time}
 
     NewApiKey:
       type: object
       required: [client_id]
       properties:
         client_id: {type: string}
+        expires_in_hours: {type: [integer, 'null']}
 
     CreatedApiKey:
       type: object

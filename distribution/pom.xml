@@ -126,6 +126,13 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-sso</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-notify-mail</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>

@@ -19,6 +19,7 @@
     <module>store-postgres</module>
     <module>accounts</module>
     <module>alerts</module>
+    <module>sso</module>
     <module>cluster</module>
     <module>insights</module>
     <module>metrics</module>

@@ -3,7 +3,6 @@ package dev.croniq;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.embedded.Entry;
 import dev.croniq.runtime.plugins.Plugins;
 import dev.croniq.testing.Logged;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -37,14 +35,6 @@ class DefaultsTest {
             Files.writeString(file, "job a:new { disabled }");
             await().atMost(PATIENCE).until(() -> croniq.entry("a:new").isPresent());
         }
-    }
-
-    @Test
-    void aFileMaySpellOutTheSignInThatThereIs() {
-        assertThat(new CroniqfileLoader(Map.of(), List.of())
-                        .loadUntrusted("auth { password { enabled true }; totp { required false } }")
-                        .warnings())
-                .isEmpty();
     }
 
     @Test

@@ -37,6 +37,22 @@ class ReferenceTest extends ServerFixture {
     private static final String PASSWORD = "a long passphrase";
     private static final List<String> BAD_ANYWHERE = List.of("'a\\u0000b'", "'\\ud800'", "1e999", "9".repeat(30));
 
+    /** These need a provider, a mail or an app's code, which the tests of the plugins accounts and sso have. */
+    private static final Map<String, Integer> REFUSED_HERE = Map.ofEntries(
+            Map.entry("loginWithCode", 401),
+            Map.entry("beginEnrollment", 401),
+            Map.entry("confirmEnrollment", 401),
+            Map.entry("requestPasswordReset", 409),
+            Map.entry("confirmPasswordReset", 401),
+            Map.entry("beginSingleSignOn", 404),
+            Map.entry("finishSingleSignOn", 404),
+            Map.entry("collectCommandLine", 409),
+            Map.entry("confirmTotp", 409),
+            Map.entry("renewRecoveryCodes", 409),
+            Map.entry("acceptInvitation", 401),
+            Map.entry("trustIssuer", 403),
+            Map.entry("deleteTrustRule", 404));
+
     @Override
     public String moreCroniqfile() {
         return "alerts { channel ops { fake accept }; channel broken { fake refuse; default_rule off } }";
@@ -154,7 +170,11 @@ class ReferenceTest extends ServerFixture {
             }
         } else {
             Reply reply = rightful.send(entry.method(), path, body);
-            assertThat(reply.status()).as(reply.text()).isBetween(200, 204);
+            if (REFUSED_HERE.containsKey(entry.id())) {
+                reply.expect(REFUSED_HERE.get(entry.id()));
+            } else {
+                assertThat(reply.status()).as(reply.text()).isBetween(200, 204);
+            }
         }
     }
 
@@ -203,6 +223,12 @@ class ReferenceTest extends ServerFixture {
             case "/v1/users" -> user().get("user_id");
             case "/v1/users/me/tokens" ->
                 caller.post("/v1/users/me/tokens", "{'name': 'old'}").get("token_id");
+            case "/v1/users/me/sign-ins" ->
+                caller.get("/v1/users/me/sign-ins").at("/0/sign_in_id").asText();
+            case "/v1/invitations" ->
+                admin.post("/v1/invitations", "{'email': 'a@example.com', 'role': 'viewer'}")
+                        .get("invitation_id");
+            case "/v1/trusted-issuers" -> "none";
             case "/v1/api-clients" -> readingClient();
             case "/v1/api-keys" ->
                 admin.post("/v1/api-keys", "{'client_id': '%s'}", readingClient())

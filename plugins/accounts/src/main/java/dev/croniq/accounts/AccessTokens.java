@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.OwnSignIns;
 import dev.croniq.plugin.operations.Scope;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -44,20 +45,26 @@ final class AccessTokens {
         previousSecret = environment.secret("CRONIQ_JWT_SECRET_PREVIOUS");
     }
 
-    Future<String> sign(Account account, String signInId) {
+    Future<String> sign(Account account, String signInId, StoredSignIn signIn) {
         Caller caller = account.caller();
         JsonObject claims = new JsonObject()
                 .put("sub", caller.id())
                 .put("client_id", caller.id())
                 .put("caller_type", caller.type().name().toLowerCase(Locale.ROOT))
-                .put("auth_method", account instanceof StoredUser ? "password" : "apikey")
+                .put(
+                        "auth_method",
+                        signIn.method() == OwnSignIns.Method.OIDC
+                                ? "oidc"
+                                : account instanceof StoredUser ? "password" : "apikey")
                 .put(
                         "scopes",
                         caller.scopes().stream().map(Scope::toString).sorted().toList())
                 .put("sid", signInId)
                 .put("exp", accounts.now().plus(LIFE).getEpochSecond());
         if (account instanceof StoredUser user) {
-            claims.put("user_id", user.id()).put("role", user.role().name().toLowerCase(Locale.ROOT));
+            claims.put("sign_in_id", signIn.id())
+                    .put("user_id", user.id())
+                    .put("role", user.role().name().toLowerCase(Locale.ROOT));
         }
         return current().map(jwt -> jwt.generateToken(claims, options()));
     }

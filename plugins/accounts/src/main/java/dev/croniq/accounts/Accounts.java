@@ -24,6 +24,10 @@ final class Accounts {
     final Table<StoredKey> keys;
     final Table<StoredToken> personalTokens;
     final Table<StoredSignIn> signIns;
+    final Table<Vouchers.Voucher> vouchers;
+    final Table<StoredInvitation> invitations;
+    final Table<StoredTrust> trusts;
+    final LastUses lastUses = new LastUses();
     private final Table<Setting> settings;
     final Supplier<List<Scope>> knownScopes;
     private final InstantSource clock;
@@ -38,6 +42,9 @@ final class Accounts {
         keys = new Table<>(store, "api-key", StoredKey.class, StoredKey::digest);
         personalTokens = new Table<>(store, "personal-token", StoredToken.class, StoredToken::digest);
         signIns = new Table<>(store, "sign-in", StoredSignIn.class, StoredSignIn::digest);
+        vouchers = new Table<>(store, "voucher", Vouchers.Voucher.class, Vouchers.Voucher::digest);
+        invitations = new Table<>(store, "invitation", StoredInvitation.class, StoredInvitation::digest);
+        trusts = new Table<>(store, "trusted-issuer", StoredTrust.class, StoredTrust::id);
         settings = new Table<>(store, "access-setting", Setting.class, Setting::name);
     }
 
@@ -48,6 +55,23 @@ final class Accounts {
     Future<Optional<Account>> owner(Account.Reference reference) {
         Table<? extends Account> table = reference.type() == Caller.Type.USER ? users : clients;
         return table.find(reference.key()).map(found -> found.map(Account.class::cast));
+    }
+
+    Future<StoredUser> self(Caller caller) {
+        if (caller.type() != Caller.Type.USER) {
+            throw OperationException.forbidden(caller.name() + " is not a user");
+        }
+        return users.find(StoredUser.keyOf(caller.name()))
+                .map(found -> found.filter(user -> user.active() && user.id().equals(caller.id()))
+                        .orElseThrow(Grants::invalid));
+    }
+
+    /** As {@link #self}, but a token that was narrowed for one task does not speak for the person. */
+    Future<StoredUser> inPerson(Caller caller) {
+        return self(caller).map(user -> {
+            Rights.requireAllOf(user.caller(), caller);
+            return user;
+        });
     }
 
     /** The first process to ask makes it; all others get the same. */
@@ -76,6 +100,9 @@ final class Accounts {
     Future<Void> deleteExpired() {
         Instant now = now();
         return signIns.deleteAll(signIn -> !now.isBefore(signIn.expiresAt()))
-                .compose(done -> personalTokens.deleteAll(token -> token.expiredAt(now)));
+                .compose(done -> personalTokens.deleteAll(token -> token.expiredAt(now)))
+                .compose(done -> vouchers.deleteAll(voucher -> !now.isBefore(voucher.expiresAt())))
+                .compose(done ->
+                        invitations.deleteAll(one -> !now.isBefore(one.view().expiresAt())));
     }
 }

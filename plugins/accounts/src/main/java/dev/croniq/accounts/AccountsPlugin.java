@@ -39,7 +39,10 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                 host.auditor(),
                 () -> Scope.known(host.operations()));
         Accounts accounts = parts.accounts;
-        SignIns signIns = new SignIns(accounts, parts.accessTokens, parts.passwords, parts.credentials, host.auditor());
+        Doors doors = new Doors(
+                host, accounts, parts.users, parts.passwords, parts.accessTokens, parts.credentials, parts.tickets);
+        SignIns signIns = doors.signIns;
+        parts.grants.alsoAccept(doors.trusted);
         host.authenticateWith(parts.credentials);
         host.add(Users.class, parts.users);
         host.add(
@@ -51,7 +54,10 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                 Host.Stage.BEFORE_PORT,
                 () -> host.port()
                         .map(port -> {
-                            new SignInRoutes(port, signIns, parts.tickets, host.settings()).mount();
+                            new SignInRoutes(port, doors, host.settings()).mount();
+                            if (!port.settings().forPeersOnly()) {
+                                doors.policy.check();
+                            }
                             // A port for peers declares no accounts, and yet may be shown credentials.
                             return (port.settings().forPeersOnly()
                                             ? Future.succeededFuture()
@@ -62,7 +68,7 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                                                             parts.credentials,
                                                             host.auditor())
                                                     .run())
-                                    .compose(declared -> host.deploy(context -> watch(context.owner(), parts)));
+                                    .compose(declared -> host.deploy(context -> watch(context.owner(), parts, doors)));
                         })
                         .orElseGet(Future::succeededFuture));
     }
@@ -80,8 +86,11 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
     }
 
     /** Looks for what other processes have changed, and for what has expired. */
-    private static Future<?> watch(Vertx vertx, Parts parts) {
-        vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> parts.credentials.watch());
+    private static Future<?> watch(Vertx vertx, Parts parts, Doors doors) {
+        vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> {
+            parts.credentials.watch();
+            doors.failures.sumUp();
+        });
         vertx.setPeriodic(
                 1,
                 CLEAN_INTERVAL.toMillis(),
@@ -97,6 +106,7 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
         final Passwords passwords;
         final AccessTokens accessTokens;
         final Tickets tickets;
+        final Grants grants;
         final Credentials credentials;
         final UserOperations users;
         final OfflineAccounts local;
@@ -112,7 +122,8 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
             passwords = new Passwords(vertx, hashRounds(), new Throttle(clock));
             accessTokens = new AccessTokens(vertx, accounts, environment);
             tickets = new Tickets(clock);
-            credentials = new Credentials(accounts, new Grants(accounts, accessTokens), tickets);
+            grants = new Grants(accounts, accessTokens);
+            credentials = new Credentials(accounts, grants, tickets);
             users = new UserOperations(accounts, passwords, credentials, auditor);
             local = new OfflineAccounts(accounts, users, auditor);
         }

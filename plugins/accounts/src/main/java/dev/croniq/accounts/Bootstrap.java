@@ -25,7 +25,6 @@ record Bootstrap(
     private static final Logger LOG = LoggerFactory.getLogger(Bootstrap.class);
 
     Future<Void> run() {
-        refuseOtherSignIns();
         List<DeclaredClient> declared = DeclaredClient.all(environment, accounts.now());
         declared.forEach(one -> one.requireKnown(accounts.knownScopes.get()));
         boolean reconcile = environment.flag("CRONIQ_API_KEY_RECONCILE").orElse(false);
@@ -35,16 +34,6 @@ record Bootstrap(
             steps = steps.compose(done -> apply(declaration, reconcile, grace));
         }
         return steps.compose(done -> release(declared));
-    }
-
-    /** Ignoring these would leave a door open that the operator believes shut. */
-    private void refuseOtherSignIns() {
-        if (environment.flag("CRONIQ_REQUIRE_TOTP").orElse(false)
-                || !environment.flag("CRONIQ_PASSWORD_LOGIN_ENABLED").orElse(true)
-                || environment.text("CRONIQ_OIDC_ISSUER").isPresent()) {
-            throw new SetupException("Croniq signs users in by password only; "
-                    + "unset CRONIQ_REQUIRE_TOTP, CRONIQ_PASSWORD_LOGIN_ENABLED and CRONIQ_OIDC_ISSUER");
-        }
     }
 
     private Duration grace() {

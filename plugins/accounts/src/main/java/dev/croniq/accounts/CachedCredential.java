@@ -5,6 +5,7 @@ import dev.croniq.plugin.operations.Credential;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A key or token that was found valid, and whoever must hear when it no longer is. */
@@ -42,6 +43,10 @@ final class CachedCredential implements Credential {
 
     boolean expiredAt(Instant now) {
         return grant.expiredAt(now);
+    }
+
+    LastUses.@Nullable Use use() {
+        return grant.use();
     }
 
     boolean isWatched() {

@@ -6,6 +6,8 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.TeamRole;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +22,16 @@ final class Checks {
     private static final int MAX_LENGTH = 256;
     private static final int MAX_ITEMS = 200;
 
+    private static final int MAX_HOURS = 10 * 365 * 24;
+
     private Checks() {}
+
+    static @Nullable Instant expiry(@Nullable Integer hours, Instant now) {
+        if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
+            throw OperationException.invalidValue("expires_in_hours", "must be 1 to " + MAX_HOURS);
+        }
+        return hours == null ? null : now.plus(Duration.ofHours(hours));
+    }
 
     /** Gives the text without the spaces around it. */
     static String text(String field, String text) {

@@ -66,6 +66,8 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
             return accounts.keys
                     .deleteAll(key -> key.clientId().equals(client.id()))
                     .compose(done ->
+                            accounts.trusts.deleteAll(rule -> rule.clientId().equals(client.id())))
+                    .compose(done ->
                             clients(caller, "delete", StoredClient::view).delete(client))
                     .compose(done -> credentials.changed(client.id()));
         });

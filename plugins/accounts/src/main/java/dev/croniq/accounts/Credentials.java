@@ -82,8 +82,12 @@ final class Credentials implements Authenticator {
         cache.forEach((secret, credential) -> {
             if (credential.expiredAt(now) || (full && !credential.isWatched())) {
                 evict(secret, credential);
+            } else if (credential.isWatched()) {
+                // A stream or the bridge is open with it.
+                accounts.lastUses.note(credential.use(), now);
             }
         });
+        accounts.lastUses.store(accounts);
         if (cache.isEmpty() || !watching.compareAndSet(false, true)) {
             return;
         }
@@ -103,9 +107,7 @@ final class Credentials implements Authenticator {
     private Future<Credential> check(String secret) {
         CachedCredential known = cache.get(secret);
         if (known != null) {
-            return known.expiredAt(accounts.now())
-                    ? Future.failedFuture(Grants.invalid())
-                    : Future.succeededFuture(known);
+            return used(known);
         }
         if (!lookups.tryAcquire()) {
             return Future.failedFuture(
@@ -124,8 +126,17 @@ final class Credentials implements Authenticator {
                 Future<Void> settled = credential == null ? Future.succeededFuture() : recheck(secret, credential);
                 return settled.compose(done -> check(secret));
             }
-            return Future.succeededFuture(credential);
+            return used(credential);
         });
+    }
+
+    private Future<Credential> used(CachedCredential credential) {
+        Instant now = accounts.now();
+        if (credential.expiredAt(now)) {
+            return Future.failedFuture(Grants.invalid());
+        }
+        accounts.lastUses.note(credential.use(), now);
+        return Future.succeededFuture(credential);
     }
 
     private Future<Void> recheckAll(String stamp, Instant now) {

@@ -19,7 +19,8 @@ record KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor
                 .list(key -> request.clientId() == null || key.clientId().equals(request.clientId()))
                 .map(all -> all.stream()
                         .sorted(Comparator.comparing(StoredKey::createdAt))
-                        .map(StoredKey::view)
+                        .map(key -> key.withLastUsedAt(accounts.lastUses.latest(LastUses.Use.of(key), key.lastUsedAt()))
+                                .view())
                         .toList());
     }
 
@@ -30,7 +31,8 @@ record KeyOperations(Accounts accounts, Credentials credentials, Auditor auditor
                 .compose(client -> {
                     client.requireChangeableBy(caller);
                     String rawKey = StoredKey.generate();
-                    StoredKey key = StoredKey.of(rawKey, client.id(), accounts.now());
+                    StoredKey key = StoredKey.of(rawKey, client.id(), accounts.now())
+                            .withExpiresAt(Checks.expiry(request.expiresInHours(), accounts.now()));
                     return keys(caller, "create").add(key).map(new NewKey(rawKey, key.id(), key.prefix(), client.id()));
                 });
     }

@@ -11,6 +11,7 @@ import dev.croniq.plugin.operations.Users;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -101,8 +102,31 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
                         "%s is deactivated; an admin must activate the user first".formatted(user.username()));
             }
             return users.setPassword(Caller.SYSTEM, user, chosen, password == null)
+                    .compose(done -> changeProofs(
+                            user,
+                            accounts.users,
+                            proofs -> proofs.withRescueUntil(accounts.now().plus(Proofs.RESCUE))))
                     .map(chosen);
         });
+    }
+
+    @Override
+    public Future<Void> resetTotp(String username) {
+        return accounts.users
+                .get(StoredUser.keyOf(username), () -> OperationException.notFound("user", username))
+                .compose(user -> changeProofs(
+                        user,
+                        accounts.users.audited(
+                                any -> auditor.event(Caller.SYSTEM, "user.totp_reset", "user", user.id(), null)),
+                        proofs -> proofs.withTotp(null)));
+    }
+
+    private static Future<Void> changeProofs(StoredUser user, Table<StoredUser> table, UnaryOperator<Proofs> change) {
+        return table.update(
+                        user.key(),
+                        () -> OperationException.notFound("user", user.username()),
+                        latest -> latest.withProofs(change))
+                .mapEmpty();
     }
 
     private static OperationException unknown(String username, List<StoredUser> all) {

@@ -12,7 +12,6 @@ import dev.croniq.plugin.operations.OwnAccount;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Users;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +24,6 @@ record OwnAccountOperations(
         Accounts accounts, UserOperations users, Passwords passwords, Credentials credentials, Auditor auditor)
         implements OwnAccount {
     private static final int MAX_TOKENS = 100;
-    private static final int MAX_HOURS = 10 * 365 * 24;
     private static final int SHOWN = StoredToken.PREFIX.length() + 5;
 
     @Override
@@ -73,7 +71,9 @@ record OwnAccountOperations(
                 .compose(this::tokens)
                 .map(all -> all.stream()
                         .sorted(Comparator.comparing(StoredToken::createdAt))
-                        .map(token -> token.view(null))
+                        .map(token -> token.withLastUsedAt(
+                                        accounts.lastUses.latest(LastUses.Use.of(token), token.lastUsedAt()))
+                                .view(null))
                         .toList());
     }
 
@@ -95,7 +95,8 @@ record OwnAccountOperations(
                                             .sorted(Comparator.comparing(Scope::name))
                                             .toList())),
                             accounts.now(),
-                            expiry(caller, request.expiresInHours()));
+                            expiry(caller, request.expiresInHours()),
+                            null);
                     token.scopes().forEach(caller::require);
                     if (existing.size() >= MAX_TOKENS) {
                         throw OperationException.conflict(
@@ -121,10 +122,7 @@ record OwnAccountOperations(
 
     /** A token that could make one which outlives it would not expire at all. */
     private @Nullable Instant expiry(Caller maker, @Nullable Integer hours) {
-        if (hours != null && (hours < 1 || hours > MAX_HOURS)) {
-            throw OperationException.invalidValue("expires_in_hours", "must be 1 to " + MAX_HOURS);
-        }
-        Instant wanted = hours == null ? null : accounts.now().plus(Duration.ofHours(hours));
+        Instant wanted = Checks.expiry(hours, accounts.now());
         Instant latest = maker.until();
         return wanted == null || (latest != null && latest.isBefore(wanted)) ? latest : wanted;
     }
@@ -139,12 +137,6 @@ record OwnAccountOperations(
     }
 
     private Future<StoredUser> self(Caller caller) {
-        if (caller.type() != Caller.Type.USER) {
-            throw OperationException.forbidden(caller.name() + " is not a user");
-        }
-        return accounts.users
-                .find(StoredUser.keyOf(caller.name()))
-                .map(found -> found.filter(user -> user.active() && user.id().equals(caller.id()))
-                        .orElseThrow(Grants::invalid));
+        return accounts.self(caller);
     }
 }

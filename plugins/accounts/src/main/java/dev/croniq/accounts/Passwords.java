@@ -63,20 +63,34 @@ final class Passwords {
         if (user.map(StoredUser::generatedDigest).equals(Optional.of(Texts.sha256(password)))) {
             return Future.succeededFuture(true);
         }
-        // A new password starts a new count.
-        String target = Texts.sha256(
-                StoredUser.keyOf(username) + user.map(StoredUser::generation).orElse(""));
+        String target = target(username, user);
         throttle.requireAllowed(target, source);
         return slowly(() -> {
             throttle.requireAllowed(target, source);
-            boolean right =
-                    user.isPresent() && HashingStrategy.load().verify(user.get().passwordHash(), normal(password));
-            if (user.isEmpty()) {
+            Optional<String> hash = user.map(StoredUser::passwordHash).filter(stored -> !stored.isEmpty());
+            boolean right = hash.isPresent() && HashingStrategy.load().verify(hash.get(), normal(password));
+            if (hash.isEmpty()) {
                 slowHash(password);
             }
             throttle.count(target, source, right);
             return right;
         });
+    }
+
+    /** Whether the next guess would be refused. */
+    boolean isLocked(String username, Optional<StoredUser> user, String source) {
+        try {
+            throttle.requireAllowed(target(username, user), source);
+            return false;
+        } catch (OperationException tooMany) {
+            return true;
+        }
+    }
+
+    /** A new password starts a new count. */
+    private static String target(String username, Optional<StoredUser> user) {
+        return Texts.sha256(
+                StoredUser.keyOf(username) + user.map(StoredUser::generation).orElse(""));
     }
 
     private String slowHash(String password) {

@@ -4,24 +4,29 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.OwnSignIns;
 import dev.croniq.plugin.operations.Tokens;
 import io.vertx.core.Future;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Login, refresh and logout. A refresh token is a UUID whose first half stays for the whole sign-in, and finds it,
+ * Begins, refreshes and ends sign-ins. A refresh token is a UUID whose first half stays for the whole sign-in, and finds it,
  * while the second half changes with each use.
  */
 record SignIns(
-        Accounts accounts, AccessTokens accessTokens, Passwords passwords, Credentials credentials, Auditor auditor) {
+        Accounts accounts, AccessTokens accessTokens, SignInPolicy policy, Credentials credentials, Auditor auditor) {
     /** How long a refresh token lasts unused. */
     static final Duration LIFE = Duration.ofDays(7);
 
@@ -30,24 +35,36 @@ record SignIns(
     private static final int DROPPED_AT_ONCE = 100;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** @param address where the attempt comes from; wrong passwords are throttled by it */
-    Future<Tokens> login(String username, String password, String address) {
+    /**
+     * For a user who has just shown who they are.
+     *
+     * @param endsAt no refresh carries it further
+     */
+    Future<Tokens> admit(StoredUser checked, OwnSignIns.Method method, Visitor visitor, @Nullable Instant endsAt) {
         return accounts.users
-                .find(StoredUser.keyOf(Checks.text("username", username)))
-                .compose(found -> passwords
-                        .matches(username, found, password, address)
-                        .map(right -> found.filter(user -> right).orElseThrow(SignIns::wrongPassword)))
-                .compose(checked -> accounts.users
-                        .audited(user -> auditor.event(
-                                user.caller(), "auth.login", "user", user.id(), Map.of("address", address)))
-                        .update(checked.key(), SignIns::wrongPassword, user -> {
-                            // The password may have changed during the slow hash.
-                            if (!checked.reference().holdsFor(user)) {
-                                throw wrongPassword();
-                            }
-                            return user.withLastLoginAt(accounts.now());
-                        }))
-                .compose(this::begin);
+                .audited(user -> login(user, method, visitor))
+                .update(checked.key(), PasswordSignIn::wrongPassword, user -> {
+                    // The password may have changed during the slow hash.
+                    if (!checked.reference().holdsFor(user)) {
+                        throw PasswordSignIn.wrongPassword();
+                    }
+                    return user.withLastLoginAt(accounts.now());
+                })
+                .compose(user -> begin(
+                        user, new StoredSignIn.Origin(method, visitor, accounts.now(), endsAt), accounts.signIns));
+    }
+
+    /** On the strength of another sign-in, so it does not count as the user's last. */
+    Future<Tokens> lend(StoredUser user, OwnSignIns.Method method, Visitor visitor, @Nullable Instant endsAt) {
+        return begin(
+                user,
+                new StoredSignIn.Origin(method, visitor, accounts.now(), endsAt),
+                accounts.signIns.audited(signIn -> login(user, method, visitor)));
+    }
+
+    private AuditEvent login(StoredUser user, OwnSignIns.Method method, Visitor visitor) {
+        return auditor.event(
+                user.caller(), "auth.login", "user", user.id(), Map.of("address", visitor.address(), "method", method));
     }
 
     /** Uses up the token. Fails with 403 if its owner is deactivated. */
@@ -59,16 +76,17 @@ record SignIns(
             return accounts.owner(signIn.owner()).compose(owner -> {
                 Account account = owner.orElseThrow(SignIns::spent);
                 requireActive(account);
-                if (!signIn.owner().holdsFor(account)) {
+                if (!signIn.owner().holdsFor(account)
+                        || (account instanceof StoredUser && !policy.allows(signIn.method()))) {
                     throw spent();
                 }
-                return tokens(account, next)
+                return tokens(account, next, signIn)
                         .compose(tokens -> accounts.signIns
                                 .update(signIn.digest(), SignIns::spent, latest -> {
                                     if (!isCurrent(latest, refreshToken)) {
                                         throw spent();
                                     }
-                                    return signIn(account, next);
+                                    return signIn(account, next, latest.origin());
                                 })
                                 .map(tokens));
             });
@@ -80,15 +98,27 @@ record SignIns(
         return find(refreshToken).compose(found -> found.map(this::end).orElseGet(Future::succeededFuture));
     }
 
+    /** Ends these of the user's sign-ins. */
+    Future<Void> end(StoredUser user, List<StoredSignIn> some) {
+        return accounts.signIns
+                .audited(ended -> auditor.event(user.caller(), "auth.logout", "user", user.id(), ended.view()))
+                .deleteFrom(some.iterator())
+                .eventually(() -> credentials.changed(user.id()));
+    }
+
     Future<Tokens> begin(Account account) {
+        return begin(account, null, accounts.signIns);
+    }
+
+    private Future<Tokens> begin(Account account, StoredSignIn.@Nullable Origin origin, Table<StoredSignIn> table) {
         requireActive(account);
         UUID refreshToken = new UUID(RANDOM.nextLong(), RANDOM.nextLong());
-        StoredSignIn signIn = signIn(account, refreshToken);
+        StoredSignIn signIn = signIn(account, refreshToken, origin);
         return accounts.signIns
                 .hasRoom(Json.write(signIn).length())
                 .compose(room -> room ? Future.succeededFuture() : makeRoom())
-                .compose(room -> accounts.signIns.insert(signIn))
-                .compose(stored -> tokens(account, refreshToken));
+                .compose(room -> table.insert(signIn))
+                .compose(stored -> tokens(account, refreshToken, signIn));
     }
 
     /** A refusal would let one busy account lock all others out, so the one with the most loses its stalest. */
@@ -130,17 +160,21 @@ record SignIns(
                 && accounts.now().isBefore(signIn.expiresAt());
     }
 
-    private StoredSignIn signIn(Account account, UUID refreshToken) {
+    private StoredSignIn signIn(Account account, UUID refreshToken, StoredSignIn.@Nullable Origin origin) {
+        Instant usual = accounts.now().plus(LIFE);
+        Instant end = origin == null ? null : origin.endsAt();
         return new StoredSignIn(
                 Texts.sha256(signInId(refreshToken)),
                 account.reference(),
                 Texts.sha256(refreshToken.toString()),
-                accounts.now().plus(LIFE));
+                end != null && end.isBefore(usual) ? end : usual,
+                accounts.now(),
+                origin);
     }
 
-    private Future<Tokens> tokens(Account account, UUID refreshToken) {
+    private Future<Tokens> tokens(Account account, UUID refreshToken, StoredSignIn signIn) {
         return accessTokens
-                .sign(account, signInId(refreshToken))
+                .sign(account, signInId(refreshToken), signIn)
                 .map(jwt -> new Tokens(jwt, refreshToken.toString(), "Bearer", AccessTokens.LIFE.toSeconds()));
     }
 
@@ -152,10 +186,6 @@ record SignIns(
         if (!account.active()) {
             throw OperationException.forbidden(account.caller().name() + " is deactivated");
         }
-    }
-
-    private static OperationException wrongPassword() {
-        return OperationException.unauthorized("wrong username or password");
     }
 
     private static OperationException spent() {

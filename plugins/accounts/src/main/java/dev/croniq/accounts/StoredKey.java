@@ -17,7 +17,8 @@ record StoredKey(
         String prefix,
         Instant createdAt,
         @Nullable Instant expiresAt,
-        @Nullable Instant revokedAt)
+        @Nullable Instant revokedAt,
+        @Nullable Instant lastUsedAt)
         implements StoredKeyBuilder.With {
     static final String PREFIX = "croniq_";
     private static final int SHOWN = 12;
@@ -36,10 +37,11 @@ record StoredKey(
         }
         // A short key that someone chose would be given away by the usual prefix.
         String prefix = rawKey.substring(0, Math.min(SHOWN, rawKey.length() / 2));
-        return new StoredKey(Texts.sha256(rawKey), UUID.randomUUID().toString(), clientId, prefix, now, null, null);
+        return new StoredKey(
+                Texts.sha256(rawKey), UUID.randomUUID().toString(), clientId, prefix, now, null, null, null);
     }
 
     ApiKeys.Key view() {
-        return new ApiKeys.Key(id, clientId, prefix, createdAt, expiresAt, revokedAt);
+        return new ApiKeys.Key(id, clientId, prefix, createdAt, expiresAt, revokedAt, lastUsedAt);
     }
 }

@@ -3,6 +3,7 @@ package dev.croniq.accounts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.OwnAccount;
 import dev.croniq.plugin.operations.Scope;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A personal token. */
+@RecordBuilder
 record StoredToken(
         String digest,
         String id,
@@ -18,7 +20,9 @@ record StoredToken(
         String prefix,
         List<Scope> scopes,
         Instant createdAt,
-        @Nullable Instant expiresAt) {
+        @Nullable Instant expiresAt,
+        @Nullable Instant lastUsedAt)
+        implements StoredTokenBuilder.With {
     static final String PREFIX = "croniq_pat_";
 
     boolean expiredAt(Instant now) {
@@ -34,6 +38,6 @@ record StoredToken(
     }
 
     OwnAccount.Token view(@Nullable String secret) {
-        return new OwnAccount.Token(id, name, secret, prefix, scopes, createdAt, expiresAt);
+        return new OwnAccount.Token(id, name, secret, prefix, scopes, createdAt, expiresAt, lastUsedAt);
     }
 }

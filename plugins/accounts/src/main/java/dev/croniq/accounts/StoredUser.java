@@ -11,10 +11,11 @@ import java.text.Normalizer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * @param jobKeys null, like {@code teams}, if it was stored before users had them
+ * @param jobKeys null, like {@code teams} and {@code storedProofs}, if it was stored before users had them
  * @param generatedDigest set while the password is one that Croniq made, which is too strong to need throttling
  */
 @RecordBuilder
@@ -29,6 +30,7 @@ record StoredUser(
         boolean active,
         String passwordHash,
         @Nullable String generatedDigest,
+        @Nullable Proofs storedProofs,
         String generation,
         Instant createdAt,
         Instant updatedAt,
@@ -56,6 +58,14 @@ record StoredUser(
         return requireNonNullElse(teams, List.of());
     }
 
+    Proofs proofs() {
+        return requireNonNullElse(storedProofs, Proofs.NONE);
+    }
+
+    StoredUser withProofs(UnaryOperator<Proofs> change) {
+        return withStoredProofs(change.apply(proofs()));
+    }
+
     StoredUser withPassword(Passwords.Hashed password) {
         return withPasswordHash(password.hash())
                 .withGeneratedDigest(password.generatedDigest())
@@ -68,6 +78,18 @@ record StoredUser(
 
     Users.User view() {
         return new Users.User(
-                id, username, email, displayName, role, jobs(), teamRoles(), active, createdAt, updatedAt, lastLoginAt);
+                id,
+                username,
+                email,
+                displayName,
+                role,
+                jobs(),
+                teamRoles(),
+                active,
+                proofs().identity() != null,
+                proofs().hasTotp(),
+                createdAt,
+                updatedAt,
+                lastLoginAt);
     }
 }

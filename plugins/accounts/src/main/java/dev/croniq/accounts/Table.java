@@ -132,8 +132,12 @@ final class Table<T> {
     }
 
     Future<Void> delete(T value) {
-        return write(value, to -> to.delete(new Document.Key(kind, idOf.apply(value))))
-                .mapEmpty();
+        return take(value).mapEmpty();
+    }
+
+    /** Deletes it. False if somebody else came first. */
+    Future<Boolean> take(T value) {
+        return write(value, to -> to.delete(new Document.Key(kind, idOf.apply(value))));
     }
 
     Future<Void> deleteAll(Predicate<T> unwanted) {

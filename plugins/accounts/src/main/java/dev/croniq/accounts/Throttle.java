@@ -36,7 +36,7 @@ final class Throttle {
     }
 
     /** One IPv6 customer holds a whole /64. */
-    private static String network(String source) {
+    static String network(String source) {
         byte[] address = NetUtil.createByteArrayFromIpAddressString(source);
         return address != null && address.length == IPV6_BYTES
                 ? HexFormat.of().formatHex(address, 0, IPV6_BYTES / 2)

@@ -52,8 +52,8 @@ final class UserOperations implements Users {
         return create(caller, request, false);
     }
 
-    /** @param generated whether Croniq made the password */
-    Future<User> create(Caller caller, Create request, boolean generated) {
+    /** The user that the caller asks for, with no password yet. Refuses unless the caller may create it. */
+    StoredUser draft(Caller caller, Create request) {
 
         Instant now = accounts.now();
         StoredUser user = new StoredUser(
@@ -67,11 +67,22 @@ final class UserOperations implements Users {
                 true,
                 "",
                 null,
+                null,
                 "",
                 now,
                 now,
                 null);
         Rights.requireAllOf(user.caller(), caller);
+        return user;
+    }
+
+    void requireMayChange(Caller caller, StoredUser user) {
+        Rights.requireAllOf(user.caller(), caller);
+    }
+
+    /** @param generated whether Croniq made the password */
+    Future<User> create(Caller caller, Create request, boolean generated) {
+        StoredUser user = draft(caller, request);
         return passwords
                 .hash(request.password(), generated)
                 .compose(password ->
@@ -93,6 +104,10 @@ final class UserOperations implements Users {
             return change(caller, "user.update", target, before -> {
                 Rights.requireAllOf(before.caller(), caller);
                 Requests.requireUnchanged("username", request.username(), before.username(), "cannot be changed");
+                if (password.isPresent() && before.proofs().identity() != null) {
+                    throw OperationException.invalidValue(
+                            "password", "would have no use, since this user comes through single sign-on");
+                }
                 StoredUser after = edited(password.map(before::withPassword).orElse(before), request);
                 Rights.requireAllOf(after.caller(), caller);
                 if (!after.administers()) {

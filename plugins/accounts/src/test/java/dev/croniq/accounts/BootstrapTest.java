@@ -129,7 +129,7 @@ class BootstrapTest {
                 "CRONIQ_ADMIN_PASSWORD=tiny", "CRONIQ_ADMIN_PASSWORD_FILE=missing", "CRONIQ_INIT_API_KEY=hunter2",
                 "CRONIQ_API_CLIENT_A_SCOPES=admin", "CRONIQ_API_CLIENT_A_KEY=croniq_abc",
                         "CRONIQ_API_CLIENT_A_SCOPE=admin",
-                "CRONIQ_API_KEY_RECONCILE=maybe", "CRONIQ_API_KEY_ROTATION_GRACE=soon", "CRONIQ_REQUIRE_TOTP=true",
+                "CRONIQ_API_KEY_RECONCILE=maybe", "CRONIQ_API_KEY_ROTATION_GRACE=soon", "CRONIQ_REQUIRE_TOTP=sure",
                 "CRONIQ_TRUSTED_PROXIES=10.0.0.0/99", "CRONIQ_APP_URL=example.com"
             })
     void aWrongVariableStopsTheStartAndIsNamed(String setting) {

@@ -1,7 +1,9 @@
 package dev.croniq.accounts;
 
+import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Authenticator;
+import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.http.HttpApi;
@@ -122,6 +124,7 @@ final class Server implements AutoCloseable {
         Registry registry = new Registry();
         InstantSource clock = () -> Instant.now().plus(ahead);
         Store breakable = breakable();
+        Configuration configuration = new Configuration(new CroniqfileLoader(Map.of(), List.of()), null);
         AtomicReference<HttpApi> api = new AtomicReference<>();
         List<Supplier<Future<?>>> steps = new ArrayList<>();
         registry.add(Audit.class, new AuditOperations(store.audit()));
@@ -133,6 +136,8 @@ final class Server implements AutoCloseable {
                     case "store" -> breakable;
                     case "clock" -> clock;
                     case "settings" -> environment;
+                    case "configuration" -> configuration;
+                    case "extensions" -> List.of();
                     case "auditor" -> new Auditor(store.audit(), clock);
                     case "operations" -> registry;
                     case "port" -> Optional.of(api.get());

@@ -31,7 +31,8 @@ class SignInTest {
             var busy = new Account.Reference(Caller.Type.APIKEY, "busy", "");
             String padding = "x".repeat(Table.MOST_CHARACTERS / 101);
             for (int i = 0; i < 101; i++) {
-                var signIn = new StoredSignIn("d" + i, busy, padding, Instant.parse("2999-01-01T00:00:00Z"));
+                var signIn =
+                        new StoredSignIn("d" + i, busy, padding, Instant.parse("2999-01-01T00:00:00Z"), null, null);
                 first.store
                         .documents()
                         .insert(Document.of("sign-in", "d" + i, signIn))

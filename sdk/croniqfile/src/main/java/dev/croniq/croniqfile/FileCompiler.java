@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class FileCompiler {
     /** Only so that the error can name the plugin. Any plugin may claim any other block. */
     private static final Map<String, String> BUNDLED_PLUGINS =
-            Map.of("smtp", "notify-mail", "mcp", "mcp", "alerts", "alerts");
+            Map.of("smtp", "notify-mail", "mcp", "mcp", "alerts", "alerts", "auth", "accounts", "oidc", "sso");
 
     private static final DirectiveTable<Integer> GROUP = DirectiveTable.<Integer>of("a concurrency group")
             .on("max_concurrent", (limit, directive) -> directive.positiveInteger());
@@ -37,9 +37,7 @@ final class FileCompiler {
             .on("server", settings(SettingsDirectives.SERVER))
             .on("pull_api", settings(SettingsDirectives.PULL_API))
             .on("observability", settings(SettingsDirectives.OBSERVABILITY))
-            .on("policy", settings(SettingsDirectives.POLICY))
-            .on("auth", settings(SettingsDirectives.AUTH))
-            .refuse("oidc", "the 'oidc' block is not supported", "remove it; sign-in is by password or API key");
+            .on("policy", settings(SettingsDirectives.POLICY));
 
     private static final Set<String> IN_SOURCES =
             Set.of("job", "vars", "import", "defaults", "calendar", "concurrency_group", "alerts");

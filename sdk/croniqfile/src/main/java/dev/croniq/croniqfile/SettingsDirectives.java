@@ -56,16 +56,6 @@ final class SettingsDirectives {
             .on("dsl_adopt_on_mutate", only(false, "change the jobs of a Croniqfile in the file"))
             .on("strict_calendars", only(true, "a job never runs without its calendar; remove this line"));
 
-    private static final DirectiveTable<Settings> PASSWORD =
-            DirectiveTable.<Settings>of("password").on("enabled", only(true, "people sign in by password alone"));
-
-    private static final DirectiveTable<Settings> TOTP =
-            DirectiveTable.<Settings>of("totp").on("required", only(false, "people sign in by password alone"));
-
-    static final DirectiveTable<Settings> AUTH = DirectiveTable.<Settings>of("auth")
-            .on("password", (settings, d, problems) -> PASSWORD.read(d.onlyBlock(), settings, problems))
-            .on("totp", (settings, d, problems) -> TOTP.read(d.onlyBlock(), settings, problems));
-
     private SettingsDirectives() {}
 
     private static String sizeOrNone(Directive directive) {

@@ -127,9 +127,8 @@ class ErrorsTest {
             server { listen :70000 } | not an address
             server { app_url example.com } | not a valid app_url
             pull_api { lease_ttl 0 } | longer than zero
-            auth { password { enabled false } } | not supported
-            auth { totp { required true } } | not supported
-            oidc { } | not supported
+            auth { totp { required true } } | needs the plugin accounts
+            oidc { } | needs the plugin sso
             policy { dsl_adopt_on_mutate true } | not supported
             smtp { host x } | needs the plugin notify-mail, which is missing
             """)

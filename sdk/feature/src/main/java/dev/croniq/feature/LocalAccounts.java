@@ -45,6 +45,12 @@ public interface LocalAccounts {
     /** For when the server stops: a running one may still have them in its cache. */
     Future<Void> dropKeys(String clientName);
 
-    /** Sets the password, a random one if none is given, and gives it. The user's sign-ins and tokens end. */
+    /**
+     * Sets the password, a random one if none is given, and gives it. The user's sign-ins and tokens end. For an hour
+     * it works even where passwords are switched off.
+     */
     Future<String> resetPassword(String username, @Nullable String password);
+
+    /** Forgets the user's authenticator app and recovery codes. */
+    Future<Void> resetTotp(String username);
 }

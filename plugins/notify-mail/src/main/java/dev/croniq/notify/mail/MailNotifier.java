@@ -2,6 +2,7 @@ package dev.croniq.notify.mail;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.plugin.Mailer;
 import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.alert.Alert;
@@ -12,6 +13,7 @@ import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
+import dev.croniq.plugin.language.Position;
 import dev.croniq.plugin.language.Problems;
 import dev.croniq.runner.net.Trust;
 import io.vertx.core.Future;
@@ -34,7 +36,7 @@ import org.pf4j.Extension;
 
 /** Mails alerts to {@code email} channels as plain text, and claims the {@code smtp} block. */
 @Extension
-public final class MailNotifier implements Notifier, BlockChecker {
+public final class MailNotifier implements Notifier, BlockChecker, Mailer {
     private static final long TIMEOUT_SECONDS = 30;
 
     /** No mail starts later than this, so that an attempt ends, with its results, within its two minutes. */
@@ -77,6 +79,40 @@ public final class MailNotifier implements Notifier, BlockChecker {
 
     @Override
     public Optional<String> missing(Channel channel, List<Directive> blocks, Map<String, String> environment) {
+        return missing(blocks, environment);
+    }
+
+    @Override
+    public Optional<String> missing(PluginContext context) {
+        return missing(context.blocks(Smtp.BLOCK), context.environment());
+    }
+
+    @Override
+    public Future<Void> mail(String to, String subject, String text, PluginContext context) {
+        return context.vertx()
+                .executeBlocking(
+                        () -> {
+                            Smtp smtp = Smtp.of(context.blocks(Smtp.BLOCK), context.environment());
+                            Mailbox from = requireNonNull(smtp.from());
+                            Mailbox recipient =
+                                    Mailbox.of(new Directive.Value(to, new Position("email", 0, 0), false), to);
+                            MailMessage mail = new MailMessage()
+                                    .setFrom(from.envelope())
+                                    .setTo(recipient.envelope())
+                                    .setSubject(subject)
+                                    .setText(text)
+                                    .addHeader("Auto-Submitted", "auto-generated")
+                                    .addHeader("From", from.header());
+                            return attempt(mail, smtp, context)
+                                    .recover(failure ->
+                                            Future.failedFuture(judged(recipient, failure, smtp, trust(context))
+                                                    .error()));
+                        },
+                        false)
+                .compose(sent -> sent);
+    }
+
+    private static Optional<String> missing(List<Directive> blocks, Map<String, String> environment) {
         try {
             Smtp.of(blocks, environment);
             return Optional.empty();
@@ -137,10 +173,17 @@ public final class MailNotifier implements Notifier, BlockChecker {
 
     /** Waits for the server, and gives its refusal, if any. */
     private @Nullable Throwable post(MailMessage mail, Smtp smtp, PluginContext context) {
-        MailClient client = MailClient.create(context.vertx(), smtp.config(trust(context)));
-        Future<?> sent = client.sendMail(mail).timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
-        sent.onComplete(over -> client.close()).otherwiseEmpty().await();
+        Future<?> sent = attempt(mail, smtp, context);
+        sent.otherwiseEmpty().await();
         return sent.cause();
+    }
+
+    private Future<Void> attempt(MailMessage mail, Smtp smtp, PluginContext context) {
+        MailClient client = MailClient.create(context.vertx(), smtp.config(trust(context)));
+        return client.sendMail(mail)
+                .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .onComplete(over -> client.close())
+                .mapEmpty();
     }
 
     private synchronized Trust trust(PluginContext context) {

@@ -29,14 +29,20 @@ public interface ApiKeys {
             String keyPrefix,
             Instant createdAt,
             @Nullable Instant expiresAt,
-            @Nullable Instant revokedAt) {}
+            @Nullable Instant revokedAt,
+            @Nullable Instant lastUsedAt) {}
 
     /** @param rawKey shown this once; only its hash is kept */
     record NewKey(String rawKey, String keyId, String keyPrefix, String clientId) {}
 
     record Filter(@Nullable String clientId) {}
 
-    record Create(String clientId) {}
+    /** @param expiresInHours never, if absent */
+    record Create(String clientId, @Nullable Integer expiresInHours) {
+        public Create(String clientId) {
+            this(clientId, null);
+        }
+    }
 
     record ById(String id) {}
 }

@@ -31,7 +31,7 @@ public interface OwnAccount {
     @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY)
     Future<Void> revokeToken(Caller caller, ById request);
 
-    @JsonIgnoreProperties({"user_id", "created_at", "updated_at", "last_login_at"})
+    @JsonIgnoreProperties({"user_id", "single_sign_on", "totp_enabled", "created_at", "updated_at", "last_login_at"})
     record Update(
             @Nullable Patch<String> email,
             @Nullable Patch<String> displayName,
@@ -63,7 +63,8 @@ public interface OwnAccount {
             String tokenPrefix,
             List<Scope> scopes,
             Instant createdAt,
-            @Nullable Instant expiresAt) {}
+            @Nullable Instant expiresAt,
+            @Nullable Instant lastUsedAt) {}
 
     record ById(String id) {}
 }

@@ -43,6 +43,8 @@ public interface Users {
             List<String> jobKeys,
             List<TeamRole> teams,
             boolean isActive,
+            boolean singleSignOn,
+            boolean totpEnabled,
             Instant createdAt,
             Instant updatedAt,
             @Nullable Instant lastLoginAt) {}
@@ -64,7 +66,7 @@ public interface Users {
         }
     }
 
-    @JsonIgnoreProperties({"user_id", "created_at", "updated_at", "last_login_at"})
+    @JsonIgnoreProperties({"user_id", "single_sign_on", "totp_enabled", "created_at", "updated_at", "last_login_at"})
     record Update(
             String id,
             @Nullable String username,

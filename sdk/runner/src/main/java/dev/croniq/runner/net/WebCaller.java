@@ -39,6 +39,7 @@ public final class WebCaller {
     private static final int LONGEST_HEADERS = 384 << 10;
 
     private static final int KEPT_BYTES = 4096;
+    private static final int DOCUMENT_BYTES = 1 << 20;
     private static final Set<HttpMethod> WITH_BODY = Set.of(HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH);
 
     /** @param text the start of the body */
@@ -49,7 +50,9 @@ public final class WebCaller {
         /** Hanging up sooner could stop the work that the call has started. */
         WHOLE_BODY,
         /** With any status but 2xx, also for the start of the body. */
-        STATUS
+        STATUS,
+        /** For the body itself, which is kept up to 1 MiB. */
+        DOCUMENT
     }
 
     private final Trust trust;
@@ -87,6 +90,22 @@ public final class WebCaller {
         return result;
     }
 
+    /** For a library that makes its own client. They hold for this URL's host only. */
+    public HttpClientOptions clientOptions(Url url) {
+        HttpClientOptions options = new HttpClientOptions().setMaxRedirects(0).setKeepAlive(false);
+        if (url.isHttps()) {
+            options.setTrustOptions(TrustOptions.wrap(trust.managers()));
+        }
+        proxies.choose(url).map(this::options).ifPresent(options::setProxyOptions);
+        return options;
+    }
+
+    /** Why such a client got no answer, in words for the user. */
+    public String explain(Throwable failure, Url url) {
+        return String.valueOf(
+                explained(failure, url, proxies.choose(url).orElse(null)).getMessage());
+    }
+
     private static Future<HttpClientResponse> send(HttpClientRequest request, @Nullable Buffer body) {
         // The request fails too. Unhandled, the fault would be logged, with unmasked text of the answer.
         request.connection().exceptionHandler(reported -> {});
@@ -101,9 +120,10 @@ public final class WebCaller {
     private static Future<Answer> read(HttpClientResponse response, Wait wait) {
         Buffer head = Buffer.buffer();
         Promise<Void> enough = Promise.promise();
+        int kept = wait == Wait.DOCUMENT ? DOCUMENT_BYTES : KEPT_BYTES;
         response.handler(part -> {
-            head.appendBuffer(part, 0, Math.min(part.length(), KEPT_BYTES - head.length()));
-            if (wait == Wait.STATUS && head.length() == KEPT_BYTES) {
+            head.appendBuffer(part, 0, Math.min(part.length(), kept - head.length()));
+            if (wait != Wait.WHOLE_BODY && head.length() == kept) {
                 enough.tryComplete();
             }
         });
@@ -112,13 +132,13 @@ public final class WebCaller {
         if (wait == Wait.STATUS && response.statusCode() / 100 == 2) {
             enough.tryComplete();
         }
-        return enough.future().map(done -> new Answer(response.statusCode(), response.headers(), text(head)));
+        return enough.future().map(done -> new Answer(response.statusCode(), response.headers(), text(head, kept)));
     }
 
     /** A body that was cut loses its last word too, since half a secret could not be masked. */
-    private static String text(Buffer head) {
+    private static String text(Buffer head, int kept) {
         String text = head.toString();
-        if (head.length() < KEPT_BYTES) {
+        if (head.length() < kept) {
             return text;
         }
         int end = " \n\",<>".chars().map(text::lastIndexOf).max().orElseThrow();
