@@ -213,6 +213,30 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/jobs/{job_key}/rename:
+    post:
+      operationId: renameJob
+      tags: [Jobs]
+      summary: Give a job of the API another key
+      description: Its history, state, pause, ping URL, runs and times go with it. The caller must be allowed both keys. A key that a live or retired job has is refused with 409.
+      x-scope: jobs:write
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Rename'}
+            example: {new_key: 'billing:send-invoice'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Job'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
   /v1/jobs/{job_key}/skips:
     get:
       operationId: listSkips
@@ -2922,7 +2946,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
@@ -2953,6 +2977,7 @@ components:
         max_log_size: {type: string, description: 'Past this size, a run''s log keeps only its head and its tail. The default is 64MiB.'}
         run_on_register: {type: boolean, description: One extra run when the job is new or changed.}
         starts_paused: {type: boolean, description: The job is first created paused.}
+        renamed_from: {type: [string, 'null'], description: The key whose history and state it takes over.}
         external_grace: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'Makes it a job that runs elsewhere, and fails if no ping comes this soon.'}
         routing: {$ref: '#/components/schemas/Routing'}
         retry: {$ref: '#/components/schemas/Retry'}
@@ -4600,3 +4625,9 @@ components:
         env: {type: array, items: {type: string}}
         files: {type: array, items: {type: string}}
         channels: {type: array, items: {type: string}}
+
+    Rename:
+      type: object
+      required: [new_key]
+      properties:
+        new_key: {type: string}

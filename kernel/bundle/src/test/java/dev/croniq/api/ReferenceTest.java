@@ -103,6 +103,7 @@ class ReferenceTest extends ServerFixture {
 
     private void walk(Entry entry) {
         admin.delete("/v1/jobs/" + JOB);
+        admin.delete("/v1/jobs/billing:send-invoice");
         admin.delete("/v1/runners/worker-1");
         job(JOB);
         Maintenance maintenance = entry.id().equals("dropHeldWork")

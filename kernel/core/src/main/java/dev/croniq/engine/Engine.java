@@ -34,6 +34,7 @@ import dev.croniq.feature.reports.Defined;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.feature.reports.RenamePlan;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.feature.reports.SchedulerView;
@@ -46,6 +47,7 @@ import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Document;
@@ -173,7 +175,7 @@ public final class Engine implements SchedulerView {
         catalog = new Catalog(time, journal, calendars, jobs, admission, eventSchedules, memory, stored);
         triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
-        heartbeats = new Pings(time, jobs, executions, firing);
+        heartbeats = new Pings(time, journal, jobs, executions, firing);
         executions.onConcluded = run -> backfills.note(run, chains.follow(run));
 
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, participants);
@@ -191,6 +193,8 @@ public final class Engine implements SchedulerView {
                     factory.documentKinds(), this, settings.leaseTtl(), time, journal, jobs, obstacles, this::redefine);
             participants.add(factory.create(turn, stored));
         }
+        participants.forEach(participant -> journal.onRename.add(participant::rename));
+        triggers.keys().restore(snapshot, stored);
         applyFile(setup.file(), setup.secrets());
         restoreExecutions(snapshot, stored);
         givenSecrets.restore(stored);
@@ -325,6 +329,11 @@ public final class Engine implements SchedulerView {
     }
 
     @Override
+    public RenamePlan renamesBy(List<Job> file) {
+        return catalog.renamesBy(file);
+    }
+
+    @Override
     public List<ChainStep> stepsAround(String jobKey) {
         return chains.around(jobKey);
     }
@@ -416,9 +425,9 @@ public final class Engine implements SchedulerView {
     }
 
     private void restoreExecutions(Snapshot snapshot, Stored stored) {
-        triggers.keys().restore(snapshot, stored);
         Set<String> setAside = stored.unreadableIds(Kind.JOB);
-        for (Execution execution : snapshot.unfinished()) {
+        for (Execution found : snapshot.unfinished()) {
+            Execution execution = journal.renamed(found);
             if (execution.claim() == null
                     && setAside.contains(execution.jobKey())
                     && !jobs.exists(execution.jobKey())) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
@@ -30,6 +31,14 @@ public final class Disk {
 
     public void apply(Batch batch) {
         commits += batch.isEmpty() ? 0 : 1;
+        for (Renames renames : batch.renames()) {
+            executions.replaceAll((id, execution) -> renames.apply(execution));
+            unfinished.replaceAll((id, execution) -> renames.apply(execution));
+            skips.replaceAll((id, skip) -> renames.apply(skip));
+            deadLetters.replaceAll((id, letter) -> renames.apply(letter));
+            keyed.replaceAll(
+                    old -> new Snapshot.Keyed(old.executionId(), renames.key(old.jobKey()), old.idempotencyKey()));
+        }
         for (Execution created : batch.created()) {
             assertThat(executions.get(created.id())).as("created twice").isNull();
             put(created);
@@ -37,7 +46,8 @@ public final class Disk {
         for (Execution updated : batch.updated()) {
             assertThat(unfinished.get(updated.id()))
                     .as("only an unfinished row may change: %s", updated)
-                    .isNotNull();
+                    .isNotNull()
+                    .returns(updated.jobKey(), Execution::jobKey);
             put(updated);
         }
         batch.cursors().forEach(cursor -> cursors.put(cursor.scheduleId(), cursor));

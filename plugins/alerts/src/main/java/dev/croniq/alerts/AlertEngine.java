@@ -16,6 +16,7 @@ import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Renames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -75,6 +76,12 @@ final class AlertEngine implements Participant, Outbox.Listener {
     @Override
     public void define(Definitions file) {
         troubles.define(file.alertRules());
+    }
+
+    @Override
+    public void rename(Renames renames) {
+        troubles.rename(renames);
+        silences.rename(renames);
     }
 
     @Override

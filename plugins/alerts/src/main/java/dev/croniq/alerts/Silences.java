@@ -5,6 +5,7 @@ import dev.croniq.feature.turns.Turn;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.Silence;
 import dev.croniq.plugin.model.Silence.Acknowledgement;
 import dev.croniq.plugin.model.Silence.Mute;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +91,46 @@ final class Silences {
     @Nullable
     Duration throttleOf(AlertRule rule) {
         return overrides.find(rule.name()).map(RuleOverride::throttle).orElse(rule.throttle());
+    }
+
+    /** A mute goes on covering a job whose new key it would not match. */
+    void rename(Renames renames) {
+        for (Acknowledgement ack : acknowledgements.all()) {
+            if (renames.moves(ack.jobKey())) {
+                acknowledgements.remove(ack.jobKey());
+                acknowledgements.put(new Acknowledgement(
+                        renames.key(ack.jobKey()),
+                        ack.until(),
+                        ack.note(),
+                        ack.createdBy(),
+                        ack.createdAt(),
+                        ack.suppressed()));
+            }
+        }
+        for (Mute mute : mutes.all()) {
+            String globs = mute.jobKey();
+            if (globs == null) {
+                continue;
+            }
+            Stream<String> uncovered = renames.keys().entrySet().stream()
+                    .filter(keys ->
+                            Glob.matchesListed(globs, keys.getKey()) && !Glob.matchesListed(globs, keys.getValue()))
+                    .map(Map.Entry::getValue);
+            String wanted = Stream.concat(
+                            Stream.of(globs.split(",")).filter(glob -> !renames.moves(glob.strip())), uncovered)
+                    .collect(Collectors.joining(","));
+            if (!wanted.equals(globs)) {
+                mutes.put(new Mute(
+                        mute.id(),
+                        mute.ruleName(),
+                        wanted,
+                        mute.from(),
+                        mute.until(),
+                        mute.note(),
+                        mute.createdBy(),
+                        mute.createdAt()));
+            }
+        }
     }
 
     void countSuppressed(String jobKey) {

@@ -1,5 +1,7 @@
 package dev.croniq.alerts;
 
+import dev.croniq.plugin.model.Renames;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,15 @@ record Subject(String id, @Nullable String jobKey) {
     /** The jobs that a job's subject may be about, since a key may itself hold " on ". */
     static Stream<String> jobKeysOf(String id) {
         return Stream.of(id, id.replaceFirst("(.*) on .*", "$1")).map(whole -> whole.substring("job:".length()));
+    }
+
+    /** The id that the subject gets, if it is about one of these jobs. */
+    static Optional<String> renamed(String id, Renames renames) {
+        return (id.startsWith("job:") ? jobKeysOf(id) : Stream.<String>empty())
+                .filter(renames::moves)
+                .findFirst()
+                .map(key ->
+                        job(renames.key(key)).id() + id.substring(job(key).id().length()));
     }
 
     static Subject channel(String name) {

@@ -35,6 +35,10 @@ final class Trouble {
     @Nullable
     Instant goneSince;
 
+    /** What the subject was called before its job was renamed. An incident that was opened under it must close under it. */
+    @Nullable
+    String formerSubject;
+
     /** Channels that have heard of trouble or have an alert on its way, and are owed word of its end. */
     Set<String> told = new TreeSet<>();
 

@@ -13,6 +13,7 @@ import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertDelivery.State;
 import dev.croniq.plugin.model.AlertRule;
+import dev.croniq.plugin.model.Renames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -69,6 +70,29 @@ final class Troubles {
                     .forEach(rule -> byName.merge(rule.name(), rule, both));
             byKind.put(kind, List.copyOf(byName.values()));
         }
+    }
+
+    void rename(Renames renames) {
+        Map.copyOf(troubles)
+                .forEach((id, trouble) -> Subject.renamed(id, renames).ifPresent(next -> {
+                    troubles.remove(id);
+                    turn.remove(KIND, id);
+                    trouble.formerSubject =
+                            trouble.told.isEmpty() ? null : requireNonNullElse(trouble.formerSubject, id);
+                    troubles.put(next, trouble);
+                    turn.save(KIND, next, trouble);
+                }));
+    }
+
+    /** The id under which the alert's subject is kept today. */
+    private String subjectOf(Alert alert) {
+        return troubles.containsKey(alert.subject())
+                ? alert.subject()
+                : troubles.entrySet().stream()
+                        .filter(kept -> alert.subject().equals(kept.getValue().formerSubject))
+                        .map(Map.Entry::getKey)
+                        .findAny()
+                        .orElse(alert.subject());
     }
 
     /** With no rule, the trouble that is on record is still followed, since the rules may come back. */
@@ -138,6 +162,9 @@ final class Troubles {
 
     void raise(AlertRule rule, Subject subject, Alert alert) {
         Trouble trouble = edit(subject);
+        if (trouble.told.isEmpty()) {
+            trouble.formerSubject = null;
+        }
         Mark mark = trouble.mark(alert.kind(), rule.name());
         State state = silences.verdict(rule, subject.jobKey(), mark.sentAt);
         mark.phase = Phase.HELD;
@@ -165,7 +192,7 @@ final class Troubles {
     /** Takes in that a delivery has reached somebody, or has been given up without. */
     void settled(AlertDelivery delivery) {
         Alert alert = delivery.alert();
-        Subject subject = new Subject(alert.subject(), alert.jobKey());
+        Subject subject = new Subject(subjectOf(alert), alert.jobKey());
         String channel = delivery.channel();
         if (!troubles.containsKey(subject.id())
                 || !(alert.kind().isTrouble() || alert.kind().isRecovery())) {
@@ -200,7 +227,7 @@ final class Troubles {
 
     /** Whether what the alert tells of still holds: its trouble lasts, or for a recovery, no other has begun. */
     boolean stillHolds(Alert alert) {
-        Trouble trouble = troubles.getOrDefault(alert.subject(), NONE);
+        Trouble trouble = troubles.getOrDefault(subjectOf(alert), NONE);
         return alert.kind().isRecovery()
                 ? trouble.told.isEmpty()
                 : !alert.kind().isTrouble() || trouble.lasts(alert.kind());
@@ -275,7 +302,9 @@ final class Troubles {
     }
 
     private void send(AlertRule rule, String channel, Subject subject, Alert alert, State state) {
-        Alert addressed = alert.withId(turn.newId()).withRule(rule.name()).withSubject(subject.id());
+        Alert addressed = alert.withId(turn.newId())
+                .withRule(rule.name())
+                .withSubject(requireNonNullElse(of(subject).formerSubject, subject.id()));
         String jobKey = subject.jobKey();
         outbox.put(AlertDelivery.of(jobKey == null ? addressed : addressed.withJobKey(jobKey), channel, state));
     }

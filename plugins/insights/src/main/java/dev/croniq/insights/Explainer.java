@@ -15,6 +15,7 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.operations.Explanations.Explanation;
 import dev.croniq.plugin.operations.Explanations.Reason;
@@ -199,8 +200,7 @@ final class Explainer {
                 .compose(executions -> history.skips(key, first, last, MOST_READ)
                         .compose(skips -> {
                             List<Skip> own = skips.stream()
-                                    .filter(skip -> slot.map(
-                                                    found -> found.scheduleId().equals(skip.scheduleId()))
+                                    .filter(skip -> slot.map(found -> isOf(skip, found.scheduleId()))
                                             .orElseGet(() -> isOfCue(skip, revision)))
                                     .toList();
                             if (!executions.isEmpty()) {
@@ -227,7 +227,13 @@ final class Explainer {
     private static boolean isOfCue(Skip skip, Optional<Revision> revision) {
         return revision.stream()
                 .flatMap(found -> found.schedules().stream())
-                .anyMatch(schedule -> schedule.id().equals(skip.scheduleId()) && EventSchedule.of(schedule) != null);
+                .anyMatch(schedule -> isOf(skip, schedule.id()) && EventSchedule.of(schedule) != null);
+    }
+
+    /** The ids of a Croniqfile's schedules hold the job's key, which may have changed in between. */
+    private static boolean isOf(Skip skip, String scheduleId) {
+        return ScheduleDefinition.renamedId(scheduleId, any -> "")
+                .equals(ScheduleDefinition.renamedId(skip.scheduleId(), any -> ""));
     }
 
     private Future<DraftExplanation> withoutExecution(

@@ -36,6 +36,10 @@ record Holdup(String jobKey, String runs, @Nullable String reason, Instant from,
         return Duration.between(from.isAfter(start) ? from : start, to.isBefore(end) ? to : end);
     }
 
+    Holdup of(String otherKey) {
+        return new Holdup(otherKey, runs, reason, from, to);
+    }
+
     Holdup until(Instant time) {
         return new Holdup(jobKey, runs, reason, from, time);
     }

@@ -5,6 +5,7 @@ import dev.croniq.feature.reports.Obstacle;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
+import dev.croniq.plugin.model.Renames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -90,6 +91,19 @@ public final class HoldupRecorder implements Participant {
                 .map(entry -> entry.seen)
                 .sorted(Comparator.comparing(Holdup::from))
                 .toList();
+    }
+
+    @Override
+    public void rename(Renames renames) {
+        renames.keys().forEach((from, to) -> {
+            open.remove(from);
+            for (Entry entry : entriesOf(from)) {
+                entry.seen = entry.seen.of(to);
+                entriesOf(to).add(entry);
+                save(entry);
+            }
+            kept.remove(from);
+        });
     }
 
     /** By the wall clock, whose jumps it has to notice. The scheduler asks at least once a second. */

@@ -28,6 +28,10 @@ record Mark(
         return kind + " " + jobKey + (runnerId == null ? "" : " " + runnerId);
     }
 
+    Mark of(String otherKey) {
+        return new Mark(kind, otherKey, runnerId, since, last, detail, executionId);
+    }
+
     Mark continuing(Mark earlier) {
         return new Mark(kind, jobKey, runnerId, earlier.since, last, detail, executionId);
     }

@@ -16,6 +16,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.Skip;
 import java.time.Duration;
 import java.time.Instant;
@@ -122,6 +123,17 @@ final class Watch implements Participant {
             }
         }
         turn.runs().forEach(this::note);
+    }
+
+    @Override
+    public void rename(Renames renames) {
+        renames.keys().forEach((from, to) -> {
+            List.copyOf(marks.getOrDefault(to, Map.of()).values()).forEach(this::remove);
+            for (Mark mark : List.copyOf(marks.getOrDefault(from, Map.of()).values())) {
+                remove(mark);
+                add(mark.of(to));
+            }
+        });
     }
 
     @Override

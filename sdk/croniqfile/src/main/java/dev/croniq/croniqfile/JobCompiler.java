@@ -11,6 +11,7 @@ import dev.croniq.schedule.Timetables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ final class JobCompiler {
     private final boolean inSource;
     private final List<Job> jobs = new ArrayList<>();
     private final List<ScheduleDefinition> schedules = new ArrayList<>();
+    private final Map<Job, Directive> renames = new LinkedHashMap<>();
     private final Map<ScheduleDefinition, Directive> chainSteps = new LinkedHashMap<>();
 
     /**
@@ -76,11 +78,13 @@ final class JobCompiler {
         Job job = draft.job().withMode(mode(draft.job().mode(), lines.values(), block));
         lines.forEach((directive, line) -> report.attempt(() -> addSchedule(line.definition(), job, directive)));
         checkLimits(job, block);
+        find(block, "renamed_from").filter(line -> job.renamedFrom() != null).ifPresent(line -> renames.put(job, line));
         jobs.add(draft.retryNone() ? job.withRetry(job.retry().withMaxAttempts(1)) : job);
     }
 
     /** Called after the last job, since a step may come before the jobs that it follows. */
     void checkChains() {
+        checkRenames();
         Set<String> keys = jobs.stream().map(Job::key).collect(Collectors.toCollection(TreeSet::new));
         ChainGraph graph = new ChainGraph();
         chainSteps.forEach((step, directive) -> {
@@ -94,6 +98,24 @@ final class JobCompiler {
                             cycle -> report.error(directive.position(), cycle, "remove one of these steps"),
                             () -> graph.add(step));
         });
+    }
+
+    /** With the old key still in the file, nobody could tell a swap from its rollback, or from its second reload. */
+    private void checkRenames() {
+        Set<String> keys = jobs.stream().map(Job::key).collect(Collectors.toSet());
+        Map<String, String> heirs = new HashMap<>();
+        renames.forEach((job, line) -> report.attempt(() -> {
+            String old = Values.at(line.position(), () -> JobKeys.check(String.valueOf(job.renamedFrom())));
+            if (keys.contains(old)) {
+                throw line.error(
+                        "the job '%s' is still defined, so no job can be renamed from it".formatted(old),
+                        "apply the rename first; then remove this line, and use the old key again");
+            }
+            String other = heirs.putIfAbsent(old, job.key());
+            if (other != null) {
+                throw line.error("'%s' is renamed from '%s' too".formatted(other, old), "remove one of the two lines");
+            }
+        }));
     }
 
     /** A line pasted from a crontab deserves better advice than a list of directives. */

@@ -33,8 +33,12 @@ public final class JobEdits {
     private JobEdits() {}
 
     public static Job fresh(String key) {
-        check("job_key", "job_key: ", () -> JobKeys.check(key));
-        return Job.named(key);
+        return Job.named(key("job_key", key));
+    }
+
+    public static String key(String field, String key) {
+        check(field, field + ": ", () -> JobKeys.check(key));
+        return key;
     }
 
     /** Leaves out what an answer shows besides the settings, so that it can be sent back. */

@@ -60,6 +60,10 @@ public final class FanIn {
         rounds.put(round.at(), round);
     }
 
+    Stream<Round> rounds() {
+        return rounds.values().stream();
+    }
+
     boolean isEmpty() {
         return rounds.isEmpty();
     }

@@ -1,6 +1,7 @@
 package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.schedule.EventSchedule.After;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -35,6 +36,19 @@ public final class FanIns {
 
     public void restore(Round round) {
         of(round.scheduleId()).restore(round);
+    }
+
+    public void rename(Renames renames) {
+        List<Round> rounds = bySchedule.values().stream().flatMap(FanIn::rounds).toList();
+        bySchedule.clear();
+        for (Round old : rounds) {
+            Round round = old.renamed(renames);
+            restore(round);
+            if (!round.equals(old)) {
+                around.remove(old);
+                around.save(round);
+            }
+        }
     }
 
     /** Answers the step's planned time, if this result releases it. */

@@ -65,7 +65,7 @@ record Plan(
         }
         return spread == null || spread.toSeconds() == 0 || expression instanceof Expression.Cued
                 ? 0
-                : StableHash.below(spread.toSeconds(), definition.jobKey(), "spread");
+                : StableHash.below(spread.toSeconds(), definition.hashed(), "spread");
     }
 
     private Times times() {

@@ -1,6 +1,7 @@
 package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Renames;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -31,6 +32,12 @@ public record Round(String scheduleId, Instant at, boolean planned, Map<String, 
 
     public String id() {
         return scheduleId + "\n" + at;
+    }
+
+    Round renamed(Renames renames) {
+        Map<String, Part> moved = new LinkedHashMap<>();
+        parts.forEach((job, part) -> moved.put(renames.key(job), part));
+        return new Round(renames.scheduleId(scheduleId), at, planned, moved, status);
     }
 
     Part part(String job) {

@@ -67,7 +67,7 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
             case WORDS -> Words.parse(Vocabulary.words(String.join(" ", words)), calendar);
             case DURATION -> Intervals.parse(String.join(" ", words));
             case GO_DURATION -> Intervals.parseGo(String.join("", words.subList(1, words.size())));
-            case CRON -> CronText.of(words).compile(definition.jobKey(), definition.daysBoth());
+            case CRON -> CronText.of(words).compile(definition.hashed(), definition.daysBoth());
         };
     }
 }

@@ -45,7 +45,7 @@ public final class Timetables {
         Expression expression = source.compile(definition, null);
         List<String> warnings = new ArrayList<>();
         if (source.form() == Source.Form.CRON) {
-            warnings.addAll(CronText.of(source.words()).warnings(definition.jobKey(), definition.daysBoth()));
+            warnings.addAll(CronText.of(source.words()).warnings(definition.hashed(), definition.daysBoth()));
         }
         if (keepsHistory
                 && expression instanceof Expression.Interval interval

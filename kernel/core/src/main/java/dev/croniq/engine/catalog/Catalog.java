@@ -18,12 +18,17 @@ import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Defined;
 import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.RenamePlan;
 import dev.croniq.feature.reports.ScheduleReport;
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Jobs;
@@ -36,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +137,44 @@ public final class Catalog {
         remove(requireNonNullElseGet(jobs.findRetired(key), () -> editable(key)), "its job was removed");
     }
 
+    /** Gives a job of the API another key, with all that it has. Steps of the API that follow it are rewritten. */
+    public JobReport rename(String from, String to) {
+        Job job = (jobs.exists(from) || !storedJobs.containsKey(from)
+                        ? editable(from).definition
+                        : storedJobs.get(from))
+                .value();
+        if (jobs.statusOf(to) != null) {
+            throw OperationException.conflict(
+                    "job_exists",
+                    "there is a %s '%s' already; delete it first, or choose another key"
+                            .formatted(jobs.exists(to) ? "job" : "retired job", to));
+        }
+        List<String> followers = followers(from);
+        Defined<Job> saved = Defined.after(storedJobs.get(from), job.withKey(to), false, time.wall());
+        storedJobs.put(to, saved);
+        journal.save(Kind.JOB, to, saved);
+        removeSchedulesOf(to);
+        schedulesOf(to).putAll(schedulesOf(from));
+        storedSchedules.remove(from);
+        carryOver(Renames.of(from, to));
+        JobEntry entry = installStored(saved);
+        followers.stream()
+                .map(jobs::find)
+                .filter(step -> step != null && !step.definition.inFile())
+                .forEach(step -> installStored(step.definition));
+        return report(entry);
+    }
+
+    public RenamePlan renamesBy(List<Job> file) {
+        return RenamePlan.of(file, jobs.formerKeys(), storedJobs.keySet());
+    }
+
+    private void carryOver(Renames renames) {
+        renames.keys().keySet().forEach(this::removeStored);
+        editSchedules(schedule -> schedule.renamed(renames::key));
+        jobs.rename(renames);
+    }
+
     /** The keys of the live jobs that run after this one. */
     public List<String> followers(String key) {
         return eventSchedules.following(key).stream()
@@ -191,10 +235,7 @@ public final class Catalog {
     }
 
     private void remove(JobEntry entry, String reason) {
-        if (storedJobs.remove(entry.key()) != null) {
-            journal.remove(Kind.JOB, entry.key());
-        }
-        removeSchedulesOf(entry.key());
+        removeStored(entry.key());
         jobs.delete(entry, reason);
         journal.tellDefinitionsChanged();
     }
@@ -281,7 +322,9 @@ public final class Catalog {
                 .map(CalendarDefinition::name)
                 .findAny();
         Defined<CalendarDefinition> saved = calendars.save(calendar);
-        oldName.filter(name -> !name.equals(calendar.name())).ifPresent(name -> renameCalendar(name, calendar.name()));
+        oldName.filter(name -> !name.equals(calendar.name()))
+                .ifPresent(name -> editSchedules(schedule ->
+                        name.equals(schedule.calendar()) ? schedule.withCalendar(calendar.name()) : schedule));
         replanCalendarUsers();
         return saved;
     }
@@ -294,6 +337,21 @@ public final class Catalog {
 
     public void applyFile(Definitions file, Secrets secrets) {
         calendars.applyFile(file.calendars());
+        RenamePlan plan = renamesBy(file.jobs());
+        plan.remarks().forEach(remark -> journal.tell(new Event.Remark(remark)));
+        if (!plan.renames().keys().isEmpty()) {
+            carryOver(plan.renames());
+            plan.renames()
+                    .keys()
+                    .forEach((from, to) -> journal.save(new AuditEvent(
+                            time.nextId(),
+                            "system",
+                            "system",
+                            "job.rename",
+                            "job",
+                            to,
+                            Json.write(Map.of("renamed_from", from)))));
+        }
         Set<String> inFile = file.jobs().stream().map(Job::key).collect(Collectors.toSet());
         for (JobEntry entry : List.copyOf(jobs.all())) {
             if (!inFile.contains(entry.key()) && !storedJobs.containsKey(entry.key())) {
@@ -305,9 +363,8 @@ public final class Catalog {
                 .collect(Collectors.groupingBy(schedule -> schedule.value().jobKey()));
         for (Job job : file.jobs()) {
             // A source takes a job over for good, where the server's file only hides it.
-            if (job.source() != null && storedJobs.remove(job.key()) != null) {
-                journal.remove(Kind.JOB, job.key());
-                removeSchedulesOf(job.key());
+            if (job.source() != null) {
+                removeStored(job.key());
             }
             runOnRegister(jobs.install(job, true, null, schedules.getOrDefault(job.key(), List.of())), secrets);
         }
@@ -341,22 +398,28 @@ public final class Catalog {
         return storedSchedules.computeIfAbsent(jobKey, key -> new TreeMap<>());
     }
 
+    private void removeStored(String key) {
+        if (storedJobs.remove(key) != null) {
+            journal.remove(Kind.JOB, key);
+        }
+        removeSchedulesOf(key);
+    }
+
     private void removeSchedulesOf(String jobKey) {
         schedulesOf(jobKey).keySet().forEach(id -> journal.remove(Kind.SCHEDULE, id));
         storedSchedules.remove(jobKey);
     }
 
-    private void renameCalendar(String from, String to) {
+    private void editSchedules(UnaryOperator<ScheduleDefinition> edit) {
         storedSchedules
                 .values()
                 .forEach(ofJob -> ofJob.replaceAll((id, old) -> {
-                    if (!from.equals(old.value().calendar())) {
-                        return old;
+                    Defined<ScheduleDefinition> edited =
+                            Defined.after(old, edit.apply(old.value()), false, time.wall());
+                    if (!edited.equals(old)) {
+                        journal.save(Kind.SCHEDULE, id, edited);
                     }
-                    Defined<ScheduleDefinition> renamed =
-                            Defined.after(old, old.value().withCalendar(to), false, time.wall());
-                    journal.save(Kind.SCHEDULE, id, renamed);
-                    return renamed;
+                    return edited;
                 }));
     }
 
@@ -385,8 +448,16 @@ public final class Catalog {
         List<ScheduleDefinition> schedules = entry.schedules.stream()
                 .map(active -> active.definition.value())
                 .toList();
-        Long fingerprint =
-                Fingerprint.ofJob(secrets.mask(entry.job().withDescription(null).withTags(List.of())), schedules);
+        // Under the first keys, since a rename is no change of behaviour.
+        Job job = entry.job()
+                .withKey(jobs.firstKey(entry.key()))
+                .withDescription(null)
+                .withTags(List.of());
+        Long fingerprint = Fingerprint.ofJob(
+                secrets.mask(job),
+                schedules.stream()
+                        .map(schedule -> schedule.renamed(jobs::firstKey))
+                        .toList());
         if (fingerprint.equals(entry.status.registered())) {
             return;
         }

@@ -21,6 +21,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.store.Cursor;
@@ -58,6 +59,9 @@ public final class LiveJobs {
     private final Map<String, JobStatus> spareStatuses = new HashMap<>();
 
     private final Map<String, Cursor> spareCursors = new HashMap<>();
+
+    /** The key that each renamed job has now, by those that it had. */
+    private final Map<String, String> successors = new HashMap<>();
 
     /** The keys of stored jobs that wait to be mended, for however long. */
     Set<String> unreadable = Set.of();
@@ -156,6 +160,11 @@ public final class LiveJobs {
         JobEntry entry = find(key);
         if (entry == null) {
             JobEntry retired = findRetired(key);
+            String successor = successors.getOrDefault(key, key);
+            if (retired == null && exists(successor)) {
+                throw new OperationException(
+                        404, "job_renamed", "the job '%s' was renamed to '%s'".formatted(key, successor));
+            }
             throw retired == null
                     ? OperationException.notFound("job", key)
                     : new OperationException(404, "job_retired", view(retired).inWords());
@@ -192,7 +201,7 @@ public final class LiveJobs {
         JobEntry entry = entries.get(job.key());
         if (entry == null) {
             JobEntry retired = findRetired(job.key());
-            JobStatus status = retired == null ? statusOf(job) : retired.status;
+            JobStatus status = retired == null ? firstStatus(job) : retired.status;
             Defined<Job> first = new Defined<>(job, inFile, status.createdAt(), status.createdAt());
             entry = requireNonNullElse(departed.remove(job.key()), new JobEntry(first, status));
             entry.definition = first;
@@ -201,6 +210,7 @@ public final class LiveJobs {
             entries.put(job.key(), entry);
         }
         entry.definition = stored != null ? stored : Defined.after(entry.definition, job, inFile, time.wall());
+        entry.status.formerKeys().forEach(former -> successors.put(former, job.key()));
         backlog.reroute(entry);
         setSchedules(entry, schedules);
         Retirement away = entry.status.retired();
@@ -213,6 +223,57 @@ public final class LiveJobs {
         }
         executions.dropIfExternal(entry);
         return entry;
+    }
+
+    /** Every live or retired job, with the keys that it had before. */
+    Map<String, List<String>> formerKeys() {
+        Map<String, List<String>> known = new HashMap<>();
+        spareStatuses.forEach((key, status) -> known.put(key, status.formerKeys()));
+        withRetired().forEach(job -> known.put(job.key(), job.status.formerKeys()));
+        return known;
+    }
+
+    /** Null for a job that is neither live, retired, nor about to be installed. */
+    @Nullable
+    JobStatus statusOf(String key) {
+        JobEntry entry = exists(key) ? find(key) : findRetired(key);
+        return entry == null ? spareStatuses.get(key) : entry.status;
+    }
+
+    String firstKey(String key) {
+        JobStatus status = statusOf(key);
+        return status == null || status.formerKeys().isEmpty()
+                ? key
+                : status.formerKeys().get(0);
+    }
+
+    /** Leaves the jobs as a restart would find them under their new keys. They must be installed next. */
+    void rename(Renames renames) {
+        renames.keys().forEach((from, to) -> {
+            JobStatus status = requireNonNull(statusOf(from)).leaving(from);
+            JobEntry entry = requireNonNullElse(
+                    exists(from) ? entries.remove(from) : departed.remove(from), JobEntry.departed(to, status));
+            entry.schedules.forEach(active -> spareCursors.put(active.id(), active.cursor()));
+            setSchedules(entry, List.of());
+            entry.status = status;
+            departed.put(to, entry);
+            spareStatuses.remove(from);
+            if (!entry.isRetired()) {
+                spareStatuses.put(to, status);
+            }
+            journal.remove(Kind.JOB_STATUS, from);
+            journal.save(Kind.JOB_STATUS, to, status);
+        });
+        for (Cursor old : List.copyOf(spareCursors.values())) {
+            Cursor cursor = old.renamed(renames);
+            if (!cursor.equals(old)) {
+                dropSpareCursors(List.of(old.scheduleId()));
+                spareCursors.put(cursor.scheduleId(), cursor);
+                // So it is written once a schedule takes it.
+                journal.removeCursor(cursor.scheduleId());
+            }
+        }
+        journal.rename(renames);
     }
 
     /** Its steps of chains go on listening, so that what they miss is held or recorded. */
@@ -261,7 +322,7 @@ public final class LiveJobs {
         }
     }
 
-    private JobStatus statusOf(Job job) {
+    private JobStatus firstStatus(Job job) {
         JobStatus status = spareStatuses.remove(job.key());
         if (status == null) {
             Jobs.Pause pause = job.startsPaused() ? new Jobs.Pause("its definition", time.wall()) : null;
@@ -284,7 +345,10 @@ public final class LiveJobs {
             eventSchedules.remove(active);
         }
         List<ActiveSchedule> fresh = new ArrayList<>(schedules.size());
-        for (Defined<ScheduleDefinition> schedule : schedules) {
+        for (Defined<ScheduleDefinition> given : schedules) {
+            String first = firstKey(entry.key());
+            Defined<ScheduleDefinition> schedule =
+                    given.with(given.value().withFirstKey(first.equals(entry.key()) ? null : first));
             ActiveSchedule active =
                     activeFor(entry, schedule, old.remove(schedule.value().id()));
             fresh.add(active);

@@ -45,6 +45,10 @@ public final class HostBoots {
         stored.all(Kind.BOOT, Boot.class)
                 .sorted(Comparator.comparing(Boot::at))
                 .forEach(boot -> known.put(boot.id(), boot));
+        journal.onRename.add(renames -> List.copyOf(known.values()).stream()
+                .map(boot -> new Boot(boot.id(), boot.at(), renames.scheduleIds(boot.scheduleIds())))
+                .filter(boot -> !boot.equals(known.get(boot.id())))
+                .forEach(this::remember));
     }
 
     public void notice(Runner runner, PollRequest request) {

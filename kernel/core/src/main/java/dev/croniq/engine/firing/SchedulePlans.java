@@ -130,7 +130,7 @@ public final class SchedulePlans {
     /** For a schedule that exists: a fault, such as a deleted calendar, stops it and is reported. */
     public Plan plan(ScheduleDefinition schedule) {
         CalendarDefinition calendar = calendarOf(schedule);
-        long fingerprint = Fingerprint.of(schedule, calendar);
+        long fingerprint = Fingerprint.of(schedule.underFirstKey(), calendar);
         String fault = schedule.calendar() != null && calendar == null ? missing(schedule) : null;
         try {
             return new Plan(schedule.enabled() ? timetable(schedule, calendar) : NEVER, fingerprint, fault);

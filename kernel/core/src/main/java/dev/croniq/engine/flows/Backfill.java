@@ -32,7 +32,11 @@ public record Backfill(
         implements BackfillBuilder.With {
 
     /** @param leftOut how many slots of the range it does not run */
-    public record Order(String jobKey, Instant from, Instant to, int parallel, int leftOut, String by) {}
+    public record Order(String jobKey, Instant from, Instant to, int parallel, int leftOut, String by) {
+        Order of(String otherKey) {
+            return new Order(otherKey, from, to, parallel, leftOut, by);
+        }
+    }
 
     public int running() {
         return endedAt == null ? started - succeeded - failed : 0;

@@ -16,6 +16,7 @@ import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Renames;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +65,7 @@ public final class BackfillRuns {
         jobs.onReturnOrDelete = key -> of(key).stream()
                 .filter(backfill -> slots.containsKey(backfill.id()))
                 .forEach(this::proceed);
+        journal.onRename.add(this::rename);
     }
 
     /** Refuses a job that cannot have a new backfill now. */
@@ -134,6 +136,17 @@ public final class BackfillRuns {
         if (slots.containsKey(slot.backfillId())) {
             proceed(counted(get(slot.backfillId()), ended.execution, stepRefused, over));
         }
+    }
+
+    private void rename(Renames renames) {
+        renames.keys()
+                .forEach((from, to) -> of(from).forEach(backfill ->
+                        save(backfill.withOrder(backfill.order().of(to)))));
+        slots.forEach((id, planned) -> {
+            if (planned.rename(renames)) {
+                journal.save(Kind.BACKFILL_SLOTS, id.toString(), planned);
+            }
+        });
     }
 
     private static Backfill counted(Backfill backfill, Execution ended, boolean stepRefused, boolean slotIsOver) {

@@ -13,6 +13,7 @@ import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.ChainStep;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.FanIns;
 import dev.croniq.schedule.Round;
@@ -72,6 +73,7 @@ public final class ChainSteps {
         this.journal = journal;
         this.eventSchedules = eventSchedules;
         stored.each(Kind.CHAIN, Progress.class, (id, step) -> progress.put(id, step.heard()));
+        journal.onRename.add(this::rename);
     }
 
     /** Answers whether a step that it released was refused. */
@@ -124,6 +126,18 @@ public final class ChainSteps {
 
     void forget(BackfillSlot slot) {
         forget((id, heard) -> slot.equals(heard.slot()));
+    }
+
+    private void rename(Renames renames) {
+        fanIns.rename(renames);
+        Map.copyOf(progress).forEach((id, heard) -> {
+            save(id, List.of());
+            save(
+                    renames.scheduleId(id),
+                    heard.stream()
+                            .map(one -> new Heard(renames.key(one.jobKey()), one.slot(), one.partOf(), one.state()))
+                            .toList());
+        });
     }
 
     private static Stream<String> keysOf(ChainStep step) {

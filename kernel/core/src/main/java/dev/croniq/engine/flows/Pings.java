@@ -6,6 +6,7 @@ import dev.croniq.engine.queue.Arrival;
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobStatus;
+import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
 import dev.croniq.plugin.OperationException;
@@ -44,12 +45,13 @@ public final class Pings {
     private final Map<String, Integer> pingsThisMinute = new HashMap<>();
     private long minuteEnds = Long.MIN_VALUE;
 
-    public Pings(Time time, LiveJobs jobs, Attempts executions, Firing firing) {
+    public Pings(Time time, Journal journal, LiveJobs jobs, Attempts executions, Firing firing) {
         this.time = time;
         this.jobs = jobs;
         this.executions = executions;
         this.firing = firing;
         this.listeningSince = time.monotonic();
+        journal.onRename.add(renames -> tokens.replaceAll((token, key) -> renames.key(key)));
     }
 
     public void restore(String jobKey, JobStatus status) {

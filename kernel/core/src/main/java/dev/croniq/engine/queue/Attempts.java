@@ -61,6 +61,8 @@ public final class Attempts {
         this.time = time;
         this.journal = journal;
         this.backlog = backlog;
+        journal.onRename.add(
+                renames -> unfinished.values().forEach(run -> run.execution = renames.apply(run.execution)));
     }
 
     /** Includes a cancelled execution whose runner has not let go of it yet. */

@@ -1,5 +1,7 @@
 package dev.croniq.engine.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.engine.state.HeapSize;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
@@ -8,6 +10,7 @@ import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.store.Snapshot;
 import java.time.Duration;
 import java.util.HashSet;
@@ -50,6 +53,7 @@ public final class IdempotencyKeys {
         this.journal = journal;
         this.executions = executions;
         this.window = window;
+        journal.onRename.add(this::rename);
     }
 
     public void restore(Snapshot snapshot, Stored stored) {
@@ -124,6 +128,21 @@ public final class IdempotencyKeys {
 
     public int size() {
         return keys.size();
+    }
+
+    private void rename(Renames renames) {
+        for (Key old : keys.keySet().stream()
+                .filter(key -> renames.moves(key.jobKey()))
+                .toList()) {
+            UUID id = requireNonNull(keys.remove(old)).executionId();
+            memory.add(-bytes(old));
+            if (merged.contains(old)) {
+                dropDocument(old);
+                rememberMerged(renames.key(old.jobKey()), old.idempotencyKey(), id);
+            } else {
+                remember(renames.key(old.jobKey()), old.idempotencyKey(), id);
+            }
+        }
     }
 
     private void put(Key key, UUID executionId) {

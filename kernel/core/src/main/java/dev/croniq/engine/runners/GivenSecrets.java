@@ -100,7 +100,7 @@ public final class GivenSecrets {
     }
 
     private Check check(Run run) {
-        String all = run.job.key() + "\0" + String.join("\0", of(run).texts());
+        String all = run.id() + "\0" + String.join("\0", of(run).texts());
         return new Check(Texts.sha256(all).substring(0, CHECK_LENGTH));
     }
 }

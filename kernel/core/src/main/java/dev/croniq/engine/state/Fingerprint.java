@@ -59,6 +59,7 @@ public final class Fingerprint {
                 .withCommand(job.command())
                 .withStated(List.of())
                 .withSource(null)
+                .withRenamedFrom(null)
                 .withRouting(job.routing().withWithin(null)));
         for (JobSetting setting : JobSettings.ALL) {
             if (later.test(setting) && !setting.about().byDefault().isEmpty()) {

@@ -1,6 +1,8 @@
 package dev.croniq.engine.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.operations.Jobs;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -8,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision the fingerprint of its newest stored revision
  * @param pingToken the secret part of its ping URL
  * @param declared what its last registration from Java gave
+ * @param formerKeys those that it had before its renames, the first one first
  */
 @RecordBuilder
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -30,7 +34,10 @@ public record JobStatus(
         @Nullable String pingToken,
         @Nullable Retirement retired,
         @Nullable Declared declared,
-        @Nullable UsualDuration usual)
+        @Nullable UsualDuration usual,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> formerKeys)
         implements JobStatusBuilder.With {
 
     /** @param scheduleIds those whose cursors are kept for its return */
@@ -51,7 +58,15 @@ public record JobStatus(
     private static final String LOST_BY = "the server, which could not read its stored status";
 
     public static JobStatus since(Instant createdAt) {
-        return JobStatusBuilder.builder().createdAt(createdAt).build();
+        return JobStatusBuilder.builder()
+                .createdAt(createdAt)
+                .formerKeys(List.of())
+                .build();
+    }
+
+    public JobStatus leaving(String key) {
+        return withFormerKeys(
+                Stream.concat(formerKeys.stream(), Stream.of(key)).distinct().toList());
     }
 
     /** Stands in for one that cannot be read, which may have had a pause, or a state that the job must not run without. */

@@ -5,6 +5,7 @@ import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
@@ -17,10 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects changes for the next commit. A row that changes several times is written once, as it last stood. */
 public final class Journal {
+    /** Each part of the engine that holds keys of jobs, or ids of schedules. */
+    public final List<Consumer<Renames>> onRename = new ArrayList<>();
+
+    private final List<Renames> renames = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
     private final Map<String, Optional<ActiveSchedule>> cursors = new LinkedHashMap<>();
     private final Map<UUID, Skip> skips = new LinkedHashMap<>();
@@ -74,6 +80,22 @@ public final class Journal {
     /** @param value null removes the document */
     public void put(Document.Key key, @Nullable Object value) {
         documents.put(key, Optional.ofNullable(value));
+    }
+
+    /** The store renames only what it has, so the rows that wait here follow at once. */
+    public void rename(Renames next) {
+        renames.add(next);
+        runs.forEach(run -> run.execution = next.apply(run.execution));
+        skips.replaceAll((id, skip) -> next.apply(skip));
+        revisions.replaceAll(revision -> revision.renamed(next));
+        deadLetters.replaceAll(next::apply);
+        events.replaceAll(next::apply);
+        onRename.forEach(part -> part.accept(next));
+    }
+
+    /** A stored execution as the next commit will leave it. */
+    public Execution renamed(Execution stored) {
+        return renames.stream().reduce(stored, (execution, next) -> next.apply(execution), (one, other) -> other);
     }
 
     public void removeCursor(String scheduleId) {
@@ -146,6 +168,7 @@ public final class Journal {
         documents.clear();
         Batch batch = Batch.EMPTY
                 .with()
+                .renames(take(renames))
                 .created(created)
                 .updated(updated)
                 .cursors(savedCursors)

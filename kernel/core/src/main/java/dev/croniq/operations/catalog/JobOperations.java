@@ -94,6 +94,16 @@ public record JobOperations(
     }
 
     @Override
+    public Future<JobView> rename(Caller caller, Rename request) {
+        caller.requireJob(JobEdits.key("new_key", request.newKey()));
+        return change(caller, engine -> {
+            JobReport job = engine.catalog().rename(request.jobKey(), request.newKey());
+            audit(engine, caller, "job.rename", request.newKey(), Map.of("renamed_from", request.jobKey()));
+            return job;
+        });
+    }
+
+    @Override
     public Future<List<Retired>> retired(Caller caller, Operation.None request) {
         return scheduler.read(engine -> engine.catalog().retired().stream()
                 .filter(job -> caller.mayUse(job.jobKey()))

@@ -39,22 +39,27 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         if (found.isPresent() && found.get().definition().inFile()) {
             return new Registered(key, "dsl:" + key, Registered.Status.SKIPPED_DSL_PRECEDENCE, false, List.of());
         }
-        Job oldJob = catalog.storedJob(key).orElseGet(() -> JobEdits.fresh(key));
+        String before = formerKey(catalog).orElse(key);
+        Job oldJob = catalog.storedJob(before)
+                .map(job -> job.withKey(JobEdits.key("job_key", key)))
+                .orElseGet(() -> JobEdits.fresh(key));
         // The oldest schedule is the runner's. Any others were added by people, and stay.
-        ScheduleDefinition oldSchedule = catalog.oldestStoredSchedule(key)
+        ScheduleDefinition oldSchedule = catalog.oldestStoredSchedule(before)
+                .map(schedule -> schedule.withJobKey(key))
                 .orElseGet(() -> ScheduleEdits.fresh(engine.newId().toString(), key));
         ScheduleLine line = ScheduleEdits.apply(
                 oldSchedule,
                 Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), null),
                 "schedule");
         Map<String, @Nullable Object> settings = settings(line);
-        Declared before = catalog.declared(key);
+        Declared earlier = catalog.declared(before);
         Declared declared = null;
         if (Boolean.TRUE.equals(request.restoreOmitted())) {
             String application =
                     request.application() == null ? null : Checks.name("application", request.application());
             declared = new Declared(settings.keySet().stream().sorted().toList(), application);
-            (before == null ? List.<String>of() : before.settings()).forEach(name -> settings.putIfAbsent(name, null));
+            (earlier == null ? List.<String>of() : earlier.settings())
+                    .forEach(name -> settings.putIfAbsent(name, null));
         }
         Job job = JobEdits.apply(caller, oldJob, new Jobs.Save(key, settings));
         ScheduleDefinition schedule = line.definition();
@@ -62,6 +67,10 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         catalog.check(schedule);
         Map<String, String> state = firstState(job);
 
+        if (!before.equals(key)) {
+            catalog.rename(before, key);
+            engine.audit(auditor.event(caller, "job.rename", "job", key, Map.of("renamed_from", before)));
+        }
         JobReport saved = catalog.saveJob(job);
         catalog.saveSchedule(schedule);
         catalog.declare(key, declared);
@@ -84,6 +93,14 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
                                 ScheduleViews.warnings(schedule).stream(),
                                 ScheduleEdits.passed(schedule, engine.now()).stream())
                         .toList());
+    }
+
+    /** Only a job that is not there yet takes another over, so the setting may stay in the code. */
+    private Optional<String> formerKey(Catalog catalog) {
+        return Optional.ofNullable(request.settings().get("renamed_from"))
+                .map(old -> JobEdits.key("renamed_from", old.toString()))
+                .filter(old -> catalog.storedJob(request.jobKey()).isEmpty()
+                        && catalog.storedJob(old).isPresent());
     }
 
     private @Nullable Map<String, String> firstState(Job job) {
@@ -109,6 +126,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         settings.values().removeIf(Objects::isNull);
         // The original's runners send their id along.
         settings.remove("runner_id");
+        Optional.ofNullable(settings.remove("renamed_from")).ifPresent(old -> caller.requireJob(old.toString()));
         if (settings.containsKey("command")) {
             throw OperationException.invalidValue("command", "cannot be registered; create the job instead");
         }

@@ -25,6 +25,8 @@ public final class EventLog {
                         skipped.skip().jobKey(),
                         skipped.count(),
                         skipped.skip().to());
+            } else if (event instanceof Event.Remark remark) {
+                LOG.warn("{}", remark.text());
             } else if (event instanceof Event.RunnerLost lost) {
                 LOG.warn("Runner {} has been silent for a whole lease", lost.runnerId());
             } else if (event instanceof Event.RunnerAway away) {

@@ -19,6 +19,10 @@ public record Defined<T>(T value, boolean inFile, Instant createdAt, Instant upd
         return new Defined<>(value, inFile, old.createdAt, old.value.equals(value) ? old.updatedAt : now);
     }
 
+    public Defined<T> with(T other) {
+        return new Defined<>(other, inFile, createdAt, updatedAt);
+    }
+
     public void requireNotInFile(String what, String name) {
         if (inFile) {
             String place = value instanceof Job job && job.source() != null

@@ -1,6 +1,7 @@
 package dev.croniq.feature.reports;
 
 import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.Timetable;
 import java.time.Instant;
@@ -19,6 +20,9 @@ public interface SchedulerView {
 
     /** The times of a schedule among today's calendars and jobs, or the refusal that saving it would meet. */
     Timetable check(ScheduleDefinition schedule);
+
+    /** @param file every job that the Croniqfile and its additions would have */
+    RenamePlan renamesBy(List<Job> file);
 
     /** By id. */
     List<RunnerReport> runners();

@@ -3,6 +3,7 @@ package dev.croniq.feature.reports;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.croniq.plugin.model.Renames;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,13 @@ public final class Slots {
             steps.put(size, startWith);
         }
         add(slot);
+    }
+
+    /** Answers whether that changed a step. */
+    public boolean rename(Renames renames) {
+        boolean changes = steps.values().stream().flatMap(List::stream).anyMatch(renames::moves);
+        steps.replaceAll((index, keys) -> keys.stream().map(renames::key).toList());
+        return changes;
     }
 
     public List<String> stepsOf(int index) {

@@ -1,6 +1,7 @@
 package dev.croniq.feature.turns;
 
 import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Renames;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.pf4j.ExtensionPoint;
@@ -32,6 +33,9 @@ public interface Participant {
 
     /** Gives the Croniqfile, with all additions, as the term begins and after each change. */
     default void define(Definitions file) {}
+
+    /** Jobs get new keys in this turn, whose runs and events have them by the time of its review. */
+    default void rename(Renames renames) {}
 
     /** The turn is about to be committed, with whatever is saved now. */
     default void review() {}

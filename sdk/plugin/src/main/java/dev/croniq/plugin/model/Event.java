@@ -29,6 +29,9 @@ public sealed interface Event {
     /** A job, schedule or calendar was created, changed, paused, resumed or removed. */
     record DefinitionsChanged() implements Event {}
 
+    /** Applying a file did something that its author may not expect. */
+    record Remark(String text) implements Event {}
+
     /** An alert was raised, held back, tried or delivered. */
     record AlertChanged(AlertDelivery delivery) implements Event {}
 

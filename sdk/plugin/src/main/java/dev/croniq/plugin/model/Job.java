@@ -120,6 +120,10 @@ public record Job(
         @Setting(label = "Starts paused", help = "The job is first created paused.", fileOnly = true)
         boolean startsPaused,
 
+        @Setting(label = "Renamed from", help = "The key whose history and state it takes over.", fileOnly = true)
+        @Nullable
+        String renamedFrom,
+
         @Nullable External external,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String source,
         List<String> stated)

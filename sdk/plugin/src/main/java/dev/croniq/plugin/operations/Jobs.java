@@ -32,6 +32,10 @@ public interface Jobs {
     @Api(route = "DELETE /v1/jobs/{job_key}", scope = "jobs:write")
     Future<Void> delete(Caller caller, Delete request);
 
+    /** Its history, state, pause, ping URL, runs and times go with it. The caller must be allowed both keys. */
+    @Api(route = "POST /v1/jobs/{job_key}/rename", scope = "jobs:write")
+    Future<JobView> rename(Caller caller, Rename request);
+
     /** Those that vanished from their file or code, by key. */
     @Api(route = "GET /v1/jobs/retired", scope = "jobs:read")
     Future<List<Retired>> retired(Caller caller, Operation.None request);
@@ -69,6 +73,8 @@ public interface Jobs {
     Future<List<TagCount>> tags(Caller caller, Tags request);
 
     record Key(String jobKey) {}
+
+    record Rename(String jobKey, String newKey) {}
 
     /** @param force whether to delete it though other jobs run after it */
     record Delete(String jobKey, @Nullable Boolean force) {}

@@ -3,6 +3,7 @@ package dev.croniq.plugin.store;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.Skip;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
@@ -11,6 +12,8 @@ import java.util.UUID;
 /**
  * Changes that are stored together. No row appears twice in one batch, so their order is free.
  *
+ * @param renames in order, for all history that earlier batches stored. This batch's own rows have the new keys. Older
+ *     executions may follow as the store is pruned, but not those of a snapshot or a dead letter.
  * @param created new executions, in any state
  * @param updated stored executions whose state, claim or outcome changed; a finished one never changes again
  * @param cursors to insert or replace
@@ -21,6 +24,7 @@ import java.util.UUID;
  */
 @RecordBuilder
 public record Batch(
+        List<Renames> renames,
         List<Execution> created,
         List<Execution> updated,
         List<Cursor> cursors,
@@ -36,7 +40,7 @@ public record Batch(
 
     public static final Batch EMPTY = new Batch(
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            List.of(), List.of());
+            List.of(), List.of(), List.of());
 
     public boolean isEmpty() {
         return equals(EMPTY);

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.model.Renames;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +22,8 @@ public record Cursor(
 
     /** Both ends are included. */
     public record Stretch(Instant from, Instant to) {}
+
+    public Cursor renamed(Renames renames) {
+        return new Cursor(renames.scheduleId(scheduleId), fingerprint, position, fireCount, lastFiredAt, settled);
+    }
 }

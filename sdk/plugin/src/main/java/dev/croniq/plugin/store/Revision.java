@@ -1,6 +1,7 @@
 package dev.croniq.plugin.store;
 
 import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.util.List;
 import java.util.UUID;
@@ -19,4 +20,8 @@ public record Revision(
         boolean removed,
         boolean ephemeral,
         List<ScheduleDefinition> schedules,
-        List<CalendarDefinition> calendars) {}
+        List<CalendarDefinition> calendars) {
+    public Revision renamed(Renames renames) {
+        return new Revision(id, renames.key(jobKey), removed, ephemeral, schedules, calendars);
+    }
+}

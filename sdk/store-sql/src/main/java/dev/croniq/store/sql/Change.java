@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ImmutableEnumChecker") // The lists are immutable.
 enum Change {
+    /** It has no table: {@link HistoryMoves} applies it, once all before it is written. */
+    RENAMED(Bulk.delete("", text("renames")), rows(Batch::renames, renames -> row(Json.write(renames)))),
     CREATED(ExecutionRows.INSERT, rows(Batch::created, ExecutionRows::inserted)),
     UPDATED(ExecutionRows.UPDATE, rows(Batch::updated, ExecutionRows::updated)),
     REMOVED_CURSOR(CursorRows.DELETE, rows(Batch::removedCursors, Change::row)),

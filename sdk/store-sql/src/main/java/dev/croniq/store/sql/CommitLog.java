@@ -1,7 +1,9 @@
 package dev.croniq.store.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -152,29 +154,48 @@ final class CommitLog {
             offset += entry.getValue();
         }
         for (long last : lastBySlice.values()) {
-            NetChanges changes = take(to, last);
-            changes.write(to);
-            tally(to, changes.tallies());
+            applySlice(to, last);
         }
         return lastBySlice.size();
     }
 
-    private static NetChanges take(Statements from, long last) throws SQLException {
+    private void applySlice(Statements from, long last) throws SQLException {
         NavigableMap<Long, byte[]> entries = new TreeMap<>();
         from.list(Sql.of(TAKE, last), row -> entries.put(row.getLong(1), row.getBytes(2)) == null);
         NetChanges changes = new NetChanges();
         while (!entries.isEmpty()) {
             Map.Entry<Long, byte[]> entry = entries.pollFirstEntry();
+            List<Map.Entry<Change, @Nullable Object[]>> rows = new ArrayList<>();
+            List<Renames> renames = new ArrayList<>();
             try {
                 // An entry counts whole or not at all.
-                List<Runnable> rows = new ArrayList<>();
-                LogEntries.read(entry.getValue(), (change, row) -> rows.add(() -> changes.add(change, row)));
-                rows.forEach(Runnable::run);
+                LogEntries.read(entry.getValue(), (change, row) -> {
+                    Object key = requireNonNull(row[0], "a row has no key");
+                    if (change == Change.RENAMED) {
+                        renames.add(Values.read((String) key, Renames.class));
+                    } else {
+                        rows.add(Map.entry(change, row));
+                    }
+                });
             } catch (IOException | RuntimeException fault) {
                 setAside(from, Unreadable.of("commit_log " + entry.getKey(), fault), entry.getValue());
+                continue;
+            }
+            for (Renames next : renames) {
+                write(from, changes);
+                changes = new NetChanges();
+                new HistoryMoves(database).begin(from, next);
+            }
+            for (Map.Entry<Change, @Nullable Object[]> row : rows) {
+                changes.add(row.getKey(), row.getValue());
             }
         }
-        return changes;
+        write(from, changes);
+    }
+
+    private void write(Statements to, NetChanges changes) throws SQLException {
+        changes.write(to);
+        tally(to, changes.tallies());
     }
 
     /** It would otherwise block every commit behind it, for good. */

@@ -3,6 +3,7 @@ package dev.croniq.store.sql;
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.ExecutionBuilder;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Document;
@@ -25,20 +26,36 @@ final class Snapshots {
     private final Database database;
     private final ExecutionRows rows = new ExecutionRows();
 
-    private Snapshots(Database database) {
+    /** Read first, so that a row has either been moved when it is read, or is known to be due for it. */
+    private final List<HistoryMoves.Rest> moves;
+
+    private Snapshots(Database database, List<HistoryMoves.Rest> moves) {
+        this.moves = moves;
         this.database = database;
     }
 
     static Future<Snapshot> load(Database database, Set<String> kinds, Instant keyedSince) {
-        Snapshots read = new Snapshots(database);
-
         return Futures.forCaller(
                 database.vertx(),
-                read.documents(kinds)
-                        .compose(documents -> read.cursors()
-                                .compose(cursors -> read.unfinished()
-                                        .compose(unfinished -> read.keyed(keyedSince)
-                                                .map(keyed -> new Snapshot(documents, cursors, unfinished, keyed))))));
+                new HistoryMoves(database)
+                        .pending()
+                        .compose(moves -> new Snapshots(database, moves).load(kinds, keyedSince)));
+    }
+
+    private Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
+        return documents(kinds)
+                .compose(documents -> cursors()
+                        .compose(cursors -> unfinished()
+                                .compose(unfinished -> keyed(keyedSince)
+                                        .map(keyed -> new Snapshot(documents, cursors, unfinished, keyed)))));
+    }
+
+    private String keyOf(String jobKey, UUID id) {
+        return moves.stream()
+                .filter(move -> move.covers(jobKey, id))
+                .map(HistoryMoves.Rest::to)
+                .findAny()
+                .orElse(jobKey);
     }
 
     private Future<List<Document>> documents(Set<String> kinds) {
@@ -58,6 +75,11 @@ final class Snapshots {
                 .compose(queued -> inState(State.CLAIMED, rows.whole(database)).map(claimed -> {
                     queued.addAll(claimed);
                     queued.sort(Comparator.comparing(Execution::id, Ids.ORDER));
+                    if (!moves.isEmpty()) {
+                        queued.replaceAll(run -> ExecutionBuilder.builder(run)
+                                .jobKey(keyOf(run.jobKey(), run.id()))
+                                .build());
+                    }
                     return queued;
                 }));
     }
@@ -75,7 +97,10 @@ final class Snapshots {
                         database,
                         "executions",
                         "id, job_key, idempotency_key",
-                        row -> new Snapshot.Keyed(Values.id(row, 0), rows.name(row.getString(1)), row.getString(2))),
+                        row -> new Snapshot.Keyed(
+                                Values.id(row, 0),
+                                rows.name(keyOf(row.getString(1), Values.id(row, 0))),
+                                row.getString(2))),
                 Sql.of("FROM " + database.executionsVia("executions_keyed") + " WHERE idempotency_key IS NOT NULL AND "
                         + ExecutionRows.FINISHED),
                 Ids.firstAt(since),

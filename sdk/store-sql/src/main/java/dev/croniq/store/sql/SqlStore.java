@@ -132,7 +132,10 @@ public final class SqlStore implements Store {
 
     @Override
     public Future<Boolean> prune(Retention retention) {
-        return pruner.step(retention);
+        // First, or the limits of a new job with the old key could delete what is not its own.
+        return new HistoryMoves(database)
+                .step()
+                .compose(moved -> moved ? Future.succeededFuture(true) : pruner.step(retention));
     }
 
     @Override

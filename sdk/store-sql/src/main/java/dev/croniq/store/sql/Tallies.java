@@ -35,13 +35,26 @@ final class Tallies {
                     .toList(),
             addCounters("open_tallies") + ", " + keepLatest("open_tallies"));
 
+    static final Bulk KEPT = new Bulk(
+            Bulk.Verb.INSERT,
+            "tallies",
+            List.of(number("span_ms"), number("start_at"), text("job_key")),
+            COUNTERS.stream().map(Bulk.Column::number).toList(),
+            addCounters("tallies"));
+    static final Bulk LAST_RESULTS = new Bulk(
+            Bulk.Verb.INSERT,
+            "last_results",
+            List.of(text("job_key")),
+            List.of(number("success_at"), number("failure_at")),
+            keepLatest("last_results"));
+
     /** Moves the open tallies into those that are kept. */
     static final List<String> FOLD = List.of(
             foldInto(QUARTER, "''"),
             foldInto(HOUR, "job_key"),
             foldInto(DAY, "job_key"),
-            "INSERT INTO last_results (job_key, success_at, failure_at) SELECT job_key, max(success_at), max(failure_at) FROM open_tallies GROUP BY job_key ON CONFLICT (job_key) DO UPDATE SET "
-                    + keepLatest("last_results"),
+            LAST_RESULTS.insertFrom(
+                    "SELECT job_key, max(success_at), max(failure_at) FROM open_tallies GROUP BY job_key"),
             "DELETE FROM open_tallies");
 
     private record Key(long quarter, String jobKey) {}
@@ -113,10 +126,8 @@ final class Tallies {
     }
 
     private static String foldInto(long span, String jobKey) {
-        return "INSERT INTO tallies (span_ms, start_at, job_key, " + COLUMNS + ") SELECT " + span
-                + ", start_at - start_at % " + span + ", " + jobKey + ", " + SUMS
-                + " FROM open_tallies GROUP BY 2, 3 ON CONFLICT (span_ms, start_at, job_key) DO UPDATE SET "
-                + addCounters("tallies");
+        return KEPT.insertFrom("SELECT " + span + ", start_at - start_at % " + span + ", " + jobKey + ", " + SUMS
+                + " FROM open_tallies GROUP BY 2, 3");
     }
 
     private static String addCounters(String table) {
