@@ -116,6 +116,21 @@ test("a job with an odd key is edited, and deleted only after a confirmation", a
   await expect(page.getByRole("link", { name: key })).toBeHidden();
 });
 
+test("a job is renamed to a key that is free, and keeps its pause", async ({ page, product }) => {
+  await product.post("/v1/jobs", { job_key: "shop:before" });
+  await product.post("/v1/jobs/shop:before/deactivate", { reason: "stocktaking" });
+  await signIn(page, "/jobs/shop:before");
+  await button(page, "More for shop:before").click();
+  await page.getByRole("menuitem", { name: "Rename" }).click();
+  await page.getByLabel("New key").fill("file:report");
+  await button(page, "Rename").click();
+  await expect(page.getByRole("dialog")).toContainText("a job 'file:report' already");
+  await page.getByLabel("New key").fill("shop:after");
+  await button(page, "Rename").click();
+  await expect(page.getByRole("heading", { name: "shop:after" })).toBeVisible();
+  await expect(page.getByRole("main")).toContainText("stocktaking");
+});
+
 test("a handler that is given a command takes a command's defaults", async ({ page, product }) => {
   await product.post("/v1/jobs", { job_key: "shop:bill", timeout: "2h", max_retries: 3 });
   await signIn(page, "/jobs/shop:bill/edit");

@@ -68,6 +68,26 @@ function PauseDialog({ job }: { job: Api["Job"] }): ReactNode {
   );
 }
 
+function RenameDialog({ job: { job_key } }: { job: Api["Job"] }): ReactNode {
+  const navigate = useNavigate();
+  async function rename(values: Values) {
+    const body = { new_key: values.text("new_key") };
+    await client.POST("/v1/jobs/{job_key}/rename", { params: { path: { job_key } }, body });
+    await navigate(jobPath(body.new_key));
+  }
+  return (
+    <FormDialog title={`Rename ${job_key}`} submit="Rename" onSubmit={rename}>
+      <Input
+        name="new_key"
+        label="New key"
+        required
+        defaultValue={job_key}
+        hint="Its history, state and waiting runs go along. Runners and triggers must use the new key from now on."
+      />
+    </FormDialog>
+  );
+}
+
 export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
   const can = useCan();
   const navigate = useNavigate();
@@ -98,6 +118,7 @@ export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () =>
             onClick: () => openDialog(<PauseDialog job={job} />),
           },
         editable && { label: "Edit", onClick: () => void navigate(jobPath(job_key, "edit")) },
+        editable && { label: "Rename", onClick: () => openDialog(<RenameDialog job={job} />) },
         editable && { label: "Delete", danger: true, onClick: remove },
       ]}
     />

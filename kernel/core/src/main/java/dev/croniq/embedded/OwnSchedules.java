@@ -1,6 +1,8 @@
 package dev.croniq.embedded;
 
 import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.feature.schedules.GuardedSchedule;
+import dev.croniq.feature.schedules.KnownTimes;
 import dev.croniq.schedule.Schedule;
 import java.util.Map;
 import java.util.Optional;

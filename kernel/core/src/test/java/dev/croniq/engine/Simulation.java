@@ -48,7 +48,9 @@ public final class Simulation {
 
     public final Disk disk = new Disk();
 
-    public final Definitions file;
+    /** What a reload or a start takes. */
+    public Definitions file;
+
     public final List<UUID> started = new ArrayList<>();
     /** By idempotency key. */
     public final Map<String, UUID> acceptedTriggers = new HashMap<>();

@@ -635,6 +635,20 @@ class AlertsTest {
     }
 
     @Test
+    void anIncidentOutlastsARenameAndClosesUnderTheSubjectThatOpenedIt() {
+        start(JOB.replace("a:b", "a:old"), "");
+        world.trigger("a:old");
+        world.fail(world.takeOne("r1"));
+        world.restartWith(
+                JOB.replace("disabled", "renamed_from a:old; disabled") + "\nalerts { channel ops { fake accept } }");
+        run("fsf");
+        assertThat(raised())
+                .extracting(sent -> sent.alert().kind() + " " + sent.alert().jobKey() + " "
+                        + sent.alert().subject())
+                .containsExactly("job_failed a:old job:a:old", "job_recovered a:b job:a:old", "job_failed a:b job:a:b");
+    }
+
+    @Test
     void successStoresNothingForAlerts() {
         start(JOB, "");
         run("sss");

@@ -33,6 +33,7 @@ final class Tools {
             get_job              Jobs.get              One job's settings and schedules, and how many of its executions wait or run.
             create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. Add a schedule with create_schedule.
             update_job           Jobs.update           Changes the given settings; null restores a default. A job of the Croniqfile can only be changed there.
+            rename_job           Jobs.rename           Gives a job another key, with its history, state and runs. Runners and triggers must then use the new key. A job of the Croniqfile is renamed there, with renamed_from.
             delete_job           Jobs.delete           Deletes a job, a retired one too, with its schedules and waiting runs. Its history stays. It takes force if other jobs run after it.
             list_retired_jobs    Jobs.retired          Jobs that vanished from their file or code. Their waiting runs are held for a week, in case they return.
             activate_job         Jobs.activate         Resumes a paused job, now or at the given time. Fires missed meanwhile are not made up.

@@ -274,7 +274,7 @@ public final class Catalog {
 
     /** The times of a schedule under the live calendars, or the refusal that saving it would meet. Changes nothing. */
     public Timetable check(ScheduleDefinition schedule) {
-        Timetable timetable = calendars.check(schedule);
+        Timetable timetable = calendars.check(jobs.withFirstKey(schedule));
         String fault = eventSchedules.fault(schedule, jobs::exists);
         if (fault != null) {
             throw OperationException.invalid("invalid_chain", "cron_expression", fault);

@@ -247,6 +247,11 @@ public final class LiveJobs {
                 : status.formerKeys().get(0);
     }
 
+    ScheduleDefinition withFirstKey(ScheduleDefinition schedule) {
+        String first = firstKey(schedule.jobKey());
+        return schedule.withFirstKey(first.equals(schedule.jobKey()) ? null : first);
+    }
+
     /** Leaves the jobs as a restart would find them under their new keys. They must be installed next. */
     void rename(Renames renames) {
         renames.keys().forEach((from, to) -> {
@@ -346,9 +351,7 @@ public final class LiveJobs {
         }
         List<ActiveSchedule> fresh = new ArrayList<>(schedules.size());
         for (Defined<ScheduleDefinition> given : schedules) {
-            String first = firstKey(entry.key());
-            Defined<ScheduleDefinition> schedule =
-                    given.with(given.value().withFirstKey(first.equals(entry.key()) ? null : first));
+            Defined<ScheduleDefinition> schedule = given.with(withFirstKey(given.value()));
             ActiveSchedule active =
                     activeFor(entry, schedule, old.remove(schedule.value().id()));
             fresh.add(active);

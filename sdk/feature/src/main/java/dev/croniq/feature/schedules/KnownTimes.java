@@ -1,4 +1,4 @@
-package dev.croniq.embedded;
+package dev.croniq.feature.schedules;
 
 import dev.croniq.schedule.Timetable;
 import java.time.Instant;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * The times of an application's schedule that have been worked out on another thread, so that the scheduler never waits
  * for one. It follows one position. Questions about other times go to the schedule itself.
  */
-final class KnownTimes implements Timetable {
+public final class KnownTimes implements Timetable {
     /** Of a long catch-up only the first and the newest times are kept. The others are counted. */
     private static final int MOST_KEPT = 10_000;
 
@@ -26,7 +26,7 @@ final class KnownTimes implements Timetable {
     private boolean ended;
     private boolean working;
 
-    KnownTimes(GuardedSchedule schedule) {
+    public KnownTimes(GuardedSchedule schedule) {
         this.schedule = schedule;
     }
 

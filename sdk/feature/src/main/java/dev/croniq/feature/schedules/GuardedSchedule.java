@@ -1,4 +1,4 @@
-package dev.croniq.embedded;
+package dev.croniq.feature.schedules;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * Keeps an application's schedule from harming the scheduler. It runs on a thread of its own; once it throws, hangs or
  * gives a senseless answer, it has no more fires. An event loop never waits for it, and gets no answer instead.
  */
-final class GuardedSchedule implements Timetable {
+public final class GuardedSchedule implements Timetable {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedSchedule.class);
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
     private static final int REMEMBERED = 16;
@@ -45,13 +45,13 @@ final class GuardedSchedule implements Timetable {
 
     private volatile @Nullable String fault;
 
-    GuardedSchedule(String jobKey, Schedule schedule, ExecutorService threads) {
+    public GuardedSchedule(String jobKey, Schedule schedule, ExecutorService threads) {
         this.jobKey = jobKey;
         this.schedule = schedule;
         this.threads = threads;
     }
 
-    Optional<String> fault() {
+    public Optional<String> fault() {
         return Optional.ofNullable(fault);
     }
 
