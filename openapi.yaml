@@ -24,6 +24,7 @@ tags:
   - {name: Server}
   - {name: Sign-in}
   - {name: Users}
+  - {name: Teams}
   - {name: API clients}
 
 paths:
@@ -1913,7 +1914,7 @@ paths:
       operationId: listAuditEvents
       tags: [Server]
       summary: List who changed what, newest first
-      x-scope: admin
+      x-scope: audit:read
       parameters:
         - {name: actor_type, in: query, schema: {type: string}}
         - {name: actor_id, in: query, schema: {type: string}}
@@ -2809,6 +2810,175 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Exported'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/teams:
+    post:
+      operationId: createTeam
+      tags: [Teams]
+      summary: Create a team
+      x-scope: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTeam'}
+            example: {name: shop, job_keys: ['shop:*'], runner_ids: [shop-*]}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: listTeams
+      tags: [Teams]
+      summary: List the teams
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Team'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/teams/{name}:
+    delete:
+      operationId: deleteTeam
+      tags: [Teams]
+      summary: Delete a team that has no clients; its jobs stay
+      x-scope: admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: getTeam
+      tags: [Teams]
+      summary: Get a team
+      x-scope: jobs:read
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    patch:
+      operationId: updateTeam
+      tags: [Teams]
+      summary: Change what a team owns and is granted
+      x-scope: admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TeamChange'}
+            example: {grant: {channels: ['webhook:https://hooks.slack.com/*']}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/teams/{name}/channels/{channel}:
+    delete:
+      operationId: removeTeamChannel
+      tags: [Teams]
+      summary: Remove a team's alert channel
+      x-scope: teams:admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: channel, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: setTeamChannel
+      tags: [Teams]
+      summary: Add or replace a team's alert channel
+      x-scope: teams:admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: channel, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTeamChannel'}
+            example: {definition: 'webhook https://hooks.slack.com/services/T0/B0/x; format slack'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/teams/{name}/members/{username}:
+    delete:
+      operationId: removeTeamMember
+      tags: [Teams]
+      summary: Take a user out of a team
+      x-scope: teams:admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: username, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    put:
+      operationId: setTeamMember
+      tags: [Teams]
+      summary: Add a user to a team, or change their role
+      x-scope: teams:admin
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: username, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTeamMember'}
+            example: {role: operator}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Team'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/rights:
+    get:
+      operationId: listRights
+      tags: [Teams]
+      summary: What the caller may do, team by team
+      x-scope: any
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Right'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -2898,7 +3068,7 @@ components:
     Scope:
       type: string
       description: admin includes every other.
-      enum: [admin, 'jobs:read', 'jobs:write', 'jobs:register', 'jobs:apply', 'jobs:trigger', 'schedules:read', 'schedules:write', 'calendars:read', 'calendars:write', 'executions:read', 'executions:cancel', 'dead-letters:read', 'dead-letters:write', 'runners:read', 'runners:write', 'runners:heartbeat', 'work:poll', 'work:ack', 'work:renew', 'work:events', 'api-clients:admin', 'api-keys:admin', 'users:admin', 'mcp:read', 'mcp:write', 'alerts:read', 'alerts:write', 'alerts:ack', 'notes:write']
+      enum: [admin, 'jobs:read', 'jobs:write', 'jobs:register', 'jobs:apply', 'jobs:trigger', 'schedules:read', 'schedules:write', 'calendars:read', 'calendars:write', 'executions:read', 'executions:cancel', 'dead-letters:read', 'dead-letters:write', 'runners:read', 'runners:write', 'runners:heartbeat', 'work:poll', 'work:ack', 'work:renew', 'work:events', 'api-clients:admin', 'api-keys:admin', 'users:admin', 'teams:admin', 'audit:read', 'mcp:read', 'mcp:write', 'alerts:read', 'alerts:write', 'alerts:ack', 'notes:write']
 
     ManagedBy:
       type: string
@@ -4440,7 +4610,7 @@ components:
 
     ApiClient:
       type: object
-      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, grant, is_active, created_at, managed_by]
+      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, grant, team, is_active, created_at, managed_by]
       properties:
         client_id: {type: string}
         name: {type: string}
@@ -4449,6 +4619,7 @@ components:
         capabilities: {type: array, items: {type: string}, description: Those that its runners may offer. None means any.}
         runner_ids: {type: array, items: {type: string}, description: 'Globs of the ids that its runners may have. None means any, but a client with other limits then gets no pinned jobs.'}
         grant: {$ref: '#/components/schemas/Grant'}
+        team: {type: [string, 'null']}
         is_active: {type: boolean}
         created_at: {type: string, format: date-time}
         managed_by: {type: string, enum: [api, env]}
@@ -4463,6 +4634,7 @@ components:
         capabilities: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
         grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
+        team: {type: [string, 'null']}
 
     ApiClientChange:
       type: object
@@ -4474,6 +4646,7 @@ components:
         capabilities: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
         grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
+        team: {type: [string, 'null']}
         is_active: {type: [boolean, 'null']}
 
     ApiKey:
@@ -4506,14 +4679,16 @@ components:
 
     AuditEvent:
       type: object
-      required: [event_id, actor_type, actor_id, action, target_type, target_id, diff_json, created_at]
+      required: [event_id, actor_type, actor_id, actor_name, action, target_type, target_id, target_name, diff_json, created_at]
       properties:
         event_id: {type: string, format: uuid}
         actor_type: {type: string}
         actor_id: {type: string}
+        actor_name: {type: string}
         action: {type: string}
         target_type: {type: string}
         target_id: {type: string}
+        target_name: {type: string}
         diff_json: {type: [string, 'null']}
         created_at: {type: string, format: date-time}
 
@@ -4631,3 +4806,69 @@ components:
       required: [new_key]
       properties:
         new_key: {type: string}
+
+    NewTeam:
+      type: object
+      required: [name, job_keys]
+      properties:
+        name: {type: string}
+        job_keys: {type: array, items: {type: string}}
+        runner_ids: {type: [array, 'null'], items: {type: string}}
+        grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
+
+    Member:
+      type: object
+      required: [username, role]
+      properties:
+        username: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+
+    TeamChannel:
+      type: object
+      required: [name, alert_channel, kind, target]
+      properties:
+        name: {type: string}
+        alert_channel: {type: string}
+        kind: {type: string}
+        target: {type: string}
+
+    Team:
+      type: object
+      required: [name, job_keys, runner_ids, grant, members, channels, created_at]
+      properties:
+        name: {type: string}
+        job_keys: {type: array, items: {type: string}}
+        runner_ids: {type: array, items: {type: string}}
+        grant: {$ref: '#/components/schemas/Grant'}
+        members: {type: array, items: {$ref: '#/components/schemas/Member'}}
+        channels: {type: array, items: {$ref: '#/components/schemas/TeamChannel'}}
+        created_at: {type: string, format: date-time}
+
+    Right:
+      type: object
+      required: [team, scopes, job_keys, runner_ids, sets_commands]
+      properties:
+        team: {type: [string, 'null']}
+        scopes: {type: array, items: {$ref: '#/components/schemas/Scope'}}
+        job_keys: {type: array, items: {type: string}}
+        runner_ids: {type: array, items: {type: string}}
+        sets_commands: {type: boolean}
+
+    NewTeamChannel:
+      type: object
+      required: [definition]
+      properties:
+        definition: {type: string}
+
+    NewTeamMember:
+      type: object
+      required: [role]
+      properties:
+        role: {$ref: '#/components/schemas/Role'}
+
+    TeamChange:
+      type: object
+      properties:
+        job_keys: {type: [array, 'null'], items: {type: string}}
+        runner_ids: {type: [array, 'null'], items: {type: string}}
+        grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}

@@ -14,10 +14,8 @@ import dev.croniq.operations.flows.ChainOperations;
 import dev.croniq.operations.flows.HeartbeatOperations;
 import dev.croniq.operations.runners.RunnerOperations;
 import dev.croniq.operations.runners.WorkOperations;
-import dev.croniq.operations.server.AuditOperations;
 import dev.croniq.operations.server.ReloadOperations;
 import dev.croniq.operations.server.ServerOperations;
-import dev.croniq.plugin.operations.Audit;
 import dev.croniq.plugin.operations.Backfills;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Chains;
@@ -58,7 +56,6 @@ final class CoreOperations {
         host.add(Chains.class, new ChainOperations(scheduler));
         host.add(Backfills.class, new BackfillOperations(scheduler, store, clock, auditor, file));
         host.add(Heartbeats.class, new HeartbeatOperations(scheduler, store, clock, auditor, file));
-        host.add(Audit.class, new AuditOperations(store.audit()));
         host.add(
                 Reload.class,
                 new ReloadOperations(

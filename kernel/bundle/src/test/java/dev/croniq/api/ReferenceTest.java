@@ -114,6 +114,7 @@ class ReferenceTest extends ServerFixture {
                 .await();
         Api rightful = switch (entry.scope()) {
             case "none" -> nobody;
+            case "teams:admin" -> admin;
             case "any" -> client("'scopes': ['notes:write']");
             case "user" -> new Api(nobody.client().bearer(signIn().get("access_token")));
             // Who makes a client or a user must have what it is given.
@@ -134,6 +135,8 @@ class ReferenceTest extends ServerFixture {
                 ? entry.path()
                         .replaceFirst("\\{\\w+}", subject(entry, rightful))
                         .replace("{signal}", "0")
+                        .replace("{channel}", "chat")
+                        .replace("{username}", "member")
                 : entry.path();
         String body =
                 entry.body().isMissingNode() ? "" : example(entry, rightful).toString();
@@ -196,6 +199,14 @@ class ReferenceTest extends ServerFixture {
                 hourly();
                 yield admin.post("/v1/jobs/" + JOB + "/backfill", "{'from': '2031-03-01T00:00:00Z', 'to': '%s'}", now)
                         .get("id");
+            }
+            case "/v1/teams" -> {
+                admin.post("/v1/users", "{'username': 'member', 'password': '%s', 'role': 'none'}", PASSWORD);
+                admin.post("/v1/teams", "{'name': 'data', 'job_keys': ['data:*'], 'grant': {'channels': ['*']}}");
+                admin.put("/v1/teams/data/members/member", "{'role': 'viewer'}").expect(200);
+                admin.put("/v1/teams/data/channels/chat", "{'definition': 'fake accept'}")
+                        .expect(200);
+                yield "data";
             }
             case "/v1/alerts/channels" -> "ops";
             case "/v1/alerts/deliveries" ->

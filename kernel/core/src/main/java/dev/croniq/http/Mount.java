@@ -40,6 +40,7 @@ final class Mount<R> implements Endpoint<R> {
     private @Nullable String arrayField;
     private boolean open;
     private boolean ticket;
+    private boolean forLimitedCallers = true;
     private ToIntFunction<R> status = response -> 200;
 
     Mount(Authenticator authenticator) {
@@ -53,6 +54,12 @@ final class Mount<R> implements Endpoint<R> {
     @Override
     public Endpoint<R> scope(Scope scope) {
         this.scope = scope;
+        return this;
+    }
+
+    @Override
+    public Endpoint<R> forLimitedCallers(boolean admitted) {
+        forLimitedCallers = admitted;
         return this;
     }
 
@@ -122,8 +129,9 @@ final class Mount<R> implements Endpoint<R> {
     }
 
     void requireScope(Caller caller) {
-        if (scope != null) {
-            caller.require(scope);
+        Caller able = scope == null ? caller : caller.at(scope);
+        if (!forLimitedCallers) {
+            able.requireAllJobs();
         }
     }
 

@@ -27,30 +27,39 @@ public record PluginRoutes(Routes port, PluginLoop loop) implements Routes {
     @Override
     public <Q, R> Endpoint<R> mount(HttpMethod method, String path, Class<Q> request, Operation<Q, R> operation) {
         return port.mount(
-                method, path, request, (caller, given) -> loop.fromKernel().call(() -> operation.call(caller, given)));
+                        method,
+                        path,
+                        request,
+                        (caller, given) -> loop.fromKernel().call(() -> operation.call(caller, given)))
+                .forLimitedCallers(false);
     }
 
     @Override
     public <Q, R> Endpoint<R> waiting(
             HttpMethod method, String path, Class<Q> request, Operation.Waiting<Q, R> operation) {
         return port.waiting(method, path, request, (caller, given, abandoned) -> {
-            ThreadHandover way = loop.fromKernel();
-            return way.call(() -> operation.call(caller, given, way.carry(abandoned)));
-        });
+                    ThreadHandover way = loop.fromKernel();
+                    return way.call(() -> operation.call(caller, given, way.carry(abandoned)));
+                })
+                .forLimitedCallers(false);
     }
 
     @Override
     public <Q> Endpoint<Void> stream(String path, Class<Q> request, Operation.Streaming<Q> operation) {
         return port.stream(path, request, (caller, given, events) -> {
-            ThreadHandover way = loop.fromKernel();
-            return way.call(() -> operation.call(caller, given, way.carry(events)));
-        });
+                    ThreadHandover way = loop.fromKernel();
+                    return way.call(() -> operation.call(caller, given, way.carry(events)));
+                })
+                .forLimitedCallers(false);
     }
 
     @Override
     public Endpoint<Void> raw(@Nullable HttpMethod method, String path, RawHandler handler) {
         return port.raw(
-                method, path, (context, credential) -> handOver(context, () -> handler.handle(context, credential)));
+                        method,
+                        path,
+                        (context, credential) -> handOver(context, () -> handler.handle(context, credential)))
+                .forLimitedCallers(false);
     }
 
     @Override

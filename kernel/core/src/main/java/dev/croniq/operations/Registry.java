@@ -2,34 +2,21 @@ package dev.croniq.operations;
 
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
-import dev.croniq.plugin.operations.Api;
 import dev.croniq.plugin.operations.Call;
-import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Declaration;
 import dev.croniq.plugin.operations.Operations;
 import io.vertx.core.Future;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Every operation of the kernel and its plugins. All calls end here, so this is where a caller's rights are checked. */
 public final class Registry implements Operations {
-    private static final ClassValue<Optional<Method>> JOB_KEY = new ClassValue<>() {
-        @Override
-        protected Optional<Method> computeValue(Class<?> request) {
-            return Arrays.stream(request.getRecordComponents())
-                    .map(RecordComponent::getAccessor)
-                    .filter(part -> part.getName().equals("jobKey") && part.trySetAccessible())
-                    .findAny();
-        }
-    };
 
     private final Map<Class<?>, Object> groups = new ConcurrentHashMap<>();
 
@@ -57,32 +44,15 @@ public final class Registry implements Operations {
     public Future<Object> call(Call call) {
         Method method = call.operation().method();
         try {
-            requireRights(call);
+            Object[] arguments = call.permitted().arguments();
             Object group = groups.get(method.getDeclaringClass());
             return group == null
                     ? Future.failedFuture(ProvidedBy.Missing.refusal(method.getDeclaringClass()))
-                    : (Future<Object>) method.invoke(group, call.arguments());
+                    : (Future<Object>) method.invoke(group, arguments);
         } catch (InvocationTargetException thrown) {
             return Future.failedFuture(thrown.getCause());
         } catch (ReflectiveOperationException | RuntimeException failure) {
             return Future.failedFuture(failure);
-        }
-    }
-
-    private static void requireRights(Call call) throws ReflectiveOperationException {
-        Caller caller = call.caller();
-        Optional.ofNullable(call.operation().scope()).ifPresent(caller::require);
-        if (caller.jobKeys().isEmpty()) {
-            return;
-        }
-        Api.JobRule rule = call.operation().api().jobs();
-        Optional<Method> named = JOB_KEY.get(call.operation().request());
-        if (rule == Api.JobRule.ALL) {
-            caller.requireAllJobs();
-        } else if (rule == Api.JobRule.NAMED
-                && named.isPresent()
-                && named.get().invoke(call.request()) instanceof String key) {
-            caller.requireJob(key);
         }
     }
 }

@@ -20,6 +20,7 @@ final class Accounts {
     /** Stored under the lower-case username, which keeps that unique even between processes. */
     final Table<StoredUser> users;
 
+    final Table<StoredTeam> teams;
     final Table<StoredClient> clients;
     final Table<StoredKey> keys;
     final Table<StoredToken> personalTokens;
@@ -31,6 +32,7 @@ final class Accounts {
     private final Table<Setting> settings;
     final Supplier<List<Scope>> knownScopes;
     private final InstantSource clock;
+    private Future<?> latestChange = Future.succeededFuture();
 
     record Setting(String name, String value) {}
 
@@ -38,6 +40,7 @@ final class Accounts {
         this.knownScopes = knownScopes;
         this.clock = clock;
         users = new Table<>(store, "user", StoredUser.class, StoredUser::key);
+        teams = new Table<>(store, "team", StoredTeam.class, StoredTeam::name);
         clients = new Table<>(store, "api-client", StoredClient.class, StoredClient::id);
         keys = new Table<>(store, "api-key", StoredKey.class, StoredKey::digest);
         personalTokens = new Table<>(store, "personal-token", StoredToken.class, StoredToken::digest);
@@ -50,6 +53,13 @@ final class Accounts {
 
     Instant now() {
         return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** One change at a time, for those whose checks look at other records. */
+    synchronized <T> Future<T> inTurn(Supplier<Future<T>> change) {
+        Future<T> result = latestChange.transform(done -> change.get());
+        latestChange = result;
+        return result;
     }
 
     Future<Optional<Account>> owner(Account.Reference reference) {

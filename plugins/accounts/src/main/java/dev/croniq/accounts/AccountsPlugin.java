@@ -7,8 +7,10 @@ import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.ApiKeys;
+import dev.croniq.plugin.operations.Audit;
 import dev.croniq.plugin.operations.OwnAccount;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Teams;
 import dev.croniq.plugin.operations.Users;
 import dev.croniq.plugin.store.Store;
 import io.vertx.core.Future;
@@ -44,6 +46,10 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
         SignIns signIns = doors.signIns;
         parts.grants.alsoAccept(doors.trusted);
         host.authenticateWith(parts.credentials);
+        Ownership ownership = new Ownership(host, accounts);
+        host.at(Host.Stage.STORE_OPEN, ownership::watch);
+        host.add(Teams.class, new TeamOperations(host, accounts, parts.credentials, ownership));
+        host.add(Audit.class, new AuditOperations(host.store().audit(), accounts));
         host.add(Users.class, parts.users);
         host.add(
                 OwnAccount.class,
@@ -68,7 +74,8 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                                                             parts.credentials,
                                                             host.auditor())
                                                     .run())
-                                    .compose(declared -> host.deploy(context -> watch(context.owner(), parts, doors)));
+                                    .compose(declared ->
+                                            host.deploy(context -> watch(context.owner(), parts, doors, ownership)));
                         })
                         .orElseGet(Future::succeededFuture));
     }
@@ -86,9 +93,10 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
     }
 
     /** Looks for what other processes have changed, and for what has expired. */
-    private static Future<?> watch(Vertx vertx, Parts parts, Doors doors) {
+    private static Future<?> watch(Vertx vertx, Parts parts, Doors doors, Ownership ownership) {
         vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> {
             parts.credentials.watch();
+            ownership.watch();
             doors.failures.sumUp();
         });
         vertx.setPeriodic(

@@ -3,6 +3,7 @@ package dev.croniq.accounts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Diff;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.OperationException;
@@ -86,8 +87,8 @@ record Bootstrap(
                             .toList();
                     if (stored.isEmpty()) {
                         // The key goes first, so that a start that dies in between is finished by the next.
-                        return accounts.keys
-                                .insert(declared.key())
+                        return requireFreeName(declared)
+                                .compose(free -> accounts.keys.insert(declared.key()))
                                 .compose(done -> clients("create").insert(declared.client()))
                                 .mapEmpty();
                     }
@@ -120,7 +121,8 @@ record Bootstrap(
                                 missing,
                                 key -> key.withExpiresAt(requireNonNullElse(key.expiresAt(), oldKeysEnd))))
                         .toList()))
-                .compose(done -> clients("update")
+                .compose(done -> accounts.clients.get(id, missing))
+                .compose(before -> updated(before)
                         .update(
                                 id,
                                 missing,
@@ -149,13 +151,29 @@ record Bootstrap(
     private Future<Void> manage(StoredClient client, ApiClients.Manager manager) {
         return client.managedBy() == manager
                 ? Future.succeededFuture()
-                : clients("update")
+                : updated(client)
                         .update(client.id(), StoredClient.missing(client.id()), stored -> stored.withManagedBy(manager))
                         .mapEmpty();
     }
 
-    private Table<StoredClient> clients(String verb) {
+    private Future<Void> requireFreeName(DeclaredClient declared) {
+        return accounts.clients
+                .list(declared.client()::isNamesakeOf)
+                .compose(namesakes -> namesakes.isEmpty()
+                        ? Future.succeededFuture()
+                        : Future.failedFuture(new SetupException(
+                                "%s declares the client '%s', but another has that name; choose a new one"
+                                        .formatted(
+                                                declared.variable(),
+                                                declared.client().name()))));
+    }
+
+    private Table<StoredClient> updated(StoredClient before) {
         return accounts.clients.audited(
-                client -> auditor.event(Caller.SYSTEM, "api_client." + verb, "api_client", client.id(), client.view()));
+                after -> after.event(auditor, Caller.SYSTEM, "update", Diff.between(before.view(), after.view())));
+    }
+
+    private Table<StoredClient> clients(String verb) {
+        return accounts.clients.audited(client -> client.event(auditor, Caller.SYSTEM, verb, client.view()));
     }
 }

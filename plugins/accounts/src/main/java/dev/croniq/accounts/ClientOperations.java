@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Diff;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
@@ -22,7 +23,7 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
     @Override
     public Future<List<Client>> list(Caller caller, Operation.None request) {
         return accounts.clients
-                .list()
+                .list(client -> Rights.sees(caller, client.caller()))
                 .map(all -> all.stream()
                         .sorted(Comparator.comparing(StoredClient::name))
                         .map(StoredClient::view)
@@ -32,17 +33,21 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
     @Override
     public Future<Client> create(Caller caller, Create request) {
         Checks.requireKnown(request.scopes(), accounts.knownScopes.get());
-        StoredClient client = StoredClient.of(UUID.randomUUID().toString(), request, accounts.now());
+        StoredClient asked = StoredClient.of(UUID.randomUUID().toString(), request, accounts.now());
+        StoredClient client = asked.team() == null && caller.actsForTeams() ? asked.withTeam(onlyTeam(caller)) : asked;
         Rights.requireAllOf(client.caller(), caller);
-        return clients(caller, "create", StoredClient::view).add(client).map(client.view());
+        return accounts.inTurn(() -> requireFreeName(client)
+                .compose(free -> requireWithinTeam(client))
+                .compose(within -> clients(caller, "create", StoredClient::view).add(client))
+                .map(client.view()));
     }
 
     @Override
     public Future<Client> update(Caller caller, Update request) {
         String id = request.id();
-        return get(id).compose(found -> accounts.clients
-                        .requireRoom(size(edited(found, request)) - size(found))
-                        .map(found))
+        return accounts.inTurn(() -> get(caller, id)
+                .compose(found ->
+                        requireFit(caller, found, edited(found, request)).map(found))
                 .compose(found -> clients(caller, "update", after -> Diff.between(found.view(), after.view()))
                         .update(id, StoredClient.missing(id), before -> {
                             before.requireChangeableBy(caller);
@@ -56,12 +61,12 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                             Rights.requireAllOf(after.caller(), caller);
                             return after;
                         })
-                        .compose(after -> credentials.changed(id).map(after.view())));
+                        .compose(after -> credentials.changed(id).map(after.view()))));
     }
 
     @Override
     public Future<Void> delete(Caller caller, ById request) {
-        return get(request.id()).compose(client -> {
+        return get(caller, request.id()).compose(client -> {
             client.requireChangeableBy(caller);
             return accounts.keys
                     .deleteAll(key -> key.clientId().equals(client.id()))
@@ -75,13 +80,57 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
 
     @Override
     public Future<Tokens> issueTokens(Caller caller, ById request) {
-        return get(request.id()).compose(client -> {
+        return get(caller, request.id()).compose(client -> {
             Rights.requireAllOf(client.caller(), caller);
             return signIns.begin(client)
-                    .compose(
-                            tokens -> auditor.record(caller, "api_client.issue_tokens", "api_client", client.id(), null)
-                                    .map(tokens));
+                    .compose(tokens -> auditor.record(client.event(auditor, caller, "issue_tokens", null))
+                            .map(tokens));
         });
+    }
+
+    private static String onlyTeam(Caller caller) {
+        List<String> teams = caller.teams();
+        if (teams.size() != 1) {
+            throw OperationException.invalidValue("team", "must say whose client it is: " + String.join(" or ", teams));
+        }
+        return teams.get(0);
+    }
+
+    /** A name that it shares from before names were unique may stay, and so may limits that its team has lost. */
+    private Future<?> requireFit(Caller caller, StoredClient before, StoredClient after) {
+        before.requireChangeableBy(caller);
+        Rights.requireAllOf(after.caller(), caller);
+        boolean sameRights =
+                after.withActive(before.active()).withName(before.name()).view().equals(before.view());
+        return accounts.clients
+                .requireRoom(size(after) - size(before))
+                .compose(room -> after.name().equals(before.name()) ? Future.succeededFuture() : requireFreeName(after))
+                .compose(free -> sameRights ? Future.succeededFuture() : requireWithinTeam(after));
+    }
+
+    private Future<Void> requireFreeName(StoredClient client) {
+        return accounts.clients
+                .list(client::isNamesakeOf)
+                .compose(namesakes -> namesakes.isEmpty()
+                        ? Future.succeededFuture()
+                        : Future.failedFuture(OperationException.conflict(
+                                "name_taken", "there is a client '%s' already".formatted(client.name()))));
+    }
+
+    private Future<Void> requireWithinTeam(StoredClient client) {
+        String team = client.team();
+        return team == null
+                ? Future.succeededFuture()
+                : accounts.teams
+                        .get(
+                                team,
+                                () -> OperationException.invalidValue(
+                                        "team", "is '%s', and there is no such team".formatted(team)))
+                        .map(owner -> {
+                            client.requireWithin(owner);
+                            return owner;
+                        })
+                        .mapEmpty();
     }
 
     private static StoredClient edited(StoredClient client, Update request) {
@@ -92,7 +141,8 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 requireNonNullElse(request.jobKeys(), client.jobKeys()),
                 requireNonNullElse(request.capabilities(), client.capabilities()),
                 requireNonNullElse(request.runnerIds(), client.runners()),
-                null);
+                null,
+                request.team() == null ? client.team() : request.team().isBlank() ? null : request.team());
         return StoredClient.of(client.id(), wanted, client.createdAt())
                 .withGrant(StoredClient.edited(client.granted(), request.grant()))
                 .withActive(active)
@@ -106,12 +156,14 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 .length();
     }
 
-    private Future<StoredClient> get(String id) {
-        return accounts.clients.get(id, StoredClient.missing(id));
+    private Future<StoredClient> get(Caller caller, String id) {
+        return accounts.clients
+                .find(id)
+                .map(found -> found.filter(client -> Rights.sees(caller, client.caller()))
+                        .orElseThrow(StoredClient.missing(id)));
     }
 
     private Table<StoredClient> clients(Caller caller, String verb, Function<StoredClient, Object> diff) {
-        return accounts.clients.audited(
-                client -> auditor.event(caller, "api_client." + verb, "api_client", client.id(), diff.apply(client)));
+        return accounts.clients.audited(client -> client.event(auditor, caller, verb, diff.apply(client)));
     }
 }

@@ -2,6 +2,7 @@ package dev.croniq.accounts;
 
 import dev.croniq.feature.Authenticator;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,10 +67,14 @@ final class Credentials implements Authenticator {
 
     /** Puts a stored change to this user or client, or to one of its credentials, into force everywhere. */
     Future<Void> changed(String ownerId) {
+        return changed(caller -> caller.id().equals(ownerId));
+    }
+
+    Future<Void> changed(Predicate<Caller> concerned) {
         changes.incrementAndGet();
         List<Future<Void>> steps = new ArrayList<>(List.of(accounts.renewStamp()));
         cache.forEach((secret, credential) -> {
-            if (credential.caller().id().equals(ownerId)) {
+            if (concerned.test(credential.caller())) {
                 steps.add(recheck(secret, credential).onFailure(unknown -> evict(secret, credential)));
             }
         });

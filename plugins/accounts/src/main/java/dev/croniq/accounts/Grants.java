@@ -57,8 +57,12 @@ final class Grants {
                     .flatMap(tokens -> tokens.grantOf(secret))
                     .orElseGet(() -> ofAccessToken(secret));
         }
-        return grant.map(found -> valid(
-                new Grant(shared(found.caller()), found.expiresAt(), found.use()), !found.expiredAt(accounts.now())));
+        return grant.compose(found -> new TeamRights(accounts)
+                        .fill(found.caller())
+                        .map(caller -> new Grant(caller, found.expiresAt(), found.use())))
+                .map(found -> valid(
+                        new Grant(shared(found.caller()), found.expiresAt(), found.use()),
+                        !found.expiredAt(accounts.now())));
     }
 
     private synchronized Caller shared(Caller caller) {

@@ -91,13 +91,14 @@ record OwnAccountOperations(
                             secret.substring(0, SHOWN),
                             Checks.scopes(requireNonNullElse(
                                     request.scopes(),
-                                    caller.scopes().stream()
+                                    caller.rights().stream()
+                                            .flatMap(share -> share.scopes().stream())
                                             .sorted(Comparator.comparing(Scope::name))
                                             .toList())),
                             accounts.now(),
                             expiry(caller, request.expiresInHours()),
                             null);
-                    token.scopes().forEach(caller::require);
+                    token.scopes().forEach(caller::at);
                     if (existing.size() >= MAX_TOKENS) {
                         throw OperationException.conflict(
                                 "too_many_tokens",

@@ -2,22 +2,28 @@ package dev.croniq.accounts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Auditor;
+import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Hosts;
+import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Grant;
+import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** @param runnerIds null if it was stored before clients had them; likewise {@code grant} */
+/** @param runnerIds null if it was stored before clients had them; likewise {@code grant} and {@code team} */
 @RecordBuilder
 record StoredClient(
         String id,
@@ -27,6 +33,7 @@ record StoredClient(
         List<String> capabilities,
         @Nullable List<String> runnerIds,
         @Nullable Grant grant,
+        @Nullable String team,
         boolean active,
         ApiClients.Manager managedBy,
         String generation,
@@ -42,6 +49,7 @@ record StoredClient(
                 Checks.texts("capabilities", requireNonNullElse(request.capabilities(), List.of())),
                 Checks.texts("runner_ids", requireNonNullElse(request.runnerIds(), List.of())),
                 edited(Grant.NONE, request.grant()),
+                request.team() == null ? null : Checks.teamName("team", request.team()),
                 true,
                 ApiClients.Manager.API,
                 Account.newGeneration(),
@@ -61,6 +69,10 @@ record StoredClient(
                 Checks.texts("grant.env", grant.env()),
                 files,
                 Checks.texts("grant.channels", grant.channels()));
+    }
+
+    boolean isNamesakeOf(StoredClient other) {
+        return !id.equals(other.id) && StoredUser.keyOf(name).equals(StoredUser.keyOf(other.name));
     }
 
     Grant granted() {
@@ -85,8 +97,21 @@ record StoredClient(
     @Override
     public Caller caller() {
         List<Grant.For> grants = granted().equals(Grant.NONE) ? List.of() : List.of(new Grant.For(jobKeys, granted()));
-        return new Caller(
-                Caller.Type.APIKEY, id, name, Set.copyOf(scopes), jobKeys, capabilities, runners(), grants, null);
+        Caller caller = new Caller(
+                Caller.Type.APIKEY,
+                id,
+                name,
+                Set.copyOf(scopes),
+                jobKeys,
+                capabilities,
+                runners(),
+                grants,
+                List.of(),
+                null);
+        return team == null
+                ? caller
+                : caller.withShares(List.of(TeamRights.placeIn(team, caller.scopes())))
+                        .withGrants(List.of());
     }
 
     /** A host that was enrolled before clients had runner ids has the one id that its unit was given. */
@@ -102,6 +127,34 @@ record StoredClient(
                 .toList();
     }
 
+    /** A key makes no further accounts, so that ending it ends all that it gave. */
+    void requireWithin(StoredTeam owner) {
+        Set<Scope> allowed = new HashSet<>(Role.ADMIN.scopesInTeam());
+        allowed.removeAll(Set.of(Scope.TEAMS_ADMIN, Scope.API_CLIENTS_ADMIN, Scope.API_KEYS_ADMIN));
+        for (Scope scope : scopes) {
+            if (Scope.own().contains(scope) && !allowed.contains(scope)) {
+                throw OperationException.invalidValue(
+                        "scopes", "has %s, which a team's client cannot have".formatted(scope));
+            }
+        }
+        requireCovered("job_keys", Glob.coverAll(owner.jobKeys(), jobKeys), owner.jobKeys());
+        requireCovered("runner_ids", Glob.coverAll(owner.runnerIds(), runners()), owner.runnerIds());
+        requireCovered("grant", owner.grant().covers(granted()), owner.grant());
+    }
+
+    private static void requireCovered(String field, boolean covered, Object owned) {
+        if (!covered) {
+            throw OperationException.forbidden(
+                    "%s must lie within the team's, which is %s".formatted(field, Json.write(owned)));
+        }
+    }
+
+    AuditEvent event(Auditor auditor, Caller caller, String verb, @Nullable Object diff) {
+        return auditor.event(caller, "api_client." + verb, "api_client", id, diff)
+                .withTargetName(name)
+                .withTeam(team);
+    }
+
     void requireChangeableBy(Caller caller) {
         Rights.requireAllOf(caller(), caller);
         if (managedBy == ApiClients.Manager.ENV) {
@@ -112,6 +165,6 @@ record StoredClient(
 
     ApiClients.Client view() {
         return new ApiClients.Client(
-                id, name, scopes, jobKeys, capabilities, runners(), granted(), active, createdAt, managedBy);
+                id, name, scopes, jobKeys, capabilities, runners(), granted(), team, active, createdAt, managedBy);
     }
 }

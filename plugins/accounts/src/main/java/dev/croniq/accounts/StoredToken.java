@@ -31,10 +31,21 @@ record StoredToken(
 
     /** What both the token and its user's present role allow. */
     Caller narrow(Caller user) {
-        Set<Scope> allowed = scopes.contains(Scope.ADMIN)
-                ? user.scopes()
-                : scopes.stream().filter(user::has).collect(Collectors.toUnmodifiableSet());
-        return user.with(allowed, expiresAt);
+        Caller expiring = user.with(allowed(user.scopes()), expiresAt);
+        return user.shares().isEmpty()
+                ? expiring
+                : expiring.withShares(user.shares().stream()
+                        .map(share -> share.with(allowed(share.scopes())))
+                        .filter(share -> !share.scopes().isEmpty())
+                        .toList());
+    }
+
+    private Set<Scope> allowed(Set<Scope> held) {
+        return scopes.contains(Scope.ADMIN)
+                ? held
+                : scopes.stream()
+                        .filter(scope -> held.contains(scope) || held.contains(Scope.ADMIN))
+                        .collect(Collectors.toUnmodifiableSet());
     }
 
     OwnAccount.Token view(@Nullable String secret) {

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.Share;
 import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Users;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.text.Normalizer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -47,7 +49,17 @@ record StoredUser(
 
     @Override
     public Caller caller() {
-        return new Caller(Caller.Type.USER, id, username, role.scopes(), jobs(), List.of());
+        Caller overall = new Caller(Caller.Type.USER, id, username, role.scopes(), jobs(), List.of());
+        boolean everywhere = jobs().isEmpty();
+        if (role != Role.NONE && (teamRoles().isEmpty() || (role == Role.ADMIN && everywhere))) {
+            return overall;
+        }
+        List<Share> shares = new ArrayList<>(role == Role.NONE ? List.of() : overall.rights());
+        for (TeamRole place : teamRoles()) {
+            Role higher = everywhere && role.compareTo(place.role()) > 0 ? role : place.role();
+            shares.add(TeamRights.placeIn(place.team(), higher.scopesInTeam()));
+        }
+        return overall.withShares(shares);
     }
 
     List<String> jobs() {

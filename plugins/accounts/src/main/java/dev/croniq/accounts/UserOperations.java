@@ -9,9 +9,11 @@ import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Users;
 import io.vertx.core.Future;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +28,6 @@ final class UserOperations implements Users {
     private final Passwords passwords;
     private final Credentials credentials;
     private final Auditor auditor;
-    private Future<?> latestChange = Future.succeededFuture();
 
     UserOperations(Accounts accounts, Passwords passwords, Credentials credentials, Auditor auditor) {
         this.accounts = accounts;
@@ -38,13 +39,13 @@ final class UserOperations implements Users {
     @Override
     public Future<List<User>> list(Caller caller, Operation.None request) {
         return accounts.users
-                .list()
+                .list(user -> Rights.sees(caller, user.caller()))
                 .map(all -> all.stream().map(StoredUser::view).toList());
     }
 
     @Override
     public Future<User> get(Caller caller, ById request) {
-        return accounts.users.list().map(all -> byId(all, request.id()).view());
+        return accounts.users.list().map(all -> seen(caller, all, request.id()).view());
     }
 
     @Override
@@ -83,8 +84,8 @@ final class UserOperations implements Users {
     /** @param generated whether Croniq made the password */
     Future<User> create(Caller caller, Create request, boolean generated) {
         StoredUser user = draft(caller, request);
-        return passwords
-                .hash(request.password(), generated)
+        return requireTeams(user.teamRoles())
+                .compose(known -> passwords.hash(request.password(), generated))
                 .compose(password ->
                         users(caller, "user.create", StoredUser::view).add(user.withPassword(password)))
                 .compose(inserted -> inserted
@@ -100,28 +101,33 @@ final class UserOperations implements Users {
                 ? Future.succeededFuture(Optional.empty())
                 : passwords.hash(request.password(), false).map(Optional::of);
         return hashed.compose(password -> inTurn(all -> {
-            StoredUser target = byId(all, request.id());
-            return change(caller, "user.update", target, before -> {
-                Rights.requireAllOf(before.caller(), caller);
-                Requests.requireUnchanged("username", request.username(), before.username(), "cannot be changed");
-                if (password.isPresent() && before.proofs().identity() != null) {
-                    throw OperationException.invalidValue(
-                            "password", "would have no use, since this user comes through single sign-on");
-                }
-                StoredUser after = edited(password.map(before::withPassword).orElse(before), request);
-                Rights.requireAllOf(after.caller(), caller);
-                if (!after.administers()) {
-                    requireAnotherAdmin(all, before);
-                }
-                return after;
-            });
+            StoredUser target = seen(caller, all, request.id());
+            List<TeamRole> added = new ArrayList<>(edited(target, request).teamRoles());
+            added.removeAll(target.teamRoles());
+            return requireTeams(added)
+                    .compose(known -> change(caller, "user.update", target, before -> {
+                        Rights.requireAllOf(before.caller(), caller);
+                        Requests.requireUnchanged(
+                                "username", request.username(), before.username(), "cannot be changed");
+                        if (password.isPresent() && before.proofs().identity() != null) {
+                            throw OperationException.invalidValue(
+                                    "password", "would have no use, since this user comes through single sign-on");
+                        }
+                        StoredUser after =
+                                edited(password.map(before::withPassword).orElse(before), request);
+                        Rights.requireAllOf(after.caller(), caller);
+                        if (!after.administers()) {
+                            requireAnotherAdmin(all, before);
+                        }
+                        return after;
+                    }));
         }));
     }
 
     @Override
     public Future<Void> delete(Caller caller, ById request) {
         return inTurn(all -> {
-            StoredUser user = byId(all, request.id());
+            StoredUser user = seen(caller, all, request.id());
             Rights.requireAllOf(user.caller(), caller);
             requireAnotherAdmin(all, user);
             return users(caller, "user.delete", StoredUser::view)
@@ -184,7 +190,8 @@ final class UserOperations implements Users {
     }
 
     private Table<StoredUser> users(Caller caller, String action, Function<StoredUser, Object> diff) {
-        return accounts.users.audited(user -> auditor.event(caller, action, "user", user.id(), diff.apply(user)));
+        return accounts.users.audited(user -> auditor.event(caller, action, "user", user.id(), diff.apply(user))
+                .withTargetName(user.username()));
     }
 
     private Future<Void> deleteTokens(StoredUser before) {
@@ -192,10 +199,23 @@ final class UserOperations implements Users {
     }
 
     /** One change at a time, or two admins could remove each other. */
-    private synchronized <T> Future<T> inTurn(Function<List<StoredUser>, Future<T>> change) {
-        Future<T> result = latestChange.transform(done -> accounts.users.list()).compose(change);
-        latestChange = result;
-        return result;
+    private <T> Future<T> inTurn(Function<List<StoredUser>, Future<T>> change) {
+        return accounts.inTurn(() -> accounts.users.list().compose(change));
+    }
+
+    private Future<?> requireTeams(List<TeamRole> places) {
+        return Future.all(places.stream()
+                .map(place -> accounts.teams.get(
+                        place.team(),
+                        () -> OperationException.invalidValue(
+                                "teams", "names '%s', and there is no such team".formatted(place.team()))))
+                .toList());
+    }
+
+    private static StoredUser seen(Caller caller, List<StoredUser> all, String id) {
+        return Optional.of(byId(all, id))
+                .filter(user -> Rights.sees(caller, user.caller()))
+                .orElseThrow(missing(id));
     }
 
     private static void requireAnotherAdmin(List<StoredUser> all, StoredUser leaving) {

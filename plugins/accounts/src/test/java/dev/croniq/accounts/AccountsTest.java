@@ -41,20 +41,22 @@ class AccountsTest {
         String globs = "'job_keys':"
                 + Json.write(
                         IntStream.range(0, 200).mapToObj("%0256d"::formatted).toList());
-        String large = "{'name':'c','scopes':['jobs:read'],%s}".formatted(globs);
+        String large = "{'name':'%%s','scopes':['jobs:read'],%s}".formatted(globs);
         String small =
                 "/v1/api-clients/" + server.addClient("'scopes':['jobs:read']").get("client_id");
         String last = "";
         for (int i = 0; i < 40; i++) {
-            last = admin.post("/v1/api-clients", large).expect(201).get("client_id");
+            last = admin.post("/v1/api-clients", large.formatted(i)).expect(201).get("client_id");
         }
 
-        assertThat(admin.post("/v1/api-clients", large).expect(409).get("message"))
+        assertThat(admin.post("/v1/api-clients", large.formatted("c"))
+                        .expect(409)
+                        .get("message"))
                 .contains("2 MiB");
         admin.send("PUT", small, "{%s}".formatted(globs)).expect(409);
         admin.send("PUT", small, "{'is_active':false}").expect(200);
         admin.send("PUT", "/v1/api-clients/" + last, "{'job_keys':[]}").expect(200);
-        admin.post("/v1/api-clients", large).expect(201);
+        admin.post("/v1/api-clients", large.formatted("c")).expect(201);
     }
 
     @Test
@@ -132,12 +134,12 @@ class AccountsTest {
         }
         String path = "/v1/api-clients/" + strong.get("client_id");
         lead.post("/v1/api-keys", "{'client_id':'%s'}".formatted(strong.get("client_id")))
-                .expect(403);
-        lead.delete("/v1/api-keys/" + strong.get("key_id")).expect(403);
-        lead.post(path + "/tokens", "").expect(403);
+                .expect(404);
+        lead.delete("/v1/api-keys/" + strong.get("key_id")).expect(404);
+        lead.post(path + "/tokens", "").expect(404);
         lead.send("PUT", path, client.formatted("'work:poll'", "'etl:*'", "'gpu'"))
-                .expect(403);
-        lead.delete(path).expect(403);
+                .expect(404);
+        lead.delete(path).expect(404);
         lead.get("/v1/users/me").expect(403);
     }
 

@@ -9,9 +9,7 @@ import dev.croniq.feature.LocalAccounts;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.OperationRoutes;
 import dev.croniq.operations.Registry;
-import dev.croniq.operations.server.AuditOperations;
 import dev.croniq.plugin.Environment;
-import dev.croniq.plugin.operations.Audit;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Store;
@@ -32,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -107,7 +106,7 @@ final class Server implements AutoCloseable {
     /** Gives the reply that made its key. */
     Client.Reply addClient(String fields) {
         Client admin = signIn("admin");
-        String id = admin.post("/v1/api-clients", "{'name':'c',%s}".formatted(fields))
+        String id = admin.post("/v1/api-clients", "{'name':'%s',%s}".formatted(UUID.randomUUID(), fields))
                 .expect(201)
                 .get("client_id");
         return admin.post("/v1/api-keys", "{'client_id':'%s'}".formatted(id)).expect(201);
@@ -127,7 +126,6 @@ final class Server implements AutoCloseable {
         Configuration configuration = new Configuration(new CroniqfileLoader(Map.of(), List.of()), null);
         AtomicReference<HttpApi> api = new AtomicReference<>();
         List<Supplier<Future<?>>> steps = new ArrayList<>();
-        registry.add(Audit.class, new AuditOperations(store.audit()));
         plugin.install((Host) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Host.class},

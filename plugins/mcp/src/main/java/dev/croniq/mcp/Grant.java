@@ -4,6 +4,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.Scope;
+import java.util.List;
 
 /**
  * What a credential may do through MCP. Its two MCP scopes stand for those of the tools, and its other scopes count
@@ -21,7 +22,8 @@ record Grant(Caller holder, boolean readOnly) {
     }
 
     boolean offers(Tool tool) {
-        return tool.effect() == Tool.Effect.READS || (!readOnly && holder.has(Scope.MCP_WRITE));
+        return tool.effect() == Tool.Effect.READS
+                || (!readOnly && holder.rights().stream().anyMatch(share -> share.has(Scope.MCP_WRITE)));
     }
 
     /** The same identity and limits, with the scope of the tool's operation. */
@@ -32,6 +34,9 @@ record Grant(Caller holder, boolean readOnly) {
                             ? "this connection is read-only; start `croniq mcp` with --mutations, or take read_only out of the URL"
                             : "%s lacks the scope %s; an admin can add it".formatted(holder.name(), Scope.MCP_WRITE));
         }
-        return holder.with(tool.scopes(), null);
+        // A plan may need its holder's grants, but an assistant sets no command.
+        return tool.effect() == Tool.Effect.READS
+                ? holder.at(Scope.MCP_READ).with(tool.scopes(), null)
+                : holder.at(Scope.MCP_WRITE).with(tool.scopes(), null).withGrants(List.of());
     }
 }

@@ -49,7 +49,8 @@ public final class McpRoutes implements HttpRoutes, BlockChecker {
                                             body.toString())))
                             .onComplete(reply -> send(http, reply.status(), reply.json()), http::fail);
                 })
-                .scope(Scope.MCP_READ);
+                .scope(Scope.MCP_READ)
+                .forLimitedCallers(true);
     }
 
     /** Building the SDK's server takes time and memory, which only those who use it should pay. */

@@ -1,5 +1,7 @@
 package dev.croniq.feature;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Ids;
@@ -8,12 +10,15 @@ import dev.croniq.plugin.store.AuditLog;
 import io.vertx.core.Future;
 import java.time.InstantSource;
 import java.util.Locale;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Records who changed what. An operation answers only once its event is on disk. */
 public final class Auditor {
+    private static final Set<String> PARTS_OF_A_JOB = Set.of("schedule", "execution", "backfill", "dead_letter");
+
     private final Ids ids = new Ids(new SplittableRandom());
     private final AuditLog log;
     private final InstantSource clock;
@@ -32,8 +37,17 @@ public final class Auditor {
         return log.record(event(caller, action, targetType, targetId, diff));
     }
 
-    /** For a change in the engine, which stores the event in its own commit. */
+    public Future<Void> record(AuditEvent event) {
+        return log.record(event);
+    }
+
+    /**
+     * For a change in the engine, which stores the event in its own commit. The target's name and job are taken from the
+     * diff, where it has them.
+     */
     public AuditEvent event(Caller caller, String action, String targetType, String targetId, @Nullable Object diff) {
+        JsonNode fields =
+                diff == null || targetType.equals("job") ? MissingNode.getInstance() : Json.MAPPER.valueToTree(diff);
         return new AuditEvent(
                 nextId(),
                 caller.type().name().toLowerCase(Locale.ROOT),
@@ -41,7 +55,13 @@ public final class Auditor {
                 action,
                 targetType,
                 targetId,
-                diff == null ? null : Json.write(diff));
+                diff == null ? null : Json.write(diff),
+                caller.name(),
+                targetId.equals(caller.id())
+                        ? caller.name()
+                        : fields.path("name").textValue(),
+                PARTS_OF_A_JOB.contains(targetType) ? fields.path("job_key").textValue() : null,
+                null);
     }
 
     private synchronized UUID nextId() {

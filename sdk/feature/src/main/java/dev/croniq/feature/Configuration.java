@@ -53,6 +53,7 @@ public final class Configuration {
     private volatile Croniqfile current;
     private volatile UnaryOperator<Croniqfile> extension = alone -> alone;
     private volatile Map<String, String> channelsAway = Map.of();
+    private volatile Owners owners = Owners.NONE;
     private volatile Croniqfile own;
     private volatile @Nullable BiFunction<Croniqfile, AuditEvent, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
@@ -86,6 +87,14 @@ public final class Configuration {
         this.extension = extension;
         this.channelsAway = channelsAway;
         current = extension.apply(file);
+    }
+
+    public Owners owners() {
+        return owners;
+    }
+
+    public void owners(Owners latest) {
+        owners = latest;
     }
 
     public Map<String, String> channelsAway() {

@@ -1,14 +1,14 @@
 package dev.croniq.cli.remote;
 
+import static dev.croniq.cli.remote.GrantOptions.limit;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.options.ScopeConverter;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.ApiClients;
-import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Scope;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,49 +54,12 @@ public final class ApiClientsCommand extends RemoteCommand {
         @Nullable
         List<String> runnerIds;
 
-        @Option(
-                names = "--grant-runners",
-                paramLabel = "GLOB",
-                split = ",",
-                description = "Let it define commands and HTTP jobs, which go only to these runners.")
+        @Option(names = "--team", paramLabel = "NAME", description = "The team that owns it, and whose limits it has.")
         @Nullable
-        List<String> runners;
+        String team;
 
-        @Option(
-                names = "--grant-users",
-                paramLabel = "GLOB",
-                split = ",",
-                description = "Its commands must run as one of these Unix users; '' allows any.")
-        @Nullable
-        List<String> users;
-
-        @Option(
-                names = "--grant-env",
-                paramLabel = "GLOB",
-                split = ",",
-                description = "Let its sources read these variables of the server.")
-        @Nullable
-        List<String> env;
-
-        @Option(
-                names = "--grant-files",
-                paramLabel = "GLOB",
-                split = ",",
-                description = "Let its sources read these files of the server.")
-        @Nullable
-        List<String> files;
-
-        @Option(
-                names = "--grant-channels",
-                paramLabel = "GLOB",
-                split = ",",
-                description = "Let its sources alert these: a channel's name, or KIND:TARGET.")
-        @Nullable
-        List<String> channels;
-
-        Grant.Edit grant() {
-            return new Grant.Edit(limit(runners), limit(users), limit(env), limit(files), limit(channels));
-        }
+        @Mixin
+        GrantOptions granted = new GrantOptions();
     }
 
     @Override
@@ -120,7 +83,8 @@ public final class ApiClientsCommand extends RemoteCommand {
                 limit(rights.jobKeys),
                 limit(rights.capabilities),
                 limit(rights.runnerIds),
-                rights.grant());
+                rights.granted.edit(),
+                rights.team);
         return showOne(api().post(CLIENTS, request));
     }
 
@@ -138,7 +102,8 @@ public final class ApiClientsCommand extends RemoteCommand {
                 limit(rights.jobKeys),
                 limit(rights.capabilities),
                 limit(rights.runnerIds),
-                rights.grant(),
+                rights.granted.edit(),
+                rights.team,
                 active.value());
         return showOne(api().send("PUT", RestClient.path(CLIENTS + "/%s", id), request));
     }
@@ -152,12 +117,6 @@ public final class ApiClientsCommand extends RemoteCommand {
         return Names.idOf(api, CLIENTS, "client_id", "name", client);
     }
 
-    private static @Nullable List<String> limit(@Nullable List<String> given) {
-        return given == null
-                ? null
-                : given.stream().filter(item -> !item.isBlank()).toList();
-    }
-
     private int showOne(JsonNode client) {
         return show(client, () -> table().printOne(client, out()));
     }
@@ -166,18 +125,13 @@ public final class ApiClientsCommand extends RemoteCommand {
         return new Table("No API clients.")
                 .text("ID", "client_id")
                 .text("NAME", "name")
+                .text("TEAM", "team")
                 .text("ACTIVE", "is_active")
                 .text("MANAGED BY", "managed_by")
                 .text("SCOPES", "scopes")
                 .text("JOBS", "job_keys")
                 .text("CAPABILITIES", "capabilities")
                 .text("RUNNER IDS", "runner_ids")
-                .column(
-                        "GRANT",
-                        client -> client.path("grant")
-                                .propertyStream()
-                                .filter(part -> !part.getValue().isEmpty())
-                                .map(part -> part.getKey() + "=" + Table.text(part.getValue()))
-                                .collect(Collectors.joining(" ")));
+                .column("GRANT", GrantOptions::cell);
     }
 }

@@ -30,12 +30,6 @@ public final class AuditCommand extends ListCommand {
     @Override
     public Integer call() {
         Map<String, String> names = Names.ofAccounts(api());
-        RemoteCommand.offered(() -> get("/v1/calendars"))
-                .ifPresent(all -> all.forEach(one -> names.put(
-                        one.path("calendar_id").asText(), one.path("name").asText())));
-        offered(() -> get("/v1/users/me/tokens"))
-                .ifPresent(all -> all.forEach(one -> names.put(
-                        one.path("token_id").asText(), one.path("name").asText())));
         return show(
                 list(
                         "/v1/audit",
@@ -50,9 +44,9 @@ public final class AuditCommand extends ListCommand {
                 new Table("No changes.")
                         .time("TIME", "created_at")
                         .text("BY", "actor_type")
-                        .column("ACTOR", Names.cell(names, "actor_id"))
+                        .text("ACTOR", "actor_name")
                         .text("ACTION", "action")
-                        .column("TARGET", Names.cell(names, "target_id"))
+                        .text("TARGET", "target_name")
                         .note("CHANGE", "diff_json"));
     }
 }

@@ -8,8 +8,10 @@ import dev.croniq.cli.shared.Table;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Users;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,9 +27,37 @@ public final class UsersCommand extends RemoteCommand {
 
     /** What is known of a user. */
     static final class Details {
-        @Option(names = "--role", paramLabel = "ROLE", description = "admin, operator or viewer. At first: viewer.")
+        @Option(
+                names = "--role",
+                paramLabel = "ROLE",
+                description = "Overall: admin, operator, viewer or none. At first: viewer, or none with --teams.")
         @Nullable
         Role role;
+
+        @Option(
+                names = "--job-keys",
+                paramLabel = "GLOB",
+                split = ",",
+                description = "Limit the overall role to these jobs; '' lifts that.")
+        @Nullable
+        List<String> jobKeys;
+
+        @Option(
+                names = "--teams",
+                paramLabel = "TEAM=ROLE",
+                split = ",",
+                description = "All of the user's teams, such as shop=admin.")
+        @Nullable
+        Map<String, Role> teams;
+
+        @Nullable
+        List<TeamRole> teamRoles() {
+            return teams == null
+                    ? null
+                    : teams.entrySet().stream()
+                            .map(one -> new TeamRole(one.getKey(), one.getValue()))
+                            .toList();
+        }
 
         @Option(names = "--email", paramLabel = "ADDRESS")
         @Nullable
@@ -53,8 +83,17 @@ public final class UsersCommand extends RemoteCommand {
             @Parameters(paramLabel = "USERNAME") String name, @Mixin Details details, @Mixin PasswordOption password) {
         Optional<String> given = password.read();
         String chosen = given.orElseGet(LocalAccounts::randomPassword);
-        Role role = requireNonNullElse(details.role, Role.VIEWER);
-        JsonNode user = api().post(USERS, new Users.Create(name, chosen, role, details.email, details.displayName));
+        Role role = requireNonNullElse(details.role, details.teams == null ? Role.VIEWER : Role.NONE);
+        JsonNode user = api().post(
+                        USERS,
+                        new Users.Create(
+                                name,
+                                chosen,
+                                role,
+                                details.email,
+                                details.displayName,
+                                GrantOptions.limit(details.jobKeys),
+                                details.teamRoles()));
         if (given.isEmpty()) {
             note("Password (shown only now): " + chosen);
         }
@@ -69,6 +108,8 @@ public final class UsersCommand extends RemoteCommand {
             @Mixin PasswordOption password) {
         Map<String, @Nullable Object> changes = new HashMap<>();
         changes.put("role", details.role);
+        changes.put("job_keys", GrantOptions.limit(details.jobKeys));
+        changes.put("teams", details.teamRoles());
         changes.put("email", details.email);
         changes.put("display_name", details.displayName);
         changes.put("is_active", active.value());
@@ -95,6 +136,8 @@ public final class UsersCommand extends RemoteCommand {
                 .text("ID", "user_id")
                 .text("USERNAME", "username")
                 .text("ROLE", "role")
+                .text("JOBS", "job_keys")
+                .column("TEAMS", user -> TeamsCommand.pairs(user.path("teams"), "team", "role"))
                 .text("ACTIVE", "is_active")
                 .time("LAST LOGIN", "last_login_at")
                 .text("EMAIL", "email");

@@ -8,6 +8,12 @@ public interface Endpoint<R> {
     /** Refuses callers without the scope before their input is looked at. An operation still checks for itself. */
     Endpoint<R> scope(Scope scope);
 
+    /**
+     * Whether it lets in callers who are limited to some jobs, such as the members of a team. A plugin's route does not,
+     * until it says so here, and must then keep other jobs from them.
+     */
+    Endpoint<R> forLimitedCallers(boolean admitted);
+
     /** Needs no credential; the caller is {@link dev.croniq.plugin.operations.Caller#ANONYMOUS}. */
     Endpoint<R> open();
 

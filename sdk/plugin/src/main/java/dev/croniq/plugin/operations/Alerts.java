@@ -18,22 +18,22 @@ import org.jspecify.annotations.Nullable;
 /** Alert settings as they are in force, what was sent, and the ways to hold alerts back. */
 @ProvidedBy("alerts")
 public interface Alerts {
-    @Api(route = "GET /v1/alerts/config", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/config", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<Config> config(Caller caller, None request);
 
     /** Where an alert would get lost. */
-    @Api(route = "GET /v1/alerts/gaps", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/gaps", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<Gaps> gaps(Caller caller, None request);
 
     /** Newest first. */
-    @Api(route = "GET /v1/alerts/deliveries", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/deliveries", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<List<DeliveryView>> deliveries(Caller caller, Filter request);
 
-    @Api(route = "GET /v1/alerts/deliveries/{id}", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/deliveries/{id}", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<DeliveryView> delivery(Caller caller, Id request);
 
     /** Puts a failed delivery back in its channel's queue, for the recipients who do not have it. */
-    @Api(route = "POST /v1/alerts/deliveries/{id}/resend", scope = "alerts:write")
+    @Api(route = "POST /v1/alerts/deliveries/{id}/resend", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<DeliveryView> resend(Caller caller, Id request);
 
     /** Makes one attempt to send a sample, and answers with how it went. */
@@ -49,14 +49,14 @@ public interface Alerts {
     @Api(route = "POST /v1/alerts/rules/{name}/throttle", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<RuleOverride> throttle(Caller caller, Throttle request);
 
-    @Api(route = "GET /v1/alerts/rules/{name}/override", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/rules/{name}/override", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<RuleOverride> override(Caller caller, Name rule);
 
     @Api(route = "DELETE /v1/alerts/rules/{name}/override", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<Void> removeOverride(Caller caller, Name rule);
 
     /** Those in force, and those to come. */
-    @Api(route = "GET /v1/alerts/mutes", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/mutes", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<List<MuteView>> mutes(Caller caller, None request);
 
     @Api(route = "POST /v1/alerts/mutes", scope = "alerts:write", creates = true, jobs = Api.JobRule.ALL)
@@ -65,7 +65,7 @@ public interface Alerts {
     @Api(route = "DELETE /v1/alerts/mutes/{id}", scope = "alerts:write", jobs = Api.JobRule.ALL)
     Future<Void> unmute(Caller caller, Id request);
 
-    @Api(route = "GET /v1/alerts/acks", scope = "alerts:read")
+    @Api(route = "GET /v1/alerts/acks", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<List<Acknowledgement>> acknowledgements(Caller caller, None request);
 
     @Api(route = "GET /v1/jobs/{job_key}/alert-ack", scope = "alerts:read")

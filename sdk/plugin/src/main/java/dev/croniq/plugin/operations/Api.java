@@ -20,8 +20,10 @@ public @interface Api {
 
     /** What a caller that is limited to some jobs may do. */
     enum JobRule {
-        /** It must be allowed the request's {@code jobKey}, if there is one. The operation filters what it lists. */
+        /** The request must have a {@code jobKey}, and the caller must be allowed that job. Anything else is refused. */
         NAMED,
+        /** It must be allowed the request's {@code jobKey}, if there is one. The operation keeps other jobs from it. */
+        FILTERED,
         /** Nothing, since the operation concerns every job. */
         ALL,
         /** The operation sees to it alone. */

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 @ProvidedBy("accounts")
 public interface ApiKeys {
-    @Api(route = "GET /v1/api-keys", scope = "api-keys:admin")
+    @Api(route = "GET /v1/api-keys", scope = "api-keys:admin", jobs = Api.JobRule.FILTERED)
     Future<List<Key>> list(Caller caller, Filter request);
 
-    @Api(route = "POST /v1/api-keys", scope = "api-keys:admin", creates = true)
+    @Api(route = "POST /v1/api-keys", scope = "api-keys:admin", creates = true, jobs = Api.JobRule.FILTERED)
     Future<NewKey> create(Caller caller, Create request);
 
-    @Api(route = "DELETE /v1/api-keys/{id}", scope = "api-keys:admin")
+    @Api(route = "DELETE /v1/api-keys/{id}", scope = "api-keys:admin", jobs = Api.JobRule.FILTERED)
     Future<Void> revoke(Caller caller, ById request);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -19,7 +19,7 @@ public interface Attention {
     Future<List<Finding>> diagnostics(Caller caller, Operation.None request);
 
     /** For each job that has ended a run, by key. */
-    @Api(route = "GET /v1/last-results", scope = "executions:read")
+    @Api(route = "GET /v1/last-results", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<List<LastResult>> lastResults(Caller caller, Operation.None request);
 
     /** @param limit how many cases of each finding to give */

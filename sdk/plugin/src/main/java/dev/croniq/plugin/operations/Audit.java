@@ -1,19 +1,22 @@
 package dev.croniq.plugin.operations;
 
 import dev.croniq.plugin.Pages;
+import dev.croniq.plugin.ProvidedBy;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Who changed what. Needs {@code admin}. */
+/** Who changed what. */
+@ProvidedBy("accounts")
 public interface Audit {
-    /** Newest first. */
-    @Api(route = "GET /v1/audit", scope = "admin", jobs = Api.JobRule.ALL)
+    /** Newest first. A limited caller gets what concerns its jobs and teams. */
+    @Api(route = "GET /v1/audit", scope = "audit:read", jobs = Api.JobRule.FILTERED)
     Future<List<Entry>> list(Caller caller, Filter request);
 
     /**
+     * @param actorId an id or a name; likewise {@code targetId}
      * @param until inclusive
      * @param untilId the last event of the page before; it takes the place of {@code until}
      * @param limit 200 if absent, and 1,000 at most
@@ -49,13 +52,16 @@ public interface Audit {
         }
     }
 
+    /** @param actorName as it was at the time, or else the id; likewise {@code targetName} */
     record Entry(
             UUID eventId,
             String actorType,
             String actorId,
+            String actorName,
             String action,
             String targetType,
             String targetId,
+            String targetName,
             @Nullable String diffJson,
             Instant createdAt) {}
 }

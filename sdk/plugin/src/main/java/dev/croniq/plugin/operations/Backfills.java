@@ -16,11 +16,11 @@ public interface Backfills {
     @Api(route = "GET /v1/jobs/{job_key}/backfills", scope = "executions:read")
     Future<List<BackfillView>> list(Caller caller, Jobs.Key request);
 
-    @Api(route = "GET /v1/backfills/{id}", scope = "executions:read")
+    @Api(route = "GET /v1/backfills/{id}", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<BackfillView> get(Caller caller, Id request);
 
     /** Starts no more slots, and cancels those that have started. */
-    @Api(route = "POST /v1/backfills/{id}/cancel", scope = "executions:cancel")
+    @Api(route = "POST /v1/backfills/{id}/cancel", scope = "executions:cancel", jobs = Api.JobRule.FILTERED)
     Future<BackfillView> cancel(Caller caller, Id request);
 
     /**

@@ -10,24 +10,24 @@ import org.jspecify.annotations.Nullable;
 /** Calendars. A change reaches the schedules that use one at once. */
 public interface Calendars {
     /** By name. */
-    @Api(route = "GET /v1/calendars", scope = "calendars:read")
+    @Api(route = "GET /v1/calendars", scope = "calendars:read", jobs = Api.JobRule.FILTERED)
     Future<List<CalendarView>> list(Caller caller, Operation.None request);
 
-    @Api(route = "GET /v1/calendars/{id}", scope = "calendars:read")
+    @Api(route = "GET /v1/calendars/{id}", scope = "calendars:read", jobs = Api.JobRule.FILTERED)
     Future<CalendarView> get(Caller caller, Id request);
 
     /** Each day of one month, in the calendar's own zone. */
-    @Api(route = "GET /v1/calendars/{id}/days", scope = "calendars:read")
+    @Api(route = "GET /v1/calendars/{id}/days", scope = "calendars:read", jobs = Api.JobRule.FILTERED)
     Future<List<Day>> days(Caller caller, Month request);
 
-    @Api(route = "POST /v1/calendars", scope = "calendars:write", creates = true)
+    @Api(route = "POST /v1/calendars", scope = "calendars:write", creates = true, jobs = Api.JobRule.FILTERED)
     Future<CalendarView> create(Caller caller, Create request);
 
-    @Api(route = "PUT /v1/calendars/{id}", scope = "calendars:write")
+    @Api(route = "PUT /v1/calendars/{id}", scope = "calendars:write", jobs = Api.JobRule.FILTERED)
     Future<CalendarView> update(Caller caller, Update request);
 
     /** Refused while schedules use it, unless forced. They then stop firing, and say why. */
-    @Api(route = "DELETE /v1/calendars/{id}", scope = "calendars:write")
+    @Api(route = "DELETE /v1/calendars/{id}", scope = "calendars:write", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, Delete request);
 
     record Id(String id) {}

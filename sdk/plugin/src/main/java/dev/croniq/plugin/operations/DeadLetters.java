@@ -14,27 +14,27 @@ import org.jspecify.annotations.Nullable;
 public interface DeadLetters {
 
     /** Newest first. */
-    @Api(route = "GET /v1/dead-letters", scope = "dead-letters:read")
+    @Api(route = "GET /v1/dead-letters", scope = "dead-letters:read", jobs = Api.JobRule.FILTERED)
     Future<List<LetterView>> list(Caller caller, Filter request);
 
-    @Api(route = "GET /v1/dead-letters/{id}", scope = "dead-letters:read")
+    @Api(route = "GET /v1/dead-letters/{id}", scope = "dead-letters:read", jobs = Api.JobRule.FILTERED)
     Future<LetterView> get(Caller caller, Id request);
 
-    @Api(route = "GET /v1/dead-letters/count", scope = "dead-letters:read")
+    @Api(route = "GET /v1/dead-letters/count", scope = "dead-letters:read", jobs = Api.JobRule.FILTERED)
     Future<Counted> count(Caller caller, Count request);
 
-    @Api(route = "DELETE /v1/dead-letters/{id}", scope = "dead-letters:write")
+    @Api(route = "DELETE /v1/dead-letters/{id}", scope = "dead-letters:write", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, Id request);
 
-    @Api(route = "POST /v1/dead-letters/bulk-delete", scope = "dead-letters:write")
+    @Api(route = "POST /v1/dead-letters/bulk-delete", scope = "dead-letters:write", jobs = Api.JobRule.FILTERED)
     Future<Deleted> bulkDelete(Caller caller, Selection request);
 
     /** Gives the letter one more attempt, and removes it. */
-    @Api(route = "POST /v1/dead-letters/{id}/replay", scope = "dead-letters:write")
+    @Api(route = "POST /v1/dead-letters/{id}/replay", scope = "dead-letters:write", jobs = Api.JobRule.FILTERED)
     Future<Replayed> replay(Caller caller, Replay request);
 
     /** Oldest first. A letter that is refused does not hold up the others. */
-    @Api(route = "POST /v1/dead-letters/bulk-replay", scope = "dead-letters:write")
+    @Api(route = "POST /v1/dead-letters/bulk-replay", scope = "dead-letters:write", jobs = Api.JobRule.FILTERED)
     Future<BulkReplayed> bulkReplay(Caller caller, Selection request);
 
     /** @param untilId only older letters than this one */

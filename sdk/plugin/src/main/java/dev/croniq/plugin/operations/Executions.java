@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 public interface Executions {
 
     /** Newest first. */
-    @Api(route = "GET /v1/executions", scope = "executions:read")
+    @Api(route = "GET /v1/executions", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<List<ExecutionView>> list(Caller caller, Filter request);
 
     /** @param abandoned ends the wait early */
-    @Api(route = "GET /v1/executions/{id}", scope = "executions:read")
+    @Api(route = "GET /v1/executions/{id}", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<ExecutionView> get(Caller caller, Get request, Future<Void> abandoned);
 
     default Future<ExecutionView> get(Caller caller, Get request) {
@@ -31,26 +31,26 @@ public interface Executions {
     }
 
     /** If the execution has been retried, this cancels the retry, and answers with its id. */
-    @Api(route = "POST /v1/executions/{id}/cancel", scope = "executions:cancel")
+    @Api(route = "POST /v1/executions/{id}/cancel", scope = "executions:cancel", jobs = Api.JobRule.FILTERED)
     Future<Cancelled> cancel(Caller caller, Id request);
 
     /** Sends {@link Activity} as the event {@code executions}: at once, on change, and every five seconds. */
-    @Api(route = "GET /v1/executions/stream", scope = "executions:read")
+    @Api(route = "GET /v1/executions/stream", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Void> stream(Caller caller, Operation.None request, EventSink events);
 
     /** Oldest first. */
-    @Api(route = "GET /v1/executions/{id}/logs", scope = "executions:read")
+    @Api(route = "GET /v1/executions/{id}/logs", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<List<LogView>> logs(Caller caller, LogPage request);
 
     /** The size of a log, what it lacks, and whether more may come. */
-    @Api(route = "GET /v1/executions/{id}/logs/status", scope = "executions:read")
+    @Api(route = "GET /v1/executions/{id}/logs/status", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<LogStatus> logStatus(Caller caller, Id request);
 
     /**
      * Sends each line as the event {@code log}, a {@link LogStatus} as {@code status} whenever its progress or notice
      * changes, and the execution as {@code end}, once it has finished and its runner has let go.
      */
-    @Api(route = "GET /v1/executions/{id}/logs/stream", scope = "executions:read")
+    @Api(route = "GET /v1/executions/{id}/logs/stream", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Void> followLogs(Caller caller, Follow request, EventSink events);
 
     /** @param untilId only older executions than this one; it takes the place of {@code until} */

@@ -2,6 +2,7 @@ package dev.croniq.plugin.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.runner.common.Glob;
@@ -60,6 +61,27 @@ public record Grant(
                 && Glob.coverAll(env, other.env)
                 && Glob.coverAll(files, other.files)
                 && Glob.coverAll(channels, other.channels);
+    }
+
+    /** As much of it as the other gives too. */
+    public Grant within(Grant outer) {
+        List<String> as =
+                users.isEmpty() ? outer.users : outer.users.isEmpty() ? users : Glob.common(users, outer.users);
+        boolean nobody = as.isEmpty() && !users.isEmpty();
+        return new Grant(
+                nobody ? List.of() : Glob.common(runners, outer.runners),
+                as,
+                Glob.common(env, outer.env),
+                Glob.common(files, outer.files),
+                Glob.common(channels, outer.channels));
+    }
+
+    /** Whether its holder may set up this channel. One that runs a command on the server is never granted. */
+    public boolean hasChannel(Channel channel) {
+        return !channel.kind().equals("shell")
+                && channel.target().values().stream()
+                        .allMatch(target -> Glob.matchesAny(channels, channel.kind() + ":" + target.text()))
+                && !channels.isEmpty();
     }
 
     /** Only for an absolute path, since {@code ..} could leave a granted folder. */

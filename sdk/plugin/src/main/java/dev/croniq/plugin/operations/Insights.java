@@ -22,10 +22,10 @@ public interface Insights {
     Future<Failures> failures(Caller caller, FailuresQuery request);
 
     /** The job that ran longest in all comes first. */
-    @Api(route = "GET /v1/insights/runtime", scope = "executions:read")
+    @Api(route = "GET /v1/insights/runtime", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Runtimes> runtime(Caller caller, Over request);
 
-    @Api(route = "GET /v1/dashboard/forecast", scope = "jobs:read")
+    @Api(route = "GET /v1/dashboard/forecast", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
     Future<Forecast> forecast(Caller caller, ForecastQuery request);
 
     enum Period {

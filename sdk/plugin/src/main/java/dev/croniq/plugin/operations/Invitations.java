@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 @ProvidedBy("accounts")
 public interface Invitations {
     /** Those that are still open. */
-    @Api(route = "GET /v1/invitations", scope = "users:admin")
+    @Api(route = "GET /v1/invitations", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<List<Invitation>> list(Caller caller, Operation.None request);
 
-    @Api(route = "POST /v1/invitations", scope = "users:admin", creates = true)
+    @Api(route = "POST /v1/invitations", scope = "users:admin", creates = true, jobs = Api.JobRule.FILTERED)
     Future<NewInvitation> create(Caller caller, Create request);
 
-    @Api(route = "DELETE /v1/invitations/{id}", scope = "users:admin")
+    @Api(route = "DELETE /v1/invitations/{id}", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<Void> revoke(Caller caller, ById request);
 
     record Invitation(

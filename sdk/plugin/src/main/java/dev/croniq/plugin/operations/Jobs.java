@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Jobs, whether the Croniqfile or the API defines them. Those of the Croniqfile can only be paused and resumed. */
 public interface Jobs {
     /** By key. */
-    @Api(route = "GET /v1/jobs", scope = "jobs:read")
+    @Api(route = "GET /v1/jobs", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
     Future<List<JobView>> list(Caller caller, Operation.None request);
 
     @Api(route = "GET /v1/jobs/{job_key}", scope = "jobs:read")
@@ -37,7 +37,7 @@ public interface Jobs {
     Future<JobView> rename(Caller caller, Rename request);
 
     /** Those that vanished from their file or code, by key. */
-    @Api(route = "GET /v1/jobs/retired", scope = "jobs:read")
+    @Api(route = "GET /v1/jobs/retired", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
     Future<List<Retired>> retired(Caller caller, Operation.None request);
 
     /** Retires the jobs that an embedding application once declared, and that none of its copies handles now. */
@@ -61,7 +61,7 @@ public interface Jobs {
     @Api(route = "POST /v1/jobs/register", scope = "jobs:register", creates = true)
     Future<Registered> register(Caller caller, Register request);
 
-    @Api(route = "GET /v1/jobs/states", scope = "jobs:read")
+    @Api(route = "GET /v1/jobs/states", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
     Future<List<Standing>> states(Caller caller, Operation.None request);
 
     /** Newest first. */
@@ -69,7 +69,7 @@ public interface Jobs {
     Future<List<Skip>> skips(Caller caller, Skips request);
 
     /** The most used first. */
-    @Api(route = "GET /v1/tags", scope = Api.ANY)
+    @Api(route = "GET /v1/tags", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<List<TagCount>> tags(Caller caller, Tags request);
 
     record Key(String jobKey) {}

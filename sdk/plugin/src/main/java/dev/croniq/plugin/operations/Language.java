@@ -11,21 +11,36 @@ import org.jspecify.annotations.Nullable;
 @ProvidedBy("insights")
 public interface Language {
     /** A faulty text is an answer, not a refusal. */
-    @Api(route = "POST /v1/croniqfile/validate", scope = "jobs:read", query = true, local = true)
+    @Api(
+            route = "POST /v1/croniqfile/validate",
+            scope = "jobs:read",
+            query = true,
+            local = true,
+            jobs = Api.JobRule.FILTERED)
     Future<Validation> validate(Caller caller, Text request);
 
-    @Api(route = "POST /v1/croniqfile/format", scope = "jobs:read", query = true, local = true)
+    @Api(
+            route = "POST /v1/croniqfile/format",
+            scope = "jobs:read",
+            query = true,
+            local = true,
+            jobs = Api.JobRule.FILTERED)
     Future<Text> format(Caller caller, Text request);
 
     /** Reads the expression as Linux cron does, and writes a schedule line with the same fire times. */
-    @Api(route = "POST /v1/schedules/convert", scope = "schedules:read", query = true, local = true)
+    @Api(
+            route = "POST /v1/schedules/convert",
+            scope = "schedules:read",
+            query = true,
+            local = true,
+            jobs = Api.JobRule.FILTERED)
     Future<Converted> convert(Caller caller, Convert request);
 
     @Api(route = "POST /v1/schedules/preview", scope = "schedules:read", query = true, jobs = Api.JobRule.OWN_CHECK)
     Future<Previewed> preview(Caller caller, PreviewQuery request);
 
     /** What a job can be given, for a form to be built from. */
-    @Api(route = "GET /v1/job-settings", scope = "jobs:read", local = true)
+    @Api(route = "GET /v1/job-settings", scope = "jobs:read", local = true, jobs = Api.JobRule.FILTERED)
     Future<List<SettingView>> settings(Caller caller, Operation.None request);
 
     /**

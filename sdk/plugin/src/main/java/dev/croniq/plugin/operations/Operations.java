@@ -134,6 +134,10 @@ public interface Operations {
         return of(Users.class);
     }
 
+    default Teams teams() {
+        return of(Teams.class);
+    }
+
     default OwnAccount ownAccount() {
         return of(OwnAccount.class);
     }

@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 /** What users do for themselves. Needs no scope, but the caller must be a user. */
 @ProvidedBy("accounts")
 public interface OwnAccount {
-    @Api(route = "GET /v1/users/me", scope = Api.ANY)
+    @Api(route = "GET /v1/users/me", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Users.User> get(Caller caller, Operation.None request);
 
-    @Api(route = "PATCH /v1/users/me", scope = Api.ANY)
+    @Api(route = "PATCH /v1/users/me", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Users.User> update(Caller caller, Update request);
 
     /** Voids all of the user's sign-ins and personal tokens, the one in use too. */
-    @Api(route = "POST /v1/users/me/change-password", scope = Api.ANY)
+    @Api(route = "POST /v1/users/me/change-password", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Void> changePassword(Caller caller, ChangePassword request);
 
-    @Api(route = "GET /v1/users/me/tokens", scope = Api.ANY)
+    @Api(route = "GET /v1/users/me/tokens", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<List<Token>> listTokens(Caller caller, Operation.None request);
 
-    @Api(route = "POST /v1/users/me/tokens", scope = Api.ANY, creates = true)
+    @Api(route = "POST /v1/users/me/tokens", scope = Api.ANY, creates = true, jobs = Api.JobRule.FILTERED)
     Future<Token> createToken(Caller caller, CreateToken request);
 
-    @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY)
+    @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Void> revokeToken(Caller caller, ById request);
 
     @JsonIgnoreProperties({"user_id", "single_sign_on", "totp_enabled", "created_at", "updated_at", "last_login_at"})

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 @ProvidedBy("accounts")
 public interface OwnSignIns {
     /** The one that was active last comes first. */
-    @Api(route = "GET /v1/users/me/sign-ins", scope = Api.ANY)
+    @Api(route = "GET /v1/users/me/sign-ins", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<List<SignIn>> list(Caller caller, Operation.None request);
 
-    @Api(route = "DELETE /v1/users/me/sign-ins/{id}", scope = Api.ANY)
+    @Api(route = "DELETE /v1/users/me/sign-ins/{id}", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Void> end(Caller caller, ById request);
 
-    @Api(route = "DELETE /v1/users/me/sign-ins", scope = Api.ANY)
+    @Api(route = "DELETE /v1/users/me/sign-ins", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Void> endAll(Caller caller, EndAll request);
 
     enum Method {

@@ -37,4 +37,11 @@ public enum Role {
         }
         return this == ADMIN ? Set.of(Scope.ADMIN) : scopes;
     }
+
+    /** A team's admin has all that can be held to a team's jobs, runners and keys. */
+    public Set<Scope> scopesInTeam() {
+        Set<Scope> all = new LinkedHashSet<>(Scope.own());
+        all.removeAll(Set.of(Scope.ADMIN, Scope.USERS_ADMIN));
+        return this == ADMIN ? all : scopes();
+    }
 }

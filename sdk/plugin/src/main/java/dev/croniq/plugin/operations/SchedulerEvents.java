@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 @ProvidedBy("insights")
 public interface SchedulerEvents {
     /** Sends each event that the caller may see, from now on. It ends if this node stops leading. */
-    @Api(route = "GET /v1/scheduler/events", scope = "executions:read")
+    @Api(route = "GET /v1/scheduler/events", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Void> stream(Caller caller, Filter request, EventSink events);
 
     /** @param jobKey only the events of this job */

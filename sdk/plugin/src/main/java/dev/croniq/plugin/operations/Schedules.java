@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** The schedules of jobs. The API calls a schedule's id {@code trigger_id}. */
 public interface Schedules {
     /** By job key. */
-    @Api(route = "GET /v1/schedules", scope = "schedules:read")
+    @Api(route = "GET /v1/schedules", scope = "schedules:read", jobs = Api.JobRule.FILTERED)
     Future<List<ScheduleView>> list(Caller caller, Filter request);
 
-    @Api(route = "GET /v1/schedules/{id}", scope = "schedules:read")
+    @Api(route = "GET /v1/schedules/{id}", scope = "schedules:read", jobs = Api.JobRule.FILTERED)
     Future<ScheduleView> get(Caller caller, Id request);
 
     @Api(route = "POST /v1/schedules", scope = "schedules:write", creates = true)
     Future<ScheduleView> create(Caller caller, Create request);
 
-    @Api(route = "PUT /v1/schedules/{id}", scope = "schedules:write")
+    @Api(route = "PUT /v1/schedules/{id}", scope = "schedules:write", jobs = Api.JobRule.FILTERED)
     Future<ScheduleView> update(Caller caller, Update request);
 
-    @Api(route = "DELETE /v1/schedules/{id}", scope = "schedules:write")
+    @Api(route = "DELETE /v1/schedules/{id}", scope = "schedules:write", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, Id request);
 
     record Filter(@Nullable String jobKey) {}

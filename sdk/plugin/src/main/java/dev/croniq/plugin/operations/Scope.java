@@ -37,6 +37,8 @@ public record Scope(@JsonValue String name) {
     public static final Scope API_CLIENTS_ADMIN = own("api-clients:admin");
     public static final Scope API_KEYS_ADMIN = own("api-keys:admin");
     public static final Scope USERS_ADMIN = own("users:admin");
+    public static final Scope TEAMS_ADMIN = own("teams:admin");
+    public static final Scope AUDIT_READ = own("audit:read");
     public static final Scope MCP_READ = own("mcp:read");
     public static final Scope MCP_WRITE = own("mcp:write");
     public static final Scope ALERTS_READ = own("alerts:read");

@@ -18,7 +18,7 @@ public interface Server {
     @Api(route = "GET /version", scope = Api.NONE, local = true)
     Future<Version> version(Caller caller, Operation.None request);
 
-    @Api(route = "GET /v1/maintenance", scope = Api.ANY)
+    @Api(route = "GET /v1/maintenance", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<MaintenanceView> maintenance(Caller caller, Operation.None request);
 
     /** Replaces the whole setting. While it is active, nothing is dispatched and fires are skipped. */
@@ -33,11 +33,11 @@ public interface Server {
     @Api(route = "POST /v1/maintenance/drop", scope = "admin", jobs = Api.JobRule.ALL)
     Future<Held> dropHeld(Caller caller, DropHeld request);
 
-    @Api(route = "GET /v1/plugins", scope = "admin", local = true)
+    @Api(route = "GET /v1/plugins", scope = "admin", local = true, jobs = Api.JobRule.FILTERED)
     Future<List<PluginView>> plugins(Caller caller, Operation.None request);
 
     /** The kernels that share the store. On SQLite that is this one alone. */
-    @Api(route = "GET /v1/cluster", scope = "runners:read", local = true)
+    @Api(route = "GET /v1/cluster", scope = "runners:read", local = true, jobs = Api.JobRule.FILTERED)
     Future<Cluster> cluster(Caller caller, Operation.None request);
 
     /** @param term grows with each change of leader; zero where there can be none */

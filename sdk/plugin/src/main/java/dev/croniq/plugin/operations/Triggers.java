@@ -18,7 +18,7 @@ public interface Triggers {
     Future<Triggered> trigger(Caller caller, Trigger request);
 
     /** Each trigger is accepted or refused by itself, and all share one commit. */
-    @Api(route = "POST /v1/trigger/batch", scope = "jobs:trigger")
+    @Api(route = "POST /v1/trigger/batch", scope = "jobs:trigger", jobs = Api.JobRule.FILTERED)
     Future<Results> triggerAll(Caller caller, Many request);
 
     /**

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 @ProvidedBy("accounts")
 public interface TrustedIssuers {
-    @Api(route = "GET /v1/trusted-issuers", scope = "api-keys:admin")
+    @Api(route = "GET /v1/trusted-issuers", scope = "api-keys:admin", jobs = Api.JobRule.FILTERED)
     Future<List<Rule>> list(Caller caller, Operation.None request);
 
-    @Api(route = "POST /v1/trusted-issuers", scope = "api-keys:admin", creates = true)
+    @Api(route = "POST /v1/trusted-issuers", scope = "api-keys:admin", creates = true, jobs = Api.JobRule.FILTERED)
     Future<Rule> create(Caller caller, Create request);
 
-    @Api(route = "DELETE /v1/trusted-issuers/{id}", scope = "api-keys:admin")
+    @Api(route = "DELETE /v1/trusted-issuers/{id}", scope = "api-keys:admin", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, ById request);
 
     record Rule(

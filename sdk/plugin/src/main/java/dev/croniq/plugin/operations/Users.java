@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  */
 @ProvidedBy("accounts")
 public interface Users {
-    @Api(route = "GET /v1/users", scope = "users:admin")
+    @Api(route = "GET /v1/users", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<List<User>> list(Caller caller, Operation.None request);
 
-    @Api(route = "GET /v1/users/{id}", scope = "users:admin")
+    @Api(route = "GET /v1/users/{id}", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<User> get(Caller caller, ById request);
 
-    @Api(route = "POST /v1/users", scope = "users:admin", creates = true)
+    @Api(route = "POST /v1/users", scope = "users:admin", creates = true, jobs = Api.JobRule.FILTERED)
     Future<User> create(Caller caller, Create request);
 
     /** A new password or a deactivation voids the user's sign-ins and personal tokens. */
-    @Api(route = "PATCH /v1/users/{id}", scope = "users:admin")
+    @Api(route = "PATCH /v1/users/{id}", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<User> update(Caller caller, Update request);
 
-    @Api(route = "DELETE /v1/users/{id}", scope = "users:admin")
+    @Api(route = "DELETE /v1/users/{id}", scope = "users:admin", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, ById request);
 
     /**

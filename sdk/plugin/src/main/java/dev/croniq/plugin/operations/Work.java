@@ -16,19 +16,25 @@ public interface Work {
     /** Stores the acks, renews the leases of what the runner lists, and waits for work or a cancel. */
     @Api(
             route = {"POST /v1/work/poll", "POST /v1/poll"},
-            scope = "work:poll")
+            scope = "work:poll",
+            jobs = Api.JobRule.FILTERED)
     Future<Delivery> poll(Caller caller, Poll request, Future<Void> abandoned);
 
     /** A late, repeated or unknown ack is received too, and changes nothing. */
     @Api(
             route = {"POST /v1/work/ack", "POST /v1/complete"},
-            scope = "work:ack")
+            scope = "work:ack",
+            jobs = Api.JobRule.FILTERED)
     Future<Received> ack(Caller caller, Ack request);
 
-    @Api(route = "POST /v1/work/renew", scope = "work:renew")
+    @Api(route = "POST /v1/work/renew", scope = "work:renew", jobs = Api.JobRule.FILTERED)
     Future<Renewed> renew(Caller caller, Renew request);
 
-    @Api(route = "POST /v1/work/{execution_id}/events", scope = "work:events", arrayBody = "events")
+    @Api(
+            route = "POST /v1/work/{execution_id}/events",
+            scope = "work:events",
+            arrayBody = "events",
+            jobs = Api.JobRule.FILTERED)
     Future<Accepted> log(Caller caller, Output request);
 
     /**

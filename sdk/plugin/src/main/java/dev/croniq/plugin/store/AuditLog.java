@@ -16,6 +16,7 @@ public interface AuditLog {
     /**
      * A component that is null does not filter.
      *
+     * @param actorId an id, or a name in any letter case; likewise {@code targetId}
      * @param fromId the smallest id to include
      * @param beforeId only ids smaller than this
      */
@@ -27,5 +28,22 @@ public interface AuditLog {
             @Nullable String targetId,
             @Nullable UUID fromId,
             @Nullable UUID beforeId,
-            int limit) {}
+            @Nullable Part part,
+            int limit) {
+
+        public Filter(
+                @Nullable String actorType,
+                @Nullable String actorId,
+                @Nullable String action,
+                @Nullable String targetType,
+                @Nullable String targetId,
+                @Nullable UUID fromId,
+                @Nullable UUID beforeId,
+                int limit) {
+            this(actorType, actorId, action, targetType, targetId, fromId, beforeId, null, limit);
+        }
+    }
+
+    /** The events of these teams, and of the jobs whose keys start with one of these texts. A store may give more. */
+    record Part(List<String> teams, List<String> jobPrefixes) {}
 }

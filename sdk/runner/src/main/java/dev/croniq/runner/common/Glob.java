@@ -51,6 +51,38 @@ public final class Glob {
         return outer.equals(inner) || (matches(outer, inner) && !(outer.contains("?") && inner.contains("*")));
     }
 
+    /** Those patterns of either list that the other covers. */
+    public static List<String> common(List<String> some, List<String> others) {
+        return Stream.concat(
+                        some.stream().filter(pattern -> coverAll(others, List.of(pattern))),
+                        others.stream().filter(pattern -> coverAll(some, List.of(pattern))))
+                .distinct()
+                .toList();
+    }
+
+    /** Whether some text matches both patterns. */
+    public static boolean overlap(String one, String other) {
+        if (!hasWildcards(other)) {
+            return matches(one, other);
+        }
+        // Whether the first i characters of one and the first j of the other can stand for the same text.
+        boolean[][] reached = new boolean[one.length() + 2][other.length() + 2];
+        reached[0][0] = true;
+        for (int i = 0; i <= one.length(); i++) {
+            for (int j = 0; j <= other.length(); j++) {
+                int a = i < one.length() ? one.charAt(i) : -1;
+                int b = j < other.length() ? other.charAt(j) : -1;
+                if (reached[i][j] && (a == '*' || b == '*')) {
+                    reached[i + 1][j] = true;
+                    reached[i][j + 1] = true;
+                } else if (reached[i][j] && (a == b || a == '?' || b == '?')) {
+                    reached[i + 1][j + 1] = true;
+                }
+            }
+        }
+        return reached[one.length()][other.length()];
+    }
+
     /** Backtracks to the latest star only, so that no pattern takes exponential time, as a regex could. */
     public static boolean matches(String pattern, String text) {
         int p = 0;

@@ -11,10 +11,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlAuditLog implements AuditLog {
-    private static final String COLUMNS = "id, actor_type, actor_id, action, target_type, target_id, diff_json";
+    private static final String COLUMNS =
+            "id, actor_type, actor_id, action, target_type, target_id, diff_json, actor_name, target_name, job_key, team";
 
     private static final String INSERT_ONE =
-            "INSERT INTO audit_events (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT";
+            "INSERT INTO audit_events (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT";
     static final Bulk INSERT = Bulk.upsert(
             "audit_events",
             List.of(Bulk.Column.id("id")),
@@ -61,17 +62,42 @@ final class SqlAuditLog implements AuditLog {
                 event.action(),
                 event.targetType(),
                 event.targetId(),
-                event.diffJson());
+                event.diffJson(),
+                event.actorName(),
+                event.targetName(),
+                event.jobKey(),
+                event.team());
+    }
+
+    private static Sql named(String who, @Nullable String idOrName) {
+        return idOrName == null
+                ? Sql.of("")
+                : Sql.of("AND (%1$s_id = ? OR lower(%1$s_name) = lower(?))".formatted(who), idOrName, idOrName);
+    }
+
+    private static Sql within(@Nullable Part part) {
+        if (part == null) {
+            return Sql.of("");
+        }
+        Sql any = Sql.of("AND (").then(part.teams().isEmpty() ? Sql.of("FALSE") : Sql.in("team", part.teams()));
+        // SQLite limits the depth of an expression, so with very many it is left to the caller.
+        for (String prefix : part.jobPrefixes().size() > 200 ? List.of("") : part.jobPrefixes()) {
+            String start =
+                    "substr(coalesce(job_key, target_id), 1, %d)".formatted(prefix.codePointCount(0, prefix.length()));
+            any = any.then("OR " + start + " = ?", prefix);
+        }
+        return any.then(")");
     }
 
     @Override
     public Future<List<AuditEvent>> list(Filter filter) {
         RowReader.Query query = (columns, limit) -> Sql.of("SELECT " + columns + " FROM audit_events WHERE TRUE")
                 .and("actor_type = ?", filter.actorType())
-                .and("actor_id = ?", filter.actorId())
+                .then(named("actor", filter.actorId()))
                 .and("action = ?", filter.action())
                 .and("target_type = ?", filter.targetType())
-                .and("target_id = ?", filter.targetId())
+                .then(named("target", filter.targetId()))
+                .then(within(filter.part()))
                 .and("id >= ?", filter.fromId())
                 .and("id < ?", filter.beforeId())
                 .then("ORDER BY id DESC LIMIT ?", limit);
@@ -87,7 +113,11 @@ final class SqlAuditLog implements AuditLog {
                                         row.getString(3),
                                         row.getString(4),
                                         row.getString(5),
-                                        row.getString(6)))
+                                        row.getString(6),
+                                        row.getString(7),
+                                        row.getString(8),
+                                        row.getString(9),
+                                        row.getString(10)))
                         .withLarge("diff_json")
                         .list(filter.limit(), query));
     }

@@ -9,6 +9,10 @@ ALTER TABLE documents RENAME COLUMN id TO document_id;
 ALTER TABLE logs RENAME COLUMN logged_at TO written_at;
 -- From now on, a claimed execution's dead_reason holds the number of the poll that took it and the runner's instance.
 ALTER TABLE audit_events RENAME COLUMN diff TO diff_json;
+ALTER TABLE audit_events ADD COLUMN actor_name TEXT;
+ALTER TABLE audit_events ADD COLUMN target_name TEXT;
+ALTER TABLE audit_events ADD COLUMN job_key TEXT;
+ALTER TABLE audit_events ADD COLUMN team TEXT;
 -- Bounds each log, and all of them together. It outlasts a log that is removed, to say so.
 CREATE TABLE log_summaries (
     execution_id {id} PRIMARY KEY,
