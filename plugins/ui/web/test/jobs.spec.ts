@@ -116,7 +116,7 @@ test("a job with an odd key is edited, and deleted only after a confirmation", a
   await expect(page.getByRole("link", { name: key })).toBeHidden();
 });
 
-test("a job is renamed to a key that is free, and keeps its pause", async ({ page, product }) => {
+test("a job is renamed to a key that is free, and keeps its pause", async ({ page, product, consoleErrors }) => {
   await product.post("/v1/jobs", { job_key: "shop:before" });
   await product.post("/v1/jobs/shop:before/deactivate", { reason: "stocktaking" });
   await signIn(page, "/jobs/shop:before");
@@ -129,6 +129,8 @@ test("a job is renamed to a key that is free, and keeps its pause", async ({ pag
   await button(page, "Rename").click();
   await expect(page.getByRole("heading", { name: "shop:after" })).toBeVisible();
   await expect(page.getByRole("main")).toContainText("stocktaking");
+  // The old page may ask once more before it is left.
+  forgive(consoleErrors, /status of 40[49]/);
 });
 
 test("a handler that is given a command takes a command's defaults", async ({ page, product }) => {

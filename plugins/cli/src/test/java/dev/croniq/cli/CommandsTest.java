@@ -198,6 +198,22 @@ class CommandsTest {
     }
 
     @Test
+    void theOutputOfAJobOnEachRunnerNamesItAndARunIsFoundByTheStartOfItsId() {
+        run("trigger", "t:long", "--wait").ok();
+        run("api", "POST", "/v1/jobs", """
+                {"job_key": "each:old", "routing": {"each": true}, "command": {"kind": "shell", "command": "echo here"}}""").ok();
+        assertThat(run("trigger", "each:old", "--wait").ok()).isEqualTo("==> only-runner <==\nhere\n");
+        assertThat(run("rename-job", "each:old", "each:new").ok()).isEqualTo("Renamed each:old to each:new\n");
+        assertThat(run("logs", "each:new").ok()).isEqualTo("==> only-runner <==\nhere\n");
+        String id = run("executions", "--job", "each:new", "--json")
+                .json()
+                .at("/0/id")
+                .asText();
+        assertThat(run("logs", id.substring(0, 30)).ok()).isEqualTo("here\n");
+        run("delete-job", "each:new").ok();
+    }
+
+    @Test
     void waitingPrintsEveryAttemptAndEndsAsTheLastDid() {
         Result result = run("trigger", "t:flaky", "--wait", "--meta", "who=me");
 

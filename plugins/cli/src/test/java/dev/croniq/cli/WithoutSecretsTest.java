@@ -63,6 +63,18 @@ class WithoutSecretsTest {
     }
 
     @Test
+    void aDiffShowsARenameAsOneJobWhoseTimesStay() throws IOException {
+        String job = "job %s { %s cron \"H H * * *\" { timezone UTC } }";
+        assertThat(terminal.run(
+                                "diff",
+                                write("old", job.formatted("a:old", "")),
+                                write("new", job.formatted("a:new", "renamed_from a:old; priority high;")))
+                        .ok())
+                .startsWith("~ a:new, renamed from a:old\n    priority: \"normal\" -> \"high\"\n    next fires stay")
+                .contains("0 added, 0 removed, 1 changed");
+    }
+
+    @Test
     void theLayoutOfManyFilesAndTheirImportsIsChecked() throws IOException {
         String root = write("Croniqfile", "import *.croniq\n");
         write("a.croniq", "job a:b {disabled}");

@@ -8,6 +8,7 @@ import dev.croniq.croniqfile.Changes;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.model.Renames;
 import dev.croniq.schedule.ScheduleException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -42,15 +44,30 @@ public final class DiffCommand extends LanguageCommand {
         Changes changes = Changes.between(before.definitions(), now.definitions());
         Map<String, Changes.Entry> old = Changes.entries(before.maskedDefinitions());
         Map<String, Changes.Entry> current = Changes.entries(now.maskedDefinitions());
+        Map<String, String> renamed = new TreeMap<>();
         for (String key : changes.added()) {
+            String former = requireNonNull(current.get(key)).job().renamedFrom();
+            if (former != null && old.containsKey(former)) {
+                renamed.put(former, key);
+                continue;
+            }
             out().println("+ " + key + "\n    next fires: " + fires(requireNonNull(current.get(key)), from));
         }
         for (String key : changes.removed()) {
+            if (renamed.containsKey(key)) {
+                out().println("~ %s, renamed from %s".formatted(renamed.get(key), key));
+                describe(
+                        requireNonNull(old.get(key)),
+                        under(key, requireNonNull(current.get(renamed.get(key)))),
+                        from,
+                        true);
+                continue;
+            }
             out().println("- " + key + "\n    would have fired: " + fires(requireNonNull(old.get(key)), from));
         }
         for (String key : changes.changed()) {
             out().println("~ " + key);
-            describe(requireNonNull(old.get(key)), requireNonNull(current.get(key)), from);
+            describe(requireNonNull(old.get(key)), requireNonNull(current.get(key)), from, false);
         }
         List<String> settings =
                 differences(before.settings().masked(), now.settings().masked());
@@ -63,17 +80,29 @@ public final class DiffCommand extends LanguageCommand {
         }
         out().println("%s added, %s removed, %s changed, %s job(s) in all"
                 .formatted(
-                        changes.added().size(),
-                        changes.removed().size(),
-                        changes.changed().size(),
+                        changes.added().size() - renamed.size(),
+                        changes.removed().size() - renamed.size(),
+                        changes.changed().size() + renamed.size(),
                         changes.total()));
         return ExitCode.OK;
     }
 
-    private void describe(Changes.Entry old, Changes.Entry current, Instant from) {
+    /** A renamed job keeps the times that were hashed from its old key. */
+    private static Changes.Entry under(String oldKey, Changes.Entry entry) {
+        Renames back = Renames.of(entry.job().key(), oldKey);
+        return new Changes.Entry(
+                entry.job().withKey(oldKey).withRenamedFrom(null),
+                entry.schedules().stream()
+                        .map(schedule -> schedule.renamed(back::key))
+                        .toList(),
+                entry.calendars(),
+                entry.groupLimit());
+    }
+
+    private void describe(Changes.Entry old, Changes.Entry current, Instant from, boolean renamed) {
         List<String> differences = differences(old, current);
         differences.forEach(out()::println);
-        if (differences.isEmpty()) {
+        if (differences.isEmpty() && !renamed) {
             out().println("    a secret value differs");
         }
         String was = fires(old, from);

@@ -32,6 +32,12 @@ abstract class RemoteCommand extends ReportingCommand {
         }
     }
 
+    final boolean runsOnEach(String jobKey) {
+        return offered(() -> get("/v1/jobs/%s", jobKey))
+                .filter(job -> job.path("routing").path("each").asBoolean())
+                .isPresent();
+    }
+
     final JsonNode get(String path, Object... values) {
         return api().get(RestClient.path(path, values));
     }

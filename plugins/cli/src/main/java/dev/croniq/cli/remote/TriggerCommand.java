@@ -73,7 +73,7 @@ public final class TriggerCommand extends RemoteCommand {
         boolean succeeded = true;
         List<JsonNode> parts = partsOf(id);
         // The one part of a job that is merely pinned keeps its output plain, for scripts.
-        boolean each = parts.size() > 1 || (parts.get(0).hasNonNull("assigned_runner_id") && runsOnEach());
+        boolean each = parts.size() > 1 || (parts.get(0).hasNonNull("assigned_runner_id") && runsOnEach(jobKey));
         for (JsonNode execution : parts) {
             String part = execution.path("id").asText();
             if (each && !json) {
@@ -86,12 +86,6 @@ public final class TriggerCommand extends RemoteCommand {
             succeeded &= end.path("state").asText().equals("completed");
         }
         return succeeded ? ExitCode.OK : ExitCode.FAILED;
-    }
-
-    private boolean runsOnEach() {
-        return offered(() -> get("/v1/jobs/%s", jobKey))
-                .filter(job -> job.path("routing").path("each").asBoolean())
-                .isPresent();
     }
 
     /** A job that runs on each runner has an execution for each, all made at one moment. */

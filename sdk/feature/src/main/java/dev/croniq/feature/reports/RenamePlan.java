@@ -54,7 +54,8 @@ public record RenamePlan(Renames renames, List<String> remarks) {
         Set<String> paused = new TreeSet<>();
         for (Job job : file) {
             if (!known.containsKey(job.key()) && !taken.contains(job.key())) {
-                String later = leaving.get(job.key());
+                // A source names the renames of its rollbacks, since its plan and its caller's rights must cover them.
+                String later = job.source() == null ? leaving.get(job.key()) : null;
                 boolean returns = later != null && keys.putIfAbsent(later, job.key()) == null;
                 if (!returns && job.startsPaused()) {
                     paused.add(job.key());
