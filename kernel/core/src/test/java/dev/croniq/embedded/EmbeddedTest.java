@@ -200,6 +200,22 @@ class EmbeddedTest {
     }
 
     @Test
+    void aJobThatIsRenamedInTheCodeKeepsItsRun() throws Exception {
+        String id;
+        try (Croniq croniq = onDisk().job("old:one", "@daily", runs::add).start()) {
+            id = croniq.producer()
+                    .trigger(Trigger.of("old:one").withRunAt(START.plusSeconds(600)))
+                    .executionId();
+        }
+        Registration renamed = Registration.of("new:one", "@daily").withSetting("renamed_from", "old:one");
+        try (Croniq croniq = onDisk().job(renamed, runs::add).start()) {
+            clock.advance(Duration.ofMinutes(10));
+            assertThat(runs.take().executionId()).isEqualTo(id);
+            assertThat(job(croniq, "new:one").schedules()).hasSize(1);
+        }
+    }
+
+    @Test
     void aJobThatWasAddedLaterIsKeptReportedAndBounded() {
         try (Croniq croniq = onDisk().start()) {
             croniq.add("old:one", "every 1 minute", runs::add);
