@@ -22,7 +22,7 @@ class JobsTest extends ServerFixture {
     void anUpdateKeepsWhatIsAbsentAndRestoresWhatIsNull() throws IOException {
         admin.post("/v1/jobs", """
                 {'job_key': 'a:b', 'description': 'x', 'timeout': 'none', 'max_retries': 7, 'overlap': 'skip', 'tags': ['t'],
-                 'metadata': {'k': 'v', '__runner_exec': 'rm'}, 'retry': {'strategy': 'fixed'}, 'queue_ttl': '1h'}""").expect(201);
+                 'metadata': {'k': 'v'}, 'retry': {'strategy': 'fixed'}, 'queue_ttl': '1h'}""").expect(201);
         assertThat(admin.post("/v1/jobs", "{'job_key': 'a:b', 'create_only': true}")
                         .expect(409)
                         .get("error"))

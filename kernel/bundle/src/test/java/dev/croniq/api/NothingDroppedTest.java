@@ -21,6 +21,11 @@ class NothingDroppedTest extends ServerFixture {
                         Map.entry("'retry': {'caps': '1m'}", "retry.caps"),
                         Map.entry("'schedule': '5m'", "schedule"),
                         Map.entry("'is_active': false", "is_active"),
+                        Map.entry("'schedules': [{'cron_expression': '5m'}]", "schedules"),
+                        Map.entry("'schedules': ['5m']", "schedules"),
+                        Map.entry("'state': {'cursor': '1'}", "state"),
+                        Map.entry("'pause': {'by': 'ana'}", "pause"),
+                        Map.entry("'metadata': {'__runner_exec': 'rm'}", "metadata"),
                         Map.entry("'command': {'kind': 'shell', 'command': 'x', 'cwd': '/'}", "command.cwd"),
                         Map.entry("'command': {'kind': 'shell', 'command': 'x', 'body': 'y'}", "command.body"),
                         Map.entry("'execution_mode': 'ephemeral', 'max_concurrent': 2", "max_concurrent"),
@@ -54,7 +59,7 @@ class NothingDroppedTest extends ServerFixture {
         JsonNode client = admin.post("/v1/api-clients", "{'name': 'c', 'scopes': ['jobs:read']}")
                 .json();
         String fields = "'username': 'ann', 'password': 'long enough', 'role': 'viewer'";
-        admin.post("/v1/users", "{%s, 'job_keys': ['a:*']}", fields).expect(400);
+        admin.post("/v1/users", "{%s, 'jobs': ['a:*']}", fields).expect(400);
         JsonNode user = admin.post("/v1/users", "{%s}", fields).expect(201).json();
         String schedulePath = "/v1/schedules/" + schedule.get("trigger_id").asText();
         String userPath = "/v1/users/" + user.get("user_id").asText();
@@ -114,7 +119,11 @@ class NothingDroppedTest extends ServerFixture {
         admin.send("PUT", "/v1/schedules/" + schedule.get("trigger_id").asText(), schedule.toString())
                 .expect(200);
         admin.put("/v1/maintenance", window).expect(200);
-        assertThat(admin.post("/v1/schedules", once).expect(400).get("message")).contains("has passed");
+        admin.post("/v1/schedules", once).expect(201);
+        assertThat(admin.post("/v1/schedules", once.replace("10:01", "10:02"))
+                        .expect(400)
+                        .get("message"))
+                .contains("has passed");
         admin.put("/v1/maintenance", "{'window_end': '2031-03-03T10:01:30Z'}").expect(400);
         assertThat(admin.post(REGISTER, "{'job_key': 'a:c', 'schedule': 'once at 2020-01-01T00:00:00Z'}")
                         .expect(201)
@@ -135,6 +144,55 @@ class NothingDroppedTest extends ServerFixture {
                         .expect(400)
                         .get("message"))
                 .contains("file:reprot");
+        admin.post(REGISTER, "{'job_key': 'a:next', 'schedule': 'after file:report'}")
+                .expect(201);
+        Map.of(
+                        "'schedule': 'after a:next', 'job_key': 'file:report'", "cycle",
+                        "'schedule': 'after a:next', 'job_key': 'a:next'", "cycle",
+                        "'schedule': 'once at 2020-01-01T00:00:00Z'", "has passed")
+                .forEach((fields, words) -> assertThat(admin.post("/v1/schedules/preview", "{%s}", fields)
+                                .expect(400)
+                                .get("message"))
+                        .contains(words));
+    }
+
+    @Test
+    void aScheduleThatIsSentTwiceFiresOnce() {
+        job("a:b");
+        String schedule = "{'job_key': 'a:b', 'cron_expression': '%s' %s}";
+        String first =
+                admin.post("/v1/schedules", schedule, "2h", "").expect(201).get("trigger_id");
+        String hourly = admin.post("/v1/schedules", schedule, "0 * * * *", "")
+                .expect(201)
+                .get("trigger_id");
+        assertThat(admin.post("/v1/schedules", schedule, "0  * * * *", ", 'timezone': 'UTC'")
+                        .expect(201)
+                        .get("trigger_id"))
+                .isEqualTo(hourly);
+        assertThat(admin.put("/v1/schedules/" + hourly, "{'cron_expression': '2h'}")
+                        .expect(409)
+                        .get("error"))
+                .isEqualTo("duplicate_schedule");
+        admin.post(REGISTER, "{'job_key': 'a:b', 'schedule': '0 * * * *'}").expect(200);
+        assertThat(admin.column("/v1/schedules?job_key=a:b", "trigger_id")).containsExactly(first);
+        pass(Duration.ofHours(1));
+        assertThat(admin.get("/v1/executions?job_key=a:b")).hasSize(1);
+    }
+
+    @Test
+    void schedulesAndStateComeBackOnlyAsTheyWereRead() {
+        admin.post(REGISTER, "{'job_key': 'a:b', 'schedule': '1h', 'state': {'cursor': 'first'}}")
+                .expect(201);
+        String read = admin.get("/v1/jobs/a:b").toString();
+        admin.send("PUT", "/v1/jobs/a:b", read).expect(200);
+        admin.send("POST", "/v1/jobs", read).expect(201);
+        Map.of(
+                        read.replace("first", "other"), "state",
+                        read.replace("\"1h\"", "\"2h\""), "schedules",
+                        read.replace("a:b", "a:copy"), "schedules")
+                .forEach((body, field) -> assertThat(
+                                admin.send("POST", "/v1/jobs", body).expect(400).get("field"))
+                        .isEqualTo(field));
     }
 
     @Test

@@ -29,6 +29,7 @@ import dev.croniq.engine.state.Memory;
 import dev.croniq.engine.state.Output;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.Backfilling;
 import dev.croniq.feature.reports.ChainStep;
 import dev.croniq.feature.reports.Defined;
 import dev.croniq.feature.reports.JobReport;
@@ -176,7 +177,7 @@ public final class Engine implements SchedulerView {
         triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Pings(time, journal, jobs, executions, firing);
-        executions.onConcluded = run -> backfills.note(run, chains.follow(run));
+        executions.onConcluded = backfills::note;
 
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, participants);
 
@@ -343,6 +344,11 @@ public final class Engine implements SchedulerView {
         return Optional.ofNullable(executions.find(executionId))
                 .filter(run -> run.lane != null)
                 .flatMap(obstacles::of);
+    }
+
+    @Override
+    public List<Backfilling> backfilling() {
+        return backfills.unfinished();
     }
 
     public BackfillRuns backfills() {

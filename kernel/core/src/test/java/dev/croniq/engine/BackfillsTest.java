@@ -209,7 +209,7 @@ class BackfillsTest {
         Slots stored = Json.read(Json.write(slots(some.stream())), Slots.class);
 
         assertThat(IntStream.range(0, stored.size()).mapToObj(stored::get)).isEqualTo(some);
-        assertThat(Json.write(slots(hours(8760)))).hasSizeLessThan(100);
+        assertThat(Json.write(slots(hours(8760)))).hasSizeLessThan(150);
     }
 
     static Slots slots(Stream<Instant> times) {

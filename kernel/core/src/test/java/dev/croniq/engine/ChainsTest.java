@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,24 @@ class ChainsTest {
         world.succeed(world.takeOne("b"));
 
         assertThat(world.takeOne("a").jobKey()).isEqualTo("on:failure");
+    }
+
+    @Test
+    void aReplayOnOneRunnerReleasesNothingWhileAnotherHasFailed() {
+        var world = new World("job a:all { disabled; retry none; runner { each } }\njob a:next { after a:all }");
+        List<String> runners = List.of("a", "b");
+        runners.forEach(world::take);
+        world.trigger("a:all");
+        runners.forEach(runner -> world.fail(world.takeOne(runner)));
+
+        for (String runner : runners) {
+            assertThat(world.take(runner)).isEmpty();
+            world.restartAfter("1s");
+            world.tell(engine -> engine.triggers()
+                    .replay(world.disk.deadLetters.values().iterator().next(), false));
+            world.succeed(world.takeOne(runner));
+        }
+        assertThat(world.takeOne("a").jobKey()).isEqualTo("a:next");
     }
 
     @Test

@@ -136,6 +136,21 @@ class FanInTest {
     }
 
     @Test
+    void roundsThatAnOutageTookFromEveryJobAreRecorded() {
+        var world = new World(STEP + inputs("every 1 minute; catch_up latest", "every 1 minute; catch_up latest"));
+        world.restartAfter("5h");
+        world.take("r").forEach(world::succeed);
+        world.pass("5s");
+        world.restartAfter("1s");
+        world.pass("5s");
+
+        assertThat(steps(world)).containsExactly(World.at("17:00"));
+        assertThat(world.skips())
+                .filteredOn(skip -> skip.startsWith("INCOMPLETE"))
+                .containsExactly("INCOMPLETE 299 12:01..16:59");
+    }
+
+    @Test
     void aResultThatSchema2StoredServesItsRound() {
         var world = new World(NIGHTLY);
         hours(world, 13, run -> false);

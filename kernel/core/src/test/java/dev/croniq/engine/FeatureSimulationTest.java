@@ -9,6 +9,7 @@ import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.Origin;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Skip;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -113,6 +114,14 @@ class FeatureSimulationTest {
                         .map(Execution::scheduledFor)
                         .filter(at -> seconds.contains(at.minusSeconds(120)))
                         .toList());
+        assertThat(run.disk.skips.values())
+                .filteredOn(skip -> skip.jobKey().equals("sim:paired")
+                        && released.stream().anyMatch(at -> !at.isBefore(skip.from()) && !at.isAfter(skip.to())))
+                .as("only a round that the clock once jumped over is both skipped and released")
+                .allMatch(skip -> run.disk.skips.values().stream()
+                        .anyMatch(input -> input.reason() == Skip.Reason.MISSED
+                                && !input.from().isAfter(skip.to())
+                                && !input.to().isBefore(skip.from().minusSeconds(120))));
         assertThat(of("sim:offset").map(Execution::scheduledFor))
                 .filteredOn(at -> !released.contains(at) && at.isBefore(run.wall.minusSeconds(1200)))
                 .allMatch(at -> run.disk.skips.values().stream()

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.Backfilling;
+import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.ChainStep;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.KeptHistory;
 import dev.croniq.feature.reports.Maintenance;
+import dev.croniq.feature.reports.PlannedRun;
 import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
@@ -17,6 +20,7 @@ import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Explanations.Explanation;
 import dev.croniq.plugin.operations.Explanations.Reason;
 import dev.croniq.plugin.store.ExecutionFilter;
@@ -54,9 +58,11 @@ final class Explainer {
     private final Maintenance maintenance;
     private final List<ChainStep> steps;
     private final ExplanationWording wording;
+    private final Chain chain;
+    private final List<Backfilling> backfills;
 
     /** Made on the scheduler's loop. It keeps only copies of what the engine holds. */
-    Explainer(Host host, SchedulerView scheduler, String key) {
+    Explainer(Host host, SchedulerView scheduler, Caller caller, String key) {
         this.host = host;
         this.history = host.store().history();
         this.job = scheduler.job(key);
@@ -66,11 +72,18 @@ final class Explainer {
         this.steps = scheduler.stepsAround(key).stream()
                 .filter(step -> step.jobKey().equals(key))
                 .toList();
-        this.wording = new ExplanationWording(job, now);
+        this.chain = new Chain(scheduler, key);
+        this.backfills = scheduler.backfilling();
+        this.wording = new ExplanationWording(job, now, chain, caller);
     }
 
     Future<Explanation> answer(@Nullable Instant at) {
-        return (at == null ? present() : around(at))
+        return ownSince()
+                .compose(since -> (at == null ? present(since) : around(at))
+                        .map(draft -> draft.execution() != null
+                                        && draft.execution().createdAt().isBefore(since)
+                                ? wording.ofEarlierJob(draft)
+                                : draft))
                 .compose(this::withWholeExecution)
                 .compose(draft -> host.offLoop(() -> new Explanation(
                         key,
@@ -95,6 +108,12 @@ final class Explainer {
                 key, null, Reason.RETIRED, "Nothing fires: " + refusal.getMessage() + ".", nextStep, null, null));
     }
 
+    /** What was recorded before this time belongs to a job that was deleted, and had the same key. */
+    private Future<Instant> ownSince() {
+        Instant created = job.definition().createdAt();
+        return history.revision(key, created).map(earlier -> earlier.isPresent() ? created : Instant.MIN);
+    }
+
     /** The search reads outlines. */
     private Future<DraftExplanation> withWholeExecution(DraftExplanation draft) {
         Execution outline = draft.execution();
@@ -106,13 +125,38 @@ final class Explainer {
     }
 
     private Future<DraftExplanation> around(Instant at) {
-        ChronoUnit unit = at.equals(at.truncatedTo(ChronoUnit.MINUTES)) ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
-        Instant from = at.truncatedTo(unit);
-        Instant to = from.plus(1, unit).minusMillis(1);
+        Instant from = at.truncatedTo(ChronoUnit.SECONDS);
+        if (!at.equals(at.truncatedTo(ChronoUnit.MINUTES))) {
+            return within(from, from.plusMillis(999));
+        }
+        return within(at, at)
+                .compose(exact -> at.equals(exact.scheduledFor())
+                        ? Future.succeededFuture(exact)
+                        : within(at, at.plusMillis(59_999)));
+    }
+
+    private Future<DraftExplanation> within(Instant from, Instant to) {
         return between(from, to)
                 .compose(draft -> draft.reason() == Reason.NOT_SCHEDULED && draft.scheduledFor() == null
                         ? unlessMoved(draft, from, to)
-                        : Future.succeededFuture(draft));
+                        : Future.succeededFuture(draft))
+                .map(draft -> withBackfill(draft, from, to));
+    }
+
+    /** A backfill queues only a few slots at a time, so the history knows nothing of the others. */
+    private DraftExplanation withBackfill(DraftExplanation draft, Instant from, Instant to) {
+        Instant at = draft.scheduledFor() != null || backfills.isEmpty()
+                ? draft.scheduledFor()
+                : chain.timeFrom(key, from).filter(time -> !time.isAfter(to)).orElse(null);
+        Execution known = draft.execution();
+        return backfills.stream()
+                .filter(backfill -> at != null && backfill.willRun(chain.upTo(new PlannedRun(key, at))))
+                .filter(backfill -> known == null
+                        || (known.state().finished()
+                                && !backfill.id().equals(known.overrides().backfillId())))
+                .findFirst()
+                .map(backfill -> wording.inBackfill(draft, requireNonNull(at), backfill))
+                .orElse(draft);
     }
 
     /** A timetable has no slot where a time was moved away from. */
@@ -128,7 +172,7 @@ final class Explainer {
     }
 
     /** What became of the last planned time, unless something stands in the way of all that follow. */
-    private Future<DraftExplanation> present() {
+    private Future<DraftExplanation> present(Instant since) {
         Optional<DraftExplanation> stopped = wording.stopped(maintenance);
         if (stopped.isPresent()) {
             return Future.succeededFuture(stopped.get());
@@ -139,16 +183,26 @@ final class Explainer {
         return history.outlines(recent)
                 .compose(executions -> history.skips(key, null, now, 1)
                         .compose(skips -> Stream.of(
-                                        executions.stream().map(Execution::scheduledFor),
-                                        skips.stream().map(Skip::to),
+                                        executions.stream()
+                                                .filter(run -> !run.createdAt().isBefore(since) && hasComeDue(run))
+                                                .map(Execution::scheduledFor),
+                                        skips.stream()
+                                                .filter(skip ->
+                                                        !Ids.timeOf(skip.id()).isBefore(since)
+                                                                && !skip.to().isAfter(now))
+                                                .map(Skip::to),
                                         lastFires())
                                 .flatMap(times -> times)
-                                .filter(time -> !time.isAfter(now))
                                 .max(Comparator.naturalOrder())
                                 .filter(time -> job.job().mode() != Job.Mode.EPHEMERAL)
                                 .map(time -> between(time, time).map(this::unlessAwaitingJobs))
                                 .orElseGet(() -> host.offLoop(
                                         () -> steps.isEmpty() ? wording.nothingYet() : wording.awaiting(steps)))));
+    }
+
+    /** One that has started counts even if the clock has stepped back since. */
+    private boolean hasComeDue(Execution run) {
+        return run.claim() != null || !run.scheduledFor().isAfter(now);
     }
 
     /** The newest executions may all be a backfill's. */
@@ -243,11 +297,19 @@ final class Explainer {
             return Future.succeededFuture(wording.closed(slot.get()));
         }
         if (!skips.isEmpty()) {
-            // With no slots, only the ends of a stretch are known to be times at which the job was to fire.
+            // With no slots, only a step's rounds and the ends of a stretch are known to be times at which it was to
+            // fire.
             Skip skip = skips.get(0);
             Instant end =
                     skip.to().isBefore(asked.plusSeconds(60)) && skip.from().isBefore(asked) ? skip.to() : skip.from();
-            return Future.succeededFuture(wording.skipped(slot.isPresent() ? at : end, skip));
+            Instant fire = slot.isPresent()
+                    ? at
+                    : chain.timeFrom(key, asked)
+                            .filter(round -> round.isBefore(asked.plusSeconds(60))
+                                    && !round.isBefore(skip.from())
+                                    && !round.isAfter(skip.to()))
+                            .orElse(end);
+            return Future.succeededFuture(wording.skipped(fire, skip));
         }
         if (slot.isPresent() && at.isAfter(now)) {
             return Future.succeededFuture(wording.upcoming(at, maintenance));
@@ -292,7 +354,11 @@ final class Explainer {
         long succeeded = lastByRunner.values().stream()
                 .filter(execution -> execution.state() == State.COMPLETED)
                 .count();
-        Optional<DraftExplanation> skipped = skips.stream().findFirst().map(skip -> wording.skipped(at, skip));
+        Optional<DraftExplanation> skipped = skips.stream()
+                .filter(skip ->
+                        skip.reason() != Skip.Reason.INCOMPLETE && !at.isBefore(skip.from()) && !at.isAfter(skip.to()))
+                .findFirst()
+                .map(skip -> wording.skipped(at, skip));
         String elsewhere =
                 "In all, it succeeded on %s.".formatted(succeeded == 1 ? "1 runner" : succeeded + " runners");
         boolean backfilled = worst.overrides().backfillId() != null;
@@ -323,9 +389,10 @@ final class Explainer {
     }
 
     private Future<DraftExplanation> withLateness(DraftExplanation draft, Execution first, Execution last) {
-        Instant started = last.claim() == null ? first.fireAt() : last.claim().at();
+        Instant due = Lateness.dueAt(first);
+        Instant started = last.claim() == null ? due : last.claim().at();
         return host.read(HoldupRecorder.class, recorder -> new ArrayList<>(recorder.of(key)))
-                .compose(holdups -> addRetirements(holdups, first.fireAt(), started, RECENT))
+                .compose(holdups -> addRetirements(holdups, due, started, RECENT))
                 .map(holdups -> wording.withLateness(draft, first, last, holdups));
     }
 

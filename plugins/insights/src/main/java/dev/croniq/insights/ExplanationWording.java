@@ -2,14 +2,18 @@ package dev.croniq.insights;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.reports.Backfilling;
+import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.ChainStep;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.feature.reports.PlannedRun;
 import dev.croniq.feature.reports.ScheduleReport;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Explanations.Reason;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.store.Revision;
@@ -30,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what became of a job into words, with what to do next. Times are shown in the zone of its schedule. */
-record ExplanationWording(JobReport job, Instant now) {
+record ExplanationWording(JobReport job, Instant now, Chain chain, Caller caller) {
     private static final DateTimeFormatter WEEKDAY_AND_TIME =
             DateTimeFormatter.ofPattern("EEEE yyyy-MM-dd HH:mm", Locale.ENGLISH);
     private static final String MEND_CALENDAR = "Create that calendar, or take it off the schedule.";
@@ -57,11 +61,11 @@ record ExplanationWording(JobReport job, Instant now) {
     /** Adds how late the first and the last attempt started. */
     DraftExplanation withLateness(DraftExplanation draft, Execution first, Execution last, List<Holdup> holdups) {
         Lateness lateness = new Lateness(holdups, this::time);
-        String late = Stream.of(first, last)
+        Stream<String> starts = Stream.of(first, last)
                 .distinct()
                 .flatMap(execution ->
-                        lateness.of(execution, last.attempt() == 1 ? "It" : "Attempt " + execution.attempt()).stream())
-                .collect(Collectors.joining(" "));
+                        lateness.of(execution, last.attempt() == 1 ? "It" : "Attempt " + execution.attempt()).stream());
+        String late = Stream.concat(lateness.ofArrival(first).stream(), starts).collect(Collectors.joining(" "));
         return late.isEmpty() ? draft : draft.and(late);
     }
 
@@ -102,7 +106,7 @@ record ExplanationWording(JobReport job, Instant now) {
         String why = detail == null ? "" : " (" + detail + ")";
         String backfill = at.isAfter(now) || job.job().external() != null
                 ? null
-                : "To make up for it: croniq backfill %s --from %s --to %2$s".formatted(key(), time(at));
+                : makeUp(at, reason == Skip.Reason.INCOMPLETE ? detail : null);
 
         DraftExplanation draft = switch (reason) {
             case CLOSED ->
@@ -143,10 +147,7 @@ record ExplanationWording(JobReport job, Instant now) {
                         "%s: the job was retired, since it was missing from its file or code.".formatted(fire),
                         backfill);
             case INCOMPLETE ->
-                DraftExplanation.of(
-                        Reason.WAITING_FOR_JOBS,
-                        "%s: %s.".formatted(fire, detail),
-                        "Replay or backfill that run, and this step follows.");
+                DraftExplanation.of(Reason.WAITING_FOR_JOBS, "%s: %s.".formatted(fire, detail), backfill);
             case COALESCED ->
                 DraftExplanation.of(
                         Reason.COALESCED,
@@ -154,6 +155,64 @@ record ExplanationWording(JobReport job, Instant now) {
                         null);
         };
         return draft.withScheduledFor(at);
+    }
+
+    /**
+     * A step has no slots of its own, so it is made up for through the first jobs of its chain.
+     *
+     * @param lack what an incomplete round lacks; it names the job, or else all are meant
+     */
+    private @Nullable String makeUp(Instant at, @Nullable String lack) {
+        PlannedRun own = new PlannedRun(key(), at);
+        List<PlannedRun> inputs = chain.inputsOf(own);
+        if (inputs.isEmpty() && lack != null) {
+            return "Replay or trigger the job that it lacks, and this step follows.";
+        }
+        if (inputs.isEmpty()
+                && job.schedules().stream()
+                        .allMatch(schedule ->
+                                EventSchedule.of(schedule.definition().value()) != null)) {
+            return trigger();
+        }
+        List<PlannedRun> named = inputs.stream()
+                .filter(input ->
+                        lack != null && (lack.startsWith(input.job() + " ") || lack.endsWith(" " + input.job())))
+                .toList();
+        String commands = (lack == null ? List.of(own) : named.isEmpty() ? inputs : named)
+                .stream()
+                        .flatMap(run -> chain.upTo(run).stream()
+                                .filter(first -> chain.inputsOf(first).isEmpty())
+                                .limit(1))
+                        .filter(first -> caller.mayUse(first.job()))
+                        .distinct()
+                        .map(first -> "croniq backfill %s --from %s --to %2$s".formatted(first.job(), time(first.at())))
+                        .collect(Collectors.joining("; "));
+        return commands.isEmpty()
+                ? "To make up for it, backfill the jobs before it."
+                : "To make up for it: " + commands;
+    }
+
+    /** @param before what is known of that time without the backfill */
+    DraftExplanation inBackfill(DraftExplanation before, Instant at, Backfilling backfill) {
+        boolean held = !backfill.heldBy().isEmpty();
+        String message = "The backfill %s has yet to run the job for %s.%s"
+                .formatted(
+                        backfill.id(),
+                        time(at),
+                        held ? " It is held by the pause of %s.".formatted(String.join(", ", backfill.heldBy())) : "");
+        String nextStep = held
+                ? "To let it go on: croniq resume " + backfill.heldBy().get(0)
+                : "To see its progress: croniq backfill " + backfill.jobKey();
+        if (before.scheduledFor() != null) {
+            return before.and(message).withNextStep(nextStep);
+        }
+        Reason waiting = backfill.jobKey().equals(key()) ? Reason.WAITING_FOR_LIMIT : Reason.WAITING_FOR_JOBS;
+        return new DraftExplanation(held ? Reason.PAUSED : waiting, message, nextStep, at, null);
+    }
+
+    DraftExplanation ofEarlierJob(DraftExplanation draft) {
+        return draft.and("That was an earlier job with this key: the present one was created at %s."
+                .formatted(time(job.definition().createdAt())));
     }
 
     /** What keeps every fire from starting now. */

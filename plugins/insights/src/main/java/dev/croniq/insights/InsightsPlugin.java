@@ -37,7 +37,7 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
         host.add(Attention.class, new AttentionOperations(host));
         host.add(
                 Explanations.class,
-                (caller, question) -> host.read(scheduler -> new Explainer(host, scheduler, question.jobKey()))
+                (caller, question) -> host.read(scheduler -> new Explainer(host, scheduler, caller, question.jobKey()))
                         .compose(explainer -> explainer.answer(question.at()))
                         .recover(refusal -> Explainer.ifRetired(question.jobKey(), refusal)));
     }

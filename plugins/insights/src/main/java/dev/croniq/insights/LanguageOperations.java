@@ -101,6 +101,7 @@ record LanguageOperations(Host host) implements Language {
         return host.offLoop(() -> ScheduleEdits.apply(ScheduleEdits.fresh("preview", key), fields, "schedule")
                         .definition())
                 .compose(schedule -> {
+                    ScheduleEdits.requireNotPassed(schedule, after, "schedule");
                     List<String> before = EventSchedule.jobsBefore(schedule);
                     before.forEach(caller::requireJob);
                     return before.isEmpty()

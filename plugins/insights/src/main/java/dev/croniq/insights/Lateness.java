@@ -33,12 +33,12 @@ record Lateness(List<Holdup> holdups, Function<Instant, String> time) {
         if (execution.origin() == Execution.Origin.EXTERNAL) {
             return lostPing(execution);
         }
+        Instant due = dueAt(execution);
         if (claim == null
                 || execution.overrides().backfillId() != null
-                || claim.at().isBefore(execution.fireAt().plus(NOTABLE))) {
+                || claim.at().isBefore(due.plus(NOTABLE))) {
             return Optional.empty();
         }
-        Instant due = execution.fireAt();
         Duration late = Duration.between(due, claim.at());
         List<String> sentences = new ArrayList<>();
         sentences.add(
@@ -70,6 +70,28 @@ record Lateness(List<Holdup> holdups, Function<Instant, String> time) {
         return Optional.of(String.join(" ", sentences));
     }
 
+    /** Says so if it could not have started at its planned time, since nothing had asked for it yet. */
+    Optional<String> ofArrival(Execution first) {
+        Instant due = dueAt(first);
+        Duration late = Duration.between(first.scheduledFor(), due);
+        if (late.compareTo(NOTABLE) < 0 || first.overrides().backfillId() != null) {
+            return Optional.empty();
+        }
+        String when = "%s after its planned time, at %s".formatted(Durations.approximate(late), time.apply(due));
+        return switch (first.origin()) {
+            case CHAIN -> Optional.of("It was released %s, when the last run before it ended.".formatted(when));
+            case TRIGGER -> Optional.of("It was triggered %s.".formatted(when));
+            default -> Optional.empty();
+        };
+    }
+
+    /** A trigger whose {@code run_at} lay in the past has waited only since it was made. */
+    static Instant dueAt(Execution execution) {
+        return execution.origin() == Execution.Origin.TRIGGER
+                ? Collections.max(List.of(execution.fireAt(), execution.createdAt()))
+                : execution.fireAt();
+    }
+
     private Optional<String> lostPing(Execution execution) {
         Execution.Outcome outcome = execution.outcome();
         return outcome == null || execution.claim() != null || execution.state() == Execution.State.CANCELLED
@@ -91,7 +113,7 @@ record Lateness(List<Holdup> holdups, Function<Instant, String> time) {
         Instant queued = Collections.max(List.of(execution.fireAt(), execution.createdAt()));
         Map<String, Duration> reasons = new LinkedHashMap<>();
         for (Holdup holdup : holdups) {
-            Instant since = holdup.jobKey().equals(Holdup.ALL) ? execution.fireAt() : queued;
+            Instant since = holdup.jobKey().equals(Holdup.ALL) ? dueAt(execution) : queued;
             if (holdup.reason() != null && holdup.concerns(execution) && holdup.touches(since, started)) {
                 reasons.merge(holdup.reason(), holdup.within(since, started), Duration::plus);
             }

@@ -7,6 +7,7 @@ import dev.croniq.testing.ServerFixture;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -288,6 +289,97 @@ class ExplainTest extends ServerFixture {
         explains("12:00", "retired", "2 fires in a row");
         explains("12:30", "not_scheduled", "every hour");
         explains("13:15", "not_scheduled", "deleted or retired at 2031-03-03T11:01:00Z");
+    }
+
+    @Test
+    void aTriggerForThePastInventsNoOutage() {
+        job("a:b");
+        admin.post("/v1/trigger", "{'job_key': 'a:b', 'run_at': '%s'}", at("09:00"))
+                .expect(200);
+        finish(take(), "success", 5);
+
+        assertThat(explains("09:00", "ran", "after its planned time, at 2031-03-03T10:00:30Z")
+                        .get("message")
+                        .asText())
+                .doesNotContain("down", "late");
+    }
+
+    @Test
+    void aSkipAtTheVeryTimeComesBeforeARunInItsMinute() {
+        register("a:x", "30s");
+        register("a:y", "30s");
+        register("a:b", "after a:x a:y");
+        for (String result : List.of("failure", "success")) {
+            waitSeconds(30);
+            finish(take(), result, 5);
+            finish(take(), result, 5);
+        }
+        finish(take(), "success", 5);
+
+        assertThat(explains("10:01", "waiting_for_jobs", "10:01:00Z was skipped")
+                        .get("next_step")
+                        .asText())
+                .endsWith("--from 2031-03-03T10:01:00Z --to 2031-03-03T10:01:00Z");
+    }
+
+    @Test
+    void aSlotThatABackfillHasYetToReachIsSaidSo() {
+        register("a:x", "1h");
+        register("a:b", "after a:x");
+        admin.post("/v1/jobs/a:x/backfill", "{'from': '%s', 'to': '%s', 'parallel': 1}", at("07:00"), at("09:00"))
+                .expect(201);
+
+        explains("07:00", "waiting_for_jobs", "has yet to run the job for 2031-03-03T07:00:00Z");
+        explains("06:00", "not_scheduled", "did not exist");
+        assertHas(admin.get("/v1/jobs/a:x/explain?at=" + at("09:00")), "{'reason': 'waiting_for_limit'}");
+        admin.post("/v1/jobs/a:x/deactivate", "").expect(200);
+        explains("09:00", "paused", "held by the pause of a:x");
+        assertHas(admin.get("/v1/jobs/a:x/explain?at=" + at("09:00")), "{'reason': 'paused'}");
+    }
+
+    @Test
+    void aStepSaysHowLateItWasReleasedAndThroughWhichJobItIsMadeUpFor() {
+        register("a:x", "1h");
+        register("a:b", "after a:x");
+        passTo("11:00");
+        String first = take();
+        waitSeconds(20);
+        finish(first, "success", 5);
+        finish(take(), "success", 5);
+        admin.post("/v1/jobs/a:b/deactivate", "").expect(200);
+        passTo("12:00");
+        finish(take(), "success", 5);
+        admin.post("/v1/jobs/a:b/activate", "").expect(200);
+
+        explains("11:00", "ran", "It was released 20s after its planned time");
+        assertThat(explains("12:00", "paused", "was skipped").get("next_step").asText())
+                .contains("croniq backfill a:x --from 2031-03-03T12:00:00Z");
+    }
+
+    @Test
+    void aRunIsStillKnownAfterTheClockSteppedBack() {
+        job("a:b");
+        finish(running("a:b"), "success", 5);
+        passTo("09:00");
+
+        explains(null, "ran", "succeeded");
+    }
+
+    @Test
+    void aJobThatIsMadeAgainHasNoPartInTheOldOnesFailure() {
+        job("a:b");
+        dead("a:b");
+        waitSeconds(5);
+        admin.delete("/v1/jobs/a:b").expect(204);
+        job("a:b");
+
+        explains(null, "not_scheduled", "has not run");
+        explains("10:00", "ran", "That was an earlier job with this key");
+    }
+
+    private void register(String key, String schedule) {
+        admin.post("/v1/jobs/register", "{'job_key': '%s', 'schedule': '%s', 'max_retries': 1}", key, schedule)
+                .expect(201);
     }
 
     @Override

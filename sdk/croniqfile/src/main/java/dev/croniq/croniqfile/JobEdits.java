@@ -153,9 +153,17 @@ public final class JobEdits {
                         .stream()
                         .distinct()
                         .toList();
-            case PAIRS -> Checks.metadata(Json.MAPPER.convertValue(value, new TypeReference<Map<String, String>>() {}));
+            case PAIRS -> pairs(name, Json.MAPPER.convertValue(value, new TypeReference<Map<String, String>>() {}));
             case COMMAND -> value.equals(old.command()) ? value : checked((Command) value);
         };
+    }
+
+    private static Map<String, String> pairs(String name, Map<String, String> pairs) {
+        pairs.keySet().stream().filter(key -> key.startsWith("__")).findFirst().ifPresent(key -> {
+            throw OperationException.invalidValue(
+                    name, "has the key '%s', and those that start with '__' are reserved".formatted(key));
+        });
+        return Checks.metadata(pairs);
     }
 
     private static @Nullable String text(String name, String text) {

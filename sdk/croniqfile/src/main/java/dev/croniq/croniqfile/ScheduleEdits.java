@@ -65,11 +65,14 @@ public final class ScheduleEdits {
         Requests.requireUnchanged("not_before", edit.notBefore(), saved.notBefore(), advice);
         Requests.requireUnchanged("not_after", edit.notAfter(), saved.notAfter(), advice);
         if (!saved.expression().equals(old.expression()) || passed(old, now).isEmpty()) {
-            passed(saved, now).ifPresent(problem -> {
-                throw OperationException.invalid(
-                        "invalid_schedule", "cron_expression", problem + ", so it would never fire");
-            });
+            requireNotPassed(saved, now, "cron_expression");
         }
+    }
+
+    public static void requireNotPassed(ScheduleDefinition schedule, Instant now, String field) {
+        passed(schedule, now).ifPresent(problem -> {
+            throw OperationException.invalid("invalid_schedule", field, problem + ", so it would never fire");
+        });
     }
 
     public static @Nullable ZoneId zone(String field, @Nullable String text) {

@@ -54,6 +54,16 @@ public sealed interface EventSchedule {
         }
     }
 
+    /** A slot for each second within the schedule's bounds, closed where its window or calendar is. */
+    static ScheduleDefinition gates(ScheduleDefinition schedule) {
+        return schedule.with()
+                .expression("1s")
+                .ifClosed(ScheduleDefinition.IfClosed.SKIP)
+                .spread(null)
+                .daysBoth(false)
+                .build();
+    }
+
     /** The jobs that the schedule follows, if it is a step of a chain. */
     static List<String> jobsBefore(ScheduleDefinition schedule) {
         return of(schedule) instanceof After after ? after.jobs() : List.of();

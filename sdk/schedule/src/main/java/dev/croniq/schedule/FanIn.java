@@ -25,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 public final class FanIn {
     private static final int MOST_ROUNDS = 1000;
 
+    /** So that a long outage is recorded over several sweeps, and holds up no fire. */
+    private static final int MOST_CHECKED = 200;
+
+    /** How soon a changed schedule is noticed in the search for rounds that nothing came for. */
+    private static final Duration RECHECK = Duration.ofMinutes(1);
+
     /** How long rounds outlast their step, whose file may only be away for a moment. */
     private static final Duration WITHOUT_STEP = Duration.ofDays(7);
 
@@ -41,7 +47,16 @@ public final class FanIn {
 
         void remove(Round round);
 
-        void recordSkip(Round round, String reason);
+        /** @param previous the planned round before this one, which a stretch of skips must end with to take it in */
+        void recordSkip(String scheduleId, Instant at, @Nullable Instant previous, String reason);
+    }
+
+    /** The results that the history holds, for a round that is run again. */
+    public interface Standing {
+        Standing NONE = (job, planned) -> null;
+
+        @Nullable
+        State of(String job, Instant planned);
     }
 
     private final String scheduleId;
@@ -49,6 +64,9 @@ public final class FanIn {
     private final NavigableMap<Instant, Round> rounds = new TreeMap<>();
 
     private final FanIns all;
+
+    /** Each planned round before this time has had a result, or has been recorded. Null until the first sweep. */
+    private @Nullable Instant checked;
 
     FanIn(String scheduleId, Surroundings around, FanIns all) {
         this.all = all;
@@ -86,7 +104,7 @@ public final class FanIn {
     }
 
     /** Answers the step's planned time, if this result releases it. */
-    Optional<Instant> hear(After after, String job, Instant time, State result, boolean replay) {
+    Optional<Instant> hear(After after, String job, Instant time, State result, boolean replay, Standing standing) {
         Round round = find(after, job, time, replay).orElse(null);
         if (round == null) {
             return Optional.empty();
@@ -99,6 +117,8 @@ public final class FanIn {
             // A job that runs again for this round has yet to give its result.
             if (!other.equals(job) && at != null && all.underWay(other).contains(at)) {
                 round = round.with(other, new Part(at, null));
+            } else if (at != null && round.part(other).result() == null) {
+                round = round.with(other, new Part(at, standing.of(other, at)));
             }
         }
         boolean met =
@@ -129,6 +149,57 @@ public final class FanIn {
                 judge(after, round);
             }
         }
+        if (after == null || after.on() == Condition.FAILURE) {
+            checked = null;
+        } else {
+            recordEmptyRounds(after);
+        }
+    }
+
+    /** The step runs for this round by other means, so what the round holds must not release it again. */
+    void close(Instant at) {
+        Round round = rounds.get(at);
+        if (round != null) {
+            save(round.with(Status.RELEASED));
+        }
+    }
+
+    /** A round begins with its first result, so one whose jobs were all skipped would leave no trace. */
+    private void recordEmptyRounds(After after) {
+        Instant now = around.now();
+        Instant from = checked;
+        if (from != null && from.isAfter(now)) {
+            return;
+        }
+        Instant until = Stream.concat(
+                        Stream.of(now.plus(RECHECK)),
+                        after.jobs().stream().map(job -> from == null ? all.nextSlot(job) : all.earliest(job)))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        if (from == null) {
+            // Rounds lie ahead only if the clock has stepped back, and the times before them do not fire again.
+            checked = rounds.isEmpty() || rounds.lastKey().isBefore(until) ? until : rounds.lastKey();
+            return;
+        }
+        if (!until.isAfter(from)) {
+            return;
+        }
+        Inputs inputs = new Inputs(after.jobs(), around::schedules, from);
+        Instant at = inputs.roundFrom(from).orElse(until);
+        for (int count = 0; at.isBefore(until) && !at.isAfter(now) && count < MOST_CHECKED; count++) {
+            Instant round = at;
+            if (!rounds.containsKey(round)
+                    && after.jobs().stream()
+                            .noneMatch(job -> all.mayCome(job, requireNonNullElse(inputs.timeIn(round, job), round)))) {
+                around.recordSkip(
+                        scheduleId,
+                        round,
+                        inputs.roundBefore(round).orElse(null),
+                        "no result came from any of the jobs before it");
+            }
+            at = inputs.roundFrom(round.plusMillis(1)).orElse(until);
+        }
+        checked = at.isBefore(until) ? at : until;
     }
 
     private Optional<Round> find(After after, String job, Instant time, boolean replay) {
@@ -275,7 +346,12 @@ public final class FanIn {
                 .findFirst()
                 .ifPresent(reason -> {
                     save(round.with(Status.SKIPPED));
-                    around.recordSkip(round, reason);
+                    Instant previous = round.planned()
+                            ? new Inputs(after.jobs(), around::schedules, round.at())
+                                    .roundBefore(round.at())
+                                    .orElse(Instant.EPOCH)
+                            : null;
+                    around.recordSkip(scheduleId, round.at(), previous, reason);
                 });
     }
 
@@ -298,6 +374,8 @@ public final class FanIn {
     /** A round in which all succeeded has nothing to replay, so only the newest of those is of any use. */
     private void trim() {
         rounds.headMap(rounds.lastKey()).values().stream()
+                .filter(round ->
+                        !round.planned() || checked == null || round.at().isBefore(checked))
                 .filter(round -> round.status() != Status.WAITING
                         && round.parts().values().stream().allMatch(part -> part.result() == State.COMPLETED))
                 .toList()
@@ -338,7 +416,10 @@ public final class FanIn {
 
     private void drop(Round round, String reason) {
         if (round.status() == Status.WAITING) {
-            around.recordSkip(round, reason);
+            around.recordSkip(scheduleId, round.at(), null, reason);
+        }
+        if (checked != null && !checked.isAfter(round.at())) {
+            checked = round.at().plusMillis(1);
         }
         remove(round);
     }

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All steps that follow several jobs, and what they may still expect of those. */
@@ -22,7 +21,7 @@ public final class FanIns {
     private static final int MOST_RUNS = 1000;
 
     /** What is to come of a job and of those that lead to it. Backfills do not count toward the earliest. */
-    private record Outlook(Set<Instant> underWay, Instant earliest) {}
+    private record Outlook(Set<Instant> underWay, Instant earliest, Instant nextSlot) {}
 
     private final FanIn.Surroundings around;
     private final Map<String, FanIn> bySchedule = new TreeMap<>();
@@ -53,12 +52,23 @@ public final class FanIns {
 
     /** Answers the step's planned time, if this result releases it. */
     public Optional<Instant> hear(
-            String scheduleId, After after, String job, Instant time, Execution.State result, boolean replay) {
+            String scheduleId,
+            After after,
+            String job,
+            Instant time,
+            Execution.State result,
+            boolean replay,
+            FanIn.Standing standing) {
         if (after.jobs().size() == 1) {
             return Optional.of(time).filter(same -> after.on().isMetBy(result));
         }
         outlooks.clear();
-        return of(scheduleId).hear(after, job, time, result, replay);
+        return of(scheduleId).hear(after, job, time, result, replay, standing);
+    }
+
+    /** For a step that a backfill starts itself. */
+    public void close(String scheduleId, Instant round) {
+        Optional.ofNullable(bySchedule.get(scheduleId)).ifPresent(step -> step.close(round));
     }
 
     /** The jobs that the step's newest round lacks, or all if it was released. */
@@ -67,11 +77,34 @@ public final class FanIns {
         return step == null ? after.jobs() : step.missing(after);
     }
 
-    /** Records the rounds that nothing will complete. */
-    public void sweep(Function<String, Optional<After>> steps) {
+    /**
+     * Records the rounds that nothing will complete.
+     *
+     * @param steps all that are defined, by schedule id
+     */
+    public void sweep(Map<String, After> steps) {
         outlooks.clear();
-        bySchedule.forEach((id, step) -> step.sweep(steps.apply(id).orElse(null)));
-        bySchedule.values().removeIf(FanIn::isEmpty);
+        steps.forEach((id, after) -> {
+            if (after.jobs().size() > 1) {
+                of(id);
+            }
+        });
+        bySchedule.forEach((id, step) -> step.sweep(steps.get(id)));
+        bySchedule
+                .entrySet()
+                .removeIf(step -> step.getValue().isEmpty()
+                        && (!steps.containsKey(step.getKey())
+                                || steps.get(step.getKey()).jobs().size() == 1));
+    }
+
+    /** The first planned time of the job, or of one that leads to it, that has not ended. */
+    Instant earliest(String job) {
+        return outlooks.computeIfAbsent(job, this::look).earliest();
+    }
+
+    /** The first of those times that has not fired. */
+    Instant nextSlot(String job) {
+        return outlooks.computeIfAbsent(job, this::look).nextSlot();
     }
 
     /** The planned times of the unfinished runs of the job, and of those that lead to it. */
@@ -83,7 +116,7 @@ public final class FanIns {
     boolean mayCome(String job, Instant planned) {
         return planned.isAfter(around.now())
                 || underWay(job).contains(planned)
-                || !outlooks.computeIfAbsent(job, this::look).earliest().isAfter(planned);
+                || !earliest(job).isAfter(planned);
     }
 
     private FanIn of(String scheduleId) {
@@ -93,6 +126,7 @@ public final class FanIns {
     private Outlook look(String start) {
         Set<Instant> underWay = new HashSet<>();
         Instant earliest = Instant.MAX;
+        Instant nextSlot = Instant.MAX;
         Set<String> seen = new HashSet<>(Set.of(start));
         for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
             String job = open.remove();
@@ -103,8 +137,8 @@ public final class FanIns {
                 }
             }
             for (Inputs.Planned schedule : around.schedules(job)) {
-                earliest = earlier(
-                        earliest,
+                nextSlot = earlier(
+                        nextSlot,
                         schedule.next() == null ? null : schedule.next().at());
                 schedule.followed().stream().filter(seen::add).forEach(open::add);
                 FanIn step = bySchedule.get(schedule.definition().id());
@@ -113,7 +147,7 @@ public final class FanIns {
                 }
             }
         }
-        return new Outlook(underWay, earliest);
+        return new Outlook(underWay, earlier(earliest, nextSlot), nextSlot);
     }
 
     private static Instant earlier(Instant one, @Nullable Instant other) {

@@ -44,25 +44,33 @@ public final class Inputs {
     private final Optional<Pairing> pairing;
     private @Nullable ZoneId zone;
 
-    Inputs(List<String> jobs, Function<String, List<Planned>> schedules, Instant from) {
+    public Inputs(List<String> jobs, Function<String, List<Planned>> schedules, Instant from) {
         this.schedules = schedules;
         this.from = from;
         List<PlannedTimes> times = timesOf(jobs, 0);
         this.pairing = times.isEmpty() ? Optional.empty() : Optional.of(pair(times));
     }
 
-    boolean isPlanned(String job, Instant time) {
+    public boolean isPlanned(String job, Instant time) {
         return timesOf(job).filter(times -> times.has(time)).isPresent();
     }
 
     /** The round that a planned time of the job is in. An hourly job beside a daily one has many that are in none. */
-    Optional<Instant> roundOf(String job, Instant planned) {
+    public Optional<Instant> roundOf(String job, Instant planned) {
         return pairing.flatMap(all -> all.roundOf(timesOf(job).orElseThrow(), planned));
     }
 
+    /** The first round at this time or later. */
+    public Optional<Instant> roundFrom(Instant time) {
+        return pairing.flatMap(all -> all.after(time.minusMillis(1)));
+    }
+
+    Optional<Instant> roundBefore(Instant time) {
+        return pairing.flatMap(all -> all.atOrBefore(time.minusMillis(1)));
+    }
+
     /** Null if the job has no planned times. */
-    @Nullable
-    Instant timeIn(Instant round, String job) {
+    public @Nullable Instant timeIn(Instant round, String job) {
         return timesOf(job).flatMap(times -> times.atOrBefore(round)).orElse(null);
     }
 

@@ -118,15 +118,17 @@ public final class EventSchedules {
                 .orElse(null);
     }
 
-    /** Maintenance skips nothing here, since an event does not come again: the execution waits for its end. Answers whether the job's queue refused it. */
+    /** Maintenance skips nothing here, since an event does not come again: the execution waits for its end. Answers whether a full queue or a fault refused it. */
     public boolean fire(ActiveSchedule active, Arrival fire) {
         ScheduleDefinition schedule = active.definition.value();
+        // A backfill runs for the past, so the calendar and window of that time decide.
+        Instant at = fire.overrides().backfillId() == null ? fire.fireAt() : fire.scheduledFor();
         Optional<Slot> gate = calendars
                 .gates(schedule)
-                .nextSlot(fire.fireAt().minusSeconds(1))
-                .filter(slot -> !slot.at().isAfter(fire.fireAt()));
+                .nextSlot(at.minusSeconds(1))
+                .filter(slot -> !slot.at().isAfter(at));
         if (gate.isEmpty()) {
-            return false;
+            return active.fault != null;
         }
         Slot slot = new Slot(
                 fire.fireAt(), graph.cycleWith(schedule).orElse(gate.get().closedBy()));
@@ -137,7 +139,7 @@ public final class EventSchedules {
         boolean started = admission.admit(active, fire, cause);
         active.lastEvent = fire.scheduledFor();
         journal.save(active);
-        return !started && cause == null;
+        return !started && (cause == null || active.fault != null);
     }
 
     public void skipIncomplete(ActiveSchedule step, Instant at, String reason) {

@@ -13,6 +13,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.Calendar;
+import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetable;
@@ -146,13 +147,7 @@ public final class SchedulePlans {
 
     /** A slot for each second within the schedule's bounds, closed where its window or calendar is. */
     Timetable gates(ScheduleDefinition schedule) {
-        ScheduleDefinition gates = schedule.with()
-                .expression("1s")
-                .ifClosed(ScheduleDefinition.IfClosed.SKIP)
-                .spread(null)
-                .daysBoth(false)
-                .build();
-        return plan(gates).timetable();
+        return plan(EventSchedule.gates(schedule)).timetable();
     }
 
     private Timetable timetable(ScheduleDefinition schedule, @Nullable CalendarDefinition calendar) {

@@ -12,12 +12,17 @@ import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.reports.BackfillSlot;
+import dev.croniq.feature.reports.Backfilling;
+import dev.croniq.feature.reports.PlannedRun;
 import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.model.Renames;
+import dev.croniq.schedule.FanIn;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +31,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs planned times of the past in order. Only a few are executions at any moment; each that ends queues the next. */
@@ -83,6 +89,7 @@ public final class BackfillRuns {
 
     public Backfill start(Backfill.Order order, Slots planned) {
         check(order.jobKey());
+        slots.forEach(planned::requireNoStepOf);
         UUID id = time.nextId();
         slots.put(id, planned);
         journal.save(Kind.BACKFILL_SLOTS, id.toString(), planned);
@@ -114,17 +121,34 @@ public final class BackfillRuns {
 
     /** The jobs whose pause keeps a run of the backfill waiting. */
     public List<String> heldBy(UUID id) {
-        return executions.ofBackfills.stream()
-                .filter(run -> id.equals(run.execution.overrides().backfillId())
-                        && run.lane != null
-                        && run.lane.isHeld(time.wall()))
+        return runsOf(id)
+                .filter(run -> run.lane != null && run.lane.isHeld(time.wall()))
                 .map(run -> run.job.key())
                 .distinct()
                 .toList();
     }
 
-    public void note(Run ended, boolean stepRefused) {
+    public List<Backfilling> unfinished() {
+        List<Backfilling> found = new ArrayList<>();
+        slots.forEach((id, planned) -> found.add(new Backfilling(
+                id,
+                get(id).order().jobKey(),
+                planned,
+                get(id).started(),
+                runsOf(id)
+                        .map(run ->
+                                requireNonNull(BackfillSlot.of(run.execution)).at())
+                        .collect(Collectors.toSet()),
+                heldBy(id))));
+        return found;
+    }
+
+    /** Passes a result on to the steps that follow its job, and to its backfill. */
+    public void note(Run ended) {
         BackfillSlot slot = BackfillSlot.of(ended.execution);
+        Slots planned = slot == null ? null : slots.get(slot.backfillId());
+        boolean stepRefused = chains.follow(
+                ended, slot == null || planned == null ? FanIn.Standing.NONE : planned.standing(slot.at()));
         if (slot == null) {
             return;
         }
@@ -133,8 +157,10 @@ public final class BackfillRuns {
         if (over) {
             chains.forget(slot);
         }
-        if (slots.containsKey(slot.backfillId())) {
-            proceed(counted(get(slot.backfillId()), ended.execution, stepRefused, over));
+        if (planned != null) {
+            planned.settledBy(ended.execution, slot.at()).forEach(journal::removeDeadLetter);
+            boolean failed = stepRefused || ended.execution.state() != Execution.State.COMPLETED;
+            proceed(counted(get(slot.backfillId()), slot.at(), failed, over));
         }
     }
 
@@ -149,18 +175,23 @@ public final class BackfillRuns {
         });
     }
 
-    private static Backfill counted(Backfill backfill, Execution ended, boolean stepRefused, boolean slotIsOver) {
+    private Stream<Run> runsOf(UUID id) {
+        return executions.ofBackfills.stream()
+                .filter(run -> id.equals(run.execution.overrides().backfillId()));
+    }
+
+    private static Backfill counted(Backfill backfill, Instant slot, boolean failed, boolean slotIsOver) {
         Set<Instant> failing = new TreeSet<>(backfill.failing());
-        if (stepRefused || ended.state() != Execution.State.COMPLETED) {
-            failing.add(ended.scheduledFor());
+        if (failed) {
+            failing.add(slot);
         }
         if (!slotIsOver) {
             return backfill.withFailing(failing);
         }
-        return failing.remove(ended.scheduledFor())
+        return failing.remove(slot)
                 ? backfill.withFailed(backfill.failed() + 1)
                         .withFailing(failing)
-                        .withFailedSlots(Stream.concat(backfill.failedSlots().stream(), Stream.of(ended.scheduledFor()))
+                        .withFailedSlots(Stream.concat(backfill.failedSlots().stream(), Stream.of(slot))
                                 .sorted()
                                 .limit(MOST_NAMED)
                                 .toList())
@@ -182,16 +213,22 @@ public final class BackfillRuns {
         Backfill backfill = before;
         while (backfill.running() < parallel && backfill.started() < backfill.total()) {
             Slots planned = requireNonNull(slots.get(backfill.id()));
-            Arrival slot = Arrival.at(Execution.Origin.BACKFILL, time.wall(), null)
-                    .withScheduledFor(planned.get(backfill.started()))
-                    .withOverrides(Execution.Overrides.NONE.withBackfillId(backfill.id()));
-            List<String> steps = planned.stepsOf(backfill.started());
-            if (!steps.stream().map(jobs::find).allMatch(step -> step != null && !step.isExternal())) {
+            BackfillSlot slot = new BackfillSlot(backfill.id(), planned.get(backfill.started()));
+            List<PlannedRun> starts = planned.startsOf(backfill.started(), job.key());
+            if (!starts.stream()
+                    .map(run -> jobs.find(run.job()))
+                    .allMatch(step -> step != null && !step.isExternal())) {
                 abandon(backfill, "a step of its backfill is gone");
                 return;
             }
-            (steps.isEmpty() ? Stream.of(job) : steps.stream().map(jobs::require))
-                    .forEach(first -> admission.enqueueEverywhere(first, slot));
+            for (PlannedRun run : starts) {
+                chains.closeRound(jobs.require(run.job()), run.at());
+                admission.enqueueEverywhere(
+                        jobs.require(run.job()),
+                        Arrival.at(Execution.Origin.BACKFILL, time.wall(), null)
+                                .withScheduledFor(run.at())
+                                .withOverrides(slot.overridesFor(run.at())));
+            }
             backfill = backfill.withStarted(backfill.started() + 1);
         }
         if (backfill.running() == 0) {
@@ -203,10 +240,7 @@ public final class BackfillRuns {
 
     private void abandon(Backfill backfill, String reason) {
         end(backfill.withCancelled(true));
-        executions.ofBackfills.stream()
-                .filter(run -> backfill.id().equals(run.execution.overrides().backfillId()))
-                .toList()
-                .forEach(run -> executions.cancel(run, reason));
+        runsOf(backfill.id()).toList().forEach(run -> executions.cancel(run, reason));
     }
 
     private void end(Backfill backfill) {

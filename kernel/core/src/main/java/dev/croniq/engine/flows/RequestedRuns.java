@@ -143,7 +143,11 @@ public final class RequestedRuns {
         replayed.put(dead.id(), time.monotonic());
         journal.removeDeadLetter(dead.id());
         Arrival again = Arrival.again(Execution.Origin.REPLAY, dead, time.wall());
-        return executions.enqueue(job, again.withOverrides(dead.overrides().withBackfillId(null))).execution;
+        return executions.enqueue(
+                        job,
+                        again.withOverrides(
+                                dead.overrides().withBackfillId(null).withBackfillSlot(null)))
+                .execution;
     }
 
     /** The execution as it stands, if the engine still has it. Otherwise the store does. */

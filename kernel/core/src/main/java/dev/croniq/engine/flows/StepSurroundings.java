@@ -15,6 +15,7 @@ import dev.croniq.schedule.Round;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The engine, as the steps that follow several jobs see it. */
 record StepSurroundings(Time time, Journal journal, EventSchedules eventSchedules, LiveJobs jobs, Attempts executions)
@@ -55,10 +56,11 @@ record StepSurroundings(Time time, Journal journal, EventSchedules eventSchedule
     }
 
     @Override
-    public void recordSkip(Round round, String reason) {
-        ActiveSchedule step = eventSchedules.find(round.scheduleId());
+    public void recordSkip(String scheduleId, Instant at, @Nullable Instant previous, String reason) {
+        ActiveSchedule step = eventSchedules.find(scheduleId);
         if (step != null) {
-            eventSchedules.skipIncomplete(step, round.at(), reason);
+            step.lastEvent = previous == null ? step.lastEvent : previous;
+            eventSchedules.skipIncomplete(step, at, reason);
         }
     }
 }

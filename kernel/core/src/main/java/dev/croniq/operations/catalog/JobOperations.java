@@ -4,6 +4,7 @@ import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.Fleet;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
@@ -11,6 +12,8 @@ import dev.croniq.feature.reports.MaskedCommands;
 import dev.croniq.feature.reports.Needs;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
+import dev.croniq.feature.reports.SkipPages;
+import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
@@ -172,13 +175,17 @@ public record JobOperations(
     @Override
     public Future<List<Skip>> skips(Caller caller, Skips request) {
         int limit = Checks.within("limit", request.limit(), USUAL_SKIPS, 1, Checks.BATCH);
+        String key = request.jobKey();
         // The history of a job outlives it, so only a key with neither is unknown.
-        return store.history()
-                .skips(request.jobKey(), request.since(), request.until(), limit)
+        return new SkipPages(
+                        store.history(),
+                        scheduler::offLoop,
+                        () -> scheduler.read(engine -> new Chain(engine, key)),
+                        request,
+                        limit)
+                .read()
                 .compose(skips -> skips.isEmpty()
-                        ? scheduler
-                                .read(engine -> engine.catalog().job(request.jobKey()))
-                                .map(skips)
+                        ? scheduler.read(engine -> engine.job(key)).map(skips)
                         : Future.succeededFuture(skips));
     }
 
@@ -198,8 +205,9 @@ public record JobOperations(
 
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
     private JobReport save(Engine engine, Caller caller, String action, Job old, Map<String, @Nullable Object> fields) {
-        boolean paused =
-                engine.catalog().findJob(old.key()).map(JobReport::pause).isPresent();
+        Optional<JobReport> live = engine.catalog().findJob(old.key());
+        JobViews.requireAsRead(fields, live, configuration.secrets());
+        boolean paused = live.map(JobReport::pause).isPresent();
         MaskedCommands masks = new MaskedCommands(configuration.secrets());
         Save edit = JobEdits.settingsAmong(old.key(), fields, paused);
         Job job = masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), edit), old);

@@ -73,6 +73,8 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         }
         JobReport saved = catalog.saveJob(job);
         catalog.saveSchedule(schedule);
+        // Code that catches up with a schedule which somebody added takes its place.
+        saved.twinOf(schedule).filter(ScheduleDefinition::enabled).ifPresent(twin -> catalog.removeSchedule(twin.id()));
         catalog.declare(key, declared);
         boolean seeds = state != null && saved.state() == null;
         if (state != null) {

@@ -67,13 +67,20 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
         return scheduler
                 .ask(engine -> {
                     JobReport job = engine.catalog().job(request.jobKey());
-                    if (job.schedules().size() >= MOST_PER_JOB) {
+                    ScheduleDefinition fresh =
+                            ScheduleEdits.fresh(engine.newId().toString(), request.jobKey());
+                    var twin = job.twinOf(ScheduleEdits.apply(fresh, request, "cron_expression")
+                            .definition());
+                    if (twin.isEmpty() && job.schedules().size() >= MOST_PER_JOB) {
                         throw OperationException.conflict(
                                 "too_many", "a job has %d schedules at most".formatted(MOST_PER_JOB));
                     }
-                    ScheduleDefinition fresh =
-                            ScheduleEdits.fresh(engine.newId().toString(), request.jobKey());
-                    return save(engine, caller, "schedule.create", fresh, request);
+                    return save(
+                            engine,
+                            caller,
+                            twin.isEmpty() ? "schedule.create" : "schedule.update",
+                            twin.orElse(fresh),
+                            request);
                 })
                 .compose(found -> scheduler.offLoop(found::view));
     }
@@ -109,6 +116,7 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
             JobEdits.requireNoNewConflict(job, job.withMode(mode));
         }
         EventSchedule.jobsBefore(line.definition()).forEach(caller::requireJob);
+        ScheduleViews.requireNoNewTwin(engine.job(job.key()), old, line.definition());
         engine.catalog().saveSchedule(line.definition());
         Map<String, Object> diff = Diff.between(old, line.definition());
         diff.put("job_key", job.key());

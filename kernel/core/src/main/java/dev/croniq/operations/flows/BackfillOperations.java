@@ -5,7 +5,7 @@ import dev.croniq.engine.flows.Backfill;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.BackfillPlan;
-import dev.croniq.feature.reports.KeptHistory;
+import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
@@ -46,18 +46,19 @@ public record BackfillOperations(
                 })
                 .compose(job -> scheduler
                         .offLoop(() -> BackfillPlan.firesOf(job, request.from(), to))
-                        .compose(range -> choose(job.job(), range, request).compose(slots -> {
-                            var order = new Backfill.Order(
-                                    request.jobKey(),
-                                    request.from(),
-                                    to,
-                                    parallel,
-                                    range.size() - slots.size(),
-                                    caller.name());
-                            return Boolean.TRUE.equals(request.dryRun())
-                                    ? Future.succeededFuture(preview(order, slots, now))
-                                    : begin(caller, order, slots);
-                        })));
+                        .compose(range -> choose(job.job(), range, Boolean.TRUE.equals(request.force()))
+                                .compose(slots -> {
+                                    var order = new Backfill.Order(
+                                            request.jobKey(),
+                                            request.from(),
+                                            to,
+                                            parallel,
+                                            range.size() - slots.size(),
+                                            caller.name());
+                                    return Boolean.TRUE.equals(request.dryRun())
+                                            ? Future.succeededFuture(preview(order, slots, now))
+                                            : begin(caller, order, slots);
+                                })));
     }
 
     @Override
@@ -86,36 +87,18 @@ public record BackfillOperations(
         });
     }
 
-    private Future<Slots> choose(Job job, Slots range, Start request) {
-        if (range.size() == 0) {
-            throw OperationException.invalid(
-                    "no_slots",
-                    "from",
-                    "job '%s' has no planned time in that range; for a step of a chain, backfill the job that it follows"
-                            .formatted(job.key()));
-        }
-        if (Boolean.TRUE.equals(request.force())) {
-            return Future.succeededFuture(range);
-        }
-        return KeptHistory.since(job, store.history(), configuration.retention(), clock.instant())
-                .compose(since -> {
-                    if (job.mode() == Job.Mode.EPHEMERAL) {
-                        throw historyGone("an ephemeral job keeps no history");
-                    }
-                    if (range.get(0).isBefore(since)) {
-                        throw historyGone("the job's history before %s is not kept"
-                                .formatted(since.truncatedTo(ChronoUnit.SECONDS)));
-                    }
-                    return scheduler
-                            .read(engine -> engine.stepsAround(job.key()))
-                            .compose(chain -> BackfillPlan.stillToRun(store.history(), job.key(), chain, range));
-                });
-    }
-
-    private static OperationException historyGone(String cause) {
-        return OperationException.conflict(
-                "history_gone",
-                cause + ", so those slots may have succeeded already; force the backfill to run every slot");
+    private Future<Slots> choose(Job job, Slots range, boolean force) {
+        return scheduler
+                .read(engine -> new Chain(engine, job.key()))
+                .compose(chain -> new BackfillPlan(
+                                store.history(),
+                                configuration.retention(),
+                                scheduler::offLoop,
+                                chain,
+                                job,
+                                range,
+                                force)
+                        .choose());
     }
 
     private Future<BackfillView> begin(Caller caller, Backfill.Order order, Slots slots) {

@@ -1,7 +1,9 @@
 package dev.croniq.feature.reports;
 
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.schedule.Timetables;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +27,23 @@ public record JobReport(
 
     public Job job() {
         return definition.value();
+    }
+
+    /** Another schedule of the job that is the same but for its id, and so would double each run. */
+    public Optional<ScheduleDefinition> twinOf(ScheduleDefinition schedule) {
+        return schedules.stream()
+                .map(other -> other.definition().value())
+                .filter(other ->
+                        !other.id().equals(schedule.id()) && plain(other).equals(plain(schedule)))
+                .findFirst();
+    }
+
+    private static ScheduleDefinition plain(ScheduleDefinition schedule) {
+        return schedule.with()
+                .id("")
+                .expression(schedule.expression().replaceAll("\\s+", " "))
+                .timezone(Timetables.zoneOf(schedule).normalized())
+                .build();
     }
 
     /** When a schedule will next start the job, as things stand. */

@@ -1,5 +1,7 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.Secrets;
@@ -13,7 +15,9 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs as callers see them. */
@@ -39,6 +43,35 @@ public final class JobViews {
                 report.running(),
                 report.definition().createdAt(),
                 report.definition().updatedAt());
+    }
+
+    /** A save cannot set a job's schedules, state or pause, so those may come only as they were read. */
+    public static void requireAsRead(Map<String, @Nullable Object> fields, Optional<JobReport> job, Secrets secrets) {
+        List<String> lines = job.stream()
+                .flatMap(found -> found.schedules().stream())
+                .map(schedule -> ScheduleViews.summary(schedule).cronExpression())
+                .toList();
+        Object schedules = fields.get("schedules");
+        if (schedules != null
+                && !(schedules instanceof List<?> given
+                        && Json.MAPPER
+                                .valueToTree(given)
+                                .findValuesAsText("cron_expression")
+                                .equals(lines)
+                        && given.size() == lines.size())) {
+            throw OperationException.invalidValue(
+                    "schedules", "are set through /v1/schedules or /v1/jobs/register; leave them out here");
+        }
+        Object state = fields.get("state");
+        Map<String, String> present =
+                job.map(JobReport::state).map(secrets::maskValues).orElse(null);
+        if (fields.containsKey("state") && !Objects.equals(state, present)) {
+            throw OperationException.invalidValue(
+                    "state", "is set by the job's runs, and at first by /v1/jobs/register; leave it out here");
+        }
+        if (fields.get("pause") != null && job.map(JobReport::pause).isEmpty() && !fields.containsKey("is_active")) {
+            throw OperationException.invalidValue("pause", "is set by POST /v1/jobs/{job_key}/deactivate");
+        }
     }
 
     public static Standing standing(JobReport job, Instant now) {

@@ -1,5 +1,6 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Schedules;
@@ -34,6 +35,19 @@ public final class ScheduleViews {
                 JobViews.managedBy(report.definition()),
                 report.definition().createdAt(),
                 report.definition().updatedAt());
+    }
+
+    /** A pair that an earlier release let through can still be sent back, or switched off. */
+    public static void requireNoNewTwin(JobReport job, ScheduleDefinition old, ScheduleDefinition saved) {
+        job.twinOf(saved)
+                .filter(twin ->
+                        saved.enabled() && job.twinOf(old).filter(twin::equals).isEmpty())
+                .ifPresent(twin -> {
+                    throw OperationException.conflict(
+                            "duplicate_schedule",
+                            "the job's schedule %s is the same, so each run would be doubled; delete one of them"
+                                    .formatted(twin.id()));
+                });
     }
 
     static Jobs.ScheduleSummary summary(ScheduleReport report) {

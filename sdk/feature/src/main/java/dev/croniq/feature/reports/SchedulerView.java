@@ -37,4 +37,6 @@ public interface SchedulerView {
 
     /** All steps of chains that are linked to this job, before or after it, by key. */
     List<ChainStep> stepsAround(String jobKey);
+
+    List<Backfilling> backfilling();
 }

@@ -3,11 +3,20 @@ package dev.croniq.feature.reports;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Renames;
+import dev.croniq.schedule.FanIn;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Planned times in order, kept as evenly spaced stretches: a year of an hourly job is one entry. */
 public final class Slots {
@@ -20,26 +29,116 @@ public final class Slots {
     @JsonProperty
     private int size;
 
-    /** The steps that the slots from an index on start with. None means the backfill's own job. */
-    @JsonProperty
-    private final TreeMap<Integer, List<String>> steps = new TreeMap<>();
+    /**
+     * Another run of a slot's chain. Its time counts from the slot, so that most slots have the same ones.
+     *
+     * @param result what it came to before the backfill; null for a step that the slot starts with
+     */
+    record Related(String job, long afterMillis, Execution.@Nullable State result) {
+        static Related of(PlannedRun run, Instant slot, Execution.@Nullable State result) {
+            return new Related(run.job(), run.at().toEpochMilli() - slot.toEpochMilli(), result);
+        }
+    }
 
-    void add(Instant slot, List<String> startWith) {
-        if (!startWith.equals(stepsOf(size))) {
-            steps.put(size, startWith);
+    /** The dead letter of a run that the slot repeats. */
+    record Letter(UUID id, String job, Instant at, @Nullable String runnerId) {}
+
+    /** Those of the slots from an index on. */
+    @JsonProperty
+    private final TreeMap<Integer, List<Related>> related = new TreeMap<>();
+
+    /** By the index of their slot. */
+    @JsonProperty
+    private final TreeMap<Integer, List<Letter>> letters = new TreeMap<>();
+
+    void add(Instant slot, List<Related> others, List<Letter> dead) {
+        if (!others.equals(relatedTo(size))) {
+            related.put(size, others);
+        }
+        if (!dead.isEmpty()) {
+            letters.put(size, dead);
         }
         add(slot);
     }
 
-    /** Answers whether that changed a step. */
-    public boolean rename(Renames renames) {
-        boolean changes = steps.values().stream().flatMap(List::stream).anyMatch(renames::moves);
-        steps.replaceAll((index, keys) -> keys.stream().map(renames::key).toList());
-        return changes;
+    /** The runs that a slot starts with: those of some steps, or else that of the backfill's own job. */
+    public List<PlannedRun> startsOf(int index, String jobKey) {
+        List<PlannedRun> steps = relatedTo(index).stream()
+                .filter(run -> run.result() == null)
+                .map(run -> new PlannedRun(run.job(), get(index).plusMillis(run.afterMillis())))
+                .toList();
+        return steps.isEmpty() ? List.of(new PlannedRun(jobKey, get(index))) : steps;
     }
 
-    public List<String> stepsOf(int index) {
-        Map.Entry<Integer, List<String>> stretch = steps.floorEntry(index);
+    /** Refuses if both start the same step themselves. Neither knows of the other's runs, so both would run it. */
+    public void requireNoStepOf(UUID backfill, Slots other) {
+        Set<String> theirs = other.startedSteps().collect(Collectors.toSet());
+        startedSteps().filter(theirs::contains).findFirst().ifPresent(step -> {
+            throw OperationException.conflict(
+                    "backfill_running",
+                    "the backfill %s already makes up for the step '%s'; wait for it, or cancel it"
+                            .formatted(backfill, step));
+        });
+    }
+
+    /** What the other jobs that the slot's steps follow had come to. */
+    public FanIn.Standing standing(Instant slot) {
+        return (job, planned) -> relatedTo(indexOf(slot)).stream()
+                .filter(run -> run.job().equals(job)
+                        && slot.plusMillis(run.afterMillis()).equals(planned))
+                .findFirst()
+                .map(Related::result)
+                .orElse(null);
+    }
+
+    /** The dead letters that this run of a slot has made needless, by its success or by a letter of its own. */
+    public List<UUID> settledBy(Execution ended, Instant slot) {
+        boolean settles = ended.state() == Execution.State.COMPLETED || ended.state() == Execution.State.DEAD;
+        return letters.getOrDefault(indexOf(slot), List.of()).stream()
+                .filter(letter -> settles
+                        && letter.job().equals(ended.jobKey())
+                        && letter.at().equals(ended.scheduledFor())
+                        && Objects.equals(letter.runnerId(), ended.overrides().runnerId()))
+                .map(Letter::id)
+                .toList();
+    }
+
+    /** Negative if it is none of them. */
+    int indexOf(Instant slot) {
+        int low = 0;
+        int high = size;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (get(middle).isBefore(slot)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low < size && get(low).equals(slot) ? low : -1;
+    }
+
+    /** Answers whether that changed anything. */
+    public boolean rename(Renames renames) {
+        List<Object> before = List.of(Map.copyOf(related), Map.copyOf(letters));
+        related.replaceAll((index, runs) -> runs.stream()
+                .map(run -> new Related(renames.key(run.job()), run.afterMillis(), run.result()))
+                .toList());
+        letters.replaceAll((index, dead) -> dead.stream()
+                .map(letter -> new Letter(letter.id(), renames.key(letter.job()), letter.at(), letter.runnerId()))
+                .toList());
+        return !before.equals(List.of(related, letters));
+    }
+
+    private Stream<String> startedSteps() {
+        return related.values().stream()
+                .flatMap(List::stream)
+                .filter(run -> run.result() == null)
+                .map(Related::job);
+    }
+
+    private List<Related> relatedTo(int index) {
+        Map.Entry<Integer, List<Related>> stretch = related.floorEntry(index);
         return stretch == null ? List.of() : stretch.getValue();
     }
 

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,6 +73,7 @@ public record Execution(
      * @param metadata whether a trigger brought metadata of its own
      * @param runnerId the only runner that may take it
      * @param backfillId the backfill that it is a part of
+     * @param backfillSlot the slot of that backfill, for a step of a chain that is planned for another time
      */
     @RecordBuilder
     public record Overrides(
@@ -80,14 +82,17 @@ public record Execution(
             @Nullable Duration timeout,
             boolean metadata,
             @Nullable String runnerId,
-            @Nullable UUID backfillId)
+            @Nullable UUID backfillId,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Instant backfillSlot)
             implements ExecutionOverridesBuilder.With {
         public static final Overrides NONE = new Overrides(List.of(), List.of(), null, false);
         public static final Overrides METADATA_ONLY = new Overrides(List.of(), List.of(), null, true);
 
         /** What a trigger can ask for. */
         public Overrides(List<String> require, List<String> prefer, @Nullable Duration timeout, boolean metadata) {
-            this(require, prefer, timeout, metadata, null, null);
+            this(require, prefer, timeout, metadata, null, null, null);
         }
     }
 

@@ -29,7 +29,7 @@ public record Job(
         @Setting(label = "Tags", help = "Labels to find the job by.")
         List<String> tags,
 
-        @Setting(label = "Parameters", help = "Every run gets them. Names that start with __ are dropped.")
+        @Setting(label = "Parameters", help = "Every run gets them. Names that start with __ are reserved.")
         Map<String, String> metadata,
 
         @Setting(label = "Command", help = "What a shell runner executes. Only an admin may set it.") @Nullable
