@@ -82,6 +82,28 @@ class RenameApiTest extends ServerFixture {
         }
     }
 
+    @Test
+    void aWaitingTriggerOfARenamedJobWithASpreadIsExplainedByItself() {
+        register(admin, "a:old", "a:never", "every 1 hour { spread 1h }").expect(201);
+        pass(Duration.ofSeconds(5));
+        String waiting = trigger("a:old");
+        rename(admin, "a:old", "a:new").expect(200);
+        assertThat(admin.ask("/v1/jobs/a:new/explain?at=" + now).text()).contains(waiting);
+    }
+
+    @Test
+    void aPreviewShowsTheTimesThatTheJobKept() {
+        job("a:old");
+        String question = "{'schedule': 'H H * * *', 'job_key': '%s'}";
+        var before = admin.post("/v1/schedules/preview", question, "a:old")
+                .expect(200)
+                .json()
+                .get("next");
+        rename(admin, "a:old", "a:new").expect(200);
+        assertThat(admin.post("/v1/schedules/preview", question, "a:new").json().get("next"))
+                .isEqualTo(before);
+    }
+
     private static Reply rename(Api as, String from, String to) {
         return as.post("/v1/jobs/" + from + "/rename", "{'new_key': '%s'}", to);
     }

@@ -330,6 +330,11 @@ public final class Engine implements SchedulerView {
     }
 
     @Override
+    public ScheduleDefinition withFirstKey(ScheduleDefinition schedule) {
+        return jobs.withFirstKey(schedule);
+    }
+
+    @Override
     public RenamePlan renamesBy(List<Job> file) {
         return catalog.renamesBy(file);
     }

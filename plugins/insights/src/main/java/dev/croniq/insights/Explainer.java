@@ -246,7 +246,10 @@ final class Explainer {
         Optional<PlannedTime> slot = revision.flatMap(
                 found -> PlannedTime.within(found, job, Collections.max(List.of(from, revised.plusMillis(1))), to));
         if (slot.isPresent() && slot.get().at().isAfter(to)) {
-            return between(slot.get().at(), slot.get().at());
+            // A trigger's run for this very time is nearer to the question than a fire that a spread delays.
+            Instant delayed = slot.get().at();
+            return history.plannedFor(key, from, to, MOST_READ)
+                    .compose(runs -> runs.isEmpty() ? between(delayed, delayed) : ofExecutions(runs, List.of()));
         }
         Instant first = slot.map(PlannedTime::at).orElse(from);
         Instant last = slot.map(PlannedTime::at).orElse(to);

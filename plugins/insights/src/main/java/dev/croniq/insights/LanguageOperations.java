@@ -108,6 +108,9 @@ record LanguageOperations(Host host) implements Language {
                             ? Future.succeededFuture(schedule)
                             : host.read(scheduler -> scheduler.check(schedule)).map(schedule);
                 })
+                .compose(schedule -> request.jobKey() == null || !caller.mayUse(key)
+                        ? Future.succeededFuture(schedule)
+                        : host.read(scheduler -> scheduler.withFirstKey(schedule)))
                 .compose(schedule -> (schedule.calendar() == null
                                 ? Future.succeededFuture(List.<CalendarDefinition>of())
                                 : host.read(SchedulerView::calendars))

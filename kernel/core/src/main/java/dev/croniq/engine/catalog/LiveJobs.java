@@ -247,7 +247,7 @@ public final class LiveJobs {
                 : status.formerKeys().get(0);
     }
 
-    ScheduleDefinition withFirstKey(ScheduleDefinition schedule) {
+    public ScheduleDefinition withFirstKey(ScheduleDefinition schedule) {
         String first = firstKey(schedule.jobKey());
         return schedule.withFirstKey(first.equals(schedule.jobKey()) ? null : first);
     }

@@ -21,6 +21,9 @@ public interface SchedulerView {
     /** The times of a schedule among today's calendars and jobs, or the refusal that saving it would meet. */
     Timetable check(ScheduleDefinition schedule);
 
+    /** The schedule as it would run, which for a renamed job keeps the times of its first key. */
+    ScheduleDefinition withFirstKey(ScheduleDefinition schedule);
+
     /** @param file every job that the Croniqfile and its additions would have */
     RenamePlan renamesBy(List<Job> file);
 
