@@ -11,6 +11,7 @@ security:
   - {bearer: []}
 tags:
   - {name: Jobs}
+  - {name: Sources}
   - {name: Schedules}
   - {name: Calendars}
   - {name: Executions}
@@ -1861,6 +1862,11 @@ paths:
       x-scope: admin
       parameters:
         - {name: dry_run, in: query, schema: {type: boolean}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReloadRequest'}
+            example: {}
       responses:
         '200':
           description: OK
@@ -2979,6 +2985,142 @@ paths:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Right'}}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/sources/{name}:
+    put:
+      operationId: applySource
+      tags: [Sources]
+      summary: Apply files as a source, all or nothing
+      x-scope: jobs:apply
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SourceChange'}
+            example: {files: [{path: Croniqfile, text: 'job shop:report { every 1h }'}]}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plan'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: deleteSource
+      tags: [Sources]
+      summary: Retire the jobs of a source, and remove all else that it defines
+      x-scope: jobs:apply
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: dry_run, in: query, schema: {type: boolean}}
+        - {name: plan_id, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plan'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/sources/{name}/diff:
+    get:
+      operationId: diffSource
+      tags: [Sources]
+      summary: Compare two versions of a source
+      x-scope: jobs:read
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: from, in: query, schema: {type: integer}}
+        - {name: to, in: query, schema: {type: integer}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/PlanChange'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/sources/{name}/versions:
+    get:
+      operationId: listSourceVersions
+      tags: [Sources]
+      summary: List who applied what, newest first
+      x-scope: jobs:read
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/SourceVersion'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/sources:
+    get:
+      operationId: listSources
+      tags: [Sources]
+      summary: List the sources whose jobs the caller may use
+      x-scope: jobs:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Source'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/sources/{name}/plan:
+    post:
+      operationId: planSource
+      tags: [Sources]
+      summary: Say what applying would do, with a key that only reads
+      x-scope: jobs:read
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SourceDraft'}
+            example: {files: [{path: Croniqfile, text: 'job shop:report { every 1h }'}]}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plan'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/sources/{name}/rollback:
+    post:
+      operationId: rollBackSource
+      tags: [Sources]
+      summary: Apply an earlier version again
+      x-scope: jobs:apply
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SourceRollback'}
+            example: {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Plan'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -3052,6 +3194,7 @@ components:
         file: {type: string, description: With invalid_croniqfile.}
         line: {type: integer, description: With invalid_croniqfile.}
         column: {type: integer, description: With invalid_croniqfile.}
+        errors: {type: array, items: {type: object, additionalProperties: true}, description: 'The first 100 faults of a source, each with file, line, column, message and suggestion.'}
         scheduled_for: {type: string, format: date-time, description: With stale_replay.}
         age_seconds: {type: integer, description: With stale_replay.}
         replay_max_age: {$ref: '#/components/schemas/Duration', description: With stale_replay.}
@@ -4153,10 +4296,13 @@ components:
 
     Reloaded:
       type: object
-      required: [applied, dry_run, diff, pending_restart, warnings]
+      required: [applied, dry_run, file, host, plan, diff, pending_restart, warnings]
       properties:
         applied: {type: boolean}
         dry_run: {type: boolean}
+        file: {type: string}
+        host: {type: string}
+        plan: {oneOf: [{$ref: '#/components/schemas/Plan'}, {type: 'null'}]}
         diff: {$ref: '#/components/schemas/ReloadDiff'}
         pending_restart: {type: array, items: {type: string}, description: Settings that change only at the next start.}
         warnings: {type: array, items: {type: string}}
@@ -4872,3 +5018,117 @@ components:
         job_keys: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
         grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
+
+    SourceFile:
+      type: object
+      required: [path, text]
+      properties:
+        path: {type: string}
+        text: {type: string}
+        imports: {type: [object, 'null'], additionalProperties: {type: array, items: {type: string}}, description: 'For each import, as it is written, the paths of the files that it stands for.'}
+
+    SourceChange:
+      type: object
+      required: [files]
+      properties:
+        files: {type: array, items: {$ref: '#/components/schemas/SourceFile'}}
+        adopt: {type: [boolean, 'null']}
+        commit: {type: [string, 'null']}
+        dry_run: {type: [boolean, 'null']}
+        plan_id: {type: [string, 'null']}
+
+    PlanField:
+      type: object
+      required: [name, from, to]
+      properties:
+        name: {type: string}
+        from: {type: [string, 'null']}
+        to: {type: [string, 'null']}
+
+    PlanFires:
+      type: object
+      required: [before, after]
+      properties:
+        before: {type: array, items: {type: string, format: date-time}}
+        after: {type: array, items: {type: string, format: date-time}}
+
+    PlanEffect:
+      type: object
+      required: [kind, text]
+      properties:
+        kind: {type: string, enum: [runs_at_once, waiting_runs, paused, returns, likely_rename, followers, calendar, needs_restart]}
+        text: {type: string}
+
+    PlanChange:
+      type: object
+      required: [subject, name, action, renamed_from, fields, next_fires, effects]
+      properties:
+        subject: {type: string, enum: [job, calendar, group, alert_rule, channel, settings]}
+        name: {type: string}
+        action: {type: string, enum: [add, change, rename, adopt, remove]}
+        renamed_from: {type: [string, 'null']}
+        fields: {type: array, items: {$ref: '#/components/schemas/PlanField'}}
+        next_fires: {oneOf: [{$ref: '#/components/schemas/PlanFires'}, {type: 'null'}]}
+        effects: {type: array, items: {$ref: '#/components/schemas/PlanEffect'}}
+
+    UnservedJobs:
+      type: object
+      required: [reason, job_keys]
+      properties:
+        reason: {type: string}
+        job_keys: {type: array, items: {type: string}}
+
+    Plan:
+      type: object
+      description: What applying does, or would do. It shows no hidden value. Its id is the same until either side changes.
+      required: [id, source, applied, version, jobs, changes, unserved, warnings]
+      properties:
+        id: {type: string}
+        source: {type: string}
+        applied: {type: boolean}
+        version: {type: integer}
+        jobs: {type: integer}
+        changes: {type: array, items: {$ref: '#/components/schemas/PlanChange'}}
+        unserved: {type: array, items: {$ref: '#/components/schemas/UnservedJobs'}}
+        warnings: {type: array, items: {type: string}}
+
+    SourceVersion:
+      type: object
+      required: [version, cause, restored, by, at, commit, jobs, changes]
+      properties:
+        version: {type: integer}
+        cause: {type: string, enum: [apply, rollback, delete]}
+        restored: {type: [integer, 'null']}
+        by: {type: string}
+        at: {type: string, format: date-time}
+        commit: {type: [string, 'null']}
+        jobs: {type: integer}
+        changes: {type: integer}
+
+    Source:
+      type: object
+      required: [name, jobs, latest, problem]
+      properties:
+        name: {type: string}
+        jobs: {type: integer}
+        latest: {oneOf: [{$ref: '#/components/schemas/SourceVersion'}, {type: 'null'}]}
+        problem: {type: [string, 'null']}
+
+    SourceDraft:
+      type: object
+      required: [files]
+      properties:
+        files: {type: array, items: {$ref: '#/components/schemas/SourceFile'}}
+        adopt: {type: [boolean, 'null']}
+
+    SourceRollback:
+      type: object
+      properties:
+        version: {type: [integer, 'null']}
+        dry_run: {type: [boolean, 'null']}
+        plan_id: {type: [string, 'null']}
+
+    ReloadRequest:
+      type: object
+      properties:
+        plan_id: {type: [string, 'null']}

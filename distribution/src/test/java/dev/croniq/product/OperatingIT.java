@@ -35,7 +35,7 @@ class OperatingIT extends WithProduct {
         Program.patiently().until(() -> jobs().equals(List.of("a:signalled")));
 
         define("a:asked");
-        assertThat(product.run("reload").ok()).contains("+ a:asked", "- a:signalled");
+        assertThat(product.run("reload").ok()).contains("+ job a:asked", "- job a:signalled", "the server's own file");
 
         product.write("Croniqfile", "job a:broken { evry day }");
         assertThat(product.run("reload").exit()).isEqualTo(1);

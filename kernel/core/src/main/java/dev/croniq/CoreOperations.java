@@ -3,6 +3,7 @@ package dev.croniq;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
+import dev.croniq.feature.ReloadOperations;
 import dev.croniq.operations.catalog.CalendarOperations;
 import dev.croniq.operations.catalog.JobOperations;
 import dev.croniq.operations.catalog.ScheduleOperations;
@@ -14,7 +15,6 @@ import dev.croniq.operations.flows.ChainOperations;
 import dev.croniq.operations.flows.HeartbeatOperations;
 import dev.croniq.operations.runners.RunnerOperations;
 import dev.croniq.operations.runners.WorkOperations;
-import dev.croniq.operations.server.ReloadOperations;
 import dev.croniq.operations.server.ServerOperations;
 import dev.croniq.plugin.operations.Backfills;
 import dev.croniq.plugin.operations.Calendars;
@@ -30,8 +30,6 @@ import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.store.Store;
-import dev.croniq.port.Port;
-import dev.croniq.port.ServerCertificate;
 import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.runtime.plugins.Plugins;
 import java.time.InstantSource;
@@ -59,11 +57,13 @@ final class CoreOperations {
         host.add(
                 Reload.class,
                 new ReloadOperations(
-                        scheduler,
-                        clock,
-                        auditor,
-                        file,
-                        () -> host.port().flatMap(Port::certificate).flatMap(ServerCertificate::renew)));
+                        host,
+                        (next, event) -> scheduler.tell(engine -> {
+                            engine.applyFile(next.definitions(), next.secrets());
+                            // After a failed commit the next term starts from the old file, as the caller is told.
+                            engine.afterCommit(() -> file.adopt(next));
+                            engine.audit(event);
+                        })));
         host.add(
                 Server.class,
                 new ServerOperations(

@@ -229,6 +229,16 @@ class ReferenceTest extends ServerFixture {
                 yield id;
             }
             case "/v1/schedules" -> hourly();
+            case "/v1/sources" -> {
+                for (String period : List.of("2h", "3h")) {
+                    admin.put(
+                                    "/v1/sources/shop",
+                                    "{'files': [{'path': 'a', 'text': 'job shop:report { every %s }'}]}",
+                                    period)
+                            .expect(200);
+                }
+                yield "shop";
+            }
             case "/v1/calendars" ->
                 admin.post("/v1/calendars", "{'name': '%s', 'rules': 'exclude annual 12-24'}", entry.id())
                         .get("calendar_id");

@@ -126,7 +126,7 @@ public final class CroniqfileWriter {
     }
 
     /** The API also takes a bare duration or cron expression, which a file does not. */
-    private static String expression(String text) {
+    public static String expression(String text) {
         Matcher cron = CRON.matcher(text);
         if (cron.matches()) {
             return "cron " + quoted(cron.group(1));

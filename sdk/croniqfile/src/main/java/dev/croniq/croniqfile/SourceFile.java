@@ -1,6 +1,9 @@
 package dev.croniq.croniqfile;
 
 import dev.croniq.plugin.language.Position;
+import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Job;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -18,6 +21,19 @@ public record SourceFile(
         Map<String, String> plain,
         Map<String, String> secret,
         Set<String> incomplete) {
+
+    public SourceFile withJobs(List<Job> jobs) {
+        Definitions all = file.definitions();
+        Croniqfile edited = new Croniqfile(
+                new Definitions(jobs, all.schedules(), all.calendars(), all.groups(), all.alertRules()),
+                file.settings(),
+                file.secrets(),
+                file.blocks(),
+                file.channels(),
+                file.warnings(),
+                file.sources());
+        return new SourceFile(edited, places, plain, secret, incomplete);
+    }
 
     @Override
     public String toString() {

@@ -8,6 +8,7 @@ import dev.croniq.croniqfile.Settings;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Plan;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.runner.common.Sizes;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,8 @@ public final class Configuration {
     private volatile Croniqfile own;
     private volatile @Nullable BiFunction<Croniqfile, AuditEvent, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
+    private volatile Function<Croniqfile, Future<Optional<Plan>>> planner =
+            any -> Future.succeededFuture(Optional.empty());
 
     /** @param path null for a server with no Croniqfile */
     public Configuration(CroniqfileLoader loader, @Nullable Path path) {
@@ -117,6 +121,15 @@ public final class Configuration {
 
     public Optional<BiFunction<Croniqfile, AuditEvent, Future<Void>>> sharing() {
         return Optional.ofNullable(sharing);
+    }
+
+    /** From now on a reload first asks this, which may refuse the file. */
+    public void planWith(Function<Croniqfile, Future<Optional<Plan>>> plugin) {
+        planner = plugin;
+    }
+
+    public Future<Optional<Plan>> plan(Croniqfile next) {
+        return planner.apply(next);
     }
 
     public Optional<Path> path() {

@@ -14,6 +14,10 @@ public final class ExitCode {
 
     public static final int DENIED = 4;
     public static final int NOT_FOUND = 5;
+
+    /** A dry run that was given {@code --exit-code} found changes. */
+    public static final int WOULD_CHANGE = 6;
+
     public static final int INTERNAL = 70;
 
     private ExitCode() {}

@@ -62,6 +62,10 @@ public interface Operations {
         return of(Reload.class);
     }
 
+    default JobSources sources() {
+        return of(JobSources.class);
+    }
+
     default Jobs jobs() {
         return of(Jobs.class);
     }

@@ -1,0 +1,116 @@
+package dev.croniq.sources;
+
+import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.CroniqfileException;
+import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.croniqfile.Sources;
+import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Host;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.JobSources;
+import dev.croniq.plugin.operations.Plan;
+import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Unreadable;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The server's own Croniqfile as one of the sources: it gets the same plan, and may touch no other. */
+record ServerFile(Host host, Deployer deployer) {
+
+    Future<?> checkAtStart() {
+        return clash(host.configuration().own()).map(clash -> {
+            clash.ifPresent(why -> {
+                throw new SetupException(why);
+            });
+            return clash;
+        });
+    }
+
+    /** A reload may be what mends a cluster that has no leader, so it goes without a plan where none can be had. */
+    Future<Optional<Plan>> planReload(Croniqfile file) {
+        return clash(file).compose(clash -> {
+            if (clash.isPresent()) {
+                throw OperationException.conflict("source_clash", clash.get());
+            }
+            return (host.standsBy() ? askLeader(file) : plan(file))
+                    .map(Optional::of)
+                    .recover(failure -> failure instanceof OperationException
+                            ? Future.succeededFuture(Optional.empty())
+                            : Future.failedFuture(failure));
+        });
+    }
+
+    /** For the file of a node that stands by. The leader will compile it with its own values, so the plan does too. */
+    Future<Plan> planFor(List<Sources.File> files) {
+        return host.offLoop(() -> {
+                    try {
+                        return host.configuration()
+                                .loader()
+                                .with(CroniqfileLoader.Outside.OPTIONAL)
+                                .load(new Sources(files, List.of()));
+                    } catch (CroniqfileException e) {
+                        throw Faults.refusal(Faults.Kind.INVALID, e.errors(), Secrets.NONE);
+                    }
+                })
+                .compose(this::plan);
+    }
+
+    private Future<Plan> askLeader(Croniqfile file) {
+        var files = file.sources().files().stream()
+                .map(one -> new JobSources.SentFile(one.path(), one.text(), one.imports()))
+                .toList();
+        return host.operations().sources().plan(Caller.SYSTEM, new JobSources.Draft(JobSources.SERVER, files, null));
+    }
+
+    private Future<Plan> plan(Croniqfile file) {
+        return deployer.inTurn(scene -> host.read(
+                        AppliedSources.class,
+                        applied -> applied.renamesBy(
+                                JobSources.SERVER, file.definitions().jobs()))
+                .compose(renames -> host.offLoop(() -> {
+                    Configuration configuration = host.configuration();
+                    Croniqfile before = configuration.file();
+                    var hidden = new Fields.Hidden(configuration.secrets().and(file.secrets()), List.of());
+                    return new Prospect(Caller.SYSTEM, scene, before, file, renames, hidden)
+                            .plan(
+                                    JobSources.SERVER,
+                                    0,
+                                    before.sources().fingerprint()
+                                            + file.sources().fingerprint(),
+                                    new Comparison(Caller.SYSTEM, hidden)
+                                            .between(configuration.settings(), file.settings()),
+                                    List.of());
+                })));
+    }
+
+    /** It asks the store, since a node that starts or stands by has no scheduler. */
+    private Future<Optional<String>> clash(Croniqfile file) {
+        Documents documents = host.store().documents();
+        return documents
+                .list(StoredSource.KIND)
+                .compose(all -> host.offLoop(() -> {
+                    Set<String> names = all.isEmpty() ? Set.of() : Names.in(file);
+                    return all.stream()
+                            .flatMap(document ->
+                                    Unreadable.readOrSetAside(documents, document, StoredSource.class).stream())
+                            .flatMap(source -> source.names().stream()
+                                    .filter(names::contains)
+                                    .map(name -> Names.belongs(name, source.name())))
+                            .findFirst()
+                            .map(clash -> "%s: %s; remove it from the one or the other"
+                                    .formatted(
+                                            file.sources().files().isEmpty()
+                                                    ? "the server"
+                                                    : file.sources()
+                                                            .files()
+                                                            .get(0)
+                                                            .name(),
+                                            clash));
+                }));
+    }
+}

@@ -1,0 +1,2 @@
+/** The commands apply and sources. */
+package dev.croniq.sources.cli;
