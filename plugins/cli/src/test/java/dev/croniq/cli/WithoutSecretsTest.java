@@ -45,6 +45,14 @@ class WithoutSecretsTest {
     }
 
     @Test
+    void aChannelWhoseSecretIsMissingIsNotSaidToHaveNoTarget() throws IOException {
+        Terminal.Result result =
+                terminal.run("validate", write("Croniqfile", "alerts { channel ops { webhook {env.HOOK} } }"));
+        result.failed(1, "'HOOK' is not set");
+        assertThat(result.err()).doesNotContain("no target");
+    }
+
+    @Test
     void theOtherCommandsNeedNoValues() throws IOException {
         String file = write("Croniqfile", JOBS);
         assertThat(terminal.run("next", "a:call", "-c", file, "--after", "2031-05-04")

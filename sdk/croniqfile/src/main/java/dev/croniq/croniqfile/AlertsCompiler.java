@@ -145,6 +145,9 @@ final class AlertsCompiler {
         List<Directive> targets = block.children().stream()
                 .filter(d -> notifiers.containsKey(d.keyword()) || BUNDLED_PLUGINS.containsKey(d.keyword()))
                 .toList();
+        if (targets.isEmpty() && report.incomplete.contains(block.position())) {
+            return this;
+        }
         if (targets.isEmpty()) {
             throw noKind(name, block);
         }

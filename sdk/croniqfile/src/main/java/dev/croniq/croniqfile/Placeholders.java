@@ -100,6 +100,13 @@ final class Placeholders {
             report.attempt(() -> value(token, token.position()).ifPresent(values::add));
         }
         List<Directive> block = statement.block() == null ? null : resolveAll(statement.children());
+        if (block != null
+                && block.size()
+                        < statement.children().stream()
+                                .filter(child -> !child.isComment())
+                                .count()) {
+            report.incomplete.add(name.position());
+        }
         boolean named = name.kind() == Kind.WORD || name.kind() == Kind.STRING;
         return named && values.size() == statement.values().size()
                 ? new Directive(name.text(), name.position(), List.copyOf(values), block)

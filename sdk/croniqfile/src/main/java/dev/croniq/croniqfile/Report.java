@@ -43,6 +43,9 @@ final class Report implements Problems {
     private final int maxWords;
     private int words;
 
+    /** The blocks that lost a directive to an error, and so cannot be blamed for lacking it. */
+    final Set<Position> incomplete = new HashSet<>();
+
     Report() {
         this(Limits.WORDS);
     }

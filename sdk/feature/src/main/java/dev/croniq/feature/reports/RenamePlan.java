@@ -54,7 +54,7 @@ public record RenamePlan(Renames renames, List<String> remarks) {
         Set<String> paused = new TreeSet<>();
         for (Job job : file) {
             if (!known.containsKey(job.key()) && !taken.contains(job.key())) {
-                // A source names the renames of its rollbacks, since its plan and its caller's rights must cover them.
+                // A source sets renamed_from for its own way back, so that it never takes over another's job.
                 String later = job.source() == null ? leaving.get(job.key()) : null;
                 boolean returns = later != null && keys.putIfAbsent(later, job.key()) == null;
                 if (!returns && job.startsPaused()) {
