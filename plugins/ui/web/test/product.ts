@@ -22,6 +22,8 @@ export async function freePort() {
 export class Product {
   readonly folder = mkdtempSync(join(tmpdir(), "croniq-dashboard-"));
   readonly url: string;
+  /** More variables, for what is started from now on. */
+  readonly env: Record<string, string> = {};
   private readonly running = new Map<string, ChildProcess>();
 
   constructor(readonly port: number) {
@@ -38,6 +40,25 @@ export class Product {
 
   runner() {
     return this.start("runner", [], "takes shell jobs");
+  }
+
+  /** Runs a command as a person would, with no key. */
+  command(...words: string[]) {
+    const env = {
+      PATH: process.env.PATH,
+      JAVA_HOME: process.env.JAVA_HOME,
+      HOME: this.folder,
+      CRONIQ_JAVA_OPTS: "-XX:TieredStopAtLevel=1",
+      CRONIQ_URL: this.url,
+    };
+    const child = spawn(LAUNCHER, words, { cwd: this.folder, env });
+    this.running.set(words.join(" "), child);
+    child.on("exit", () => this.running.delete(words.join(" ")));
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (text) => (output += text));
+    }
+    return () => output;
   }
 
   async post(path: string, body: unknown) {
@@ -74,6 +95,7 @@ export class Product {
       CRONIQ_API_KEY_SCOPES: "admin",
       CRONIQ_ADMIN_PASSWORD: PASSWORD,
       CRONIQ_RUNNER_DATA_DIR: join(this.folder, "runner"),
+      ...this.env,
     };
     const child = spawn(LAUNCHER, [command, ...flags], { cwd: this.folder, env });
     this.running.set(command, child);

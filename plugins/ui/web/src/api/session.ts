@@ -3,7 +3,8 @@ import { isPassing, requireOk } from "./errors";
 import type { Api } from "./types";
 
 /** The access token lives here alone. Across reloads, the sign-in is the HttpOnly refresh cookie. */
-export type Session = { state: "restoring" | "away" | "out" } | { state: "in"; token: string; scopes: string[] };
+export type Session =
+  { state: "restoring" | "away" | "out" } | { state: "in"; token: string; scopes: string[]; signInId: string };
 
 export const session = createStore<Session>({ state: "restoring" });
 
@@ -13,16 +14,20 @@ const RACES = 2;
 
 let renewal: Promise<void> | undefined;
 
-async function post(action: "login" | "refresh" | "logout", body: object = {}): Promise<Response> {
+/** Why single sign-on has just failed, if it has. */
+export const providerFault = createStore<string | undefined>(undefined);
+
+/** Calls what needs no credential. */
+export async function postOpen<T>(path: string, body: object = {}): Promise<T> {
   // With keepalive, a reload in mid-request still gets the rotated cookie.
-  return requireOk(await fetch(`/v1/auth/${action}`, { method: "POST", body: JSON.stringify(body), keepalive: true }));
+  const response = await requireOk(await fetch(path, { method: "POST", body: JSON.stringify(body), keepalive: true }));
+  return (response.status === 204 ? undefined : await response.json()) as T;
 }
 
-async function begin(response: Response): Promise<void> {
-  const { access_token: token } = (await response.json()) as Api["Tokens"];
+function begin({ access_token: token }: Api["Tokens"]): void {
   const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
-  const { scopes } = JSON.parse(atob(claims)) as { scopes: string[] };
-  session.set({ state: "in", token, scopes });
+  const { scopes, sign_in_id } = JSON.parse(atob(claims)) as { scopes: string[]; sign_in_id: string };
+  session.set({ state: "in", token, scopes, signInId: sign_in_id });
 }
 
 export function forgetSession(): void {
@@ -35,9 +40,9 @@ export function forgetSession(): void {
  * again, by when the browser holds the winner's cookie.
  */
 async function refresh(racesLeft: number): Promise<void> {
-  const rotate = () => post("refresh");
+  const rotate = () => postOpen<Api["Tokens"]>("/v1/auth/refresh");
   try {
-    await begin(await (isSecureContext ? navigator.locks.request("croniq.refresh", rotate) : rotate()));
+    begin(await (isSecureContext ? navigator.locks.request("croniq.refresh", rotate) : rotate()));
   } catch (error) {
     if (isPassing(error)) {
       throw error;
@@ -56,7 +61,22 @@ export function renewSession(): Promise<void> {
   return renewal;
 }
 
+/** The server leaves a cookie that says how the way back from the provider ended. */
+function takeOutcome(): void {
+  const outcome = /(?:^|; )croniq_sign_in=([^;]+)/.exec(document.cookie)?.[1];
+  if (outcome === undefined) {
+    return;
+  }
+  document.cookie = "croniq_sign_in=; path=/; max-age=0";
+  if (outcome === "ok") {
+    localStorage.setItem(MARK, new Date().toISOString());
+  } else {
+    providerFault.set(decodeURIComponent(outcome));
+  }
+}
+
 export async function restoreSession(): Promise<void> {
+  takeOutcome();
   while (localStorage.getItem(MARK)) {
     try {
       return await renewSession();
@@ -68,13 +88,30 @@ export async function restoreSession(): Promise<void> {
   session.set({ state: "out" });
 }
 
-export async function signIn(username: string, password: string): Promise<void> {
-  await begin(await post("login", { username, password, refresh_cookie: true }));
+interface NextStep {
+  mfa_token?: string;
+  enroll_token?: string;
+}
+
+/** Takes one step of a sign-in, and gives the next one if there is one. */
+export async function signIn(
+  step: "login" | "login/totp" | "login/enroll/totp/confirm",
+  body: object,
+): Promise<NextStep | undefined> {
+  const answer = await postOpen<Api["Tokens"] | NextStep>(`/v1/auth/${step}`, {
+    ...body,
+    refresh_cookie: true,
+  });
+  if (!("access_token" in answer)) {
+    return answer;
+  }
+  providerFault.set(undefined);
+  begin(answer);
   localStorage.setItem(MARK, new Date().toISOString());
 }
 
 export async function signOut(): Promise<void> {
-  await post("logout");
+  await postOpen("/v1/auth/logout");
   forgetSession();
 }
 

@@ -1,9 +1,10 @@
-import { lazy, type ReactNode } from "react";
-import { Route, Routes } from "react-router";
+import { lazy, Suspense, type ReactNode } from "react";
+import { Route, Routes, useLocation } from "react-router";
 import { session } from "@/api/session";
+import { ServerAway } from "./Gate";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
-import { ServerAway, SignIn } from "./SignIn";
+import { SignIn } from "./SignIn";
 
 const Overview = lazy(() => import("@/pages/overview/OverviewPage"));
 const Jobs = lazy(() => import("@/pages/jobs/JobsPage"));
@@ -17,10 +18,21 @@ const Calendars = lazy(() => import("@/pages/calendars/CalendarsPage"));
 const Alerts = lazy(() => import("@/pages/alerts/AlertsPage"));
 const Admin = lazy(() => import("@/pages/admin/AdminPage"));
 const Account = lazy(() => import("@/pages/account/AccountPage"));
+const CommandLine = lazy(() => import("@/pages/account/CommandLinePage"));
+const LinkPage = lazy(() => import("@/pages/account/LinkPage"));
 
 /** Signing in takes the place of the page without changing the URL, so a shared link survives it. */
 export function App(): ReactNode {
-  switch (session.use().state) {
+  const { state } = session.use();
+  const { pathname } = useLocation();
+  if (pathname === "/accept-invitation" || pathname === "/reset-password") {
+    return (
+      <Suspense>
+        <LinkPage invitation={pathname === "/accept-invitation"} />
+      </Suspense>
+    );
+  }
+  switch (state) {
     case "restoring":
       return null;
     case "away":
@@ -44,6 +56,7 @@ export function App(): ReactNode {
             <Route path="alerts/:tab?" element={<Alerts />} />
             <Route path="admin/:tab?" element={<Admin />} />
             <Route path="account" element={<Account />} />
+            <Route path="command-line" element={<CommandLine />} />
             <Route path="*" element={<NotFound />} />
           </Route>
         </Routes>

@@ -7,6 +7,8 @@ import { Form, type Values } from "@/components/Form";
 import { Card, Page } from "@/components/Page";
 import { humanize } from "@/lib/text";
 import { PersonalTokens } from "./PersonalTokens";
+import { SignIns } from "./SignIns";
+import { TwoStep } from "./TwoStep";
 
 async function changePassword(values: Values): Promise<void> {
   const body = { old_password: values.raw("old_password"), new_password: values.raw("new_password") };
@@ -21,28 +23,42 @@ export default function AccountPage(): ReactNode {
   const me = api.useQuery("get", "/v1/users/me").data;
   return (
     <Page title="Your account" lead={me && `${me.username} · ${humanize(me.role)}`}>
-      <div className="with-aside">
-        <PersonalTokens />
-        <Card title="Password">
-          <Form submit="Change password" onSubmit={changePassword}>
-            <Input
-              name="old_password"
-              label="Current password"
-              type="password"
-              autoComplete="current-password"
-              required
-            />
-            <Input
-              name="new_password"
-              label="New password"
-              type="password"
-              autoComplete="new-password"
-              required
-              hint="It ends all your sign-ins and personal tokens."
-            />
-            <Input name="repeated" label="New password again" type="password" autoComplete="new-password" required />
-          </Form>
-        </Card>
+      <div className={me?.single_sign_on ? undefined : "with-aside"}>
+        <div className="stack">
+          <PersonalTokens />
+          <SignIns />
+        </div>
+        {me?.single_sign_on === false && (
+          <div className="stack">
+            <Card title="Password">
+              <Form submit="Change password" onSubmit={changePassword}>
+                <Input
+                  name="old_password"
+                  label="Current password"
+                  type="password"
+                  autoComplete="current-password"
+                  required
+                />
+                <Input
+                  name="new_password"
+                  label="New password"
+                  type="password"
+                  autoComplete="new-password"
+                  required
+                  hint="It ends all your sign-ins and personal tokens."
+                />
+                <Input
+                  name="repeated"
+                  label="New password again"
+                  type="password"
+                  autoComplete="new-password"
+                  required
+                />
+              </Form>
+            </Card>
+            <TwoStep />
+          </div>
+        )}
       </div>
     </Page>
   );

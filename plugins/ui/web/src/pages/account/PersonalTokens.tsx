@@ -40,6 +40,11 @@ export function PersonalTokens(): ReactNode {
                 minor: true,
                 cell: ({ scopes }) => <div className="wrap muted">{scopes.join(", ")}</div>,
               },
+              {
+                title: "Last used",
+                minor: true,
+                cell: ({ last_used_at }) => <Time value={last_used_at} style="relative" />,
+              },
               { title: "Expires", cell: ({ expires_at }) => <Time value={expires_at} style="relative" /> },
               {
                 title: "Actions",

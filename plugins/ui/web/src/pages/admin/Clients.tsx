@@ -18,6 +18,7 @@ import { act } from "@/components/Toasts";
 import { parseList } from "@/lib/text";
 import { Keys } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
+import { TrustedIssuers } from "./TrustedIssuers";
 
 type Client = Api["ApiClient"];
 
@@ -84,13 +85,23 @@ export function Clients(): ReactNode {
         </Loaded>
       </Card>
       <Keys clients={query.data ?? []} />
+      <TrustedIssuers clients={query.data ?? []} />
     </>
   );
 }
 
-async function makeKey({ client_id, name }: Client): Promise<void> {
-  const { raw_key } = await bodyOf(client.POST("/v1/api-keys", { body: { client_id } }));
+async function makeKey({ client_id, name }: Client, expires_in_hours?: number): Promise<void> {
+  const { raw_key } = await bodyOf(client.POST("/v1/api-keys", { body: { client_id, expires_in_hours } }));
   showSecret(`A key for ${name}`, raw_key);
+}
+
+function askForKey(of: Client): void {
+  const save = (values: Values) => makeKey(of, Number(values.text("expires_in_hours")) * 24 || undefined);
+  openDialog(
+    <FormDialog title={`New key for ${of.name}`} submit="Create key" onSubmit={save}>
+      <Input name="expires_in_hours" label="Days until it expires" type="number" min={1} hint="Empty means never" />
+    </FormDialog>,
+  );
 }
 
 function edit(old?: Client): void {
@@ -164,7 +175,7 @@ function Actions({ of }: { of: Client }): ReactNode {
     <Menu
       label={`More for ${of.name}`}
       items={[
-        { label: "New key", onClick: () => act(() => makeKey(of)) },
+        { label: "New key", onClick: () => askForKey(of) },
         { label: "Edit", onClick: () => edit(of) },
         of.is_active
           ? {

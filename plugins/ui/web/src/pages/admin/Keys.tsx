@@ -35,6 +35,7 @@ export function Keys({ clients }: { clients: Api["ApiClient"][] }): ReactNode {
             },
             { title: "Key", cell: ({ key_prefix }) => <code>{key_prefix}…</code> },
             { title: "Made", minor: true, cell: ({ created_at }) => <Time value={created_at} /> },
+            { title: "Last used", cell: ({ last_used_at }) => <Time value={last_used_at} style="relative" /> },
             { title: "Expires", minor: true, cell: ({ expires_at }) => <Time value={expires_at} style="relative" /> },
             {
               title: "Actions",

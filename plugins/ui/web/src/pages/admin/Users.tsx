@@ -15,6 +15,7 @@ import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
 import { humanize } from "@/lib/text";
+import { Invitations } from "./Invitations";
 
 const ROLES = [
   ["viewer", "Viewer: sees jobs, history and logs"],
@@ -25,49 +26,58 @@ const ROLES = [
 export function Users(): ReactNode {
   const query = api.useQuery("get", "/v1/users");
   return (
-    <Card
-      title="Users"
-      actions={
-        <Button icon={Plus} onClick={() => edit()}>
-          New user
-        </Button>
-      }
-      flush
-    >
-      <Loaded query={query}>
-        {(users) => (
-          <Table
-            label="Users"
-            rows={users}
-            rowKey={({ user_id }) => user_id}
-            columns={[
-              {
-                title: "Username",
-                layout: "fill",
-                cell: ({ username, display_name }) => (
-                  <>
-                    <span className="name">{username}</span> <span className="muted">{display_name}</span>
-                  </>
-                ),
-              },
-              { title: "Role", cell: ({ role }) => humanize(role) },
-              {
-                title: "State",
-                cell: ({ is_active }) => (is_active ? <Badge tone="good">Active</Badge> : <Badge>Inactive</Badge>),
-              },
-              { title: "Email", minor: true, cell: ({ email }) => email },
-              {
-                title: "Last sign-in",
-                layout: "end",
-                minor: true,
-                cell: ({ last_login_at }) => <Time value={last_login_at} style="relative" />,
-              },
-              { title: "Actions", layout: "fit", cell: (user) => <Actions user={user} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-    </Card>
+    <>
+      <Card
+        title="Users"
+        actions={
+          <Button icon={Plus} onClick={() => edit()}>
+            New user
+          </Button>
+        }
+        flush
+      >
+        <Loaded query={query}>
+          {(users) => (
+            <Table
+              label="Users"
+              rows={users}
+              rowKey={({ user_id }) => user_id}
+              columns={[
+                {
+                  title: "Username",
+                  layout: "fill",
+                  cell: ({ username, display_name }) => (
+                    <>
+                      <span className="name">{username}</span> <span className="muted">{display_name}</span>
+                    </>
+                  ),
+                },
+                { title: "Role", cell: ({ role }) => humanize(role) },
+                {
+                  title: "State",
+                  cell: ({ is_active }) => (is_active ? <Badge tone="good">Active</Badge> : <Badge>Inactive</Badge>),
+                },
+                {
+                  title: "Signs in with",
+                  minor: true,
+                  cell: (user) =>
+                    user.single_sign_on ? "Single sign-on" : user.totp_enabled ? "Password and code" : "Password",
+                },
+                { title: "Email", minor: true, cell: ({ email }) => email },
+                {
+                  title: "Last sign-in",
+                  layout: "end",
+                  minor: true,
+                  cell: ({ last_login_at }) => <Time value={last_login_at} style="relative" />,
+                },
+                { title: "Actions", layout: "fit", cell: (user) => <Actions user={user} /> },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Card>
+      <Invitations />
+    </>
   );
 }
 
@@ -117,6 +127,16 @@ function Actions({ user }: { user: Api["User"] }): ReactNode {
       label={`More for ${user.username}`}
       items={[
         { label: "Edit", onClick: () => edit(user) },
+        user.totp_enabled && {
+          label: "Reset two-step sign-in",
+          onClick: () =>
+            confirm({
+              title: `Reset the two-step sign-in of ${user.username}?`,
+              consequence: "Their app and recovery codes stop working, and whoever has the password can sign in.",
+              verb: "Reset",
+              action: () => client.DELETE("/v1/users/{id}/totp", { params }),
+            }),
+        },
         user.is_active
           ? {
               label: "Deactivate",

@@ -10,6 +10,8 @@ import dev.croniq.http.HttpApi;
 import dev.croniq.http.OperationRoutes;
 import dev.croniq.operations.Registry;
 import dev.croniq.plugin.Environment;
+import dev.croniq.plugin.Mailer;
+import dev.croniq.plugin.PluginContext;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Store;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -45,6 +48,9 @@ final class Server implements AutoCloseable {
     final Store store;
     final Client anonymous;
     final List<Future<Void>> polls = new CopyOnWriteArrayList<>();
+    /** The address and the text of each. */
+    final List<Map.Entry<String, String>> mails = new CopyOnWriteArrayList<>();
+
     volatile boolean storeDown;
     private final AccountsPlugin plugin = new AccountsPlugin() {
         @Override
@@ -80,6 +86,10 @@ final class Server implements AutoCloseable {
     /** Shares nothing with the server but the database file. */
     LocalAccounts commandLine() {
         return plugin.open(vertx, open());
+    }
+
+    Instant now() {
+        return Instant.now().plus(ahead);
     }
 
     void advance(Duration time) {
@@ -135,7 +145,9 @@ final class Server implements AutoCloseable {
                     case "clock" -> clock;
                     case "settings" -> environment;
                     case "configuration" -> configuration;
-                    case "extensions" -> List.of();
+                    case "extensions" -> given[0] == Mailer.class ? List.of(mailer()) : List.of();
+                    case "contextOf" -> null;
+                    case "offLoop" -> vertx.executeBlocking((Callable<?>) given[0]);
                     case "auditor" -> new Auditor(store.audit(), clock);
                     case "operations" -> registry;
                     case "port" -> Optional.of(api.get());
@@ -157,6 +169,21 @@ final class Server implements AutoCloseable {
     private static <T> Registry add(Registry registry, Class<T> group, Object operations) {
         registry.add(group, group.cast(operations));
         return registry;
+    }
+
+    private Mailer mailer() {
+        return new Mailer() {
+            @Override
+            public Optional<String> missing(PluginContext context) {
+                return Optional.empty();
+            }
+
+            @Override
+            public Future<Void> mail(String to, String subject, String text, PluginContext context) {
+                mails.add(Map.entry(to, text));
+                return to.startsWith("bounce") ? Future.failedFuture("no such mailbox") : Future.succeededFuture();
+            }
+        };
     }
 
     private Store open() {

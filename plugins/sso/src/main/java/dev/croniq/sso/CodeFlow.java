@@ -133,7 +133,7 @@ record CodeFlow(Vertx vertx, WebCaller web, Issuer issuer, OidcSettings settings
         Url url = Url.web(endpoint).orElseThrow();
         return vertx.executeBlocking(() -> OAuth2Auth.create(vertx, options(described, endpoint, url)), false)
                 .compose(oauth -> request.apply(oauth)
-                        .timeout(Issuer.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                        .timeout(issuer.patience.toSeconds(), TimeUnit.SECONDS)
                         .andThen(done -> oauth.close()))
                 .recover(failure -> Future.failedFuture(explained(failure, field, url)));
     }
@@ -143,7 +143,7 @@ record CodeFlow(Vertx vertx, WebCaller web, Issuer issuer, OidcSettings settings
                 !(described.fields().getValue("token_endpoint_auth_methods_supported") instanceof JsonArray ways)
                         || ways.contains("client_secret_basic");
         String secret = settings.block().clientSecret();
-        int patience = (int) Issuer.PATIENCE.toSeconds() + 1;
+        int patience = (int) issuer.patience.toSeconds() + 1;
         return new OAuth2Options()
                 .setClientId(settings.clientId())
                 // The standard has it encoded within the header, which the library leaves out.

@@ -22,8 +22,6 @@ import org.slf4j.LoggerFactory;
 
 /** A server that signs tokens: what it says of itself, and its keys. */
 final class Issuer {
-    static final Duration PATIENCE = Duration.ofSeconds(10);
-
     /** Anybody can send a token with an unknown key, and each must not cost the issuer a request. */
     static final Duration STRANGERS_WAIT = Duration.ofSeconds(5);
 
@@ -35,6 +33,9 @@ final class Issuer {
     /** For clocks that differ. */
     private static final Duration LEEWAY = Duration.ofSeconds(60);
 
+    /** For each answer. */
+    final Duration patience;
+
     private final Vertx vertx;
     private final WebCaller web;
     private final InstantSource clock;
@@ -45,7 +46,8 @@ final class Issuer {
     /** @param name as its tokens spell it, which may differ from ours by a last slash */
     record Description(String name, JsonObject fields) {}
 
-    Issuer(Vertx vertx, WebCaller web, InstantSource clock, String url) {
+    Issuer(Vertx vertx, WebCaller web, InstantSource clock, String url, Duration patience) {
+        this.patience = patience;
         this.vertx = vertx;
         this.web = web;
         this.clock = clock;
@@ -90,7 +92,7 @@ final class Issuer {
     }
 
     OperationException tooSlow() {
-        return trouble("did not answer within %d s".formatted(PATIENCE.toSeconds()));
+        return trouble("did not answer within %d s".formatted(patience.toSeconds()));
     }
 
     static OperationException invalid(String why) {
@@ -170,6 +172,6 @@ final class Issuer {
         RequestOptions request =
                 new RequestOptions().putHeader("Accept", "application/json").putHeader("User-Agent", "croniq");
         return web.call(vertx, target, request, null, WebCaller.Wait.DOCUMENT)
-                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -5,6 +5,7 @@ import dev.croniq.feature.Issuers;
 import dev.croniq.runner.net.WebCaller;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonObject;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The issuers that have been asked about. Only an admin can name a new one, so they are few. */
 final class KnownIssuers implements Issuers {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private final Map<String, Issuer> issuers = new ConcurrentHashMap<>();
     private final Host host;
     private final WebCaller web;
@@ -43,6 +46,6 @@ final class KnownIssuers implements Issuers {
     }
 
     private Issuer issuer(String url) {
-        return issuers.computeIfAbsent(url, same -> new Issuer(host.vertx(), web, host.clock(), url));
+        return issuers.computeIfAbsent(url, same -> new Issuer(host.vertx(), web, host.clock(), url, PATIENCE));
     }
 }

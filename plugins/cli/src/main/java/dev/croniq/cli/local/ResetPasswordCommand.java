@@ -15,6 +15,9 @@ public final class ResetPasswordCommand extends SessionCommand {
     @Option(names = "--username", paramLabel = "NAME", description = "Default: admin.")
     String username = "admin";
 
+    @Option(names = "--reset-totp", description = "Also forget the user's authenticator app and recovery codes.")
+    boolean resetTotp;
+
     @Mixin
     PasswordOption password;
 
@@ -28,6 +31,10 @@ public final class ResetPasswordCommand extends SessionCommand {
             String chosen =
                     open.accounts().resetPassword(username, given.orElse(null)).await();
             out().println("'%s' has a new password, and is signed out everywhere.".formatted(username));
+            if (resetTotp) {
+                open.accounts().resetTotp(username).await();
+                out().println("Two-step sign-in is reset.");
+            }
             if (given.isEmpty()) {
                 out().println("Password (shown only now): " + chosen);
             }

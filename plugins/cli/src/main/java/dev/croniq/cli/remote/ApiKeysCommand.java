@@ -32,15 +32,18 @@ public final class ApiKeysCommand extends RemoteCommand {
                         .text("PREFIX", "key_prefix")
                         .time("CREATED", "created_at")
                         .time("EXPIRES", "expires_at")
+                        .time("LAST USED", "last_used_at")
                         .time("REVOKED", "revoked_at"));
     }
 
     @Command(name = "create", description = "Create a key for --client, and print it this once.")
-    int create() {
+    int create(
+            @Option(names = "--hours", paramLabel = "N", description = "When it expires. Default: never.") @Nullable
+                    Integer hours) {
         if (client == null) {
             throw mistake("give the --client that the key is for");
         }
-        JsonNode key = api().post("/v1/api-keys", new ApiKeys.Create(ApiClientsCommand.idOf(api(), client)));
+        JsonNode key = api().post("/v1/api-keys", new ApiKeys.Create(ApiClientsCommand.idOf(api(), client), hours));
         return show(key, () -> {
             note(Table.fill("Created the key {key_id}. It is shown only now:", key));
             say(key.path("raw_key").asText());

@@ -42,6 +42,18 @@ public final class LoginCommand extends SessionCommand {
     @Nullable
     String password;
 
+    @Option(
+            names = "--code",
+            paramLabel = "CODE",
+            description = "From your authenticator app, or a recovery code. Default: it asks, if one is needed.")
+    @Nullable
+    String code;
+
+    @Option(
+            names = "--browser",
+            description = "Approve it in the dashboard. This is the default where there is single sign-on.")
+    boolean browser;
+
     @Option(names = "--with-key", description = "Keep the API key on standard input instead.")
     boolean withKey;
 
@@ -57,6 +69,9 @@ public final class LoginCommand extends SessionCommand {
                 : session.connection().apiKeyFlag();
         if (key.isPresent() && (username != null || password != null)) {
             throw mistake("give either a key, or a username and password");
+        }
+        if (browser && (key.isPresent() || username != null || password != null || code != null)) {
+            throw mistake("--browser takes no key, username, password or code");
         }
         // A folder that cannot be written must show before a token is made.
         Contexts.change(variables, same -> same);
@@ -112,9 +127,32 @@ public final class LoginCommand extends SessionCommand {
         return new Context(server, key.strip(), null, null);
     }
 
+    private Context signIn(RestClient server) {
+        boolean inBrowser =
+                username == null && password == null && code == null && (hasSingleSignOn(server) || browser);
+        JsonNode tokens = inBrowser ? BrowserLogin.await(server, err()) : withPassword(server);
+        RestClient signedIn = client(server.url(), tokens.path("access_token").asText());
+        String user = signedIn.get("/v1/users/me").path("username").asText();
+        JsonNode token = signedIn.post("/v1/users/me/tokens", new OwnAccount.CreateToken("croniq login", null, null));
+        signedIn.post(
+                "/v1/auth/logout",
+                Map.of("refresh_token", tokens.path("refresh_token").asText()));
+        return new Context(
+                server.url(),
+                token.path("token").asText(),
+                user,
+                token.path("token_id").asText());
+    }
+
+    private static boolean hasSingleSignOn(RestClient server) {
+        return RemoteCommand.offered(() -> server.get("/v1/auth/oidc/config"))
+                .filter(config -> config.path("enabled").asBoolean())
+                .isPresent();
+    }
+
     // The launcher picks the console that is null without a terminal, on every version of Java.
     @SuppressWarnings("SystemConsoleNull")
-    private Context signIn(RestClient server) {
+    private JsonNode withPassword(RestClient server) {
         Console console = password == null ? System.console() : null;
         String user = username != null || console == null ? username : console.readLine("Username (admin): ");
         user = user == null || user.isBlank() ? "admin" : user.strip();
@@ -137,16 +175,28 @@ public final class LoginCommand extends SessionCommand {
                             "%s has no active user '%s' with this password".formatted(server.url(), user))
                     : refusal;
         }
-        RestClient signedIn = client(server.url(), tokens.path("access_token").asText());
-        JsonNode token = signedIn.post("/v1/users/me/tokens", new OwnAccount.CreateToken("croniq login", null, null));
-        signedIn.post(
-                "/v1/auth/logout",
-                Map.of("refresh_token", tokens.path("refresh_token").asText()));
-        return new Context(
-                server.url(),
-                token.path("token").asText(),
-                user,
-                token.path("token_id").asText());
+        if (tokens.has("enroll_token")) {
+            throw OperationException.forbidden(
+                    "this server requires two-step sign-in; `croniq login --browser` leads you through setting it up");
+        }
+        if (!tokens.has("mfa_token")) {
+            return tokens;
+        }
+        Console terminal = System.console();
+        String typed =
+                code != null || terminal == null ? code : terminal.readLine("Code from your authenticator app: ");
+        if (typed == null) {
+            throw mistake("%s has two-step sign-in; give --code, or use --browser".formatted(user));
+        }
+        try {
+            return server.post(
+                    "/v1/auth/login/totp",
+                    Map.of("mfa_token", tokens.path("mfa_token").asText(), "code", typed));
+        } catch (OperationException refusal) {
+            throw refusal.status() == 401
+                    ? OperationException.unauthorized("the code is wrong, or has been used")
+                    : refusal;
+        }
     }
 
     private RestClient client(String server, @Nullable String key) {

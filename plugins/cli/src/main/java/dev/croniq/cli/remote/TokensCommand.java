@@ -25,6 +25,7 @@ public final class TokensCommand extends RemoteCommand {
                         .text("NAME", "name")
                         .time("CREATED", "created_at")
                         .time("EXPIRES", "expires_at")
+                        .time("LAST USED", "last_used_at")
                         .text("SCOPES", "scopes"));
     }
 

@@ -89,6 +89,7 @@ public final class Connection {
                     Contexts.read(variables)
                             .at(url)
                             .map(Contexts.Context::apiKey)
+                            .or(() -> ActionsToken.forServer(url, environment, trust))
                             .orElse(null),
                     trust);
         }

@@ -102,6 +102,12 @@ public final class RestClient {
                     : Json.MAPPER.writeValueAsBytes(body == null ? Map.of() : body);
             Answer answer =
                     method.equals("PATCH") && bytes != null ? patch(path, bytes) : exchange(method, path, bytes);
+            if (answer.status() == 401 && answer.body().isEmpty() && apiKey != null && apiKey.startsWith("ey")) {
+                // The JDK drops the body of this answer to a POST, and why an issuer's token is refused is worth
+                // knowing.
+                Answer again = exchange("GET", "/v1/users/me", null);
+                answer = again.status() == 401 ? again : answer;
+            }
             if (answer.status() >= 300) {
                 throw refusal(answer);
             }
@@ -186,15 +192,17 @@ public final class RestClient {
     }
 
     private OperationException refusal(Answer answer) {
-        if (answer.status() == 401) {
+        Optional<OperationException> said = OperationException.read(answer.status(), answer.body());
+        // Any other code says more than that a key is missing or unknown.
+        if (answer.status() == 401
+                && said.map(OperationException::code).orElse("unauthorized").equals("unauthorized")) {
             return OperationException.unauthorized(
                     apiKey == null
                             ? "%s needs an API key: set CRONIQ_API_KEY, give --api-key, or run `croniq login`"
                                     .formatted(url)
                             : "%s does not accept this API key".formatted(url));
         }
-        return OperationException.read(answer.status(), answer.body())
-                .orElseGet(() -> stranger("the status " + answer.status()));
+        return said.orElseGet(() -> stranger("the status " + answer.status()));
     }
 
     private OperationException stranger(String answer) {
