@@ -76,7 +76,17 @@ final class JobCompiler {
         }
         Map<Directive, ScheduleLine> lines = readSchedules(draft);
         Job job = draft.job().withMode(mode(draft.job().mode(), lines.values(), block));
-        lines.forEach((directive, line) -> report.attempt(() -> addSchedule(line.definition(), job, directive)));
+        Set<ScheduleDefinition> forms = new HashSet<>();
+        lines.forEach((directive, line) -> {
+            if (forms.add(line.definition().form())) {
+                report.attempt(() -> addSchedule(line.definition(), job, directive));
+            } else {
+                report.warning(
+                        directive.position(),
+                        "the job has this schedule already, so it counts once",
+                        "remove this line");
+            }
+        });
         checkLimits(job, block);
         find(block, "renamed_from").filter(line -> job.renamedFrom() != null).ifPresent(line -> renames.put(job, line));
         jobs.add(draft.retryNone() ? job.withRetry(job.retry().withMaxAttempts(1)) : job);

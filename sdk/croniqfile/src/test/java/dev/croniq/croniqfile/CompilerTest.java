@@ -266,6 +266,20 @@ class CompilerTest {
     }
 
     @Test
+    void aScheduleThatStandsTwiceCountsOnce() {
+        Croniqfile file = load("job a:b { every 1 hour; every 1 hour { timezone UTC }; every 2 hours }");
+
+        assertThat(file.definitions().schedules())
+                .extracting(ScheduleDefinition::id)
+                .containsExactly("dsl:a:b", "dsl:a:b#3");
+        assertThat(file.warnings())
+                .singleElement()
+                .extracting(Diagnostic::message)
+                .asString()
+                .contains("counts once");
+    }
+
+    @Test
     void aValueThatACommentCutsShortGetsAWarning() {
         assertThat(load("vars {\nA abc#def\nB abc #def\n}").warnings())
                 .extracting(Diagnostic::summary)

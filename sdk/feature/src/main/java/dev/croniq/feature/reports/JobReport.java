@@ -3,7 +3,6 @@ package dev.croniq.feature.reports;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
-import dev.croniq.schedule.Timetables;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -34,16 +33,8 @@ public record JobReport(
         return schedules.stream()
                 .map(other -> other.definition().value())
                 .filter(other ->
-                        !other.id().equals(schedule.id()) && plain(other).equals(plain(schedule)))
+                        !other.id().equals(schedule.id()) && other.form().equals(schedule.form()))
                 .findFirst();
-    }
-
-    private static ScheduleDefinition plain(ScheduleDefinition schedule) {
-        return schedule.with()
-                .id("")
-                .expression(schedule.expression().replaceAll("\\s+", " "))
-                .timezone(Timetables.zoneOf(schedule).normalized())
-                .build();
     }
 
     /** When a schedule will next start the job, as things stand. */

@@ -5,6 +5,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +46,14 @@ public record ScheduleDefinition(
 
     private static final Pattern FILE_ID = Pattern.compile("dsl:(.*?)(#\\d+)?");
     private static final Pattern WORD = Pattern.compile("[^\\s\"]+");
+
+    /** Without its id and what is only a matter of spelling. Two schedules with the same form would double each run. */
+    public ScheduleDefinition form() {
+        return with().id("")
+                .expression(expression.replaceAll("\\s+", " "))
+                .timezone(timezone == null ? ZoneOffset.UTC : timezone.normalized())
+                .build();
+    }
 
     /** What becomes of a fire on a day when the calendar is closed. */
     public enum IfClosed {
