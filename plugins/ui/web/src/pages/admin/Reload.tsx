@@ -15,8 +15,8 @@ import { plural } from "@/lib/text";
 
 const MOST_NAMED = 100;
 
-async function apply(): Promise<void> {
-  const { diff } = await bodyOf(client.POST("/v1/admin/reload-config"));
+async function apply(plan: Api["Plan"] | null): Promise<void> {
+  const { diff } = await bodyOf(client.POST("/v1/admin/reload-config", { body: { plan_id: plan?.id ?? null } }));
   toast(`Reloaded: ${diff.added.length} added, ${diff.changed.length} changed, ${diff.removed.length} removed`);
 }
 
@@ -27,8 +27,8 @@ export function Reload(): ReactNode {
         <FormDialog
           title="Reload the Croniqfile?"
           submit="Reload"
-          danger={result.diff.removed.length > 0}
-          onSubmit={apply}
+          danger={result.diff.removed.length > 0 || !!result.plan?.changes.some(({ action }) => action === "remove")}
+          onSubmit={() => apply(result.plan)}
         >
           <Diff result={result} />
         </FormDialog>,
@@ -62,12 +62,40 @@ function keysOf(keys: string[]): ReactNode {
   return keys.length > 0 && <Tags tags={[...keys.slice(0, MOST_NAMED), ...more]} />;
 }
 
-function Diff({ result: { diff, pending_restart, warnings } }: { result: Api["Reloaded"] }): ReactNode {
-  const changes = diff.added.length + diff.changed.length + diff.removed.length;
+function linesOf({ action, subject, name, renamed_from, fields, next_fires, effects }: Api["PlanChange"]): string[] {
+  const next = (times: string[]) => times[0] ?? "none";
+  return [
+    `${action} ${subject.replace("_", " ")} ${name}${renamed_from ? ` from ${renamed_from}` : ""}`,
+    ...fields.map((field) => `  ${field.name}: ${field.from ?? "(unset)"} → ${field.to ?? "(unset)"}`),
+    ...(next_fires ? [`  next fire: ${next(next_fires.before)} → ${next(next_fires.after)}`] : []),
+    ...effects.map(({ text }) => `  ${text}`),
+  ];
+}
+
+function Plan({ plan: { changes, unserved } }: { plan: Api["Plan"] }): ReactNode {
+  // Jobs come last, so that a long list of them hides no other change.
+  const ordered = [...changes].sort((a, b) => Number(a.subject === "job") - Number(b.subject === "job"));
+  const more = changes.length > MOST_NAMED ? [`and ${changes.length - MOST_NAMED} more`] : [];
+  return (
+    <>
+      {changes.length > 0 && <pre>{[...ordered.slice(0, MOST_NAMED).flatMap(linesOf), ...more].join("\n")}</pre>}
+      {unserved.map(({ reason, job_keys }) => (
+        <Notice key={reason} tone="warn">
+          No runner could take {plural(job_keys.length, "job")}, such as {job_keys[0]}: {reason}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function Diff({ result }: { result: Api["Reloaded"] }): ReactNode {
+  const { file, host, plan, diff, pending_restart, warnings } = result;
+  const changes = plan?.changes.length ?? diff.added.length + diff.changed.length + diff.removed.length;
   return (
     <>
       <p>
-        The file defines {plural(diff.total, "job")}. {changes === 0 && "None of them changes."}
+        {file} on {host} defines {plural(diff.total, "job")}.{" "}
+        {changes === 0 && (plan ? "Nothing changes." : "None of them changes.")}
       </p>
       <Facts
         facts={[
@@ -77,6 +105,7 @@ function Diff({ result: { diff, pending_restart, warnings } }: { result: Api["Re
           ["Needs a restart", keysOf(pending_restart)],
         ]}
       />
+      {plan && <Plan plan={plan} />}
       {warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

@@ -31,7 +31,7 @@ class SourcesTest extends ServerFixture {
 
     private Api team(String name) {
         return client(("'scopes': ['jobs:apply', 'jobs:read'], 'job_keys': ['%1$s:*'], 'grant': {'runners': ['%1$s-*'],"
-                        + " 'files': ['%2$s/%1$s-*'], 'channels': ['fake:*']}")
+                        + " 'files': ['%2$s/%1$s-*'], 'channels': ['fake:*', 'email:*@%1$s.example']}")
                 .formatted(name, folder));
     }
 
@@ -198,6 +198,7 @@ class SourcesTest extends ServerFixture {
                 "calendar shared { exclude annual 01-01 }",
                 "server { execution_retention 1d }",
                 "alerts { rule r { when job_failed; channels ops } }",
+                "alerts { channel c { email \"a@bank.example, b@shop.example\" } }",
                 "alerts { channel c { shell \"true\" } }",
                 "alerts { channel c { fake accept }; rule r { when runner_lost; channels c } }",
                 "alerts { channel c { fake accept }; rule default { when job_failed; channels c } }")) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.engine.firing.CustomSchedules;
+import dev.croniq.engine.state.ClockReading;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.RunView;
@@ -15,6 +16,7 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Document;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class ParticipantTest {
@@ -86,6 +88,21 @@ class ParticipantTest {
         assertThat(world.documents("tally")).isEmpty();
         assertThat(world.events)
                 .contains(new Event.RunnerLost(World.START.plusMillis(250).toString()));
+    }
+
+    @Test
+    void noTermStartsWithoutOneThatInsists() {
+        var without = new Engine.Setup(
+                EngineSettings.DEFAULT, Definitions.NONE, Secrets.NONE, CustomSchedules.NONE, List.of());
+        Runnable start = () ->
+                new Engine(without, world.disk.snapshot(), new ClockReading(World.START, 0), new SplittableRandom(1));
+
+        world.tell(engine -> engine.participant(Tally.class).turn.insist("bring the tally back"));
+        world.restartAfter("1s");
+        assertThatThrownBy(start::run).hasMessage("bring the tally back");
+
+        world.tell(engine -> engine.participant(Tally.class).turn.insist(null));
+        start.run();
     }
 
     @Test

@@ -62,6 +62,9 @@ abstract class PlannedCommand extends ReportingCommand {
         boolean asks = !how.dryRun && !options.yes && how.id == null;
         JsonNode answer = call.send(how.dryRun || asks, how.id);
         Plan plan = Json.MAPPER.convertValue(answer, Plan.class);
+        if (how.id != null && !how.id.equals(plan.id())) {
+            throw OperationException.conflict("plan_changed", "the files or the server have changed since that plan");
+        }
         if (!json) {
             out().println(how.text(plan));
             out().flush();

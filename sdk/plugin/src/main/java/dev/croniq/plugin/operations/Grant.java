@@ -80,7 +80,10 @@ public record Grant(
     public boolean hasChannel(Channel channel) {
         return !channel.kind().equals("shell")
                 && channel.target().values().stream()
-                        .allMatch(target -> Glob.matchesAny(channels, channel.kind() + ":" + target.text()))
+                        // One value may list several recipients.
+                        .flatMap(target -> Stream.of(target.text().split(",", -1)))
+                        .map(target -> target.strip().replaceFirst("^[^<>@:]*<([^<>]+)>$", "$1"))
+                        .allMatch(target -> Glob.matchesAny(channels, channel.kind() + ":" + target))
                 && !channels.isEmpty();
     }
 
