@@ -3121,6 +3121,19 @@ paths:
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/dashboard/load:
+    get:
+      operationId: getLoad
+      tags: [Dashboard]
+      summary: What waits and runs, and the runners, as far as they are the caller's
+      x-scope: executions:read
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Health'}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -3259,15 +3272,17 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, description, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
         pause: {oneOf: [{$ref: '#/components/schemas/Pause'}, {type: 'null'}]}
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
+        owner: {type: [string, 'null']}
         description: {type: [string, 'null'], description: What the job is for.}
+        runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}
         tags: {type: array, items: {type: string}, description: Labels to find the job by.}
-        metadata: {type: object, additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        metadata: {type: object, additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are reserved.}
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {$ref: '#/components/schemas/ExecutionMode', description: Ephemeral fires are not stored or retried. The default is queued.}
@@ -3371,8 +3386,9 @@ components:
       description: An absent field keeps its value, and null restores its default. Within retry and routing, null keeps; their fields may also be named in full, such as retry.cap. A command needs admin, and so do the metadata and routing of a job that has one.
       properties:
         description: {type: [string, 'null'], description: What the job is for.}
+        runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}
         tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
-        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are reserved.}
         command: {oneOf: [{$ref: '#/components/schemas/Command'}, {type: 'null'}], description: What a shell runner executes. Only an admin may set it.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
@@ -3512,8 +3528,9 @@ components:
         restore_omitted: {type: [boolean, 'null']}
         application: {type: [string, 'null']}
         description: {type: [string, 'null'], description: What the job is for.}
+        runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}
         tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
-        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are dropped.}
+        metadata: {type: [object, 'null'], additionalProperties: {type: string}, description: Every run gets them. Names that start with __ are reserved.}
         assigned_runner_id: {type: [string, 'null'], description: The only runner that may take the job.}
         execution_mode: {oneOf: [{$ref: '#/components/schemas/ExecutionMode'}, {type: 'null'}], description: Ephemeral fires are not stored or retried. The default is queued.}
         timeout: {oneOf: [{$ref: '#/components/schemas/Duration'}, {type: 'null'}], description: 'For each attempt, such as 90s, 1h30m or none. The default is 5m for a handler, none for a command and 5m for an HTTP job.'}

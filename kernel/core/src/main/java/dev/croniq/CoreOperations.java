@@ -46,8 +46,8 @@ final class CoreOperations {
         host.add(Work.class, new WorkOperations(scheduler, store, clock));
         host.add(Runners.class, new RunnerOperations(scheduler, host.vertx(), auditor));
         host.add(Jobs.class, new JobOperations(scheduler, store, clock, auditor, file));
-        host.add(Schedules.class, new ScheduleOperations(scheduler, auditor));
-        host.add(Calendars.class, new CalendarOperations(scheduler, clock, auditor));
+        host.add(Schedules.class, new ScheduleOperations(scheduler, auditor, file));
+        host.add(Calendars.class, new CalendarOperations(scheduler, clock, auditor, file));
         host.add(Triggers.class, new TriggerOperations(scheduler, host));
         host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));

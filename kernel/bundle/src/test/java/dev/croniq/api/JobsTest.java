@@ -172,7 +172,7 @@ class JobsTest extends ServerFixture {
                 case "list" -> "['x']";
                 case "pairs" -> "{'k': 'v'}";
                 case "command" -> "{'kind': 'shell', 'command': 'true'}";
-                default -> "'x'";
+                default -> "'https://example.com/x'";
             };
             var reply = admin.post(REGISTER, "{'job_key': 'a:%s', 'schedule': '1h', '%1$s': %s}", name, value);
             if (setting.get("file_only").asBoolean() || name.equals("command")) {

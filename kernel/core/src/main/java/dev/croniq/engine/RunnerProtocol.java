@@ -23,6 +23,7 @@ import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.common.LogSize;
 import java.time.Duration;
@@ -195,6 +196,18 @@ public final class RunnerProtocol {
     }
 
     /** By id. */
+    /** As far as they are the caller's business. */
+    public List<RunnerReport> runners(Caller caller) {
+        return caller.jobKeys().isEmpty()
+                ? runners()
+                : roster.all().stream()
+                        .filter(runner -> runner.profile.isShownTo(caller))
+                        .map(runner -> roster.report(runner).withInflight((int) runner.held.stream()
+                                .filter(run -> caller.mayUse(run.job.key()))
+                                .count()))
+                        .toList();
+    }
+
     public List<RunnerReport> runners() {
         return roster.all().stream().map(roster::report).toList();
     }

@@ -4,6 +4,7 @@ import static dev.croniq.plugin.alert.Alert.Kind.CHANNEL_BROKEN;
 import static dev.croniq.plugin.alert.Alert.Kind.MAINTENANCE_ACTIVE;
 import static dev.croniq.plugin.alert.Alert.Kind.RUNNER_LOST;
 
+import dev.croniq.feature.Owners;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
@@ -25,6 +26,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The part of alerts that runs in the scheduler's turn. It looks for what is worth one just before each commit, so that
@@ -55,9 +58,13 @@ final class AlertEngine implements Participant, Outbox.Listener {
 
     private long nextLook = Long.MIN_VALUE;
     private long nextPrune;
+    private final Supplier<Owners> owners;
+    private Owners definedOwners = Owners.NONE;
+    private List<AlertRule> fileRules = List.of();
 
     /** @param lastSuccesses by subject, for those that were failing when this node started */
-    AlertEngine(Turn turn, Saved saved, Map<String, Instant> lastSuccesses) {
+    AlertEngine(Turn turn, Saved saved, Map<String, Instant> lastSuccesses, Supplier<Owners> owners) {
+        this.owners = owners;
         this.turn = turn;
         outbox = new Outbox(turn::now, this);
         Map<String, AlertDelivery> oldestFirst = new TreeMap<>();
@@ -75,7 +82,21 @@ final class AlertEngine implements Participant, Outbox.Listener {
 
     @Override
     public void define(Definitions file) {
-        troubles.define(file.alertRules());
+        fileRules = file.alertRules();
+        defineRules();
+    }
+
+    /** Teams change apart from the scheduler, so each use of the rules looks first. */
+    void followTeams() {
+        if (!owners.get().equals(definedOwners)) {
+            defineRules();
+        }
+    }
+
+    private void defineRules() {
+        definedOwners = owners.get();
+        troubles.define(Stream.concat(fileRules.stream(), TeamRules.of(definedOwners).stream())
+                .toList());
     }
 
     @Override
@@ -86,6 +107,7 @@ final class AlertEngine implements Participant, Outbox.Listener {
 
     @Override
     public void review() {
+        followTeams();
         if (troubles.isIdle()) {
             return;
         }
@@ -117,6 +139,7 @@ final class AlertEngine implements Participant, Outbox.Listener {
 
     @Override
     public void wake() {
+        followTeams();
         nextLook = turn.monotonic() + LOOK_EVERY_MILLIS;
         if (turn.monotonic() >= nextPrune) {
             nextPrune = turn.monotonic() + PRUNE_EVERY_MILLIS;

@@ -2,6 +2,7 @@ package dev.croniq.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Diff;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.OperationException;
@@ -38,10 +39,15 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<Config> config(Caller caller, None request) {
+        Sight sight = sight(caller);
         return channelViews
-                .all()
-                .compose(
-                        all -> read(engine -> new Config(all, engine.troubles.rules, engine.silences.overrides.all())));
+                .all(sight)
+                .compose(channels -> read(engine -> new Config(
+                        channels,
+                        sight.rules(engine.troubles.rules),
+                        engine.silences.overrides.all().stream()
+                                .filter(override -> sight.seesRule(override.ruleName(), engine.troubles.rules))
+                                .toList())));
     }
 
     @Override
@@ -68,13 +74,14 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         String jobs = request.jobKey();
         return read(engine -> engine.outbox.all())
                 .map(all -> all.stream()
+                        .filter(sight(caller)::sees)
                         .map(DeliveryView::of)
-                        .filter(view -> maySee(caller, view.jobKey())
-                                && (jobs == null || (view.jobKey() != null && Glob.matchesListed(jobs, view.jobKey())))
-                                && is(request.ruleName(), view.ruleName())
-                                && is(request.channelName(), view.channelName())
-                                && is(request.state(), view.state())
-                                && (untilId == null || Ids.ORDER.compare(view.deliveryId(), untilId) < 0))
+                        .filter(view ->
+                                (jobs == null || (view.jobKey() != null && Glob.matchesListed(jobs, view.jobKey())))
+                                        && is(request.ruleName(), view.ruleName())
+                                        && is(request.channelName(), view.channelName())
+                                        && is(request.state(), view.state())
+                                        && (untilId == null || Ids.ORDER.compare(view.deliveryId(), untilId) < 0))
                         .sorted(Comparator.comparing(DeliveryView::deliveryId, Ids.ORDER.reversed()))
                         .limit(limit)
                         .toList());
@@ -112,6 +119,9 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     @Override
     public Future<DeliveryView> test(Caller caller, Name channel) {
         AlertSender sender = channelViews.sender();
+        if (!host.configuration().owners().isChannelOf(caller, channel.name())) {
+            caller.requireAllJobs();
+        }
         if (sender.channel(channel.name()).isEmpty()) {
             throw OperationException.notFound("alert channel", channel.name());
         }
@@ -152,7 +162,11 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<RuleOverride> override(Caller caller, Name rule) {
-        return read(engine -> engine.silences.overrides.require(rule.name()));
+        return read(engine -> engine.silences
+                .overrides
+                .find(rule.name())
+                .filter(found -> sight(caller).seesRule(rule.name(), engine.troubles.rules))
+                .orElseThrow(() -> OperationException.notFound("override of the rule", rule.name())));
     }
 
     @Override
@@ -162,7 +176,10 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<List<MuteView>> mutes(Caller caller, None request) {
-        return read(engine -> engine.silences.mutes.all()).compose(all -> views(caller, all));
+        return read(engine -> engine.silences.mutes.all().stream()
+                        .flatMap(mute -> sight(caller).mute(mute, engine.troubles.rules).stream())
+                        .toList())
+                .compose(all -> views(caller, all));
     }
 
     @Override
@@ -176,13 +193,14 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         String note = note(request.note());
         Future<List<Mute>> made = ask(engine -> {
             if (request.ruleName() != null) {
-                requireRule(engine, request.ruleName());
+                requireRule(engine, caller, request.ruleName());
             }
             if (engine.silences.mutes.all().size() >= MOST_MUTES) {
                 throw OperationException.conflict("too_many", "there are %s mutes; delete one".formatted(MOST_MUTES));
             }
             UUID id = engine.turn.newId();
             Mute mute = new Mute(id, request.ruleName(), glob, from, until, note, caller.name(), engine.turn.now());
+            requireOwn(caller, mute);
             engine.silences.mutes.put(mute);
             audit(engine, caller, "alert_mute.create", id.toString(), mute);
             return List.of(mute);
@@ -223,7 +241,23 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<Void> unmute(Caller caller, Id request) {
-        return remove(caller, all -> all.mutes, "alert_mute.delete", "" + request.id());
+        String id = request.id().toString();
+        return read(engine -> engine.silences
+                        .mutes
+                        .find(id)
+                        .filter(mute ->
+                                sight(caller).mute(mute, engine.troubles.rules).isPresent())
+                        .orElseThrow(() -> OperationException.notFound("mute", id)))
+                .compose(mute -> {
+                    requireOwn(caller, mute);
+                    return remove(caller, all -> all.mutes, "alert_mute.delete", id);
+                });
+    }
+
+    private void requireOwn(Caller caller, Mute mute) {
+        if (!sight(caller).isOwn(mute)) {
+            caller.requireAllJobs();
+        }
     }
 
     @Override
@@ -269,11 +303,16 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             @Nullable String given) {
         String note = note(given);
         return ask(engine -> {
-            requireRule(engine, rule);
+            requireRule(engine, caller, rule);
             RuleOverride override =
                     new RuleOverride(rule, mode, throttle, until, note, caller.name(), engine.turn.now());
+            Object diff = engine.silences
+                    .overrides
+                    .find(rule)
+                    .<Object>map(before -> Diff.between(before, override))
+                    .orElse(override);
             engine.silences.overrides.put(override);
-            audit(engine, caller, "alert_rule.override", rule, override);
+            audit(engine, caller, "alert_rule.override", rule, diff);
             return override;
         });
     }
@@ -289,15 +328,15 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         return removed.mapEmpty();
     }
 
-    private static AlertDelivery find(AlertEngine engine, Caller caller, UUID id) {
+    private AlertDelivery find(AlertEngine engine, Caller caller, UUID id) {
         return engine.outbox
                 .find(id)
-                .filter(delivery -> maySee(caller, delivery.alert().jobKey()))
+                .filter(sight(caller)::sees)
                 .orElseThrow(() -> OperationException.notFound("delivery", id));
     }
 
-    private static boolean maySee(Caller caller, @Nullable String jobKey) {
-        return jobKey == null ? caller.jobKeys().isEmpty() : caller.mayUse(jobKey);
+    private Sight sight(Caller caller) {
+        return new Sight(caller, host.configuration().owners());
     }
 
     private <T> Future<T> read(Function<AlertEngine, T> query) {
@@ -323,8 +362,9 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         return time;
     }
 
-    private static void requireRule(AlertEngine engine, String name) {
-        AlertRule rule = engine.troubles.rules.stream()
+    private void requireRule(AlertEngine engine, Caller caller, String name) {
+        engine.followTeams();
+        AlertRule rule = sight(caller).rules(engine.troubles.rules).stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> OperationException.notFound("alert rule", name));

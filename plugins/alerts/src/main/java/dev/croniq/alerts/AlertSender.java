@@ -62,9 +62,17 @@ final class AlertSender {
     }
 
     Optional<Channel> channel(String name) {
-        return host.configuration().current().channels().stream()
+        return channels().stream()
                 .filter(channel -> channel.name().equals(name))
                 .findFirst();
+    }
+
+    /** The teams' come first, so that no file can take over the name of one. */
+    List<Channel> channels() {
+        return Stream.concat(
+                        host.configuration().owners().channels().stream(),
+                        host.configuration().current().channels().stream())
+                .toList();
     }
 
     /** The Croniqfile has no channel that lacks one. */
@@ -100,7 +108,11 @@ final class AlertSender {
             return Future.succeededFuture(Attempt.failed(delivery, away, Duration.ZERO));
         }
         if (channel == null) {
-            return Future.succeededFuture(Attempt.failed(delivery, "the Croniqfile no longer has this channel", null));
+            return Future.succeededFuture(Attempt.failed(
+                    delivery,
+                    "the %s no longer has this channel"
+                            .formatted(delivery.channel().contains("@") ? "team" : "Croniqfile"),
+                    null));
         }
         Map<String, Recipient> settled = delivery.recipients().stream()
                 .filter(one -> one.status() != Recipient.Status.PENDING)

@@ -115,7 +115,7 @@ final class DeliveryLoop extends VerticleBase {
     }
 
     private boolean hasChannels() {
-        return !host.configuration().current().channels().isEmpty()
+        return !sender.channels().isEmpty()
                 || !host.configuration().channelsAway().isEmpty();
     }
 

@@ -306,6 +306,13 @@ final class Troubles {
                 .withRule(rule.name())
                 .withSubject(requireNonNullElse(of(subject).formerSubject, subject.id()));
         String jobKey = subject.jobKey();
+        if (jobKey != null && alert.kind().isTrouble()) {
+            addressed = addressed.withCause(alert.cause()
+                    + job(jobKey)
+                            .map(job -> job.job().runbook())
+                            .map("\nRunbook: "::concat)
+                            .orElse(""));
+        }
         outbox.put(AlertDelivery.of(jobKey == null ? addressed : addressed.withJobKey(jobKey), channel, state));
     }
 }

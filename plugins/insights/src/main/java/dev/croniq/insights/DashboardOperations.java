@@ -3,13 +3,16 @@ package dev.croniq.insights;
 import static java.util.stream.Collectors.toMap;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.Insights;
 import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Runners;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.Statistics;
 import dev.croniq.plugin.store.Statistics.Tally;
@@ -18,6 +21,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 record DashboardOperations(Host host) implements Dashboard {
@@ -49,8 +54,7 @@ record DashboardOperations(Host host) implements Dashboard {
                                 .outlines(ExecutionFilter.newest(RECENT)
                                         .withJobKey(entry.job().job().key()))
                         : Future.succeededFuture(List.<Execution>of()))
-                .compose(found -> host.offLoop(
-                        () -> entry.row(found, caller, host.configuration().secrets())));
+                .compose(found -> host.offLoop(() -> entry.row(found, caller, host.configuration())));
     }
 
     @Override
@@ -58,9 +62,7 @@ record DashboardOperations(Host host) implements Dashboard {
         Instant now = host.clock().instant();
         Instant start = Instant.ofEpochSecond(now.getEpochSecond() / QUARTER.toSeconds() * QUARTER.toSeconds())
                 .minus(PAST);
-        return host.store()
-                .statistics()
-                .byQuarter(start)
+        return InsightOperations.quarters(host.store().statistics(), caller, start)
                 .compose(past -> host.withJobs(
                         caller,
                         jobs -> new Overview(
@@ -70,6 +72,30 @@ record DashboardOperations(Host host) implements Dashboard {
                                         start,
                                         past,
                                         new Forecaster(AHEAD, now).of(jobs).buckets()))));
+    }
+
+    @Override
+    public Future<Server.Health> load(Caller caller, Operation.None request) {
+        Future<Server.Health> whole = host.operations().server().health(caller, request);
+        if (caller.jobKeys().isEmpty()) {
+            return whole;
+        }
+        return whole.compose(server -> host.operations()
+                .runners()
+                .list(caller.with(Set.of(Scope.RUNNERS_READ), null), request)
+                .map(runners -> runners.stream()
+                        .collect(Collectors.groupingBy(Runners.RunnerView::status, Collectors.counting())))
+                .compose(runners -> host.withJobs(
+                        caller,
+                        jobs -> new Server.Health(
+                                server.status(),
+                                runners.getOrDefault(Runners.Status.ONLINE, 0L),
+                                runners.getOrDefault(Runners.Status.STALE, 0L),
+                                runners.getOrDefault(Runners.Status.STOPPED, 0L),
+                                runners.getOrDefault(Runners.Status.DEAD, 0L),
+                                jobs.stream().mapToInt(JobReport::waiting).sum(),
+                                jobs.stream().mapToInt(JobReport::running).sum(),
+                                server.maintenance()))));
     }
 
     private static List<Quarter> timeline(Instant start, List<Statistics.Quarter> past, List<Insights.Fires> ahead) {

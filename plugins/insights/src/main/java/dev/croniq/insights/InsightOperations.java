@@ -81,7 +81,7 @@ record InsightOperations(Host host) implements Insights {
         ChronoUnit unit = window == Period.DAY ? ChronoUnit.HOURS : ChronoUnit.DAYS;
         Instant last = host.clock().instant().truncatedTo(unit);
         Instant first = last.minus(window.length()).plus(1, unit);
-        return statistics().byQuarter(first).map(quarters -> {
+        return quarters(statistics(), caller, first).map(quarters -> {
             Map<Instant, Results> buckets = new TreeMap<>();
             Stream.iterate(first, start -> !start.isAfter(last), start -> start.plus(1, unit))
                     .forEach(start -> buckets.put(start, new Results(start, 0, 0)));
@@ -100,34 +100,37 @@ record InsightOperations(Host host) implements Insights {
         int days = Checks.within("days", request.days(), 28, 1, MOST_DAYS);
         ZoneId zone = requireNonNullElse(ScheduleEdits.zone("tz", request.tz()), ZoneId.of("UTC"));
         LocalDate first = LocalDate.ofInstant(host.clock().instant(), zone).minusDays(days - 1);
-        return statistics().byQuarter(first.atStartOfDay(zone).toInstant()).map(quarters -> {
-            long[][] rows = new long[days][HOURS];
-            for (Quarter quarter : quarters) {
-                ZonedDateTime start = quarter.start().atZone(zone);
-                long day = ChronoUnit.DAYS.between(first, start.toLocalDate());
-                if (day >= 0 && day < days) {
-                    rows[(int) day][start.getHour()] += failures(quarter.tally());
-                }
-            }
-            List<Hotspot> hotspots = IntStream.range(0, HOURS)
-                    .mapToObj(hour -> new Hotspot(
-                            hour,
-                            Arrays.stream(rows).mapToLong(row -> row[hour]).sum()))
-                    .filter(spot -> spot.failures() > 0)
-                    .sorted(Comparator.comparingLong(Hotspot::failures).reversed())
-                    .limit(HOTSPOTS)
-                    .toList();
-            return new Failures(
-                    days,
-                    zone,
-                    first.datesUntil(first.plusDays(days))
-                            .map(LocalDate::toString)
-                            .toList(),
-                    Arrays.stream(rows)
-                            .map(row -> Arrays.stream(row).boxed().toList())
-                            .toList(),
-                    hotspots);
-        });
+        return quarters(statistics(), caller, first.atStartOfDay(zone).toInstant())
+                .map(quarters -> {
+                    long[][] rows = new long[days][HOURS];
+                    for (Quarter quarter : quarters) {
+                        ZonedDateTime start = quarter.start().atZone(zone);
+                        long day = ChronoUnit.DAYS.between(first, start.toLocalDate());
+                        if (day >= 0 && day < days) {
+                            rows[(int) day][start.getHour()] += failures(quarter.tally());
+                        }
+                    }
+                    List<Hotspot> hotspots = IntStream.range(0, HOURS)
+                            .mapToObj(hour -> new Hotspot(
+                                    hour,
+                                    Arrays.stream(rows)
+                                            .mapToLong(row -> row[hour])
+                                            .sum()))
+                            .filter(spot -> spot.failures() > 0)
+                            .sorted(Comparator.comparingLong(Hotspot::failures).reversed())
+                            .limit(HOTSPOTS)
+                            .toList();
+                    return new Failures(
+                            days,
+                            zone,
+                            first.datesUntil(first.plusDays(days))
+                                    .map(LocalDate::toString)
+                                    .toList(),
+                            Arrays.stream(rows)
+                                    .map(row -> Arrays.stream(row).boxed().toList())
+                                    .toList(),
+                            hotspots);
+                });
     }
 
     @Override
@@ -155,6 +158,20 @@ record InsightOperations(Host host) implements Insights {
                                     .map(job -> runtime(job, timings.getOrDefault(job.jobKey(), List.of())))
                                     .toList()));
         });
+    }
+
+    /** Of the caller's jobs, also those that are gone. */
+    static Future<List<Quarter>> quarters(Statistics statistics, Caller caller, Instant since) {
+        return caller.jobKeys().isEmpty()
+                ? statistics.byQuarter(since)
+                : statistics
+                        .byJob(null, since)
+                        .compose(all -> statistics.byQuarter(
+                                since,
+                                all.stream()
+                                        .map(JobTotals::jobKey)
+                                        .filter(caller::mayUse)
+                                        .toList()));
     }
 
     private static JobRuntime runtime(JobTotals job, List<Timing> runs) {

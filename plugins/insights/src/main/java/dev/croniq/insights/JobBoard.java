@@ -3,12 +3,12 @@ package dev.croniq.insights;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
-import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Dashboard.JobQuery;
 import dev.croniq.plugin.operations.Dashboard.JobRow;
@@ -37,13 +37,13 @@ record JobBoard(JobChecks checks) {
 
     record Entry(JobReport job, String timezone, @Nullable Trouble trouble) {
         /** @param executions the job's newest, in that order */
-        JobRow row(List<Execution> executions, Caller caller, Secrets secrets) {
+        JobRow row(List<Execution> executions, Caller caller, Configuration configuration) {
             return new JobRow(
-                    JobViews.of(job, caller, secrets),
+                    JobViews.of(job, caller, configuration),
                     timezone,
                     trouble,
                     executions.stream()
-                            .map(run -> ExecutionViews.of(run, secrets))
+                            .map(run -> ExecutionViews.of(run, configuration.secrets()))
                             .map(run -> new Result(run.id(), run.state(), run.scheduledFor(), run.durationMs()))
                             .toList());
         }

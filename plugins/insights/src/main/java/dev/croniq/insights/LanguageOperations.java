@@ -102,11 +102,16 @@ record LanguageOperations(Host host) implements Language {
                         .definition())
                 .compose(schedule -> {
                     ScheduleEdits.requireNotPassed(schedule, after, "schedule");
-                    List<String> before = EventSchedule.jobsBefore(schedule);
-                    before.forEach(caller::requireJob);
-                    return before.isEmpty()
+                    boolean alone = EventSchedule.jobsBefore(schedule).isEmpty();
+                    return alone && schedule.calendar() == null
                             ? Future.succeededFuture(schedule)
-                            : host.read(scheduler -> scheduler.check(schedule)).map(schedule);
+                            : host.read(scheduler -> {
+                                host.configuration().owners().requireReach(caller, scheduler, null, schedule);
+                                if (!alone) {
+                                    scheduler.check(schedule);
+                                }
+                                return schedule;
+                            });
                 })
                 .compose(schedule -> request.jobKey() == null || !caller.mayUse(key)
                         ? Future.succeededFuture(schedule)

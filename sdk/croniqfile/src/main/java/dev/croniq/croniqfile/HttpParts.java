@@ -27,6 +27,16 @@ public final class HttpParts {
         return url;
     }
 
+    /** People click it, so it may only lead to a web page. */
+    static String checkLink(String url) {
+        if (url.length() > 1000
+                || Url.web(url).filter(parsed -> parsed.login() == null).isEmpty()) {
+            throw new IllegalArgumentException(
+                    "this is not a link; start it with http:// or https://, give no password, and write a space as %20");
+        }
+        return url;
+    }
+
     public static String checkHeader(String name, String value) {
         try {
             HttpRequest.newBuilder().header(name, value);

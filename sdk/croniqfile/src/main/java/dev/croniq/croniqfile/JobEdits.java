@@ -167,6 +167,12 @@ public final class JobEdits {
     }
 
     private static @Nullable String text(String name, String text) {
+        if (name.equals("runbook")) {
+            if (text.isBlank()) {
+                return null;
+            }
+            check(name, "runbook: ", () -> HttpParts.checkLink(text));
+        }
         if (name.equals("assigned_runner_id")) {
             return text.isEmpty() ? null : Checks.name(name, text);
         }

@@ -44,11 +44,20 @@ final class SettingDirectives {
         return table;
     }
 
+    private static String link(Directive.Value value) {
+        try {
+            return HttpParts.checkLink(value.text());
+        } catch (IllegalArgumentException e) {
+            throw value.error(String.valueOf(e.getMessage()), null);
+        }
+    }
+
     @SuppressWarnings("unchecked") // Lists and pairs hold texts.
     private static Job read(JobSetting setting, Job job, Directive directive, Problems problems) {
         Directive d = setting.kind() == JobSetting.Kind.PAIRS ? directive : directive.plain();
         Object value = switch (setting.kind()) {
-            case TEXT -> d.value().text();
+            case TEXT ->
+                setting.name().equals("runbook") ? link(d.value()) : d.value().text();
             case SIZE -> Values.size(d);
             case FLAG -> d.flag();
             case COUNT -> d.positiveInteger();

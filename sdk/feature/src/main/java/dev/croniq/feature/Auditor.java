@@ -13,11 +13,15 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records who changed what. An operation answers only once its event is on disk. */
 public final class Auditor {
     private static final Set<String> PARTS_OF_A_JOB = Set.of("schedule", "execution", "backfill", "dead_letter");
+
+    /** A job may pass to another team, and an account is its person's own. */
+    private static final Set<String> OF_NO_TEAM = Set.of("job", "user", "personal_token");
 
     private final Ids ids = new Ids(new SplittableRandom());
     private final AuditLog log;
@@ -57,11 +61,25 @@ public final class Auditor {
                 targetId,
                 diff == null ? null : Json.write(diff),
                 caller.name(),
-                targetId.equals(caller.id())
-                        ? caller.name()
-                        : fields.path("name").textValue(),
+                targetId.equals(caller.id()) ? caller.name() : nameIn(fields),
                 PARTS_OF_A_JOB.contains(targetType) ? fields.path("job_key").textValue() : null,
-                null);
+                OF_NO_TEAM.contains(targetType) ? null : onlyTeam(caller));
+    }
+
+    private static @Nullable String nameIn(JsonNode fields) {
+        return Stream.of("name", "username", "email")
+                .map(fields::path)
+                .filter(JsonNode::isTextual)
+                .findFirst()
+                .map(JsonNode::asText)
+                .orElse(null);
+    }
+
+    /** Whoever acts for one team can have touched nothing but that team's. */
+    private static @Nullable String onlyTeam(Caller caller) {
+        return caller.actsForTeams() && caller.teams().size() == 1
+                ? caller.teams().get(0)
+                : null;
     }
 
     private synchronized UUID nextId() {

@@ -1,11 +1,16 @@
 package dev.croniq.feature;
 
+import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.model.CalendarDefinition;
+import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.runner.common.Glob;
+import dev.croniq.schedule.EventSchedule;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Which team owns what, at one moment. */
 public record Owners(List<Team> teams) {
@@ -35,6 +40,41 @@ public record Owners(List<Team> teams) {
     /** One that no team owns is shared. */
     public boolean showsCalendar(Caller caller, String name) {
         return caller.knows(name) || of(name).map(caller.teams()::contains).orElse(true);
+    }
+
+    /** Refuses a schedule that is tied to a job or calendar beyond the caller's, and names none of those. */
+    public void requireReach(
+            Caller caller, SchedulerView scheduler, @Nullable String oldCalendar, ScheduleDefinition schedule) {
+        List<String> before = EventSchedule.jobsBefore(schedule);
+        before.forEach(caller::requireJob);
+        String calendar = schedule.calendar();
+        if (calendar != null && !calendar.equals(oldCalendar)) {
+            List<String> known = calendars(caller, scheduler).stream()
+                    .map(CalendarDefinition::name)
+                    .toList();
+            if (!known.contains(calendar)) {
+                throw OperationException.invalid(
+                        "unknown_calendar",
+                        "calendar",
+                        "there is no calendar '%s'; defined calendars: %s".formatted(calendar, known));
+            }
+        }
+        if (!before.isEmpty() && !caller.jobKeys().isEmpty()) {
+            try {
+                scheduler.check(schedule);
+            } catch (OperationException refusal) {
+                String cycle = "this chain is a cycle";
+                throw refusal.getMessage().startsWith(cycle)
+                        ? OperationException.invalid("invalid_chain", "cron_expression", cycle)
+                        : refusal;
+            }
+        }
+    }
+
+    public List<CalendarDefinition> calendars(Caller caller, SchedulerView scheduler) {
+        return scheduler.calendars().stream()
+                .filter(one -> showsCalendar(caller, one.name()))
+                .toList();
     }
 
     /** A team changes only its own, since another may be about to use a shared one. */

@@ -452,6 +452,7 @@ public final class Catalog {
         Job job = entry.job()
                 .withKey(jobs.firstKey(entry.key()))
                 .withDescription(null)
+                .withRunbook(null)
                 .withTags(List.of());
         Long fingerprint = Fingerprint.ofJob(
                 secrets.mask(job),

@@ -165,9 +165,6 @@ public final class SchedulePlans {
     }
 
     private String missing(ScheduleDefinition schedule) {
-        return "there is no calendar '%s'; defined calendars: %s"
-                .formatted(
-                        schedule.calendar(),
-                        all().stream().map(calendar -> calendar.value().name()).toList());
+        return "there is no calendar '%s'".formatted(schedule.calendar());
     }
 }

@@ -3,6 +3,7 @@ package dev.croniq.operations.catalog;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.CalendarViews;
 import dev.croniq.feature.reports.Defined;
@@ -17,20 +18,26 @@ import dev.croniq.runtime.commits.Scheduler;
 import dev.croniq.schedule.Calendar;
 import io.vertx.core.Future;
 import java.time.InstantSource;
+import java.time.Month;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-public record CalendarOperations(Scheduler scheduler, InstantSource clock, Auditor auditor) implements Calendars {
+public record CalendarOperations(Scheduler scheduler, InstantSource clock, Auditor auditor, Configuration configuration)
+        implements Calendars {
 
     @Override
     public Future<List<CalendarView>> list(Caller caller, Operation.None request) {
         return scheduler
                 .read(engine -> engine.catalog().calendars())
                 .compose(all -> scheduler.offLoop(() -> all.stream()
+                        .filter(one -> configuration
+                                .owners()
+                                .showsCalendar(caller, one.value().name()))
                         .map(CalendarViews::of)
                         .sorted(Comparator.comparing(CalendarView::name))
                         .toList()));
@@ -38,7 +45,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
 
     @Override
     public Future<CalendarView> get(Caller caller, Id request) {
-        return scheduler.read(engine -> engine.catalog().calendar(request.id())).compose(this::view);
+        return scheduler.read(engine -> find(engine, caller, request.id())).compose(this::view);
     }
 
     @Override
@@ -47,7 +54,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
                 ? YearMonth.from(clock.instant().atOffset(ZoneOffset.UTC))
                 : month(request.month());
         return scheduler
-                .read(engine -> engine.catalog().calendar(request.id()).value())
+                .read(engine -> find(engine, caller, request.id()).value())
                 // The first look at a country's holidays loads them.
                 .compose(definition -> scheduler.offLoop(() -> days(Calendar.of(definition), month)));
     }
@@ -77,7 +84,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
                             new CalendarDefinition(engine.newId().toString(), name, zone, rules);
                     requireAllUsers(engine, caller, name);
                     Defined<CalendarDefinition> saved = engine.catalog().saveCalendar(calendar);
-                    audit(engine, caller, "calendar.create", calendar.id(), calendar);
+                    audit(engine, caller, "calendar.create", calendar, calendar);
                     return saved;
                 })
                 .compose(this::view);
@@ -87,7 +94,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
     public Future<CalendarView> update(Caller caller, Update request) {
         return scheduler
                 .ask(engine -> {
-                    Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+                    Defined<CalendarDefinition> found = find(engine, caller, request.id());
                     CalendarDefinition old = found.value();
                     found.requireNotInFile("calendar", old.name());
                     CalendarDefinition calendar = new CalendarDefinition(
@@ -100,7 +107,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
                     requireAllUsers(engine, caller, old.name());
                     requireAllUsers(engine, caller, calendar.name());
                     Defined<CalendarDefinition> saved = engine.catalog().saveCalendar(calendar);
-                    audit(engine, caller, "calendar.update", old.id(), Diff.between(old, calendar));
+                    audit(engine, caller, "calendar.update", calendar, Diff.between(old, calendar));
                     return saved;
                 })
                 .compose(this::view);
@@ -109,17 +116,26 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
     @Override
     public Future<Void> delete(Caller caller, Delete request) {
         return scheduler.tell(engine -> {
-            Defined<CalendarDefinition> found = engine.catalog().calendar(request.id());
+            Defined<CalendarDefinition> found = find(engine, caller, request.id());
             CalendarDefinition old = found.value();
             found.requireNotInFile("calendar", old.name());
             Checks.unused("calendar", old.name(), requireAllUsers(engine, caller, old.name()), request.force());
             engine.catalog().removeCalendar(old.id());
-            audit(engine, caller, "calendar.delete", old.id(), old);
+            audit(engine, caller, "calendar.delete", old, old);
         });
     }
 
+    private Defined<CalendarDefinition> find(Engine engine, Caller caller, String id) {
+        return Optional.of(engine.catalog().calendar(id))
+                .filter(found -> configuration
+                        .owners()
+                        .showsCalendar(caller, found.value().name()))
+                .orElseThrow(() -> OperationException.notFound("calendar", id));
+    }
+
     /** The keys of the jobs that use it. Whoever changes a calendar changes when they run. */
-    private static List<String> requireAllUsers(Engine engine, Caller caller, String name) {
+    private List<String> requireAllUsers(Engine engine, Caller caller, String name) {
+        configuration.owners().requireCalendar(caller, name);
         List<String> users = engine.catalog()
                 .jobs()
                 .flatMap(job -> job.schedules().stream())
@@ -138,8 +154,10 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
         return text;
     }
 
-    private void audit(Engine engine, Caller caller, String action, String id, Object diff) {
-        engine.audit(auditor.event(caller, action, "calendar", id, diff));
+    private void audit(Engine engine, Caller caller, String action, CalendarDefinition calendar, Object diff) {
+        engine.audit(auditor.event(caller, action, "calendar", calendar.id(), diff)
+                .withTargetName(calendar.name())
+                .withTeam(configuration.owners().of(calendar.name()).orElse(null)));
     }
 
     private Future<CalendarView> view(Defined<CalendarDefinition> calendar) {

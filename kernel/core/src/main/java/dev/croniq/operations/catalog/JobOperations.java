@@ -89,10 +89,17 @@ public record JobOperations(
                     .findJob(key)
                     .filter(job -> !job.definition().inFile())
                     .isPresent()) {
-                Checks.unused("job", key, engine.catalog().followers(key), request.force());
+                // Another team's job that follows it must not keep it, nor be named.
+                List<String> followers = engine.catalog().followers(key);
+                Checks.unused(
+                        "job", key, followers.stream().filter(caller::knows).toList(), request.force());
             }
+            Object last = engine.catalog()
+                    .storedJob(key)
+                    .map(job -> JobDiff.between(job, Job.named(key), configuration.secrets()))
+                    .orElse(null);
             engine.catalog().removeJob(key);
-            audit(engine, caller, "job.delete", key, null);
+            audit(engine, caller, "job.delete", key, last);
         });
     }
 
@@ -192,15 +199,15 @@ public record JobOperations(
     @Override
     public Future<List<TagCount>> tags(Caller caller, Tags request) {
         if (request.entity() == Tags.Entity.RUNNERS) {
-            caller.require(Scope.RUNNERS_READ);
+            Caller able = caller.at(Scope.RUNNERS_READ);
             return scheduler
-                    .read(engine -> engine.work().runners())
+                    .read(engine -> engine.work().runners(able))
                     .map(runners -> count(
                             runners.stream().map(runner -> runner.profile().tags())));
         }
-        caller.require(Scope.JOBS_READ);
         return scheduler.withJobs(
-                caller, jobs -> count(jobs.stream().map(job -> job.job().tags())));
+                caller.at(Scope.JOBS_READ),
+                jobs -> count(jobs.stream().map(job -> job.job().tags())));
     }
 
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
@@ -232,7 +239,7 @@ public record JobOperations(
     }
 
     private JobView view(Caller caller, JobReport job) {
-        return JobViews.of(job, caller, configuration.secrets());
+        return JobViews.of(job, caller, configuration);
     }
 
     private void audit(Engine engine, Caller caller, String action, String key, @Nullable Object diff) {

@@ -20,7 +20,6 @@ import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Registered;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
-import dev.croniq.schedule.EventSchedule;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         }
         Job job = JobEdits.apply(caller, oldJob, new Jobs.Save(key, settings));
         ScheduleDefinition schedule = line.definition();
-        EventSchedule.jobsBefore(schedule).forEach(caller::requireJob);
+        configuration.owners().requireReach(caller, engine, oldSchedule.calendar(), schedule);
         catalog.check(schedule);
         Map<String, String> state = firstState(job);
 

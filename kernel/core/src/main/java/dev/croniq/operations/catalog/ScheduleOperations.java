@@ -7,6 +7,7 @@ import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.ScheduleReport;
@@ -19,12 +20,12 @@ import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runner.common.Glob;
 import dev.croniq.runtime.commits.Scheduler;
-import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 
-public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implements Schedules {
+public record ScheduleOperations(Scheduler scheduler, Auditor auditor, Configuration configuration)
+        implements Schedules {
     private static final int MOST_PER_JOB = 1000;
 
     private record Found(ScheduleReport schedule, JobReport job) {
@@ -115,14 +116,14 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
             caller.require(Scope.JOBS_WRITE);
             JobEdits.requireNoNewConflict(job, job.withMode(mode));
         }
-        EventSchedule.jobsBefore(line.definition()).forEach(caller::requireJob);
+        configuration.owners().requireReach(caller, engine, old.calendar(), line.definition());
         ScheduleViews.requireNoNewTwin(engine.job(job.key()), old, line.definition());
         engine.catalog().saveSchedule(line.definition());
         Map<String, Object> diff = Diff.between(old, line.definition());
         diff.put("job_key", job.key());
         if (mode != job.mode()) {
             engine.catalog().saveJob(job.withMode(mode));
-            diff.put("execution_mode", mode);
+            diff.put("execution_mode", Diff.of(job.mode(), mode));
         }
         engine.audit(auditor.event(caller, action, "schedule", old.id(), diff));
         return find(engine, caller, old.id());
@@ -131,7 +132,7 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor) implement
     private static Found find(Engine engine, Caller caller, String id) {
         ScheduleReport schedule = engine.catalog().schedule(id);
         String key = schedule.definition().value().jobKey();
-        caller.requireJob(key);
+        caller.requireJob(key, "schedule", id);
         return new Found(schedule, engine.catalog().job(key));
     }
 

@@ -58,7 +58,8 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
                 caller, "dead_letter.delete", "dead_letter", request.id().toString(), null);
         return find(caller, request.id())
                 .compose(letter -> store.deleteDeadLetters(
-                        one -> event, history -> history.deleteDeadLetters(List.of(request.id()))))
+                        one -> event.withJobKey(letter.execution().jobKey()),
+                        history -> history.deleteDeadLetters(List.of(request.id()))))
                 .mapEmpty();
     }
 
@@ -143,7 +144,8 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
         UUID id = letter.execution().id();
         Execution again = engine.triggers().replay(letter, Boolean.TRUE.equals(force));
         engine.audit(auditor.event(
-                caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id())));
+                        caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id()))
+                .withJobKey(again.jobKey()));
         return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
     }
 
@@ -164,8 +166,11 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
     }
 
     private Future<DeadLetter> find(Caller caller, UUID id) {
-        return findAll(caller, List.of(id))
-                .map(found -> Optional.ofNullable(found.get(id)).orElseThrow(() -> missing(id)));
+        return history().deadLetters(List.of(id)).map(found -> {
+            DeadLetter letter = found.stream().findAny().orElseThrow(() -> missing(id));
+            caller.requireJob(letter.execution().jobKey(), "dead letter", id);
+            return letter;
+        });
     }
 
     private Future<Map<UUID, DeadLetter>> findAll(Caller caller, List<UUID> ids) {

@@ -98,7 +98,7 @@ public final class ExecutionOperations implements Executions {
                         .find(id)
                         .filter(live -> !live.state().finished())
                         .map(live -> {
-                            caller.requireJob(live.jobKey());
+                            caller.requireJob(live.jobKey(), "execution", id);
                             boolean held = engine.triggers().cancel(id, caller.name());
                             engine.audit(host.auditor()
                                     .event(
@@ -178,7 +178,7 @@ public final class ExecutionOperations implements Executions {
                 : host.store().history().execution(id);
         return found.map(maybe -> {
             Execution execution = maybe.orElseThrow(() -> OperationException.notFound("execution", id));
-            caller.requireJob(execution.jobKey());
+            caller.requireJob(execution.jobKey(), "execution", id);
             return execution;
         });
     }

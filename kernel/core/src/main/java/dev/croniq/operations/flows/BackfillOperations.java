@@ -115,7 +115,7 @@ public record BackfillOperations(
 
     private static Backfill visible(Engine engine, Caller caller, UUID id) {
         Backfill backfill = engine.backfills().get(id);
-        caller.requireJob(backfill.order().jobKey());
+        caller.requireJob(backfill.order().jobKey(), "backfill", id);
         return backfill;
     }
 

@@ -2,6 +2,7 @@ package dev.croniq.operations.runners;
 
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
@@ -15,7 +16,9 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor) implements Runners {
     private static final Duration EVERY = Duration.ofSeconds(5);
@@ -23,13 +26,13 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
     @Override
     public Future<List<RunnerView>> list(Caller caller, Operation.None request) {
         return scheduler
-                .read(engine -> engine.work().runners())
+                .read(engine -> engine.work().runners(caller))
                 .map(runners -> runners.stream().map(RunnerOperations::view).toList());
     }
 
     @Override
     public Future<RunnerView> get(Caller caller, Id request) {
-        return scheduler.read(engine -> view(require(engine, request)));
+        return scheduler.read(engine -> view(require(engine, caller, request)));
     }
 
     @Override
@@ -54,39 +57,39 @@ public record RunnerOperations(Scheduler scheduler, Vertx vertx, Auditor auditor
 
     @Override
     public Future<Void> delete(Caller caller, Id request) {
-        return scheduler.tell(engine -> find(engine, request).ifPresent(runner -> {
-            allow(engine, caller, "runner.delete", runner.profile());
+        return scheduler.tell(engine -> find(engine, caller, request).ifPresent(runner -> {
+            allow(engine, caller, "runner.delete", runner.profile(), null);
             engine.work().removeRunner(request.id());
         }));
     }
 
     private Future<RunnerView> setDrained(Caller caller, Id request, boolean drained) {
         return scheduler.ask(engine -> {
+            RunnerProfile runner = require(engine, caller, request).profile();
             allow(
                     engine,
                     caller,
                     drained ? "runner.drain" : "runner.resume",
-                    require(engine, request).profile());
+                    runner,
+                    Map.of("drained", Diff.of(runner.drained(), drained)));
             return view(engine.work().drain(request.id(), drained));
         });
     }
 
-    private void allow(Engine engine, Caller caller, String action, RunnerProfile runner) {
-        // Another client's runner may hold attempts of any job.
-        if (!caller.id().equals(runner.clientId())) {
-            caller.requireAllJobs();
-        }
-        engine.audit(auditor.event(caller, action, "runner", runner.id(), null));
+    private void allow(Engine engine, Caller caller, String action, RunnerProfile runner, @Nullable Object diff) {
+        runner.requireManagedBy(caller);
+        engine.audit(
+                auditor.event(caller, action, "runner", runner.id(), diff).withTeam(caller.teamOfRunner(runner.id())));
     }
 
-    private static Optional<RunnerReport> find(Engine engine, Id request) {
-        return engine.runners().stream()
+    private static Optional<RunnerReport> find(Engine engine, Caller caller, Id request) {
+        return engine.work().runners(caller).stream()
                 .filter(runner -> runner.profile().id().equals(request.id()))
                 .findAny();
     }
 
-    private static RunnerReport require(Engine engine, Id request) {
-        return find(engine, request).orElseThrow(() -> OperationException.notFound("runner", request.id()));
+    private static RunnerReport require(Engine engine, Caller caller, Id request) {
+        return find(engine, caller, request).orElseThrow(() -> OperationException.notFound("runner", request.id()));
     }
 
     private static RunnerView view(RunnerReport report) {

@@ -6,6 +6,7 @@ import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Build;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.plugin.OperationException;
@@ -114,9 +115,15 @@ public record ServerOperations(
             Instant manualSince = held || Boolean.TRUE.equals(request.manualActive())
                     ? requireNonNullElse(engine.maintenance().manualSince(), engine.now())
                     : null;
+            MaintenanceView before = maintenanceOf(engine);
             engine.setMaintenance(new Maintenance(
                     manualSince, request.windowStart(), request.windowEnd(), note, caller.name(), engine.now(), held));
-            engine.audit(auditor.event(caller, "maintenance.update", "maintenance", "server", request));
+            engine.audit(auditor.event(
+                    caller,
+                    "maintenance.update",
+                    "maintenance",
+                    "server",
+                    Diff.between(before, maintenanceOf(engine))));
             return maintenanceOf(engine);
         });
     }

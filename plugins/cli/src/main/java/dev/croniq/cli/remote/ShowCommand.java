@@ -40,6 +40,8 @@ public final class ShowCommand extends RemoteCommand {
             new Table("")
                     .text("Job", "job_key")
                     .column("Source", ShowCommand::source)
+                    .text("Owner", "owner")
+                    .text("Runbook", "runbook")
                     .column("State", JobsCommand::state)
                     .column(
                             "Schedule",

@@ -1,5 +1,6 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.feature.Configuration;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
@@ -26,7 +27,8 @@ public final class JobViews {
 
     private JobViews() {}
 
-    public static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets) {
+    public static Jobs.JobView of(JobReport report, Caller caller, Configuration configuration) {
+        Secrets secrets = configuration.secrets();
         Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
 
         Jobs.Pause pause = report.pause();
@@ -35,6 +37,7 @@ public final class JobViews {
                 pause == null,
                 pause,
                 managedBy(report.definition()),
+                configuration.owners().of(job.key()).orElse(null),
                 JobSettings.of(job),
                 report.state() == null ? null : secrets.maskValues(report.state()),
                 report.schedules().stream().map(ScheduleViews::summary).toList(),

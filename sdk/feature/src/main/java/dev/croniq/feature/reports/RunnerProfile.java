@@ -1,5 +1,7 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
@@ -39,6 +41,25 @@ public record RunnerProfile(
             return title;
         }
         return allowedJobKeys.isEmpty() ? Title.UNLIMITED : Title.KEPT;
+    }
+
+    /** A limited caller sees its own runners, and those that could take one of its jobs. */
+    public boolean isShownTo(Caller caller) {
+        return caller.jobKeys().isEmpty()
+                || caller.id().equals(clientId)
+                || caller.teamOfRunner(id) != null
+                || ((allowedJobKeys.isEmpty() || allowedJobKeys.stream().anyMatch(caller::touches))
+                        && (jobKeys == null || jobKeys.stream().anyMatch(caller::touches)));
+    }
+
+    /** A runner that is not the caller's alone may hold attempts of any job. */
+    public void requireManagedBy(Caller caller) {
+        boolean ofItsTeam = caller.teamOfRunner(id) != null
+                && !allowedJobKeys.isEmpty()
+                && Glob.coverAll(caller.jobKeys(), allowedJobKeys);
+        if (!ofItsTeam && !caller.id().equals(clientId)) {
+            caller.requireAllJobs();
+        }
     }
 
     /** The title that the runner has after this poll. */

@@ -5,6 +5,10 @@ package dev.croniq.feature.reports;
  * @param inflight how many attempts it holds
  */
 public record RunnerReport(RunnerProfile profile, Status status, boolean silent, int inflight) {
+    public RunnerReport withInflight(int inflight) {
+        return new RunnerReport(profile, status, silent, inflight);
+    }
+
     public enum Status {
         ONLINE,
         /** Silent for half a lease. */

@@ -26,6 +26,13 @@ public record Job(
         @Setting(label = "Description", help = "What the job is for.") @Nullable
         String description,
 
+        @Setting(
+                label = "Runbook",
+                help = "A link to what to do when it fails. Its alerts have it too.",
+                inherited = true)
+        @Nullable
+        String runbook,
+
         @Setting(label = "Tags", help = "Labels to find the job by.")
         List<String> tags,
 

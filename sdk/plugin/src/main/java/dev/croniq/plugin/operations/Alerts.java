@@ -37,7 +37,7 @@ public interface Alerts {
     Future<DeliveryView> resend(Caller caller, Id request);
 
     /** Makes one attempt to send a sample, and answers with how it went. */
-    @Api(route = "POST /v1/alerts/channels/{name}/test", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "POST /v1/alerts/channels/{name}/test", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<DeliveryView> test(Caller caller, Name channel);
 
     @Api(route = "POST /v1/alerts/rules/{name}/snooze", scope = "alerts:write", jobs = Api.JobRule.ALL)
@@ -59,10 +59,10 @@ public interface Alerts {
     @Api(route = "GET /v1/alerts/mutes", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<List<MuteView>> mutes(Caller caller, None request);
 
-    @Api(route = "POST /v1/alerts/mutes", scope = "alerts:write", creates = true, jobs = Api.JobRule.ALL)
+    @Api(route = "POST /v1/alerts/mutes", scope = "alerts:write", creates = true, jobs = Api.JobRule.OWN_CHECK)
     Future<MuteView> mute(Caller caller, NewMute request);
 
-    @Api(route = "DELETE /v1/alerts/mutes/{id}", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "DELETE /v1/alerts/mutes/{id}", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<Void> unmute(Caller caller, Id request);
 
     @Api(route = "GET /v1/alerts/acks", scope = "alerts:read", jobs = Api.JobRule.FILTERED)

@@ -127,8 +127,13 @@ public record Caller(
         return inForce().allMatch(share -> share.team() != null);
     }
 
-    public boolean ownsRunner(String runnerId) {
-        return inForce().anyMatch(share -> share.team() != null && Glob.matchesAny(share.runnerIds(), runnerId));
+    /** The one of its teams that owns the runner. */
+    public @Nullable String teamOfRunner(String runnerId) {
+        return inForce()
+                .filter(share -> share.team() != null && Glob.matchesAny(share.runnerIds(), runnerId))
+                .findAny()
+                .map(Share::team)
+                .orElse(null);
     }
 
     /** Whether one of its jobs could match this glob. */

@@ -15,8 +15,12 @@ public interface Dashboard {
     @Api(route = "GET /v1/dashboard/jobs", scope = "jobs:read", jobs = Api.JobRule.OWN_CHECK)
     Future<JobPage> jobs(Caller caller, JobQuery request);
 
-    @Api(route = "GET /v1/dashboard/overview", scope = "executions:read", jobs = Api.JobRule.ALL)
+    @Api(route = "GET /v1/dashboard/overview", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Overview> overview(Caller caller, Operation.None request);
+
+    /** As {@code /health}, for the caller's own jobs and runners. */
+    @Api(route = "GET /v1/dashboard/load", scope = "executions:read", jobs = Api.JobRule.FILTERED)
+    Future<Server.Health> load(Caller caller, Operation.None request);
 
     /** Jobs come by key, but those that need attention by gravity, and upcoming ones by their next fire. */
     enum Show {

@@ -15,10 +15,10 @@ public interface Insights {
     @Api(route = "GET /v1/jobs/{job_key}/stats", scope = "executions:read")
     Future<JobStats> jobStats(Caller caller, StatsQuery request);
 
-    @Api(route = "GET /v1/executions/throughput", scope = "executions:read", jobs = Api.JobRule.ALL)
+    @Api(route = "GET /v1/executions/throughput", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Throughput> throughput(Caller caller, Over request);
 
-    @Api(route = "GET /v1/insights/failures", scope = "executions:read", jobs = Api.JobRule.ALL)
+    @Api(route = "GET /v1/insights/failures", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Failures> failures(Caller caller, FailuresQuery request);
 
     /** The job that ran longest in all comes first. */

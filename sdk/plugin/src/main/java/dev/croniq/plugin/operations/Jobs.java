@@ -153,6 +153,7 @@ public interface Jobs {
             boolean isActive,
             @Nullable Pause pause,
             ManagedBy managedBy,
+            @Nullable String owner,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings,
             @Nullable Map<String, String> state,
             List<ScheduleSummary> schedules,

@@ -1,5 +1,6 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.OperationException;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +14,12 @@ import org.jspecify.annotations.Nullable;
 public interface Statistics {
     /** All jobs together, for each quarter of an hour that has any, oldest first. Quarters fit every time zone. */
     Future<List<Quarter>> byQuarter(Instant since);
+
+    /** The same for these jobs alone. Their older tallies are by the hour, and count for its first quarter. */
+    default Future<List<Quarter>> byQuarter(Instant since, List<String> jobKeys) {
+        return Future.failedFuture(
+                new OperationException(501, "not_supported", "this store has no charts of some jobs"));
+    }
 
     /** For one job or for each, from the start of the hour of {@code since}. */
     Future<List<JobTotals>> byJob(@Nullable String jobKey, Instant since);

@@ -12,6 +12,7 @@ import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,40 @@ record SqlStatistics(Database database) implements Statistics {
                 .then(select("start_at", "tallies", start).and("span_ms = ?", QUARTER))
                 .then(") AS parts GROUP BY start_at ORDER BY start_at");
         return database.list(sql, row -> new Quarter(Values.time(row, 0), tally(row)));
+    }
+
+    @Override
+    public Future<List<Quarter>> byQuarter(Instant since, List<String> jobKeys) {
+        long start = Tallies.floor(since, QUARTER);
+        return Futures.inTurn(
+                        Sql.chunks(jobKeys, 30_000),
+                        chunk -> database.list(
+                                Sql.of("SELECT start_at, " + Tallies.SUMS + " FROM (")
+                                        .then(select("start_at, job_key", "open_tallies", start))
+                                        .then("UNION ALL")
+                                        .then(select("start_at, job_key", "tallies", start)
+                                                .and("span_ms = ?", HOUR))
+                                        .then(") AS parts WHERE")
+                                        .then(Sql.in("job_key", chunk))
+                                        .then("GROUP BY start_at"),
+                                row -> new Quarter(Values.time(row, 0), tally(row))))
+                .map(parts -> {
+                    Map<Instant, Tally> sums = new TreeMap<>();
+                    parts.forEach(
+                            part -> part.forEach(one -> sums.merge(one.start(), one.tally(), SqlStatistics::sum)));
+                    return sums.entrySet().stream()
+                            .map(one -> new Quarter(one.getKey(), one.getValue()))
+                            .toList();
+                });
+    }
+
+    private static Tally sum(Tally a, Tally b) {
+        return new Tally(
+                a.completed() + b.completed(),
+                a.failed() + b.failed(),
+                a.dead() + b.dead(),
+                a.totalMs() + b.totalMs(),
+                a.failedMs() + b.failedMs());
     }
 
     @Override

@@ -1,0 +1,33 @@
+package dev.croniq.alerts;
+
+import dev.croniq.feature.Owners;
+import dev.croniq.plugin.alert.Alert;
+import dev.croniq.plugin.alert.Channel;
+import dev.croniq.plugin.model.AlertRule;
+import java.time.Duration;
+import java.util.List;
+
+/** A team's channels hear what the default rule tells, about the team's jobs and nothing else. */
+final class TeamRules {
+    private static final List<Alert.Kind> EVENTS = List.of(
+            Alert.Kind.JOB_FAILED,
+            Alert.Kind.JOB_BLOCKED,
+            Alert.Kind.JOB_MISSED_FIRE,
+            Alert.Kind.JOB_SLA_MISSED,
+            Alert.Kind.JOB_RECOVERED);
+
+    private TeamRules() {}
+
+    static List<AlertRule> of(Owners owners) {
+        return owners.teams().stream()
+                .filter(team -> !team.channels().isEmpty())
+                .map(team -> AlertRule.named("default@" + team.name())
+                        .withOrigin(AlertRule.Origin.DEFAULT)
+                        .withWhen(EVENTS)
+                        .withJobKeys(team.jobKeys())
+                        .withExpectedWithin(Duration.ofMinutes(10))
+                        .withChannels(
+                                team.channels().stream().map(Channel::name).toList()))
+                .toList();
+    }
+}
