@@ -3272,12 +3272,14 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, source, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
         pause: {oneOf: [{$ref: '#/components/schemas/Pause'}, {type: 'null'}]}
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
+        source: {type: [string, 'null']}
+        granted_runners: {type: [array, 'null'], items: {type: string}}
         owner: {type: [string, 'null']}
         description: {type: [string, 'null'], description: What the job is for.}
         runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}

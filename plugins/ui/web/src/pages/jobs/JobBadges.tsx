@@ -19,7 +19,14 @@ export function JobBadge({ row: { job, trouble } }: { row: Api["JobRow"] }): Rea
 }
 
 /** Marks what only an edit of the Croniqfile can change. */
-export function FileMark({ of }: { of: { managed_by: Api["ManagedBy"] } }): ReactNode {
+export function FileMark({ of }: { of: { managed_by: Api["ManagedBy"]; source?: string | null } }): ReactNode {
+  if (of.source && of.source !== "server") {
+    return (
+      <span className="tag" title="Defined in this source. To change it, edit its file and apply it.">
+        <Lock /> {of.source}
+      </span>
+    );
+  }
   return (
     of.managed_by === "dsl" && (
       <span className="tag" title="Defined in the Croniqfile. To change it, edit the file and reload.">

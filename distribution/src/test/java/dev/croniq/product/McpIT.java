@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -236,6 +237,22 @@ class McpIT {
                                 Map.of("text", "mcp { allowed_hosts \"*.example.com\" }"))
                         .toString())
                 .contains("no wildcard");
+    }
+
+    @Test
+    void aPlanChangesNothingAndReadsNothingOfTheServers() {
+        Function<String, Map<String, Object>> draft =
+                text -> Map.of("name", "draft", "files", List.of(Map.of("path", "Croniqfile", "text", text)));
+
+        assertThat(result(Product.API_KEY, "plan_source", draft.apply("job draft:a { every 1h }"))
+                        .toString())
+                .contains("draft:a", "next_fires");
+        assertThat(refusal(
+                        Product.API_KEY,
+                        "plan_source",
+                        draft.apply("job draft:a { every 1h; description {env.HOME} }")))
+                .contains("not granted");
+        assertThat(product.api().get("/v1/sources").toString()).doesNotContain("draft");
     }
 
     @Test

@@ -127,6 +127,22 @@ class SourcesTest extends ServerFixture {
                 .contains("shop:gpu", "capability gpu")
                 .doesNotContain("shop:b");
         assertThat(jobs()).contains("shop:old").doesNotContain("shop:new");
+        assertHas(admin.get("/v1/jobs/shop:a"), "{'source': 'shop', 'managed_by': 'dsl'}");
+        assertHas(admin.get("/v1/jobs/file:report"), "{'source': 'server'}");
+    }
+
+    @Test
+    void aChainMayCrossSourcesButFormNoCycleAndThePlanSaysWhatARenameCutsOff() {
+        applied(admin, "one", "job one:a { every 1h }");
+        applied(admin, "two", "job two:a { after one:a }");
+
+        assertThat(plan(admin, "one", "job one:a { after two:a }").expect(422).get("message"))
+                .contains("cycle");
+        assertThat(plan(admin, "two", "job two:a { after one:x }").expect(422).get("message"))
+                .contains("unknown job");
+        assertThat(plan(admin, "one", "job one:b { every 1h; renamed_from one:a }")
+                        .text())
+                .contains("will stop: two:a");
     }
 
     @Test
@@ -295,6 +311,7 @@ class SourcesTest extends ServerFixture {
                 "job shop:a { disabled; runner shell { command z } }\njob shop:b { disabled; runner shell { command z } }");
         trigger("shop:a");
         trigger("shop:b");
+        assertHas(admin.get("/v1/jobs/shop:b"), "{'granted_runners': ['shop-*']}");
         assertThat(poll(admin, "bank-1", SHELL)).isEmpty();
         assertThat(poll(admin, "shop-1", SHELL)).hasSize(2);
     }

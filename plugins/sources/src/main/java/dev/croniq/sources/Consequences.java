@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,10 @@ final class Consequences {
         } else {
             installing(change, wanted.job(), live, scene.retired().get(oldKey), effects);
         }
+        if (change.renamedFrom() != null) {
+            // The scheduler rewrites only the steps that were made through the API.
+            tellOfFollowers(oldKey, key -> !scene.isMadeThroughApi(key), effects);
+        }
         if (likelyFrom != null) {
             String text =
                     "this looks like '%1$s' under a new key; write renamed_from %1$s in it to keep its history, state and pause";
@@ -123,11 +128,18 @@ final class Consequences {
                     Kind.WAITING_RUNS,
                     "its %d waiting run(s) are held for a week, in case it returns".formatted(job.waiting())));
         }
-        List<String> following = followers().getOrDefault(job.job().key(), List.of());
+        tellOfFollowers(job.job().key(), any -> true, effects);
+    }
+
+    private void tellOfFollowers(String oldKey, Predicate<String> leftBehind, List<Effect> effects) {
+        List<String> following = followers().getOrDefault(oldKey, List.of()).stream()
+                .filter(leftBehind)
+                .toList();
         if (!following.isEmpty()) {
             effects.add(new Effect(
                     Kind.FOLLOWERS,
-                    "these run after it, and so will not: " + Texts.cut(String.join(", ", following), 300)));
+                    "these run after '%s', and will stop: ".formatted(oldKey)
+                            + Texts.cut(String.join(", ", following), 300)));
         }
     }
 

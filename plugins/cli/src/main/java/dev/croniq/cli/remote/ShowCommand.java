@@ -6,6 +6,7 @@ import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.plugin.operations.Language;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ public final class ShowCommand extends RemoteCommand {
                     .column("Source", ShowCommand::source)
                     .text("Owner", "owner")
                     .text("Runbook", "runbook")
+                    .text("Granted runners", "granted_runners")
                     .column("State", JobsCommand::state)
                     .column(
                             "Schedule",
@@ -72,7 +74,7 @@ public final class ShowCommand extends RemoteCommand {
     }
 
     private static String source(JsonNode job) {
-        if (job.hasNonNull("source")) {
+        if (job.hasNonNull("source") && !job.path("source").asText().equals(JobSources.SERVER)) {
             return job.path("source").asText();
         }
         return job.path("managed_by").asText().equals("dsl") ? "the server's Croniqfile" : "the API or the dashboard";

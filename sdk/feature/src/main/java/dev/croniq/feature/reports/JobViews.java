@@ -7,6 +7,7 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Standing;
 import dev.croniq.plugin.operations.ManagedBy;
@@ -37,6 +38,8 @@ public final class JobViews {
                 pause == null,
                 pause,
                 managedBy(report.definition()),
+                report.definition().inFile() ? Objects.requireNonNullElse(job.source(), JobSources.SERVER) : null,
+                job.routing().within(),
                 configuration.owners().of(job.key()).orElse(null),
                 JobSettings.of(job),
                 report.state() == null ? null : secrets.maskValues(report.state()),

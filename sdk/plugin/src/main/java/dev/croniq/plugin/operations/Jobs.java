@@ -145,6 +145,8 @@ public interface Jobs {
     }
 
     /**
+     * @param source the one that owns it; null if it was made through the API
+     * @param grantedRunners globs of the only runners that its command goes to; null means any
      * @param settings all of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the other fields
      * @param queued how many of its executions wait
      */
@@ -153,6 +155,8 @@ public interface Jobs {
             boolean isActive,
             @Nullable Pause pause,
             ManagedBy managedBy,
+            @Nullable String source,
+            @Nullable List<String> grantedRunners,
             @Nullable String owner,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings,
             @Nullable Map<String, String> state,
