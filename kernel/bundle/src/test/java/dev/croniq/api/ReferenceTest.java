@@ -50,7 +50,7 @@ class ReferenceTest extends ServerFixture {
             Map.entry("confirmTotp", 409),
             Map.entry("renewRecoveryCodes", 409),
             Map.entry("acceptInvitation", 401),
-            Map.entry("trustIssuer", 403),
+            Map.entry("trustIssuer", 409),
             Map.entry("deleteTrustRule", 404));
 
     @Override

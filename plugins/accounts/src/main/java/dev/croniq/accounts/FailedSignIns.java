@@ -47,7 +47,7 @@ final class FailedSignIns {
     /** Records how many were left out, once enough time has passed. */
     synchronized void sumUp() {
         if (omitted > 0 && Duration.between(omittedSince, clock.instant()).abs().compareTo(SUMMED_AFTER) >= 0) {
-            record("auth.failures_omitted", NOBODY, Map.of("count", omitted, "since", omittedSince));
+            record("auth.failures_omitted", null, Map.of("count", omitted, "since", omittedSince));
             omitted = 0;
         }
     }
@@ -55,12 +55,7 @@ final class FailedSignIns {
     private synchronized Future<Void> write(
             Allowance allowance, String action, @Nullable StoredUser user, String address, String reason) {
         if (allowance.take(address, clock.instant())) {
-            return record(
-                    action,
-                    user == null ? NOBODY : user.id(),
-                    user == null
-                            ? Map.of("address", address, "reason", reason)
-                            : Map.of("username", user.username(), "address", address, "reason", reason));
+            return record(action, user, Map.of("address", address, "reason", reason));
         }
         if (omitted++ == 0) {
             omittedSince = clock.instant();
@@ -68,8 +63,10 @@ final class FailedSignIns {
         return Future.succeededFuture();
     }
 
-    private Future<Void> record(String action, String userId, Map<String, Object> details) {
-        return auditor.record(Caller.ANONYMOUS, action, "user", userId, details)
+    private Future<Void> record(String action, @Nullable StoredUser user, Map<String, Object> details) {
+        return auditor.record(
+                        auditor.event(Caller.ANONYMOUS, action, "user", user == null ? NOBODY : user.id(), details)
+                                .withTargetName(user == null ? null : user.username()))
                 .onFailure(failure -> LoggerFactory.getLogger(FailedSignIns.class)
                         .warn("A failed sign-in was not audited: {}", failure.getMessage()))
                 .otherwiseEmpty();

@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,8 @@ record InvitationOperations(
                 accounts.now(),
                 end);
         String link = mail.link("accept-invitation", token).orElse(null);
-        return referenceTo(caller)
+        return users.requireTeams(user.teamRoles())
+                .compose(known -> referenceTo(caller))
                 .compose(inviter ->
                         audited(caller, "create").add(new StoredInvitation(Texts.sha256(token), view, inviter)))
                 .compose(stored -> mail.send(email, "Your invitation to Croniq", text(view, link))
@@ -115,18 +117,20 @@ record InvitationOperations(
                 });
     }
 
+    /** Fails if the invitation no longer holds. */
     private Future<Caller> inviterOf(StoredInvitation invitation) {
         Account.Reference inviter = invitation.inviter();
-        if (!accounts.now().isBefore(invitation.view().expiresAt())) {
-            throw spent();
-        }
-        return inviter == null
+        Future<Caller> caller = inviter == null
                 ? Future.succeededFuture(Caller.SYSTEM)
                 : accounts.owner(inviter)
-                        .map(found -> found.filter(inviter::holdsFor)
-                                .map(Account::caller)
-                                .filter(caller -> mayCreate(caller, invitation))
-                                .orElseThrow(InvitationOperations::spent));
+                        .map(found -> found.filter(inviter::holdsFor).orElseThrow(InvitationOperations::spent))
+                        .compose(account -> new TeamRights(accounts).fill(account.caller()));
+        return caller.map(present -> {
+            if (!accounts.now().isBefore(invitation.view().expiresAt()) || !mayCreate(present, invitation)) {
+                throw spent();
+            }
+            return present.at(Scope.USERS_ADMIN);
+        });
     }
 
     private Future<Account.@Nullable Reference> referenceTo(Caller caller) {
@@ -138,15 +142,28 @@ record InvitationOperations(
     }
 
     private Future<List<StoredInvitation>> open(Caller caller) {
-        return accounts.invitations.list(
-                one -> accounts.now().isBefore(one.view().expiresAt()) && mayCreate(caller, one));
+        return accounts.invitations
+                .list(one -> mayCreate(caller, one))
+                .compose(all -> Future.all(all.stream().map(this::ifOpen).toList()))
+                .map(judged -> judged.<Optional<StoredInvitation>>list().stream()
+                        .flatMap(Optional::stream)
+                        .toList());
+    }
+
+    private Future<Optional<StoredInvitation>> ifOpen(StoredInvitation invitation) {
+        return inviterOf(invitation)
+                .map(Optional.of(invitation))
+                .recover(failure -> OperationException.from(failure).status() == 401
+                        ? Future.succeededFuture(Optional.empty())
+                        : Future.failedFuture(failure));
     }
 
     private boolean mayCreate(Caller caller, StoredInvitation invitation) {
         try {
-            caller.require(Scope.USERS_ADMIN);
-            users.draft(caller, invitation.user("invited", "", null));
-            return true;
+            Caller able = caller.at(Scope.USERS_ADMIN);
+            return Rights.sees(
+                    able,
+                    users.draft(able, invitation.user("invited", "", null)).caller());
         } catch (OperationException refusal) {
             return false;
         }
@@ -154,7 +171,9 @@ record InvitationOperations(
 
     private Table<StoredInvitation> audited(Caller caller, String verb) {
         return accounts.invitations.audited(one -> auditor.event(
-                caller, "invitation." + verb, "invitation", one.view().invitationId(), one.view()));
+                        caller, "invitation." + verb, "invitation", one.view().invitationId(), one.view())
+                .withTargetName(one.view().email())
+                .withTeam(one.onlyTeam()));
     }
 
     private static String text(Invitation invitation, @Nullable String link) {

@@ -117,7 +117,8 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
                 .compose(user -> changeProofs(
                         user,
                         accounts.users.audited(
-                                any -> auditor.event(Caller.SYSTEM, "user.totp_reset", "user", user.id(), null)),
+                                any -> auditor.event(Caller.SYSTEM, "user.totp_reset", "user", user.id(), null)
+                                        .withTargetName(user.username())),
                         proofs -> proofs.withTotp(null)));
     }
 

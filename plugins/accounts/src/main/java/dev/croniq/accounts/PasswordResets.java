@@ -76,12 +76,13 @@ final class PasswordResets {
         return vouchers.open(Vouchers.Purpose.PASSWORD_RESET, user)
                 .compose(open -> open.size() >= MOST_MAILS
                         ? Future.succeededFuture()
-                        : auditor.record(
-                                        Caller.ANONYMOUS,
-                                        "auth.password_reset_request",
-                                        "user",
-                                        user.id(),
-                                        Map.of("address", visitor.address()))
+                        : auditor.record(auditor.event(
+                                                Caller.ANONYMOUS,
+                                                "auth.password_reset_request",
+                                                "user",
+                                                user.id(),
+                                                Map.of("address", visitor.address()))
+                                        .withTargetName(user.username()))
                                 .compose(done -> vouchers.issue(Vouchers.Purpose.PASSWORD_RESET, user, email))
                                 .onSuccess(token -> send(user, email, token)));
     }

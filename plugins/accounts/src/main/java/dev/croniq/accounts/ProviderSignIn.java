@@ -67,7 +67,8 @@ record ProviderSignIn(
                 return Future.succeededFuture(Optional.empty());
             }
             return accounts.users
-                    .audited(made -> auditor.event(Caller.SYSTEM, "user.create", "user", made.id(), made.view()))
+                    .audited(made -> auditor.event(Caller.SYSTEM, "user.create", "user", made.id(), made.view())
+                            .withTargetName(made.username()))
                     .add(user)
                     .compose(added -> {
                         if (!added && !mayRetry) {

@@ -62,7 +62,8 @@ final class SignInPolicy {
         return switch (method) {
             case PASSWORD -> passwords() && !totpRequired();
             case TOTP -> passwords();
-            case OIDC, RESCUE -> true;
+            case OIDC -> wantsSingleSignOn();
+            case RESCUE -> true;
         };
     }
 

@@ -182,7 +182,8 @@ record TotpOperations(
     }
 
     private Table<StoredUser> audited(Caller caller, String action) {
-        return accounts.users.audited(user -> auditor.event(caller, action, "user", user.id(), null));
+        return accounts.users.audited(
+                user -> auditor.event(caller, action, "user", user.id(), null).withTargetName(user.username()));
     }
 
     private static Future<Void> change(Table<StoredUser> table, StoredUser user, UnaryOperator<Proofs> edit) {

@@ -23,6 +23,10 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
     private static final int MOST_RULES = 500;
     private static final int MOST_CLAIMS = 20;
 
+    /** Whoever may make a key may name these. */
+    private static final Set<String> WELL_KNOWN =
+            Set.of("https://token.actions.githubusercontent.com", "https://gitlab.com");
+
     /** The claims that say whose job it is, in general and at GitHub and GitLab. */
     private static final List<String> OWNER_CLAIMS = List.of(
             "sub",
@@ -56,15 +60,12 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
                 claims(request.claims()),
                 accounts.now(),
                 null);
-        return accounts.clients
-                .get(request.clientId(), StoredClient.missing(request.clientId()))
-                .compose(client -> {
+        return client(caller, request.clientId())
+                .compose(client -> accounts.trusts.list().compose(all -> {
                     client.requireChangeableBy(caller);
-                    return accounts.trusts.list();
-                })
-                .compose(all -> {
                     // The server will call that address.
-                    if (all.stream().noneMatch(other -> other.issuer().equals(rule.issuer()))
+                    if (!WELL_KNOWN.contains(rule.issuer())
+                            && all.stream().noneMatch(other -> other.issuer().equals(rule.issuer()))
                             && (!caller.has(Scope.ADMIN) || caller.isLimited())) {
                         throw OperationException.forbidden("only an admin of the whole server can trust a new issuer");
                     }
@@ -76,8 +77,8 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
                         throw OperationException.conflict(
                                 "missing_plugin", "this " + ProvidedBy.Missing.advice(Issuers.Provider.class));
                     }
-                    return audited(caller, "create").add(rule);
-                })
+                    return audited(caller, "create", client).add(rule);
+                }))
                 .map(rule.view());
     }
 
@@ -88,8 +89,17 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
                     .filter(one -> one.id().equals(request.id()))
                     .findAny()
                     .orElseThrow(() -> OperationException.notFound("trusted issuer's rule", request.id()));
-            return audited(caller, "delete").delete(rule).compose(done -> credentials.changed(rule.clientId()));
+            return client(caller, rule.clientId())
+                    .compose(client -> audited(caller, "delete", client).delete(rule))
+                    .compose(done -> credentials.changed(rule.clientId()));
         });
+    }
+
+    private Future<StoredClient> client(Caller caller, String id) {
+        return accounts.clients
+                .find(id)
+                .map(found -> found.filter(client -> Rights.sees(caller, client.caller()))
+                        .orElseThrow(StoredClient.missing(id)));
     }
 
     /** Those of the clients whose rights the caller has. */
@@ -103,7 +113,7 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
     private static boolean mayActAs(Caller caller, StoredClient client) {
         try {
             Rights.requireAllOf(client.caller(), caller);
-            return true;
+            return Rights.sees(caller, client.caller());
         } catch (OperationException refusal) {
             return false;
         }
@@ -138,8 +148,10 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
         return claims;
     }
 
-    private Table<StoredTrust> audited(Caller caller, String verb) {
+    private Table<StoredTrust> audited(Caller caller, String verb, StoredClient client) {
         return accounts.trusts.audited(
-                rule -> auditor.event(caller, "trusted_issuer." + verb, "trusted_issuer", rule.id(), rule.view()));
+                rule -> auditor.event(caller, "trusted_issuer." + verb, "trusted_issuer", rule.id(), rule.view())
+                        .withTargetName(rule.issuer() + " for " + client.name())
+                        .withTeam(client.team()));
     }
 }

@@ -116,12 +116,16 @@ final class TrustedTokens {
         Future<Void> audited = host.standsBy()
                 ? Future.succeededFuture()
                 : host.auditor()
-                        .record(
-                                grant.caller(),
-                                "auth.trusted_token",
-                                "api_client",
-                                grant.caller().id(),
-                                Map.of("issuer", claims.getString("iss"), "subject", claims.getString("sub")));
+                        .record(host.auditor()
+                                .event(
+                                        grant.caller(),
+                                        "auth.trusted_token",
+                                        "api_client",
+                                        grant.caller().id(),
+                                        Map.of("issuer", claims.getString("iss"), "subject", claims.getString("sub")))
+                                .withTeam(grant.caller().teams().stream()
+                                        .findAny()
+                                        .orElse(null)));
         return audited.onSuccess(done -> verified.put(Texts.sha256(token), expiry(claims)));
     }
 

@@ -203,7 +203,7 @@ final class UserOperations implements Users {
         return accounts.inTurn(() -> accounts.users.list().compose(change));
     }
 
-    private Future<?> requireTeams(List<TeamRole> places) {
+    Future<?> requireTeams(List<TeamRole> places) {
         return Future.all(places.stream()
                 .map(place -> accounts.teams.get(
                         place.team(),

@@ -88,6 +88,7 @@ class LinksTest {
         assertThat(byBob.get("mail_error")).isEqualTo("no such mailbox");
         admin.send("PATCH", "/v1/users/" + bobId, "{'role': 'operator'}").expect(200);
         accept(byBob.get("token"), "a").join().expect(401);
+        assertThat(admin.get("/v1/invitations").json()).isEmpty();
 
         invite(
                         server.anonymous.key(
@@ -96,6 +97,10 @@ class LinksTest {
                         "admin")
                 .expect(403);
         invite(admin, "a@example.com, b@example.com", "viewer").expect(400);
+        admin.post(
+                        "/v1/invitations",
+                        "{'email': 'a@example.com', 'role': 'none', 'teams': [{'team': 'typo', 'role': 'viewer'}]}")
+                .expect(400);
 
         Client.Reply withdrawn = invite(admin, "a@example.com", "viewer");
         admin.delete("/v1/invitations/" + withdrawn.get("invitation_id")).expect(204);

@@ -108,6 +108,31 @@ class TrustedIssuersTest extends WithProvider {
     }
 
     @Test
+    void aTeamsAdminTrustsForTheTeamAlone() {
+        admin.post("/v1/teams", "{'name': 'bank', 'job_keys': ['bank:*']}").expect(201);
+        admin.post(
+                        "/v1/users",
+                        "{'username': 'bea', 'password': 'a long passphrase', 'role': 'none', 'teams': [{'team': 'bank', 'role': 'admin'}]}")
+                .expect(201);
+        Client bea = nobody.bearer(nobody.post("/v1/auth/login", "{'username': 'bea', 'password': 'a long passphrase'}")
+                .get("access_token"));
+        assertThat(bea.get("/v1/trusted-issuers").expect(200).json()).isEmpty();
+        rule(bea, clientId, provider.url, MAIN).expect(404);
+        bea.delete("/v1/trusted-issuers/" + ruleId).expect(404);
+
+        String own = bea.post("/v1/api-clients", "{'name': 'bank-ci', 'scopes': ['jobs:trigger']}")
+                .expect(201)
+                .get("client_id");
+        rule(bea, own, provider.url, "{'repository': 'acme/bank'}").expect(201);
+        Client job = job("'repository': 'acme/bank'");
+        job.post("/v1/trigger", "{'job_key': 'bank:pay'}").expect(200);
+        assertThat(trigger(job).status()).isIn(403, 404);
+
+        bea.post("/v1/users/me/totp/setup", "").expect(200);
+        assertThat(bea.get("/v1/users/me/sign-ins").expect(200).json()).hasSize(1);
+    }
+
+    @Test
     void aRuleCannotLetTheWorldInOrGainRights() {
         for (String open : List.of(
                 "{}",

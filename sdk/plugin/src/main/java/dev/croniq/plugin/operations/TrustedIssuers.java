@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rules by which another server's tokens, such as those of GitHub Actions, stand for an API client. A rule is as good
- * as a key, and needs the same rights. Only an admin can name an issuer that no rule names yet.
+ * as a key, and needs the same rights. Beside GitHub and GitLab, only an admin can name an issuer that no rule names yet.
  */
 @ProvidedBy("accounts")
 public interface TrustedIssuers {
