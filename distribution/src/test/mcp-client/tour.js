@@ -54,6 +54,9 @@ assert.deepEqual(await keys({ tag: 'guided', overdue: false }), [job_key]);
 assert.deepEqual(await keys({ job_key: 'demo:f*' }), ['demo:fails']);
 assert.deepEqual(await keys({ job_key: 'demo:f*', offset: 1 }), []);
 assert.match((await call('export_croniqfile', { job_key })).text, /timeout 1m/);
+assert.equal((await call('list_sources')).items[0].name, 'server');
+const files = [{ path: 'Croniqfile', text: 'job draft:a { every 1h }' }];
+assert.equal((await call('plan_source', { name: 'draft', files })).changes[0].action, 'add');
 assert.equal((await call('activate_job', { job_key })).is_active, true);
 assert.ok((await call('list_jobs')).items.some((job) => job.job_key === job_key));
 
@@ -128,6 +131,8 @@ assert.equal((await call('list_runners')).items.length, 1);
 
 await call('delete_schedule', { trigger_id });
 await call('delete_calendar', { calendar_id });
+await call('rename_job', { job_key, new_key: 'tour:renamed' });
+await call('rename_job', { job_key: 'tour:renamed', new_key: job_key });
 await call('delete_job', { job_key });
 const missing = await client.callTool({ name: 'get_job', arguments: { job_key } });
 assert.equal(missing.isError, true);

@@ -41,7 +41,7 @@ final class Tools {
             validate_croniqfile  Language.validate     Checks the text of a Croniqfile, and gives each error with its line and a suggestion. It applies nothing, and reads no import or variable.
             list_sources         JobSources.list       The Croniqfiles that were applied to the server, each with its latest version and any problem.
             plan_source          JobSources.plan       What applying files as a source would change, field by field, and how fires would move. It applies nothing. Commands and placeholders take the key's own grant.
-export_croniqfile    Exports.export        The jobs as the text of a Croniqfile; job_key may be a glob. Placeholders stand for hidden values.
+            export_croniqfile    Exports.export        The jobs as the text of a Croniqfile; job_key may be a glob. Placeholders stand for hidden values.
             list_schedules       Schedules.list        The schedules of one job, or of all.
             get_schedule         Schedules.get         One schedule, in words and with its next fire.
             create_schedule      Schedules.create      Adds a schedule to a job. Try it with preview_schedule first.
