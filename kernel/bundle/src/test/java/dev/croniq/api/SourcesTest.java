@@ -246,6 +246,25 @@ class SourcesTest extends ServerFixture {
     }
 
     @Test
+    void noPlanShowsTheValueOfAPlaceholderWhereverItStands() throws IOException {
+        Path clue = Files.writeString(folder.resolve("value"), "long:clue");
+        for (String text : List.of(
+                "job @ { disabled }",
+                "calendar @ { exclude annual 01-01 }",
+                "job a:b { disabled; runner { require @ } }",
+                "job a:b { disabled; tags x @; metadata { t @ } }",
+                "job a:b { disabled; runner shell { command x; workdir @ } }",
+                "job a:b { every @ }",
+                "job a:b { after @ }")) {
+            assertThat(plan(admin, "shop", text.replace("@", "{file." + clue + "}"))
+                            .text())
+                    .as(text)
+                    .contains("***")
+                    .doesNotContain("long:clue");
+        }
+    }
+
+    @Test
     void aSourcesRulesHearOnlyOfItsOwnJobs() {
         String text = """
                 job shop:a { disabled; retry none }

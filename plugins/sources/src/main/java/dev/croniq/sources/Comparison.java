@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How two states of a source differ, field by field. It knows nothing of what runs. */
-record Comparison(Caller caller, Fields.Hidden hidden) {
+record Comparison(Caller caller, Hidden hidden) {
 
     record Scheduled(Job job, List<ScheduleDefinition> schedules) {
         static Map<String, Scheduled> in(Definitions all) {

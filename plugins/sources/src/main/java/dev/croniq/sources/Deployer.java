@@ -118,8 +118,8 @@ final class Deployer {
         return new Planned(proposal, plan);
     }
 
-    Fields.Hidden hidden(LiveSource one, LiveSource other) {
-        return new Fields.Hidden(
+    Hidden hidden(LiveSource one, LiveSource other) {
+        return new Hidden(
                 host.configuration()
                         .secrets()
                         .and(one.file().secrets())

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,13 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One definition, taken apart into named values that can be compared and shown. */
 final class Fields {
-
-    /** @param plain the values of placeholders that are no secret, which a plan hides all the same */
-    record Hidden(Secrets secrets, Collection<String> plain) {
-        String whole(String text) {
-            return plain.contains(text) ? Secrets.MASK : text;
-        }
-    }
 
     /** @param shown masked where the value has a place for secrets of its own */
     private record Value(Object real, Object shown) {}

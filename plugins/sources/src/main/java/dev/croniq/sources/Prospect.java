@@ -28,12 +28,7 @@ import java.util.stream.Collectors;
  * @param renames by new key, the old one
  */
 record Prospect(
-        Caller caller,
-        Scene scene,
-        Croniqfile before,
-        Croniqfile after,
-        Map<String, String> renames,
-        Fields.Hidden hidden) {
+        Caller caller, Scene scene, Croniqfile before, Croniqfile after, Map<String, String> renames, Hidden hidden) {
 
     private static final int ID_LENGTH = 12;
 
@@ -53,7 +48,7 @@ record Prospect(
                 false,
                 version,
                 after.definitions().jobs().size(),
-                new Consequences(this).addTo(changes),
+                hidden.in(new Consequences(this).addTo(changes)),
                 unserved(),
                 warnings);
     }
@@ -101,7 +96,7 @@ record Prospect(
             }
         }
         return byReason.entrySet().stream()
-                .map(one -> new Plan.Unserved(one.getKey(), one.getValue()))
+                .map(one -> hidden.in(new Plan.Unserved(one.getKey(), one.getValue())))
                 .toList();
     }
 }

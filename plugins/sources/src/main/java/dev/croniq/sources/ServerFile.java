@@ -75,7 +75,7 @@ record ServerFile(Host host, Deployer deployer) {
                 .compose(renames -> host.offLoop(() -> {
                     Configuration configuration = host.configuration();
                     Croniqfile before = configuration.file();
-                    var hidden = new Fields.Hidden(configuration.secrets().and(file.secrets()), List.of());
+                    var hidden = new Hidden(configuration.secrets().and(file.secrets()), List.of());
                     return new Prospect(Caller.SYSTEM, scene, before, file, renames, hidden)
                             .plan(
                                     JobSources.SERVER,

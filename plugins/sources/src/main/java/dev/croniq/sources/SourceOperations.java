@@ -67,12 +67,12 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
             int from = requireNonNullElse(request.from(), to - 1);
             return compiled(source, to, caller)
                     .compose(after -> compiled(source, from, caller)
-                            .compose(before -> host.offLoop(() -> new Comparison(caller, deployer.hidden(before, after))
-                                    .between(
-                                            before.file(),
-                                            Definitions.NONE,
-                                            after.file(),
-                                            from == 0 ? Map.of() : source.renames(from, to)))));
+                            .compose(before -> host.offLoop(() -> {
+                                Hidden hidden = deployer.hidden(before, after);
+                                Map<String, String> renames = from == 0 ? Map.of() : source.renames(from, to);
+                                return hidden.in(new Comparison(caller, hidden)
+                                        .between(before.file(), Definitions.NONE, after.file(), renames));
+                            })));
         });
     }
 
