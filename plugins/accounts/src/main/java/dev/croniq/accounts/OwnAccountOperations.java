@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.Patch;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Caller;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,10 @@ record OwnAccountOperations(
                     "teams", request.teams(), user.teamRoles(), "is changed by an admin, in /v1/users/{id}");
             Requests.requireUnchanged(
                     "is_active", request.isActive(), true, "is changed by an admin, in /v1/users/{id}");
+            if (caller.until() != null && !Objects.equals(Patch.apply(request.email(), user.email()), user.email())) {
+                throw OperationException.forbidden(
+                        "a token that expires cannot change the email address, to which a link for a new password would go");
+            }
             return users.change(
                     caller,
                     "user.update",

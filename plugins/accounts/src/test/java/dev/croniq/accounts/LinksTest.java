@@ -143,6 +143,10 @@ class LinksTest {
         admin.send("PATCH", "/v1/users/me", "{'email': 'old@example.com'}").expect(200);
         server.anonymous.post(REQUEST, "{'username': 'admin'}").expect(204);
         String token = mailedToken(1);
+        admin.key(admin.post("/v1/users/me/tokens", "{'name': 'brief', 'expires_in_hours': 1}")
+                        .get("token"))
+                .send("PATCH", "/v1/users/me", "{'email': 'new@example.com'}")
+                .expect(403);
         admin.send("PATCH", "/v1/users/me", "{'email': 'new@example.com'}").expect(200);
         reset(token, "a new password").expect(401);
 
