@@ -115,12 +115,6 @@ export async function signOut(): Promise<void> {
   forgetSession();
 }
 
-/** Says whether the signed-in user has a scope. It only hides actions: the server decides. */
-export function useCan(): (scope: Api["Scope"]) => boolean {
-  const current = session.use();
-  return (scope) => current.state === "in" && (current.scopes.includes("admin") || current.scopes.includes(scope));
-}
-
 addEventListener("storage", ({ key }) => {
   if (key === MARK) {
     session.set({ state: "restoring" });

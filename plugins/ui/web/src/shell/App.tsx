@@ -16,6 +16,7 @@ const DeadLetters = lazy(() => import("@/pages/dead-letters/DeadLettersPage"));
 const Runners = lazy(() => import("@/pages/runners/RunnersPage"));
 const Calendars = lazy(() => import("@/pages/calendars/CalendarsPage"));
 const Alerts = lazy(() => import("@/pages/alerts/AlertsPage"));
+const Teams = lazy(() => import("@/pages/teams/TeamsPage"));
 const Admin = lazy(() => import("@/pages/admin/AdminPage"));
 const Account = lazy(() => import("@/pages/account/AccountPage"));
 const CommandLine = lazy(() => import("@/pages/account/CommandLinePage"));
@@ -54,6 +55,7 @@ export function App(): ReactNode {
             <Route path="runners" element={<Runners />} />
             <Route path="calendars" element={<Calendars />} />
             <Route path="alerts/:tab?" element={<Alerts />} />
+            <Route path="teams/:tab?" element={<Teams />} />
             <Route path="admin/:tab?" element={<Admin />} />
             <Route path="account" element={<Account />} />
             <Route path="command-line" element={<CommandLine />} />

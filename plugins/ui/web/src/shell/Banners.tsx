@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from "react";
 import { Link } from "react-router";
 import { api, bodyOf, client, queries } from "@/api/client";
 import { ApiError, messageOf } from "@/api/errors";
-import { useCan } from "@/api/session";
+import { useCan, useRights } from "@/api/rights";
 import { Notice } from "@/components/Notice";
 import { Time } from "@/components/Time";
 
@@ -15,7 +15,18 @@ export function Banners(): ReactNode {
     <>
       <Connection />
       <Maintenance />
+      <NoRights />
     </>
+  );
+}
+
+function NoRights(): ReactNode {
+  return (
+    useRights().length === 0 && (
+      <div className="banner">
+        <Notice tone="plain">You are in no team yet. Ask a team&apos;s admin to add you.</Notice>
+      </div>
+    )
   );
 }
 

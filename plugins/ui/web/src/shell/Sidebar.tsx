@@ -12,12 +12,14 @@ import {
   Settings,
   Sun,
   UserRound,
+  UsersRound,
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link, NavLink } from "react-router";
 import { api } from "@/api/client";
 import { LIVE } from "@/api/live";
-import { signOut, useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
+import { signOut } from "@/api/session";
 import { Button } from "@/components/Button";
 import { act } from "@/components/Toasts";
 import { formatCount } from "@/lib/text";
@@ -39,6 +41,7 @@ export function Sidebar(): ReactNode {
     { to: "/runners", label: "Runners", icon: Server },
     { to: "/calendars", label: "Calendars", icon: CalendarDays },
     { to: "/alerts", label: "Alerts", icon: Bell },
+    { to: "/teams", label: "Teams", icon: UsersRound },
     ...(can("admin") ? [{ to: "/admin", label: "Admin", icon: Settings }] : []),
   ];
   return (

@@ -5,7 +5,7 @@ import { forgetSession } from "@/api/session";
 import { Input } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
 import { Card, Page } from "@/components/Page";
-import { humanize } from "@/lib/text";
+import { rolesOf } from "../teams/roles";
 import { PersonalTokens } from "./PersonalTokens";
 import { SignIns } from "./SignIns";
 import { TwoStep } from "./TwoStep";
@@ -22,7 +22,7 @@ async function changePassword(values: Values): Promise<void> {
 export default function AccountPage(): ReactNode {
   const me = api.useQuery("get", "/v1/users/me").data;
   return (
-    <Page title="Your account" lead={me && `${me.username} · ${humanize(me.role)}`}>
+    <Page title="Your account" lead={me && `${me.username} · ${rolesOf(me)}`}>
       <div className={me?.single_sign_on ? undefined : "with-aside"}>
         <div className="stack">
           <PersonalTokens />

@@ -1,7 +1,7 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import { Empty } from "@/components/Notice";
 import { Page, Tabs } from "@/components/Page";
 import { NotFound } from "@/shell/NotFound";

@@ -24,10 +24,9 @@ export function Audit(): ReactNode {
     { params: { query: { ...wanted, limit: PAGE_SIZE } } },
     { placeholderData: keepPreviousData },
   );
-  const names = useNames();
-  const narrowing = (event: Api["AuditEvent"], name: "actor_id" | "action" | "target_id") => (
+  const narrowing = (event: Api["AuditEvent"], name: "actor_id" | "action" | "target_id", text: string) => (
     <Link className="name" title="Show only these" to={filters.with({ [name]: event[name], until_id: undefined })}>
-      {names.get(event[name]) ?? event[name]}
+      {text}
     </Link>
   );
   return (
@@ -49,9 +48,13 @@ export function Audit(): ReactNode {
                 rowKey={({ event_id }) => event_id}
                 columns={[
                   { title: "When", cell: ({ created_at }) => <Time value={created_at} /> },
-                  { title: "Who", cell: (event) => narrowing(event, "actor_id") },
-                  { title: "Action", cell: (event) => narrowing(event, "action") },
-                  { title: "Target", layout: "fill", cell: (event) => narrowing(event, "target_id") },
+                  { title: "Who", cell: (event) => narrowing(event, "actor_id", event.actor_name) },
+                  { title: "Action", cell: (event) => narrowing(event, "action", event.action) },
+                  {
+                    title: "Target",
+                    layout: "fill",
+                    cell: (event) => narrowing(event, "target_id", event.target_name),
+                  },
                   {
                     title: "Change",
                     layout: "fill",
@@ -70,20 +73,25 @@ export function Audit(): ReactNode {
   );
 }
 
-/** The log holds ids. Those of accounts that still exist are shown by name. */
-function useNames(): Map<string, string> {
-  const users = api.useQuery("get", "/v1/users").data ?? [];
-  const clients = api.useQuery("get", "/v1/api-clients").data ?? [];
-  return new Map([
-    ...users.map(({ user_id, username }) => [user_id, username] as const),
-    ...clients.map(({ client_id, name }) => [client_id, name] as const),
-  ]);
+/** Such as "role: viewer → admin". */
+function inWords(change: unknown): string {
+  const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
+  if (typeof change !== "object" || change === null) {
+    return shown(change);
+  }
+  return Object.entries(change as Record<string, unknown>)
+    .map(([name, value]) =>
+      typeof value === "object" && value !== null && "from" in value && "to" in value
+        ? `${name}: ${shown(value.from)} → ${shown(value.to)}`
+        : `${name}: ${shown(value)}`,
+    )
+    .join("; ");
 }
 
 function Change({ json }: { json: string }): ReactNode {
   return (
     <details className="change">
-      <summary className="mono muted">{json}</summary>
+      <summary className="mono muted">{inWords(JSON.parse(json)) || "Nothing"}</summary>
       <pre>{JSON.stringify(JSON.parse(json), null, 2)}</pre>
     </details>
   );

@@ -1,13 +1,14 @@
 import { KeyRound, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, bodyOf, client } from "@/api/client";
+import { useCan, useLeads } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge, Tags } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { showSecret } from "@/components/Copyable";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { Input } from "@/components/Fields";
+import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
@@ -16,19 +17,12 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
 import { parseList } from "@/lib/text";
+import { GrantFields, grantOf } from "./GrantFields";
 import { Keys } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
 import { TrustedIssuers } from "./TrustedIssuers";
 
 type Client = Api["ApiClient"];
-
-const GRANT = [
-  { part: "runners", label: "May run commands on", hint: "Runner ids. Empty means nowhere" },
-  { part: "users", label: "Only as these Unix users", hint: "Empty means any" },
-  { part: "env", label: "Its sources may read the variables", hint: "Of the server, such as SHOP_*" },
-  { part: "files", label: "Its sources may read the files", hint: "Of the server, such as /run/secrets/shop-*" },
-  { part: "channels", label: "Its sources may alert", hint: "Such as ops, or email:*@shop.example" },
-] as const;
 
 export function Clients(): ReactNode {
   const query = api.useQuery("get", "/v1/api-clients");
@@ -71,7 +65,9 @@ export function Clients(): ReactNode {
                 {
                   title: "Jobs",
                   minor: true,
-                  cell: ({ job_keys }) => <div className="wrap muted">{job_keys.join(", ") || "all"}</div>,
+                  cell: ({ job_keys, team }) => (
+                    <div className="wrap muted">{job_keys.join(", ") || (team ? `those of ${team}` : "all")}</div>
+                  ),
                 },
                 { title: "Actions", layout: "fit", cell: (one) => one.managed_by === "api" && <Actions of={one} /> },
               ]}
@@ -104,6 +100,24 @@ function askForKey(of: Client): void {
   );
 }
 
+function TeamChoice({ team }: { team?: string | null }): ReactNode {
+  const leads = useLeads();
+  const outside = useCan()("admin") ? [["", "None"] as const] : [];
+  const teams = (api.useQuery("get", "/v1/teams").data ?? []).map(({ name }) => name).filter(leads);
+  const names = [...new Set([...(team ? [team] : []), ...teams])];
+  return (
+    names.length > 0 && (
+      <Select
+        name="team"
+        label="Team"
+        options={[...outside, ...names.map((name) => [name, name] as const)]}
+        defaultValue={team ?? undefined}
+        hint="A team's client has at most the team's jobs, runners and grant"
+      />
+    )
+  );
+}
+
 function edit(old?: Client): void {
   async function save(values: Values) {
     const body = {
@@ -112,7 +126,8 @@ function edit(old?: Client): void {
       job_keys: parseList(values.text("job_keys")),
       capabilities: parseList(values.text("capabilities")),
       runner_ids: parseList(values.text("runner_ids")),
-      grant: Object.fromEntries(GRANT.map(({ part }) => [part, parseList(values.text(`grant.${part}`))])),
+      grant: grantOf(values),
+      team: values.text("team") || (old?.team ? "" : undefined),
     };
     await (old
       ? client.PUT("/v1/api-clients/{id}", { params: { path: { id: old.client_id } }, body })
@@ -131,6 +146,7 @@ function edit(old?: Client): void {
         required
         hint={!old && "The scopes that are ticked at first are those of a runner."}
       />
+      <TeamChoice team={old?.team} />
       <ScopeChecks checked={old?.scopes ?? RUNNER_SCOPES} />
       <div className="fields">
         <Input
@@ -153,15 +169,7 @@ function edit(old?: Client): void {
           defaultValue={old?.runner_ids.join(", ")}
           hint="Empty means any, but a limited client then gets no pinned jobs"
         />
-        {GRANT.map(({ part, label, hint }) => (
-          <Input
-            key={part}
-            name={`grant.${part}`}
-            label={label}
-            defaultValue={old?.grant[part].join(", ")}
-            hint={hint}
-          />
-        ))}
+        <GrantFields grant={old?.grant} />
       </div>
     </FormDialog>,
   );

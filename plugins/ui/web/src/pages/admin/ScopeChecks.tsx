@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Check } from "@/components/Fields";
 
@@ -28,6 +28,8 @@ const SCOPES: Api["Scope"][] = [
   "alerts:ack",
   "mcp:read",
   "mcp:write",
+  "audit:read",
+  "teams:admin",
   "users:admin",
   "api-clients:admin",
   "api-keys:admin",
@@ -43,9 +45,11 @@ export function ScopeChecks({ checked }: { checked: Api["Scope"][] }): ReactNode
     <fieldset>
       <legend>Scopes</legend>
       <div className="checks">
-        {[...new Set([...SCOPES, ...checked])].filter(can).map((scope) => (
-          <Check key={scope} name="scopes" value={scope} label={scope} defaultChecked={checked.includes(scope)} />
-        ))}
+        {[...new Set([...SCOPES, ...checked])]
+          .filter((scope) => can(scope))
+          .map((scope) => (
+            <Check key={scope} name="scopes" value={scope} label={scope} defaultChecked={checked.includes(scope)} />
+          ))}
       </div>
     </fieldset>
   );

@@ -14,13 +14,15 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
-import { humanize } from "@/lib/text";
+import { parseList } from "@/lib/text";
+import { rolesOf } from "../teams/roles";
 import { Invitations } from "./Invitations";
 
 const ROLES = [
   ["viewer", "Viewer: sees jobs, history and logs"],
   ["operator", "Operator: also changes, runs, cancels and replays"],
   ["admin", "Admin: also defines commands and manages access"],
+  ["none", "None: has rights only in teams"],
 ] as const;
 
 export function Users(): ReactNode {
@@ -52,7 +54,7 @@ export function Users(): ReactNode {
                     </>
                   ),
                 },
-                { title: "Role", cell: ({ role }) => humanize(role) },
+                { title: "Role", cell: (user) => <div className="wrap">{rolesOf(user)}</div> },
                 {
                   title: "State",
                   cell: ({ is_active }) => (is_active ? <Badge tone="good">Active</Badge> : <Badge>Inactive</Badge>),
@@ -86,6 +88,7 @@ function edit(user?: Api["User"]): void {
     const password = values.raw("password");
     const body = {
       role: values.text("role") as Api["Role"],
+      job_keys: parseList(values.text("job_keys")),
       display_name: values.text("display_name") || null,
       email: values.text("email") || null,
     };
@@ -99,7 +102,20 @@ function edit(user?: Api["User"]): void {
   openDialog(
     <FormDialog title={user ? `Edit ${user.username}` : "New user"} submit="Save" onSubmit={save}>
       {!user && <Input name="username" label="Username" required />}
-      <Select name="role" label="Role" options={ROLES} defaultValue={user?.role} />
+      <Select
+        name="role"
+        label="Role"
+        options={ROLES}
+        defaultValue={user?.role}
+        hint="Overall. Each team's page gives roles in that team."
+      />
+      <Input
+        name="job_keys"
+        label="Only for these jobs"
+        placeholder="billing:*"
+        defaultValue={user?.job_keys.join(", ")}
+        hint="Empty means all"
+      />
       <div className="fields">
         <Input name="display_name" label="Name" defaultValue={user?.display_name ?? ""} />
         <Input name="email" label="Email" type="email" defaultValue={user?.email ?? ""} />

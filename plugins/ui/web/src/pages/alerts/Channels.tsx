@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { api, bodyOf, client } from "@/api/client";
 import { invalid } from "@/api/errors";
-import { useCan } from "@/api/session";
+import { useCan, useLeads } from "@/api/rights";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Card } from "@/components/Page";
@@ -20,6 +20,7 @@ async function sendSample(name: string): Promise<void> {
 
 export function Channels(): ReactNode {
   const can = useCan();
+  const leads = useLeads();
   const channels = api.useQuery("get", "/v1/alerts/config").data?.channels ?? [];
   return (
     channels.length > 0 && (
@@ -54,9 +55,10 @@ export function Channels(): ReactNode {
             can("alerts:write") && {
               title: "Actions",
               layout: "fit",
-              cell: ({ name }) => (
-                <Button onClick={() => act(() => sendSample(name), `A sample reached ${name}`)}>Test</Button>
-              ),
+              cell: ({ name }) =>
+                leads(name.split("@")[1] ?? "") && (
+                  <Button onClick={() => act(() => sendSample(name), `A sample reached ${name}`)}>Test</Button>
+                ),
             },
           ]}
         />

@@ -3,7 +3,7 @@ import { Bell } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge, type Tone } from "@/components/Badge";
 import { Button } from "@/components/Button";

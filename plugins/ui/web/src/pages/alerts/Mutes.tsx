@@ -1,7 +1,7 @@
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import { Button } from "@/components/Button";
 import { openDialog } from "@/components/dialogs";
 import { Input } from "@/components/Fields";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { EVERY_JOB, useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -31,7 +31,7 @@ function restore(name: string): void {
 }
 
 export function Rules(): ReactNode {
-  const can = useCan();
+  const can = useCan(EVERY_JOB);
   const query = api.useQuery("get", "/v1/alerts/config");
   const overrideOf = (name: string) => query.data?.overrides.find(({ rule_name }) => rule_name === name);
   return (

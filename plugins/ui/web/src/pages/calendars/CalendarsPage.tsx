@@ -2,7 +2,7 @@ import { CalendarDays, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
@@ -103,7 +103,11 @@ function List({ calendars, shown }: { calendars: Calendar[]; shown: Calendar }):
             title: "Actions",
             layout: "fit",
             cell: (calendar) =>
-              calendar.managed_by === "dsl" ? <FileMark of={calendar} /> : can("calendars:write") && menu(calendar),
+              calendar.managed_by === "dsl" ? (
+                <FileMark of={calendar} />
+              ) : (
+                can("calendars:write", calendar.name) && menu(calendar)
+              ),
           },
         ]}
       />

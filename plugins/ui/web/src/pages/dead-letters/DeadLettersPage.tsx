@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { api } from "@/api/client";
 import { LIVE, LIVE_LIST, useActivity } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { ChipFilter } from "@/components/Filters";

@@ -2,7 +2,7 @@ import { RotateCcw, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { api } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button, ButtonLink } from "@/components/Button";
 import { Facts, pairsOf } from "@/components/Facts";
@@ -33,7 +33,7 @@ export function LetterPanel({ id }: { id: string }): ReactNode {
 }
 
 function Letter({ letter, list }: { letter: Api["DeadLetter"]; list: string }): ReactNode {
-  const can = useCan();
+  const can = useCan(letter.job_key);
   const navigate = useNavigate();
   const { id, job_key } = letter;
   const row = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key } } }).data?.jobs[0];

@@ -1,7 +1,7 @@
 import { CircleStop } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm } from "@/components/Dialog";
@@ -9,7 +9,7 @@ import { isUnfinished } from "./ExecutionParts";
 
 export function CancelButton({ execution, small }: { execution: Api["Execution"]; small?: boolean }): ReactNode {
   const { id, job_key, state } = execution;
-  if (!useCan()("executions:cancel") || !isUnfinished(execution)) {
+  if (!useCan(job_key)("executions:cancel") || !isUnfinished(execution)) {
     return null;
   }
   const cancel = () =>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { openDialog } from "@/components/dialogs";
@@ -10,7 +10,7 @@ import { HoldDialog } from "../alerts/HoldDialog";
 
 /** Lets whoever is dealing with a job's trouble snooze its alerts, and tells the others. */
 export function Acknowledgement({ job: { job_key } }: { job: Api["Job"] }): ReactNode {
-  const allowed = useCan()("alerts:ack");
+  const allowed = useCan(job_key)("alerts:ack");
   const ack = api.useQuery("get", "/v1/alerts/acks").data?.find((one) => one.job_key === job_key);
   const alerting = Boolean(api.useQuery("get", "/v1/alerts/config").data?.channels.length);
   const params = { path: { job_key } };

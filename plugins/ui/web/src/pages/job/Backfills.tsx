@@ -2,7 +2,7 @@ import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
 import { LIVE } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -27,7 +27,7 @@ function cancel(id: string): void {
 }
 
 export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
-  const can = useCan();
+  const can = useCan(job.job_key);
   const query = api.useQuery(
     "get",
     "/v1/jobs/{job_key}/backfills",

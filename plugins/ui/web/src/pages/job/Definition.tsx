@@ -1,6 +1,6 @@
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { ButtonLink } from "@/components/Button";
 import { Facts, pairsOf } from "@/components/Facts";
@@ -12,7 +12,7 @@ import { PingUrl } from "./PingUrl";
 import { Schedules } from "./Schedules";
 
 export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode {
-  const can = useCan();
+  const can = useCan(job.job_key);
   const settings = useSettings();
   const editable = job.managed_by === "api" && can("jobs:write");
   return (
@@ -45,7 +45,7 @@ export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode 
 /** The others show only where they differ from their defaults. */
 const ALWAYS = ["timeout", "max_retries", "overlap", "catch_up", "priority"];
 /** These have their places on the page already. */
-const NEVER = ["description", "tags", "command"];
+const NEVER = ["description", "runbook", "tags", "command"];
 
 function Settings({ job, settings }: { job: Api["Job"]; settings: Setting[] }): ReactNode {
   const { command } = job;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { api } from "@/api/client";
 import { LIVE, useActivity } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Tags } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -62,7 +62,8 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
       parent={{ to: "/jobs", label: "Jobs" }}
       badges={
         <>
-          <JobBadge row={row} /> <FileMark of={job} /> <Tags tags={job.tags} />
+          <JobBadge row={row} /> <FileMark of={job} /> {job.owner && <Link to="/teams">Team {job.owner}</Link>}{" "}
+          <Tags tags={job.tags} />
         </>
       }
       lead={[job.description, ...job.schedules.map(({ description }) => description)].filter(Boolean).join(" · ")}
@@ -104,10 +105,15 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
 }
 
 function Actions({ job }: { job: Api["Job"] }): ReactNode {
-  const can = useCan();
+  const can = useCan(job.job_key);
   const navigate = useNavigate();
   return (
     <>
+      {job.runbook && (
+        <a href={job.runbook} target="_blank" rel="noreferrer">
+          Runbook
+        </a>
+      )}
       {can("jobs:write") && (
         <Button icon={job.is_active ? Pause : undefined} onClick={() => setPaused(job, job.is_active)}>
           {job.is_active ? "Pause" : "Resume"}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { confirm } from "@/components/Dialog";
@@ -8,7 +8,7 @@ import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 
 export function PingUrl({ jobKey }: { jobKey: string }): ReactNode {
-  const can = useCan();
+  const can = useCan(jobKey);
   const params = { path: { job_key: jobKey } };
   const query = api.useQuery("get", "/v1/jobs/{job_key}/ping-url", { params });
   const rotate = () =>

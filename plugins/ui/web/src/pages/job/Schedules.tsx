@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
 import { LIVE } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
@@ -18,7 +18,7 @@ import { checkedSchedule, ScheduleFields } from "../jobs/ScheduleFields";
 
 export function Schedules({ job }: { job: Api["Job"] }): ReactNode {
   const { job_key } = job;
-  const editable = useCan()("schedules:write") && job.managed_by === "api";
+  const editable = useCan(job_key)("schedules:write") && job.managed_by === "api";
   const query = api.useQuery("get", "/v1/schedules", { params: { query: { job_key } } }, LIVE);
   return (
     <Card

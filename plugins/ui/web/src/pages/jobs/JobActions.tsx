@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { bodyOf, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
@@ -89,7 +89,7 @@ function RenameDialog({ job: { job_key } }: { job: Api["Job"] }): ReactNode {
 }
 
 export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
-  const can = useCan();
+  const can = useCan(job.job_key);
   const navigate = useNavigate();
   const { job_key } = job;
   const editable = can("jobs:write") && job.managed_by === "api";

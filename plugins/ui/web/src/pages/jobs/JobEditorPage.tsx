@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { useNavigate, useParams } from "react-router";
 import { api, client } from "@/api/client";
 import { messageOf } from "@/api/errors";
-import { useCan } from "@/api/session";
+import { useCan, useRights } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { ButtonLink } from "@/components/Button";
 import { Input } from "@/components/Fields";
@@ -22,7 +22,7 @@ const IN_FRONT = ["tags", "description", "command", "timeout", "max_retries", "r
 
 export default function JobEditorPage(): ReactNode {
   const { key } = useParams();
-  const can = useCan();
+  const can = useCan(key);
   const settings = useSettings();
   return (
     <Page title={key ? `Edit ${key}` : "New job"} parent={{ to: "/jobs", label: "Jobs" }}>
@@ -71,13 +71,13 @@ async function create(job_key: string, settings: Setting[], values: Values): Pro
 }
 
 function JobForm({ existing, settings }: { existing?: Api["Job"]; settings: Setting[] }): ReactNode {
-  const can = useCan();
+  const setsCommands = useRights(existing?.job_key).some((right) => right.sets_commands);
   const navigate = useNavigate();
   // As it was when the form opened: edits are measured against that.
   const [job] = useState(existing);
   const [key, setKey] = useState(job?.job_key ?? "");
   const [runs, setRuns] = useState(job?.command?.kind);
-  const guarded = Boolean(job?.command) && !can("admin");
+  const guarded = Boolean(job?.command) && !setsCommands;
   const field = (setting: Setting) => (
     <SettingField
       key={setting.name}
@@ -123,7 +123,7 @@ function JobForm({ existing, settings }: { existing?: Api["Job"]; settings: Sett
           {fields("tags")}
         </div>
         {fields("description")}
-        {can("admin") && (!job?.command || job.command.kind === "shell") && fields("command")}
+        {setsCommands && (!job?.command || job.command.kind === "shell") && fields("command")}
       </Card>
       {!job && (
         <Card title="When">

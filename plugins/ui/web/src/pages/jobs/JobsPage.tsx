@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api } from "@/api/client";
 import { LIVE_LIST, useActivity } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Tags } from "@/components/Badge";
 import { Button, ButtonLink } from "@/components/Button";
@@ -42,7 +42,7 @@ const COLUMNS: Column<Api["JobRow"]>[] = [
           </Link>
         </div>
         <div className="muted">
-          <small>{job.description}</small>
+          <small>{[job.owner && `Team ${job.owner}`, job.description].filter(Boolean).join(" · ")}</small>
         </div>
       </>
     ),
@@ -148,7 +148,7 @@ function ScheduleWords({ job }: { job: Api["Job"] }): ReactNode {
 }
 
 function RowActions({ job }: { job: Api["Job"] }): ReactNode {
-  const can = useCan();
+  const can = useCan(job.job_key);
   return (
     <div className="tags">
       {can("jobs:trigger") && !job.external_grace && (

@@ -1,6 +1,6 @@
 import { Clock, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import { ButtonLink } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { Empty } from "@/components/Notice";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm } from "@/components/Dialog";
@@ -29,7 +29,7 @@ export function RetiredJobs(): ReactNode {
 }
 
 function Delete({ job: { job_key } }: { job: Api["Retired"] }): ReactNode {
-  const can = useCan();
+  const can = useCan(job_key);
   const remove = () =>
     confirm({
       title: `Delete ${job_key}?`,

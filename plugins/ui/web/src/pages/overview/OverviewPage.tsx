@@ -40,7 +40,7 @@ export default function OverviewPage(): ReactNode {
 }
 
 function Totals({ jobs, paused }: { jobs: number; paused: number }): ReactNode {
-  const health = api.useQuery("get", "/health", {}, LIVE).data;
+  const health = api.useQuery("get", "/v1/dashboard/load", {}, LIVE).data;
   const day = api.useQuery("get", "/v1/executions/throughput", { params: { query: { window: "24h" } } }).data;
   const succeeded = day?.buckets.reduce((sum, { ok }) => sum + ok, 0) ?? 0;
   const failed = day?.buckets.reduce((sum, { err }) => sum + err, 0) ?? 0;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { api, client } from "@/api/client";
 import { LIVE, useActivity } from "@/api/live";
-import { useCan } from "@/api/session";
+import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge, Tags } from "@/components/Badge";
 import { Button } from "@/components/Button";

@@ -26,6 +26,7 @@ public final class FailureCounts implements HttpRoutes {
     public void mount(Routes routes, PluginContext context) {
         context.events().subscribe(events -> events.forEach(this::count));
         routes.get("/v1/journal/failures", Operation.None.class, (caller, none) -> list(caller))
+                .forLimitedCallers(true)
                 .scope(Scope.EXECUTIONS_READ);
     }
 

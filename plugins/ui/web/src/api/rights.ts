@@ -1,0 +1,43 @@
+import { api } from "./client";
+import { session } from "./session";
+import type { Api } from "./types";
+
+/** As a job's key, it fits only a right that is limited to no jobs. */
+export const EVERY_JOB = "*";
+
+function matches(glob: string, text: string): boolean {
+  const pattern = glob
+    .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
+    .replaceAll("*", ".*")
+    .replaceAll("?", ".");
+  return new RegExp(`^${pattern}$`, "s").test(text);
+}
+
+function holdsFor(right: Api["Right"], jobKey?: string): boolean {
+  return jobKey === undefined || right.job_keys.length === 0 || right.job_keys.some((glob) => matches(glob, jobKey));
+}
+
+/** What the signed-in user may do, team by team, or for one job. Until the server has said, their token's scopes count. */
+export function useRights(jobKey?: string): Api["Right"][] {
+  const current = session.use();
+  const scopes = current.state === "in" ? (current.scopes as Api["Scope"][]) : [];
+  const { data } = api.useQuery("get", "/v1/rights", {}, { refetchInterval: false, staleTime: 10_000 });
+  const rights = data ?? [
+    { team: null, scopes, job_keys: [], runner_ids: [], sets_commands: scopes.includes("admin") },
+  ];
+  return rights.filter((right) => holdsFor(right, jobKey));
+}
+
+/** Says whether the user has a scope: for a job, or else for any. It only hides actions, since the server decides. */
+export function useCan(jobKey?: string): (scope: Api["Scope"], key?: string) => boolean {
+  const rights = useRights(jobKey);
+  return (scope, key) =>
+    rights.some((right) => holdsFor(right, key) && (right.scopes.includes("admin") || right.scopes.includes(scope)));
+}
+
+/** Says whether the user is an admin of this team, or of the whole server. */
+export function useLeads(): (team: string) => boolean {
+  const rights = useRights();
+  const can = useCan(EVERY_JOB);
+  return (team) => can("admin") || rights.some((right) => right.team === team && right.scopes.includes("teams:admin"));
+}
