@@ -1955,7 +1955,7 @@ paths:
         '200':
           description: OK
           content:
-            application/json: {schema: {oneOf: [{$ref: '#/components/schemas/Tokens'}, {$ref: '#/components/schemas/SecondStep'}]}}
+            application/json: {schema: {$ref: '#/components/schemas/LoginResult'}}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '409': {$ref: '#/components/responses/Conflict'}
         '429': {$ref: '#/components/responses/TooManyRequests'}
@@ -2693,7 +2693,7 @@ paths:
       operationId: trustIssuer
       tags: [API clients]
       summary: Let an issuer's tokens stand for a client
-      description: Only an admin can name an issuer that no rule names yet.
+      description: Beside GitHub and GitLab, only an admin can name an issuer that no rule names yet.
       x-scope: api-keys:admin
       requestBody:
         required: true
@@ -4496,13 +4496,14 @@ components:
         token_type: {type: string}
         expires_in: {type: integer}
 
-    SecondStep:
-      description: The password was right, and a code must follow, or an app be set up first.
+    LoginResult:
+      description: The tokens or, where the password is not enough, an `mfa_token` or an `enroll_token` for the next step.
       type: object
-      anyOf:
-        - {required: [mfa_token]}
-        - {required: [enroll_token]}
       properties:
+        access_token: {type: string}
+        refresh_token: {type: string}
+        token_type: {type: string}
+        expires_in: {type: integer}
         requires_totp: {type: boolean}
         mfa_token: {type: string}
         enrollment_required: {type: boolean}

@@ -24,7 +24,7 @@ export async function postOpen<T>(path: string, body: object = {}): Promise<T> {
   return (response.status === 204 ? undefined : await response.json()) as T;
 }
 
-function begin({ access_token: token }: Api["Tokens"]): void {
+function begin(token: string): void {
   const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
   const { scopes, sign_in_id } = JSON.parse(atob(claims)) as { scopes: string[]; sign_in_id: string };
   session.set({ state: "in", token, scopes, signInId: sign_in_id });
@@ -42,7 +42,8 @@ export function forgetSession(): void {
 async function refresh(racesLeft: number): Promise<void> {
   const rotate = () => postOpen<Api["Tokens"]>("/v1/auth/refresh");
   try {
-    begin(await (isSecureContext ? navigator.locks.request("croniq.refresh", rotate) : rotate()));
+    const tokens = await (isSecureContext ? navigator.locks.request("croniq.refresh", rotate) : rotate());
+    begin(tokens.access_token);
   } catch (error) {
     if (isPassing(error)) {
       throw error;
@@ -88,26 +89,21 @@ export async function restoreSession(): Promise<void> {
   session.set({ state: "out" });
 }
 
-interface NextStep {
-  mfa_token?: string;
-  enroll_token?: string;
-}
-
-/** Takes one step of a sign-in, and gives the next one if there is one. */
+/** Takes one step of a sign-in. The answer says if another must follow. */
 export async function signIn(
   step: "login" | "login/totp" | "login/enroll/totp/confirm",
   body: object,
-): Promise<NextStep | undefined> {
-  const answer = await postOpen<Api["Tokens"] | NextStep>(`/v1/auth/${step}`, {
+): Promise<Api["LoginResult"]> {
+  const answer = await postOpen<Api["LoginResult"]>(`/v1/auth/${step}`, {
     ...body,
     refresh_cookie: true,
   });
-  if (!("access_token" in answer)) {
-    return answer;
+  if (answer.access_token) {
+    providerFault.set(undefined);
+    begin(answer.access_token);
+    localStorage.setItem(MARK, new Date().toISOString());
   }
-  providerFault.set(undefined);
-  begin(answer);
-  localStorage.setItem(MARK, new Date().toISOString());
+  return answer;
 }
 
 export async function signOut(): Promise<void> {

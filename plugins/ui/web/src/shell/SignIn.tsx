@@ -97,9 +97,9 @@ function FirstStep({ rescue, onStep }: { rescue: boolean; onStep: (step: Step) =
 
   async function withPassword(values: Values) {
     const more = await signIn("login", { username: values.text("username"), password: values.raw("password") });
-    if (more?.mfa_token) {
+    if (more.mfa_token) {
       onStep({ is: "code", mfa_token: more.mfa_token });
-    } else if (more?.enroll_token) {
+    } else if (more.enroll_token) {
       const { enroll_token } = more;
       onStep({
         is: "enrol",
