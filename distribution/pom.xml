@@ -243,6 +243,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <!-- These tests mostly wait for processes. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <croniq.checkout>${project.parent.basedir}/</croniq.checkout>
             <croniq.version>${project.version}</croniq.version>

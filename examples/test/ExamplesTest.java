@@ -77,7 +77,7 @@ class ExamplesTest {
             String id = awaitLines("running ", 1).get(0);
 
             assertThat(server.producer().await(id, PATIENCE).succeeded()).isTrue();
-            var page = new Executions.LogPage(UUID.fromString(id), null, null, null);
+            var page = new Executions.LogPage(UUID.fromString(id), null, null, null, null);
             assertThat(server.operations()
                             .executions()
                             .logs(Caller.SYSTEM, page)

@@ -7,7 +7,7 @@ export default defineConfig({
   testDir: "test",
   outputDir: "../target/browser-test",
   reporter: "list",
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   use: {

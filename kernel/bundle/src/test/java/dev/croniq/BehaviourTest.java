@@ -125,7 +125,7 @@ class BehaviourTest {
                 .extracting(Executions.LogStatus::lines, Executions.LogStatus::notice, Executions.LogStatus::progress)
                 .containsExactly(12_001L, null, null);
         assertThat(executions
-                        .logs(Caller.SYSTEM, new Executions.LogPage(UUID.fromString(id), null, 11_999L, null))
+                        .logs(Caller.SYSTEM, new Executions.LogPage(UUID.fromString(id), null, 11_999L, null, null))
                         .await())
                 .extracting(Executions.LogView::message)
                 .containsExactly("line 12000", "12000 done");
@@ -141,7 +141,7 @@ class BehaviourTest {
 
         assertThat(producer.trigger(trigger)).isEqualTo(new Triggered(id, true, false, null));
         assertThat(end(id).succeeded()).isTrue();
-        var page = new Executions.LogPage(UUID.fromString(id), null, null, null);
+        var page = new Executions.LogPage(UUID.fromString(id), null, null, null, null);
         assertThat(croniq.operations().executions().logs(Caller.SYSTEM, page).await())
                 .extracting(Executions.LogView::message)
                 .containsExactly("to Zoë 🙂");

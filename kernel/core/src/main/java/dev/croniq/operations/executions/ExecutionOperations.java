@@ -3,9 +3,9 @@ package dev.croniq.operations.executions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.LogStream;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.LogSearch;
-import dev.croniq.feature.reports.LogStream;
 import dev.croniq.feature.reports.LogViews;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;

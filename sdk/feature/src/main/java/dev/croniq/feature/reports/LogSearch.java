@@ -27,7 +27,7 @@ public final class LogSearch {
         wanted = text == null ? "" : text.toLowerCase(Locale.ROOT);
     }
 
-    boolean matches(LogView line) {
+    public boolean matches(LogView line) {
         if (wanted.isEmpty()) {
             return true;
         }

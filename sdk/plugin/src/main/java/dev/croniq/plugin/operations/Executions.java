@@ -91,10 +91,6 @@ public interface Executions {
             @Nullable String search) implements Pages.Request<LogView> {
         public static final int MOST = 10_000;
 
-        public LogPage(UUID id, @Nullable String level, @Nullable Long afterSeq, @Nullable Integer limit) {
-            this(id, level, afterSeq, limit, null);
-        }
-
         @Override
         public int size() {
             return requireNonNullElse(limit, MOST);

@@ -1,6 +1,8 @@
-package dev.croniq.feature.reports;
+package dev.croniq.feature;
 
-import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.reports.LogSearch;
+import dev.croniq.feature.reports.LogViews;
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.model.Execution;
