@@ -202,7 +202,9 @@ class ReferenceTest extends ServerFixture {
             }
             case "/v1/teams" -> {
                 admin.post("/v1/users", "{'username': 'member', 'password': '%s', 'role': 'none'}", PASSWORD);
-                admin.post("/v1/teams", "{'name': 'data', 'job_keys': ['data:*'], 'grant': {'channels': ['*']}}");
+                admin.post("/v1/teams", "{'name': 'data', 'job_keys': ['data:*']}");
+                admin.send("PATCH", "/v1/teams/data", "{\"grant\": {\"channels\": [\"*\"]}}")
+                        .expect(200);
                 admin.put("/v1/teams/data/members/member", "{'role': 'viewer'}").expect(200);
                 admin.put("/v1/teams/data/channels/chat", "{'definition': 'fake accept'}")
                         .expect(200);
@@ -276,6 +278,7 @@ class ReferenceTest extends ServerFixture {
         Map<String, Supplier<String>> real = Map.of(
                 "execution_id", () -> heldBy(caller),
                 "client_id", this::readingClient,
+                "definition", () -> "fake accept",
                 "refresh_token", () -> signIn().get("refresh_token"),
                 "username", () -> entry.id().equals("login") ? user().get("username") : "somebody");
         real.forEach((field, value) -> {

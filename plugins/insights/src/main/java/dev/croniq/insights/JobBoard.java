@@ -39,7 +39,7 @@ record JobBoard(JobChecks checks) {
         /** @param executions the job's newest, in that order */
         JobRow row(List<Execution> executions, Caller caller, Configuration configuration) {
             return new JobRow(
-                    JobViews.of(job, caller, configuration),
+                    configuration.view(job, caller),
                     timezone,
                     trouble,
                     executions.stream()

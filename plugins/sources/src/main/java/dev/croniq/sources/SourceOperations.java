@@ -61,6 +61,8 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
 
     @Override
     public Future<List<Plan.Change>> diff(Caller caller, Between request) {
+        Checks.within("from", request.from(), 0, 0, Integer.MAX_VALUE);
+        Checks.within("to", request.to(), 1, 1, Integer.MAX_VALUE);
         return deployer.inTurn(scene -> {
             StoredSource source = find(scene.sources(), caller, request.name());
             int to = requireNonNullElse(request.to(), source.version());

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Settings;
+import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.model.AuditEvent;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Plan;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
@@ -95,6 +98,11 @@ public final class Configuration {
 
     public Owners owners() {
         return owners;
+    }
+
+    /** The job with its secrets masked, and its owner. */
+    public Jobs.JobView view(JobReport job, Caller caller) {
+        return JobViews.of(job, caller, secrets(), owners.of(job.job().key()).orElse(null));
     }
 
     public void owners(Owners latest) {

@@ -239,7 +239,7 @@ public record JobOperations(
     }
 
     private JobView view(Caller caller, JobReport job) {
-        return JobViews.of(job, caller, configuration);
+        return configuration.view(job, caller);
     }
 
     private void audit(Engine engine, Caller caller, String action, String key, @Nullable Object diff) {

@@ -1,6 +1,5 @@
 package dev.croniq.feature.reports;
 
-import dev.croniq.feature.Configuration;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
@@ -28,8 +27,7 @@ public final class JobViews {
 
     private JobViews() {}
 
-    public static Jobs.JobView of(JobReport report, Caller caller, Configuration configuration) {
-        Secrets secrets = configuration.secrets();
+    public static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets, @Nullable String owner) {
         Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
 
         Jobs.Pause pause = report.pause();
@@ -40,7 +38,7 @@ public final class JobViews {
                 managedBy(report.definition()),
                 report.definition().inFile() ? Objects.requireNonNullElse(job.source(), JobSources.SERVER) : null,
                 job.routing().within(),
-                configuration.owners().of(job.key()).orElse(null),
+                owner,
                 JobSettings.of(job),
                 report.state() == null ? null : secrets.maskValues(report.state()),
                 report.schedules().stream().map(ScheduleViews::summary).toList(),

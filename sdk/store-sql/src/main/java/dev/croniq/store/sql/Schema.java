@@ -25,6 +25,8 @@ public record Schema(int version) {
     private static final Pattern CREATE = Pattern.compile("^CREATE TABLE (\\w+)", Pattern.MULTILINE);
     private static final Pattern RENAME = Pattern.compile("ALTER TABLE (\\w+) RENAME COLUMN (\\w+) TO (\\w+)");
 
+    private static final Pattern ADD = Pattern.compile("ALTER TABLE (\\w+) ADD COLUMN (\\w+)");
+
     /** Refuses a version that a later Croniq wrote. */
     public static Schema known(int version) {
         if (version > LATEST.version) {
@@ -72,6 +74,25 @@ public record Schema(int version) {
                     "\\b" + renames.get(at).group(3) + "\\b", renames.get(at).group(2));
         }
         return adapted;
+    }
+
+    /** The write without the columns that came later. Only upserts have gained any, and those stand last. */
+    Bulk adapt(Bulk bulk) {
+        if (isLatest()) {
+            return bulk;
+        }
+        List<String> later = find(ADD, version + 1, LATEST.version).stream()
+                .filter(added -> added.group(1).equals(bulk.table()))
+                .map(added -> added.group(2))
+                .toList();
+        return later.isEmpty()
+                ? bulk
+                : Bulk.upsert(
+                        bulk.table(),
+                        bulk.keys(),
+                        bulk.values().stream()
+                                .filter(column -> !later.contains(column.name()))
+                                .toList());
     }
 
     /** What the latest schema calls a column of this one. */

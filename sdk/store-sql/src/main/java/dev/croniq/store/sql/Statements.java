@@ -133,7 +133,8 @@ final class Statements {
     }
 
     /** Values past the statement's columns are left out. */
-    void write(Bulk bulk, Collection<@Nullable Object[]> rows) throws SQLException {
+    void write(Bulk latest, Collection<@Nullable Object[]> rows) throws SQLException {
+        Bulk bulk = schema.get().adapt(latest);
         int columns = bulk.keys().size() + bulk.values().size();
         for (List<@Nullable Object[]> some : Sql.chunks(new ArrayList<>(rows), ROWS_PER_CALL)) {
             dialect.execute(
