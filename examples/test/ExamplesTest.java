@@ -94,6 +94,7 @@ class ExamplesTest {
             post() { curl -fsS -H "Authorization: ApiKey $CRONIQ_API_KEY" "$CRONIQ_SERVER_URL$1" -H 'Content-Type: application/json' -d "$2"; }
             while reply=$(post /v1/work/poll '{"runner_id": "careless"}'); do
               for id in $(echo "$reply" | jq -r '.work[].execution_id'); do
+                until post /v1/work/$id/events '[{"message": "in time"}]'; do sleep 0.2; done
                 post /v1/work/ack '{"runner_id": "careless", "execution_id": "'$id'", "status": "success"}' &&
                   post /v1/work/$id/events '[{"message": "too late"}]'
               done

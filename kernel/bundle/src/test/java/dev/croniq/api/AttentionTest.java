@@ -8,6 +8,7 @@ import dev.croniq.testing.Api;
 import dev.croniq.testing.ServerFixture;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -142,6 +143,19 @@ class AttentionTest extends ServerFixture {
 
         assertHas(cases("failing").get(0), "{'detail': 'on r1: boom'}");
         assertThat(cases("hosts_left_out").get(0).get("detail").asText()).contains("does not run on web3,");
+    }
+
+    @Test
+    void theLossOfMostJobsShowsUntilTheyReturn() throws IOException {
+        Path file = folder.resolve("Croniqfile");
+        String whole = Files.readString(file);
+        Files.writeString(file, "job a:left { disabled }");
+        croniq.reload().await();
+        assertThat(jobs("retired_jobs")).contains("file:report", "host:clean");
+
+        Files.writeString(file, whole);
+        croniq.reload().await();
+        assertThat(jobs("retired_jobs")).isEmpty();
     }
 
     @Test

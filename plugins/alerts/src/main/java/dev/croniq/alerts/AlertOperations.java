@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +104,8 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                 throw OperationException.conflict("no_channel", "the Croniqfile no longer has its channel");
             }
             Alert alert = failed.alert();
-            if (!engine.troubles.stillHolds(alert) && !alert.cause().endsWith(SINCE_ENDED)) {
+            boolean over = !engine.troubles.stillHolds(alert);
+            if (over && !alert.cause().endsWith(SINCE_ENDED)) {
                 if (alert.kind().isRecovery()) {
                     throw OperationException.conflict("outdated", "there has been trouble again since this recovery");
                 }
@@ -111,6 +113,9 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             }
             AlertDelivery again = Outbox.reopened(failed.withAlert(alert));
             engine.outbox.put(again);
+            if (over && !failed.reachedAnyone()) {
+                engine.troubles.closeBehind(again);
+            }
             audit(engine, caller, "alert_delivery.resend", request.id().toString(), null);
             return DeliveryView.of(again);
         });
@@ -131,8 +136,8 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             return Alert.of(
                     engine.turn.newId(), "test", Alert.Kind.TEST, "test", "A test alert", cause, engine.turn.now());
         });
-        return sample.compose(
-                        alert -> sender.attempt(AlertDelivery.of(alert, channel.name(), AlertDelivery.State.PENDING)))
+        return sample.compose(alert ->
+                        sender.attempt(AlertDelivery.of(alert, channel.name(), AlertDelivery.State.PENDING), Set.of()))
                 .compose(attempt -> ask(engine -> {
                     AlertDelivery tried = Outbox.after(attempt, false, engine.turn.now());
                     engine.outbox.put(tried);

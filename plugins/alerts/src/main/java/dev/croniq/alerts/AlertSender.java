@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -84,9 +85,9 @@ final class AlertSender {
     }
 
     /** Answers on the caller's event loop. It logs the first failure and the last; the API has those between. */
-    Future<Attempt> deliver(AlertDelivery delivery) {
+    Future<Attempt> deliver(AlertDelivery delivery, Set<String> behind) {
         Context caller = host.vertx().getOrCreateContext();
-        return Future.fromCompletionStage(attempt(delivery).toCompletionStage(), caller)
+        return Future.fromCompletionStage(attempt(delivery, behind).toCompletionStage(), caller)
                 .onSuccess(attempt -> {
                     if (attempt.error() != null && (delivery.attempts() == 0 || attempt.retryAfter() == null)) {
                         LOG.warn(
@@ -99,8 +100,12 @@ final class AlertSender {
                 });
     }
 
-    /** Never fails: a failure is one of its results. */
-    Future<Attempt> attempt(AlertDelivery delivery) {
+    /**
+     * Never fails: a failure is one of its results.
+     *
+     * @param behind the addresses that are left for a later attempt
+     */
+    Future<Attempt> attempt(AlertDelivery delivery, Set<String> behind) {
         Alert alert = delivery.alert();
         Channel channel = channel(delivery.channel()).orElse(null);
         String away = host.configuration().channelsAway().get(delivery.channel());
@@ -114,8 +119,11 @@ final class AlertSender {
                             .formatted(delivery.channel().contains("@") ? "team" : "Croniqfile"),
                     null));
         }
-        Map<String, Recipient> settled = delivery.recipients().stream()
-                .filter(one -> one.status() != Recipient.Status.PENDING)
+        Map<String, Recipient> settled = Stream.concat(
+                        delivery.recipients().stream().filter(one -> one.status() != Recipient.Status.PENDING),
+                        behind.stream()
+                                .map(one ->
+                                        new Recipient(one, Recipient.Status.PENDING, "an earlier alert goes first")))
                 .collect(Collectors.toMap(Recipient::address, one -> one, (first, second) -> first));
         AtomicBoolean last = new AtomicBoolean();
         return outputOf(alert)

@@ -85,6 +85,7 @@ record AlertWording(Turn turn) {
         String why = switch (skip.reason()) {
             case QUEUE_FULL -> "its queue was full (%s)".formatted(skip.detail());
             case MAINTENANCE -> "maintenance was on, and this fire does not come again";
+            case RETIRED -> "the job was missing from its file or code, and this fire does not come again";
             default -> "the server was down or its clock jumped, and catch_up does not make up for that";
         };
         String fires = skip.count() == 1

@@ -124,13 +124,14 @@ final class DelayChecks {
         }
     }
 
-    /** Whether nobody meant these fires to be left out. Maintenance is meant to, but only those that come again. */
+    /** Whether nobody meant these fires to be left out. Maintenance and retirement are, but only those that come again. */
     private boolean isDropped(Skip skip) {
-        if (skip.reason() != Skip.Reason.MISSED && skip.reason() != Skip.Reason.MAINTENANCE) {
+        boolean away = skip.reason() == Skip.Reason.MAINTENANCE || skip.reason() == Skip.Reason.RETIRED;
+        if (skip.reason() != Skip.Reason.MISSED && !away) {
             return skip.reason() == Skip.Reason.QUEUE_FULL;
         }
         Instant since = turn.scheduler().maintenance().activeSince(skip.to());
-        boolean meant = skip.reason() == Skip.Reason.MAINTENANCE || (since != null && !since.isAfter(skip.from()));
+        boolean meant = away || (since != null && !since.isAfter(skip.from()));
         // An external job runs whether or not the server is there to hear of it.
         return troubles.job(skip.jobKey()).stream()
                 .filter(report -> report.job().external() == null)

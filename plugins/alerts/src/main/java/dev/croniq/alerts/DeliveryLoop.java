@@ -22,7 +22,9 @@ import java.util.concurrent.TimeUnit;
 final class DeliveryLoop extends VerticleBase {
     private static final long TICK_MILLIS = 1000;
 
-    private record Round(List<AlertDelivery> due, List<Silence> snoozes) {}
+    private record Due(AlertDelivery delivery, Set<String> behind) {}
+
+    private record Round(List<Due> due, List<Silence> snoozes) {}
 
     private final Host host;
     private final AlertSender sender;
@@ -88,7 +90,10 @@ final class DeliveryLoop extends VerticleBase {
         round = done.future();
         host.ask(AlertEngine.class, engine -> {
                     madeApart.forEach(engine.outbox::put);
-                    return new Round(engine.exchange(reports, stillBusy), engine.silences.snoozes());
+                    List<Due> due = engine.exchange(reports, stillBusy).stream()
+                            .map(delivery -> new Due(delivery, engine.outbox.behind(delivery)))
+                            .toList();
+                    return new Round(due, engine.silences.snoozes());
                 })
                 .onSuccess(answer -> {
                     unreported.removeAll(reports);
@@ -105,12 +110,14 @@ final class DeliveryLoop extends VerticleBase {
                 });
     }
 
-    private void deliver(AlertDelivery delivery) {
+    private void deliver(Due due) {
         if (!stopped) {
-            busy.put(delivery.channel(), sender.deliver(delivery).andThen(attempt -> {
-                unreported.add(attempt.result());
-                collect();
-            }));
+            busy.put(
+                    due.delivery().channel(),
+                    sender.deliver(due.delivery(), due.behind()).andThen(attempt -> {
+                        unreported.add(attempt.result());
+                        collect();
+                    }));
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Alerts that wait to be delivered, when each is tried again, and a bounded record of what became of the others. */
@@ -190,6 +191,17 @@ final class Outbox {
                 .filter(later -> later.alert().subject().equals(delivery.alert().subject())
                         && later.alert().kind() != Alert.Kind.JOB_OUTPUT)
                 .findFirst();
+    }
+
+    /** Who still waits for an earlier alert about the same subject, and must not get this one first. */
+    Set<String> behind(AlertDelivery delivery) {
+        return queueOf(delivery.channel()).headMap(delivery.alert().id()).values().stream()
+                .filter(earlier ->
+                        earlier.alert().subject().equals(delivery.alert().subject()))
+                .flatMap(earlier -> earlier.recipients().stream())
+                .filter(one -> one.status() == Recipient.Status.PENDING)
+                .map(Recipient::address)
+                .collect(Collectors.toSet());
     }
 
     int waitingFor(String channel) {

@@ -129,7 +129,7 @@ final class StoreCheck implements Outbox.Listener {
 
     private void send(AlertDelivery delivery) {
         busy.add(delivery.channel());
-        sender.deliver(delivery).onSuccess(attempt -> {
+        sender.deliver(delivery, outbox.behind(delivery)).onSuccess(attempt -> {
             busy.remove(delivery.channel());
             outbox.report(attempt);
         });

@@ -233,6 +233,35 @@ final class Troubles {
                 : !alert.kind().isTrouble() || trouble.lasts(alert.kind());
     }
 
+    /** Word of old trouble opens an incident. Unless an end is still to be told, this closes it again. */
+    void closeBehind(AlertDelivery old) {
+        Alert alert = old.alert();
+        if (alert.kind().isTrouble()
+                && !troubles.getOrDefault(subjectOf(alert), NONE).told.contains(old.channel())
+                && outbox.waitingBehind(old).isEmpty()) {
+            Alert end = Alert.of(
+                    turn.newId(),
+                    alert.rule(),
+                    endOf(alert.kind()),
+                    alert.subject(),
+                    "Over: " + alert.title(),
+                    "this had ended before its alert was sent again",
+                    turn.now());
+            String jobKey = alert.jobKey();
+            outbox.put(AlertDelivery.of(jobKey == null ? end : end.withJobKey(jobKey), old.channel(), State.PENDING));
+        }
+    }
+
+    private static Alert.Kind endOf(Alert.Kind trouble) {
+        return switch (trouble) {
+            case MAINTENANCE_ACTIVE -> Alert.Kind.MAINTENANCE_ENDED;
+            case RUNNER_LOST -> Alert.Kind.RUNNER_BACK;
+            case STORE_DOWN -> Alert.Kind.STORE_BACK;
+            case CHANNEL_BROKEN -> Alert.Kind.CHANNEL_BACK;
+            default -> Alert.Kind.JOB_RECOVERED;
+        };
+    }
+
     /** This kind of trouble is over as far as those rules go, so its next bout is news. */
     void clear(Alert.Kind kind, Subject subject, Predicate<AlertRule> which) {
         if (of(subject).lasts(kind)) {

@@ -170,6 +170,24 @@ class AlertsApiTest extends ServerFixture {
     }
 
     @Test
+    void oldTroubleThatIsSentAgainLeavesNoIncidentOpen() throws IOException {
+        reloadWith("channel hook { fake refuse }");
+        job(JOB);
+        dead(JOB);
+        String id = awaitDelivery(
+                        "hook", delivery -> delivery.path("state").asText().equals("failed"))
+                .get("delivery_id")
+                .asText();
+        finish(running(JOB), "success", 5);
+
+        reloadWith("channel hook { fake accept }");
+        admin.post("/v1/alerts/deliveries/" + id + "/resend", "").expect(200);
+        await().untilAsserted(() -> assertThat(admin.column(
+                        "/v1/alerts/deliveries?channel_name=hook&job_key=billing:*&state=delivered", "kind"))
+                .containsExactly("job_recovered", "job_failed"));
+    }
+
+    @Test
     void jobsWhoseFailureReachesNobodyAreNamed() {
         job(JOB);
         assertThat(admin.get("/v1/alerts/gaps").get("unheard_jobs")).isEmpty();

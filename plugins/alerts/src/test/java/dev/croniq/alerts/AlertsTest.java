@@ -273,6 +273,31 @@ class AlertsTest {
     }
 
     @Test
+    void aSingleFireThatItsJobWasAwayForIsToldOf() {
+        String job = "job a:once { once at 2027-01-04T12:05:00Z }";
+        String alerts = "\nalerts { channel ops { fake accept } }";
+        start(job, "");
+        world.reload(alerts);
+        world.pass("10m");
+        world.reload(job + alerts);
+        world.pass("1s");
+
+        assertThat(causes()).singleElement().asString().contains("missing from its file");
+    }
+
+    @Test
+    void aRunnerThatOnlySeesItsCommandsOutIsLostALeaseAfterItsStop() {
+        start(JOB, "rule r { when runner_lost; channels ops }");
+        world.trigger("a:b");
+        Execution run = world.takeOne("r1");
+        for (int i = 0; i < 5; i++) {
+            world.tell(engine -> engine.work().seeOut(World.pollBy("r1").withInflight(List.of(run.id()))));
+            world.pass("20s");
+        }
+        assertThat(news()).containsExactly("runner_lost");
+    }
+
+    @Test
     void aRecipientWhoMustWaitHoldsBackNoNewsFromTheOthers() {
         start(JOB, "");
         run("fs");
@@ -283,6 +308,9 @@ class AlertsTest {
                 new Recipient("a", Recipient.Status.DELIVERED, null),
                 new Recipient("b", Recipient.Status.PENDING, "452 full"));
         world.restartAfter("1s");
+        AlertDelivery recovery = due().get(0);
+        assertThat(world.<Set<String>>ask(engine -> alerts(engine).outbox.behind(recovery)))
+                .containsExactly("b");
         assertThat(deliver()).containsExactly("ops job_recovered");
         world.pass("2s");
         assertThat(due().get(0).recipients()).hasSize(2);

@@ -9,6 +9,7 @@ import dev.croniq.insights.Concern.Found;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.operations.Attention;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -24,13 +25,16 @@ record AttentionOperations(Host host) implements Attention {
         int limit = Checks.within("limit", request.limit(), USUAL_CASES, 0, MOST_CASES);
         ServerChecks server = new ServerChecks(host, caller);
         Future<List<Found>> asked = server.ask();
+        Future<List<Jobs.Retired>> retired = server.retired();
         return JobChecks.now(host, caller)
-                .compose(checks -> asked.compose(answers -> host.withJobs(caller, jobs -> {
-                    List<Found> found = new ArrayList<>(answers);
-                    found.addAll(server.of(checks.sight, jobs));
-                    jobs.forEach(job -> found.addAll(checks.of(job)));
-                    return findings(found, limit);
-                })));
+                .compose(checks -> retired.compose(known -> asked)
+                        .compose(answers -> host.withJobs(caller, jobs -> {
+                            List<Found> found = new ArrayList<>(answers);
+                            found.addAll(server.of(checks.sight, jobs));
+                            found.addAll(ServerChecks.ofRetired(retired.result(), jobs.size()));
+                            jobs.forEach(job -> found.addAll(checks.of(job)));
+                            return findings(found, limit);
+                        })));
     }
 
     @Override

@@ -48,6 +48,10 @@ enum Concern {
             WARNING,
             "Runs last far longer than usual",
             "Read the output with croniq logs JOB. If the run hangs, stop it with croniq cancel."),
+    RETIRED_JOBS(
+            WARNING,
+            "Jobs have vanished from their file or code",
+            "Bring them back, or delete them with croniq delete-job."),
     ALERT_CHANNELS(
             WARNING,
             "Alerts do not reach their channel",

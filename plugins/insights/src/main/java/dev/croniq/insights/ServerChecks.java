@@ -11,6 +11,7 @@ import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Attention.Case;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
@@ -79,6 +80,22 @@ record ServerChecks(Host host, Caller caller) {
                     .forEach(runner -> found.add(Concern.DEAD_RUNNERS.of(Case.of(runner.id(), runner.lastSeenAt()))));
         }
         return found;
+    }
+
+    Future<List<Jobs.Retired>> retired() {
+        return host.operations().jobs().retired(caller.with(Set.of(Scope.JOBS_READ), null), NONE);
+    }
+
+    /** Taking out a job is everyday work. Losing most of them, or one with work that waits, is seldom meant. */
+    static List<Found> ofRetired(List<Jobs.Retired> retired, int liveJobs) {
+        return retired.stream()
+                .filter(job -> job.held() > 0 || retired.size() > liveJobs)
+                .map(job -> Concern.RETIRED_JOBS.of(new Case(
+                        job.jobKey(),
+                        job.held() > 0 ? "its waiting runs (%d) are held".formatted(job.held()) : "it fires no more",
+                        job.since(),
+                        null)))
+                .toList();
     }
 
     private Future<List<Found>> unreadable() {

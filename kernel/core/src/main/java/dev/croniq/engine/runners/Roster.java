@@ -208,6 +208,10 @@ public final class Roster {
     }
 
     public void heard(Runner runner, boolean changed) {
+        // One that only sees its commands out takes no work, so its silence counts from its stop.
+        if (runner.profile.stopped() && !changed) {
+            return;
+        }
         runner.seenAt = time.monotonic();
         runner.lost = false;
         if (changed) {

@@ -18,7 +18,7 @@ final class Offer {
     /** The number of the poll that first brought it, or zero. */
     long poll;
 
-    /** The server goes away once it has sent it. */
+    /** The server goes away as its result first comes. */
     boolean beforeOutage;
 
     boolean renewed;

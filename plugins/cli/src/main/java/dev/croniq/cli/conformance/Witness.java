@@ -56,6 +56,9 @@ final class Witness {
 
     synchronized Future<?> call(boolean hasKey, String address, Supplier<JsonObject> body) {
         try {
+            if (refusal == null && hasKey) {
+                goAwayAtResult(address, body.get());
+            }
             if (refusal != null) {
                 if (refusedCalls++ == 0 && refusal.status() == 503) {
                     vertx.setTimer(OUTAGE_MILLIS, over -> change(() -> refusal = null));
@@ -71,6 +74,17 @@ final class Witness {
             return Future.failedFuture(bad);
         } finally {
             answerHeld();
+        }
+    }
+
+    /** It is the result that must meet the outage: a runner that logs first would otherwise have outlasted it. */
+    private void goAwayAtResult(String address, JsonObject body) {
+        Object results = address.equals("croniq.work.ack") ? body : body.getValue("acks");
+        for (Offer offer : offers) {
+            if (offer.beforeOutage && String.valueOf(results).contains(offer.id())) {
+                offer.beforeOutage = false;
+                refusal = OperationException.unavailable("the server is away");
+            }
         }
     }
 
@@ -186,9 +200,6 @@ final class Witness {
         for (Offer offer : workFor(open)) {
             if (offer.sent++ == 0) {
                 offer.poll = requireNonNullElse(open.poll().number(), 0L);
-            }
-            if (offer.beforeOutage) {
-                refusal = OperationException.unavailable("the server is away");
             }
             work.add(Json.MAPPER.<ObjectNode>valueToTree(offer.item).put("of_a_later_version", true));
         }
