@@ -132,6 +132,46 @@ class ExportIT {
                 .endsWith(".\n\nPATH=%s\n0 * * * * two\n".formatted(MigrateIT.PATH));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "runner shell { command two; env { T {env.UNSET} } }",
+                "runner shell { command {vars.TOKEN} }",
+                "runner exec { args login {file./no/such/file} }",
+                "runner shell { command two; user {$UNSET} }",
+                "timezone {env.UNSET}; runner shell { command two }"
+            })
+    void onlyTheChosenJobsNeedTheValuesOfTheirPlaceholders(String settings) throws IOException {
+        String croniqfile = """
+                vars { TOKEN {env.UNSET} }
+                server { db {env.UNSET} }
+                job a:a { every 1 hour; runner { require host:a }; runner shell { command one } }
+                job b:b { every 1 hour; runner { require host:b }; %s }
+                """.formatted(settings);
+
+        assertThat(export(croniqfile, "--host", "a").ok()).endsWith("0 * * * * root one\n");
+        assertRefusedForAPlaceholder(export(croniqfile, "--host", "b"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "job b:b { every 1 hour; runner { require {env.UNSET} }; runner shell { command two; user app } }",
+                "job b:b { every 1 hour; runner { require host:a }; runner shell { command two; user {env.UNSET} } }",
+                "defaults { timezone {env.UNSET} }"
+            })
+    void aPlaceholderThatMayConcernTheChosenJobsIsNeeded(String block) throws IOException {
+        String chosen = "job a:a { every 1 hour; runner { require host:a }; runner shell { command one; user app } }";
+
+        assertRefusedForAPlaceholder(export(block + "\n" + chosen, "--host", "a", "--user", "app"));
+    }
+
+    private static void assertRefusedForAPlaceholder(Program.Result result) {
+        assertThat(result.exit()).isOne();
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).containsAnyOf("'UNSET' is not set", "cannot read '/no/such/file'");
+    }
+
     private Definitions importedAgain(String crontab) throws IOException {
         return croniq.compile(croniq.migrate(Files.writeString(folder.resolve("tab"), crontab), "--format", "system")
                 .ok());

@@ -8,6 +8,7 @@ import dev.croniq.croniqfile.Formatter;
 import dev.croniq.croniqfile.Preview;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Croniqfiles;
+import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Language;
 import dev.croniq.schedule.CronConversion;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The Croniqfile language, as plugins' commands get it. */
@@ -24,6 +26,11 @@ record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
     @Override
     public Compiled compile(Path file) {
         return compiled(loader.load(file));
+    }
+
+    @Override
+    public Compiled compile(Path file, Predicate<Job> wanted) {
+        return compiled(loader.loadFor(file, wanted));
     }
 
     @Override

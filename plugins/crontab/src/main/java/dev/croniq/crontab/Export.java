@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,18 @@ final class Export {
         this.summary = summary;
     }
 
+    /** A user that is still a placeholder may be the chosen one. */
+    static Predicate<Job> chosen(@Nullable String host, @Nullable String user) {
+        return job -> (host == null || hostOf(job).equals(host))
+                && (user == null || userOf(job).equals(user) || userOf(job).startsWith("{"));
+    }
+
     /** Each filter may be null. */
     String write(@Nullable String host, @Nullable String user) {
         List<Job> all = file.definitions().jobs();
         // A crontab cannot take HOME back, so the jobs that set it come last.
         List<Job> jobs = all.stream()
-                .filter(job -> (host == null || hostOf(job).equals(host))
-                        && (user == null || userOf(job).equals(user)))
+                .filter(chosen(host, user))
                 .sorted(Comparator.comparing(job -> env(job).containsKey("HOME")))
                 .toList();
         requireOne(jobs, Export::hostOf, "the jobs run on several hosts (%s); choose one with --host");

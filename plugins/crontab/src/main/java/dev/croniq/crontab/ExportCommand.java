@@ -8,6 +8,7 @@ import dev.croniq.cli.shared.Printable;
 import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.crontab.Crontab.Format;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.cli.Croniqfiles;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.ManagedBy;
 import java.nio.file.Path;
@@ -106,8 +107,9 @@ public final class ExportCommand extends SessionCommand {
     private int writeCrontab() {
         Summary summary = new Summary();
         Format chosen = requireNonNullElse(format, user == null ? Format.SYSTEM : Format.USER);
-        String text = new Export(session.croniqfiles(), session.croniqfiles().compile(file), chosen, timezone, summary)
-                .write(host, user);
+        Croniqfiles language = session.croniqfiles();
+        Croniqfiles.Compiled compiled = language.compile(file, Export.chosen(host, user));
+        String text = new Export(language, compiled, chosen, timezone, summary).write(host, user);
         output.write(text, true, out());
         return summary.print(err());
     }

@@ -4,11 +4,14 @@ import dev.croniq.plugin.alert.Notifier;
 import dev.croniq.plugin.language.BlockChecker;
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.LanguageExtension;
+import dev.croniq.plugin.model.Job;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +65,18 @@ public final class CroniqfileLoader {
     /** @param unsaved by absolute path, texts that stand in for those on disk */
     public Croniqfile load(Path file, Map<String, String> unsaved) {
         return compile(root(file, unsaved), new Origin.Local(unsaved), new Report());
+    }
+
+    /** Loads a file in which only the wanted jobs need the values of their placeholders. The rest must never be run. */
+    public Croniqfile loadFor(Path file, Predicate<Job> wanted) {
+        Set<String> others = with(Outside.OPTIONAL).load(file).definitions().jobs().stream()
+                .filter(wanted.negate())
+                .map(Job::key)
+                .collect(Collectors.toSet());
+        Report report = new Report();
+        Origin origin = new Origin.Local(Map.of());
+        return compile(
+                root(file, Map.of()), origin, new Placeholders(origin, environment, report).sparing(others), report);
     }
 
     /** A file and those that it imports, each once. It fails only on their syntax, or on an import. */

@@ -43,6 +43,11 @@ final class Placeholders {
     /** The directive whose values are being resolved. */
     private @Nullable Statement resolving;
 
+    /** The top-level statement that holds it. */
+    private @Nullable Statement outermost;
+
+    private @Nullable Set<String> sparedJobs;
+
     Placeholders(Origin origin, Map<String, String> environment, Report report) {
         this.origin = origin;
         this.environment = environment;
@@ -51,6 +56,12 @@ final class Placeholders {
 
     Placeholders with(CroniqfileLoader.Outside values) {
         outside = values;
+        return this;
+    }
+
+    /** Requires only the values that can shape a job other than these, or tell where a job runs. */
+    Placeholders sparing(Set<String> jobKeys) {
+        sparedJobs = jobKeys;
         return this;
     }
 
@@ -90,6 +101,16 @@ final class Placeholders {
     /** Null if its name or one of its values is faulty, which has then been reported. Its block lacks such ones. */
     @Nullable
     Directive resolve(Statement statement) {
+        Statement around = outermost;
+        outermost = around == null ? statement : around;
+        try {
+            return directive(statement);
+        } finally {
+            outermost = around;
+        }
+    }
+
+    private @Nullable Directive directive(Statement statement) {
         Token name = statement.first();
         if (name.kind() == Kind.PLACEHOLDER) {
             report.error(name.position(), "a placeholder stands for a value, not for a name", "write the name out");
@@ -193,7 +214,7 @@ final class Placeholders {
             try {
                 text = content(token, name);
             } catch (DirectiveException unreadable) {
-                if (outside == CroniqfileLoader.Outside.REQUIRED) {
+                if (isRequired()) {
                     throw unreadable;
                 }
                 return standIn(token, at);
@@ -205,7 +226,7 @@ final class Placeholders {
             if (text == null && parts.size() == 2) {
                 return new Value(parts.get(1), at, false);
             }
-            if (text == null && outside != CroniqfileLoader.Outside.REQUIRED) {
+            if (text == null && !isRequired()) {
                 return standIn(token, at);
             }
             if (text == null) {
@@ -213,6 +234,20 @@ final class Placeholders {
             }
         }
         return checked(token, at, text);
+    }
+
+    private boolean isRequired() {
+        if (sparedJobs == null) {
+            return outside == CroniqfileLoader.Outside.REQUIRED;
+        }
+        Statement block = requireNonNull(outermost);
+        if (!block.is("job")) {
+            return block.is("defaults") || block.is("import");
+        }
+        return requireNonNull(resolving).is("require")
+                || block.values().stream()
+                        .noneMatch(key -> requireNonNull(sparedJobs)
+                                .contains(spelling(key).text()));
     }
 
     private Value granted(Token token, Position at, SourceReading source) {

@@ -2,6 +2,7 @@ package dev.croniq.plugin.cli;
 
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.model.Definitions;
+import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Language;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The Croniqfile language, with no server. Its methods block. Unless they say otherwise they throw for faulty input,
@@ -17,6 +19,12 @@ import java.util.List;
 public interface Croniqfiles {
     /** Reads a file with its imports and placeholders. */
     Compiled compile(Path file);
+
+    /**
+     * The same for somebody who uses only some of its jobs. Elsewhere, a placeholder that has no value stays as its own
+     * text, and the predicate may meet such texts too.
+     */
+    Compiled compile(Path file, Predicate<Job> wanted);
 
     /** Text can import nothing, and read no variable or file. */
     Compiled compile(String text);
