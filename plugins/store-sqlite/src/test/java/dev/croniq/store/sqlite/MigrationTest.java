@@ -9,6 +9,7 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Move;
+import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.store.contract.StoreFixture;
@@ -23,6 +24,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +85,18 @@ class MigrationTest extends StoreFixture {
         assertThat(Files.getPosixFilePermissions(copy)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         assertThat(old.getParent().toFile().list((folder, name) -> name.contains("schema")))
                 .containsExactly("croniq.db.schema-2");
+    }
+
+    @Test
+    void noLogOfTheReleaseIsRemovedForTheTotalSize() throws SQLException {
+        int lines = number(old, "SELECT count(*) FROM logs");
+        Store upgraded = closedAfterwards(openOld(SERVE));
+        var tight = new Retention(NOW, null, 0, Map.of(), Instant.EPOCH, null, 1);
+        for (int steps = 0; await(upgraded.prune(tight)); steps++) {
+            assertThat(steps).isLessThan(1_000);
+        }
+
+        assertThat(number(old, "SELECT count(*) FROM logs")).isPositive().isEqualTo(lines);
     }
 
     @Test

@@ -73,7 +73,8 @@ final class LogRemover {
         if (limit == 0 || (fresh && counted + grown <= limit)) {
             return Future.succeededFuture(List.of());
         }
-        return database.count(Sql.of("SELECT CAST(coalesce(sum(" + SIZE + "), 0) AS BIGINT) FROM log_summaries"))
+        return database.count(Sql.of(
+                        "SELECT CAST(coalesce(sum(" + SIZE + "), 0) AS BIGINT) FROM log_summaries WHERE spared = 0"))
                 .compose(total -> {
                     counted = total - grown;
                     countedAt = retention.now();
@@ -81,7 +82,8 @@ final class LogRemover {
                         return Future.succeededFuture(List.of());
                     }
                     Sql order = Sql.of(
-                            "ORDER BY removed IS NULL, " + DEAD_LETTERS + ", 1.0 * " + SIZE + " * (? - last_at) DESC",
+                            "AND spared = 0 ORDER BY removed IS NULL, " + DEAD_LETTERS + ", 1.0 * " + SIZE
+                                    + " * (? - last_at) DESC",
                             retention.now());
                     return candidates(order, Logs.Removal.TOTAL_SIZE)
                             .map(all -> enough(all, total - limit + limit / 10));

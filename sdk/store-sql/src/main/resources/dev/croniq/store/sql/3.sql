@@ -24,10 +24,11 @@ CREATE TABLE log_summaries (
     gap_seq BIGINT NOT NULL, -- the tail comes after it
     tail_bytes BIGINT NOT NULL,
     progress TEXT,
-    removed TEXT
+    removed TEXT,
+    spared INTEGER NOT NULL DEFAULT 0 -- from the total size, since it was stored before there was one
 ) {clustered};
-INSERT INTO log_summaries (execution_id, last_seq, last_at, line_count, bytes, head_seq, gap_seq, tail_bytes)
-    SELECT execution_id, max(seq), max(written_at), count(*), sum(CASE WHEN size < 32 THEN 32 ELSE size END), 0, 0, 0
+INSERT INTO log_summaries (execution_id, last_seq, last_at, line_count, bytes, head_seq, gap_seq, tail_bytes, spared)
+    SELECT execution_id, max(seq), max(written_at), count(*), sum(CASE WHEN size < 32 THEN 32 ELSE size END), 0, 0, 0, 1
     FROM (SELECT execution_id, seq, written_at, octet_length(message) + coalesce(octet_length(fields), 0) + 1 AS size FROM logs) AS sized
     WHERE NOT EXISTS (SELECT 1 FROM log_summaries) GROUP BY execution_id;
 CREATE INDEX log_summaries_by_age ON log_summaries (last_at) WHERE bytes > 0;
