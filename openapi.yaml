@@ -3272,7 +3272,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, source, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, source, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, rate_limit, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
@@ -3300,6 +3300,7 @@ components:
         max_queue_depth: {type: integer, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {$ref: '#/components/schemas/Overlap', description: What a fire does while an earlier run is unfinished. The default is allow.}
         max_concurrent: {type: [integer, 'null'], description: How many runs may go at once. The others wait.}
+        rate_limit: {type: [string, 'null'], description: 'How many runs may start in a time, such as 10 per 1m. The others wait.'}
         concurrency_group: {type: [string, 'null'], description: A limit shared with other jobs.}
         coalesce: {$ref: '#/components/schemas/Coalesce', description: What merges into a run that already waits. The default is off.}
         priority: {$ref: '#/components/schemas/Priority', description: Which waiting run goes first. The default is normal.}
@@ -3406,6 +3407,7 @@ components:
         max_queue_depth: {type: [integer, 'null'], minimum: 1, description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
         max_concurrent: {type: [integer, 'null'], minimum: 1, description: How many runs may go at once. The others wait.}
+        rate_limit: {type: [string, 'null'], description: 'How many runs may start in a time, such as 10 per 1m. The others wait.'}
         coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
         priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
         keep_last: {type: [integer, 'null'], minimum: 1, description: Keeps only this many finished runs.}
@@ -3547,6 +3549,7 @@ components:
         max_queue_depth: {type: [integer, 'null'], description: 'At this many waiting runs, a fire is skipped and a trigger refused. The default is 10.'}
         overlap: {oneOf: [{$ref: '#/components/schemas/Overlap'}, {type: 'null'}], description: What a fire does while an earlier run is unfinished. The default is allow.}
         max_concurrent: {type: [integer, 'null'], description: How many runs may go at once. The others wait.}
+        rate_limit: {type: [string, 'null'], description: 'How many runs may start in a time, such as 10 per 1m. The others wait.'}
         coalesce: {oneOf: [{$ref: '#/components/schemas/Coalesce'}, {type: 'null'}], description: What merges into a run that already waits. The default is off.}
         priority: {oneOf: [{$ref: '#/components/schemas/Priority'}, {type: 'null'}], description: Which waiting run goes first. The default is normal.}
         keep_last: {type: [integer, 'null'], description: Keeps only this many finished runs.}
@@ -4863,7 +4866,7 @@ components:
       required: [name, kind, choices, by_default, for_command, for_http, takes_none, file_only, label, help]
       properties:
         name: {type: string}
-        kind: {type: string, enum: [text, flag, count, fraction, duration, size, choice, list, pairs, command]}
+        kind: {type: string, enum: [text, flag, count, fraction, duration, size, rate, choice, list, pairs, command]}
         choices: {type: array, items: {type: string}}
         by_default: {type: [string, 'null']}
         for_command: {type: [string, 'null']}

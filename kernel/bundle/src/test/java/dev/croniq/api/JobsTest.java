@@ -162,6 +162,7 @@ class JobsTest extends ServerFixture {
                 case "fraction" -> "0.5";
                 case "duration" -> "'7m'";
                 case "size" -> "'7MiB'";
+                case "rate" -> "'7 per 1m'";
                 case "choice" ->
                     setting.get("choices")
                             .valueStream()

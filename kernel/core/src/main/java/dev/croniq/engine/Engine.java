@@ -178,6 +178,7 @@ public final class Engine implements SchedulerView {
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Pings(time, journal, jobs, executions, firing);
         executions.onConcluded = backfills::note;
+        executions.onOver = firing::restartDelays;
 
         heldWork = new HeldWork(time, jobs, executions, firing, backfills, participants);
 

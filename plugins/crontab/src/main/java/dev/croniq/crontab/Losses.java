@@ -30,6 +30,7 @@ final class Losses {
         settings.put(
                 "its limit on overlap",
                 job.overlap() != Job.Overlap.ALLOW || job.maxConcurrent() > 0 || job.group() != null);
+        settings.put("its rate limit", job.rateLimit() != null);
         settings.put("its metadata", !job.metadata().isEmpty());
         settings.put("its success codes", command.successCodes() != null);
         command.laterSettings().forEach(name -> settings.put("its " + name, true));

@@ -40,6 +40,7 @@ final class Conflicts {
                             && !job.retry().equals(USUAL.retry())),
             new Part("timeout", job -> job.command() == null && !job.timeout().equals(USUAL.timeout())),
             new Part("run_on_register", Job::runOnRegister),
+            new Part("rate_limit", job -> job.rateLimit() != null),
             SINGLETON,
             new Part("overlap", job -> job.overlap() != Job.Overlap.ALLOW),
             MAX_CONCURRENT,

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
+import dev.croniq.plugin.model.RateLimit;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a change to a job, and gives the job that results. */
@@ -124,9 +126,9 @@ public final class JobEdits {
         return fields.get(setting.field()) == null ? null : new Patch<>(fields.get(setting.field()));
     }
 
-    private static String size(String name, String text) {
+    private static String spelt(String name, Supplier<String> spelling) {
         try {
-            return JobSetting.size(text);
+            return spelling.get();
         } catch (IllegalArgumentException e) {
             throw OperationException.invalidValue(name, "is wrong: " + e.getMessage());
         }
@@ -144,7 +146,8 @@ public final class JobEdits {
                 Math.max(1, Checks.within(name, (Integer) value, 1, name.equals("max_retries") ? 0 : 1, MOST));
             case FRACTION -> fraction(name, (Double) value);
             case DURATION -> duration(setting, (String) value);
-            case SIZE -> size(name, (String) value);
+            case SIZE -> spelt(name, () -> JobSetting.size((String) value));
+            case RATE -> spelt(name, () -> RateLimit.parse((String) value).toString());
             case LIST ->
                 Checks.names(
                                 name,

@@ -3,10 +3,13 @@ package dev.croniq.croniqfile;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.Calendar;
+import dev.croniq.schedule.EventSchedule;
+import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetables;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,13 +43,21 @@ public record Preview(String description, List<Instant> next, List<String> warni
             throw ScheduleException.schedule("unknown calendar '%s'".formatted(schedule.calendar()));
         }
         Timetable timetable = Timetables.of(schedule, calendar);
+        Schedule fires = time -> timetable.afterRun(time, time).or(() -> timetable.next(time));
         List<Instant> next = Stream.iterate(
-                        timetable.next(after), Optional::isPresent, fire -> fire.flatMap(timetable::next))
+                        fires.next(after.truncatedTo(ChronoUnit.SECONDS)),
+                        Optional::isPresent,
+                        fire -> fire.flatMap(fires::next))
                 .limit(count)
                 .map(Optional::orElseThrow)
                 .toList();
         List<String> warnings = new ArrayList<>(Timetables.warnings(schedule));
         warnings.addAll(calendar == null ? List.of() : calendar.warnings());
-        return new Preview(timetable.description(), next, warnings);
+        boolean assumed = EventSchedule.of(schedule) instanceof EventSchedule.FixedDelay;
+        return new Preview(
+                timetable.description()
+                        + (assumed ? "; the times shown hold if one has just ended, and each takes no time" : ""),
+                next,
+                warnings);
     }
 }

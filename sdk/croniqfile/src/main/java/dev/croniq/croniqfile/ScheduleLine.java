@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mode) {
     private static final List<String> PREFIXES = List.of("ephemeral", "queued");
-    private static final List<String> FORMS = List.of("every", "cron", "once", "on", "after", "disabled");
+    private static final List<String> FORMS =
+            List.of("every", "cron", "once", "on", "after", "fixed_delay", "disabled");
     static final List<String> FIRST_WORDS =
             Stream.concat(FORMS.stream(), PREFIXES.stream()).toList();
 

@@ -8,6 +8,7 @@ import dev.croniq.plugin.language.Problems;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
+import dev.croniq.plugin.model.RateLimit;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -59,6 +60,10 @@ final class SettingDirectives {
             case TEXT ->
                 setting.name().equals("runbook") ? link(d.value()) : d.value().text();
             case SIZE -> Values.size(d);
+            case RATE ->
+                Values.at(
+                        d.position(),
+                        () -> RateLimit.parse(String.join(" ", d.texts())).toString());
             case FLAG -> d.flag();
             case COUNT -> d.positiveInteger();
             case FRACTION -> fraction(d, problems);

@@ -2,6 +2,7 @@ package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,14 @@ public sealed interface EventSchedule {
         @Override
         public String description() {
             return "when a matching runner's host boots";
+        }
+    }
+
+    /** {@code fixed_delay 5m} */
+    record FixedDelay(Duration length) implements EventSchedule {
+        @Override
+        public String description() {
+            return English.duration(length.toSeconds()) + " after its last run ends";
         }
     }
 
@@ -75,6 +84,7 @@ public sealed interface EventSchedule {
         return switch (words.isEmpty() ? "" : words.get(0).toLowerCase(Locale.ROOT)) {
             case "on" -> hostBoot(rest);
             case "after" -> after(rest);
+            case "fixed_delay" -> fixedDelay(String.join(" ", rest));
             default -> null;
         };
     }
@@ -85,6 +95,15 @@ public sealed interface EventSchedule {
                     "'on' takes only host_boot; to follow a job, write after JOB { on failure }");
         }
         return new HostBoot();
+    }
+
+    private static EventSchedule fixedDelay(String text) {
+        Duration length = text.isEmpty() ? Duration.ZERO : Intervals.duration(text.toLowerCase(Locale.ROOT));
+        if (length.isZero() || length.toMillis() % 1000 != 0) {
+            throw ScheduleException.schedule(
+                    "'fixed_delay' takes a whole number of seconds, at least 1; write, for example, fixed_delay 5m");
+        }
+        return new FixedDelay(length);
     }
 
     private static EventSchedule after(List<String> words) {

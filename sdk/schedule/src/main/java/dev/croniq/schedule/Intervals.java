@@ -22,7 +22,7 @@ final class Intervals {
         return new Expression.Interval(length.toSeconds());
     }
 
-    private static Duration duration(String text) {
+    static Duration duration(String text) {
         try {
             return Durations.parse(text);
         } catch (IllegalArgumentException e) {

@@ -39,6 +39,11 @@ public interface Timetable extends Schedule {
         return true;
     }
 
+    /** For a fixed delay, which has no slots: the fire that follows a run that ended then. None for other schedules. */
+    default Optional<Instant> afterRun(Instant ended, Instant notBefore) {
+        return Optional.empty();
+    }
+
     /** In plain English, such as "at 02:00 on weekdays, Europe/Vienna time". */
     String description();
 

@@ -21,7 +21,12 @@ public final class Timetables {
      * @param calendar the one that the definition names
      */
     public static Timetable of(ScheduleDefinition definition, @Nullable Calendar calendar) {
-        return Plan.of(definition, calendar).timetable();
+        Plan plan = Plan.of(definition, calendar);
+        Timetable timetable = plan.timetable();
+        return plan.expression() instanceof Expression.Cued cued && cued.cue() instanceof EventSchedule.FixedDelay delay
+                ? new DelayTimetable(
+                        delay.length(), of(EventSchedule.gates(definition), calendar), timetable.description())
+                : timetable;
     }
 
     public static Timetable of(Schedule schedule) {

@@ -77,10 +77,12 @@ public final class EventSchedules {
 
     /** After a pause: what happened meanwhile must not fire when word of it arrives. */
     public void listenFromNow(JobEntry job) {
-        job.schedules.stream().filter(active -> active.event != null).forEach(active -> {
-            active.moveTo(time.wall());
-            journal.save(active);
-        });
+        job.schedules.stream()
+                .filter(active -> active.event != null && !active.hasDelay())
+                .forEach(active -> {
+                    active.moveTo(time.wall());
+                    journal.save(active);
+                });
     }
 
     @Nullable

@@ -104,12 +104,31 @@ public final class Firing {
             for (ActiveSchedule active : timers.pollFirstEntry().getValue()) {
                 Instant before = active.position();
                 while (active.next != null && !active.next.at().isAfter(time.wall())) {
-                    fire(active, active.next);
+                    if (active.hasDelay()) {
+                        fireAfterDelay(active, active.next.at());
+                    } else {
+                        fire(active, active.next);
+                    }
                 }
                 if (!active.position().equals(before) && !leavesNoTrace(active, active.next)) {
                     journal.save(active);
                 }
                 set(active);
+            }
+        }
+    }
+
+    /** A run of the job is over, so its fixed delays count from now. */
+    public void restartDelays(JobEntry job) {
+        for (ActiveSchedule active : job.schedules) {
+            if (active.hasDelay()) {
+                remove(active);
+                active.moveTo(time.wall());
+                active.awaitsEnd = job.whole.live().findAny().isPresent();
+                journal.save(active);
+                if (!job.removed) {
+                    set(active);
+                }
             }
         }
     }
@@ -164,7 +183,7 @@ public final class Firing {
     }
 
     private void skipUpTo(ActiveSchedule active, Instant until, Reason reason, @Nullable String detail) {
-        if (active.next != null && !active.next.at().isAfter(until)) {
+        if (active.next != null && !active.next.at().isAfter(until) && !active.hasDelay()) {
             remove(active);
             skipAll(active, until, reason, detail);
             journal.save(active);
@@ -186,6 +205,23 @@ public final class Firing {
         return isEphemeral(active)
                 && next != null
                 && next.at().isBefore(time.wall().plus(GRACE));
+    }
+
+    /** No later slot would make up for this fire, so whatever is in its way puts it off, rather than skips it. */
+    private void fireAfterDelay(ActiveSchedule active, Instant due) {
+        Instant now = time.wall();
+        Instant at = active.timetable
+                .afterRun(active.position(), due.plus(ON_TIME).isBefore(now) ? now : due)
+                .orElse(null);
+        active.awaitsEnd = active.job.whole.live().findAny().isPresent();
+        if (at == null || at.isAfter(now)) {
+            active.lookAt(at);
+        } else if (active.awaitsEnd || skipCause(active, new Slot(at, null)) != null) {
+            active.lookAt(now.plus(ON_TIME));
+        } else {
+            active.awaitsEnd = admission.admit(active, Arrival.at(Origin.SCHEDULE, at, active.id()), null);
+            active.moveTo(now);
+        }
     }
 
     /** Deals with the due slot, and with as many of those behind it as share its fate. */

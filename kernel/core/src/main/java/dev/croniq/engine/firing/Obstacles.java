@@ -38,6 +38,11 @@ public record Obstacles(Time time, Firing firing, Backlog backlog, Roster roster
                     "the job is at its limit, with %s running"
                             .formatted(part.running().count()));
         }
+        if (job.throttledUntil(time.wall()) != null) {
+            return found(
+                    Cause.RATE_LIMIT,
+                    "the job is at its rate_limit of " + job.job().rateLimit());
+        }
         if (backlog.isFull(job.job().group())) {
             return found(
                     Cause.GROUP_LIMIT,

@@ -56,6 +56,9 @@ public final class Attempts {
     /** Hears of each execution that ends with no retry to come, in time to add to the same commit. */
     public Consumer<Run> onConcluded = run -> {};
 
+    /** Hears the job of each execution that has ended and been let go of, but for backfills and triggers for later. */
+    public Consumer<JobEntry> onOver = job -> {};
+
     public Attempts(Time time, Journal journal, Backlog backlog, Memory memory) {
         this.memory = memory;
         this.time = time;
@@ -312,6 +315,7 @@ public final class Attempts {
     }
 
     private void forget(Run run) {
+        boolean live = !run.isBackfill() && !run.isForLater();
         if (run.lease != null) {
             release(run);
         } else if (!external.remove(run)) {
@@ -320,6 +324,9 @@ public final class Attempts {
         unfinished.remove(run.id());
         memory.add(-run.bytes);
         ofBackfills.remove(run);
+        if (live) {
+            onOver.accept(run.job);
+        }
     }
 
     private void lease(Run run, Runner runner) {

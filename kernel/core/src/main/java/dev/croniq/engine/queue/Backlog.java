@@ -42,6 +42,11 @@ public final class Backlog {
     private Map<String, Integer> groupLimits = Map.of();
     private int size;
 
+    /** Jobs with work that their rate limit holds back, and the first time at which one of them may go on. */
+    private final Set<JobEntry> throttled = new LinkedHashSet<>();
+
+    private Instant throttledUntil = Instant.MAX;
+
     public Backlog(Time time) {
         this.time = time;
     }
@@ -87,6 +92,12 @@ public final class Backlog {
     }
 
     public void releaseDelayed() {
+        if (!throttledUntil.isAfter(time.wall())) {
+            List<JobEntry> jobs = List.copyOf(throttled);
+            throttled.clear();
+            throttledUntil = Instant.MAX;
+            jobs.forEach(this::reroute);
+        }
         while (!delayed.isEmpty() && delayed.first().dueMillis <= time.wall().toEpochMilli()) {
             Run run = requireNonNull(delayed.pollFirst());
             run.job.delayed.remove(run);
@@ -95,7 +106,8 @@ public final class Backlog {
     }
 
     public Optional<Instant> nextRelease() {
-        return delayed.isEmpty() ? Optional.empty() : Optional.of(Instant.ofEpochMilli(delayed.first().dueMillis));
+        Instant due = delayed.isEmpty() ? Instant.MAX : Instant.ofEpochMilli(delayed.first().dueMillis);
+        return Optional.of(Time.earlier(due, throttledUntil)).filter(Instant.MAX::isAfter);
     }
 
     /** Sorts everything anew around a change of the times at which executions are due. */
@@ -228,7 +240,12 @@ public final class Backlog {
 
     /** Puts the lane where it belongs after a change: on its route by its first execution, or off it. */
     private void place(Lane lane) {
-        if (!lane.canStart(time.wall())) {
+        Instant blocked = lane.job.throttledUntil(time.wall());
+        if (blocked != null) {
+            throttled.add(lane.job);
+            throttledUntil = Time.earlier(throttledUntil, blocked);
+        }
+        if (blocked != null || !lane.canStart(time.wall())) {
             leaveRoute(lane);
             return;
         }

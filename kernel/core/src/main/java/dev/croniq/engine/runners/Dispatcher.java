@@ -1,11 +1,15 @@
 package dev.croniq.engine.runners;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.state.Delivery;
 import dev.croniq.engine.state.Demand;
 import dev.croniq.engine.state.HeapSize;
+import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.Journal;
+import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Lease;
 import dev.croniq.engine.state.Poll;
 import dev.croniq.engine.state.Route;
@@ -13,7 +17,9 @@ import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.KeyFilter;
+import dev.croniq.feature.reports.RecentStarts;
 import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.model.RateLimit;
 import dev.croniq.plugin.model.Routing;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -116,6 +122,7 @@ public final class Dispatcher {
                 continue;
             }
             executions.claim(run, poll.runner, poll.recipient);
+            countStart(run.job);
             poll.given.add(run);
             toAnswer.add(poll);
             hungry.remove(poll);
@@ -151,6 +158,19 @@ public final class Dispatcher {
 
     public Stream<KeyFilter> filtersInUse() {
         return open.stream().map(poll -> poll.filter);
+    }
+
+    /** In the commit of the claim, so that a rate limit holds across terms. */
+    private void countStart(JobEntry job) {
+        RateLimit limit = job.rateLimit();
+        if (limit != null) {
+            job.status = job.status.withStarts(
+                    requireNonNullElse(job.status.starts(), RecentStarts.NONE).plusOne(time.wall(), limit));
+            journal.save(Kind.JOB_STATUS, job.key(), job.status);
+            if (job.throttledUntil(time.wall()) != null) {
+                backlog.reroute(job);
+            }
+        }
     }
 
     /** A preference decides among the polls that are open anyway. It never makes an execution wait. */

@@ -10,6 +10,7 @@ import dev.croniq.schedule.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class ActiveSchedule {
     /** Each outage that skips fires starts a stretch. Past this many, the two closest become one. */
     private static final int MOST_STRETCHES = 8;
+
+    /** Past the last time at which anything fires. */
+    private static final Instant NEVER = Instant.parse("+10000-01-02T00:00:00Z");
 
     public final JobEntry job;
     public final Defined<ScheduleDefinition> definition;
@@ -45,6 +49,9 @@ public final class ActiveSchedule {
 
     /** Set instead while its timetable works out what it needs to go on. */
     public boolean awaitsTimes;
+    /** Whether a fixed delay has yet to begin, since a run of its job is unfinished. Its position is the last end. */
+    public volatile boolean awaitsEnd;
+
     /** For each share, the skip that grows if the next slot is skipped for the same reason. */
     public Map<JobPart, Skip> openSkips = new HashMap<>(2);
 
@@ -64,6 +71,10 @@ public final class ActiveSchedule {
         // A new or edited schedule starts from now: it never fires for the past.
         this.position =
                 cursor != null && cursor.fingerprint() == fingerprint ? Time.earlier(cursor.position(), now) : now;
+        if (event instanceof EventSchedule.FixedDelay delay && (cursor != null || !job.isExternal())) {
+            // The first run starts at once, and an edit does not make the wait begin anew.
+            position = cursor == null ? now.minus(delay.length()) : Time.earlier(cursor.position(), now);
+        }
         if (cursor != null) {
             settled.addAll(cursor.settled());
             fireCount = cursor.fireCount();
@@ -86,7 +97,15 @@ public final class ActiveSchedule {
 
     /** The cursor without its settled stretches, which any thread may ask for. */
     public Cursor progressAt(Instant time) {
-        return new Cursor(id(), fingerprint, time, fireCount, lastFiredAt, List.of());
+        Instant reached = time;
+        if (event instanceof EventSchedule.FixedDelay delay) {
+            // It shows where the delay would have begun to give the next fire, which nobody knows while a run is
+            // unfinished.
+            Timetable.Slot due = awaitsEnd || !job.running.isEmpty() || job.hasDue() ? null : next;
+            reached =
+                    due == null ? NEVER : Collections.max(List.of(time, due.at().minus(delay.length())));
+        }
+        return new Cursor(id(), fingerprint, reached, fireCount, lastFiredAt, List.of());
     }
 
     /** Passes over the slots up to this time, or goes back to it, without settling them. */
@@ -94,6 +113,18 @@ public final class ActiveSchedule {
         position = time;
         awaitsTimes = !timetable.knows(time, time);
         next = awaitsTimes ? null : timetable.nextSlot(time).orElse(null);
+        if (hasDelay()) {
+            lookAt(timetable.afterRun(time, time).orElse(null));
+        }
+    }
+
+    public boolean hasDelay() {
+        return event instanceof EventSchedule.FixedDelay;
+    }
+
+    /** Says when to see next whether a fixed delay fires. */
+    public void lookAt(@Nullable Instant time) {
+        next = time == null ? null : new Timetable.Slot(time, null);
     }
 
     /** Passes the slot at this time, which follows the position directly, for good. */

@@ -1,11 +1,13 @@
 package dev.croniq.engine.state;
 
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.RecentStarts;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSettings;
+import dev.croniq.plugin.model.RateLimit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -46,6 +48,8 @@ public final class JobEntry implements JobView {
 
     /** The job's own metadata, which its executions share, as the engine's {@link Memory} last counted it. */
     Map<String, String> countedMetadata = Map.of();
+
+    private Map.@Nullable Entry<String, RateLimit> parsedRate;
 
     public JobEntry(Defined<Job> definition, JobStatus status) {
         this.definition = definition;
@@ -143,6 +147,25 @@ public final class JobEntry implements JobView {
 
     public boolean hasRoom() {
         return running.size() < limit();
+    }
+
+    public @Nullable RateLimit rateLimit() {
+        String text = job().rateLimit();
+        if (text != null && (parsedRate == null || !parsedRate.getKey().equals(text))) {
+            parsedRate = Map.entry(text, RateLimit.parse(text));
+        }
+        return text == null || parsedRate == null ? null : parsedRate.getValue();
+    }
+
+    /** When its rate limit lets the next attempt start, or null if that holds none back now. */
+    public @Nullable Instant throttledUntil(Instant now) {
+        RateLimit limit = rateLimit();
+        if (limit == null || status.starts() == null) {
+            return null;
+        }
+        RecentStarts starts = status.starts().upTo(now);
+        status = status.withStarts(starts);
+        return starts.blockUntil(now, limit);
     }
 
     public List<Run> waiting() {

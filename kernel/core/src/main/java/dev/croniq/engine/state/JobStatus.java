@@ -3,6 +3,7 @@ package dev.croniq.engine.state;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.croniq.feature.reports.RecentStarts;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.operations.Jobs;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -35,6 +36,7 @@ public record JobStatus(
         @Nullable Retirement retired,
         @Nullable Declared declared,
         @Nullable UsualDuration usual,
+        @Nullable RecentStarts starts,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<String> formerKeys)

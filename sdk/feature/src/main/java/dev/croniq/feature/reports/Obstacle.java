@@ -9,6 +9,7 @@ public record Obstacle(Cause cause, String sentence) {
     public enum Cause {
         MAINTENANCE,
         JOB_LIMIT,
+        RATE_LIMIT,
         GROUP_LIMIT,
         PINNED_RUNNER_AWAY,
         /** Only a runner that is drained could take it. */

@@ -21,6 +21,9 @@ public record ScheduleReport(
         if (fault != null) {
             return Optional.empty();
         }
-        return timetable.next(notBefore.isAfter(cursor.position()) ? notBefore.minusMillis(1) : cursor.position());
+        Instant reached = cursor.position();
+        return timetable
+                .afterRun(reached, notBefore)
+                .or(() -> timetable.next(notBefore.isAfter(reached) ? notBefore.minusMillis(1) : reached));
     }
 }

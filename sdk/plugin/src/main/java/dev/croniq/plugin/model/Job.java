@@ -100,6 +100,13 @@ public record Job(
         @Setting(label = "Most at once", help = "How many runs may go at once. The others wait.")
         int maxConcurrent,
 
+        @Setting(
+                label = "Rate limit",
+                help = "How many runs may start in a time, such as 10 per 1m. The others wait.",
+                rate = true)
+        @Nullable
+        String rateLimit,
+
         @Setting(name = "concurrency_group", label = "Group", help = "A limit shared with other jobs.", fileOnly = true)
         @Nullable
         String group,

@@ -32,6 +32,8 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
         DURATION,
         /** A number and a unit of bytes. */
         SIZE,
+        /** So many per some time. */
+        RATE,
         CHOICE,
         LIST,
         PAIRS,
@@ -51,7 +53,8 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
     static JobSetting at(List<RecordComponent> path) {
         RecordComponent own = path.get(path.size() - 1);
         Setting about = own.getAnnotation(Setting.class);
-        Kind kind = own.getType().isEnum() ? Kind.CHOICE : about.size() ? Kind.SIZE : KINDS.get(own.getType());
+        Kind plain = own.getType().isEnum() ? Kind.CHOICE : KINDS.get(own.getType());
+        Kind kind = about.size() ? Kind.SIZE : about.rate() ? Kind.RATE : plain;
         return new JobSetting(
                 about.name().isEmpty() ? Records.name(own) : about.name(),
                 requireNonNull(kind, () -> "a setting cannot be of the type of " + own),
@@ -142,7 +145,7 @@ public record JobSetting(String name, Kind kind, Setting about, List<RecordCompo
                     case CHOICE -> choice(text);
                     case LIST -> List.of();
                     case PAIRS -> Map.of();
-                    case TEXT, SIZE, COMMAND -> text;
+                    case TEXT, SIZE, RATE, COMMAND -> text;
                 };
     }
 

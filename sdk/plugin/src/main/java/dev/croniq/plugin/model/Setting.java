@@ -36,6 +36,9 @@ public @interface Setting {
     /** Whether a text is an amount of bytes, such as {@code 64MiB}. */
     boolean size() default false;
 
+    /** Whether a text is a {@link RateLimit}. */
+    boolean rate() default false;
+
     /** Whether a {@code defaults} block may give it. */
     boolean inherited() default false;
 
