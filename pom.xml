@@ -25,6 +25,7 @@
     <module>kernel/core</module>
     <module>kernel/bundle</module>
     <module>kernel/launcher</module>
+    <module>kernel/test-kit</module>
     <module>distribution</module>
     <module>examples</module>
   </modules>

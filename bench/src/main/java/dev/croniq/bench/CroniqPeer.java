@@ -6,7 +6,7 @@ import dev.croniq.Croniq;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
-import dev.croniq.runner.transport.Trigger;
+import dev.croniq.runner.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import java.io.IOException;
 import java.nio.file.Files;

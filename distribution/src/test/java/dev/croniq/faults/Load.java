@@ -2,8 +2,8 @@ package dev.croniq.faults;
 
 import dev.croniq.product.Product;
 import dev.croniq.runner.Producer;
+import dev.croniq.runner.Trigger;
 import dev.croniq.runner.transport.RefusedException;
-import dev.croniq.runner.transport.Trigger;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;

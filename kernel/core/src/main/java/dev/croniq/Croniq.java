@@ -96,6 +96,11 @@ public final class Croniq implements LocalServer {
         jobs.handle(key, handler);
     }
 
+    /** Whether this copy has a handler for the job. */
+    public boolean handles(String key) {
+        return jobs.handles(key);
+    }
+
     /** Deletes a job with its state and waiting runs. A run under way finishes. False if there was no such job. */
     public boolean remove(String key) {
         return jobs.remove(key);

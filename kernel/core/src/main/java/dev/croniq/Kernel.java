@@ -1,5 +1,6 @@
 package dev.croniq;
 
+import dev.croniq.embedded.ManualClock;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Authenticator;
@@ -186,7 +187,9 @@ final class Kernel implements Host {
 
     @Override
     public InstantSource clock() {
-        return () -> (coordinator == null ? ownClock() : coordinator.clock()).instant();
+        // A cluster follows its database's time, which a test cannot move.
+        boolean manual = ownClock() instanceof ManualClock;
+        return () -> (coordinator == null || manual ? ownClock() : coordinator.clock()).instant();
     }
 
     @Override

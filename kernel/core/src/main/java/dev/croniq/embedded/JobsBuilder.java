@@ -23,8 +23,8 @@ public abstract class JobsBuilder<B extends JobsBuilder<B>> {
     SecondsField seconds = SecondsField.OPTIONAL;
     int maxInflight = 100;
 
-    /** The class that called {@code Croniq.builder()}, by which the application's jobs are known in a shared store. */
-    final String madeIn = StackWalker.getInstance()
+    /** By this the application's jobs are known in a shared store. At first it is the class that called the builder. */
+    String application = StackWalker.getInstance()
             .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
                     .filter(name ->
                             !name.equals(JobsBuilder.class.getName()) && !name.matches("dev\\.croniq\\.Croniq(\\$.*)?"))
@@ -67,6 +67,15 @@ public abstract class JobsBuilder<B extends JobsBuilder<B>> {
     public B handler(String key, Handler handler) {
         requireNew(key);
         handlers.put(key, handler);
+        return self();
+    }
+
+    /**
+     * The name that all copies and releases of this application share, and no other on the database has. Default: the
+     * class that called {@code Croniq.builder()}.
+     */
+    public B application(String name) {
+        application = name;
         return self();
     }
 

@@ -18,7 +18,6 @@ import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
-import dev.croniq.runner.transport.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -90,7 +89,7 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
     }
 
     @Override
-    public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+    public CompletableFuture<List<Triggered>> trigger(List<Map<String, Object>> triggers) {
         return call(() -> operations
                         .triggers()
                         .triggerAll(
@@ -165,10 +164,10 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
         return ack.state() == null ? request : Requests.convert(request, Work.Ack.class);
     }
 
-    private static Triggers.Trigger request(Trigger trigger) {
-        return trigger.equals(Trigger.of(trigger.jobKey()))
-                ? Triggers.Trigger.of(trigger.jobKey())
-                : Requests.convert(trigger, Triggers.Trigger.class);
+    private static Triggers.One request(Map<String, Object> trigger) {
+        return trigger.size() == 1 && trigger.get("job_key") instanceof String key
+                ? Triggers.One.of(key)
+                : Requests.convert(trigger, Triggers.One.class);
     }
 
     private static Poll.Reply reply(Work.Delivery delivery) {

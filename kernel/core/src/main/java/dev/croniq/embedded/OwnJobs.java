@@ -109,7 +109,7 @@ public final class OwnJobs {
                 .build();
         producer = Producer.builder().transport(transport).build();
         // Different applications may share a database, and must not retire each other's jobs.
-        application = host.store().membership().isPresent() ? settings.madeIn : "embedded";
+        application = host.store().membership().isPresent() ? settings.application : "embedded";
         prepared.jobs.forEach((job, handler) -> runner.register(job.withSetting("application", application), handler));
         settings.handlers.forEach(runner::register);
         handled.addAll(settings.declarations.keySet());
@@ -140,6 +140,10 @@ public final class OwnJobs {
         requireOpen();
         runner.register(key, handler);
         handled.add(key);
+    }
+
+    public boolean handles(String key) {
+        return handled.contains(key) || Glob.matchesAny(List.copyOf(handled), key);
     }
 
     public boolean remove(String key) {

@@ -10,7 +10,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Triggers;
-import dev.croniq.runner.transport.Trigger;
+import dev.croniq.runner.Trigger;
 import dev.croniq.schedule.Schedule;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -126,7 +126,7 @@ class ApplicationCodeTest {
     @Test
     void aRequestInCodeMeetsTheChecksOfTheApi() {
         try (Croniq croniq = builder().start()) {
-            var trigger = new Triggers.Trigger("a:minutely", Map.of("half", "\ud800"), null, null, null, null, null);
+            var trigger = new Triggers.One("a:minutely", Map.of("half", "\ud800"), null, null, null, null, null);
 
             assertThatThrownBy(croniq.operations().triggers().trigger(Caller.SYSTEM, trigger)::await)
                     .hasMessageContaining("metadata.half");

@@ -203,7 +203,7 @@ class ClusterTest extends ClusterFixture {
 
         assertThat(standby.server().ready(Caller.SYSTEM, NONE).await().role()).isEqualTo("standby");
         UUID id = standby.triggers()
-                .trigger(Caller.SYSTEM, Triggers.Trigger.of("a:one"))
+                .trigger(Caller.SYSTEM, Triggers.One.of("a:one"))
                 .await()
                 .executionId();
         assertThat(standby.executions()
@@ -216,8 +216,7 @@ class ClusterTest extends ClusterFixture {
         assertThat(standby.triggers()
                         .triggerAll(
                                 Caller.SYSTEM,
-                                new Triggers.Many(
-                                        List.of(Triggers.Trigger.of("a:one"), Triggers.Trigger.of("no:such"))))
+                                new Triggers.Many(List.of(Triggers.One.of("a:one"), Triggers.One.of("no:such"))))
                         .await()
                         .results())
                 .hasExactlyElementsOfTypes(Triggers.Triggered.class, Triggers.Refused.class);

@@ -78,7 +78,7 @@ class PeerTlsTest extends ClusterFixture {
 
         standby.operations()
                 .triggers()
-                .trigger(Caller.SYSTEM, Triggers.Trigger.of("overheard:job"))
+                .trigger(Caller.SYSTEM, Triggers.One.of("overheard:job"))
                 .await();
         assertThat(admin(standby).get("/v1/jobs").expect(200).text()).contains("overheard:job");
         assertThat(String.join("", overheard))

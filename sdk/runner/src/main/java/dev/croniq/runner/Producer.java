@@ -2,7 +2,6 @@ package dev.croniq.runner;
 
 import dev.croniq.runner.transport.ExecutionStatus;
 import dev.croniq.runner.transport.RefusedException;
-import dev.croniq.runner.transport.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.croniq.runner;
 import dev.croniq.runner.common.Text;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Transport;
-import dev.croniq.runner.transport.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -81,7 +80,7 @@ final class TriggerBatcher {
 
     private void send(List<Waiting> batch) {
         var unused = transport
-                .trigger(batch.stream().map(Waiting::trigger).toList())
+                .trigger(batch.stream().map(one -> one.trigger().fields()).toList())
                 .whenComplete((results, failure) -> {
                     RefusedException refusal = failure == null ? null : Failures.lasting(failure);
                     if (refusal != null && refusal.badRequest()) {

@@ -7,7 +7,6 @@ import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
-import dev.croniq.runner.transport.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import dev.croniq.runner.transport.Work;
 import java.time.Duration;
@@ -214,7 +213,7 @@ public class FakeServer implements Transport {
     }
 
     @Override
-    public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+    public CompletableFuture<List<Triggered>> trigger(List<Map<String, Object>> triggers) {
         throw new UnsupportedOperationException();
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.runner.transport.ExecutionStatus;
 import dev.croniq.runner.transport.RefusedException;
-import dev.croniq.runner.transport.Trigger;
 import dev.croniq.runner.transport.Triggered;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,10 +20,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ProducerTest {
-    private record Call(List<Trigger> triggers, CompletableFuture<List<Triggered>> reply) {
+    private record Call(List<Map<String, Object>> triggers, CompletableFuture<List<Triggered>> reply) {
         void accept() {
             reply.complete(triggers.stream()
-                    .map(trigger -> new Triggered("id-" + trigger.jobKey(), false, false, null))
+                    .map(trigger -> new Triggered("id-" + trigger.get("job_key"), false, false, null))
                     .toList());
         }
     }
@@ -34,7 +33,7 @@ class ProducerTest {
     private final Producer producer = Producer.builder()
             .transport(new FakeServer() {
                 @Override
-                public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+                public CompletableFuture<List<Triggered>> trigger(List<Map<String, Object>> triggers) {
                     var call = new Call(triggers, new CompletableFuture<>());
                     calls.add(call);
                     return call.reply;
@@ -73,7 +72,7 @@ class ProducerTest {
     void aBadTriggerFailsOnlyItsOwnCaller() {
         var results = trigger("a", "b", "bad", "good");
         for (int i = 0; i < calls.size(); i++) {
-            if (calls.get(i).triggers.contains(Trigger.of("bad"))) {
+            if (calls.get(i).triggers.contains(Trigger.of("bad").fields())) {
                 calls.get(i).reply.completeExceptionally(new RefusedException(400, "NUL"));
             } else {
                 calls.get(i).accept();

@@ -25,7 +25,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     private static final int KEY_LENGTH = 200;
 
     @Override
-    public Future<Triggered> trigger(Caller caller, Trigger trigger) {
+    public Future<Triggered> trigger(Caller caller, One trigger) {
         return Future.succeededFuture(trigger)
                 .map(given -> checked(caller, given))
                 .compose(request -> submit(caller, trigger, engine -> enqueue(engine, request)))
@@ -55,7 +55,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
                 .map(all -> new Results(all.list()));
     }
 
-    private Future<Triggered> submit(Caller caller, Trigger trigger, Function<Engine, Triggered> enqueue) {
+    private Future<Triggered> submit(Caller caller, One trigger, Function<Engine, Triggered> enqueue) {
         return scheduler
                 .ask(engine -> {
                     Triggered triggered = enqueue.apply(engine);
@@ -66,7 +66,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     }
 
     /** A cancelled run frees its key. The history is asked, since it knows of retries and of earlier terms. */
-    private Future<Triggered> unlessCancelled(Caller caller, Trigger trigger, Triggered triggered) {
+    private Future<Triggered> unlessCancelled(Caller caller, One trigger, Triggered triggered) {
         if (!triggered.deduplicated()) {
             return Future.succeededFuture(triggered);
         }
@@ -85,7 +85,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     }
 
     /** Checks a trigger now, off the scheduler's loop, and gives what is left to do there. */
-    private static Function<Engine, Result> step(Caller caller, Trigger trigger) {
+    private static Function<Engine, Result> step(Caller caller, One trigger) {
         Request request;
         try {
             request = checked(caller, trigger);
@@ -107,7 +107,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     }
 
     /** One event for each job of a call, in the commit of its executions. */
-    private void audit(Engine engine, Caller caller, List<Trigger> triggers, List<Result> results) {
+    private void audit(Engine engine, Caller caller, List<One> triggers, List<Result> results) {
         Map<String, List<UUID>> byJob = new LinkedHashMap<>();
         for (int i = 0; i < results.size(); i++) {
             if (results.get(i) instanceof Triggered triggered && !triggered.deduplicated()) {
@@ -122,7 +122,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     /** @param executionId the first of them */
     private record Audited(UUID executionId, int count) {}
 
-    private static Request checked(Caller caller, Trigger trigger) {
+    private static Request checked(Caller caller, One trigger) {
         caller.requireJob(trigger.jobKey());
         String key = trigger.idempotencyKey();
         if (key != null && key.length() > KEY_LENGTH) {

@@ -53,7 +53,7 @@ public final class TriggerCommand extends RemoteCommand {
     public Integer call() {
         JsonNode triggered = api().post(
                         "/v1/trigger",
-                        new Triggers.Trigger(
+                        new Triggers.One(
                                 jobKey,
                                 metadata == null ? null : Map.copyOf(metadata),
                                 require,

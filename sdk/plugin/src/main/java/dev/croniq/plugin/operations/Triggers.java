@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs of a job that somebody asks for. */
 public interface Triggers {
     @Api(route = "POST /v1/trigger", scope = "jobs:trigger", jobs = Api.JobRule.OWN_CHECK)
-    Future<Triggered> trigger(Caller caller, Trigger request);
+    Future<Triggered> trigger(Caller caller, One request);
 
     /** Each trigger is accepted or refused by itself, and all share one commit. */
     @Api(route = "POST /v1/trigger/batch", scope = "jobs:trigger", jobs = Api.JobRule.FILTERED)
@@ -29,7 +29,7 @@ public interface Triggers {
      * @param runAt absent means now
      */
     @RecordBuilder
-    record Trigger(
+    record One(
             String jobKey,
             @JsonSetter(contentNulls = Nulls.SKIP) @Nullable Map<String, Object> metadata,
             @Nullable List<String> require,
@@ -38,12 +38,12 @@ public interface Triggers {
             @Nullable String idempotencyKey,
             @Nullable Instant runAt) {
 
-        public static Trigger of(String jobKey) {
-            return new Trigger(jobKey, null, null, null, null, null, null);
+        public static One of(String jobKey) {
+            return new One(jobKey, null, null, null, null, null, null);
         }
     }
 
-    record Many(List<Trigger> triggers) {}
+    record Many(List<One> triggers) {}
 
     record Results(List<Result> results) {}
 

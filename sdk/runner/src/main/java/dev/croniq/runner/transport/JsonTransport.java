@@ -3,6 +3,7 @@ package dev.croniq.runner.transport;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The protocol's calls as JSON, for a subclass to carry. */
@@ -85,7 +86,7 @@ abstract class JsonTransport implements Transport {
     }
 
     @Override
-    public CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers) {
+    public CompletableFuture<List<Triggered>> trigger(List<Map<String, Object>> triggers) {
         return send(Call.of(
                 Method.POST_ONCE,
                 "/v1/trigger/batch",

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -88,19 +87,8 @@ final class Requests {
         return out -> write(out, job.fields());
     }
 
-    static Wire.Writer triggers(List<Trigger> triggers) {
-        return object("triggers", array(triggers, Requests::trigger));
-    }
-
-    private static Wire.Writer trigger(Trigger trigger) {
-        return object(
-                "job_key", trigger.jobKey(),
-                "metadata", trigger.metadata(),
-                "require", trigger.require(),
-                "prefer", trigger.prefer(),
-                "timeout", trigger.timeout(),
-                "idempotency_key", trigger.idempotencyKey(),
-                "run_at", Objects.toString(trigger.runAt(), null));
+    static Wire.Writer triggers(List<Map<String, Object>> triggers) {
+        return object("triggers", triggers);
     }
 
     static Wire.Writer execution(String id, long waitMs) {

@@ -1,6 +1,7 @@
 package dev.croniq.runner.transport;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -16,8 +17,12 @@ public interface Transport extends AutoCloseable {
     /** Answers the server's warnings about the job. */
     CompletableFuture<List<String>> register(Registration registration);
 
-    /** Answers one result for each trigger, in order. Never sent twice, since that could run a job twice. */
-    CompletableFuture<List<Triggered>> trigger(List<Trigger> triggers);
+    /**
+     * Answers one result for each trigger, in order. Never sent twice, since that could run a job twice.
+     *
+     * @param triggers the fields of each, by their names in the API
+     */
+    CompletableFuture<List<Triggered>> trigger(List<Map<String, Object>> triggers);
 
     /** Answers once the execution has finished, or as it stands after {@code waitMs}. */
     CompletableFuture<ExecutionStatus> execution(String executionId, long waitMs);

@@ -4,6 +4,7 @@ import static dev.croniq.runner.FakeServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.croniq.runner.Trigger;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
@@ -191,8 +192,9 @@ class TransportTest {
 
     @Test
     void eachTriggerGetsItsOwnResult() throws Exception {
-        var results = transport.trigger(
-                List.of(Trigger.of("a").withRunAt(Instant.EPOCH).withIdempotencyKey("k"), Trigger.of("b")));
+        var results = transport.trigger(List.of(
+                Trigger.of("a").withRunAt(Instant.EPOCH).withIdempotencyKey("k").fields(),
+                Trigger.of("b").fields()));
 
         Received call = expect("POST /v1/trigger/batch", "croniq.trigger.batch");
         assertThat(call.body).isEqualTo(new JsonObject("""
@@ -206,7 +208,7 @@ class TransportTest {
 
     @Test
     void aTriggerWhoseConnectionBreaksIsNotRepeated() throws Exception {
-        var results = transport.trigger(List.of(Trigger.of("a")));
+        var results = transport.trigger(List.of(Trigger.of("a").fields()));
 
         expect("POST /v1/trigger/batch", "croniq.trigger.batch").hangUp.run();
 
@@ -229,7 +231,7 @@ class TransportTest {
     void aWrongKeyIsARefusal() {
         try (Transport stranger = connect("wrong", server)) {
             assertThatThrownBy(stranger.poll(POLL)::get).cause().hasFieldOrPropertyWithValue("status", 401);
-            assertThatThrownBy(stranger.trigger(List.of(Trigger.of("a")))::get)
+            assertThatThrownBy(stranger.trigger(List.of(Trigger.of("a").fields()))::get)
                     .cause()
                     .hasFieldOrPropertyWithValue("status", 401);
         }

@@ -1,9 +1,12 @@
-package dev.croniq.runner.transport;
+package dev.croniq.runner;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,5 +31,19 @@ public record Trigger(
 
     public static Trigger of(String jobKey) {
         return new Trigger(jobKey, null, null, null, null, null, null);
+    }
+
+    /** The body of the request. */
+    public Map<String, Object> fields() {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Object> give = (name, value) -> fields.compute(name, (key, none) -> value);
+        give.accept("job_key", jobKey);
+        give.accept("metadata", metadata);
+        give.accept("require", require);
+        give.accept("prefer", prefer);
+        give.accept("timeout", timeout);
+        give.accept("idempotency_key", idempotencyKey);
+        give.accept("run_at", Objects.toString(runAt, null));
+        return fields;
     }
 }

@@ -1,0 +1,2 @@
+/** For an application's tests, under any test framework. */
+package dev.croniq.test;
