@@ -12,6 +12,8 @@ import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.runner.common.Durations;
+import dev.croniq.schedule.ScheduleException;
+import dev.croniq.schedule.Timetables;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,6 +133,10 @@ public final class CroniqfileWriter {
         if (cron.matches()) {
             return "cron " + quoted(cron.group(1));
         }
+        Optional<Map.Entry<String, String>> foreign = keywordAndText(text);
+        if (foreign.isPresent()) {
+            return foreign.get().getKey() + " " + quoted(foreign.get().getValue());
+        }
         if (ScheduleLine.FIRST_WORDS.contains(text.split("\\s", 2)[0].toLowerCase(Locale.ROOT))) {
             return words(text);
         }
@@ -139,6 +145,15 @@ public final class CroniqfileWriter {
             return "every " + words(text);
         } catch (IllegalArgumentException noDuration) {
             return "cron " + quoted(text);
+        }
+    }
+
+    private static Optional<Map.Entry<String, String>> keywordAndText(String expression) {
+        try {
+            return Timetables.keywordAndText(expression);
+        } catch (ScheduleException faulty) {
+            // A stored schedule that no longer reads must not stop an export. The file's check will name it.
+            return Optional.empty();
         }
     }
 

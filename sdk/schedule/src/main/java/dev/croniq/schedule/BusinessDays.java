@@ -25,6 +25,11 @@ record BusinessDays(long ranks, @Nullable Calendar calendar) implements Days {
     }
 
     @Override
+    public boolean countsBusinessDays() {
+        return true;
+    }
+
+    @Override
     public String description() {
         List<String> names = new ArrayList<>(English.runs(Bits.stream(ranks & ~1L), English::ordinal));
         if (Bits.has(ranks, 0)) {

@@ -67,21 +67,29 @@ record CronDays(
 
     @Override
     public String description() {
-        String inYears = years == null ? "" : " in " + English.and(English.runs(years.stream(), String::valueOf));
-        String inMonths = months == ALL_MONTHS ? "" : " in " + monthNames();
         if (anyDay()) {
-            return "on every day" + inMonths + inYears;
+            return "on every day" + inMonths() + inYears();
         }
-        if (anyDate()) {
-            return "on " + weekdays() + inMonths + inYears;
-        }
-        String dates = "on " + dates() + " of " + (months == ALL_MONTHS ? "every month" : monthNames());
+        return anyDate() ? "on " + weekdays() + inMonths() + inYears() : describeDates(dates());
+    }
+
+    /** @param names of the days of the month, such as "the 1st and 15th" */
+    String describeDates(String names) {
+        String dates = "on " + names + " of " + (months == ALL_MONTHS ? "every month" : monthNames());
         if (anyWeekday()) {
-            return dates + inYears;
+            return dates + inYears();
         }
         return both
-                ? dates + inYears + ", but only on " + weekdays()
-                : dates + " and also on " + weekdays() + inMonths + inYears;
+                ? dates + inYears() + ", but only on " + weekdays()
+                : dates + " and also on " + weekdays() + inMonths() + inYears();
+    }
+
+    private String inYears() {
+        return years == null ? "" : " in " + English.and(English.runs(years.stream(), String::valueOf));
+    }
+
+    private String inMonths() {
+        return months == ALL_MONTHS ? "" : " in " + monthNames();
     }
 
     private String monthNames() {

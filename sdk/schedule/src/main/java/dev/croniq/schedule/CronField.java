@@ -111,6 +111,10 @@ enum CronField {
             return Optional.empty();
         }
         String interval = "every %d %ss".formatted(step, this == DATE || this == WEEKDAY ? "day" : label);
+        // Plain days in whole weeks would all fall on Thursdays.
+        String written = interval.endsWith("days") && step % 7 == 0
+                ? English.every(step / 7, "week") + " at 06:30 from 2031-05-05"
+                : interval;
         String within = switch (this) {
             case SECOND -> "minute";
             case MINUTE -> "hour";
@@ -126,7 +130,7 @@ enum CronField {
                         interval,
                         within,
                         lopsided ? "0 and " + step : "once in each",
-                        this == MONTH ? "" : ". For the interval, write '%s'".formatted(interval)));
+                        this == MONTH ? "" : ". For the interval, write '%s'".formatted(written)));
     }
 
     /** Whether an item is a range that runs backwards, other than one that merely ends on Sunday. */

@@ -19,6 +19,11 @@ interface Days {
         return false;
     }
 
+    /** Whether it picks the open days of the job's calendar itself. */
+    default boolean countsBusinessDays() {
+        return false;
+    }
+
     default boolean contains(long day) {
         LocalDate date = LocalDate.ofEpochDay(day);
         return Bits.has(inMonth(date.withDayOfMonth(1)), date.getDayOfMonth());

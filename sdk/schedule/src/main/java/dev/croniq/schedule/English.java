@@ -1,8 +1,11 @@
 package dev.croniq.schedule;
 
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -63,12 +66,35 @@ final class English {
     }
 
     static String ordinal(int number) {
-        int digit = number / 10 == 1 ? 0 : number % 10;
+        int digit = number / 10 % 10 == 1 ? 0 : number % 10;
         return number + (digit == 1 ? "st" : digit == 2 ? "nd" : digit == 3 ? "rd" : "th");
     }
 
     static String every(int step, String unit) {
         return "every " + (step == 1 ? unit : step + " " + unit + "s");
+    }
+
+    static String every(long seconds) {
+        String length = duration(seconds);
+        return "every " + (length.matches("1 \\w+") ? length.substring(2) : length);
+    }
+
+    /** Such as "week". */
+    static String unit(ChronoUnit unit) {
+        return unit.name().substring(0, unit.name().length() - 1).toLowerCase(Locale.ROOT);
+    }
+
+    /** A negative place counts from the end. */
+    static String place(int place) {
+        return place > 0 ? ordinal(place) : place == -1 ? "last" : ordinal(-place) + " to last";
+    }
+
+    static String date(LocalDate date) {
+        return weekday(Days.weekday(date)) + " " + date;
+    }
+
+    static String reading(LocalDateTime reading) {
+        return date(reading.toLocalDate()) + " " + time(reading.toLocalTime().toSecondOfDay());
     }
 
     static String time(int secondOfDay) {

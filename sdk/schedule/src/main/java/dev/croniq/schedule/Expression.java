@@ -1,10 +1,53 @@
 package dev.croniq.schedule;
 
 import java.time.Instant;
+import java.time.ZonedDateTime;
 
 /** What the text of a schedule means, before its options are applied. */
 sealed interface Expression extends Times {
     String description();
+
+    /** Whether its times are readings of a wall clock, and not instants. */
+    default boolean isLocal() {
+        return false;
+    }
+
+    /** Whether such readings are lost in a skipped hour and doubled in a repeated one. */
+    default boolean asClockReads() {
+        return false;
+    }
+
+    /**
+     * An interval that counts from a start of its own.
+     *
+     * @param startsInZone whether the start was a reading of the job's clock
+     */
+    record Anchored(long seconds, ZonedDateTime start, boolean startsInZone) implements Expression {
+        @Override
+        public long next(long after) {
+            return start.toEpochSecond() + upTo(after) * seconds;
+        }
+
+        @Override
+        public long count(long after, long until) {
+            return Math.max(0, upTo(until) - upTo(after));
+        }
+
+        private long upTo(long time) {
+            return Math.max(0, Math.floorDiv(time - start.toEpochSecond(), seconds) + 1);
+        }
+
+        @Override
+        public long edgeAfter(long time) {
+            return time < start.toEpochSecond() ? start.toEpochSecond() : NONE;
+        }
+
+        @Override
+        public String description() {
+            return English.every(seconds) + ", starting " + English.reading(start.toLocalDateTime())
+                    + (startsInZone ? "" : " UTC");
+        }
+    }
 
     /** Every multiple of a length, counted from the Unix epoch, so that all nodes and all restarts agree. */
     record Interval(long seconds) implements Expression {
@@ -20,9 +63,7 @@ sealed interface Expression extends Times {
 
         @Override
         public String description() {
-            String length = English.duration(seconds);
-            return "every " + (length.matches("1 \\w+") ? length.substring(2) : length)
-                    + (seconds % DAY == 0 ? " at 00:00 UTC" : "");
+            return English.every(seconds) + (seconds % DAY == 0 ? " at 00:00 UTC" : "");
         }
     }
 
@@ -63,12 +104,13 @@ sealed interface Expression extends Times {
         }
     }
 
-    /**
-     * Some times of day on some days.
-     *
-     * @param asClockReads whether fires are lost in a skipped hour and doubled in a repeated one
-     */
+    /** Some times of day on some days. */
     record WallClock(TimesOfDay times, Days days, boolean asClockReads) implements Expression {
+        @Override
+        public boolean isLocal() {
+            return true;
+        }
+
         @Override
         public long next(long after) {
             long today = Math.floorDiv(after + 1, DAY);

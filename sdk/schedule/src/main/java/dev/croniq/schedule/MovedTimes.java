@@ -113,7 +113,7 @@ record MovedTimes(Times planned, ZoneId zone, Calendar calendar, int direction) 
         int sources = 0;
         for (; sources <= FARTHEST_DAYS; sources++) {
             long time = start - shift(sources);
-            end = Math.min(end, endOfCalendarDay(time) + shift(sources));
+            end = Math.min(end, Math.min(endOfCalendarDay(time), planned.edgeAfter(time)) + shift(sources));
             boolean open = calendar.openDays().contains(calendarDay(time));
             if (sources == 0 ? !open : open) {
                 break;

@@ -29,7 +29,7 @@ record Plan(
 
     static Plan of(ScheduleDefinition definition, @Nullable Calendar calendar) {
         Source source = Source.of(definition.expression());
-        ZoneId zone = source.zone() != null ? source.zone() : requireNonNullElse(definition.timezone(), ZoneOffset.UTC);
+        ZoneId zone = source.zoneFor(definition);
         String window = definition.window();
         return new Plan(
                 definition,
@@ -73,13 +73,13 @@ record Plan(
     }
 
     private MovedTimes moved(Calendar by) {
-        ZoneId clock = expression instanceof Expression.WallClock ? zone : ZoneOffset.UTC;
+        ZoneId clock = expression.isLocal() ? zone : ZoneOffset.UTC;
         return new MovedTimes(expression, clock, by, definition.ifClosed() == IfClosed.NEXT ? 1 : -1);
     }
 
     private Times inZone(Times times) {
-        return expression instanceof Expression.WallClock clock && !zone.equals(ZoneOffset.UTC)
-                ? new ZonedTimes(times, zone.getRules(), clock.asClockReads())
+        return expression.isLocal() && !zone.equals(ZoneOffset.UTC)
+                ? new ZonedTimes(times, zone.getRules(), expression.asClockReads())
                 : times;
     }
 
@@ -118,7 +118,7 @@ record Plan(
     }
 
     private boolean countsBusinessDays() {
-        return expression instanceof Expression.WallClock clock && clock.days() instanceof BusinessDays;
+        return expression instanceof Expression.WallClock clock && clock.days().countsBusinessDays();
     }
 
     private boolean moves() {
@@ -174,7 +174,12 @@ record Plan(
     }
 
     boolean followsWallClock() {
-        return window != null || (expression instanceof Expression.WallClock clock && clock.stepInEveryZone() == 0);
+        if (expression instanceof Expression.WallClock clock) {
+            return window != null || clock.stepInEveryZone() == 0;
+        }
+        return window != null
+                || expression.isLocal()
+                || (expression instanceof Expression.Anchored anchored && anchored.startsInZone());
     }
 
     private String description() {

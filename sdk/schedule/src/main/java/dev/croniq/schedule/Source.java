@@ -2,14 +2,16 @@ package dev.croniq.schedule;
 
 import dev.croniq.plugin.model.ScheduleDefinition;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of a schedule, without {@code cron "…"} around it or {@code TZ=} in front.
+ * The text of a schedule, without a keyword such as {@code cron "…"} around it or {@code TZ=} in front.
  *
- * @param zone from that prefix
+ * @param zone the one that the text names
  */
 record Source(Form form, List<String> words, @Nullable ZoneId zone) {
     private static final int LONGEST = 1000;
@@ -19,6 +21,7 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         WORDS,
         DURATION,
         GO_DURATION,
+        ONCALENDAR,
         CRON
     }
 
@@ -27,6 +30,12 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
             throw ScheduleException.schedule("the schedule is longer than the limit of " + LONGEST + " characters");
         }
         List<String> words = Vocabulary.split(text.replace("\"", ""));
+        if (words.size() > 1 && words.get(0).equalsIgnoreCase("oncalendar")) {
+            return onCalendar(words.subList(1, words.size()));
+        }
+        if (!words.isEmpty() && OnCalendar.looksLikeOne(words)) {
+            return onCalendar(words);
+        }
         boolean cron = !words.isEmpty() && words.get(0).equalsIgnoreCase("cron");
         words = cron ? words.subList(1, words.size()) : words;
         ZoneId zone = null;
@@ -40,6 +49,10 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
             throw ScheduleException.schedule("the schedule is empty; " + Words.EXAMPLES);
         }
         return new Source(form(words, cron), words, zone);
+    }
+
+    private static Source onCalendar(List<String> words) {
+        return new Source(Form.ONCALENDAR, words, OnCalendar.zone(words));
     }
 
     private static Form form(List<String> words, boolean cron) {
@@ -62,9 +75,14 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         return duration ? Form.DURATION : Form.CRON;
     }
 
+    ZoneId zoneFor(ScheduleDefinition definition) {
+        return zone != null ? zone : Objects.requireNonNullElse(definition.timezone(), ZoneOffset.UTC);
+    }
+
     Expression compile(ScheduleDefinition definition, @Nullable Calendar calendar) {
         return switch (form) {
-            case WORDS -> Words.parse(Vocabulary.words(String.join(" ", words)), calendar);
+            case WORDS -> Words.parse(Vocabulary.words(String.join(" ", words)), zoneFor(definition), calendar);
+            case ONCALENDAR -> OnCalendar.parse(words);
             case DURATION -> Intervals.parse(String.join(" ", words));
             case GO_DURATION -> Intervals.parseGo(String.join("", words.subList(1, words.size())));
             case CRON -> CronText.of(words).compile(definition.hashed(), definition.daysBoth());

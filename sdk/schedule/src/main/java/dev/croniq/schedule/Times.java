@@ -13,6 +13,11 @@ interface Times {
     /** How many times are later than {@code after} and no later than {@code until}. */
     long count(long after, long until);
 
+    /** The next time at which the set begins or ends in the middle of a day, or {@link #NONE}. */
+    default long edgeAfter(long time) {
+        return NONE;
+    }
+
     /** The last time of a range, or {@link #NONE}. Found by bisection, so that no set has to search backwards. */
     static long last(LongUnaryOperator next, long after, long until) {
         long found = NONE;

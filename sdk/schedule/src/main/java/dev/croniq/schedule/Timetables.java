@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,21 +54,36 @@ public final class Timetables {
         if (source.form() == Source.Form.CRON) {
             warnings.addAll(CronText.of(source.words()).warnings(definition.hashed(), definition.daysBoth()));
         }
-        if (keepsHistory
-                && expression instanceof Expression.Interval interval
-                && interval.seconds() < SHORT_INTERVAL_SECONDS) {
-            warnings.add("this fires " + interval.description() + ", and an interval under 30 seconds fills the"
+        if (source.form() == Source.Form.ONCALENDAR) {
+            warnings.addAll(OnCalendar.warnings(source.words()));
+        }
+        long seconds = expression instanceof Expression.Anchored anchored ? anchored.seconds() : Long.MAX_VALUE;
+        if (expression instanceof Expression.Interval interval) {
+            seconds = interval.seconds();
+            AnchoredIntervals.warning(interval, definition).ifPresent(warnings::add);
+        }
+        if (keepsHistory && seconds < SHORT_INTERVAL_SECONDS) {
+            warnings.add("this fires " + English.every(seconds) + ", and an interval under 30 seconds fills the"
                     + " history quickly; consider an ephemeral job or keep_last");
         }
         return warnings;
     }
 
-    /** The zone that the expression names with {@code TZ=}, or else the definition's. */
+    /** The keyword and the text of a systemd calendar event or a recurrence rule, which need no keyword in the API. */
+    public static Optional<Map.Entry<String, String>> keywordAndText(String expression) {
+        Source source = Source.of(expression);
+        return source.form() == Source.Form.ONCALENDAR
+                ? Optional.of(
+                        Map.entry(source.form().name().toLowerCase(Locale.ROOT), String.join(" ", source.words())))
+                : Optional.empty();
+    }
+
+    /** The zone that the expression names, as with {@code TZ=}, or else the definition's. */
     public static ZoneId zoneOf(ScheduleDefinition definition) {
         return Plan.of(definition, null).zone();
     }
 
-    /** Whether the fires depend on the definition's zone. With {@code TZ=} in the expression, they do not. */
+    /** Whether the fires depend on the definition's zone. With a zone in the expression, they do not. */
     public static boolean followsWallClock(ScheduleDefinition definition) {
         return Source.of(definition.expression()).zone() == null
                 && Plan.of(definition, null).followsWallClock();

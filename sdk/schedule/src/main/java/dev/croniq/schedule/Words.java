@@ -4,6 +4,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -25,7 +26,7 @@ final class Words {
 
     private Words() {}
 
-    static Expression parse(List<String> written, @Nullable Calendar calendar) {
+    static Expression parse(List<String> written, ZoneId zone, @Nullable Calendar calendar) {
         EventSchedule cue = EventSchedule.parse(written);
         if (cue != null) {
             return new Expression.Cued(cue);
@@ -41,16 +42,25 @@ final class Words {
         if (words.size() < 2 || !words.get(0).equals("every")) {
             throw ScheduleException.schedule(quote(written) + " is not a schedule; " + EXAMPLES);
         }
+        if (AnchoredIntervals.isOne(words.subList(1, words.size()))) {
+            return AnchoredIntervals.parse(words.subList(1, words.size()), zone, calendar);
+        }
         int at = words.indexOf("at");
         if (at < 0) {
             return interval(words.subList(1, words.size()));
         }
-        int minute = at == words.size() - 2 ? Vocabulary.minuteOfDay(words.get(at + 1)) : -1;
+        TimesOfDay time = time(written.subList(at + 1, words.size()));
+        return new Expression.WallClock(time, days(words.subList(1, at), calendar), false);
+    }
+
+    /** Reads what follows {@code at}. */
+    static TimesOfDay time(List<String> words) {
+        int minute = words.size() == 1 ? Vocabulary.minuteOfDay(words.get(0)) : -1;
         if (minute < 0) {
-            throw ScheduleException.schedule("'at' takes one time from 00:00 to 23:59, such as 'at 06:30', not "
-                    + quote(written.subList(at + 1, words.size())));
+            throw ScheduleException.schedule(
+                    "'at' takes one time from 00:00 to 23:59, such as 'at 06:30', not " + quote(words));
         }
-        return new Expression.WallClock(TimesOfDay.at(minute), days(words.subList(1, at), calendar), false);
+        return TimesOfDay.at(minute);
     }
 
     private static Expression once(String text) {
@@ -68,7 +78,7 @@ final class Words {
         }
     }
 
-    private static Expression interval(List<String> words) {
+    static Expression.Interval interval(List<String> words) {
         String first = words.get(0);
         String text = String.join(" ", words);
         if (UNITS.contains(text)) {
@@ -83,7 +93,7 @@ final class Words {
         return Intervals.parse(text);
     }
 
-    private static Days days(List<String> words, @Nullable Calendar calendar) {
+    static Days days(List<String> words, @Nullable Calendar calendar) {
         if (words.equals(List.of("day"))) {
             return CronDays.EVERY_DAY;
         }
@@ -103,7 +113,7 @@ final class Words {
     }
 
     /** {@link Bits} from 1, with 0 for the last. */
-    private static long ranks(List<String> words) {
+    static long ranks(List<String> words) {
         return Vocabulary.union(
                 words.isEmpty() ? List.of("of") : words,
                 word -> word.equals("last") ? 1 : Vocabulary.range(word, Words::ordinal, 1, 31),

@@ -23,7 +23,8 @@ record ZonedTimes(Times wallClock, ZoneRules rules, boolean asClockReads) implem
             if (reading != NONE && reading - offset < end) {
                 return Math.max(reading - offset, start);
             }
-            start = end;
+            // No clock change matters on the way to a reading that is far off.
+            start = end - start > DAY ? Math.max(end, reading - 2L * DAY) : end;
         }
     }
 

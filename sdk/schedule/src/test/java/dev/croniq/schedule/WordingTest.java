@@ -63,11 +63,11 @@ class WordingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                        | the schedule is empty
-            daily                     | write, for example
+            dayly                     | write, for example
             every day                 | every day at 06:30
             every 0 seconds           | at least 1
             every 500ms               | whole number of seconds
-            every 2 weeks             | not a duration
+            every 2 weeks             | from 2031-05-05
             every day at 24:00        | 00:00 to 23:59
             every moon at 1:00        | 'moon' is not a day
             every 32nd of month at 1:00 | 1st to 31st
@@ -158,7 +158,7 @@ class WordingTest {
         "0 */36 * * *, every 36 hours",
         "*/90 * * * * *, every 90 seconds",
         "0 0 */45 * *, every 45 days",
-        "0 0 * * */14, every 14 days"
+        "0 0 * * */14, every 2 weeks at 06:30 from 2031-05-05"
     })
     void aStepThatOnlyLooksLikeAnIntervalSuggestsIt(String cron, String interval) {
         assertThat(Timetables.warnings(schedule(cron)))

@@ -30,9 +30,8 @@ public final class NextCommand extends LanguageCommand {
     private static final DateTimeFormatter LOCAL =
             DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss xxx", Locale.ENGLISH);
 
-    /** Every job key has a colon. A schedule that has one starts with a keyword or ends with options. */
-    private static final Pattern SCHEDULE =
-            Pattern.compile("(?is)[^:]*+|\\s*+(every|once|cron|ephemeral|queued)\\s.*|.*\\{.*");
+    /** Every job key has a colon, and none has a blank, a brace or an equals sign, or reads like a time of day. */
+    private static final Pattern SCHEDULE = Pattern.compile("(?s)[^:]*+|.*[\\s{=].*|[\\d*.,/:]++");
 
     private record Fire(Instant at, ZoneId zone) {}
 
