@@ -26,6 +26,9 @@
     <module>kernel/bundle</module>
     <module>kernel/launcher</module>
     <module>kernel/test-kit</module>
+    <module>kernel/embedded</module>
+    <module>sdk/spring-boot-starter</module>
+    <module>sdk/bom</module>
     <module>distribution</module>
     <module>examples</module>
   </modules>
@@ -38,6 +41,9 @@
     <pf4j.version>3.16.1</pf4j.version>
     <slf4j.version>2.0.18</slf4j.version>
     <record-builder.version>49</record-builder.version>
+    <jollyday.version>1.9.3</jollyday.version>
+    <postgresql.version>42.7.15</postgresql.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
   </properties>
 
   <dependencyManagement>

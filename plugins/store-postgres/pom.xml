@@ -25,7 +25,14 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
+      <version>${postgresql.version}</version>
+    </dependency>
+    <!-- Only for an application that gives its own pool. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>6.3.3</version>
+      <scope>provided</scope>
     </dependency>
     <!-- The compiler warns unless it can read the driver's annotations. -->
     <dependency>

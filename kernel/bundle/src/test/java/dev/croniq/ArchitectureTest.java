@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +66,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(PURE)
+                // It reads constant tables out of a library's jar.
+                .and()
+                .doNotHaveSimpleName("HolidayFiles")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
                                 "io.vertx..",
@@ -100,12 +104,14 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
-                        "java.sql..",
-                        "javax.sql..",
-                        "io.vertx.sqlclient..",
-                        "io.vertx.jdbcclient..",
-                        "org.sqlite..",
-                        "org.postgresql.."))
+                                "java.sql..",
+                                "javax.sql..",
+                                "io.vertx.sqlclient..",
+                                "io.vertx.jdbcclient..",
+                                "org.sqlite..",
+                                "org.postgresql..")
+                        // The builder only hands it on to the store.
+                        .and(not(belongToAnyOf(DataSource.class))))
                 .check(classesOf("kernel/core", "kernel/launcher", "sdk/plugin", "sdk/feature", "sdk/schedule"));
         assertThat(files(ROOT.resolve("kernel/core/src/main"), Integer.MAX_VALUE))
                 .isNotEmpty()
@@ -120,6 +126,8 @@ class ArchitectureTest {
     void pluginsAndSdksSeeOnlySdks(String folder) throws IOException {
         assertThat(files(ROOT.resolve(folder), 2))
                 .filteredOn(file -> file.endsWith("pom.xml"))
+                // The starter embeds the kernel, and the BOM names every artifact.
+                .filteredOn(pom -> !pom.endsWith("spring-boot-starter/pom.xml") && !pom.endsWith("bom/pom.xml"))
                 .isNotEmpty()
                 .allSatisfy(
                         pom -> assertThat(ownDependencies(pom)).as("%s", pom).isSubsetOf(SDKS));

@@ -26,6 +26,8 @@ import dev.croniq.schedule.Schedule;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -244,6 +247,20 @@ public final class Croniq implements LocalServer {
         @Override
         public Builder database(@Nullable String database) {
             options.database = database;
+            options.dataSource = null;
+            return this;
+        }
+
+        /** Keeps the data in the application's own PostgreSQL, in the schema {@code croniq}. */
+        public Builder dataSource(DataSource dataSource) {
+            return dataSource(dataSource, "croniq");
+        }
+
+        /** @param schema is created if it is missing */
+        public Builder dataSource(DataSource dataSource, String schema) {
+            database("postgres://?schema="
+                    + URLEncoder.encode(schema, StandardCharsets.UTF_8).replace("+", "%20"));
+            options.dataSource = dataSource;
             return this;
         }
 

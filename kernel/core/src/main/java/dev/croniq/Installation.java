@@ -74,9 +74,16 @@ final class Installation {
     }
 
     Vertx createVertx(VertxOptions wanted) {
-        return settings.text(Measuring.ADDRESS).isEmpty()
-                ? Vertx.vertx(wanted)
-                : plugins.require(Measuring.class, "serving metrics").measuredVertx(wanted);
+        try {
+            return settings.text(Measuring.ADDRESS).isEmpty()
+                    ? Vertx.vertx(wanted)
+                    : plugins.require(Measuring.class, "serving metrics").measuredVertx(wanted);
+        } catch (LinkageError e) {
+            throw new SetupException(
+                    "Vert.x cannot start with this application's libraries (%s); depend on croniq-embedded, which brings its own"
+                            .formatted(e),
+                    e);
+        }
     }
 
     Future<Store> openStore(Vertx vertx) {
@@ -88,7 +95,8 @@ final class Installation {
         if (options.storeMustExist) {
             provider.requireExisting(database, dataFolder());
         }
-        StoreRequest request = new StoreRequest(database, dataFolder(), options.environment, options.purpose);
+        StoreRequest request =
+                new StoreRequest(database, dataFolder(), options.environment, options.purpose, options.dataSource);
         return Plugins.within(provider.getClass(), () -> provider.open(vertx, request));
     }
 

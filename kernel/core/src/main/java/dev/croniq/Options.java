@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What was set on the builder, before the environment and the Croniqfile fill in the rest. */
@@ -37,6 +38,9 @@ final class Options {
 
     @Nullable
     String database;
+
+    @Nullable
+    DataSource dataSource;
 
     @Nullable
     String listen;

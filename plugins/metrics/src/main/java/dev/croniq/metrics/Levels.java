@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The metrics that say how things stand. They are asked of the scheduler at each scrape. */
 final class Levels {
-    static final String RUNNERS = "croniq_runners_total";
 
     private static final long PATIENCE_SECONDS = 5;
 
@@ -132,7 +131,7 @@ final class Levels {
         set("croniq.executions.inflight", health.running());
         set("croniq.maintenance.active", health.maintenance().active() ? 1 : 0);
         set(
-                RUNNERS,
+                "croniq.runners",
                 Stream.of(
                         MultiGauge.Row.of(Tags.of("status", "online"), health.runnersOnline()),
                         MultiGauge.Row.of(Tags.of("status", "stale"), health.runnersStale()),

@@ -11,7 +11,6 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusNamingConvention;
 import io.vertx.core.Context;
 import io.vertx.core.Deployable;
 import io.vertx.core.Future;
@@ -25,11 +24,14 @@ import io.vertx.micrometer.MicrometerMetricsFactory;
 import io.vertx.micrometer.MicrometerMetricsOptions;
 import java.util.EnumSet;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 
 /** Prometheus metrics on a port of their own.  */
 final class Metrics {
     private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+
+    /** Dashboards know this gauge with a counter's suffix, which Prometheus' client drops or, in older versions, refuses. */
+    private static final Pattern RUNNERS = Pattern.compile("(?m)^((?:# \\w+ )?croniq_runners)\\b");
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
@@ -38,13 +40,6 @@ final class Metrics {
         registry.config()
                 .meterFilter(MeterFilter.deny(
                         id -> id.getType() == Meter.Type.GAUGE && id.getName().startsWith("vertx.")));
-        registry.config().namingConvention(new PrometheusNamingConvention() {
-            /** Prometheus would drop the suffix from a gauge, but dashboards know this one by that name. */
-            @Override
-            public String name(String name, Meter.Type type, @Nullable String baseUnit) {
-                return name.equals(Levels.RUNNERS) ? name : super.name(name, type, baseUnit);
-            }
-        });
     }
 
     /** A Vert.x that adds its own figures, and the JVM's. */
@@ -94,7 +89,7 @@ final class Metrics {
         levels.read()
                 .compose(reading -> context.executeBlocking(() -> {
                     levels.show(reading);
-                    return registry.scrape();
+                    return RUNNERS.matcher(registry.scrape()).replaceAll("$1_total");
                 }))
                 .onComplete(
                         text -> request.response()

@@ -4,7 +4,6 @@ import de.focus_shift.jollyday.core.CalendarHierarchy;
 import de.focus_shift.jollyday.core.Holiday;
 import de.focus_shift.jollyday.core.HolidayManager;
 import de.focus_shift.jollyday.core.HolidayType;
-import de.focus_shift.jollyday.core.ManagerParameters;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -22,7 +21,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** The public holidays of a country or region. Only this class touches Jollyday, so it loads when a rule needs it. */
+/** The public holidays of a country or region. Jollyday is reached only from here, so it loads when a rule needs it. */
 final class Holidays implements Rule.Selection {
     /** A fixed date meets one of the later workdays within this many years, either way. */
     private static final int YEARS_AROUND = 5;
@@ -48,7 +47,7 @@ final class Holidays implements Rule.Selection {
             throw ScheduleException.rules("no holidays are known for " + Vocabulary.quote(String.join(" ", place))
                     + "; write a two-letter ISO country code and perhaps a region, such as AT, GB or US NY");
         }
-        country = HolidayManager.getInstance(ManagerParameters.create(codes.get(0)));
+        country = HolidayFiles.of(codes.get(0));
         region = codes.subList(1, codes.size()).toArray(String[]::new);
         CalendarHierarchy area = country.getCalendarHierarchy();
         for (String code : region) {

@@ -42,8 +42,13 @@ final class Connector {
     /** In {@code options}, a backslash keeps a space from ending a value. */
     private static final Pattern OPTION = Pattern.compile("(?<!\\S)(?:-c\\s*+|--)([\\w.-]++)=((?:\\\\.|[^\\s\\\\])*+)");
 
+    /** A way to the database. */
+    interface Dial {
+        Connection open(Wire wire, Properties driver) throws SQLException;
+    }
+
     private final PostgresUrl url;
-    private final PostgresTls tls;
+    private final Dial dial;
     private final Properties driver = new Properties();
 
     /** What the URL's {@code options} set. A pooler would refuse them at the start, so they are set with ours. */
@@ -53,7 +58,7 @@ final class Connector {
 
     Connector(PostgresUrl url, PostgresTls tls) {
         this.url = url;
-        this.tls = tls;
+        dial = (wire, properties) -> open(tls, wire, properties);
         driver.putAll(DRIVER_DEFAULTS);
         // The driver would sign in on another thread for this, out of reach of the hooks.
         Optional.ofNullable(url.settings().get("loginTimeout")).ifPresent(time -> driver.put("connectTimeout", time));
@@ -66,6 +71,13 @@ final class Connector {
             driver.put("tcpKeepAlive", "false");
         }
         takeOptions();
+        watchdog = new Watchdog(this::probe);
+    }
+
+    Connector(ApplicationDatabase database) {
+        url = database.url();
+        dial = database.dial();
+        driver.putAll(DRIVER_DEFAULTS);
         watchdog = new Watchdog(this::probe);
     }
 
@@ -138,9 +150,12 @@ final class Connector {
         Properties properties = new Properties();
         properties.putAll(driver);
         properties.put("socketTimeout", String.valueOf(patience));
+        return dial.open(wire, properties).unwrap(BaseConnection.class);
+    }
+
+    private Connection open(PostgresTls tls, Wire wire, Properties properties) throws SQLException {
         try {
-            return DriverHooks.connect(url.jdbc(), properties, wire, tls.authorities())
-                    .unwrap(BaseConnection.class);
+            return DriverHooks.connect(url.jdbc(), properties, wire, tls.authorities());
         } catch (SQLException e) {
             throw tls.explain(e)
                     .or(() -> explain(e))

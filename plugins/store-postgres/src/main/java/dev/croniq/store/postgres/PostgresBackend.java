@@ -70,7 +70,13 @@ final class PostgresBackend implements Backend {
     static PostgresBackend connect(StoreRequest request) {
         Map<String, String> environment = request.environment();
         PostgresUrl url = PostgresUrl.parse(request.database(), environment);
-        PostgresBackend backend = new PostgresBackend(url, new Connector(url, new PostgresTls(url, environment)));
+        PostgresBackend backend;
+        if (request.dataSource() == null) {
+            backend = new PostgresBackend(url, new Connector(url, new PostgresTls(url, environment)));
+        } else {
+            ApplicationDatabase given = ApplicationDatabase.behind(request.dataSource(), url.schema());
+            backend = new PostgresBackend(given.url(), new Connector(given));
+        }
         try (Connection connection = backend.connectReader()) {
             backend.prepare(connection, request.purpose());
             return backend;
