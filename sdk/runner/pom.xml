@@ -24,7 +24,8 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
+      <!-- Only the payloads of tasks need it. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>

@@ -19,6 +19,8 @@ import dev.croniq.plugin.store.StoreRequest.Purpose;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.Producer;
+import dev.croniq.runner.Task;
+import dev.croniq.runner.TaskClient;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Triggered;
 import dev.croniq.runtime.commits.HeldStart;
@@ -121,6 +123,11 @@ public final class Croniq implements LocalServer {
     /** Runs a job now, apart from its schedule. Returns once the execution is stored. */
     public Triggered trigger(String key) {
         return Blocking.get(() -> producer().trigger(key));
+    }
+
+    /** Schedules, moves, cancels and finds this job's runs by ids of your own. */
+    public <T> TaskClient<T> tasks(Task<T> task) {
+        return producer().tasks(task);
     }
 
     /** Triggers with metadata or in bulk, awaits and cancels. It closes with the scheduler. */

@@ -2,6 +2,9 @@ package dev.croniq.embedded;
 
 import dev.croniq.runner.Handler;
 import dev.croniq.runner.HandlerWrapper;
+import dev.croniq.runner.PayloadMapper;
+import dev.croniq.runner.Task;
+import dev.croniq.runner.TaskHandler;
 import dev.croniq.runner.transport.Registration;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.SecondsField;
@@ -22,6 +25,7 @@ public abstract class JobsBuilder<B extends JobsBuilder<B>> {
     List<String> capabilities = List.of();
     SecondsField seconds = SecondsField.OPTIONAL;
     int maxInflight = 100;
+    PayloadMapper payloads = PayloadMapper.standard();
 
     /** By this the application's jobs are known in a shared store. At first it is the class that called the builder. */
     String application = StackWalker.getInstance()
@@ -61,6 +65,20 @@ public abstract class JobsBuilder<B extends JobsBuilder<B>> {
     /** A job with settings, and a schedule of your own in place of the registration's. */
     public B job(Registration job, Schedule schedule, Handler handler) {
         return declare(new Declaration(job, schedule, handler));
+    }
+
+    /** A job with no schedule, whose runs are tasks with a payload. */
+    public <T> B job(Task<T> task, TaskHandler<T> handler) {
+        // The mapper may be given after the job.
+        return job(
+                Registration.of(task.jobKey()),
+                job -> task.handler(payloads, handler).handle(job));
+    }
+
+    /** Writes and reads the payloads of tasks. Default: {@link PayloadMapper#standard}. */
+    public B payloads(PayloadMapper mapper) {
+        payloads = mapper;
+        return self();
     }
 
     /** Handles a job that the Croniqfile or the API defines, or all that match a glob such as {@code billing:*}. */

@@ -107,7 +107,10 @@ public final class OwnJobs {
                 .id(requireNonNullElse(settings.runnerId, "embedded" + suffix))
                 .transport(transport)
                 .build();
-        producer = Producer.builder().transport(transport).build();
+        producer = Producer.builder()
+                .transport(transport)
+                .payloads(settings.payloads)
+                .build();
         // Different applications may share a database, and must not retire each other's jobs.
         application = host.store().membership().isPresent() ? settings.application : "embedded";
         prepared.jobs.forEach((job, handler) -> runner.register(job.withSetting("application", application), handler));

@@ -19,6 +19,7 @@ public abstract class ClientBuilder<B extends ClientBuilder<B>> {
     private boolean allowInsecureHttp;
     private Trust trust = Trust.from(System.getenv());
     private @Nullable Transport transport;
+    PayloadMapper payloads = PayloadMapper.standard();
 
     ClientBuilder() {}
 
@@ -65,6 +66,12 @@ public abstract class ClientBuilder<B extends ClientBuilder<B>> {
     /** Uses this transport in place of the settings above. It stays open when the client closes. */
     public B transport(Transport transport) {
         this.transport = transport;
+        return self();
+    }
+
+    /** Writes and reads the payloads of tasks. Default: {@link PayloadMapper#standard}. */
+    public B payloads(PayloadMapper mapper) {
+        payloads = mapper;
         return self();
     }
 

@@ -3,6 +3,7 @@ package dev.croniq.runner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a handler knows of its attempt. Any thread may use it. */
 public interface JobContext {
@@ -16,6 +17,11 @@ public interface JobContext {
     String executionId();
 
     String jobKey();
+
+    /** The id that its caller gave it, if this is the run of a task. */
+    default @Nullable String taskId() {
+        return metadata().get(Task.ID);
+    }
 
     /** Counts from 1. */
     int attempt();

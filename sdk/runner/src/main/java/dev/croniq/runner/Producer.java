@@ -22,9 +22,11 @@ public final class Producer implements AutoCloseable {
 
     private final ClientBuilder.Connection connection;
     private final TriggerBatcher batcher;
+    private final PayloadMapper payloads;
 
     private Producer(Builder builder) {
         connection = builder.connect();
+        payloads = builder.payloads;
         batcher = new TriggerBatcher(connection.transport());
     }
 
@@ -97,6 +99,11 @@ public final class Producer implements AutoCloseable {
     /** Cancels a queued or running execution. One that has already finished is refused with status 409. */
     public void cancel(String executionId) {
         Failures.join(connection.transport().cancel(executionId));
+    }
+
+    /** Schedules, moves, cancels and finds this job's runs by ids of your own. */
+    public <T> TaskClient<T> tasks(Task<T> task) {
+        return new TaskCalls<>(task, connection.transport(), payloads);
     }
 
     /** Waits for the answers to triggers that are under way. */

@@ -38,6 +38,7 @@ public final class Runner implements AutoCloseable {
     private final ClientBuilder.Connection connection;
     private final Workers workers = new Workers();
     private final Handlers handlers;
+    private final PayloadMapper payloads;
     private final Registrar registrar;
     private final Poller poller;
     private final AtomicBoolean started = new AtomicBoolean();
@@ -50,6 +51,7 @@ public final class Runner implements AutoCloseable {
         id = requireNonNullElse(builder.id, "runner-" + instanceId);
         drainTimeout = builder.drainTimeout;
         connection = builder.connect();
+        payloads = builder.payloads;
         handlers = new Handlers(builder.wrappers);
         registrar = new Registrar(connection.transport(), workers);
         var identity = new Poll.Identity(
@@ -85,6 +87,11 @@ public final class Runner implements AutoCloseable {
     public Runner register(Registration job, Handler handler) {
         declare(job);
         return register(job.jobKey(), handler);
+    }
+
+    /** Handles a job's tasks, and declares it on the server with no schedule. */
+    public <T> Runner register(Task<T> task, TaskHandler<T> handler) {
+        return register(Registration.of(task.jobKey()), task.handler(payloads, handler));
     }
 
     public Runner registerAsync(String jobKey, AsyncHandler handler) {

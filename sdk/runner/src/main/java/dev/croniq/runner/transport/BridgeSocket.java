@@ -178,7 +178,13 @@ final class BridgeSocket implements WebSocket.Listener {
         }
         if (error) {
             int code = Integer.parseInt(envelope.getOrDefault("failureCode", "-1"));
-            var refusal = new RefusedException(code < 400 ? 503 : code, envelope.getOrDefault("message", "refused"));
+            var refusal = new RefusedException(
+                    code < 400 ? 503 : code,
+                    Wire.read(frame, Wire::object).get("body") instanceof Map<?, ?> body
+                                    && body.get("error") instanceof String word
+                            ? word
+                            : "",
+                    envelope.getOrDefault("message", "refused"));
             pending.remove(address);
             if (refusal.status() >= 500 && servers.size() > 1) {
                 broken(String.valueOf(refusal.getMessage()));

@@ -117,11 +117,14 @@ public final class HttpTransport extends JsonTransport {
             if (apiKey != null) {
                 connection.setRequestProperty("Authorization", "ApiKey " + apiKey);
             }
-            if (call.method() != Method.GET) {
+            if (call.method() == Method.PUT || call.method() == Method.DELETE) {
+                connection.setRequestMethod(call.method().name());
+            }
+            if (call.method() != Method.GET && call.method() != Method.DELETE) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "application/json");
             }
-            if (call.method() == Method.POST_ONCE) {
+            if (call.method() == Method.POST_ONCE || call.method() == Method.PUT) {
                 // Unless it is streamed, the JDK silently repeats a request whose connection breaks.
                 connection.setFixedLengthStreamingMode(bodyLength);
             }

@@ -23,7 +23,10 @@ abstract class JsonTransport implements Transport {
         GET,
         POST,
         /** A POST that does harm if it arrives twice. */
-        POST_ONCE
+        POST_ONCE,
+        /** It too does harm if it arrives twice, since a task that has begun would be run again. */
+        PUT,
+        DELETE
     }
 
     /**
@@ -118,7 +121,33 @@ abstract class JsonTransport implements Transport {
                 Wire::object));
     }
 
+    @Override
+    public CompletableFuture<StoredTask> putTask(String jobKey, String id, Map<String, Object> fields) {
+        return onTask(Method.PUT, "update", jobKey, id, fields);
+    }
+
+    @Override
+    public CompletableFuture<StoredTask> task(String jobKey, String id) {
+        return onTask(Method.GET, "get", jobKey, id, Map.of());
+    }
+
+    @Override
+    public CompletableFuture<StoredTask> cancelTask(String jobKey, String id) {
+        return onTask(Method.DELETE, "delete", jobKey, id, Map.of());
+    }
+
+    private CompletableFuture<StoredTask> onTask(
+            Method method, String verb, String jobKey, String id, Map<String, Object> fields) {
+        return send(Call.of(
+                method,
+                "/v1/jobs/" + segment(jobKey) + "/tasks/" + segment(id),
+                "croniq.jobs.tasks." + verb,
+                Requests.task(jobKey, id, fields),
+                0,
+                Replies::task));
+    }
+
     private static String segment(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8);
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 }

@@ -96,10 +96,27 @@ final class Replies {
                 (String) execution.get("retry_id"));
     }
 
+    static StoredTask task(JsonParser in) throws IOException {
+        Map<String, Object> task = Wire.object(in);
+        Map<String, String> metadata = new HashMap<>();
+        if (task.get("metadata") instanceof Map<?, ?> given) {
+            given.forEach((name, value) -> metadata.put(String.valueOf(name), String.valueOf(value)));
+        }
+        return new StoredTask(
+                text(task, "id", ""),
+                text(task, "execution_id", ""),
+                text(task, "state", ""),
+                Integer.parseInt(text(task, "attempt", "1")),
+                Instant.parse(text(task, "run_at", "")),
+                metadata,
+                (String) task.get("error"));
+    }
+
     static RefusedException refusal(int status, byte[] body) {
         String fallback = "HTTP status " + status;
         try {
-            return new RefusedException(status, text(Wire.read(body, Wire::object), "message", fallback));
+            Map<String, Object> refusal = Wire.read(body, Wire::object);
+            return new RefusedException(status, text(refusal, "error", ""), text(refusal, "message", fallback));
         } catch (IOException notJson) {
             // A proxy in front of the server answers with its own page.
             return new RefusedException(status, fallback);

@@ -2,6 +2,7 @@ package dev.croniq.runner.transport;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -93,6 +94,13 @@ final class Requests {
 
     static Wire.Writer execution(String id, long waitMs) {
         return object("id", id, "wait_ms", waitMs > 0 ? waitMs : null);
+    }
+
+    static Wire.Writer task(String jobKey, String id, Map<String, Object> fields) {
+        Map<String, Object> all = new LinkedHashMap<>(fields);
+        all.put("job_key", jobKey);
+        all.put("id", id);
+        return out -> write(out, all);
     }
 
     /** Names and values in turn. What is null or false is left out. */

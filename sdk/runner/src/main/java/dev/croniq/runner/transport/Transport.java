@@ -29,6 +29,24 @@ public interface Transport extends AutoCloseable {
 
     CompletableFuture<?> cancel(String executionId);
 
+    /** @param fields by their names in the API */
+    default CompletableFuture<StoredTask> putTask(String jobKey, String id, Map<String, Object> fields) {
+        return noTasks();
+    }
+
+    default CompletableFuture<StoredTask> task(String jobKey, String id) {
+        return noTasks();
+    }
+
+    default CompletableFuture<StoredTask> cancelTask(String jobKey, String id) {
+        return noTasks();
+    }
+
+    private CompletableFuture<StoredTask> noTasks() {
+        return CompletableFuture.failedFuture(
+                new UnsupportedOperationException(getClass().getName() + " carries no tasks"));
+    }
+
     @Override
     default void close() {}
 }
