@@ -26,6 +26,8 @@ public final class Journal {
     /** Each part of the engine that holds keys of jobs, or ids of schedules. */
     public final List<Consumer<Renames>> onRename = new ArrayList<>();
 
+    public final List<Long> takenFromInbox = new ArrayList<>();
+
     private final List<Renames> renames = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
     private final Map<String, Optional<ActiveSchedule>> cursors = new LinkedHashMap<>();
@@ -177,6 +179,7 @@ public final class Journal {
                 .revisions(take(revisions))
                 .deadLetters(take(deadLetters))
                 .removedDeadLetters(take(removedDeadLetters))
+                .takenFromInbox(take(takenFromInbox))
                 .documents(savedDocuments)
                 .removedDocuments(removedDocuments)
                 .audit(take(audit))

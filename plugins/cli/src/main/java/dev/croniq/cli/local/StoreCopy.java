@@ -2,6 +2,7 @@ package dev.croniq.cli.local;
 
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Inbox;
 import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Move;
 import dev.croniq.plugin.store.Store;
@@ -11,6 +12,7 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Moves all that one store holds into an empty one, or nothing. It blocks. */
@@ -30,7 +32,8 @@ public final class StoreCopy {
     public static Map<String, Long> copy(Store from, Store to, boolean move, Progress progress) {
         Term source = reserve(from, "source");
         Term target = reserve(to, "target");
-        try (Transfer writing = to.transfer().await()) {
+        Optional<Inbox> toReopen = from.inbox().filter(any -> move);
+        try (Transfer writing = openTarget(toReopen, to)) {
             Map<String, Long> counts = copyRows(from, writing, progress);
             // A scheduler that has started meanwhile has ended this term, and written what the copy lacks.
             source.commit(Batch.EMPTY)
@@ -42,13 +45,26 @@ public final class StoreCopy {
                                             fault)))
                     .await();
             writing.commit();
+            toReopen = Optional.empty();
             if (move) {
                 mark(from, source, to);
             }
             return counts;
         } finally {
+            toReopen.ifPresent(inbox -> inbox.reopen().otherwiseEmpty().await());
             Future.join(source.resign(), target.resign()).otherwiseEmpty().await();
         }
+    }
+
+    /** Shuts the source's inbox first, since what an application enqueued there after the copy would never run. */
+    private static Transfer openTarget(Optional<Inbox> inbox, Store to) {
+        inbox.ifPresent(source -> source.shut()
+                .recover(fault -> Future.failedFuture(new SetupException(
+                        "nothing was copied, since croniq_enqueue could not be shut on the source; is a transaction that called it still open? (%s)"
+                                .formatted(fault.getMessage()),
+                        fault)))
+                .await());
+        return to.transfer().await();
     }
 
     private static void mark(Store from, Term source, Store to) {

@@ -4,6 +4,7 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.StoreRequest;
 import dev.croniq.store.sql.Backend;
 import dev.croniq.store.sql.Dialect;
+import dev.croniq.store.sql.InboxDoor;
 import dev.croniq.store.sql.Sharing;
 import io.vertx.jdbcclient.JDBCConnectOptions;
 import java.nio.file.Path;
@@ -134,6 +135,11 @@ final class PostgresBackend implements Backend {
     @Override
     public Optional<Sharing> sharing() {
         return Optional.of(SHARING);
+    }
+
+    @Override
+    public Optional<InboxDoor> inboxDoor() {
+        return Optional.of(new PostgresInboxDoor());
     }
 
     @Override

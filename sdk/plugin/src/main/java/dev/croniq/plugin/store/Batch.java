@@ -19,6 +19,7 @@ import java.util.UUID;
  * @param cursors to insert or replace
  * @param skips to insert or replace
  * @param removedDeadLetters ids of letters that were replayed
+ * @param takenFromInbox the numbers of the {@link Inbox} entries that this batch carries out
  * @param documents to insert or replace
  * @param audit events for the {@link AuditLog}, where a second commit for each change would cost too much
  */
@@ -33,6 +34,7 @@ public record Batch(
         List<Revision> revisions,
         List<DeadLetter> deadLetters,
         List<UUID> removedDeadLetters,
+        List<Long> takenFromInbox,
         List<Document> documents,
         List<Document.Key> removedDocuments,
         List<AuditEvent> audit)
@@ -40,7 +42,7 @@ public record Batch(
 
     public static final Batch EMPTY = new Batch(
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            List.of(), List.of(), List.of());
+            List.of(), List.of(), List.of(), List.of());
 
     public boolean isEmpty() {
         return equals(EMPTY);

@@ -23,6 +23,11 @@ public interface Store {
         return Optional.empty();
     }
 
+    /** Present if it can hold what other programs enqueue. */
+    default Optional<Inbox> inbox() {
+        return Optional.empty();
+    }
+
     /** Where it is, for a person, without secrets. */
     default String place() {
         return "another database";

@@ -53,6 +53,11 @@ public interface Backend {
         return Optional.empty();
     }
 
+    /** Present if other programs can enqueue inside their own transactions. */
+    default Optional<InboxDoor> inboxDoor() {
+        return Optional.empty();
+    }
+
     /** Lets the connection's transaction see one moment, and take as long as it needs. */
     default void prepareTransfer(Connection connection) throws SQLException {}
 

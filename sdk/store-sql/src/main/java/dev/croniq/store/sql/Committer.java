@@ -40,6 +40,7 @@ final class Committer {
         LogEntries entries = new LogEntries(batch);
         byte[] first = entries.next();
         if (!entries.hasMore()
+                && batch.takenFromInbox().isEmpty()
                 && batch.documents().isEmpty()
                 && batch.removedDocuments().isEmpty()) {
             return append(to, term, first);
@@ -55,6 +56,11 @@ final class Committer {
                         .map(key -> Change.row(key.kind(), key.id()))
                         .toList());
         write(to, batch.documents());
+        to.write(
+                SqlInbox.TAKE,
+                batch.takenFromInbox().stream()
+                        .map(number -> Change.row(number))
+                        .toList());
         to.connection().commit();
         to.connection().setAutoCommit(true);
         return size;

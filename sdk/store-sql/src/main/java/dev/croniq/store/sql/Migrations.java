@@ -82,6 +82,9 @@ record Migrations(Database database, Backend backend, Purpose purpose) {
             for (String sql : statementsAfter(from)) {
                 on.run(Sql.of(sql));
             }
+            for (InboxDoor door : backend.inboxDoor().stream().toList()) {
+                door.open(on.connection());
+            }
         }
         return from;
     }

@@ -7,6 +7,7 @@ import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.History;
+import dev.croniq.plugin.store.Inbox;
 import dev.croniq.plugin.store.Logs;
 import dev.croniq.plugin.store.Membership;
 import dev.croniq.plugin.store.Retention;
@@ -38,6 +39,7 @@ public final class SqlStore implements Store {
     private final SqlLogs logs;
     private final AuditLog audit;
     private final Pruner pruner;
+    private final SqlInbox inbox;
     private final Optional<SqlMembership> membership;
 
     /** The latest term taken through this store. Only the task that has the writer of commits touches it. */
@@ -51,6 +53,7 @@ public final class SqlStore implements Store {
         logs = new SqlLogs(database);
         audit = new SqlAuditLog(database, log);
         pruner = new Pruner(database, log, logs);
+        inbox = new SqlInbox(database, backend);
         membership = backend.sharing().map(sharing -> new SqlMembership(database, backend, sharing, SqlTerm::new));
     }
 
@@ -87,6 +90,11 @@ public final class SqlStore implements Store {
     @Override
     public Optional<Membership> membership() {
         return membership.map(Membership.class::cast);
+    }
+
+    @Override
+    public Optional<Inbox> inbox() {
+        return database.schema().isLatest() ? Optional.of(inbox) : Optional.empty();
     }
 
     @Override
@@ -156,6 +164,7 @@ public final class SqlStore implements Store {
     @Override
     public Future<Void> close() {
         return log.applyOwn()
+                .eventually(inbox::close)
                 .eventually(database::close)
                 .eventually(() -> membership.map(SqlMembership::close).orElseGet(Future::succeededFuture))
                 .eventually(() -> blocking(backend::close));

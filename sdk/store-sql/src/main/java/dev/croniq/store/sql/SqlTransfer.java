@@ -61,7 +61,8 @@ final class SqlTransfer implements Transfer {
             return;
         }
         run(() -> {
-            PreparedStatement all = statements.kept("SELECT * FROM " + table);
+            PreparedStatement all =
+                    statements.kept(table.equals(SqlInbox.TABLE) ? SqlInbox.TO_COPY : "SELECT * FROM " + table);
             all.setFetchSize(PAGE_ROWS);
             try (ResultSet rows = all.executeQuery()) {
                 List<String> columns = columns(rows).keySet().stream()

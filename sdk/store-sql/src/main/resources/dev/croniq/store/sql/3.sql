@@ -13,6 +13,19 @@ ALTER TABLE audit_events ADD COLUMN actor_name TEXT;
 ALTER TABLE audit_events ADD COLUMN target_name TEXT;
 ALTER TABLE audit_events ADD COLUMN job_key TEXT;
 ALTER TABLE audit_events ADD COLUMN team TEXT;
+-- What other programs enqueue in their own transactions, until the commit that carries it out. The name has a prefix,
+-- since an application that shares the schema may well have an inbox.
+CREATE TABLE croniq_inbox (
+    entry {serial},
+    verb TEXT NOT NULL CHECK (verb IN ('ENQUEUE', 'RESCHEDULE', 'CANCEL')),
+    job_key {key} NOT NULL,
+    task_id {key},
+    asked_by TEXT NOT NULL,
+    asked_at BIGINT NOT NULL,
+    arguments TEXT NOT NULL
+);
+CREATE INDEX croniq_inbox_by_task ON croniq_inbox (task_id, entry) WHERE task_id IS NOT NULL;
+CREATE INDEX croniq_inbox_changes ON croniq_inbox (entry) WHERE verb <> 'ENQUEUE';
 -- Bounds each log, and all of them together. It outlasts a log that is removed, to say so.
 CREATE TABLE log_summaries (
     execution_id {id} PRIMARY KEY,
