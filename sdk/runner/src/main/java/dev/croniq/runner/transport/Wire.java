@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,6 +46,20 @@ public final class Wire {
 
     public static List<String> readStrings(String json) throws IOException {
         return read(json.getBytes(StandardCharsets.UTF_8), in -> list(in, JsonParser::getText));
+    }
+
+    public static String writeStrings(Map<String, String> members) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = JSON.createGenerator(text)) {
+            out.writeStartObject();
+            for (Map.Entry<String, String> member : members.entrySet()) {
+                out.writeStringField(member.getKey(), member.getValue());
+            }
+            out.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
     }
 
     static byte[] write(Writer writer) throws IOException {
