@@ -33,7 +33,7 @@ export async function requireOk(response: Response): Promise<Response> {
 
 /** Whether the same request may well succeed later. */
 export function isPassing(error: unknown): boolean {
-  return !(error instanceof ApiError) || error.status >= 500;
+  return !(error instanceof ApiError) || (error.status >= 500 && error.status !== 501);
 }
 
 export function messageOf(error: unknown): string {

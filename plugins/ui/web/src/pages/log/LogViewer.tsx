@@ -75,7 +75,7 @@ export function LogViewer({ execution }: { execution: Api["Execution"] }): React
 
 function emptyText({ complete, earlier }: Log, filtered: boolean): string {
   if (filtered || earlier) {
-    return complete ? "No line matches." : "Searching…";
+    return complete ? "No line matches." : "No line has matched so far…";
   }
   return complete ? "It wrote no output." : "Waiting for output…";
 }

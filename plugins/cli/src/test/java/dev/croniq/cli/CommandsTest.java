@@ -214,6 +214,22 @@ class CommandsTest {
     }
 
     @Test
+    void theLatestRunMayBeACancelledOneAndItsColoursAreLeftOut() {
+        run("api", "POST", "/v1/jobs", """
+                {"job_key": "cut:short", "command": {"kind": "shell", "command": "printf '\\\\033[31mred\\\\033[0m\\\\n'; sleep 60"}}""").ok();
+        run("trigger", "cut:short").ok();
+        String id = run("executions", "--job", "cut:short", "--json")
+                .json()
+                .at("/0/id")
+                .asText();
+        await().until(() -> !run("logs", id).ok().isEmpty());
+        run("cancel", id).ok();
+
+        assertThat(run("logs", "cut:short", "--follow").ok()).startsWith("red\n");
+        run("delete-job", "cut:short").ok();
+    }
+
+    @Test
     void waitingPrintsEveryAttemptAndEndsAsTheLastDid() {
         Result result = run("trigger", "t:flaky", "--wait", "--meta", "who=me");
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Printable;
 import dev.croniq.cli.shared.Table;
+import dev.croniq.feature.reports.LogSearch;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
@@ -121,9 +122,8 @@ final class LogReader {
                 printLine(line);
             }
             err.flush();
-            // Nobody reads on, as after `| head`.
             if (out.checkError()) {
-                throw new SetupException("the output was closed");
+                throw new SetupException("the output cannot be written: its reader has gone, or its disk is full");
             }
         } while (page.size() == PAGE);
         return seen;
@@ -138,7 +138,7 @@ final class LogReader {
         PrintWriter stream = level.equals("warn") || level.equals("error") ? err : out;
         // Lines go out together, as a call to the system for each would take longer than all else.
         (stream == out ? err : out).flush();
-        String message = line.path("message").asText();
+        String message = LogSearch.withoutColours(line.path("message").asText());
         for (String part : message.indexOf('\n') < 0 ? new String[] {message} : message.split("\r?\n", -1)) {
             stream.append(Printable.line(part)).append(System.lineSeparator());
         }

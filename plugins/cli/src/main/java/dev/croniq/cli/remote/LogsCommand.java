@@ -13,6 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "logs", description = "Print the output of an execution, or of a job's latest run.")
 public final class LogsCommand extends RemoteCommand {
     private static final int MOST_RUNNERS = 1000;
+    private static final int LOOK_BACK = 50;
 
     @Parameters(paramLabel = "ID|JOB")
     String subject;
@@ -29,7 +30,7 @@ public final class LogsCommand extends RemoteCommand {
             print(get("/v1/executions/%s", IdPrefixes.execution(api(), subject)));
             return ExitCode.OK;
         }
-        JsonNode latest = runs(1).path(0);
+        JsonNode latest = latest();
         if (latest.isMissingNode()) {
             throw OperationException.notFound("run of a job", subject);
         }
@@ -39,8 +40,7 @@ public final class LogsCommand extends RemoteCommand {
             return ExitCode.OK;
         }
         Map<String, JsonNode> lastAttempts = new TreeMap<>();
-        runs(MOST_RUNNERS)
-                .valueStream()
+        started(MOST_RUNNERS)
                 .filter(run -> Stream.of("job_key", "scheduled_for")
                         .allMatch(field -> run.path(field).equals(latest.path(field))))
                 .forEach(run ->
@@ -63,10 +63,21 @@ public final class LogsCommand extends RemoteCommand {
         }
     }
 
+    /** Many that were cancelled as they waited may lie before it. */
+    private JsonNode latest() {
+        return started(LOOK_BACK).findFirst().orElseGet(() -> runs(1, "").path(0));
+    }
+
+    private Stream<JsonNode> started(int limit) {
+        return runs(limit, ",cancelled")
+                .valueStream()
+                .filter(run -> run.hasNonNull("claimed_at")
+                        || !run.path("state").asText().equals("cancelled"));
+    }
+
     /** Newest first. */
-    private JsonNode runs(int limit) {
-        String started = "claimed,completed,failed,dead";
-        return query(
-                "/v1/executions", "job_key", subject, "limit", limit, "state", follow ? "queued," + started : started);
+    private JsonNode runs(int limit, String moreStates) {
+        String states = (follow ? "queued," : "") + "claimed,completed,failed,dead" + moreStates;
+        return query("/v1/executions", "job_key", subject, "limit", limit, "state", states);
     }
 }

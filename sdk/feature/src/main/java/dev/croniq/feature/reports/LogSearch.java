@@ -27,11 +27,15 @@ public final class LogSearch {
         wanted = text == null ? "" : text.toLowerCase(Locale.ROOT);
     }
 
+    public static String withoutColours(String text) {
+        return text.indexOf('\033') < 0 ? text : COLOUR.matcher(text).replaceAll("");
+    }
+
     public boolean matches(LogView line) {
         if (wanted.isEmpty()) {
             return true;
         }
-        var text = new StringBuilder(COLOUR.matcher(line.message()).replaceAll(""));
+        var text = new StringBuilder(withoutColours(line.message()));
         line.fields()
                 .forEach((name, value) ->
                         text.append(' ').append(name).append('=').append(value));

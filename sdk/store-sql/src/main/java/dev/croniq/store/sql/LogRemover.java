@@ -24,12 +24,15 @@ final class LogRemover {
     private static final Duration RECOUNT = Duration.ofMinutes(10);
 
     private static final String SIZE = "(bytes + " + StoredLog.ROW_BYTES + " * line_count)";
-    private static final String REMOVABLE = "SELECT execution_id, line_count, " + SIZE
+    private static final String REMOVABLE = "SELECT execution_id, line_count, " + SIZE + ", removed"
             + " FROM log_summaries WHERE bytes > 0" + " AND (SELECT 1 FROM executions WHERE id = execution_id AND NOT ("
             + ExecutionRows.FINISHED + ")) IS NULL";
+    private static final String TOTAL =
+            "SELECT CAST(coalesce(sum(" + SIZE + "), 0) AS BIGINT) FROM log_summaries WHERE spared = 0";
+    private static final String OPEN = TOTAL + " AND execution_id IN (SELECT id FROM executions WHERE state = 1)";
     private static final String DEAD_LETTERS = "(SELECT count(*) FROM dead_letters WHERE id = execution_id)";
 
-    private record Candidate(UUID id, long lines, long size, Logs.Removal reason) {}
+    private record Candidate(UUID id, long lines, long size, boolean begun, Logs.Removal reason) {}
 
     private final Database database;
     private final SqlLogs logs;
@@ -73,12 +76,12 @@ final class LogRemover {
         if (limit == 0 || (fresh && counted + grown <= limit)) {
             return Future.succeededFuture(List.of());
         }
-        return database.count(Sql.of(
-                        "SELECT CAST(coalesce(sum(" + SIZE + "), 0) AS BIGINT) FROM log_summaries WHERE spared = 0"))
-                .compose(total -> {
+        // A log that still grows may well be the one to go, so no other makes room for it before it has ended.
+        return database.count(Sql.of(TOTAL))
+                .compose(total -> database.count(Sql.of(OPEN)).compose(open -> {
                     counted = total - grown;
                     countedAt = retention.now();
-                    if (total <= limit) {
+                    if (total - open <= limit) {
                         return Future.succeededFuture(List.of());
                     }
                     Sql order = Sql.of(
@@ -86,22 +89,34 @@ final class LogRemover {
                                     + " * (? - last_at) DESC",
                             retention.now());
                     return candidates(order, Logs.Removal.TOTAL_SIZE)
-                            .map(all -> enough(all, total - limit + limit / 10));
-                });
+                            .map(all -> enough(all, total - open - limit + limit / 10));
+                }));
     }
 
+    /** The first that free so many bytes, less those that a larger one after them makes needless. */
     private static List<Candidate> enough(List<Candidate> all, long bytes) {
         int count = 0;
-        for (long freed = 0; count < all.size() && freed < bytes; count++) {
-            freed += all.get(count).size();
+        long surplus = -bytes;
+        while (count < all.size() && surplus < 0) {
+            surplus += all.get(count++).size();
         }
-        return all.subList(0, count);
+        Deque<Candidate> needed = new ArrayDeque<>();
+        for (int at = count - 1; at >= 0; at--) {
+            Candidate next = all.get(at);
+            if (next.size() <= surplus && !next.begun()) {
+                surplus -= next.size();
+            } else {
+                needed.addFirst(next);
+            }
+        }
+        return List.copyOf(needed);
     }
 
     private Future<List<Candidate>> candidates(Sql which, Logs.Removal reason) {
         return database.list(
                 Sql.of(REMOVABLE).then(which).then("LIMIT ?", CANDIDATES),
-                row -> new Candidate(Values.id(row, 0), row.getLong(1), row.getLong(2), reason));
+                row -> new Candidate(
+                        Values.id(row, 0), row.getLong(1), row.getLong(2), row.getString(3) != null, reason));
     }
 
     /** Several small logs, or a part of a large one. */

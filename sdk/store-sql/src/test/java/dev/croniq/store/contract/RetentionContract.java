@@ -132,12 +132,12 @@ public abstract class RetentionContract extends HistoryContract {
         Execution small = completed("quiet", OLD);
         Execution older = completed("loud", OLD);
         Execution newer = completed("loud", NOW);
-        Execution unfinished = queued("loud", OLD);
+        Execution unfinished = claimed(queued("loud", OLD), "r1");
         create(small, older, newer, unfinished);
         write(small, OLD, 10);
         write(unfinished, OLD, 3_000);
         write(older, HORIZON, 2_500);
-        var limit = new Retention(NOW, null, 0, Map.of(), NOW, null, 500_000);
+        var limit = new Retention(NOW, null, 0, Map.of(), NOW, null, 300_000);
         prune(limit);
         assertThat(linesOf(older)).isEqualTo(2_500);
 
@@ -146,6 +146,18 @@ public abstract class RetentionContract extends HistoryContract {
         assertThat(Stream.of(small, older, newer, unfinished).map(this::linesOf))
                 .containsExactly(10, 0, 2_500, 3_000);
         assertThat(await(store.logs().summary(older.id())).removed()).isEqualTo(Logs.Removal.TOTAL_SIZE);
+    }
+
+    @Test
+    public void noLogGoesThatALargerOneMakesNeedless() {
+        Execution small = completed("quiet", OLD);
+        Execution huge = completed("loud", NOW);
+        create(small, huge);
+        write(small, OLD, 10);
+        write(huge, NOW.minusMillis(1), 3_000);
+        prune(new Retention(NOW, null, 0, Map.of(), NOW, null, 100_000));
+
+        assertThat(Stream.of(small, huge).map(this::linesOf)).containsExactly(10, 0);
     }
 
     private void write(Execution execution, Instant at, int lines) {
