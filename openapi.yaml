@@ -1102,6 +1102,7 @@ paths:
         - {name: rule_name, in: query, schema: {type: string}}
         - {name: channel_name, in: query, schema: {type: string}}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/DeliveryState'}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
         - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
       responses:

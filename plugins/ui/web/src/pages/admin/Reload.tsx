@@ -106,7 +106,7 @@ function Diff({ result }: { result: Api["Reloaded"] }): ReactNode {
         ]}
       />
       {plan && <Plan plan={plan} />}
-      {warnings.map((warning) => (
+      {[...warnings, ...(plan?.warnings ?? [])].map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}
         </Notice>

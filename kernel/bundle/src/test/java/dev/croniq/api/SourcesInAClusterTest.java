@@ -88,6 +88,11 @@ class SourcesInAClusterTest extends ClusterFixture {
                 .startsWith("jobs.croniq:1:")
                 .contains("not granted {env.BANK_TOKEN}");
 
+        patiently()
+                .untilAsserted(
+                        () -> assertThat(admin(first).get("/v1/attention").text())
+                                .contains("\"nodes\"", "it lacks {env.BANK_TOKEN}, which the source 'bank' needs"));
+
         Files.writeString(file, "job ops:b { disabled }");
         assertThat(admin(second)
                         .post("/v1/admin/reload-config?dry_run=true", "")
@@ -117,5 +122,24 @@ class SourcesInAClusterTest extends ClusterFixture {
                 .doesNotContain("shop");
         assertThat(admin(third).get("/v1/jobs").json().findValuesAsText("job_key"))
                 .contains("bank:a", "ops:b", "shop:a");
+    }
+
+    @Test
+    void ofAReloadAndAnApplyThatCrossExactlyOneWins() throws IOException {
+        Path file = file("Croniqfile", "ops:a");
+        Croniq leader = start(file, Map.of());
+        Croniq standby = start(file, Map.of());
+        awaitRole(standby, "standby");
+        for (int round = 0; round < 10; round++) {
+            String job = "job shop:x%d { disabled }".formatted(round);
+            Files.writeString(file, job);
+            var reload = admin(round % 2 == 0 ? standby : leader).start("POST", "/v1/admin/reload-config", "");
+            if (round == 0) {
+                // The leader has yet to take the file up.
+                reload.join().expect(200);
+            }
+            int applied = apply(admin(leader), "x" + round, job).status();
+            assertThat(List.of(applied, reload.join().status())).containsExactlyInAnyOrder(200, 409);
+        }
     }
 }

@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Croniqfiles that are sent to the server. */
@@ -283,6 +285,9 @@ class SourcesTest extends ServerFixture {
                         .map(one -> one.findValue("job_key").asText() + " "
                                 + one.findValue("channel_name").asText()))
                 .containsExactlyInAnyOrder("bank:a ops", "shop:a ops", "shop:a all", "shop:a ruled");
+        assertThat(admin.get("/v1/alerts/deliveries?since=" + START)).hasSize(4);
+        assertThat(admin.get("/v1/alerts/deliveries?since=" + now.plusSeconds(1)))
+                .isEmpty();
     }
 
     @Test
@@ -352,17 +357,25 @@ class SourcesTest extends ServerFixture {
                 .doesNotContain("first-secret");
         Files.delete(secret);
         Files.delete(plain);
+        Instant restarted = START.plusSeconds(60);
+        now = restarted;
         start();
         pass(Duration.ofHours(1));
 
         assertThat(poll(admin, "shop-1", SHELL).findValuesAsText("job_key")).containsExactly("shop:b");
         assertHas(admin.get("/v1/jobs/shop:b"), "{'description': 'as it was applied'}");
         assertThat(admin.get("/v1/sources").toString()).contains("lacks {file." + secret);
-        assertThat(admin.get("/v1/attention").toString()).contains("shop:a", "croniq sources");
+        assertThat(admin.column("/v1/attention", "id")).contains("source_problems");
+        assertHas(admin.get("/v1/attention").get(0), "{'id': 'missing_secrets'}");
+        assertHas(admin.get("/v1/attention").at("/0/cases/0"), "{'job_key': 'shop:a', 'since': '%s'}", restarted);
+        assertThat(admin.get("/v1/jobs/shop:a/explain").get("next_step").asText())
+                .contains("Give every node the value");
 
         Files.writeString(secret, "second-secret");
         await().until(() -> poll(admin, "shop-2", SHELL).toString().contains("second-secret"));
         assertThat(admin.get("/v1/jobs/shop:a").toString()).doesNotContain("second-secret");
+        Files.delete(secret);
+        assertThat(admin.get("/v1/sources").toString()).contains("can no longer be read");
     }
 
     @Test
@@ -397,6 +410,143 @@ class SourcesTest extends ServerFixture {
                 .contains("source 'shop'");
         admin.delete("/v1/sources/shop").expect(200);
         assertThat(jobs()).containsExactly("file:report");
+    }
+
+    @Test
+    void aRenamedFromThatDoesNothingIsAWarningInBothPlans() throws IOException {
+        String job = "job %s:w2 { disabled; renamed_from %1$s:%s }";
+        applied(admin, "shop", "job shop:w1 { disabled }");
+        assertThat(applied(admin, "shop", job.formatted("shop", "wl"))
+                        .get("warnings")
+                        .toString())
+                .contains("no job 'shop:wl'", "starts as a new job");
+        assertThat(applied(admin, "shop", job.formatted("shop", "wl")).get("warnings"))
+                .isEmpty();
+        assertThat(applied(admin, "shop", job.formatted("shop", "w1"))
+                        .get("warnings")
+                        .toString())
+                .contains("'shop:w1' is not renamed", "delete-job");
+        assertThat(applied(admin, "other", "job other:a { disabled }").get("warnings"))
+                .isEmpty();
+
+        Map<String, String> warnings =
+                Map.of("reprot", "no job 'file:reprot'", "report", "'file:report' is not renamed");
+        for (String old : List.of("reprot", "report")) {
+            Files.writeString(folder.resolve("Croniqfile"), job.formatted("file", old));
+            assertThat(admin.post("/v1/admin/reload-config", "")
+                            .expect(200)
+                            .json()
+                            .at("/plan/warnings"))
+                    .singleElement()
+                    .asString()
+                    .contains(warnings.get(old));
+        }
+    }
+
+    @Test
+    void aRollbackThatIsRepeatedDoesNotBringTheFaultBack() {
+        applied(admin, "shop", "job shop:a { every 1h }");
+        assertThat(admin.post("/v1/sources/shop/rollback", "{}").expect(409).get("message"))
+                .contains("no earlier version", "sources delete shop");
+        applied(admin, "shop", "job shop:a { every 1s }");
+        admin.post("/v1/sources/shop/rollback", "{}").expect(200);
+        assertThat(admin.post("/v1/sources/shop/rollback", "{}").expect(409).get("message"))
+                .contains("back to version 1 already", "croniq sources rollback shop VERSION");
+        assertHas(admin.post("/v1/sources/shop/rollback", "{'version': 1}").json(), "{'version': 3, 'changes': []}");
+        assertHas(admin.post("/v1/sources/shop/rollback", "{'version': 2}").json(), "{'version': 4}");
+    }
+
+    @Test
+    void aRollbackNeverGivesAnOldDefinitionToAnotherJobWithItsKey() {
+        String first = "job shop:a { every 1h }";
+        applied(admin, "shop", first);
+        applied(admin, "shop", "job shop:b { every 1h; renamed_from shop:a }");
+        applied(admin, "shop", "job shop:b { every 1h }\njob shop:a { every 5m }");
+        assertThat(admin.post("/v1/sources/shop/rollback", "{'version': 1}")
+                        .expect(409)
+                        .get("message"))
+                .contains("is now 'shop:b'", "croniq delete-job shop:a");
+        assertThat(plan(admin, "shop", first).text()).contains("'shop:b' is retired with its history");
+
+        applied(admin, "shop", "job shop:b { every 1h }");
+        admin.post("/v1/sources/shop/rollback", "{'version': 1}").expect(409);
+        admin.delete("/v1/jobs/shop:a").expect(204);
+        assertThat(changes(admin.post("/v1/sources/shop/rollback", "{'version': 1}")
+                        .json()
+                        .get("changes")))
+                .containsExactly("rename job shop:a");
+    }
+
+    @Test
+    void aPlanSaysThatAHiddenValueWasNotComparedAndConfirmsNoGuess() {
+        admin.post(
+                        "/v1/jobs",
+                        "{'job_key': 'shop:a', 'command': {'kind': 'shell', 'command': 'x', 'env': {'P': 'right'}}}")
+                .expect(201);
+        Api shop = team("shop");
+        List<JsonNode> changes = Stream.of("right", "wrong")
+                .map("job shop:a { disabled; runner shell { command x; env { P %s } } }"::formatted)
+                .map(text -> apply(shop, "shop", text, ", 'adopt': true, 'dry_run': true")
+                        .expect(200)
+                        .json()
+                        .get("changes"))
+                .toList();
+        assertThat(changes.get(0).toString())
+                .isEqualTo(changes.get(1).toString())
+                .contains("hidden from you, and was not compared");
+    }
+
+    @Test
+    void aTeamThatUsesAnothersCalendarCannotBlockItAndHearsWhenItGoes() {
+        Api bank = team("bank");
+        Api shop = team("shop");
+        String calendars = "calendar bank:days { exclude annual %1$s }\ncalendar plain { exclude annual %1$s }";
+        applied(bank, "bank", calendars.formatted("01-01"));
+        applied(shop, "shop", "job shop:a { every 1h { calendar bank:days }; every 7h { calendar plain } }");
+        assertThat(applied(bank, "bank", calendars.formatted("01-02")).toString())
+                .contains("jobs of others use the calendar 'bank:days'")
+                .doesNotContain("shop");
+        assertThat(bank.delete("/v1/sources/bank").expect(200).text()).contains("will stop firing");
+        assertThat(shop.column("/v1/sources", "problem"))
+                .singleElement()
+                .asString()
+                .contains("'shop:a' cannot fire", "bank:days");
+        assertThat(admin.column("/v1/attention", "id")).contains("source_problems");
+
+        Api editor = client("'scopes': ['calendars:write'], 'job_keys': ['bank:*']");
+        String id = editor.post("/v1/calendars", "{'name': 'bank:days', 'rules': 'exclude annual 12-24'}")
+                .expect(201)
+                .get("calendar_id");
+        assertThat(editor.delete("/v1/calendars/" + id).expect(409).text()).doesNotContain("shop");
+        editor.delete("/v1/calendars/" + id + "?force=true").expect(204);
+
+        bank.post("/v1/sources/bank/rollback", "{}").expect(200);
+        assertThat(admin.column("/v1/attention", "id")).doesNotContain("source_problems");
+    }
+
+    @Test
+    void aTeamSeesItsJobAsItWroteItAndWhatIsLeftOut() throws IOException {
+        Path secret = Files.writeString(folder.resolve("shop-token"), "first-secret");
+        Api shop = team("shop");
+        applied(shop, "shop", """
+                calendar shop:days { exclude annual 01-01 }
+                job shop:a { disabled }
+                job shop:b {
+                  after shop:a
+                  every day at 03:00 { calendar shop:days; if_closed next }
+                  runner shell { command b; env { T {file.%s} } }
+                }
+                """.formatted(secret));
+        JsonNode export = shop.get("/v1/croniqfile/export?job_key=shop:b");
+        assertThat(export.get("text").asText()).contains("T {file." + secret + "}");
+        assertThat(export.get("notes").valueStream().map(JsonNode::asText))
+                .containsExactly(
+                        "the calendar 'shop:days' is left out, since it takes the scope calendars:read",
+                        "the job 'shop:a' is followed, and is no part of this text");
+        assertThat(client("'scopes': ['jobs:read']")
+                        .get("/v1/croniqfile/export")
+                        .toString())
+                .doesNotContain("shop-token");
     }
 
     @Test

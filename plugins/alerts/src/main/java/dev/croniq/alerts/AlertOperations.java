@@ -72,6 +72,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     public Future<List<DeliveryView>> deliveries(Caller caller, Filter request) {
         int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, Checks.BATCH);
         UUID untilId = request.untilId();
+        Instant since = request.since();
         String jobs = request.jobKey();
         return read(engine -> engine.outbox.all())
                 .map(all -> all.stream()
@@ -82,6 +83,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                                         && is(request.ruleName(), view.ruleName())
                                         && is(request.channelName(), view.channelName())
                                         && is(request.state(), view.state())
+                                        && (since == null || !view.firedAt().isBefore(since))
                                         && (untilId == null || Ids.ORDER.compare(view.deliveryId(), untilId) < 0))
                         .sorted(Comparator.comparing(DeliveryView::deliveryId, Ids.ORDER.reversed()))
                         .limit(limit)

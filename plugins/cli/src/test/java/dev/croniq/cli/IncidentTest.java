@@ -55,6 +55,20 @@ class IncidentTest {
     }
 
     @Test
+    void applyNamesAFileAsItIsFoundFromHere(@TempDir Path cron) throws IOException {
+        Path file = Files.writeString(cron.resolve("Croniqfile"), "import jobs/u.croniq");
+        Path imported = Files.createDirectory(cron.resolve("jobs")).resolve("u.croniq");
+        Files.writeString(imported, "job u:a { every 1h { calendar none-such } }");
+        admin.run("apply", file.toString(), "--source", "u", "--dry-run").failed(1, imported + ":1:");
+    }
+
+    @Test
+    void deliveriesTakeATimeAgo() {
+        assertThat(admin.run("alerts", "deliveries", "--since", "1h", "--json").json())
+                .isEmpty();
+    }
+
+    @Test
     void aLoginIsPrivateAndEndsWithTheLogout(@TempDir Path home) throws IOException {
         Terminal person = new Terminal(Map.of("XDG_CONFIG_HOME", home.toString(), "CRONIQ_URL", url));
         Path file = home.resolve("croniq/contexts.json");

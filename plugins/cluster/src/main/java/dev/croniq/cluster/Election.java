@@ -114,7 +114,7 @@ final class Election extends VerticleBase implements Leadership {
         context.runOnContext(turn -> {
             if (onLoss != null) {
                 LOG.info("This node leads, in term {}", claim);
-                current.set(new NodeState.Leading());
+                current.set(new NodeState.Leading(links.apply(report.apply(claim))));
             }
         });
     }

@@ -26,7 +26,8 @@ final class Lease {
         try {
             return new Document(new Document.Key("node", member.id()), member.details()).as(Report.class);
         } catch (UncheckedIOException foreign) {
-            return new Report("unknown", "", null, "unknown", 0, null, "it does not take part in elections", 0, null);
+            return new Report(
+                    "unknown", "", null, "unknown", 0, null, "it does not take part in elections", null, 0, null);
         }
     }
 

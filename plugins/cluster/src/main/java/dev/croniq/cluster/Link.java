@@ -1,5 +1,7 @@
 package dev.croniq.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JavaType;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -31,6 +33,7 @@ import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyResponse;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 final class Link {
     /** Each parked poll and each stream holds a connection. */
     private static final int MOST_CONNECTIONS = 10_000;
+
+    private static final String PINGS = "/ping/";
 
     private static final int CONNECT_MILLIS = 2_000;
     private static final long LONGEST_CALL_MILLIS = 120_000;
@@ -50,10 +55,11 @@ final class Link {
     private final Trust trust;
     private final boolean pinned;
     private final HttpClient client;
-    private final HttpProxy proxy;
+    private final CurrentNodeState current;
 
     /** @param trust judges the certificate of a proxy that stands before the leader */
-    Link(Vertx vertx, Report leader, PeerSecrets secrets, Trust trust) {
+    Link(Vertx vertx, Report leader, PeerSecrets secrets, Trust trust, CurrentNodeState current) {
+        this.current = current;
         this.trust = trust;
         this.url = Url.web(leader.url()).orElseThrow();
         this.secrets = secrets;
@@ -69,11 +75,10 @@ final class Link {
             options.setSsl(true).setTrustOptions(TrustOptions.wrap(trust.managers()));
         }
         client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
-        proxy = proxy(new Passing(null, null));
     }
 
     void forward(HttpServerRequest request) {
-        proxy.handle(request);
+        new Passing(null, null).pass(request);
     }
 
     /**
@@ -83,37 +88,52 @@ final class Link {
      */
     Future<Void> forward(HttpServerRequest request, @Nullable Buffer body) {
         Promise<Void> answered = Promise.promise();
-        proxy(new Passing(body, answered)).handle(request);
+        new Passing(body, answered).pass(request);
         // The proxy refuses a malformed request by itself.
         return request.response().ended() ? Future.succeededFuture() : answered.future();
     }
 
-    /** Calls an operation on the leader. */
+    /** Calls an operation on the leader or, where that can do no harm, on the next one. */
     Future<Object> call(Call call) {
+        boolean query = call.operation().isQuery();
+        return answer(call, send(call).recover(failure -> next(failure, query).compose(link -> link.send(call))));
+    }
+
+    /** For asking how this very leader is. */
+    Future<Object> callOnce(Call call) {
+        return answer(call, send(call));
+    }
+
+    private Future<Object> answer(Call call, Future<Reply> sent) {
+        return sent.recover(failure -> Future.failedFuture(
+                        unreachable(failure, call.operation().isQuery())))
+                .compose(reply -> reply.as(call.operation().answer()));
+    }
+
+    private Future<Reply> send(Call call) {
         RequestOptions options = new RequestOptions()
                 .setMethod(HttpMethod.POST)
                 .setURI(PeerCalls.PATH + call.operation().name())
                 .putHeader(PeerSecrets.HEADER, secrets.calling())
                 .setIdleTimeout(LONGEST_CALL_MILLIS);
-        return open(options)
-                .compose(request -> {
-                    Optional.ofNullable(call.abandoned()).ifPresent(left -> left.onComplete(gone -> request.reset()));
-                    return request.send(Json.write(
-                                    new PeerCalls.Sent(call.caller(), Json.MAPPER.valueToTree(call.request()))))
-                            .compose(response -> response.body().map(body -> new Reply(response.statusCode(), body)));
-                })
-                .recover(failure -> Future.failedFuture(unreachable(failure)))
-                .compose(reply -> reply.as(call.operation().answer()));
+        return open(options).compose(request -> {
+            Optional.ofNullable(call.abandoned()).ifPresent(left -> left.onComplete(gone -> request.reset()));
+            return request.send(Json.write(new PeerCalls.Sent(call.caller(), Json.MAPPER.valueToTree(call.request()))))
+                    .compose(response -> response.body().map(body -> new Reply(response.statusCode(), body)));
+        });
     }
 
     void close() {
         client.shutdown(CLOSING_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private HttpProxy proxy(Passing passing) {
-        return HttpProxy.reverseProxy(client)
-                .origin(context -> open(new RequestOptions()))
-                .addInterceptor(passing, true);
+    /** Waits for the next leader, if the request may be repeated. A refused certificate is no sign that one will come. */
+    private Future<Link> next(Throwable failure, boolean query) {
+        if (failure instanceof NotSent notSent ? refusal(notSent).isPresent() : !query) {
+            return Future.failedFuture(failure);
+        }
+        return current.successorOf(this)
+                .compose(found -> found.map(Future::succeededFuture).orElseGet(() -> Future.failedFuture(failure)));
     }
 
     private Future<HttpClientRequest> open(RequestOptions options) {
@@ -122,24 +142,44 @@ final class Link {
         // A client that is closing throws.
         return Future.succeededFuture()
                 .compose(start -> client.request(options))
+                .recover(failure -> Future.failedFuture(new NotSent(url, failure)))
                 // The response's future reports it; without a handler it is logged too.
                 .map(request -> request.exceptionHandler(reportedElsewhere -> {}));
     }
 
-    private OperationException unreachable(Throwable failure) {
+    private Optional<String> refusal(NotSent notSent) {
+        Throwable failure = requireNonNull(notSent.getCause());
         Optional<String> refused = failure.getCause() instanceof NotSslRecordException
                 ? Optional.of("it does not speak TLS")
                 : trust.explain(failure);
-        if (refused.isPresent()) {
-            String why = pinned
-                    ? "it does not show the certificate that the leader put into the database; if that is the address of"
-                            + " a proxy, set CRONIQ_ADVERTISE_PROXY=1 on the leader"
-                    : refused.get();
-            return OperationException.unavailable("nothing was sent to the leader at %s, since %s".formatted(url, why));
+        return refused.map(why -> pinned
+                ? "it does not show the certificate that the leader put into the database; if that is the address of"
+                        + " a proxy, set CRONIQ_ADVERTISE_PROXY=1 on the leader"
+                : why);
+    }
+
+    private OperationException unreachable(Throwable failure, boolean query) {
+        if (failure instanceof NotSent notSent) {
+            return OperationException.unavailable("nothing was sent to the leader at %s, since %s"
+                    .formatted(notSent.address, refusal(notSent).orElse(notSent.getMessage())));
         }
-        return OperationException.unavailable(
-                "the leader at %s does not answer (%s); the request may or may not have taken effect"
-                        .formatted(url, failure.getMessage()));
+        return OperationException.unavailable("the leader at %s does not answer (%s); %s"
+                .formatted(
+                        url,
+                        failure.getMessage(),
+                        query ? "try again" : "the request may or may not have taken effect"));
+    }
+
+    /** There was no connection, so the leader has seen nothing of the request. */
+    private static final class NotSent extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        private final String address;
+
+        NotSent(Url url, Throwable cause) {
+            super("it does not answer (%s)".formatted(cause.getMessage()), cause, false, false);
+            address = url.toString();
+        }
     }
 
     private record Reply(int status, Buffer body) {
@@ -160,10 +200,18 @@ final class Link {
     private final class Passing implements ProxyInterceptor {
         private final @Nullable Buffer body;
         private final @Nullable Promise<Void> answered;
+        private Link to = Link.this;
 
         Passing(@Nullable Buffer body, @Nullable Promise<Void> answered) {
             this.body = body;
             this.answered = answered;
+        }
+
+        void pass(HttpServerRequest request) {
+            HttpProxy.reverseProxy(client)
+                    .origin(context -> to.open(new RequestOptions()))
+                    .addInterceptor(this, true)
+                    .handle(request);
         }
 
         @Override
@@ -176,7 +224,21 @@ final class Link {
             if (body != null) {
                 context.request().setBody(Body.body(body)).headers().remove("Content-Length");
             }
+            HttpServerRequest request = context.request().proxiedRequest();
+            boolean query = Set.of(HttpMethod.GET, HttpMethod.HEAD).contains(request.method())
+                    && !dev.croniq.port.Body.isAnnounced(request)
+                    // A ping tells of a run, even as a GET.
+                    && !request.path().startsWith(PINGS);
             return context.sendRequest()
+                    .recover(failure -> next(failure, query && !context.isWebSocket())
+                            .compose(link -> {
+                                to = link;
+                                if (!(failure instanceof NotSent)) {
+                                    // The first attempt has read the request to its end.
+                                    context.request().setBody(Body.body(Buffer.buffer()));
+                                }
+                                return context.sendRequest();
+                            }))
                     .andThen(begun -> Optional.ofNullable(answered).ifPresent(Promise::tryComplete))
                     .otherwise(failure -> context.request()
                             .release()
@@ -185,7 +247,7 @@ final class Link {
                             .putHeader("Content-Type", "application/json")
                             .putHeader("Retry-After", "1")
                             .setBody(Body.body(Buffer.buffer(
-                                    Json.write(unreachable(failure).body())))));
+                                    Json.write(to.unreachable(failure, query).body())))));
         }
 
         /** The proxy's own tunnel would buffer without limit for a side that does not read. */

@@ -9,6 +9,7 @@ import dev.croniq.feature.Host;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.plugin.store.Membership;
 import dev.croniq.port.Connection;
@@ -62,7 +63,7 @@ final class Node {
                 current,
                 file,
                 this::report,
-                leader -> new Link(host.vertx(), leader, requireNonNull(secrets), trust));
+                leader -> new Link(host.vertx(), leader, requireNonNull(secrets), trust, current));
     }
 
     void install() {
@@ -151,6 +152,10 @@ final class Node {
                 claim,
                 file.ownFingerprint(),
                 file.problem(),
+                host.configuration()
+                        .lack()
+                        .map(why -> Texts.cut(why, LONGEST_CAUSE))
+                        .orElse(null),
                 1000 * clock.offsetSeconds(),
                 host.configuration()
                         .failedReload()
@@ -174,6 +179,12 @@ final class Node {
                                 .toList()));
     }
 
+    private static @Nullable String lackShownTo(Caller caller, @Nullable String lack) {
+        return lack == null || (caller.has(Scope.ADMIN) && caller.jobKeys().isEmpty())
+                ? lack
+                : "it lacks a secret that a source needs";
+    }
+
     private Server.Node view(Membership.Roll roll, Membership.Member member, Caller caller) {
         Report report = Lease.reportOf(member);
         Server.NodeRole role = Lease.leader(roll).filter(member::equals).isPresent()
@@ -189,7 +200,7 @@ final class Node {
                 roll.now().minus(member.silence()),
                 report.clockOffsetMs(),
                 report.croniqfile() != null && !report.croniqfile().equals(file.storedFingerprint()),
-                report.problem(),
+                report.problem() != null ? report.problem() : lackShownTo(caller, report.lack()),
                 report.failedReload() == null ? null : report.failedReload().shownTo(caller));
     }
 }

@@ -2,7 +2,8 @@ package dev.croniq.cluster;
 
 /** Where this node's work goes. */
 sealed interface NodeState {
-    record Leading() implements NodeState {}
+    /** @param self for the requests that were on their way to the leader before */
+    record Leading(Link self) implements NodeState {}
 
     /** @param term tells a leader that has restarted from the one before */
     record Following(long term, Link leader) implements NodeState {}

@@ -110,16 +110,18 @@ final class PeerCalls {
     /** A standby is ready if what it is sent would be served. */
     private Future<Object> ready(Call call) {
         NodeState standing = current.now();
-        Future<Object> answer = route(call, standing);
-        return standing instanceof NodeState.Following
-                ? answer.timeout(3, TimeUnit.SECONDS)
+        return standing instanceof NodeState.Following following
+                ? following
+                        .leader()
+                        .callOnce(call)
+                        .timeout(3, TimeUnit.SECONDS)
                         .transform(result -> result.succeeded()
                                 ? Future.succeededFuture(new Server.Ready("standby"))
                                 : Future.failedFuture(
                                         result.cause() instanceof TimeoutException
                                                 ? OperationException.unavailable("the leader does not answer")
                                                 : result.cause()))
-                : answer;
+                : route(call, standing);
     }
 
     /** Only the leader has events, so a stream that stayed open would fall silent. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param claim the term that it holds or is about to take, or zero; a term that its node does not claim is free
  * @param croniqfile the fingerprint of its own file, if it has one
  * @param problem why it cannot lead
+ * @param lack the secrets that it would have to lead without
  * @param clockOffsetMs how far its own clock is ahead of the store's
  */
 record Report(
@@ -21,5 +22,6 @@ record Report(
         long claim,
         @Nullable String croniqfile,
         @Nullable String problem,
+        @Nullable String lack,
         long clockOffsetMs,
         Configuration.@Nullable FailedReload failedReload) {}

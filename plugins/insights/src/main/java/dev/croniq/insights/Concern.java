@@ -27,6 +27,10 @@ enum Concern {
             "Memory is full, so triggers are refused and fires may be skipped",
             "Start runners, give the job a queue_ttl, delete jobs, or raise the server's -Xmx."),
     SCHEDULE_FAULTS(CRITICAL, "Schedules cannot fire", "Create what is missing, or change the schedule."),
+    MISSING_SECRETS(
+            CRITICAL,
+            "Jobs wait for a secret that the server lacks",
+            "Give every node the value that croniq sources names. A file is read within seconds, and a variable takes a restart."),
     NO_RUNNER(
             CRITICAL,
             "No live runner can take these jobs",
@@ -60,6 +64,8 @@ enum Concern {
             WARNING,
             "The Croniqfile was not reloaded",
             "Mend the file and reload it. Until then the earlier one stays in force."),
+    SOURCE_PROBLEMS(
+            WARNING, "Sources have a problem", "Mend the cause on the server, or change the source and apply it."),
     NODES(WARNING, "Nodes could not take over", "Mend that on each of them."),
     CERTIFICATE(
             WARNING,

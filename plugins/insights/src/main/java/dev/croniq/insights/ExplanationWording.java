@@ -399,6 +399,8 @@ record ExplanationWording(JobReport job, Instant now, Chain chain, Caller caller
                 DraftExplanation.of(
                         Reason.WAITING_FOR_LIMIT, message, "Wait for what is running, cancel it, or raise the limit.");
             case RATE_LIMIT -> DraftExplanation.of(Reason.WAITING_FOR_LIMIT, message, "Wait, or raise the limit.");
+            case MISSING_SECRET ->
+                DraftExplanation.of(Reason.WAITING_FOR_RUNNER, message, Concern.MISSING_SECRETS.remedy);
             case PINNED_RUNNER_AWAY ->
                 DraftExplanation.of(
                         Reason.WAITING_FOR_RUNNER, message, "Start that runner, or delete it if it is gone for good.");

@@ -15,9 +15,11 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Exports;
+import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.runner.common.Glob;
+import dev.croniq.schedule.EventSchedule;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,11 +31,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes only what the caller could read job by job. */
 record ExportOperations(Host host) implements Exports {
+
+    private static final Pattern WITHOUT_FALLBACK =
+            Pattern.compile("\\{(?:(?:env\\.|\\$)(?<variable>\\w+)|file\\.(?<file>[^:}]+))}");
 
     @Override
     public Future<Exported> export(Caller caller, Choice choice) {
@@ -78,8 +86,7 @@ record ExportOperations(Host host) implements Exports {
         for (JobReport report : reports) {
             Job shown = masks.shownTo(caller, report.job());
             jobs.add(shown);
-            // A placeholder tells of the server's variables and files, and its fallback may be a password.
-            if (caller.has(Scope.ADMIN) && report.job().command() != null) {
+            if (report.job().command() != null) {
                 commands.put(shown.key(), report.job().command());
             }
             Set<String> real = textsOf(report.job()).collect(Collectors.toSet());
@@ -96,18 +103,57 @@ record ExportOperations(Host host) implements Exports {
         CroniqfileWriter.Written written = CroniqfileWriter.write(
                 new Definitions(jobs, schedulesOf(reports), calendars, groups, List.of()),
                 masked,
-                (key, part) ->
-                        Optional.ofNullable(commands.get(key)).map(part::of).flatMap(secrets::placeholderOf));
+                (key, part) -> Optional.ofNullable(commands.get(key))
+                        .map(part::of)
+                        .flatMap(secrets::placeholderOf)
+                        .filter(placeholder -> mayRead(caller, placeholder)));
         notes.addAll(written.notes());
-        if (!caller.has(Scope.CALENDARS_READ)
-                && schedulesOf(reports).stream().anyMatch(one -> one.calendar() != null)) {
-            notes.add("the calendars are left out, since they take the scope calendars:read");
-        }
-        notes.addAll(faultsOf(written.text()));
+        List<ScheduleDefinition> schedules = schedulesOf(reports);
+        Set<String> otherCalendars = schedules.stream()
+                .map(ScheduleDefinition::calendar)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(TreeSet::new));
+        calendars.forEach(one -> otherCalendars.remove(one.name()));
+        Set<String> otherJobs = schedules.stream()
+                .flatMap(schedule -> EventSchedule.jobsBefore(schedule).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        jobs.forEach(job -> otherJobs.remove(job.key()));
+        String why = caller.has(Scope.CALENDARS_READ)
+                ? "you can see none of that name"
+                : "it takes the scope calendars:read";
+        otherCalendars.forEach(name -> notes.add("the calendar '%s' is left out, since %s".formatted(name, why)));
+        otherJobs.forEach(key -> notes.add("the job '%s' is followed, and is no part of this text".formatted(key)));
+        notes.addAll(faultsOf(written.text() + standIns(otherJobs, otherCalendars)));
         return new Exported(written.text(), jobs.size(), notes);
     }
 
-    /** Such as a step whose earlier job was not chosen. The text has no import, so nothing is read. */
+    /** A source may use what is defined elsewhere, so that is no fault of the text. */
+    private static String standIns(Set<String> jobs, Set<String> calendars) {
+        Definitions blank = new Definitions(
+                jobs.stream().map(Job::named).toList(),
+                List.of(),
+                calendars.stream()
+                        .map(name -> new CalendarDefinition(name, name, null, ""))
+                        .toList(),
+                Map.of(),
+                List.of());
+        return CroniqfileWriter.write(blank, Set.of(), (key, part) -> Optional.empty())
+                .text();
+    }
+
+    /** A placeholder tells of the server's variables and files, and its fallback may be a password. */
+    private static boolean mayRead(Caller caller, String placeholder) {
+        Matcher plain = WITHOUT_FALLBACK.matcher(placeholder);
+        return caller.has(Scope.ADMIN)
+                || (plain.matches()
+                        && caller.grants().stream()
+                                .map(Grant.For::grant)
+                                .anyMatch(grant -> plain.group("file") != null
+                                        ? grant.hasFile(plain.group("file"))
+                                        : grant.hasVariable(plain.group("variable"))));
+    }
+
+    /** The text has no import, so nothing is read. */
     private List<String> faultsOf(String text) {
         Path file = Path.of(CroniqfileLoader.DEFAULT_NAME);
         try {

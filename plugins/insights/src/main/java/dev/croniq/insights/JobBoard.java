@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 record JobBoard(JobChecks checks) {
     private static final Map<Concern, Trouble.Kind> BADGES = Map.of(
             Concern.SCHEDULE_FAULTS, Trouble.Kind.BROKEN,
+            Concern.MISSING_SECRETS, Trouble.Kind.BROKEN,
             Concern.NO_RUNNER, Trouble.Kind.NO_RUNNER,
             Concern.OVERDUE, Trouble.Kind.OVERDUE,
             Concern.FAILING, Trouble.Kind.FAILING,

@@ -118,6 +118,14 @@ final class JobChecks {
         Needs needs = Needs.of(job.job());
         boolean fresh = sight.starting() && runnerIds.isEmpty();
         boolean wanted = job.waiting() > 0 || (standing.status() == Standing.Status.ACTIVE && !fresh);
+        if (needs.lacksSecret()) {
+            // A node has the secrets of what is applied while it leads, so the lack is as old as its term.
+            live.lack(key, needs)
+                    .filter(lack -> wanted)
+                    .ifPresent(lack ->
+                            found.add(found(Concern.MISSING_SECRETS, job, lack.sentence(), sight.termBegan(), null)));
+            return;
+        }
         Watch.Choosy choosy = sight.choosy().get(key);
         if (wanted) {
             lack(job, needs, job.definition().updatedAt(), null)

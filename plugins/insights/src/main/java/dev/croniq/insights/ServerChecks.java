@@ -37,7 +37,8 @@ record ServerChecks(Host host, Caller caller) {
 
     /** What takes a question to the store, or to another plugin. */
     Future<List<Found>> ask() {
-        return joined(List.of(unreadable(), deadLetters(), otherNodes(), alerts()));
+        return joined(
+                List.of(unreadable(), deadLetters(), otherNodes(), ifInstalled(alerts()), ifInstalled(sources())));
     }
 
     /** What this node knows already. */
@@ -151,17 +152,31 @@ record ServerChecks(Host host, Caller caller) {
                 .compose(gaps -> joined(Stream.concat(
                                 gaps.brokenChannels().stream().map(this::broken),
                                 Stream.of(Future.succeededFuture(unheard(gaps))))
-                        .toList()))
-                .recover(fault -> OperationException.from(fault).code().equals("missing_plugin")
-                        ? Future.succeededFuture(List.of())
-                        : Future.failedFuture(fault));
+                        .toList()));
+    }
+
+    private Future<List<Found>> sources() {
+        return host.operations()
+                .sources()
+                .list(caller.with(Set.of(Scope.JOBS_READ), null), NONE)
+                .map(all -> all.stream()
+                        .filter(source -> source.problem() != null)
+                        .map(source -> Concern.SOURCE_PROBLEMS.of(Case.of(
+                                source.name() + (caller.has(Scope.JOBS_READ) ? ": " + source.problem() : ""), null)))
+                        .toList());
+    }
+
+    private static Future<List<Found>> ifInstalled(Future<List<Found>> asked) {
+        return asked.recover(fault -> OperationException.from(fault).code().equals("missing_plugin")
+                ? Future.succeededFuture(List.of())
+                : Future.failedFuture(fault));
     }
 
     private Future<List<Found>> broken(Alerts.ChannelView channel) {
         String detail = channel.name() + (caller.has(Scope.ALERTS_READ) ? ": " + channel.problem() : "");
         return host.operations()
                 .alerts()
-                .deliveries(Caller.SYSTEM, new Alerts.Filter(null, null, channel.name(), null, null, LOOK_BACK))
+                .deliveries(Caller.SYSTEM, new Alerts.Filter(null, null, channel.name(), null, null, null, LOOK_BACK))
                 .map(newestFirst -> {
                     Instant since = newestFirst.stream()
                             .takeWhile(delivery -> delivery.deliveredAt() == null)

@@ -50,6 +50,7 @@ final class Watch implements Participant {
      */
     record Sight(
             Instant now,
+            Instant termBegan,
             boolean starting,
             List<RunnerReport> runners,
             Maintenance maintenance,
@@ -64,6 +65,7 @@ final class Watch implements Participant {
 
     private final Turn turn;
     private final long termStart;
+    private final Instant termBegan;
     private final Map<String, Map<String, Mark>> marks = new ConcurrentHashMap<>();
     private final Set<JobView> running = new HashSet<>();
     private final Set<JobView> choosy = new HashSet<>();
@@ -74,6 +76,7 @@ final class Watch implements Participant {
     Watch(Turn turn, Saved saved) {
         this.turn = turn;
         termStart = turn.monotonic();
+        termBegan = turn.now();
         tidyAt = termStart;
         saved.each(KIND, Mark.class, (id, mark) -> {
             requireNonNull(mark.kind(), "it has no kind");
@@ -104,6 +107,7 @@ final class Watch implements Participant {
         }
         return new Sight(
                 turn.now(),
+                termBegan,
                 turn.monotonic() - termStart < turn.lease().toMillis(),
                 turn.scheduler().runners(),
                 turn.scheduler().maintenance(),

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ final class AppliedSources implements Participant {
 
     final Turn turn;
     private final Configuration configuration;
+    private final Reservations reservations;
 
     /** Replaced and never changed, so that a plan can tell whether it still stands. */
     private Map<String, Entry> entries;
@@ -40,13 +42,15 @@ final class AppliedSources implements Participant {
     private Definitions file = Definitions.NONE;
 
     /** Blocks, on the worker that builds the scheduler. */
-    AppliedSources(Turn turn, List<StoredSource> stored, Configuration configuration) {
+    AppliedSources(Turn turn, List<StoredSource> stored, Reservations reservations, Configuration configuration) {
+        this.reservations = reservations;
         this.turn = turn;
         this.configuration = configuration;
         Restorer restorer = new Restorer(configuration);
         entries = new TreeMap<>();
         for (StoredSource one : stored) {
-            LiveSource live = restorer.restore(one.name(), one.content(), restorer.secretsOf(one.content()));
+            LiveSource live = restorer.restore(
+                    one.name(), one.content(), restorer.secretsOf(one.content().secrets()));
             entries.put(one.name(), new Entry(one, live));
             if (live.lack() != null) {
                 LOG.error("Runs and alerts of the source '{}' wait, since {}", one.name(), live.lack());
@@ -62,7 +66,7 @@ final class AppliedSources implements Participant {
         return file;
     }
 
-    /** A clash is refused on either side. Should a reload and an apply cross all the same, the server's file wins. */
+    /** A clash is refused on either side. Should a node's start and an apply cross, the server's file wins. */
     @Override
     public Addition addTo(Definitions serverFile) {
         file = serverFile;
@@ -95,26 +99,34 @@ final class AppliedSources implements Participant {
         return addition;
     }
 
-    /** The renames that the scheduler would make if this source had these jobs: by new key, the old one. */
-    Map<String, String> renamesBy(String source, List<Job> jobs) {
+    /** Keeps the names of a file that is being reloaded from all sources, or answers how one has them already. */
+    Optional<String> reserve(Set<String> names) {
+        Optional<String> clash = Names.clash(names, entries.values().stream().map(Entry::stored));
+        if (clash.isEmpty()) {
+            reservations.take(names, Names.in(configuration.file()));
+        }
+        return clash;
+    }
+
+    /** What the scheduler would rename if this source had these jobs. */
+    Renaming renamesBy(String source, List<Job> jobs) {
         List<Job> all = new ArrayList<>(jobs);
         all.addAll(source.equals(JobSources.SERVER) ? List.of() : file.jobs());
         entries.values().stream()
                 .filter(entry -> !entry.stored().name().equals(source))
                 .forEach(entry -> all.addAll(entry.live().file().definitions().jobs()));
-        Map<String, String> renames = new TreeMap<>();
-        turn.scheduler().renamesBy(all).renames().keys().forEach((old, key) -> renames.put(key, old));
-        return renames;
+        return Renaming.of(turn.scheduler().renamesBy(all));
     }
 
     /** Refuses if anything that the proposal was judged by has changed since. */
     void commit(Scene scene, Proposal proposal, StoredSource stored, AuditEvent event) {
+        reservations.requireFree(stored.names());
         Map<String, Job> jobs = new HashMap<>();
         turn.jobs().forEach(job -> jobs.put(job.key(), job.job()));
         boolean same = entries == scene.sources()
                 && file.equals(scene.file())
                 && turn.scheduler().calendars().equals(scene.calendars())
-                && renamesBy(stored.name(), proposal.jobs()).equals(proposal.renames())
+                && renamesBy(stored.name(), proposal.jobs()).renames().equals(proposal.renames())
                 && Stream.concat(proposal.jobs().stream().map(Job::key), proposal.renames().values().stream())
                         .allMatch(key -> Objects.equals(jobs.get(key), scene.job(key)));
         if (!same) {
@@ -129,6 +141,10 @@ final class AppliedSources implements Participant {
                     429, "memory_full", "the server's heap has no room for more jobs; raise its -Xmx");
         }
         turn.save(StoredSource.KIND, stored.name(), stored);
+        turn.save(
+                NeededSecrets.KIND,
+                stored.name(),
+                new NeededSecrets(stored.content().secrets()));
         turn.audit(event);
         replace(new Entry(stored, proposal.live()));
         boolean anyDefines =

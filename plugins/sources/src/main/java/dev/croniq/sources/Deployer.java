@@ -69,6 +69,10 @@ final class Deployer {
                 .compose(proposal -> host.offLoop(() -> plan(scene, submission, proposal, current)));
         return made.compose(planned -> {
             Plan plan = planned.plan();
+            if (current != null && order.restored() != null) {
+                Renaming.requireWayBack(
+                        current.stored(), order.restored(), planned.proposal().jobs(), scene);
+            }
             if (order.planId() != null && !order.planId().equals(plan.id())) {
                 throw OperationException.conflict(
                         "plan_changed",

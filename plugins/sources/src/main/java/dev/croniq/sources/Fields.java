@@ -118,14 +118,16 @@ final class Fields {
         for (String name : names) {
             Value from = values.get(name);
             Value to = after.values.get(name);
-            if (from == null
-                    || to == null
-                    || !Objects.equals(from.real(), to.real())
-                    || (!mayCompare && from.shown().toString().contains(Secrets.MASK))) {
+            boolean unknown = !mayCompare
+                    && from != null
+                    && to != null
+                    && from.shown().toString().contains(Secrets.MASK);
+            if (from == null || to == null || unknown || !Objects.equals(from.real(), to.real())) {
+                String remark = unknown ? " (the old value is hidden from you, and was not compared)" : "";
                 changed.add(new Plan.Field(
                         name,
                         from == null ? null : text(from.shown(), hidden),
-                        to == null ? null : text(to.shown(), hidden)));
+                        to == null ? null : text(to.shown(), hidden) + remark));
             }
         }
         return changed;

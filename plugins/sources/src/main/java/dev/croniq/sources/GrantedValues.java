@@ -5,7 +5,6 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Scope;
-import dev.croniq.runner.common.Glob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +51,8 @@ final class GrantedValues implements SourceValues {
             throw new IllegalArgumentException(
                     "a source reads {%s} on the server, so write an absolute path, with no '..'".formatted(name));
         }
-        // No pattern reaches the server's own keys and passwords.
-        boolean byName = !isFile && rest.startsWith("CRONIQ_");
-        boolean granted = grantsOf(caller).stream()
-                .anyMatch(grant -> isFile
-                        ? grant.hasFile(rest)
-                        : byName ? grant.env().contains(rest) : Glob.matchesAny(grant.env(), rest));
+        boolean granted =
+                grantsOf(caller).stream().anyMatch(grant -> isFile ? grant.hasFile(rest) : grant.hasVariable(rest));
         if (!granted) {
             throw new IllegalArgumentException(
                     "%s is not granted {%s}; an admin can add it with `croniq api-clients update --grant-%s`"

@@ -6,8 +6,10 @@ import dev.croniq.plugin.operations.JobSources;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a source owns. A name is the head of the block that defines it, such as {@code job a:b}. */
 final class Names {
@@ -69,6 +71,13 @@ final class Names {
                         .filter(rule -> !names.contains(rule(rule.name())))
                         .map(rule -> rule.withOnly(keys))
                         .toList());
+    }
+
+    /** Says whose the first of these names is that a source has. */
+    static Optional<String> clash(Set<String> names, Stream<StoredSource> sources) {
+        return sources.flatMap(source ->
+                        source.names().stream().filter(names::contains).map(name -> belongs(name, source.name())))
+                .findFirst();
     }
 
     static String belongs(String name, String source) {

@@ -15,12 +15,12 @@ import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.ScheduleException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Keeps a source from touching what is another's, and checks what it names there. */
@@ -33,6 +33,7 @@ final class NeighbourCheck {
     private final Definitions wanted;
     private final Set<String> names;
     private final Faults faults;
+    private final List<String> warnings = new ArrayList<>();
 
     /** The sources of all names but this source's own. */
     private final Map<String, String> owners = new HashMap<>();
@@ -56,15 +57,9 @@ final class NeighbourCheck {
         Names.in(server).forEach(name -> owners.put(name, JobSources.SERVER));
     }
 
-    /** Those whose new key is a job's already, so that the old job is only retired. */
-    Stream<String> renamesThatFail() {
-        Set<String> keys = had.jobs().stream().map(Job::key).collect(Collectors.toSet());
-        return wanted.jobs().stream()
-                .filter(job -> keys.contains(job.renamedFrom()))
-                .filter(job ->
-                        scene.jobs().containsKey(job.key()) || scene.retired().containsKey(job.key()))
-                .map(job -> "'%s' is not renamed, since there is a job '%s' already, which may be retired"
-                        .formatted(job.renamedFrom(), job.key()));
+    /** What the check has let pass, and the caller should know. */
+    Stream<String> warnings() {
+        return warnings.stream();
     }
 
     private void checkRenames() {
@@ -119,7 +114,10 @@ final class NeighbourCheck {
         checkChains(others);
     }
 
-    /** A calendar decides when its jobs fire, so only whoever may touch all of them may change it. */
+    /**
+     * A calendar decides when its jobs fire, so nobody may take over one that strangers use. But whoever uses another's
+     * calendar follows it, or any team could keep another from deploying.
+     */
     private void checkCalendars(List<JobReport> others) {
         Set<String> ofStrangers = new HashSet<>();
         others.stream()
@@ -132,14 +130,21 @@ final class NeighbourCheck {
             if (owners.containsKey(name)) {
                 continue;
             }
-            if (ofStrangers.contains(calendar)) {
+            boolean itsOwn = caller.mayUse(calendar)
+                    || had.calendars().stream().anyMatch(one -> one.name().equals(calendar))
+                    || (submission.restored() != null && !ofApi);
+            if (ofStrangers.contains(calendar) && itsOwn) {
+                warnings.add("jobs of others use the calendar '%s' too, and %s"
+                        .formatted(calendar, names.contains(name) ? "will follow it" : "will stop firing"));
+            }
+            if (ofStrangers.contains(calendar) && !itsOwn) {
                 faults.add(
                         FORBIDDEN,
                         name,
                         "jobs that %s may not touch use the calendar '%s'".formatted(caller.name(), calendar),
                         ofApi
                                 ? "remove the block, to use that calendar as it is"
-                                : "leave it as it is, or ask an admin to apply this");
+                                : "choose another name, or ask an admin to apply this");
             } else if (ofApi && !submission.adopts()) {
                 faults.add(
                         CLASH,

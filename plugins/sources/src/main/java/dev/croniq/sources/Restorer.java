@@ -15,11 +15,11 @@ import java.util.stream.Collectors;
 /** Compiles what was stored. A secret that this node lacks holds up the jobs and channels that need it, and no others. */
 record Restorer(Configuration configuration) {
 
-    /** Those of the content's secrets that this node has now. Blocks. */
-    Map<String, String> secretsOf(Content content) {
+    /** Those of these secrets that this node has now. Blocks. */
+    Map<String, String> secretsOf(List<String> names) {
         SourceValues own = configuration.loader().ownValues();
         Map<String, String> values = new HashMap<>();
-        for (String name : content.secrets()) {
+        for (String name : names) {
             try {
                 own.read(name).ifPresent(value -> values.put(name, value));
             } catch (IllegalArgumentException unreadable) {
@@ -35,10 +35,7 @@ record Restorer(Configuration configuration) {
                 .filter(one -> !secrets.containsKey(one))
                 .toList();
         try {
-            String lack = lacking.isEmpty()
-                    ? null
-                    : "this server lacks "
-                            + lacking.stream().map("{%s}"::formatted).collect(Collectors.joining(", "));
+            String lack = lacking.isEmpty() ? null : "this server lacks " + listed(lacking);
             return LiveSource.of(name, content, compile(content, secrets), secrets, lack);
         } catch (CroniqfileException unfit) {
             try {
@@ -49,6 +46,18 @@ record Restorer(Configuration configuration) {
                         "the source '%s' does not compile here: %s".formatted(name, still.getMessage()), still);
             }
         }
+    }
+
+    /** Those of these secrets that this node cannot read now, as placeholders. Blocks. */
+    Optional<String> lacking(List<String> names) {
+        Map<String, String> values = secretsOf(names);
+        List<String> lacking =
+                names.stream().filter(name -> !values.containsKey(name)).toList();
+        return lacking.isEmpty() ? Optional.empty() : Optional.of(listed(lacking));
+    }
+
+    private static String listed(List<String> names) {
+        return names.stream().map("{%s}"::formatted).collect(Collectors.joining(", "));
     }
 
     /** For looking at a version, which needs none of its secrets. */

@@ -12,15 +12,19 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.plugin.operations.Plan;
+import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Unreadable;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The server's own Croniqfile as one of the sources: it gets the same plan, and may touch no other. */
 record ServerFile(Host host, Deployer deployer) {
+
+    private static final String CLASH = "source_clash";
 
     Future<?> checkAtStart() {
         return clash(host.configuration().own()).map(clash -> {
@@ -32,21 +36,22 @@ record ServerFile(Host host, Deployer deployer) {
     }
 
     /** A reload may be what mends a cluster that has no leader, so it goes without a plan where none can be had. */
-    Future<Optional<Plan>> planReload(Croniqfile file) {
+    Future<Optional<Plan>> planReload(Croniqfile file, Reload.Request request) {
         return clash(file).compose(clash -> {
             if (clash.isPresent()) {
-                throw OperationException.conflict("source_clash", clash.get());
+                throw OperationException.conflict(CLASH, clash.get());
             }
-            return (host.standsBy() ? askLeader(file) : plan(file))
+            return (host.standsBy() ? askLeader(file, request) : prepare(file, request))
                     .map(Optional::of)
-                    .recover(failure -> failure instanceof OperationException
+                    .recover(failure -> failure instanceof OperationException refusal
+                                    && !refusal.code().equals(CLASH)
                             ? Future.succeededFuture(Optional.empty())
                             : Future.failedFuture(failure));
         });
     }
 
     /** For the file of a node that stands by. The leader will compile it with its own values, so the plan does too. */
-    Future<Plan> planFor(List<Sources.File> files) {
+    Future<Plan> prepare(List<Sources.File> files, Reload.Request request) {
         return host.offLoop(() -> {
                     try {
                         return host.configuration()
@@ -57,14 +62,36 @@ record ServerFile(Host host, Deployer deployer) {
                         throw Faults.refusal(Faults.Kind.INVALID, e.errors(), Secrets.NONE);
                     }
                 })
-                .compose(this::plan);
+                .compose(file -> prepare(file, request));
     }
 
-    private Future<Plan> askLeader(Croniqfile file) {
+    private Future<Plan> askLeader(Croniqfile file, Reload.Request request) {
         var files = file.sources().files().stream()
                 .map(one -> new JobSources.SentFile(one.path(), one.text(), one.imports()))
                 .toList();
-        return host.operations().sources().plan(Caller.SYSTEM, new JobSources.Draft(JobSources.SERVER, files, null));
+        return host.operations()
+                .sources()
+                .apply(
+                        Caller.SYSTEM,
+                        new JobSources.Apply(JobSources.SERVER, files, null, null, request.dryRun(), request.planId()));
+    }
+
+    /** Plans the reload and, if it is to go ahead, takes its names in the scheduler's turn, as an apply does. */
+    private Future<Plan> prepare(Croniqfile file, Reload.Request request) {
+        return plan(file).compose(plan -> {
+            if (Boolean.TRUE.equals(request.dryRun())
+                    || (request.planId() != null && !request.planId().equals(plan.id()))) {
+                return Future.succeededFuture(plan);
+            }
+            return host.offLoop(() -> Names.in(file))
+                    .compose(names -> host.ask(AppliedSources.class, applied -> applied.reserve(names)))
+                    .map(clash -> {
+                        if (clash.isPresent()) {
+                            throw OperationException.conflict(CLASH, refusal(file, clash.get()));
+                        }
+                        return plan;
+                    });
+        });
     }
 
     private Future<Plan> plan(Croniqfile file) {
@@ -72,11 +99,11 @@ record ServerFile(Host host, Deployer deployer) {
                         AppliedSources.class,
                         applied -> applied.renamesBy(
                                 JobSources.SERVER, file.definitions().jobs()))
-                .compose(renames -> host.offLoop(() -> {
+                .compose(renaming -> host.offLoop(() -> {
                     Configuration configuration = host.configuration();
                     Croniqfile before = configuration.file();
                     var hidden = new Hidden(configuration.secrets().and(file.secrets()), List.of());
-                    return new Prospect(Caller.SYSTEM, scene, before, file, renames, hidden)
+                    return new Prospect(Caller.SYSTEM, scene, before, file, renaming.renames(), hidden)
                             .plan(
                                     JobSources.SERVER,
                                     0,
@@ -84,7 +111,8 @@ record ServerFile(Host host, Deployer deployer) {
                                             + file.sources().fingerprint(),
                                     new Comparison(Caller.SYSTEM, hidden)
                                             .between(configuration.settings(), file.settings()),
-                                    List.of());
+                                    renaming.warnings(file.definitions().jobs(), Caller.SYSTEM, scene)
+                                            .toList());
                 })));
     }
 
@@ -95,22 +123,16 @@ record ServerFile(Host host, Deployer deployer) {
                 .list(StoredSource.KIND)
                 .compose(all -> host.offLoop(() -> {
                     Set<String> names = all.isEmpty() ? Set.of() : Names.in(file);
-                    return all.stream()
+                    Stream<StoredSource> sources = all.stream()
                             .flatMap(document ->
-                                    Unreadable.readOrSetAside(documents, document, StoredSource.class).stream())
-                            .flatMap(source -> source.names().stream()
-                                    .filter(names::contains)
-                                    .map(name -> Names.belongs(name, source.name())))
-                            .findFirst()
-                            .map(clash -> "%s: %s; remove it from the one or the other"
-                                    .formatted(
-                                            file.sources().files().isEmpty()
-                                                    ? "the server"
-                                                    : file.sources()
-                                                            .files()
-                                                            .get(0)
-                                                            .name(),
-                                            clash));
+                                    Unreadable.readOrSetAside(documents, document, StoredSource.class).stream());
+                    return Names.clash(names, sources).map(clash -> refusal(file, clash));
                 }));
+    }
+
+    private static String refusal(Croniqfile file, String clash) {
+        List<Sources.File> files = file.sources().files();
+        return "%s: %s; remove it from the one or the other"
+                .formatted(files.isEmpty() ? "the server" : files.get(0).name(), clash);
     }
 }

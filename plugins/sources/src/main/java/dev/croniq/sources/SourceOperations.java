@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.cronutils.model.field.expression.Between;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.feature.Host;
+import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Definitions;
@@ -13,42 +14,43 @@ import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.plugin.operations.JobSources.Version.Cause;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Plan;
+import dev.croniq.plugin.operations.Reload;
 import dev.croniq.sources.AppliedSources.Entry;
 import dev.croniq.sources.Deployer.Order;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) implements JobSources {
 
     @Override
     public Future<List<SourceView>> list(Caller caller, Operation.None request) {
         return host.read(AppliedSources.class, AppliedSources::entries)
-                .compose(entries -> host.offLoop(() -> {
-                    Croniqfile server = host.configuration().file();
-                    Set<String> taken = Names.in(server);
-                    List<SourceView> views = new ArrayList<>();
-                    int jobs = (int) server.definitions().jobs().stream()
-                            .filter(job -> caller.mayUse(job.key()))
-                            .count();
-                    if (jobs > 0
-                            || (caller.jobKeys().isEmpty()
-                                    && !server.sources().files().isEmpty())) {
-                        views.add(new SourceView(SERVER, jobs, null, null));
-                    }
-                    for (Entry entry : entries.values()) {
-                        Version latest = entry.stored().latest().version();
-                        if (entry.stored().isOpenTo(caller)) {
-                            views.add(new SourceView(
-                                    entry.stored().name(), latest.jobs(), latest, problem(entry, taken)));
-                        }
-                    }
-                    return views;
-                }));
+                .compose(entries -> entries.isEmpty()
+                        ? host.offLoop(() -> views(caller, entries, List.of()))
+                        : host.withJobs(caller, jobs -> views(caller, entries, jobs)));
+    }
+
+    private List<SourceView> views(Caller caller, Map<String, Entry> entries, List<JobReport> live) {
+        Croniqfile server = host.configuration().file();
+        List<SourceView> views = new ArrayList<>();
+        int jobs = (int) server.definitions().jobs().stream()
+                .filter(job -> caller.mayUse(job.key()))
+                .count();
+        if (jobs > 0 || (caller.jobKeys().isEmpty() && !server.sources().files().isEmpty())) {
+            views.add(new SourceView(SERVER, jobs, null, null));
+        }
+        if (!entries.isEmpty()) {
+            SourceProblems problems = new SourceProblems(host.configuration(), live);
+            for (Entry entry : entries.values()) {
+                Version latest = entry.stored().latest().version();
+                if (entry.stored().isOpenTo(caller)) {
+                    views.add(new SourceView(entry.stored().name(), latest.jobs(), latest, problems.of(entry)));
+                }
+            }
+        }
+        return views;
     }
 
     @Override
@@ -80,9 +82,6 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
 
     @Override
     public Future<Plan> plan(Caller caller, Draft request) {
-        if (request.name().equals(SERVER) && caller.type() == Caller.Type.SYSTEM) {
-            return serverFile.planFor(Submission.checked(request.files()));
-        }
         Submission submission = Submission.of(caller, name(request.name()), request.files(), request.adopt());
         return deployer.inTurn(
                 scene -> deployer.deploy(scene, submission, new Order(Cause.APPLY, null, null, true, null)));
@@ -90,6 +89,11 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
 
     @Override
     public Future<Plan> apply(Caller caller, Apply request) {
+        // A standby that is being reloaded, which then puts the file in force itself.
+        if (request.name().equals(SERVER) && caller.type() == Caller.Type.SYSTEM) {
+            return serverFile.prepare(
+                    Submission.checked(request.files()), new Reload.Request(request.dryRun(), request.planId()));
+        }
         Submission submission = Submission.of(caller, name(request.name()), request.files(), request.adopt());
         String commit = request.commit() == null ? null : Checks.name("commit", request.commit());
         return deployer.inTurn(scene -> deployer.deploy(
@@ -102,7 +106,7 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
     public Future<Plan> rollback(Caller caller, Rollback request) {
         return deployer.inTurn(scene -> {
             StoredSource source = find(scene.sources(), caller, request.name());
-            int version = requireNonNullElse(request.version(), source.version() - 1);
+            int version = request.version() == null ? source.previousVersion() : request.version();
             Order order = new Order(
                     Cause.ROLLBACK,
                     version,
@@ -133,14 +137,6 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
                     live.file().definitions().jobs().forEach(job -> caller.requireJob(job.key()));
                     return live;
                 }));
-    }
-
-    private static @Nullable String problem(Entry entry, Set<String> ofServer) {
-        Stream<String> lack =
-                Stream.ofNullable(entry.live().lack()).map(why -> why + ", so the runs and alerts that need it wait");
-        Stream<String> hidden =
-                entry.stored().names().stream().filter(ofServer::contains).map(name -> Names.belongs(name, SERVER));
-        return Stream.concat(lack, hidden).findFirst().orElse(null);
     }
 
     private static StoredSource find(Map<String, Entry> entries, Caller caller, String name) {

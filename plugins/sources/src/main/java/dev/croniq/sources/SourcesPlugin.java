@@ -29,15 +29,16 @@ public final class SourcesPlugin implements Feature, Participant.Factory {
 
     @Override
     public Set<String> documentKinds() {
-        return Set.of(StoredSource.KIND);
+        return Set.of(StoredSource.KIND, Reservations.KIND, NeededSecrets.KIND);
     }
 
     @Override
     public Participant create(Turn turn, Participant.Saved saved) {
         List<StoredSource> stored = new ArrayList<>();
         saved.each(StoredSource.KIND, StoredSource.class, (name, source) -> stored.add(source));
+        Reservations reservations = new Reservations(turn, saved);
         Configuration installed = configuration;
         // The doctor only tries the documents.
-        return installed == null ? new Participant() {} : new AppliedSources(turn, stored, installed);
+        return installed == null ? new Participant() {} : new AppliedSources(turn, stored, reservations, installed);
     }
 }

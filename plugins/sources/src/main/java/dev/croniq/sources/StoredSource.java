@@ -36,6 +36,25 @@ record StoredSource(String name, Content content, List<String> names, List<Strin
         return latest().version().version();
     }
 
+    /** Where a rollback goes that names no version. Repeating one must not bring back what it took away. */
+    int previousVersion() {
+        Version latest = latest().version();
+        if (latest.cause() == Version.Cause.ROLLBACK) {
+            throw OperationException.conflict(
+                    "version_needed",
+                    ("%2$s has rolled the source '%1$s' back to version %3$d already, so nothing was changed. To go to another"
+                                    + " version, find it with `croniq sources history %1$s`, and run `croniq sources rollback %1$s VERSION`")
+                            .formatted(name, latest.by(), latest.restored()));
+        }
+        if (steps.size() == 1) {
+            throw OperationException.conflict(
+                    "no_earlier_version",
+                    "the source '%1$s' has no earlier version; `croniq sources delete %1$s` takes back its first"
+                            .formatted(name));
+        }
+        return version() - 1;
+    }
+
     boolean isOpenTo(Caller caller) {
         return caller.jobKeys().isEmpty() || Glob.coverAll(caller.jobKeys(), guard);
     }
@@ -47,8 +66,12 @@ record StoredSource(String name, Content content, List<String> names, List<Strin
                 .orElseThrow(() -> new OperationException(
                         404,
                         "not_found",
-                        "the source '%s' has no version %d; it has %d to %d"
-                                .formatted(name, version, version() - steps.size() + 1, version())));
+                        "the source '%s' has no version %d; it has %s%d"
+                                .formatted(
+                                        name,
+                                        version,
+                                        steps.size() == 1 ? "only version " : (version() - steps.size() + 1) + " to ",
+                                        version())));
     }
 
     /** By each key that one of its jobs once had, that job's key now. */

@@ -74,8 +74,8 @@ record Submission(
                                 AppliedSources.class,
                                 applied -> applied.renamesBy(
                                         name, compiled.file().definitions().jobs()))
-                        .compose(renames ->
-                                host.offLoop(() -> check(compiled, renames, scene, configuration, values.seen()))));
+                        .compose(renaming ->
+                                host.offLoop(() -> check(compiled, renaming, scene, configuration, values.seen()))));
     }
 
     private SourceFile compile(Configuration configuration, GrantedValues values) {
@@ -113,7 +113,7 @@ record Submission(
     }
 
     private Proposal check(
-            SourceFile compiled, Map<String, String> renames, Scene scene, Configuration configuration, Secrets seen) {
+            SourceFile compiled, Renaming renaming, Scene scene, Configuration configuration, Secrets seen) {
         Croniqfile server = configuration.file();
         Faults faults = new Faults(
                 compiled.places(), files.isEmpty() ? name : files.get(0).name());
@@ -123,10 +123,16 @@ record Submission(
         LiveSource live = LiveSource.of(name, Content.of(compiled, confined), compiled, compiled.secret(), null);
         rights.checkCalendars(live.file().definitions());
         NeighbourCheck neighbours = new NeighbourCheck(this, scene, server, live.file(), faults);
-        neighbours.check(renames);
+        neighbours.check(renaming.renames());
         faults.refuseIfAny(seen);
-        Stream<String> warnings = Stream.concat(
-                compiled.file().warnings().stream().map(Diagnostic::summary), neighbours.renamesThatFail());
-        return new Proposal(live, renames, warnings.map(seen::mask).toList());
+        List<Job> jobs = compiled.file().definitions().jobs();
+        Stream<String> warnings = Stream.of(
+                        compiled.file().warnings().stream().map(Diagnostic::summary),
+                        renaming.warnings(jobs, caller, scene),
+                        Stream.ofNullable(scene.sources().get(name))
+                                .flatMap(current -> renaming.keysUsedAgain(jobs, current.stored(), scene)),
+                        neighbours.warnings())
+                .flatMap(some -> some);
+        return new Proposal(live, renaming.renames(), warnings.map(seen::mask).toList());
     }
 }

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Plan;
+import dev.croniq.plugin.operations.Reload;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Server;
 import dev.croniq.runner.common.Sizes;
@@ -25,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +62,9 @@ public final class Configuration {
     private volatile Croniqfile own;
     private volatile @Nullable BiFunction<Croniqfile, AuditEvent, Future<Void>> sharing;
     private volatile @Nullable FailedReload failedReload;
-    private volatile Function<Croniqfile, Future<Optional<Plan>>> planner =
-            any -> Future.succeededFuture(Optional.empty());
+    private volatile @Nullable String lack;
+    private volatile BiFunction<Croniqfile, Reload.Request, Future<Optional<Plan>>> planner =
+            (next, request) -> Future.succeededFuture(Optional.empty());
 
     /** @param path null for a server with no Croniqfile */
     public Configuration(CroniqfileLoader loader, @Nullable Path path) {
@@ -132,12 +133,21 @@ public final class Configuration {
     }
 
     /** From now on a reload first asks this, which may refuse the file. */
-    public void planWith(Function<Croniqfile, Future<Optional<Plan>>> plugin) {
+    public void planWith(BiFunction<Croniqfile, Reload.Request, Future<Optional<Plan>>> plugin) {
         planner = plugin;
     }
 
-    public Future<Optional<Plan>> plan(Croniqfile next) {
-        return planner.apply(next);
+    public Future<Optional<Plan>> plan(Croniqfile next, Reload.Request request) {
+        return planner.apply(next, request);
+    }
+
+    /** Which secrets this standby would lack as the leader. */
+    public Optional<String> lack() {
+        return Optional.ofNullable(lack);
+    }
+
+    public void lack(@Nullable String secrets) {
+        lack = secrets;
     }
 
     public Optional<Path> path() {

@@ -77,6 +77,23 @@ public record Owners(List<Team> teams) {
                 .toList();
     }
 
+    /**
+     * Whoever changes a calendar changes when its jobs run, and so needs the right to all of them. The exception is one that
+     * is the caller's by its name, since others could otherwise block it by using it.
+     *
+     * @return the users, as far as the caller may hear of them
+     */
+    public List<String> requireCalendar(Caller caller, String name, List<String> users) {
+        requireCalendar(caller, name);
+        if (!caller.mayUse(name)) {
+            users.forEach(caller::requireJob);
+        }
+        return users.stream()
+                .map(key -> caller.knows(key) ? key : "jobs of others")
+                .distinct()
+                .toList();
+    }
+
     /** A team changes only its own, since another may be about to use a shared one. */
     public void requireCalendar(Caller caller, String name) {
         if (!caller.mayUse(name) && (caller.actsForTeams() || of(name).isPresent())) {

@@ -48,7 +48,7 @@ public final class ReloadOperations implements Reload {
         boolean dryRun = Boolean.TRUE.equals(request.dryRun());
         Future<Result> turn = last.transform(before -> host.offLoop(() -> read(dryRun)))
                 .compose(reading -> configuration
-                        .plan(reading.file())
+                        .plan(reading.file(), request)
                         .onFailure(refusal -> {
                             if (!dryRun) {
                                 failed(

@@ -135,18 +135,15 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
 
     /** The keys of the jobs that use it. Whoever changes a calendar changes when they run. */
     private List<String> requireAllUsers(Engine engine, Caller caller, String name) {
-        configuration.owners().requireCalendar(caller, name);
         List<String> users = engine.catalog()
                 .jobs()
                 .flatMap(job -> job.schedules().stream())
                 .map(schedule -> schedule.definition().value())
                 .filter(schedule -> name.equals(schedule.calendar()))
                 .map(ScheduleDefinition::jobKey)
-                .distinct()
                 .sorted()
                 .toList();
-        users.forEach(caller::requireJob);
-        return users;
+        return configuration.owners().requireCalendar(caller, name, users);
     }
 
     private static String rules(String text) {

@@ -5,12 +5,15 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Skip;
 import dev.croniq.runner.common.Durations;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes the events that an operator would want to find in the server's log. */
 public final class EventLog {
     private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+    private static final Set<String> REMARKED = ConcurrentHashMap.newKeySet();
 
     private EventLog() {}
 
@@ -25,7 +28,7 @@ public final class EventLog {
                         skipped.skip().jobKey(),
                         skipped.count(),
                         skipped.skip().to());
-            } else if (event instanceof Event.Remark remark) {
+            } else if (event instanceof Event.Remark remark && REMARKED.add(remark.text())) {
                 LOG.warn("{}", remark.text());
             } else if (event instanceof Event.RunnerLost lost) {
                 LOG.warn("Runner {} has been silent for a whole lease", lost.runnerId());

@@ -157,9 +157,27 @@ public final class AlertsCommand extends RemoteCommand {
                             description = "pending, delivered, failed, throttled, acknowledged or snoozed.")
                     @Nullable
                     String state,
+            @Option(
+                            names = "--since",
+                            paramLabel = "TIME",
+                            converter = Times.class,
+                            description = "Raised then or later.")
+                    @Nullable
+                    Instant since,
             @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = "Default: 20.") int limit) {
         return show(
-                query("/v1/alerts/deliveries", "job_key", job, "channel_name", channel, "state", state, "limit", limit),
+                query(
+                        "/v1/alerts/deliveries",
+                        "job_key",
+                        job,
+                        "channel_name",
+                        channel,
+                        "state",
+                        state,
+                        "since",
+                        since,
+                        "limit",
+                        limit),
                 new Table("No deliveries.")
                         .text("ID", "delivery_id")
                         .time("RAISED", "fired_at")

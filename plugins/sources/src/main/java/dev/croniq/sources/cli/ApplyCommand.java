@@ -9,6 +9,7 @@ import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.plugin.operations.JobSources.SentFile;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +44,13 @@ public final class ApplyCommand extends PlannedCommand {
     @Mixin
     Options options = new Options();
 
+    private final Map<String, String> localNames = new HashMap<>();
+
+    @Override
+    String local(String path) {
+        return localNames.getOrDefault(path, path);
+    }
+
     @Override
     public Integer call() {
         Path folder = Objects.requireNonNull(file.toAbsolutePath().normalize().getParent());
@@ -55,6 +63,7 @@ public final class ApplyCommand extends PlannedCommand {
             return ExitCode.FAILED;
         }
         List<SentFile> files = read.stream().map(one -> sent(one, folder)).toList();
+        read.forEach(one -> localNames.put(sent(one, folder).path(), one.name()));
         RestClient api = session.client();
         String path = RestClient.path("/v1/sources/%s", source);
         String from = commit != null ? commit : Git.commitOf(folder, read);

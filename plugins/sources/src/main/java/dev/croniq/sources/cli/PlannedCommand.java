@@ -42,6 +42,14 @@ abstract class PlannedCommand extends ReportingCommand {
             if (refusal.details().get("errors") instanceof List<?> errors && !json) {
                 report(errors.stream()
                         .map(one -> Json.MAPPER.convertValue(one, Diagnostic.class))
+                        .map(one -> new Diagnostic(
+                                one.severity(),
+                                local(one.file()),
+                                one.line(),
+                                one.column(),
+                                one.message(),
+                                one.sourceLine(),
+                                one.suggestion()))
                         .toList());
                 return ExitCode.of(refusal);
             }
@@ -50,6 +58,27 @@ abstract class PlannedCommand extends ReportingCommand {
             }
             throw refusal;
         }
+    }
+
+    /** The server knows a file by the path that it was sent with, which need not lead to it from here. */
+    String local(String path) {
+        return path;
+    }
+
+    private Plan withLocalPaths(Plan plan) {
+        List<String> warnings = plan.warnings().stream()
+                .map(warning -> warning.split("(?=:\\d+:\\d+: )", 2))
+                .map(parts -> parts.length == 1 ? parts[0] : local(parts[0]) + parts[1])
+                .toList();
+        return new Plan(
+                plan.id(),
+                plan.source(),
+                plan.applied(),
+                plan.version(),
+                plan.jobs(),
+                plan.changes(),
+                plan.unserved(),
+                warnings);
     }
 
     final void report(List<Diagnostic> errors) {
@@ -66,7 +95,7 @@ abstract class PlannedCommand extends ReportingCommand {
             throw OperationException.conflict("plan_changed", "the files or the server have changed since that plan");
         }
         if (!json) {
-            out().println(how.text(plan));
+            out().println(how.text(withLocalPaths(plan)));
             out().flush();
         }
         if (asks && !plan.changes().isEmpty() && !agrees()) {

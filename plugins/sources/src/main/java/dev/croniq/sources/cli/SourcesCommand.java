@@ -71,7 +71,10 @@ public final class SourcesCommand extends PlannedCommand {
     @Command(name = "rollback", description = "Apply an earlier version again, and undo the renames since.")
     int rollback(
             @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "VERSION", arity = "0..1", description = "Default: the one before the latest.")
+            @Parameters(
+                            paramLabel = "VERSION",
+                            arity = "0..1",
+                            description = "Default: the one before the latest. After a rollback, it must be given.")
                     @Nullable
                     Integer version,
             @Mixin Options options) {

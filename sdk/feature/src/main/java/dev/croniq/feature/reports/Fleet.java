@@ -46,6 +46,11 @@ public final class Fleet {
         if (takers(jobKey, needs).findAny().isPresent()) {
             return Optional.empty();
         }
+        if (needs.lacksSecret()) {
+            return Optional.of(new Obstacle(
+                    Cause.MISSING_SECRET,
+                    "its source needs a value that the server lacks, which `croniq sources` names"));
+        }
         String pinned = needs.runnerId();
         // The one that is nearest to taking it: a drained one that runs, or else the last to stop.
         Optional<RunnerProfile> resting = able(jobKey, needs)
@@ -108,10 +113,6 @@ public final class Fleet {
 
     private List<Hurdle> hurdles(String jobKey, Needs needs) {
         List<Hurdle> hurdles = new ArrayList<>();
-        if (needs.within() != null && needs.within().isEmpty()) {
-            return List.of(new Hurdle(
-                    runner -> false, "its source needs a value that the server lacks, which `croniq sources` names"));
-        }
         if (needs.command()) {
             hurdles.add(new Hurdle(has(Routing.SHELL_RUNNER), "no shell runner is online to run its command"));
         }

@@ -41,6 +41,11 @@ public record Needs(
                 job.command() != null);
     }
 
+    /** A source holds such a job to no runners at all. */
+    public boolean lacksSecret() {
+        return within != null && within.isEmpty();
+    }
+
     public boolean isGranted(String runner) {
         return within == null || Glob.matchesAny(within, runner);
     }

@@ -11,6 +11,8 @@ public record Obstacle(Cause cause, String sentence) {
         JOB_LIMIT,
         RATE_LIMIT,
         GROUP_LIMIT,
+        /** Its command needs a value that the server lacks. */
+        MISSING_SECRET,
         PINNED_RUNNER_AWAY,
         /** Only a runner that is drained could take it. */
         RUNNER_DRAINED,

@@ -15,10 +15,19 @@ import java.util.stream.Collectors;
  * The renames that come of applying a file. Only a key that is new to the scheduler takes a job over, so applying the
  * file again changes nothing.
  *
- * @param remarks what whoever applies it may not expect
+ * @param remarks for the log: what whoever applies it may not expect
+ * @param doubts for a plan: by job, why its {@code renamed_from} does nothing
  */
-public record RenamePlan(Renames renames, List<String> remarks) {
+public record RenamePlan(Renames renames, List<String> remarks, Map<String, Doubt> doubts) {
+
+    public record Doubt(String text, boolean oldJobExists) {}
+
     private static final int MOST_NAMED = 10;
+    private static final String NO_SUCH_JOB = "There is no job '%s', so nothing is renamed to '%s'";
+    private static final String STARTS_AFRESH = ", which starts as a new job, with no history, state or pause";
+    private static final String KEY_TAKEN =
+            "The job '%1$s' is not renamed, since there is a job '%2$s' already; each keeps its own history and state."
+                    + " To rename it, take '%2$s' out of the file, `croniq delete-job` it, and put it back";
 
     /**
      * @param file every job of the Croniqfile and its additions
@@ -29,18 +38,22 @@ public record RenamePlan(Renames renames, List<String> remarks) {
         Set<String> inFile = file.stream().map(Job::key).collect(Collectors.toSet());
         Map<String, String> keys = new TreeMap<>();
         List<String> remarks = new ArrayList<>();
+        Map<String, Doubt> doubts = new TreeMap<>();
         for (Job job : file) {
             String old = job.renamedFrom();
-            if (old == null || !known.containsKey(old) || inFile.contains(old)) {
+            List<String> former = known.get(job.key());
+            if (old == null || inFile.contains(old) || (former != null && former.contains(old))) {
                 continue;
             }
-            List<String> former = known.get(job.key());
-            if (former == null) {
+            if (!known.containsKey(old)) {
+                String text = NO_SUCH_JOB.formatted(old, job.key()) + (former == null ? STARTS_AFRESH : "");
+                doubts.put(job.key(), new Doubt(text, false));
+            } else if (former == null) {
                 keys.putIfAbsent(old, job.key());
-            } else if (!former.contains(old)) {
-                remarks.add(
-                        "The job '%s' is not renamed, since there is a job '%s' already; each keeps its own history and state"
-                                .formatted(old, job.key()));
+            } else {
+                String text = KEY_TAKEN.formatted(old, job.key());
+                doubts.put(job.key(), new Doubt(text, true));
+                remarks.add(text);
             }
         }
         // A rollback brings a file from before the rename, which cannot tell of it.
@@ -67,6 +80,8 @@ public record RenamePlan(Renames renames, List<String> remarks) {
                     + paused.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
                     + (paused.size() > MOST_NAMED ? " and %d more".formatted(paused.size() - MOST_NAMED) : ""));
         }
-        return new RenamePlan(new Renames(keys), remarks);
+        // A job that is renamed back may still name a key from longer ago.
+        keys.values().forEach(doubts::remove);
+        return new RenamePlan(new Renames(keys), remarks, doubts);
     }
 }

@@ -83,12 +83,16 @@ public interface Alerts {
 
     record JobKey(String jobKey) {}
 
-    /** @param untilId only older deliveries than this one */
+    /**
+     * @param since only those that were raised then or later
+     * @param untilId only older deliveries than this one
+     */
     record Filter(
             @Nullable String jobKey,
             @Nullable String ruleName,
             @Nullable String channelName,
             AlertDelivery.@Nullable State state,
+            @Nullable Instant since,
             @Nullable UUID untilId,
             @Nullable Integer limit) {}
 

@@ -94,6 +94,11 @@ public record Grant(
                 && Glob.matchesAny(files, path);
     }
 
+    /** No pattern reaches the server's own keys and passwords. */
+    public boolean hasVariable(String name) {
+        return name.startsWith("CRONIQ_") ? env.contains(name) : Glob.matchesAny(env, name);
+    }
+
     /** What a job with a command asks beyond this, as the rest of a sentence about the holder. */
     Optional<String> objection(Job job, Command command) {
         String pin = job.routing().runnerId();

@@ -61,7 +61,7 @@ public interface JobSources {
             @Nullable Boolean dryRun,
             @Nullable String planId) {}
 
-    /** @param version by default the one before the latest */
+    /** @param version by default the one before the latest, unless the latest is a rollback itself */
     record Rollback(
             String name,
             @Nullable Integer version,
