@@ -10,6 +10,7 @@ import dev.croniq.testing.Api;
 import dev.croniq.testing.Client.Reply;
 import dev.croniq.testing.ServerFixture;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -350,16 +351,19 @@ class SourcesTest extends ServerFixture {
                 """.formatted(secret, plain));
         assertThat(plan.toString()).doesNotContain("first-secret", "as it was applied");
         stop();
-        assertThat(new String(
-                        Files.readAllBytes(folder.resolve("data/croniq.db")),
-                        java.nio.charset.StandardCharsets.ISO_8859_1))
-                .contains("shop-token")
-                .doesNotContain("first-secret");
+        StringBuilder stored = new StringBuilder();
+        try (var files = Files.newDirectoryStream(folder.resolve("data"), "croniq.db*")) {
+            for (Path file : files) {
+                stored.append(Files.readString(file, StandardCharsets.ISO_8859_1));
+            }
+        }
+        assertThat(stored).contains("shop-token").doesNotContain("first-secret");
         Files.delete(secret);
         Files.delete(plain);
         Instant restarted = START.plusSeconds(60);
         now = restarted;
         start();
+        assertThat(admin.column("/v1/attention", "id")).contains("missing_secrets");
         pass(Duration.ofHours(1));
 
         assertThat(poll(admin, "shop-1", SHELL).findValuesAsText("job_key")).containsExactly("shop:b");

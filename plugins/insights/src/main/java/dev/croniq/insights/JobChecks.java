@@ -121,7 +121,7 @@ final class JobChecks {
         if (needs.lacksSecret()) {
             // A node has the secrets of what is applied while it leads, so the lack is as old as its term.
             live.lack(key, needs)
-                    .filter(lack -> wanted)
+                    .filter(lack -> job.waiting() > 0 || standing.status() == Standing.Status.ACTIVE)
                     .ifPresent(lack ->
                             found.add(found(Concern.MISSING_SECRETS, job, lack.sentence(), sight.termBegan(), null)));
             return;
