@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +39,8 @@ final class SqliteBackend implements Backend {
 
     /** Held while the store is open: a database in memory vanishes with its last connection. */
     private final Connection anchor;
+
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     private SqliteBackend(String name, String uri, @Nullable SchedulerLock lock) {
         this.name = name;
@@ -154,9 +157,16 @@ final class SqliteBackend implements Backend {
     }
 
     @Override
-    public void close() throws IOException, SQLException {
-        try {
-            anchor.close();
+    public void close() throws IOException {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        try (anchor) {
+            // SQLite does this as its last connection closes, but a pool's may outlast the store, and people copy the
+            // file.
+            Backups.first(anchor, "PRAGMA wal_checkpoint(PASSIVE)");
+        } catch (SQLException e) {
+            LOG.warn("The latest commits stay in {}-wal, so keep that file: {}", name, e.getMessage());
         } finally {
             releaseScheduler();
         }

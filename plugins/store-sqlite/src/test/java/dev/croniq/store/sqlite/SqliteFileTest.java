@@ -70,6 +70,21 @@ class SqliteFileTest extends StoreFixture {
     }
 
     @Test
+    void afterAStopTheFileAloneHoldsEverything() throws IOException, SQLException {
+        Path file = directory.resolve("data/croniq.db");
+        try (Connection lingering = Backups.connect(file, "")) {
+            assertThat(Backups.number(lingering, "SELECT count(*) FROM executions"))
+                    .isZero();
+            create(queued("a", NOW));
+            await(store.close());
+            try (Connection copy = Backups.connect(Files.copy(file, directory.resolve("copy.db")), "")) {
+                assertThat(Backups.number(copy, "SELECT count(*) FROM executions"))
+                        .isOne();
+            }
+        }
+    }
+
+    @Test
     void aPathMayHoldAnyCharacter() throws IOException {
         Path file = directory.resolve("my jobs?#%20&/a=b?.db");
         await(closedAfterwards(openFile(file)).close());
