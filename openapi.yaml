@@ -15,6 +15,7 @@ tags:
   - {name: Schedules}
   - {name: Calendars}
   - {name: Executions}
+  - {name: Tasks}
   - {name: Backfills}
   - {name: Heartbeats}
   - {name: Dead letters}
@@ -289,6 +290,66 @@ paths:
           content:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/ChainStep'}}}
         '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/tasks/{id}:
+    put:
+      operationId: putTask
+      tags: [Tasks]
+      summary: Create a task, or change the one that waits
+      description: What is left out stays as it is. If the task runs, that attempt is not retried, and a new run waits for its end. If it has ended, it runs again. `payload` is any JSON, and its text stands in the metadata as `payload`. With `move_only`, the answer is 409 unless the task waits.
+      x-scope: jobs:trigger
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: id, in: path, required: true, description: Up to 200 characters of your own, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TaskChange'}
+            example: {run_at: '2040-01-31T08:00:00Z', payload: {order: 42}}
+      responses:
+        '200':
+          description: The run that waited was changed
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Task'}}
+        '201':
+          description: A new run was made
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Task'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: getTask
+      tags: [Tasks]
+      summary: Show a task's newest attempt
+      x-scope: executions:read
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: id, in: path, required: true, description: Up to 200 characters of your own, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Task'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      operationId: cancelTask
+      tags: [Tasks]
+      summary: Cancel a task that waits or runs
+      description: A repeat answers 200 too. A task that has ended in another way gets 409.
+      x-scope: executions:cancel
+      parameters:
+        - {$ref: '#/components/parameters/JobKey'}
+        - {name: id, in: path, required: true, description: Up to 200 characters of your own, schema: {type: string}}
+      responses:
+        '200':
+          description: Cancelled
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Task'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/jobs/{job_key}/backfill:
@@ -3468,6 +3529,30 @@ components:
         'on': {type: string, enum: [success, failure, always]}
         waiting_for: {type: array, items: {type: string}, description: Those of after that have not ended that way since the step last fired.}
 
+    TaskChange:
+      type: object
+      properties:
+        run_at: {type: [string, 'null'], format: date-time}
+        metadata: {type: [object, 'null'], additionalProperties: true}
+        payload: {}
+        move_only: {type: [boolean, 'null']}
+
+    Task:
+      type: object
+      properties:
+        job_key: {type: string}
+        id: {type: string}
+        execution_id: {type: string, format: uuid}
+        state: {$ref: '#/components/schemas/ExecutionState'}
+        attempt: {type: integer}
+        run_at: {type: string, format: date-time}
+        metadata: {type: object, additionalProperties: {type: string}}
+        runner_id: {type: [string, 'null']}
+        completed_at: {type: [string, 'null'], format: date-time}
+        error: {type: [string, 'null']}
+        created: {type: boolean}
+      required: [job_key, id, execution_id, state, attempt, run_at, metadata, runner_id, completed_at, error, created]
+
     NewBackfill:
       type: object
       required: [from, to]
@@ -3761,7 +3846,7 @@ components:
     Execution:
       type: object
       description: One attempt. A retry is a new execution.
-      required: [id, job_key, origin, parent_id, retry_id, backfill_id, assigned_runner_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, metadata, created_at]
+      required: [id, job_key, origin, parent_id, retry_id, backfill_id, assigned_runner_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, task_id, metadata, created_at]
       properties:
         id: {type: string, format: uuid}
         job_key: {type: string}
@@ -3782,6 +3867,7 @@ components:
         error: {type: [string, 'null']}
         dead_reason: {type: [string, 'null']}
         idempotency_key: {type: [string, 'null']}
+        task_id: {type: [string, 'null']}
         metadata: {type: object, additionalProperties: {type: string}}
         created_at: {type: string, format: date-time}
 

@@ -314,7 +314,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.croniq -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:UnannotatedSubPackages=dev.croniq.plugin.model.[A-Za-z]+Builder,dev.croniq.feature.reports.[A-Za-z]+Builder -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.croniq -XepOpt:NullAway:TreatGeneratedAsUnannotated=true -XepOpt:NullAway:UnannotatedSubPackages=dev.croniq.plugin.model.[A-Za-z]+Builder,dev.croniq.feature.reports.[A-Za-z]+Builder,dev.croniq.engine.state.[A-Za-z]+Builder -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

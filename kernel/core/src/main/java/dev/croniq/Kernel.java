@@ -11,6 +11,7 @@ import dev.croniq.feature.Host;
 import dev.croniq.feature.Leadership;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.tasks.TaskTable;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.http.HttpApi;
 import dev.croniq.http.OperationRoutes;
@@ -42,6 +43,7 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
@@ -49,6 +51,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -246,6 +249,17 @@ final class Kernel implements Host {
     @Override
     public <P extends Participant, T> Future<T> read(Class<P> participant, Function<P, T> query) {
         return scheduler.read(engine -> query.apply(engine.participant(participant)));
+    }
+
+    @Override
+    public <T> Future<T> withTasks(Collection<String> taskIds, Function<TaskTable, T> command) {
+        return scheduler.ask(taskIds, engine -> command.apply(engine.tasks()));
+    }
+
+    @Override
+    public <P extends Participant, T> Future<T> withTasks(
+            Collection<String> taskIds, Class<P> participant, BiFunction<P, TaskTable, T> command) {
+        return scheduler.ask(taskIds, engine -> command.apply(engine.participant(participant), engine.tasks()));
     }
 
     @Override

@@ -136,6 +136,7 @@ class ReferenceTest extends ServerFixture {
                         .replaceFirst("\\{\\w+}", subject(entry, rightful))
                         .replace("{signal}", "0")
                         .replace("{channel}", "chat")
+                        .replace("{id}", "order-42")
                         .replace("{username}", "member")
                 : entry.path();
         String body =
@@ -188,6 +189,8 @@ class ReferenceTest extends ServerFixture {
             case "/v1/jobs" -> {
                 if (entry.path().contains("ping-url")) {
                     pingToken();
+                } else if (entry.path().contains("/tasks/")) {
+                    admin.put("/v1/jobs/" + JOB + "/tasks/order-42", "{}").expect(201);
                 } else if (entry.path().endsWith("backfill")) {
                     hourly();
                 }
@@ -341,6 +344,8 @@ class ReferenceTest extends ServerFixture {
                 eachField(entry, (field, schema) -> {
                     String wrongType = schema.toString().contains("\"boolean\"") ? "7" : "true";
                     Stream.concat(BAD_ANYWHERE.stream(), Stream.of(wrongType))
+                            // A payload may be of any type, and its numbers of any size.
+                            .filter(bad -> bad.startsWith("'") || !field.equals("payload"))
                             // A run's own text is mended rather than refused.
                             .filter(bad -> !(bad.startsWith("'") && field.matches(".*\\b(error|message)")))
                             .forEach(bad -> refused.accept(

@@ -169,6 +169,8 @@ class TeamsApartTest extends TeamsFixture {
                         .expect(201)
                         .get("id"));
         lead.post("/v1/jobs/" + job + "/alert-ack", "{}").expect(200);
+        lead.put("/v1/jobs/" + job + "/tasks/order-42", "{'run_at': '2031-03-03T10:05:00Z'}")
+                .expect(201);
         admin.post("/v1/alerts/rules/default@" + team + "/throttle", "{'throttle': '1h'}")
                 .expect(200);
         made.put("/v1/api-clients", lead.column("/v1/api-clients", "client_id").get(0));
@@ -223,6 +225,7 @@ class TeamsApartTest extends TeamsFixture {
         return entry.path()
                 .replaceFirst("\\{\\w+}", subject)
                 .replace("{username}", "bank-lead")
+                .replace("{id}", "order-42")
                 .replace("{channel}", "chat")
                 .replaceAll("\\{\\w+}", "1");
     }

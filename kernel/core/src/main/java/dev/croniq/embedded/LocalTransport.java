@@ -8,6 +8,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operations;
+import dev.croniq.plugin.operations.Tasks;
 import dev.croniq.plugin.operations.Triggers;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.operations.WorkPollBuilder;
@@ -17,11 +18,13 @@ import dev.croniq.runner.transport.LogEvent;
 import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.runner.transport.Registration;
+import dev.croniq.runner.transport.StoredTask;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.runner.transport.Triggered;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +34,7 @@ import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -122,12 +126,42 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
         return call(() -> operations.executions().cancel(Caller.SYSTEM, new Executions.Id(id(executionId))));
     }
 
+    @Override
+    public CompletableFuture<StoredTask> putTask(String jobKey, String id, Map<String, Object> fields) {
+        Map<String, Object> request = new HashMap<>(fields);
+        request.putAll(Map.of("job_key", jobKey, "id", id));
+        return onTask(tasks -> tasks.put(Caller.SYSTEM, Requests.convert(request, Tasks.Put.class)));
+    }
+
+    @Override
+    public CompletableFuture<StoredTask> task(String jobKey, String id) {
+        return onTask(tasks -> tasks.get(Caller.SYSTEM, new Tasks.Id(jobKey, id)));
+    }
+
+    @Override
+    public CompletableFuture<StoredTask> cancelTask(String jobKey, String id) {
+        return onTask(tasks -> tasks.cancel(Caller.SYSTEM, new Tasks.Id(jobKey, id)));
+    }
+
+    private CompletableFuture<StoredTask> onTask(Function<Tasks, Future<Tasks.TaskView>> operation) {
+        return call(() -> operation
+                .apply(operations.tasks())
+                .map(task -> new StoredTask(
+                        task.id(),
+                        task.executionId().toString(),
+                        task.state().name().toLowerCase(Locale.ROOT),
+                        task.attempt(),
+                        task.runAt(),
+                        task.metadata(),
+                        task.error())));
+    }
+
     /** Fails with a {@link RefusedException}, as a call to a remote server would. */
     static <T> CompletableFuture<T> call(Supplier<Future<T>> operation) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         Future.succeededFuture().compose(start -> operation.get()).onComplete(answer::complete, failure -> {
             OperationException refusal = OperationException.from(failure);
-            answer.completeExceptionally(new RefusedException(refusal.status(), refusal.getMessage()));
+            answer.completeExceptionally(new RefusedException(refusal.status(), refusal.code(), refusal.getMessage()));
         });
         return answer;
     }

@@ -12,8 +12,10 @@ import dev.croniq.engine.firing.SchedulePlans;
 import dev.croniq.engine.flows.BackfillRuns;
 import dev.croniq.engine.flows.ChainSteps;
 import dev.croniq.engine.flows.HeldWork;
+import dev.croniq.engine.flows.ParkedRuns;
 import dev.croniq.engine.flows.Pings;
 import dev.croniq.engine.flows.RequestedRuns;
+import dev.croniq.engine.flows.TaskRuns;
 import dev.croniq.engine.queue.Attempts;
 import dev.croniq.engine.queue.Backlog;
 import dev.croniq.engine.runners.Dispatcher;
@@ -39,6 +41,8 @@ import dev.croniq.feature.reports.RenamePlan;
 import dev.croniq.feature.reports.RunnerProfile;
 import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.tasks.Shelf;
+import dev.croniq.feature.tasks.TaskTable;
 import dev.croniq.feature.turns.Addition;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.feature.turns.Turn;
@@ -104,6 +108,8 @@ public final class Engine implements SchedulerView {
     private final LiveJobs jobs;
     private final Catalog catalog;
     private final RequestedRuns triggers;
+    private final ParkedRuns parked;
+    private final TaskRuns tasks;
     private final RunnerProtocol work;
     private final ChainSteps chains;
     private final Obstacles obstacles;
@@ -175,6 +181,10 @@ public final class Engine implements SchedulerView {
 
         catalog = new Catalog(time, journal, calendars, jobs, admission, eventSchedules, memory, stored);
         triggers = new RequestedRuns(time, journal, settings, catalog, backlog, executions, roster, memory);
+        parked = new ParkedRuns(time, jobs, executions, backlog, memory);
+        tasks = new TaskRuns(time, journal, jobs, executions, parked, triggers::requireRoom);
+        stored.each(Kind.SHELF, Shelf.class, (id, shelf) -> executions.shelves.restore(shelf));
+        stored.unreadableIds(Kind.SHELF).forEach(executions.shelves::restoreLost);
         backfills = new BackfillRuns(time, journal, jobs, executions, admission, chains, stored);
         heartbeats = new Pings(time, journal, jobs, executions, firing);
         executions.onConcluded = backfills::note;
@@ -301,6 +311,19 @@ public final class Engine implements SchedulerView {
         return triggers;
     }
 
+    public TaskTable tasks() {
+        return tasks;
+    }
+
+    public ParkedRuns parked() {
+        return parked;
+    }
+
+    @Override
+    public boolean isRecalling() {
+        return parked.wanted().isPresent();
+    }
+
     public <P extends Participant> P participant(Class<P> type) {
         return type.cast(
                 participants.stream().filter(type::isInstance).findFirst().orElseThrow());
@@ -383,7 +406,7 @@ public final class Engine implements SchedulerView {
     }
 
     public Load load() {
-        return new Load(backlog.size(), executions.leased().size());
+        return new Load(executions.waiting(), executions.leased().size());
     }
 
     @Override

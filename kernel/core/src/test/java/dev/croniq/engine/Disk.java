@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** What a store would hold after each batch, in memory. It refuses a batch that breaks the store's contract. */
 public final class Disk {
@@ -43,7 +44,8 @@ public final class Disk {
             assertThat(executions.get(created.id())).as("created twice").isNull();
             put(created);
         }
-        for (Execution updated : batch.updated()) {
+        for (Execution updated : Stream.concat(batch.updated().stream(), batch.rewritten().stream())
+                .toList()) {
             assertThat(unfinished.get(updated.id()))
                     .as("only an unfinished row may change: %s", updated)
                     .isNotNull()

@@ -2,6 +2,7 @@ package dev.croniq.feature;
 
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.feature.tasks.TaskTable;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Events;
@@ -15,9 +16,11 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -71,6 +74,13 @@ public interface Host {
 
     /** As {@link #ask}, for a query, whose failure cannot end the term. */
     <P extends Participant, T> Future<T> read(Class<P> participant, Function<P, T> query);
+
+    /** Runs a command on the tasks of these ids, wherever they are kept, in one turn. It answers once that is on disk. */
+    <T> Future<T> withTasks(Collection<String> taskIds, Function<TaskTable, T> command);
+
+    /** The same, in a turn that a participant adds to. */
+    <P extends Participant, T> Future<T> withTasks(
+            Collection<String> taskIds, Class<P> participant, BiFunction<P, TaskTable, T> command);
 
     /** Whether the scheduler refuses only because another node leads. */
     boolean standsBy();

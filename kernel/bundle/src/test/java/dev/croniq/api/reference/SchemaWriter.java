@@ -127,6 +127,10 @@ final class SchemaWriter {
     }
 
     private static ObjectNode orNull(ObjectNode schema) {
+        if (schema.isEmpty()) {
+            // It takes any value already.
+            return schema;
+        }
         if (schema.has("$ref") || schema.has("enum")) {
             ObjectNode either = Json.MAPPER.createObjectNode();
             either.putArray("oneOf").add(schema).add(Schemas.typed("null"));

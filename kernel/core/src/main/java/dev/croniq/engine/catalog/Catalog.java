@@ -214,7 +214,7 @@ public final class Catalog {
     }
 
     public List<Jobs.Retired> retired() {
-        return jobs.retired().stream().map(LiveJobs::view).toList();
+        return jobs.retired().stream().map(jobs::view).toList();
     }
 
     /** For a job of the API that its application's code has no more. */
@@ -476,7 +476,7 @@ public final class Catalog {
         return report(entry, time.wall(), jobs.areHeld());
     }
 
-    private static JobReport report(JobEntry entry, Instant now, boolean held) {
+    private JobReport report(JobEntry entry, Instant now, boolean held) {
         JobStatus status = entry.status;
         return new JobReport(
                 entry.definition,
@@ -485,7 +485,7 @@ public final class Catalog {
                 entry.schedules.stream()
                         .map(active -> report(active, now, held))
                         .toList(),
-                entry.waiting,
+                jobs.waiting(entry),
                 entry.running.size());
     }
 

@@ -17,6 +17,7 @@ import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.tasks.Shelf;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
@@ -172,9 +173,14 @@ public final class LiveJobs {
         return entry;
     }
 
-    public static Jobs.Retired view(JobEntry job) {
+    /** Any thread may ask. */
+    int waiting(JobEntry job) {
+        return job.waiting + executions.shelves.count(job.key());
+    }
+
+    public Jobs.Retired view(JobEntry job) {
         Retirement retired = requireNonNull(job.status.retired());
-        return new Jobs.Retired(job.key(), retired.since(), retired.until(), job.waiting, job.status.pause() != null);
+        return new Jobs.Retired(job.key(), retired.since(), retired.until(), waiting(job), job.status.pause() != null);
     }
 
     public boolean exists(String key) {
@@ -307,6 +313,7 @@ public final class LiveJobs {
         entry.status = revisions.noteRemoval(entry.key(), entry.status).withRetired(null);
         journal.remove(Kind.JOB_STATUS, entry.key());
         setSchedules(entry, List.of());
+        executions.shelves.drop(entry.key(), Shelf.END, reason);
         for (Run run : entry.waiting()) {
             executions.cancel(run, reason);
             journal.tell(new Event.Intervened(run.id(), entry.key(), Event.Cause.STRANDED));

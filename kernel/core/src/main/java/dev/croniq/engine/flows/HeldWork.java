@@ -80,6 +80,7 @@ public record HeldWork(
             // First, or each cancelled slot would queue the next.
             backfillsOf(job, since).forEach(backfill -> backfills.cancel(backfill.id(), by));
             job.schedules.forEach(active -> firing.skipHeld(active, since, reason));
+            executions.shelves.drop(job.key(), since, reason);
         }
         unfinished()
                 .filter(run -> chosen.test(run.job) && isEarlier(run.execution, since))

@@ -92,7 +92,7 @@ public final class RequestedRuns {
         String key = request.idempotencyKey();
         UUID earlier = key == null ? null : keys.find(job.key(), key);
         if (earlier != null) {
-            return new Result(earlier, backlog.size(), true, false);
+            return new Result(earlier, executions.waiting(), true, false);
         }
         requireRoom();
         Result first = null;
@@ -174,7 +174,7 @@ public final class RequestedRuns {
         return keys;
     }
 
-    private void requireRoom() {
+    public void requireRoom() {
         if (backlog.size() >= settings.maxBacklog()) {
             throw new OperationException(
                     429,
@@ -191,7 +191,7 @@ public final class RequestedRuns {
         boolean now = !due.isAfter(time.wall());
         Run waiting = job.coalesce() == Job.Coalesce.OFF ? null : part.waitingPlain();
         if (waiting != null && now && request.overrides().equals(Execution.Overrides.NONE)) {
-            return new Result(waiting.id(), backlog.size(), false, true);
+            return new Result(waiting.id(), executions.waiting(), false, true);
         }
         if (job.overlap() == Job.Overlap.REPLACE && now) {
             executions.cancelAll(part, "replaced by a trigger");
@@ -202,6 +202,6 @@ public final class RequestedRuns {
                 Execution.Origin.TRIGGER, due, due, 1, null, null, request.metadata(), request.overrides(), key);
         Run run = executions.enqueue(part.job(), arrival.in(part));
         roster.reportIfAway(part);
-        return new Result(run.id(), backlog.size(), false, false);
+        return new Result(run.id(), executions.waiting(), false, false);
     }
 }

@@ -13,15 +13,19 @@ import dev.croniq.engine.state.Run;
 import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.UsualDuration;
+import dev.croniq.feature.tasks.Shelf;
+import dev.croniq.feature.tasks.Shelves;
 import dev.croniq.plugin.model.DeadLetter;
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.Claim;
 import dev.croniq.plugin.model.Execution.Outcome;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.ExecutionBuilder;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of an execution: every way in, every change of state, and the retry policy on the way out. */
 public final class Attempts {
+    public static final String REPLACED = "replaced by a newer run of its task";
+
     /** A claim and its lease, with their places in the tables of the job and the runner. */
     private static final int LEASE_BYTES = 256;
 
@@ -47,6 +53,8 @@ public final class Attempts {
     public final Set<Run> external = new LinkedHashSet<>();
 
     public final Set<Run> ofBackfills = new LinkedHashSet<>();
+
+    public final Shelves shelves;
 
     private long arrivals;
 
@@ -64,6 +72,8 @@ public final class Attempts {
         this.time = time;
         this.journal = journal;
         this.backlog = backlog;
+        shelves = new Shelves((id, shelf) -> journal.put(Kind.SHELF.key(id), shelf));
+        journal.onRename.add(shelves::rename);
         journal.onRename.add(
                 renames -> unfinished.values().forEach(run -> run.execution = renames.apply(run.execution)));
     }
@@ -72,6 +82,11 @@ public final class Attempts {
     @Nullable
     public Run find(UUID id) {
         return unfinished.get(id);
+    }
+
+    /** With those that are parked. */
+    public int waiting() {
+        return backlog.size() + shelves.total();
     }
 
     public Set<Run> leased() {
@@ -83,10 +98,7 @@ public final class Attempts {
         boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL
                 && arrival.scheduleId() != null
                 && arrival.overrides().backfillId() == null;
-        Map<String, String> metadata = job.job().metadata();
-        if (!arrival.metadata().isEmpty() && !arrival.metadata().equals(metadata)) {
-            metadata = metadata.isEmpty() ? arrival.metadata() : overlay(metadata, arrival.metadata());
-        }
+        Map<String, String> metadata = overlay(job.job().metadata(), arrival.metadata());
         Run run = track(
                 job,
                 new Execution(
@@ -113,6 +125,39 @@ public final class Attempts {
         Run run = track(job, execution);
         run.stored = true;
         await(run);
+    }
+
+    /** Gives a run that waits another time and other metadata. It keeps its id, so the history holds no trace. */
+    public void move(Run run, Instant due, Map<String, String> metadata) {
+        backlog.remove(run);
+        run.execution = ExecutionBuilder.builder(run.execution)
+                .fireAt(due)
+                .scheduledFor(run.execution.attempt() == 1 ? due : run.execution.scheduledFor())
+                .metadata(overlay(run.job.job().metadata(), metadata))
+                .build();
+        memory.add(-run.bytes);
+        run.bytes = memory.add(run.job, run.execution);
+        run.dueMillis = Math.max(due.toEpochMilli(), time.wall().toEpochMilli());
+        journal.rewrite(run);
+        backlog.add(run);
+    }
+
+    public void park(Run run) {
+        forget(run);
+        journal.save(shelves.add(run.execution, () -> time.random.nextLong(1L << 53)));
+    }
+
+    public void recall(JobEntry job, Execution parked) {
+        restoreQueued(job, parked);
+        journal.rewrite(requireNonNull(find(parked.id())));
+    }
+
+    /** It never joins the queue, where a newer run may have its task's id. */
+    public void cancelParked(JobEntry job, Execution parked, String reason) {
+        Run run = new Run(job, parked, arrivals++, 0);
+        run.stored = true;
+        change(run, State.CANCELLED, null, new Outcome(time.wall(), null, reason, null, null));
+        journal.rewrite(run);
     }
 
     public void restoreClaimed(JobEntry job, Execution execution, Runner runner) {
@@ -144,6 +189,10 @@ public final class Attempts {
     public void unclaim(Run run) {
         if (run.execution.state().finished() || run.job.isDeleted()) {
             abort(run, null, "its job was removed");
+            return;
+        }
+        if (run.isSuperseded()) {
+            abort(run, null, REPLACED);
             return;
         }
         release(run);
@@ -247,6 +296,7 @@ public final class Attempts {
     public void dropIfExternal(JobEntry job) {
         if (job.isExternal()) {
             job.waiting().forEach(run -> cancel(run, "its job now runs elsewhere"));
+            shelves.drop(job.key(), Shelf.END, "its job now runs elsewhere");
         }
     }
 
@@ -376,6 +426,12 @@ public final class Attempts {
     }
 
     private static Map<String, String> overlay(Map<String, String> below, Map<String, String> above) {
+        if (above.isEmpty() || above.equals(below)) {
+            return below;
+        }
+        if (below.isEmpty()) {
+            return above;
+        }
         Map<String, String> merged = new LinkedHashMap<>(below);
         merged.putAll(above);
         return Execution.compact(merged);

@@ -42,6 +42,9 @@ public final class Backlog {
     private Map<String, Integer> groupLimits = Map.of();
     private int size;
 
+    /** The delayed ones that can be parked. */
+    public final Set<Run> far = new LinkedHashSet<>();
+
     /** Jobs with work that their rate limit holds back, and the first time at which one of them may go on. */
     private final Set<JobEntry> throttled = new LinkedHashSet<>();
 
@@ -56,11 +59,16 @@ public final class Backlog {
     }
 
     void add(Run run) {
-        size++;
-        run.job.waiting++;
-        if (run.dueMillis > time.wall().toEpochMilli()) {
+        count(run);
+        if (run.isTask() && run.job.runningTasks.containsKey(run.execution.taskId())) {
+            // No time releases it: one task never runs twice at once.
+            run.job.delayed.add(run);
+        } else if (run.dueMillis > time.wall().toEpochMilli()) {
             delayed.add(run);
             run.job.delayed.add(run);
+            if (run.isFar(time.wall())) {
+                far.add(run);
+            }
         } else {
             queue(run, false);
         }
@@ -68,18 +76,21 @@ public final class Backlog {
 
     /** Returns a claim that never reached its runner to the front. */
     void putBack(Run run) {
-        size++;
-        run.job.waiting++;
+        count(run);
         queue(run, true);
     }
 
     void remove(Run run) {
         size--;
         run.job.waiting--;
+        if (run.isTask()) {
+            run.job.waitingTasks.remove(run.execution.taskId(), run);
+        }
         Lane lane = run.lane;
         if (lane == null) {
             delayed.remove(run);
             run.job.delayed.remove(run);
+            far.remove(run);
             return;
         }
         run.lane = null;
@@ -100,6 +111,7 @@ public final class Backlog {
         }
         while (!delayed.isEmpty() && delayed.first().dueMillis <= time.wall().toEpochMilli()) {
             Run run = requireNonNull(delayed.pollFirst());
+            far.remove(run);
             run.job.delayed.remove(run);
             queue(run, false);
         }
@@ -135,6 +147,10 @@ public final class Backlog {
     /** Counts an attempt against the limits of its job and group. */
     void occupy(Run run, Lease lease) {
         run.job.running.add(run);
+        if (run.isTask()) {
+            run.job.runningTasks.put(run.execution.taskId(), run);
+            requeue(run.job.waitingTasks.get(run.execution.taskId()));
+        }
         if (lease.group != null) {
             runningByGroup.merge(lease.group, 1, Integer::sum);
         }
@@ -149,6 +165,9 @@ public final class Backlog {
 
     void vacate(Run run, Lease lease) {
         run.job.running.remove(run);
+        if (run.isTask() && run.job.runningTasks.remove(run.execution.taskId(), run)) {
+            requeue(run.job.waitingTasks.get(run.execution.taskId()));
+        }
         if (lease.group != null) {
             runningByGroup.merge(lease.group, -1, Integer::sum);
             reconsider(demand -> lease.group.equals(demand.group()));
@@ -217,6 +236,21 @@ public final class Backlog {
     public boolean isFull(@Nullable String group) {
         return group != null
                 && runningByGroup.getOrDefault(group, 0) >= groupLimits.getOrDefault(group, Integer.MAX_VALUE);
+    }
+
+    private void count(Run run) {
+        size++;
+        run.job.waiting++;
+        if (run.isTask()) {
+            run.job.waitingTasks.put(run.execution.taskId(), run);
+        }
+    }
+
+    private void requeue(@Nullable Run run) {
+        if (run != null) {
+            remove(run);
+            add(run);
+        }
     }
 
     private void queue(Run run, boolean first) {

@@ -13,7 +13,11 @@ record Retries(@Nullable Instant nextAttemptAt, @Nullable String deadReason) {
     static Retries after(Run run, String error, boolean permanent, Time time) {
         Job job = run.job.job();
         int attempt = run.execution.attempt();
-        if (run.execution.state().finished() || run.isEphemeral() || run.isExternal() || run.job.isExternal()) {
+        if (run.execution.state().finished()
+                || run.isSuperseded()
+                || run.isEphemeral()
+                || run.isExternal()
+                || run.job.isExternal()) {
             return NONE;
         }
         if (attempt < job.retry().maxAttempts() && !permanent && !run.job.isDeleted()) {

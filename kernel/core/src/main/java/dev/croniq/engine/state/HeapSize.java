@@ -87,7 +87,7 @@ public final class HeapSize {
         if (overrides.equals(Execution.Overrides.NONE) || overrides.equals(Execution.Overrides.METADATA_ONLY)) {
             return 0;
         }
-        return OVERRIDES + of(overrides.require()) + of(overrides.prefer());
+        return OVERRIDES + of(overrides.require()) + of(overrides.prefer()) + 2 * of(overrides.taskId());
     }
 
     /** The value that a document stands for, and its text too, since a start holds both. Short texts cost the most. */

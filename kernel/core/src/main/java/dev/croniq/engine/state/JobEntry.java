@@ -11,6 +11,7 @@ import dev.croniq.plugin.model.RateLimit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,6 +40,10 @@ public final class JobEntry implements JobView {
     public final Set<Run> delayed = new LinkedHashSet<>(2);
 
     public final Set<Run> running = new LinkedHashSet<>(2);
+
+    // Those of them that are tasks, by their ids.
+    public final Map<String, Run> waitingTasks = new HashMap<>(0);
+    public final Map<String, Run> runningTasks = new HashMap<>(0);
     /** The newest execution that a fire or a plain trigger could merge into, or that an ephemeral fire replaces. */
     @Nullable
     public Run newestPlain;

@@ -34,9 +34,9 @@ public record JobPart(JobEntry job, @Nullable String runnerId) {
         return count;
     }
 
-    /** All that a fire may give way to or replace, which those of a backfill and triggers for later are not. */
+    /** All that a fire may give way to or replace, which tasks, those of a backfill and triggers for later are not. */
     public Stream<Run> live() {
-        return job.runs().filter(run -> covers(run) && !run.isBackfill() && !run.isForLater());
+        return job.runs().filter(run -> covers(run) && !run.isBackfill() && !run.isTask() && !run.isForLater());
     }
 
     /** The execution that a fire or a plain trigger could merge into. */

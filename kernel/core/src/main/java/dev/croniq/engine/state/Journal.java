@@ -10,6 +10,7 @@ import dev.croniq.plugin.model.Skip;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Cursor;
 import dev.croniq.plugin.store.Document;
+import dev.croniq.plugin.store.Parked;
 import dev.croniq.plugin.store.Revision;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,6 +31,7 @@ public final class Journal {
 
     private final List<Renames> renames = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
+    private final List<Parked> parked = new ArrayList<>();
     private final Map<String, Optional<ActiveSchedule>> cursors = new LinkedHashMap<>();
     private final Map<UUID, Skip> skips = new LinkedHashMap<>();
     private final Map<Document.Key, Optional<Object>> documents = new LinkedHashMap<>();
@@ -49,6 +51,15 @@ public final class Journal {
             run.changed = true;
             runs.add(run);
         }
+    }
+
+    public void rewrite(Run run) {
+        run.rewritten = true;
+        save(run);
+    }
+
+    public void save(Parked run) {
+        parked.add(run);
     }
 
     public void save(ActiveSchedule active) {
@@ -88,6 +99,7 @@ public final class Journal {
     public void rename(Renames next) {
         renames.add(next);
         runs.forEach(run -> run.execution = next.apply(run.execution));
+        parked.replaceAll(run -> new Parked(next.apply(run.execution()), run.shelf()));
         skips.replaceAll((id, skip) -> next.apply(skip));
         revisions.replaceAll(revision -> revision.renamed(next));
         deadLetters.replaceAll(next::apply);
@@ -146,12 +158,14 @@ public final class Journal {
     public Output cut() {
         List<Execution> created = new ArrayList<>();
         List<Execution> updated = new ArrayList<>();
+        List<Execution> rewritten = new ArrayList<>();
         for (Run run : take(runs)) {
             if (!run.isEphemeral()) {
-                (run.stored ? updated : created).add(run.execution);
+                (!run.stored ? created : run.rewritten ? rewritten : updated).add(run.execution);
             }
             run.stored = true;
             run.changed = false;
+            run.rewritten = false;
             events.add(new Event.ExecutionChanged(run.execution));
         }
         if (definitionsChanged) {
@@ -173,6 +187,8 @@ public final class Journal {
                 .renames(take(renames))
                 .created(created)
                 .updated(updated)
+                .rewritten(rewritten)
+                .parked(take(parked))
                 .cursors(savedCursors)
                 .removedCursors(removedCursors)
                 .skips(take(skips.values()))

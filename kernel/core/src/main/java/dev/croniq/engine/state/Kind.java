@@ -11,6 +11,7 @@ public enum Kind {
     RUNNER("runner"),
 
     MERGED_KEY("merged-key"),
+    SHELF("shelf"),
     BOOT("boot"),
     CHAIN("chain"),
     ROUND("round"),
@@ -26,7 +27,7 @@ public enum Kind {
         this.stored = stored;
     }
 
-    Document.Key key(String id) {
+    public Document.Key key(String id) {
         return new Document.Key(stored, id);
     }
 }

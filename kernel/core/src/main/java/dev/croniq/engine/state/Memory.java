@@ -124,6 +124,10 @@ public final class Memory {
         return used() >= limit;
     }
 
+    public boolean isHalfFull() {
+        return used() >= limit / 2;
+    }
+
     private long used() {
         return held + ofFile + Math.max(0, ofRunners - RUNNERS_RESERVE);
     }

@@ -2,6 +2,7 @@ package dev.croniq.engine.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.tasks.Shelves;
 import dev.croniq.feature.turns.RunView;
 import dev.croniq.plugin.model.Execution;
 import java.time.Duration;
@@ -16,7 +17,7 @@ public final class Run implements RunView {
     /** Its place in the order of arrival. Ids would not do, as the clock can step back. */
     public final long arrival;
     /** What it adds to the engine's {@link Memory}. */
-    public final int bytes;
+    public int bytes;
 
     public Execution execution;
     /** Set while it is due and waits for a runner. */
@@ -33,7 +34,11 @@ public final class Run implements RunView {
     public long dueMillis;
 
     public boolean stored;
-    boolean changed;
+    /** Whether the next commit writes it. */
+    public boolean changed;
+
+    /** Whether it has to replace its whole row. */
+    boolean rewritten;
 
     public Run(JobEntry job, Execution execution, long arrival, int bytes) {
         this.bytes = bytes;
@@ -69,6 +74,24 @@ public final class Run implements RunView {
     /** Whether it is a trigger whose {@code run_at} has not come. */
     public boolean isForLater() {
         return execution.origin() == Execution.Origin.TRIGGER && job.delayed.contains(this);
+    }
+
+    public boolean isTask() {
+        return execution.taskId() != null;
+    }
+
+    /** Whether it runs, and its task was put again meanwhile. That run takes the place of any retry. */
+    public boolean isSuperseded() {
+        return isTask() && job.waitingTasks.containsKey(execution.taskId());
+    }
+
+    /** Whether it can be parked. A fire's retry counts for overlap, and keys and runners must find their runs. */
+    public boolean isFar(Instant now) {
+        return dueMillis > now.toEpochMilli() + Shelves.FAR.toMillis()
+                && dueMillis == execution.fireAt().toEpochMilli()
+                && (isTask() || execution.origin() == Execution.Origin.TRIGGER)
+                && execution.idempotencyKey() == null
+                && pinnedTo() == null;
     }
 
     /** When it would be due if it had been asked for at that time, with the same delay. */

@@ -20,6 +20,7 @@ import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +79,8 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
     @Override
     public Future<Replayed> replay(Caller caller, Replay request) {
         return find(caller, request.id())
-                .compose(letter -> scheduler.ask(engine -> replay(engine, caller, letter, request.force())));
+                .compose(letter -> scheduler.ask(
+                        taskIds(List.of(letter)), engine -> replay(engine, caller, letter, request.force())));
     }
 
     @Override
@@ -102,15 +104,20 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
                         caller,
                         ids.stream().distinct().sorted(Ids.ORDER).toList(),
                         Checks.BATCH,
-                        (batch, letters) -> scheduler.tell(engine -> batch.forEach(id -> {
-                            try {
-                                DeadLetter letter =
-                                        Optional.ofNullable(letters.get(id)).orElseThrow(() -> missing(id));
-                                result.replayed().add(replay(engine, caller, letter, force));
-                            } catch (OperationException refusal) {
-                                result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
-                            }
-                        })))
+                        (batch, letters) -> scheduler
+                                .ask(taskIds(letters.values()), engine -> {
+                                    for (UUID id : batch) {
+                                        try {
+                                            DeadLetter letter = Optional.ofNullable(letters.get(id))
+                                                    .orElseThrow(() -> missing(id));
+                                            result.replayed().add(replay(engine, caller, letter, force));
+                                        } catch (OperationException refusal) {
+                                            result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
+                                        }
+                                    }
+                                    return result;
+                                })
+                                .mapEmpty())
                 .map(result);
     }
 
@@ -142,11 +149,23 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
 
     private Replayed replay(Engine engine, Caller caller, DeadLetter letter, @Nullable Boolean force) {
         UUID id = letter.execution().id();
+        String taskId = letter.execution().taskId();
+        if (taskId != null
+                && engine.tasks().find(letter.execution().jobKey(), taskId).isPresent()) {
+            throw OperationException.conflict(
+                    "task_replaced", "the task '%s' has a newer run, which waits or runs".formatted(taskId));
+        }
         Execution again = engine.triggers().replay(letter, Boolean.TRUE.equals(force));
         engine.audit(auditor.event(
                         caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id()))
                 .withJobKey(again.jobKey()));
         return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
+    }
+
+    private static List<String> taskIds(Collection<DeadLetter> letters) {
+        return letters.stream()
+                .flatMap(letter -> Stream.ofNullable(letter.execution().taskId()))
+                .toList();
     }
 
     /** @return null for {@code all} */

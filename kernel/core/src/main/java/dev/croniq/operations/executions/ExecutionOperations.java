@@ -2,6 +2,7 @@ package dev.croniq.operations.executions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.engine.Engine;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.LogStream;
 import dev.croniq.feature.reports.ExecutionViews;
@@ -94,23 +95,30 @@ public final class ExecutionOperations implements Executions {
     public Future<Cancelled> cancel(Caller caller, Id request) {
         UUID id = request.id();
         return scheduler
-                .ask(engine -> engine.triggers()
-                        .find(id)
-                        .filter(live -> !live.state().finished())
-                        .map(live -> {
-                            caller.requireJob(live.jobKey(), "execution", id);
-                            boolean held = engine.triggers().cancel(id, caller.name());
-                            engine.audit(host.auditor()
-                                    .event(
-                                            caller,
-                                            "execution.cancel",
-                                            "execution",
-                                            id.toString(),
-                                            Map.of("job_key", live.jobKey())));
-                            return new Cancelled(id, true, held);
-                        }))
+                .ask(
+                        List.of(),
+                        List.of(id),
+                        engine -> recalled(engine, id)
+                                .filter(live -> !live.state().finished())
+                                .map(live -> {
+                                    caller.requireJob(live.jobKey(), "execution", id);
+                                    boolean held = engine.triggers().cancel(id, caller.name());
+                                    engine.audit(host.auditor()
+                                            .event(
+                                                    caller,
+                                                    "execution.cancel",
+                                                    "execution",
+                                                    id.toString(),
+                                                    Map.of("job_key", live.jobKey())));
+                                    return new Cancelled(id, true, held);
+                                }))
                 .compose(now -> now.map(Future::succeededFuture)
                         .orElseGet(() -> find(caller, id).compose(ended -> cancelRetry(caller, ended))));
+    }
+
+    private static Optional<Execution> recalled(Engine engine, UUID id) {
+        engine.parked().take(id);
+        return engine.triggers().find(id);
     }
 
     private Future<Cancelled> cancelRetry(Caller caller, Execution execution) {

@@ -20,6 +20,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.store.Store;
+import dev.croniq.runner.Task;
 import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.common.Glob;
 import dev.croniq.runner.common.LogSize;
@@ -247,6 +248,10 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
             if (runnerMasks && !work.secrets().isEmpty()) {
                 metadata.put(Command.SECRETS_KEY, Json.write(work.secrets().texts()));
             }
+        }
+        if (execution.taskId() != null) {
+            metadata = new LinkedHashMap<>(metadata);
+            metadata.put(Task.ID, execution.taskId());
         }
         if (!work.maxLogSize().equals(LogSize.DEFAULT)) {
             metadata = new LinkedHashMap<>(metadata);

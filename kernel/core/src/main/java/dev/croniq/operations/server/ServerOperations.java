@@ -130,7 +130,7 @@ public record ServerOperations(
 
     @Override
     public Future<Held> held(Caller caller, Operation.None request) {
-        return scheduler.ask(engine -> engine.heldWork().list());
+        return scheduler.held(engine -> {});
     }
 
     @Override
@@ -140,10 +140,9 @@ public record ServerOperations(
         if (patterns.isEmpty() && !alerts) {
             throw OperationException.invalidValue("job_keys", "must name a job, unless alerts is true");
         }
-        return scheduler.ask(engine -> {
+        return scheduler.held(engine -> {
             engine.heldWork().drop(patterns, alerts, caller.name());
             engine.audit(auditor.event(caller, "maintenance.drop", "maintenance", "server", request));
-            return engine.heldWork().list();
         });
     }
 

@@ -34,7 +34,7 @@ final class CommitLoop {
     private static final long COMMIT_LIMIT_SECONDS = 60;
 
     private final Context context;
-    private final Term term;
+    final Term term;
     private final Engine engine;
     private final Supplier<ClockReading> clock;
     private final BooleanSupplier leaseHolds;
@@ -92,6 +92,13 @@ final class CommitLoop {
             end(fault);
         }
         flushSoon();
+    }
+
+    <T> void ask(CompletableFuture<T> answer, Function<Engine, T> command) {
+        submit(answer, current -> {
+            T result = command.apply(current);
+            current.afterCommit(() -> answer.complete(result));
+        });
     }
 
     /** A query changes nothing, so whatever it throws is a matter for its caller alone. */

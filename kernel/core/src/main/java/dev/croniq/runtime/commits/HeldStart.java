@@ -47,7 +47,7 @@ public final class HeldStart {
 
     /** Says what would run, if work is held and this node leads. */
     public static void tell(Scheduler scheduler) {
-        scheduler.ask(engine -> engine.heldWork().list()).onSuccess(HeldStart::tell);
+        scheduler.held(engine -> {}).onSuccess(HeldStart::tell);
     }
 
     private static void tell(Held held) {

@@ -1,5 +1,6 @@
 package dev.croniq.runtime.commits;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Engine;
@@ -10,9 +11,13 @@ import dev.croniq.engine.state.Poll;
 import dev.croniq.engine.state.PollRequest;
 import dev.croniq.feature.Leadership;
 import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.tasks.HeldShelves;
+import dev.croniq.feature.tasks.ParkingRounds;
+import dev.croniq.feature.tasks.Shelf;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Server.Held;
 import dev.croniq.plugin.store.Documents;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.runner.common.Backoff;
@@ -24,11 +29,13 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +67,7 @@ public final class Scheduler extends VerticleBase {
     private volatile @Nullable Context loopContext;
     private volatile String whyNotReady = "the scheduler is starting";
     private @Nullable CommitLoop loop;
+    private @Nullable ParkingRounds rounds;
     private int faults;
     private boolean stopping;
 
@@ -86,11 +94,38 @@ public final class Scheduler extends VerticleBase {
      */
     public <T> Future<T> ask(Function<Engine, T> command) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        submit(answer, engine -> {
-            T result = command.apply(engine);
-            engine.afterCommit(() -> answer.complete(result));
-        });
+        onLoop(answer, running -> running.ask(answer, command));
         return onCallersContext(answer);
+    }
+
+    /** As {@link #ask(Function)}, for a command about these tasks. It first finds those of them that are parked. */
+    public <T> Future<T> ask(Collection<String> taskIds, Function<Engine, T> command) {
+        return ask(taskIds, List.of(), command);
+    }
+
+    public <T> Future<T> ask(Collection<String> taskIds, Collection<UUID> executionIds, Function<Engine, T> command) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        onLoop(
+                answer,
+                running -> requireNonNull(rounds)
+                        .submit(new ParkingRounds.Request(
+                                taskIds,
+                                executionIds,
+                                () -> running.ask(answer, command),
+                                answer::completeExceptionally)));
+        return onCallersContext(answer);
+    }
+
+    /** The work that is held once the command has run, with that which is parked. */
+    public Future<Held> held(Consumer<Engine> command) {
+        return this.<Supplier<Future<Held>>>ask(engine -> {
+                    command.accept(engine);
+                    Held inMemory = engine.heldWork().list();
+                    List<Shelf> shelves = engine.parked().shelves().open();
+                    Term term = requireNonNull(loop).term;
+                    return () -> HeldShelves.addTo(inMemory, shelves, term.parked());
+                })
+                .compose(Supplier::get);
     }
 
     /** As {@link #ask}, for a query, which changes nothing. Its failure cannot end the term. */
@@ -243,7 +278,16 @@ public final class Scheduler extends VerticleBase {
             term.resign();
             return;
         }
-        loop = new CommitLoop(context, term, engine, this::now, leadership.get()::holds, this::committed);
+        CommitLoop running = new CommitLoop(context, term, engine, this::now, leadership.get()::holds, this::committed);
+        loop = running;
+        rounds = new ParkingRounds(context, term.parked(), engine.parked(), step -> {
+            CompletableFuture<Boolean> stored = new CompletableFuture<>();
+            running.ask(stored, same -> {
+                step.run();
+                return true;
+            });
+            return Future.fromCompletionStage(stored, context).mapEmpty();
+        });
         loop.run().onFailure(this::recover);
         if (setupChanged) {
             loop.submit(new CompletableFuture<>(), this::applySetup);
@@ -262,6 +306,7 @@ public final class Scheduler extends VerticleBase {
             faults = 0;
         }
         events.publish(output.events());
+        requireNonNull(rounds).wake();
         turnListeners.forEach(listener -> CommitLoop.inform(() -> listener.accept(commitTime)));
     }
 

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.ParkedExecutions;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Term;
 import io.vertx.core.Context;
@@ -212,6 +213,11 @@ class CommitLoopTest {
     }
 
     private final class HeldTerm implements Term {
+        @Override
+        public ParkedExecutions parked() {
+            throw new UnsupportedOperationException();
+        }
+
         @Override
         public Future<Snapshot> load(Set<String> kinds, Instant keyedSince) {
             return Future.succeededFuture(Snapshot.EMPTY);

@@ -35,6 +35,7 @@ public final class ExecutionViews {
                 outcome == null ? null : outcome.error(),
                 outcome == null ? null : outcome.deadReason(),
                 execution.idempotencyKey(),
+                execution.taskId(),
                 secrets.maskValues(execution.metadata()),
                 execution.createdAt());
     }

@@ -35,6 +35,9 @@ public interface SchedulerView {
     /** Whether it holds all that it may, and so refuses triggers. */
     boolean isMemoryFull();
 
+    /** Whether runs whose time is near, or has come, are still to be read from the store. */
+    boolean isRecalling();
+
     /** Why this execution has not started, if it waits for a runner. */
     Optional<Obstacle> obstacle(UUID executionId);
 

@@ -74,6 +74,7 @@ public record Execution(
      * @param runnerId the only runner that may take it
      * @param backfillId the backfill that it is a part of
      * @param backfillSlot the slot of that backfill, for a step of a chain that is planned for another time
+     * @param taskId the id that its caller gave it, which is unique among its job's runs that wait
      */
     @RecordBuilder
     public record Overrides(
@@ -85,14 +86,17 @@ public record Execution(
             @Nullable UUID backfillId,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Instant backfillSlot)
+            Instant backfillSlot,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String taskId)
             implements ExecutionOverridesBuilder.With {
         public static final Overrides NONE = new Overrides(List.of(), List.of(), null, false);
         public static final Overrides METADATA_ONLY = new Overrides(List.of(), List.of(), null, true);
 
         /** What a trigger can ask for. */
         public Overrides(List<String> require, List<String> prefer, @Nullable Duration timeout, boolean metadata) {
-            this(require, prefer, timeout, metadata, null, null, null);
+            this(require, prefer, timeout, metadata, null, null, null, null);
         }
     }
 
@@ -147,11 +151,15 @@ public record Execution(
         return claim == null ? null : claim.recipient();
     }
 
+    public @Nullable String taskId() {
+        return overrides.taskId();
+    }
+
     public Instant createdAt() {
         return Ids.timeOf(id);
     }
 
-    /** The same execution at another point of its life. Only these three components ever change. */
+    /** The same execution at another point of its life. */
     public Execution in(State state, @Nullable Claim claim, @Nullable Outcome outcome) {
         return new Execution(
                 id,

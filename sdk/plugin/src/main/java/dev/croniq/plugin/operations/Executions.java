@@ -151,6 +151,7 @@ public interface Executions {
             @Nullable String error,
             @Nullable String deadReason,
             @Nullable String idempotencyKey,
+            @Nullable String taskId,
             Map<String, String> metadata,
             Instant createdAt) {}
 

@@ -58,6 +58,10 @@ public interface Operations {
         return of(Triggers.class);
     }
 
+    default Tasks tasks() {
+        return of(Tasks.class);
+    }
+
     default Reload reload() {
         return of(Reload.class);
     }

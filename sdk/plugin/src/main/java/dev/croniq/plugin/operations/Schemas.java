@@ -73,6 +73,7 @@ public class Schemas {
             case "int", "Integer", "long", "Long" -> typed("integer");
             case "double", "Double" -> typed("number");
             case "boolean", "Boolean" -> typed("boolean");
+            case "Object" -> Json.MAPPER.createObjectNode();
             default -> throw new IllegalArgumentException("there is no schema for " + type);
         };
     }

@@ -16,6 +16,8 @@ import java.util.UUID;
  *     executions may follow as the store is pruned, but not those of a snapshot or a dead letter.
  * @param created new executions, in any state
  * @param updated stored executions whose state, claim or outcome changed; a finished one never changes again
+ * @param rewritten stored executions that are replaced whole: those that were moved to another time, or are parked no more
+ * @param parked stored executions that the scheduler lets go of
  * @param cursors to insert or replace
  * @param skips to insert or replace
  * @param removedDeadLetters ids of letters that were replayed
@@ -28,6 +30,8 @@ public record Batch(
         List<Renames> renames,
         List<Execution> created,
         List<Execution> updated,
+        List<Execution> rewritten,
+        List<Parked> parked,
         List<Cursor> cursors,
         List<String> removedCursors,
         List<Skip> skips,
@@ -42,7 +46,7 @@ public record Batch(
 
     public static final Batch EMPTY = new Batch(
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            List.of(), List.of(), List.of(), List.of());
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     public boolean isEmpty() {
         return equals(EMPTY);

@@ -27,6 +27,9 @@ public interface History {
                         .orElseGet(() -> Future.succeededFuture(found)));
     }
 
+    /** The newest of a task's executions that have finished. */
+    Future<Optional<Execution>> endedTask(String jobKey, String taskId);
+
     Future<List<Execution>> executions(ExecutionFilter filter);
 
     /** As {@link #executions}, but any number of them fit: their metadata and other long texts may be cut or left out. */

@@ -7,7 +7,7 @@ import java.util.UUID;
 /**
  * The scheduler's stored state.
  *
- * @param unfinished queued and claimed executions, oldest id first
+ * @param unfinished queued and claimed executions, oldest id first, but for those that are {@link Parked}
  * @param keyed recent finished executions that have an idempotency key, oldest id first
  */
 public record Snapshot(List<Document> documents, List<Cursor> cursors, List<Execution> unfinished, List<Keyed> keyed) {

@@ -20,6 +20,8 @@ public interface Term {
      */
     Future<Void> commit(Batch batch);
 
+    ParkedExecutions parked();
+
     /** Lets another kernel lead at once. */
     Future<Void> resign();
 }

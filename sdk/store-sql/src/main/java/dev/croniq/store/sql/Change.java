@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 enum Change {
     /** It has no table: {@link HistoryMoves} applies it, once all before it is written. */
     RENAMED(Bulk.delete("", text("renames")), rows(Batch::renames, renames -> row(Json.write(renames)))),
-    CREATED(ExecutionRows.INSERT, rows(Batch::created, ExecutionRows::inserted)),
+    /** Also those that are replaced whole. */
+    CREATED(ExecutionRows.INSERT, ExecutionRows::wholeRows),
     UPDATED(ExecutionRows.UPDATE, rows(Batch::updated, ExecutionRows::updated)),
     REMOVED_CURSOR(CursorRows.DELETE, rows(Batch::removedCursors, Change::row)),
     CURSOR(CursorRows.UPSERT, rows(Batch::cursors, CursorRows::row)),

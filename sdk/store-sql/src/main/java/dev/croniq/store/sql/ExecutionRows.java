@@ -14,6 +14,8 @@ import dev.croniq.plugin.model.Execution.Outcome;
 import dev.croniq.plugin.model.Execution.Overrides;
 import dev.croniq.plugin.model.Execution.Recipient;
 import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.store.Batch;
+import dev.croniq.plugin.store.Parked;
 import dev.croniq.store.sql.Bulk.Column;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
@@ -45,6 +47,9 @@ final class ExecutionRows {
     /** Spelled as in the partial index, or the database would not use it. */
     static final String FINISHED = "state >= 2";
 
+    /** In place of the code for {@code queued}, so that a snapshot passes over the row. */
+    static final int PARKED = -1;
+
     private static final List<Column> KEY = List.of(id("id"));
     private static final List<Column> FIXED = List.of(
             text("job_key"),
@@ -67,15 +72,20 @@ final class ExecutionRows {
             text("dead_reason"),
             id("retry_id"));
 
+    /** Schema 3 added these, so they stand last. */
+    private static final List<Column> ADDED = List.of(text("task_id"), number("shelf"));
+
     static final Bulk INSERT = Bulk.upsert(
-            "executions", KEY, Stream.concat(FIXED.stream(), CHANGING.stream()).toList());
+            "executions",
+            KEY,
+            Stream.of(FIXED, CHANGING, ADDED).flatMap(List::stream).toList());
     static final Bulk UPDATE = new Bulk(Bulk.Verb.UPDATE, "executions", KEY, CHANGING, "");
 
     static final List<Column> LOGGED_UPDATE =
             Stream.concat(UPDATE.columns().stream(), Stream.of(text("job_key"))).toList();
 
-    /** What {@link #read} expects a row to begin with. */
-    static final String COLUMNS = Bulk.names(INSERT.columns());
+    private static final List<Column> READ =
+            Stream.of(KEY, FIXED, CHANGING).flatMap(List::stream).toList();
 
     static final String[] LARGE = {"metadata", "overrides", "error", "dead_reason"};
 
@@ -86,22 +96,41 @@ final class ExecutionRows {
     private final Map<String, Map<String, String>> metadata = new HashMap<>();
     private final Map<String, Overrides> overrides = new HashMap<>();
 
+    /** What {@link #read} expects a row to begin with. */
+    static String columns(Database database) {
+        return Bulk.names(READ) + ", " + taskId(database);
+    }
+
+    private static String taskId(Database database) {
+        return database.schema().hasTasks() ? "task_id" : "NULL AS task_id";
+    }
+
+    RowReader<Parked> parked(Database database) {
+        return new RowReader<>(
+                database,
+                "executions",
+                columns(database) + ", shelf",
+                row -> new Parked(read(row), row.getLong("shelf")));
+    }
+
     RowReader<Execution> whole(Database database) {
-        return new RowReader<>(database, "executions", COLUMNS, this::read).withLarge(LARGE);
+        return new RowReader<>(database, "executions", columns(database), this::read).withLarge(LARGE);
     }
 
     RowReader<Execution> queued(Database database) {
-        return new RowReader<>(database, "executions", "id, " + Bulk.names(FIXED), this::readQueued).withLarge(LARGE);
+        return new RowReader<>(
+                        database, "executions", "id, " + Bulk.names(FIXED) + ", " + taskId(database), this::readQueued)
+                .withLarge(LARGE);
     }
 
     /** See {@link dev.croniq.plugin.store.History#outlines}. */
     RowReader<Execution> outlines(Database database) {
-        List<String> columns = INSERT.columns().stream()
-                .map(column -> switch (column.name()) {
+        List<String> columns = Stream.of(columns(database).split(", "))
+                .map(column -> switch (column) {
                     case "metadata", "dead_reason" -> "NULL";
                     case "overrides" -> "CASE WHEN octet_length(overrides) <= 1000 THEN overrides END";
                     case "error" -> "substr(error, 1, 1000)";
-                    default -> column.name();
+                    default -> column;
                 })
                 .toList();
         return new RowReader<>(database, "executions", columns, Set.of(), this::read);
@@ -111,8 +140,22 @@ final class ExecutionRows {
         return STATES.indexOf(state);
     }
 
-    static @Nullable Object[] inserted(Execution execution) {
-        @Nullable Object[] row = new Object[1 + FIXED.size() + CHANGING.size()];
+    static Stream<@Nullable Object[]> wholeRows(Batch batch) {
+        return Stream.concat(
+                Stream.concat(batch.created().stream(), batch.rewritten().stream())
+                        .map(ExecutionRows::inserted),
+                batch.parked().stream().map(ExecutionRows::inserted));
+    }
+
+    private static @Nullable Object[] inserted(Parked parked) {
+        @Nullable Object[] row = inserted(parked.execution());
+        row[1 + FIXED.size()] = PARKED;
+        row[READ.size() + 1] = parked.shelf();
+        return row;
+    }
+
+    private static @Nullable Object[] inserted(Execution execution) {
+        @Nullable Object[] row = new Object[READ.size() + ADDED.size()];
         row[0] = execution.id();
         row[1] = execution.jobKey();
         row[2] = ORIGINS.indexOf(execution.origin());
@@ -125,9 +168,18 @@ final class ExecutionRows {
         row[6] = onTime ? null : execution.scheduledFor();
         row[7] = execution.attempt();
         row[8] = Values.json(execution.metadata());
-        row[9] = execution.overrides().equals(Overrides.NONE) ? null : Json.write(execution.overrides());
+        String taskId = execution.taskId();
+        Overrides overrides =
+                taskId == null ? execution.overrides() : execution.overrides().withTaskId(null);
+        row[9] = overrides.equals(usualOverrides(taskId)) ? null : Json.write(overrides);
+        row[READ.size()] = taskId;
         row[10] = execution.idempotencyKey();
         return withChanging(execution, row, 11);
+    }
+
+    /** What an empty column stands for. */
+    private static Overrides usualOverrides(@Nullable String taskId) {
+        return taskId == null ? Overrides.NONE : Overrides.METADATA_ONLY;
     }
 
     static @Nullable Object[] updated(Execution execution) {
@@ -185,7 +237,7 @@ final class ExecutionRows {
         Instant endedAt = Values.timeOrNull(row, 14);
         return readQueued(row)
                 .in(
-                        STATES.get(row.getInteger(11)),
+                        row.getInteger(11) == PARKED ? State.QUEUED : STATES.get(row.getInteger(11)),
                         runnerId == null
                                 ? null
                                 : new Claim(
@@ -215,6 +267,10 @@ final class ExecutionRows {
         Instant fireAt = Values.time(row, 5);
         String metadataJson = row.getString(8);
         String overridesJson = row.getString(9);
+        String taskId = row.getString("task_id");
+        Overrides given = overridesJson == null
+                ? usualOverrides(taskId)
+                : shared(overrides, overridesJson, json -> Values.read(json, Overrides.class));
         return new Execution(
                 Values.id(row, 0),
                 name(row.getString(1)),
@@ -227,9 +283,7 @@ final class ExecutionRows {
                 metadataJson == null
                         ? Map.of()
                         : shared(metadata, metadataJson, json -> Execution.compact(Values.map(json))),
-                overridesJson == null
-                        ? Overrides.NONE
-                        : shared(overrides, overridesJson, json -> Values.read(json, Overrides.class)),
+                taskId == null ? given : given.withTaskId(taskId),
                 row.getString(10),
                 State.QUEUED,
                 null,

@@ -73,7 +73,13 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
         Set<State> states = requireNonNullElse(filter.states(), Set.of());
         String runnerId = filter.runnerId();
         if (runnerId == null || runnerId.isEmpty()) {
-            return List.of(states.isEmpty() ? List.of() : List.of(inStates(states)));
+            if (!states.contains(State.QUEUED)) {
+                return List.of(states.isEmpty() ? List.of() : List.of(inStates(states)));
+            }
+            // Parked ones may be millions, and only one state at a time is in the order of its ids. The others are
+            // read before them and after, since an execution may be parked or recalled meanwhile.
+            Route parked = new Route("executions_by_state", Sql.of("state = ?", ExecutionRows.PARKED));
+            return List.of(List.of(inStates(Set.of(State.QUEUED))), List.of(parked), List.of(inStates(states)));
         }
         // The runner index holds finished executions only, which saves two writes for each. The claimed ones are few.
         List<List<Route>> alternatives = new ArrayList<>();

@@ -83,6 +83,23 @@ record HistoryMoves(Database database) {
                         }));
     }
 
+    /** Conditions that together find a job's executions while they move. Asked in this order, they miss none. */
+    Future<List<Sql>> rowsOf(String jobKey) {
+        return pending().map(rests -> {
+            List<Sql> parts = new ArrayList<>();
+            Sql own = Sql.of("job_key = ?", jobKey);
+            for (Rest rest : rests) {
+                if (rest.to().equals(jobKey)) {
+                    parts.add(Sql.of("job_key = ? AND id < ?", rest.from(), rest.below()));
+                } else if (rest.from().equals(jobKey)) {
+                    own = own.and("id >= ?", rest.below());
+                }
+            }
+            parts.add(own);
+            return parts;
+        });
+    }
+
     Future<List<Rest>> pending() {
         return new SqlDocuments(database).list(KIND).map(HistoryMoves::read);
     }

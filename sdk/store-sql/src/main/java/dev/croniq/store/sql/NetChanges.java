@@ -21,7 +21,9 @@ final class NetChanges {
             ExecutionRows.update(created, row);
             return;
         }
-        if (change == Change.REMOVED_CURSOR) {
+        if (change == Change.CREATED) {
+            of(Change.UPDATED).remove(key);
+        } else if (change == Change.REMOVED_CURSOR) {
             of(Change.CURSOR).remove(key);
         } else if (change == Change.REMOVED_DEAD_LETTER) {
             of(Change.DEAD_LETTER).remove(key);

@@ -2,6 +2,7 @@ package dev.croniq.store.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.Retention;
 import io.vertx.core.Future;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Applies a retention in small steps. A pass goes through the tables once and remembers where it is, so no step reads
@@ -76,7 +78,8 @@ final class Pruner {
         pass.add(retention -> log.applied().map(false));
         pass.add(retention -> deleteSome("dead_letters", "id", Sql.of("expires_at <= ?", retention.now()), ROWS));
         if (first.horizon() != null) {
-            pass.add(new ByAge());
+            // By state, or each pass would read all the parked executions that were made before the horizon.
+            Stream.of(State.values()).filter(State::finished).forEach(state -> pass.add(new ByAge(state)));
             pass.add(new StrayLogs());
             planByAge("skips", "id", at -> Sql.of("id < ? AND to_at < ?", Ids.firstAt(at), at));
             planByAge("revisions", "id", at -> Sql.of(OUTDATED_REVISION, Ids.firstAt(at), Ids.firstAt(at)));
@@ -189,9 +192,22 @@ final class Pruner {
         /** By job. As it finishes more executions its mark only rises, so an old one errs towards keeping. */
         private final Map<String, UUID> keptFrom = new HashMap<>();
 
+        private final State state;
+
+        ByAge(State state) {
+            this.state = state;
+        }
+
         @Override
         Future<List<Candidate>> window(Retention retention, UUID after) {
-            return executions(retention, "executions", Sql.of("id > ? AND id < ?", after, horizon(retention)))
+            return executions(
+                            retention,
+                            database.executionsVia("executions_by_state"),
+                            Sql.of(
+                                    "state = ? AND id > ? AND id < ?",
+                                    ExecutionRows.code(state),
+                                    after,
+                                    horizon(retention)))
                     .compose(window -> {
                         List<String> newJobs = window.stream()
                                 .filter(Candidate::unprotected)

@@ -49,6 +49,10 @@ public record Schema(int version) {
         }
     }
 
+    boolean hasTasks() {
+        return version >= 3;
+    }
+
     boolean hasCommitLog() {
         return version >= 2;
     }

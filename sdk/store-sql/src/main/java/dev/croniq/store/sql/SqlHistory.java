@@ -34,6 +34,25 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
     }
 
     @Override
+    public Future<Optional<Execution>> endedTask(String jobKey, String taskId) {
+        return new HistoryMoves(database)
+                .rowsOf(jobKey)
+                .compose(parts -> Futures.inTurn(
+                        parts,
+                        ofJob -> new ExecutionRows()
+                                .whole(database)
+                                .find((columns, one) -> Sql.of(
+                                                "SELECT " + columns + " FROM "
+                                                        + database.executionsVia("executions_ended_tasks")
+                                                        + " WHERE task_id IS NOT NULL AND ended_at IS NOT NULL AND task_id = ? AND",
+                                                taskId)
+                                        .then(ofJob)
+                                        .then("ORDER BY id DESC LIMIT ?", one))))
+                .map(found ->
+                        found.stream().flatMap(Optional::stream).max(Comparator.comparing(Execution::id, Ids.ORDER)));
+    }
+
+    @Override
     public Future<List<Execution>> executions(ExecutionFilter filter) {
         return new ExecutionSearch(database, filter).list(new ExecutionRows().whole(database));
     }
@@ -178,12 +197,11 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
 
     private Future<List<DeadLetter>> letters(int limit, Sql where) {
         ExecutionRows rows = new ExecutionRows();
-        int expiry = ExecutionRows.INSERT.columns().size();
         return new RowReader<>(
                         database,
                         "executions",
-                        ExecutionRows.COLUMNS + ", expires_at",
-                        row -> new DeadLetter(rows.read(row), Values.timeOrNull(row, expiry)))
+                        ExecutionRows.columns(database) + ", expires_at",
+                        row -> new DeadLetter(rows.read(row), Values.timeOrNull(row, row.getColumnIndex("expires_at"))))
                 .withLarge(ExecutionRows.LARGE)
                 .list(
                         limit,

@@ -10,6 +10,7 @@ import dev.croniq.plugin.store.History;
 import dev.croniq.plugin.store.Inbox;
 import dev.croniq.plugin.store.Logs;
 import dev.croniq.plugin.store.Membership;
+import dev.croniq.plugin.store.ParkedExecutions;
 import dev.croniq.plugin.store.Retention;
 import dev.croniq.plugin.store.Snapshot;
 import dev.croniq.plugin.store.Statistics;
@@ -188,6 +189,7 @@ public final class SqlStore implements Store {
 
     private final class SqlTerm implements Term {
         private final long number;
+        private final SqlParked parked = new SqlParked(database, log);
 
         SqlTerm(long number) {
             this.number = number;
@@ -205,13 +207,18 @@ public final class SqlStore implements Store {
         @Override
         public Future<Void> commit(Batch batch) {
             if (database.schema().isLatest()) {
-                return committer.commit(number, batch);
+                return committer.commit(number, batch).andThen(stored -> parked.committed(batch));
             }
             // A copy asks with an empty batch whether its term still runs.
             return database.count(Sql.of("SELECT count(*) FROM leader WHERE term = ?", number))
                     .compose(running -> running == 1 && batch.isEmpty()
                             ? Future.succeededFuture()
                             : Future.failedFuture(new IllegalStateException("term " + number + " cannot commit")));
+        }
+
+        @Override
+        public ParkedExecutions parked() {
+            return parked;
         }
 
         @Override

@@ -50,3 +50,9 @@ CREATE INDEX log_summaries_by_age ON log_summaries (last_at) WHERE bytes > 0;
 DROP INDEX executions_late;
 CREATE INDEX executions_by_plan ON executions (job_key, (coalesce(scheduled_for, fire_at)))
     WHERE scheduled_for IS NOT NULL OR NOT ({made_when_due});
+-- A run that is due far ahead is parked: its state is -1, and it names a shelf, which stands for its job.
+ALTER TABLE executions ADD COLUMN task_id {key};
+ALTER TABLE executions ADD COLUMN shelf BIGINT;
+CREATE INDEX executions_parked ON executions (shelf, fire_at, id) WHERE shelf IS NOT NULL;
+CREATE INDEX executions_parked_tasks ON executions (task_id) WHERE shelf IS NOT NULL AND task_id IS NOT NULL;
+CREATE INDEX executions_ended_tasks ON executions (task_id, job_key, id) WHERE task_id IS NOT NULL AND ended_at IS NOT NULL;

@@ -1,0 +1,107 @@
+package dev.croniq.feature;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.tasks.TaskChange;
+import dev.croniq.feature.tasks.TaskTable;
+import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
+import dev.croniq.plugin.input.Checks;
+import dev.croniq.plugin.model.Execution;
+import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Tasks;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The scheduler knows the tasks that wait or run, and the history those that have ended. */
+public record TaskOperations(Host host) implements Tasks {
+    @Override
+    public Future<TaskView> put(Caller caller, Put request) {
+        return Future.succeededFuture(request)
+                .map(TaskOperations::checked)
+                .compose(change -> host.withTasks(List.of(change.id()), tasks -> {
+                            TaskTable.Placed placed = tasks.put(change);
+                            audit(tasks, caller, placed.created() ? "task.create" : "task.update", placed.execution());
+                            return placed;
+                        })
+                        .map(placed -> view(placed.execution(), change.jobKey(), placed.created())));
+    }
+
+    @Override
+    public Future<TaskView> get(Caller caller, Id request) {
+        return liveOrEnded(request, tasks -> tasks.find(request.jobKey(), request.id()));
+    }
+
+    @Override
+    public Future<TaskView> cancel(Caller caller, Id request) {
+        return liveOrEnded(request, tasks -> {
+                    Optional<Execution> cancelled = tasks.cancel(request.jobKey(), request.id(), caller.name());
+                    cancelled.ifPresent(run -> audit(tasks, caller, "task.cancel", run));
+                    return cancelled;
+                })
+                .map(task -> {
+                    if (task.state() != Execution.State.CANCELLED) {
+                        throw OperationException.conflict(
+                                "already_finished",
+                                "the task '%s' has ended as %s".formatted(task.id(), Json.write(task.state())));
+                    }
+                    return task;
+                });
+    }
+
+    private Future<TaskView> liveOrEnded(Id task, Function<TaskTable, Optional<Execution>> live) {
+        return Future.succeededFuture(task.id())
+                .map(TaskChange::checkId)
+                .compose(id -> host.withTasks(List.of(id), live))
+                .compose(found -> found.isPresent()
+                        ? Future.succeededFuture(found)
+                        : host.store().history().endedTask(task.jobKey(), task.id()))
+                .map(found -> view(found.orElseThrow(() -> unknown(task)), task.jobKey(), false));
+    }
+
+    private static OperationException unknown(Id task) {
+        return new OperationException(
+                404, "task_not_found", "the job '%s' has no task '%s'".formatted(task.jobKey(), task.id()));
+    }
+
+    private static TaskChange checked(Put request) {
+        return new TaskChange(
+                request.jobKey(),
+                request.id(),
+                request.runAt(),
+                request.metadata() == null ? null : Checks.metadata(request.metadata()),
+                request.payload() == null ? null : Json.write(request.payload()),
+                Boolean.TRUE.equals(request.moveOnly()));
+    }
+
+    private void audit(TaskTable tasks, Caller caller, String action, Execution run) {
+        tasks.audit(host.auditor()
+                .event(
+                        caller,
+                        action,
+                        "task",
+                        requireNonNull(run.taskId()),
+                        Map.of("job_key", run.jobKey(), "execution_id", run.id(), "run_at", run.fireAt())));
+    }
+
+    /** @param jobKey the history may still have the one from before a rename */
+    private TaskView view(Execution run, String jobKey, boolean created) {
+        var shown = ExecutionViews.of(run, host.configuration().secrets());
+        return new TaskView(
+                jobKey,
+                requireNonNull(run.taskId()),
+                run.id(),
+                run.state(),
+                run.attempt(),
+                run.fireAt(),
+                shown.metadata(),
+                shown.runnerId(),
+                shown.completedAt(),
+                shown.error(),
+                created);
+    }
+}
