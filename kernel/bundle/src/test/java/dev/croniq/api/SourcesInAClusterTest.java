@@ -59,6 +59,37 @@ class SourcesInAClusterTest extends ClusterFixture {
     }
 
     @Test
+    void calendarFilesOutlastAFailoverAndExplainNamesTheirEvents() throws IOException {
+        String events = """
+                BEGIN:VCALENDAR
+                BEGIN:VEVENT
+                DTSTART;TZID=Tokyo Standard Time:20900102T080000
+                DURATION:PT2H
+                SUMMARY:%s
+                END:VEVENT
+                END:VCALENDAR""";
+        String jobs = "calendar %1$s { exclude ics a.ics }\njob %1$s:a { oncalendar daily { calendar %1$s } }";
+        Path file = Files.writeString(folder.resolve("Croniqfile"), jobs.formatted("ops"));
+        Path own = Files.writeString(folder.resolve("a.ics"), events.formatted("Old name"));
+        Croniq first = start(file, Map.of());
+        Croniq second = start(file, Map.of());
+        awaitRole(second, "standby");
+        Files.writeString(own, events.formatted("Power cut"));
+        admin(first).post("/v1/admin/reload-config", "").expect(200);
+        var files = List.of(
+                new SentFile("Croniqfile", jobs.formatted("shop"), Map.of("ics a.ics", List.of("a.ics"))),
+                new SentFile("a.ics", events.formatted("Stocktaking"), null));
+        admin(second).send("PUT", "/v1/sources/shop", Json.write(Map.of("files", files))).expect(200);
+
+        Files.delete(own);
+        first.close();
+        awaitRole(second, "leader");
+        String explain = "/v1/jobs/%s:a/explain?at=2090-01-02T00:00:00Z";
+        assertThat(admin(second).get(explain.formatted("ops")).text()).contains("Power cut, by 'exclude ics a.ics'");
+        assertThat(admin(second).get(explain.formatted("shop")).text()).contains("Stocktaking");
+    }
+
+    @Test
     void twoTeamsDeployRenameAndRollBackAcrossFailoversAndNeitherReachesTheOther() throws IOException {
         Map<String, String> secrets = Map.of("SHOP_TOKEN", "secret-of-shop", "BANK_TOKEN", "secret-of-bank");
         Path file = file("Croniqfile", "ops:a");

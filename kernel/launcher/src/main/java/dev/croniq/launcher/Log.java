@@ -43,6 +43,7 @@ final class Log extends Handler {
             "reactor",
             "com.cronutils",
             "de.focus_shift",
+            "net.fortuna",
             "com.zaxxer",
             "org.sqlite",
             "org.postgresql",

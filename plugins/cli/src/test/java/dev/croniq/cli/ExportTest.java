@@ -49,6 +49,9 @@ class ExportTest {
         "cron \"1,2 * * * *\" { spread 90s; window 22:00..04:00 }",
         "once at 2090-05-04T06:30:00Z",
         "on host_boot",
+        "every 2 weeks on mon thu at 04:00 from 2027-01-04",
+        "oncalendar \"Mon,Fri *-*~1..7 09:00 Asia/Tokyo\"",
+        "rrule \"DTSTART:20270104T090000 FREQ=MONTHLY;BYDAY=-1FR,1MO\"",
         "after first:job { on failure }",
         "every 1 hour { not_before 2090-01-01T00:00:00Z; not_after 2091-01-01T00:00:00+02:00 }"
     };
@@ -122,7 +125,7 @@ class ExportTest {
     private static String seeded(Random random) {
         Function<String[], String> any = all -> all[random.nextInt(all.length)];
         StringBuilder text = new StringBuilder("""
-                calendar bank { timezone America/New_York; include weekly weekday; exclude holidays US NY; exclude annual 12-24 }
+                calendar bank { timezone America/New_York; include weekly weekday; exclude holidays US NY; exclude annual 12-24; exclude event "Sale; #1" on 2031-05-05 repeat "FREQ=YEARLY;COUNT=2" }
                 concurrency_group ledger { max_concurrent 2 }
                 job first:job { disabled; external { grace 20m } }
                 job first:many { ephemeral every 1 hour }

@@ -79,7 +79,7 @@ public final class CroniqfileLoader {
                 root(file, Map.of()), origin, new Placeholders(origin, environment, report).sparing(others), report);
     }
 
-    /** A file and those that it imports, each once. It fails only on their syntax, or on an import. */
+    /** A file, its imports and its calendar files, each once. It fails only on their syntax, or on an import. */
     public List<Sources.File> filesOf(Path file, Map<String, String> unsaved) {
         Report report = new Report();
         Origin origin = new Origin.Local(unsaved);
@@ -160,7 +160,7 @@ public final class CroniqfileLoader {
     private Croniqfile compile(Sources.@Nullable File root, Origin origin, Placeholders placeholders, Report report) {
         Inliner inliner = new Inliner(origin, placeholders, report);
         List<Statement> statements = root == null ? List.of() : inliner.read(root);
-        return new FileCompiler(checkers, notifiers, placeholders, report).compile(statements, inliner, environment);
+        return new FileCompiler(checkers, notifiers, inliner, placeholders, report).compile(statements, environment);
     }
 
     private static <T> List<T> only(Class<T> type, List<?> extensions) {

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.model.Secrets;
 import dev.croniq.runner.common.Durations;
+import dev.croniq.schedule.Calendar;
 import dev.croniq.schedule.ScheduleException;
 import dev.croniq.schedule.Timetables;
 import java.math.BigDecimal;
@@ -84,12 +85,8 @@ public final class CroniqfileWriter {
     private static String calendar(CalendarDefinition calendar) {
         List<String> lines = new ArrayList<>();
         add(lines, "timezone", calendar.timezone());
-        calendar.rules()
-                .replaceAll("#.*", "")
-                .replace(';', '\n')
-                .lines()
-                .filter(rule -> !rule.isBlank())
-                .forEach(rule -> lines.add(words(rule)));
+        Calendar.statements(calendar.rules())
+                .forEach(rule -> lines.add(Calendar.eventRule(rule).orElseGet(() -> words(rule))));
         return block("calendar " + word(calendar.name()), lines);
     }
 

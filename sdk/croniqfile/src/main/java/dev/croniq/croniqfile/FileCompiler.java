@@ -44,6 +44,7 @@ final class FileCompiler {
 
     private record PendingJob(Statement statement, JobDraft defaults) {}
 
+    private final Inliner inliner;
     private final Placeholders placeholders;
     private final Report report;
     private final DirectiveTable<FileCompiler> table;
@@ -57,10 +58,11 @@ final class FileCompiler {
     private JobDraft defaults = JobDraft.BUILT_IN;
     private Settings settings = Settings.UNSET;
 
-    FileCompiler(List<BlockChecker> checkers, List<Notifier> notifiers, Placeholders placeholders, Report report) {
+    FileCompiler(List<BlockChecker> checkers, List<Notifier> notifiers, Inliner inliner, Placeholders placeholders, Report report) {
+        this.inliner = inliner;
         this.placeholders = placeholders;
         this.report = report;
-        this.calendars = new CalendarCompiler(report);
+        this.calendars = new CalendarCompiler(inliner, report);
         boolean raised = checkers.stream().anyMatch(checker -> checker.block().equals("alerts"));
         this.alerts = new AlertsCompiler(notifiers, raised, report);
         DirectiveTable<FileCompiler> blocks = BLOCKS;
@@ -92,7 +94,7 @@ final class FileCompiler {
         this.table = blocks;
     }
 
-    Croniqfile compile(List<Statement> statements, Inliner inliner, Map<String, String> environment) {
+    Croniqfile compile(List<Statement> statements, Map<String, String> environment) {
         read(statements);
         SourceReading source = placeholders.source();
         JobCompiler jobs = new JobCompiler(calendars.calendars(), groups.keySet(), source != null, report);

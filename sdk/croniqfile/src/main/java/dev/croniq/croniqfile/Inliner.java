@@ -1,9 +1,16 @@
 package dev.croniq.croniqfile;
 
+import dev.croniq.runner.common.Text;
+
+import java.util.HashMap;
+
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
+import dev.croniq.plugin.language.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
@@ -24,6 +31,7 @@ final class Inliner {
     private final Map<String, Sources.File> files = new LinkedHashMap<>();
     private final Set<String> folders = new TreeSet<>();
     private final List<String> importing = new ArrayList<>();
+    private final Map<Position, List<Sources.File>> calendarFiles = new HashMap<>();
     private long size;
     private int count;
 
@@ -62,6 +70,11 @@ final class Inliner {
                 placeholders.define(statement);
             } else if (!statement.isComment()) {
                 statements.add(statement);
+                if (statement.is("calendar")) {
+                    statement.children().stream()
+                            .filter(Inliner::namesCalendarFile)
+                            .forEach(rule -> report.attempt(() -> attach(rule, file, imports)));
+                }
             }
         }
         importing.remove(importing.size() - 1);
@@ -87,16 +100,7 @@ final class Inliner {
                     directive.position(), "imports are nested deeper than the limit of " + Limits.IMPORT_DEPTH, null);
         }
         try {
-            List<String> paths = origin instanceof Origin.Stored
-                    ? importer.imports().getOrDefault(written, List.of())
-                    : find(pattern, importer);
-            if (paths.isEmpty()) {
-                throw directive
-                        .value()
-                        .error("no file matches '%s'".formatted(pattern), "the path is relative to the importing file");
-            }
-            imports.put(written, paths);
-            for (String path : paths) {
+            for (String path : matches(directive.value(), written, importer, imports)) {
                 checkRoomFor(path, directive);
                 List<Statement> imported = read(fetch(path, importer));
                 boolean definesJobs = imported.stream().anyMatch(inner -> inner.is("job") || inner.is("import"));
@@ -105,6 +109,70 @@ final class Inliner {
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
             throw directive.value().error("cannot import '%s': %s".formatted(pattern, Disk.reason(e)), null);
         }
+    }
+
+    /** The files of the {@code ics} rule at this place, or null if it is none. Empty after a fault, which is reported. */
+    @Nullable List<Sources.File> calendarFiles(Position rule) {
+        return calendarFiles.get(rule);
+    }
+
+    private static boolean namesCalendarFile(Statement rule) {
+        return (rule.is("include") || rule.is("exclude"))
+                && rule.values().size() == 2
+                && rule.values().get(0).text().equalsIgnoreCase("ics");
+    }
+
+    /** A calendar file is kept, watched and sent on as an import is. */
+    private void attach(Statement rule, Sources.File importer, Map<String, List<String>> imports) {
+        calendarFiles.put(rule.first().position(), List.of());
+        if (origin instanceof Origin.Untrusted) {
+            throw new DirectiveException(
+                    rule.first().position(),
+                    "text sent through the API cannot read a calendar file",
+                    "send both with 'croniq apply', or write its events as 'event' rules");
+        }
+        Directive directive = placeholders.resolve(rule);
+        if (directive == null || directive.values().size() != 2) {
+            return;
+        }
+        Directive.Value pattern = directive.values().get(1);
+        try {
+            List<Sources.File> found = new ArrayList<>();
+            for (String path : matches(pattern, Sources.ICS + rule.values().get(1).raw(), importer, imports)) {
+                checkRoomFor(path, directive);
+                found.add(keepCalendar(fetch(path, importer)));
+            }
+            calendarFiles.put(rule.first().position(), found);
+        } catch (IOException | UncheckedIOException | InvalidPathException e) {
+            throw pattern.error("cannot read '%s': %s".formatted(pattern.text(), Disk.reason(e)), null);
+        }
+    }
+
+    private Sources.File keepCalendar(Sources.File file) throws IOException {
+        size += file.text().length();
+        report.checkSize(file.name(), size);
+        String text = new Source(file.name(), file.text()).text();
+        if (text.codePoints().anyMatch(Text::isUnfit)) {
+            throw new IOException("it is not text in UTF-8");
+        }
+        Sources.File kept = new Sources.File(file.name(), file.path(), text, Map.of());
+        files.putIfAbsent(file.path(), kept);
+        return kept;
+    }
+
+    /** @param written the key under which the importer keeps them */
+    private List<String> matches(
+            Directive.Value pattern, String written, Sources.File importer, Map<String, List<String>> imports)
+            throws IOException {
+        List<String> paths = origin instanceof Origin.Stored
+                ? importer.imports().getOrDefault(written, List.of())
+                : find(pattern.text(), importer);
+        if (paths.isEmpty()) {
+            throw pattern.error(
+                    "no file matches '%s'".formatted(pattern.text()), "the path is relative to the importing file");
+        }
+        imports.put(written, paths);
+        return paths;
     }
 
     private void checkRoomFor(String path, Directive directive) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mode) {
     private static final List<String> PREFIXES = List.of("ephemeral", "queued");
     private static final List<String> FORMS =
-            List.of("every", "cron", "oncalendar", "once", "on", "after", "fixed_delay", "disabled");
+            List.of("every", "cron", "oncalendar", "rrule", "once", "on", "after", "fixed_delay", "disabled");
     static final List<String> FIRST_WORDS =
             Stream.concat(FORMS.stream(), PREFIXES.stream()).toList();
 
@@ -92,7 +92,7 @@ public record ScheduleLine(ScheduleDefinition definition, Job.@Nullable Mode mod
         if (schedule.keyword().equals("cron")) {
             return "cron \"" + schedule.text() + "\"";
         }
-        if (schedule.keyword().equals("oncalendar")) {
+        if (schedule.keyword().equals("oncalendar") || schedule.keyword().equals("rrule")) {
             return schedule.keyword() + " \"" + schedule.phrase() + "\"";
         }
         return schedule.values().isEmpty() ? schedule.keyword() : schedule.keyword() + " " + schedule.phrase();

@@ -1,5 +1,7 @@
 package dev.croniq.croniqfile;
 
+import java.util.Set;
+
 import dev.croniq.plugin.Texts;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,12 +18,25 @@ import java.util.stream.Collectors;
  */
 public record Sources(List<File> files, List<String> watched) {
 
+    /** Begins the key of a calendar file among a file's imports. */
+    static final String ICS = "ics ";
+
     /**
      * @param name what errors call it
      * @param path absolute
-     * @param imports the paths of the files that each of its imports matched
+     * @param imports the paths of the files that each of its imports and {@code ics} rules matched
      */
     public record File(String name, String path, String text, Map<String, List<String>> imports) {}
+
+    /** Those that are Croniqfiles. */
+    public static List<File> withoutCalendars(List<File> files) {
+        Set<String> calendars = files.stream()
+                .flatMap(file -> file.imports().entrySet().stream())
+                .filter(named -> named.getKey().startsWith(ICS))
+                .flatMap(named -> named.getValue().stream())
+                .collect(Collectors.toSet());
+        return files.stream().filter(file -> !calendars.contains(file.path())).toList();
+    }
 
     public List<Path> paths() {
         return watched.stream().map(Path::of).toList();

@@ -30,6 +30,33 @@ class ImportsTest {
     }
 
     @Test
+    void aCalendarFileIsKeptAndWatchedLikeAnImportButNeverReadForARequest() throws IOException {
+        Path events = write("teams/closures.ics", """
+                BEGIN:VCALENDAR
+                BEGIN:VEVENT
+                DTSTART;VALUE=DATE:20310505
+                SUMMARY:Stocktaking
+                END:VEVENT
+                END:VCALENDAR""");
+        write("teams/a.croniq", "calendar shop { exclude ics closures.ics; timezone UTC }");
+        Croniqfile file = LOADER.load(write("Croniqfile", "import teams/a.croniq"));
+        assertThat(file.definitions().calendars().get(0).rules())
+                .isEqualTo("exclude event \"Stocktaking\" on 2031-05-05 file \"closures.ics\"");
+        assertThat(file.sources().paths()).contains(events);
+        assertThat(Sources.withoutCalendars(file.sources().files())).hasSize(2);
+
+        String sent = "calendar shop { timezone UTC; exclude ics \"%s\" }".formatted(events);
+        assertThat(Loads.onlyError(() -> LOADER.loadRequest(sent))).contains("cannot read a calendar file");
+        assertThat(Loads.onlyError(() -> LOADER.loadSource(Loads.sources(sent).files(), LOADER.ownValues(), List.of(), true)))
+                .contains("no file matches");
+
+        Files.writeString(events, "Subject,Start Date");
+        assertThat(LOADER.load(file.sources()).definitions()).isEqualTo(file.definitions());
+        assertThat(Loads.onlyError(() -> LOADER.load(folder.resolve("Croniqfile"))))
+                .contains("a.croniq:1:", "closures.ics: it does not start with BEGIN:VCALENDAR");
+    }
+
+    @Test
     void importsAreInlinedInOrderAndCompileAgainFromTheStoreWithNoFiles() throws IOException {
         Path root = write("Croniqfile", "defaults { timeout 1m }\nimport ./teams/*.croniq\njob z:last { disabled }");
         List<Path> imported = List.of(

@@ -1,5 +1,13 @@
 package dev.croniq.schedule;
 
+import java.util.Locale;
+
+import java.util.regex.Matcher;
+
+import java.util.stream.Collectors;
+
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.CalendarDefinition;
@@ -17,7 +25,11 @@ import java.util.stream.Stream;
 
 /** A compiled calendar: open where every {@code include} matches and no {@code exclude} does. Safe to share. */
 public final class Calendar {
-    private static final int MOST_RULES = 10_000;
+    static final int MOST_RULES = 10_000;
+    private static final int MOST_EFFORT = 2_000_000;
+    private static final Pattern STATEMENT = Pattern.compile("#.*|((?:\"[^\"]*+\"|[^;#])++)");
+    private static final Pattern EVENT = Pattern.compile("(?i)\\h*+(include|exclude)\\h++event\\b");
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*+)\"|[^\\h,]++");
     private static final int LONGEST_TEXT = 1_000_000;
 
     private final String name;
@@ -27,8 +39,13 @@ public final class Calendar {
     private final Days openDays = new OpenDays();
     private final Gate wholeGate;
     private final Gate hoursGate;
+    private final List<Gate> eventGates;
 
     private Calendar(String name, ZoneId zone, List<Rule> rules) {
+        this.eventGates = rules.stream()
+                .map(Rule::selection)
+                .<Gate>flatMap(selection -> selection instanceof Events events && events.hasTimes() ? Stream.of(events) : Stream.empty())
+                .toList();
         this.name = name;
         this.zone = zone;
         // Holidays come last: they cost the most, and are not looked up for a month that is already closed.
@@ -45,8 +62,8 @@ public final class Calendar {
                 windows.add(hours.window());
             }
         }
-        this.wholeGate = new Gate(zone.getRules(), openDays, minutes, windows, this::whyClosed);
-        this.hoursGate = new Gate(zone.getRules(), CronDays.EVERY_DAY, minutes, windows, this::whyOutOfHours);
+        this.wholeGate = new ClockGate(zone.getRules(), openDays, minutes, windows, this::whyClosed);
+        this.hoursGate = new ClockGate(zone.getRules(), CronDays.EVERY_DAY, minutes, windows, this::whyOutOfHours);
     }
 
     /** @throws ScheduleException naming the line of the first bad rule */
@@ -54,16 +71,50 @@ public final class Calendar {
         if (definition.rules().length() > LONGEST_TEXT) {
             throw ScheduleException.rules("the rules are longer than the limit of " + LONGEST_TEXT + " characters");
         }
-        List<Rule> rules = new ArrayList<>();
+        Reading reading = new Reading(definition.name(), requireNonNullElse(definition.timezone(), ZoneOffset.UTC));
         List<String> lines = definition.rules().lines().toList();
         for (int line = 0; line < lines.size(); line++) {
             try {
-                addRules(lines.get(line), rules);
+                statements(lines.get(line)).forEach(reading::add);
             } catch (ScheduleException e) {
-                throw lines.size() == 1 ? e : ScheduleException.rules("line " + (line + 1) + ": " + e.getMessage());
+                // An event's fault names the event, and its line may be one that nobody wrote.
+                boolean placed = lines.size() == 1 || e.getMessage().startsWith("the event");
+                throw placed ? e : ScheduleException.rules("line " + (line + 1) + ": " + e.getMessage());
             }
         }
-        return new Calendar(definition.name(), requireNonNullElse(definition.timezone(), ZoneOffset.UTC), rules);
+        return reading.calendar();
+    }
+
+    /** The rules of a text one by one, without its comments. */
+    public static List<String> statements(String rules) {
+        return rules.lines()
+                .flatMap(line -> STATEMENT.matcher(line).results())
+                .map(found -> found.group(1))
+                .filter(statement -> statement != null && !Vocabulary.words(statement).isEmpty())
+                .toList();
+    }
+
+    /** The usual text of an {@code event} rule, or none if this is another kind. */
+    public static Optional<String> eventRule(String statement) {
+        return event(statement).map(rule -> rule.getKey() + " " + rule.getValue().text());
+    }
+
+    /** @param words those after {@code event} */
+    public static String eventText(List<String> words) {
+        return CalendarEvent.parse(words).text();
+    }
+
+    /** By {@code include} or {@code exclude}. */
+    private static Optional<Map.Entry<String, CalendarEvent>> event(String statement) {
+        Matcher head = EVENT.matcher(statement);
+        if (!head.lookingAt()) {
+            return Optional.empty();
+        }
+        List<String> words = WORD.matcher(statement.substring(head.end()))
+                .results()
+                .map(word -> requireNonNullElse(word.group(1), word.group()))
+                .toList();
+        return Optional.of(Map.entry(head.group(1).toLowerCase(Locale.ROOT), CalendarEvent.parse(words)));
     }
 
     /** @throws ScheduleException unless the text is one good rule, such as {@code exclude annual 12-25} */
@@ -71,16 +122,53 @@ public final class Calendar {
         Rule.parse(Vocabulary.words(rule));
     }
 
-    private static void addRules(String line, List<Rule> rules) {
-        int comment = line.indexOf('#');
-        for (String statement : (comment < 0 ? line : line.substring(0, comment)).split(";", -1)) {
-            List<String> words = Vocabulary.words(statement);
-            if (!words.isEmpty()) {
-                rules.add(Rule.parse(words));
+    /** The rules so far. Its events are gathered, since those that it includes are alternatives. */
+    private static final class Reading {
+        private final String name;
+        private final ZoneId zone;
+        private final List<Rule> rules = new ArrayList<>();
+        private final List<EventSeries> included = new ArrayList<>();
+        private final List<EventSeries> excluded = new ArrayList<>();
+        private long effort;
+
+        Reading(String name, ZoneId zone) {
+            this.name = name;
+            this.zone = zone;
+        }
+
+        void add(String statement) {
+            event(statement)
+                    .ifPresentOrElse(
+                            rule -> add(rule.getValue(), rule.getKey().equals("include") ? included : excluded),
+                            () -> rules.add(Rule.parse(Vocabulary.words(statement))));
+            if (rules.size() + included.size() + excluded.size() > MOST_RULES) {
+                throw ScheduleException.rules("a calendar has at most " + MOST_RULES + " rules; one can list many dates");
             }
-            if (rules.size() > MOST_RULES) {
-                throw ScheduleException.rules(
-                        "a calendar has at most " + MOST_RULES + " rules; one can list many dates");
+        }
+
+        private void add(CalendarEvent event, List<EventSeries> into) {
+            EventSeries series = new EventSeries(event, zone);
+            into.add(series);
+            effort += series.effort();
+            if (effort > MOST_EFFORT) {
+                throw event.refusal("with it, the calendar's events repeat more often than the limit allows; give those"
+                        + " that repeat for ever an end");
+            }
+        }
+
+        Calendar calendar() {
+            addEvents(true, included);
+            // Apart, since whole days must close no time of a business day in another zone.
+            excluded.stream()
+                    .collect(Collectors.partitioningBy(series -> series.event().allDay()))
+                    .values()
+                    .forEach(some -> addEvents(false, some));
+            return new Calendar(name, zone, rules);
+        }
+
+        private void addEvents(boolean include, List<EventSeries> series) {
+            if (!series.isEmpty()) {
+                rules.add(new Events(name, zone, include, series).rule());
             }
         }
     }
@@ -135,6 +223,11 @@ public final class Calendar {
 
     Gate gate() {
         return wholeGate;
+    }
+
+    /** For the events that take up only a part of a day. */
+    List<Gate> eventGates() {
+        return eventGates;
     }
 
     /** The windows alone, for a schedule that picks open days itself. */

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 
 /** What the text of a schedule means, before its options are applied. */
-sealed interface Expression extends Times {
+interface Expression extends Times {
     String description();
 
     /** Whether its times are readings of a wall clock, and not instants. */

@@ -110,6 +110,7 @@ record Plan(
         List<Gate> gates = new ArrayList<>();
         if (calendar != null) {
             gates.add(countsBusinessDays() ? calendar.hoursGate() : calendar.gate());
+            gates.addAll(calendar.eventGates());
         }
         if (window != null) {
             gates.add(window.in(zone));
@@ -144,6 +145,10 @@ record Plan(
         if (expression instanceof Expression.WallClock clock && isNever(clock::next)) {
             throw ScheduleException.schedule(never("no date falls "
                     + clock.days().description() + ". Choose a day that exists; 'last' or L is the last of a month"));
+        }
+        if (expression instanceof Recurrence rule && isNever(rule::next)) {
+            throw ScheduleException.schedule(never("no time between its start and its end meets all its parts ("
+                    + rule.description() + ")"));
         }
         if (calendar != null) {
             throw ScheduleException.schedule(never("calendar " + calendar.name()

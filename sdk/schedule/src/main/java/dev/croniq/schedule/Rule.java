@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** One {@code include} or {@code exclude} line of a calendar. */
 record Rule(String text, boolean include, Selection selection) {
-    private static final String KINDS = "weekly, monthly, annual, dated, window or holidays";
+    private static final String KINDS = "weekly, monthly, annual, dated, window, holidays, event or ics";
 
     interface Selection {
         /** The selected days of a month, as {@link Bits} from 1. */
@@ -49,6 +49,9 @@ record Rule(String text, boolean include, Selection selection) {
             case "monthly" -> monthly(values);
             case "annual", "yearly", "dated" -> dates(values);
             case "holidays" -> new Holidays(values);
+            case "ics" ->
+                throw ScheduleException.rules("only a Croniqfile can name a calendar file; send both with 'croniq apply',"
+                        + " or write its events as 'event' rules, which 'croniq compile' prints");
             case "window" -> hours(String.join(" ", values), include);
             default ->
                 throw ScheduleException.rules(
@@ -139,6 +142,9 @@ record Rule(String text, boolean include, Selection selection) {
 
     /** Why this rule closes a date or a time on it. */
     String reason(LocalDate date) {
+        if (selection instanceof Events events) {
+            return events.reason(date);
+        }
         String rule = Vocabulary.quote(text);
         if (include) {
             return "outside " + rule;

@@ -22,6 +22,7 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         DURATION,
         GO_DURATION,
         ONCALENDAR,
+        RRULE,
         CRON
     }
 
@@ -32,6 +33,12 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         List<String> words = Vocabulary.split(text.replace("\"", ""));
         if (words.size() > 1 && words.get(0).equalsIgnoreCase("oncalendar")) {
             return onCalendar(words.subList(1, words.size()));
+        }
+        if (words.size() > 1 && words.get(0).equalsIgnoreCase("rrule")) {
+            return rrule(words.subList(1, words.size()));
+        }
+        if (!words.isEmpty() && RruleText.looksLikeOne(words)) {
+            return rrule(words);
         }
         if (!words.isEmpty() && OnCalendar.looksLikeOne(words)) {
             return onCalendar(words);
@@ -53,6 +60,10 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
 
     private static Source onCalendar(List<String> words) {
         return new Source(Form.ONCALENDAR, words, OnCalendar.zone(words));
+    }
+
+    private static Source rrule(List<String> words) {
+        return new Source(Form.RRULE, words, RruleText.of(words).zone());
     }
 
     private static Form form(List<String> words, boolean cron) {
@@ -83,6 +94,7 @@ record Source(Form form, List<String> words, @Nullable ZoneId zone) {
         return switch (form) {
             case WORDS -> Words.parse(Vocabulary.words(String.join(" ", words)), zoneFor(definition), calendar);
             case ONCALENDAR -> OnCalendar.parse(words);
+            case RRULE -> RruleText.of(words).compile(zoneFor(definition));
             case DURATION -> Intervals.parse(String.join(" ", words));
             case GO_DURATION -> Intervals.parseGo(String.join("", words.subList(1, words.size())));
             case CRON -> CronText.of(words).compile(definition.hashed(), definition.daysBoth());

@@ -72,7 +72,7 @@ public final class Timetables {
     /** The keyword and the text of a systemd calendar event or a recurrence rule, which need no keyword in the API. */
     public static Optional<Map.Entry<String, String>> keywordAndText(String expression) {
         Source source = Source.of(expression);
-        return source.form() == Source.Form.ONCALENDAR
+        return source.form() == Source.Form.ONCALENDAR || source.form() == Source.Form.RRULE
                 ? Optional.of(
                         Map.entry(source.form().name().toLowerCase(Locale.ROOT), String.join(" ", source.words())))
                 : Optional.empty();

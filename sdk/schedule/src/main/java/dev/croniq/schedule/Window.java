@@ -65,7 +65,7 @@ public record Window(int start, int end) {
     }
 
     Gate in(ZoneId zone) {
-        return new Gate(
+        return new ClockGate(
                 zone.getRules(),
                 CronDays.EVERY_DAY,
                 minutes(),

@@ -149,9 +149,18 @@ public final class DiffCommand extends LanguageCommand {
             for (int i = 0; i < Math.max(old.size(), current.size()); i++) {
                 compare(path + "[" + i + "]", old.path(i), current.path(i), lines);
             }
+        } else if (path.endsWith(".rules") && (old.asText().contains("\n") || current.asText().contains("\n"))) {
+            // A calendar from a file has hundreds.
+            addMissing("    " + path + ": - ", old, current, lines);
+            addMissing("    " + path + ": + ", current, old, lines);
         } else if (!old.equals(current)) {
             lines.add("    " + path + ": " + shown(old) + " -> " + shown(current));
         }
+    }
+
+    private static void addMissing(String prefix, JsonNode text, JsonNode from, List<String> lines) {
+        Set<String> others = Set.copyOf(from.asText().lines().toList());
+        text.asText().lines().filter(line -> !others.contains(line)).forEach(line -> lines.add(prefix + line));
     }
 
     private static String shown(JsonNode value) {

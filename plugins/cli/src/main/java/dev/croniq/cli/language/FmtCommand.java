@@ -5,6 +5,7 @@ import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.Disk;
 import dev.croniq.croniqfile.Formatter;
+import dev.croniq.croniqfile.Sources;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -67,10 +68,10 @@ public final class FmtCommand extends LanguageCommand {
 
     private List<Path> withImports(Path file) {
         // Imports need no plugin, and loading them all would take longer than the rest.
-        return new CroniqfileLoader(session.environment(), List.of())
-                .with(CroniqfileLoader.Outside.OPTIONAL).filesOf(file, Map.of()).stream()
-                        .map(one -> Path.of(one.name()))
-                        .toList();
+        List<Sources.File> files = new CroniqfileLoader(session.environment(), List.of())
+                .with(CroniqfileLoader.Outside.OPTIONAL)
+                .filesOf(file, Map.of());
+        return Sources.withoutCalendars(files).stream().map(one -> Path.of(one.name())).toList();
     }
 
     private int format(Path file) {
