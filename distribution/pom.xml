@@ -191,6 +191,13 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Only its parsers are used, and every start reads the jar's index. -->
+                  <artifact>org.mnode.ical4j:*</artifact>
+                  <includes>
+                    <include>net/fortuna/ical4j/**/*.class</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

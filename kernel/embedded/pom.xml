@@ -153,6 +153,14 @@
                   <shadedPattern>dev.croniq.shaded.de.focus_shift.jollyday.jackson</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>net.fortuna.ical4j</pattern>
+                  <shadedPattern>dev.croniq.shaded.net.fortuna.ical4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>dev.croniq.shaded.org.apache.commons.lang3</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.HdrHistogram</pattern>
                   <shadedPattern>dev.croniq.shaded.org.HdrHistogram</shadedPattern>
                 </relocation>
@@ -184,6 +192,13 @@
                     <exclude>META-INF/services/reactor.*</exclude>
                     <exclude>META-INF/services/de.focus_shift.*</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <!-- Only its parsers are used. Its zones and extensions would meet an application's own. -->
+                  <artifact>org.mnode.ical4j:*</artifact>
+                  <includes>
+                    <include>net/fortuna/ical4j/**/*.class</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers combine.children="append">

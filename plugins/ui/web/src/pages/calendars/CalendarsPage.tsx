@@ -133,7 +133,7 @@ function edit(calendar?: Calendar): void {
         label="Rules"
         rows={6}
         defaultValue={calendar?.rules ?? "include weekly Mon..Fri\nexclude annual 12-25 01-01"}
-        hint="On each line, include or exclude, then weekly, monthly, annual, dated, window, or holidays with a country."
+        hint="On each line, include or exclude, then weekly, monthly, annual, dated, window, event, or holidays with a country."
       />
     </FormDialog>,
   );

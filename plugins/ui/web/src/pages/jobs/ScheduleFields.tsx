@@ -69,7 +69,7 @@ export function ScheduleFields({ jobKey, schedule }: { jobKey: string; schedule?
         label="Schedule"
         className="mono"
         placeholder="every weekday at 06:00"
-        hint="In words, as in “every 15 minutes” or “fixed_delay 5m”, or as a cron expression, as in “30 2 * * 1-5”"
+        hint="In words, as in “every 15 minutes” or “fixed_delay 5m”, as a cron expression, as in “30 2 * * 1-5”, or as a systemd timer or an RRULE"
       />
       <div className="fields">
         <ZoneInput {...bind("timezone")} />

@@ -79,7 +79,9 @@ class SourcesInAClusterTest extends ClusterFixture {
         var files = List.of(
                 new SentFile("Croniqfile", jobs.formatted("shop"), Map.of("ics a.ics", List.of("a.ics"))),
                 new SentFile("a.ics", events.formatted("Stocktaking"), null));
-        admin(second).send("PUT", "/v1/sources/shop", Json.write(Map.of("files", files))).expect(200);
+        admin(second)
+                .send("PUT", "/v1/sources/shop", Json.write(Map.of("files", files)))
+                .expect(200);
 
         Files.delete(own);
         first.close();

@@ -23,7 +23,8 @@ final class Arguments {
 
     private static final String TIME = "An RFC 3339 time, such as 2030-01-31T08:00:00Z.";
     private static final String SCHEDULE =
-            "A cron expression, a duration such as 5m, or a Croniqfile schedule such as 'every weekday at 09:00'.";
+            "A cron expression, a duration such as 5m, a systemd calendar event, an RRULE, or a Croniqfile schedule such as"
+                    + " 'every weekday at 09:00' or 'every 2 weeks on monday at 04:00 from 2031-05-05'.";
 
     /** An argument means the same in every tool. Those whose names say it all are left out. */
     private static final Map<String, String> MEANINGS = Map.ofEntries(

@@ -26,6 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,8 @@ final class Fields {
 
     /** @param shown masked where the value has a place for secrets of its own */
     private record Value(Object real, Object shown) {}
+
+    private static final Pattern EVENT = Pattern.compile("(include|exclude) event (\"[^\"]*+\") \\w++ (\\S++)");
 
     private final Map<String, Value> values = new LinkedHashMap<>();
 
@@ -62,9 +66,20 @@ final class Fields {
     }
 
     static Fields of(CalendarDefinition calendar) {
-        return new Fields()
-                .put("timezone", unlessUtc(calendar.timezone()))
-                .put("rules", calendar.rules().lines().map(String::strip).collect(Collectors.joining("; ")));
+        Fields fields = new Fields().put("timezone", unlessUtc(calendar.timezone()));
+        List<String> rules = new ArrayList<>();
+        for (String rule : calendar.rules().lines().map(String::strip).toList()) {
+            // A file has hundreds of events, of which a plan shows those that change.
+            Matcher event = EVENT.matcher(rule);
+            if (event.lookingAt()) {
+                String name = "event " + event.group(2) + " " + event.group(3);
+                fields.put(
+                        fields.values.containsKey(name) ? rule : name, event.group(1) + rule.substring(event.end(2)));
+            } else {
+                rules.add(rule);
+            }
+        }
+        return fields.put("rules", rules.isEmpty() ? null : String.join("; ", rules));
     }
 
     /** @param rules those of one name, of which a default may have several */

@@ -1,22 +1,18 @@
 package dev.croniq.croniqfile;
 
-import java.time.ZoneOffset;
-
-import java.util.Objects;
-
-import dev.croniq.schedule.ScheduleException;
-
-import dev.croniq.schedule.IcsFile;
-
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveTable;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.schedule.Calendar;
+import dev.croniq.schedule.IcsFile;
+import dev.croniq.schedule.ScheduleException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +86,8 @@ final class CalendarCompiler {
         List<Sources.File> files = inliner.calendarFiles(rule.position());
         if (rule.values().size() != 2 || files == null) {
             throw rule.error(
-                    "'ics' is written out, and takes one path", "write %s ics \"closures.ics\"".formatted(rule.keyword()));
+                    "'ics' is written out, and takes one path",
+                    "write %s ics \"closures.ics\"".formatted(rule.keyword()));
         }
         List<String> rules = new ArrayList<>();
         for (Sources.File file : files) {

@@ -58,7 +58,12 @@ final class FileCompiler {
     private JobDraft defaults = JobDraft.BUILT_IN;
     private Settings settings = Settings.UNSET;
 
-    FileCompiler(List<BlockChecker> checkers, List<Notifier> notifiers, Inliner inliner, Placeholders placeholders, Report report) {
+    FileCompiler(
+            List<BlockChecker> checkers,
+            List<Notifier> notifiers,
+            Inliner inliner,
+            Placeholders placeholders,
+            Report report) {
         this.inliner = inliner;
         this.placeholders = placeholders;
         this.report = report;

@@ -1,27 +1,24 @@
 package dev.croniq.croniqfile;
 
-import dev.croniq.runner.common.Text;
-
-import java.util.HashMap;
-
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.language.DirectiveException;
 import dev.croniq.plugin.language.Position;
+import dev.croniq.runner.common.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file and its imports into one list of top-level statements, and keeps their text. */
 final class Inliner {
@@ -112,7 +109,8 @@ final class Inliner {
     }
 
     /** The files of the {@code ics} rule at this place, or null if it is none. Empty after a fault, which is reported. */
-    @Nullable List<Sources.File> calendarFiles(Position rule) {
+    @Nullable
+    List<Sources.File> calendarFiles(Position rule) {
         return calendarFiles.get(rule);
     }
 
@@ -138,7 +136,8 @@ final class Inliner {
         Directive.Value pattern = directive.values().get(1);
         try {
             List<Sources.File> found = new ArrayList<>();
-            for (String path : matches(pattern, Sources.ICS + rule.values().get(1).raw(), importer, imports)) {
+            for (String path :
+                    matches(pattern, Sources.ICS + rule.values().get(1).raw(), importer, imports)) {
                 checkRoomFor(path, directive);
                 found.add(keepCalendar(fetch(path, importer)));
             }

@@ -1,11 +1,10 @@
 package dev.croniq.croniqfile;
 
-import java.util.Set;
-
 import dev.croniq.plugin.Texts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**

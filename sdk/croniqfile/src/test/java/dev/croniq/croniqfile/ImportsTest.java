@@ -47,7 +47,8 @@ class ImportsTest {
 
         String sent = "calendar shop { timezone UTC; exclude ics \"%s\" }".formatted(events);
         assertThat(Loads.onlyError(() -> LOADER.loadRequest(sent))).contains("cannot read a calendar file");
-        assertThat(Loads.onlyError(() -> LOADER.loadSource(Loads.sources(sent).files(), LOADER.ownValues(), List.of(), true)))
+        assertThat(Loads.onlyError(
+                        () -> LOADER.loadSource(Loads.sources(sent).files(), LOADER.ownValues(), List.of(), true)))
                 .contains("no file matches");
 
         Files.writeString(events, "Subject,Start Date");

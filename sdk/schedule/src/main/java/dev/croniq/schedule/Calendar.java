@@ -1,13 +1,5 @@
 package dev.croniq.schedule;
 
-import java.util.Locale;
-
-import java.util.regex.Matcher;
-
-import java.util.stream.Collectors;
-
-import java.util.regex.Pattern;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.CalendarDefinition;
@@ -18,9 +10,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A compiled calendar: open where every {@code include} matches and no {@code exclude} does. Safe to share. */
@@ -44,7 +40,8 @@ public final class Calendar {
     private Calendar(String name, ZoneId zone, List<Rule> rules) {
         this.eventGates = rules.stream()
                 .map(Rule::selection)
-                .<Gate>flatMap(selection -> selection instanceof Events events && events.hasTimes() ? Stream.of(events) : Stream.empty())
+                .<Gate>flatMap(selection ->
+                        selection instanceof Events events && events.hasTimes() ? Stream.of(events) : Stream.empty())
                 .toList();
         this.name = name;
         this.zone = zone;
@@ -90,13 +87,15 @@ public final class Calendar {
         return rules.lines()
                 .flatMap(line -> STATEMENT.matcher(line).results())
                 .map(found -> found.group(1))
-                .filter(statement -> statement != null && !Vocabulary.words(statement).isEmpty())
+                .filter(statement ->
+                        statement != null && !Vocabulary.words(statement).isEmpty())
                 .toList();
     }
 
     /** The usual text of an {@code event} rule, or none if this is another kind. */
     public static Optional<String> eventRule(String statement) {
-        return event(statement).map(rule -> rule.getKey() + " " + rule.getValue().text());
+        return event(statement)
+                .map(rule -> rule.getKey() + " " + rule.getValue().text());
     }
 
     /** @param words those after {@code event} */
@@ -142,7 +141,8 @@ public final class Calendar {
                             rule -> add(rule.getValue(), rule.getKey().equals("include") ? included : excluded),
                             () -> rules.add(Rule.parse(Vocabulary.words(statement))));
             if (rules.size() + included.size() + excluded.size() > MOST_RULES) {
-                throw ScheduleException.rules("a calendar has at most " + MOST_RULES + " rules; one can list many dates");
+                throw ScheduleException.rules(
+                        "a calendar has at most " + MOST_RULES + " rules; one can list many dates");
             }
         }
 

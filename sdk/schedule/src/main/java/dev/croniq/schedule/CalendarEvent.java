@@ -36,8 +36,9 @@ record CalendarEvent(
         @Nullable String file) {
     private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Z}\\ufeff\\ufffe\\uffff]++");
     private static final List<String> OPTIONS = List.of("on", "from", "to", "zone", "repeat", "file");
-    private static final String EXAMPLES = "write 'event \"Stocktaking\" on 2031-05-05', 'from 2031-05-05 to 2031-05-09'"
-            + " or 'from 2031-05-05T09:00 to 2031-05-05T12:00', and then any of zone, repeat and except";
+    private static final String EXAMPLES =
+            "write 'event \"Stocktaking\" on 2031-05-05', 'from 2031-05-05 to 2031-05-09'"
+                    + " or 'from 2031-05-05T09:00 to 2031-05-05T12:00', and then any of zone, repeat and except";
 
     CalendarEvent {
         name = plain(name);
@@ -47,7 +48,9 @@ record CalendarEvent(
     /** Text that needs no escape between quotes, and can go into a log. */
     static String plain(String text) {
         String line = UNFIT.matcher(text).replaceAll(" ").strip();
-        return line.isEmpty() ? "An event" : Texts.cut(line, 100).replace('"', '\'').replace('\\', '/').replace('\ufffd', '?');
+        return line.isEmpty()
+                ? "An event"
+                : Texts.cut(line, 100).replace('"', '\'').replace('\\', '/').replace('\ufffd', '?');
     }
 
     /** @param words those after {@code event} */
@@ -60,7 +63,9 @@ record CalendarEvent(
                 while (at + 1 < words.size() && words.get(at + 1).matches("\\d.*")) {
                     except.add(reading(words.get(++at)).toLocalDate());
                 }
-            } else if (!OPTIONS.contains(option) || at + 1 == words.size() || options.put(option, words.get(++at)) != null) {
+            } else if (!OPTIONS.contains(option)
+                    || at + 1 == words.size()
+                    || options.put(option, words.get(++at)) != null) {
                 throw ScheduleException.rules(Vocabulary.quote(option) + " is out of place in an event; " + EXAMPLES);
             }
         }
@@ -82,7 +87,10 @@ record CalendarEvent(
                 except,
                 options.get("file"));
         if (!event.to.isAfter(event.from) || (allDay && zone != null)) {
-            throw event.refusal(allDay && zone != null ? "whole days are the calendar's, and take no zone" : "it must end after it starts");
+            throw event.refusal(
+                    allDay && zone != null
+                            ? "whole days are the calendar's, and take no zone"
+                            : "it must end after it starts");
         }
         if (event.repeat != null && !event.repeat.matches("[\\w=;,+-]++")) {
             throw event.refusal("'repeat' takes a recurrence rule, such as \"FREQ=WEEKLY;BYDAY=SU\"");
@@ -93,7 +101,9 @@ record CalendarEvent(
     private static LocalDateTime reading(String word) {
         try {
             if (word.matches("\\d{4}-.*")) {
-                return word.contains(":") ? LocalDateTime.parse(word).withNano(0) : LocalDate.parse(word).atStartOfDay();
+                return word.contains(":")
+                        ? LocalDateTime.parse(word).withNano(0)
+                        : LocalDate.parse(word).atStartOfDay();
             }
         } catch (DateTimeException e) {
             throw notADate(word);
@@ -102,11 +112,13 @@ record CalendarEvent(
     }
 
     private static ScheduleException notADate(String word) {
-        return ScheduleException.rules(Vocabulary.quote(word) + " is not a date or a time, such as 2031-05-05 or 2031-05-05T09:00");
+        return ScheduleException.rules(
+                Vocabulary.quote(word) + " is not a date or a time, such as 2031-05-05 or 2031-05-05T09:00");
     }
 
     ScheduleException refusal(String cause) {
-        return ScheduleException.rules("the event " + Vocabulary.quote(name) + (file == null ? "" : " in " + file) + ": " + cause);
+        return ScheduleException.rules(
+                "the event " + Vocabulary.quote(name) + (file == null ? "" : " in " + file) + ": " + cause);
     }
 
     /** As {@link #parse} reads it. */
@@ -116,7 +128,10 @@ record CalendarEvent(
         if (!allDay) {
             words.add("from " + from + " to " + to);
         } else {
-            words.add(lastDay.equals(from.toLocalDate()) ? "on " + lastDay : "from " + from.toLocalDate() + " to " + lastDay);
+            words.add(
+                    lastDay.equals(from.toLocalDate())
+                            ? "on " + lastDay
+                            : "from " + from.toLocalDate() + " to " + lastDay);
         }
         if (zone != null) {
             words.add("zone " + zone.getId());

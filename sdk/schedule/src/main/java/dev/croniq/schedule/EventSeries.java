@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class EventSeries {
     private static final int DAY = Times.DAY;
     private static final int YEAR = 366 * DAY;
-    private static final long LAST_YEARS_END = LocalDate.of(Days.LAST_YEAR + 1, 1, 1).toEpochDay() * DAY;
+    private static final long LAST_YEARS_END =
+            LocalDate.of(Days.LAST_YEAR + 1, 1, 1).toEpochDay() * DAY;
     /** How many times longer it takes to find the days of a rule that counts places in a week, month or year. */
     private static final int COUNTING_EFFORT = 20;
 
@@ -41,19 +42,28 @@ final class EventSeries {
         }
         try {
             RecurrenceParts rule = RecurrenceParts.parse(event.repeat());
-            TimesOfDay own = new TimesOfDay(1L << event.from().getHour(), 1L << event.from().getMinute(), 1L << event.from().getSecond());
+            TimesOfDay own = new TimesOfDay(
+                    1L << event.from().getHour(),
+                    1L << event.from().getMinute(),
+                    1L << event.from().getSecond());
             TimesOfDay named = rule.times();
-            long others = (named.hours() & ~own.hours()) | (named.minutes() & ~own.minutes()) | (named.seconds() & ~own.seconds());
+            long others = (named.hours() & ~own.hours())
+                    | (named.minutes() & ~own.minutes())
+                    | (named.seconds() & ~own.seconds());
             if (rule.isWithinADay() || others != 0 || length > YEAR) {
-                throw ScheduleException.rules("an event can repeat at most once a day, at the time of its start, and then last at most a year");
+                throw ScheduleException.rules(
+                        "an event can repeat at most once a day, at the time of its start, and then last at most a year");
             }
             // For whole days, programs write the last one's start or end in UTC, and mean that date everywhere.
             boolean endsOnDate = event.allDay() && event.repeat().matches("(?i).*T(000000|235959)Z.*");
             this.repeats = Recurrence.of(rule, event.from(), endsOnDate ? UTC : zone, true);
             this.lastStart = Math.max(start, Math.min(repeats.last(), PlannedTimetable.END));
-            boolean counts = !(rule.positions().isEmpty() && rule.weeks().isEmpty() && rule.yearDays().isEmpty());
+            boolean counts = !(rule.positions().isEmpty()
+                    && rule.weeks().isEmpty()
+                    && rule.yearDays().isEmpty());
             long years = Math.max(0, Math.min(lastStart, LAST_YEARS_END) - start) / YEAR + 1;
-            long perYear = 12L * (counts ? COUNTING_EFFORT : 1) + repeats.count(start, start + 2L * YEAR) / Math.min(2, years);
+            long perYear =
+                    12L * (counts ? COUNTING_EFFORT : 1) + repeats.count(start, start + 2L * YEAR) / Math.min(2, years);
             this.effort = years * perYear * (1 + length / (31L * DAY));
         } catch (ScheduleException e) {
             throw event.refusal(e.getMessage());
@@ -94,7 +104,8 @@ final class EventSeries {
     }
 
     private void offer(long reading, long from, long to, Consumer<Span> into) {
-        if (reading + length + DAY > from && !event.except().contains(LocalDate.ofEpochDay(Math.floorDiv(reading, DAY)))) {
+        if (reading + length + DAY > from
+                && !event.except().contains(LocalDate.ofEpochDay(Math.floorDiv(reading, DAY)))) {
             long begins = instant(reading);
             // One that starts in a skipped hour starts after it, and must not end before that.
             long ends = instant(reading + length);

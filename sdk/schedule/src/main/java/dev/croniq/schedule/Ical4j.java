@@ -12,10 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import net.fortuna.ical4j.data.CalendarParserImpl;
 import net.fortuna.ical4j.data.ContentHandler;
 import net.fortuna.ical4j.data.ParserException;
@@ -71,15 +70,21 @@ final class Ical4j {
                     rule.getUntil(),
                     new TimesOfDay(bits(rule.getHourList()), bits(rule.getMinuteList()), bits(rule.getSecondList())),
                     rule.getDayList().stream()
-                            .map(day -> new RecurrenceParts.Weekday(day.getDay().ordinal(), day.getOffset()))
+                            .map(day -> new RecurrenceParts.Weekday(fromSunday(day), day.getOffset()))
                             .distinct()
                             .toList(),
                     new TreeSet<>(rule.getMonthDayList()),
                     new TreeSet<>(rule.getYearDayList()),
                     new TreeSet<>(rule.getWeekNoList()),
-                    bits(rule.getMonthList().stream().map(month -> month.getMonthOfYear()).toList()),
+                    bits(rule.getMonthList().stream()
+                            .map(month -> month.getMonthOfYear())
+                            .toList()),
                     new TreeSet<>(rule.getSetPosList()),
-                    weekStart == null ? DayOfWeek.MONDAY : DayOfWeek.SUNDAY.plus(weekStart.getDay().ordinal()));
+                    weekStart == null ? DayOfWeek.MONDAY : DayOfWeek.SUNDAY.plus(fromSunday(weekStart)));
+        }
+
+        private static int fromSunday(WeekDay day) {
+            return Objects.requireNonNull(WeekDay.getDayOfWeek(day)).getValue() % 7;
         }
 
         private static long bits(List<Integer> numbers) {
@@ -98,7 +103,8 @@ final class Ical4j {
             try {
                 new CalendarParserImpl(true).parse(new UnfoldingReader(new StringReader(text), true), components);
             } catch (IOException | ParserException e) {
-                throw ScheduleException.rules("it is cut short or damaged: " + Texts.cut(String.valueOf(e.getMessage()), 200));
+                throw ScheduleException.rules(
+                        "it is cut short or damaged: " + Texts.cut(String.valueOf(e.getMessage()), 200));
             }
             return components.calendars;
         }

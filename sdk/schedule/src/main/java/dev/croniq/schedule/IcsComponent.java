@@ -10,7 +10,9 @@ record IcsComponent(String name, List<Property> properties, List<IcsComponent> p
     record Property(String name, Map<String, String> parameters, String value) {
         /** One for each value of its list. */
         List<Property> each() {
-            return Vocabulary.split(value.replace(',', ' ')).stream().map(this::with).toList();
+            return Vocabulary.split(value.replace(',', ' ')).stream()
+                    .map(this::with)
+                    .toList();
         }
 
         Property with(String other) {
@@ -27,11 +29,15 @@ record IcsComponent(String name, List<Property> properties, List<IcsComponent> p
     }
 
     List<Property> all(String wanted) {
-        return properties.stream().filter(property -> property.name.equals(wanted)).toList();
+        return properties.stream()
+                .filter(property -> property.name.equals(wanted))
+                .toList();
     }
 
     Optional<Property> first(String wanted) {
-        return properties.stream().filter(property -> property.name.equals(wanted)).findFirst();
+        return properties.stream()
+                .filter(property -> property.name.equals(wanted))
+                .findFirst();
     }
 
     /** Empty if it has no such property. */

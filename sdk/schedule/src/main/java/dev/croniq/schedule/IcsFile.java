@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -49,7 +48,9 @@ public final class IcsFile {
      */
     public static Contents read(String file, String text, ZoneId calendarZone) {
         List<IcsComponent> calendars = Ical4j.calendars(checked(text));
-        List<IcsComponent> zones = calendars.stream().flatMap(one -> one.parts("VTIMEZONE").stream()).toList();
+        List<IcsComponent> zones = calendars.stream()
+                .flatMap(one -> one.parts("VTIMEZONE").stream())
+                .toList();
         IcsFile reader = new IcsFile(file, calendarZone, new IcsZones(zones, calendarZone));
         Map<Object, List<IcsComponent>> byUid = new LinkedHashMap<>();
         for (IcsComponent calendar : calendars) {
@@ -57,7 +58,10 @@ public final class IcsFile {
                 if (calendar.value("METHOD").equalsIgnoreCase("CANCEL")) {
                     event.properties().add(0, new IcsComponent.Property("STATUS", Map.of(), "CANCELLED"));
                 }
-                byUid.computeIfAbsent(event.value("UID").isEmpty() ? new Object() : event.value("UID"), uid -> new ArrayList<>()).add(event);
+                byUid.computeIfAbsent(
+                                event.value("UID").isEmpty() ? new Object() : event.value("UID"),
+                                uid -> new ArrayList<>())
+                        .add(event);
             }
         }
         byUid.values().forEach(reader::addSeries);
@@ -77,7 +81,8 @@ public final class IcsFile {
     private static String checked(String text) {
         String content = text.replace("\ufeff", "");
         if (!content.stripLeading().regionMatches(true, 0, "BEGIN:VCALENDAR", 0, "BEGIN:VCALENDAR".length())) {
-            throw ScheduleException.rules("it does not start with BEGIN:VCALENDAR; export the calendar as an iCalendar file, in UTF-8");
+            throw ScheduleException.rules(
+                    "it does not start with BEGIN:VCALENDAR; export the calendar as an iCalendar file, in UTF-8");
         }
         List<String> lines = content.lines().toList();
         for (int line = 0; line < lines.size(); line++) {
@@ -86,7 +91,8 @@ public final class IcsFile {
                         + " is no property such as SUMMARY:…; a line that continues another starts with a space");
             }
         }
-        return BORDER.matcher(content.strip()).replaceAll(border -> border.group(1).toUpperCase(Locale.ROOT)) + "\n";
+        return BORDER.matcher(content.strip())
+                        .replaceAll(border -> border.group(1).toUpperCase(Locale.ROOT)) + "\n";
     }
 
     /** All that have one UID: an event, its older versions, and the repetitions that were moved or cancelled. */
@@ -97,17 +103,28 @@ public final class IcsFile {
             if (event.first("RECURRENCE-ID").isEmpty()) {
                 masters.add(event);
             } else {
-                changes.merge(event.value("RECURRENCE-ID"), event, (one, other) -> version(other) >= version(one) ? other : one);
+                changes.merge(
+                        event.value("RECURRENCE-ID"),
+                        event,
+                        (one, other) -> version(other) >= version(one) ? other : one);
             }
         }
         int newest = masters.stream().mapToInt(IcsFile::version).max().orElse(0);
         // Generated files may give all their events one UID, so only a higher SEQUENCE replaces anything.
-        List<IcsComponent> current = masters.stream().filter(event -> version(event) == newest).toList();
-        if (current.stream().anyMatch(IcsFile::isCancelled) && current.stream().map(event -> event.value("DTSTART")).distinct().count() == 1) {
+        List<IcsComponent> current =
+                masters.stream().filter(event -> version(event) == newest).toList();
+        if (current.stream().anyMatch(IcsFile::isCancelled)
+                && current.stream()
+                                .map(event -> event.value("DTSTART"))
+                                .distinct()
+                                .count()
+                        == 1) {
             return;
         }
         String name = current.isEmpty() ? "" : name(current.get(0), "");
-        List<IcsComponent.Property> replaced = changes.values().stream().flatMap(event -> event.all("RECURRENCE-ID").stream()).toList();
+        List<IcsComponent.Property> replaced = changes.values().stream()
+                .flatMap(event -> event.all("RECURRENCE-ID").stream())
+                .toList();
         current.forEach(event -> add(event, "", replaced));
         changes.values().forEach(event -> add(event, name, null));
     }
@@ -117,7 +134,8 @@ public final class IcsFile {
     }
 
     private static boolean isCancelled(IcsComponent event) {
-        return event.value("STATUS").equalsIgnoreCase("CANCELLED") || event.value("STATUS").equalsIgnoreCase("CANCELED");
+        return event.value("STATUS").equalsIgnoreCase("CANCELLED")
+                || event.value("STATUS").equalsIgnoreCase("CANCELED");
     }
 
     private static String name(IcsComponent event, String otherwise) {
@@ -129,9 +147,13 @@ public final class IcsFile {
     private void add(IcsComponent event, String seriesName, @Nullable List<IcsComponent.Property> replaced) {
         String name = name(event, seriesName);
         try {
-            boolean ranged = event.all("RECURRENCE-ID").stream().anyMatch(id -> id.parameters().containsKey("RANGE"));
-            if (ranged || event.first("EXRULE").isPresent() || event.all("RRULE").size() > 1) {
-                throw ScheduleException.rules("RANGE, EXRULE and a second RRULE are not supported; make two series of it");
+            boolean ranged = event.all("RECURRENCE-ID").stream()
+                    .anyMatch(id -> id.parameters().containsKey("RANGE"));
+            if (ranged
+                    || event.first("EXRULE").isPresent()
+                    || event.all("RRULE").size() > 1) {
+                throw ScheduleException.rules(
+                        "RANGE, EXRULE and a second RRULE are not supported; make two series of it");
             }
             if (!isCancelled(event)) {
                 addOccurrences(event, name, replaced);
@@ -144,7 +166,9 @@ public final class IcsFile {
     private void addOccurrences(IcsComponent event, String name, @Nullable List<IcsComponent.Property> replaced) {
         IcsTime start = time(event.first("DTSTART").orElseThrow(() -> ScheduleException.rules("it has no DTSTART")));
         // Outlook may write whole days as midnight to midnight in the author's zone.
-        boolean allDay = start.isDate() || (start.isMidnight() && event.value("X-MICROSOFT-CDO-ALLDAYEVENT").equalsIgnoreCase("TRUE"));
+        boolean allDay = start.isDate()
+                || (start.isMidnight()
+                        && event.value("X-MICROSOFT-CDO-ALLDAYEVENT").equalsIgnoreCase("TRUE"));
         ZoneId zone = allDay ? null : start.zone();
         LocalDateTime end = end(event, start, allDay);
         if (!end.isAfter(start.reading())) {
@@ -152,12 +176,14 @@ public final class IcsFile {
             return;
         }
         if (name.matches("(?i)cancell?ed:.*")) {
-            warnings.add("the event " + Vocabulary.quote(name) + " counts, since only its name says that it is cancelled");
+            warnings.add(
+                    "the event " + Vocabulary.quote(name) + " counts, since only its name says that it is cancelled");
         }
         SortedSet<LocalDate> except = new TreeSet<>();
         Stream.concat(event.all("EXDATE").stream(), replaced == null ? Stream.empty() : replaced.stream())
                 .flatMap(property -> property.each().stream())
-                .forEach(property -> except.add(reading(time(property), allDay, zone).toLocalDate()));
+                .forEach(property ->
+                        except.add(reading(time(property), allDay, zone).toLocalDate()));
         String repeat = replaced == null || event.value("RRULE").isEmpty() ? null : event.value("RRULE");
         if (repeat != null) {
             RecurrenceParts.parse(repeat);
@@ -165,13 +191,18 @@ public final class IcsFile {
         } else if (!except.contains(start.reading().toLocalDate())) {
             keep(new CalendarEvent(name, start.reading(), end, allDay, zone, null, new TreeSet<>(), file));
         }
-        for (IcsComponent.Property added : event.all("RDATE").stream().flatMap(dates -> dates.each().stream()).toList()) {
+        for (IcsComponent.Property added : event.all("RDATE").stream()
+                .flatMap(dates -> dates.each().stream())
+                .toList()) {
             String[] period = added.value().split("/", 2);
             IcsTime first = time(added.with(period[0]));
-            LocalDateTime from = first.isDate() ? first.reading().with(start.reading().toLocalTime()) : reading(first, allDay, zone);
+            LocalDateTime from =
+                    first.isDate() ? first.reading().with(start.reading().toLocalTime()) : reading(first, allDay, zone);
             LocalDateTime to = from.plus(Duration.between(start.reading(), end));
             if (period.length > 1) {
-                to = period[1].contains("P") ? after(from, period[1]) : reading(time(added.with(period[1])), allDay, zone);
+                to = period[1].contains("P")
+                        ? after(from, period[1])
+                        : reading(time(added.with(period[1])), allDay, zone);
             }
             if (!except.contains(from.toLocalDate())) {
                 keep(new CalendarEvent(name, from, to, allDay, zone, null, new TreeSet<>(), file));
@@ -181,7 +212,8 @@ public final class IcsFile {
 
     private void keep(CalendarEvent event) {
         if (events.size() >= Calendar.MOST_RULES) {
-            throw ScheduleException.rules("the file has more events than the limit of " + Calendar.MOST_RULES + "; export a shorter range of dates");
+            throw ScheduleException.rules("the file has more events than the limit of " + Calendar.MOST_RULES
+                    + "; export a shorter range of dates");
         }
         events.add(event);
     }
@@ -195,7 +227,12 @@ public final class IcsFile {
             throw ScheduleException.rules("it ends before it starts");
         }
         // Some programs end a single day on its own date, or at 23:59.
-        return allDay ? (end.equals(start.reading()) ? end : end.minusSeconds(1)).toLocalDate().plusDays(1).atStartOfDay() : end;
+        return allDay
+                ? (end.equals(start.reading()) ? end : end.minusSeconds(1))
+                        .toLocalDate()
+                        .plusDays(1)
+                        .atStartOfDay()
+                : end;
     }
 
     private static LocalDateTime after(LocalDateTime start, String duration) {
@@ -224,6 +261,8 @@ public final class IcsFile {
     private IcsTime time(IcsComponent.Property property) {
         String id = property.parameters().get("TZID");
         IcsTime time = IcsTime.parse(property.value(), null);
-        return id == null || time.isDate() || time.zone() != null ? time : new IcsTime(time.reading(), false, zones.of(id));
+        return id == null || time.isDate() || time.zone() != null
+                ? time
+                : new IcsTime(time.reading(), false, zones.of(id));
     }
 }

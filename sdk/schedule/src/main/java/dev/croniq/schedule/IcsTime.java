@@ -16,15 +16,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone null for one that is read on whichever clock applies
  */
-record IcsTime(LocalDateTime reading, boolean isDate, @Nullable ZoneId zone) {
+record IcsTime(
+        LocalDateTime reading, boolean isDate, @Nullable ZoneId zone) {
     private static final ZoneId UTC = ZoneId.of("UTC");
-    private static final DateTimeFormatter FORMAT =
-            DateTimeFormatter.ofPattern("uuuuMMdd['T'HHmmss]['Z']", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+    private static final DateTimeFormatter FORMAT = DateTimeFormatter.ofPattern("uuuuMMdd['T'HHmmss]['Z']", Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
 
     static IcsTime parse(String written, @Nullable ZoneId zone) {
         String text = written.toUpperCase(Locale.ROOT);
         try {
-            TemporalAccessor time = FORMAT.parseBest(text.startsWith("+") || text.startsWith("-") ? "" : text, LocalDateTime::from, LocalDate::from);
+            TemporalAccessor time = FORMAT.parseBest(
+                    text.startsWith("+") || text.startsWith("-") ? "" : text, LocalDateTime::from, LocalDate::from);
             return time instanceof LocalDateTime reading
                     ? new IcsTime(reading, false, text.endsWith("Z") ? UTC : zone)
                     : new IcsTime(LocalDate.from(time).atStartOfDay(), true, null);
@@ -39,6 +41,8 @@ record IcsTime(LocalDateTime reading, boolean isDate, @Nullable ZoneId zone) {
     }
 
     LocalDateTime in(ZoneId other) {
-        return zone == null || zone.equals(other) ? reading : reading.atZone(zone).withZoneSameInstant(other).toLocalDateTime();
+        return zone == null || zone.equals(other)
+                ? reading
+                : reading.atZone(zone).withZoneSameInstant(other).toLocalDateTime();
     }
 }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -14,10 +13,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -25,7 +24,8 @@ import java.util.stream.Stream;
 final class IcsZones {
     private static final int MOST = 200;
     private static final long YEAR_START = LocalDate.of(Days.RECENT_YEAR, 1, 1).toEpochDay() * Times.DAY;
-    private static final long YEAR_END = LocalDate.of(Days.RECENT_YEAR + 1, 1, 1).toEpochDay() * Times.DAY;
+    private static final long YEAR_END =
+            LocalDate.of(Days.RECENT_YEAR + 1, 1, 1).toEpochDay() * Times.DAY;
     private static final Map<String, ZoneId> BY_NAME = names();
 
     private final Map<String, IcsComponent> described = new HashMap<>();
@@ -70,23 +70,32 @@ final class IcsZones {
         if (found.size() > MOST) {
             throw ScheduleException.rules("the file uses more time zones than the limit of " + MOST);
         }
-        return found.computeIfAbsent(id, first -> named(id)
-                .or(() -> Optional.ofNullable(described.get(id.replace("\\", ""))).flatMap(this::alike))
-                .orElseThrow(() -> ScheduleException.rules("its time zone " + Vocabulary.quote(id)
-                        + " is unknown, and no VTIMEZONE describes it as one that exists today; write an IANA name in its place")));
+        return found.computeIfAbsent(
+                id,
+                first -> named(id)
+                        .or(() -> Optional.ofNullable(described.get(id.replace("\\", "")))
+                                .flatMap(this::alike))
+                        .orElseThrow(
+                                () -> ScheduleException.rules(
+                                        "its time zone " + Vocabulary.quote(id)
+                                                + " is unknown, and no VTIMEZONE describes it as one that exists today; write an IANA name in its place")));
     }
 
     /** Outlook also writes names such as "Customized Time Zone". Any zone with the same clock changes will do. */
     private Optional<ZoneId> alike(IcsComponent zone) {
-        SortedMap<Long, Integer> changes = new TreeMap<>();
+        NavigableMap<Long, Integer> changes = new TreeMap<>();
         zone.parts().forEach(part -> addChange(part, changes));
         Optional<IcsComponent> newest = zone.parts().stream().max(Comparator.comparing(part -> part.value("DTSTART")));
         if (newest.isEmpty()) {
             return Optional.empty();
         }
-        Integer atStart = changes.isEmpty() ? offset(newest.get(), "TZOFFSETTO") : changes.get(changes.lastKey());
+        int atStart = changes.isEmpty()
+                ? offset(newest.get(), "TZOFFSETTO")
+                : changes.lastEntry().getValue();
         changes.put(YEAR_START, atStart);
-        return Stream.concat(Stream.of(preferred.equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : preferred), BY_NAME.values().stream())
+        return Stream.concat(
+                        Stream.of(preferred.equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : preferred),
+                        BY_NAME.values().stream())
                 .filter(candidate -> changesOf(candidate.getRules()).equals(changes))
                 .findFirst();
     }

@@ -147,8 +147,8 @@ record Plan(
                     + clock.days().description() + ". Choose a day that exists; 'last' or L is the last of a month"));
         }
         if (expression instanceof Recurrence rule && isNever(rule::next)) {
-            throw ScheduleException.schedule(never("no time between its start and its end meets all its parts ("
-                    + rule.description() + ")"));
+            throw ScheduleException.schedule(
+                    never("no time between its start and its end meets all its parts (" + rule.description() + ")"));
         }
         if (calendar != null) {
             throw ScheduleException.schedule(never("calendar " + calendar.name()

@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param first no earlier reading counts
  * @param last nor a later one
  */
-record Recurrence(Expression.WallClock clock, Times times, long first, long last, String description) implements Expression {
-    private static final long END_OF_COUNTING = LocalDate.of(Days.LAST_YEAR + 1, 1, 1).toEpochDay() * DAY;
+record Recurrence(Expression.WallClock clock, Times times, long first, long last, String description)
+        implements Expression {
+    private static final long END_OF_COUNTING =
+            LocalDate.of(Days.LAST_YEAR + 1, 1, 1).toEpochDay() * DAY;
 
     /**
      * @param zone of the clock, in which an {@code UNTIL} in UTC is read
@@ -29,7 +31,8 @@ record Recurrence(Expression.WallClock clock, Times times, long first, long last
         LocalDateTime start = written == null ? LocalDate.EPOCH.atStartOfDay() : written;
         RecurringDays selected = new RecurringDays(rule, start.toLocalDate());
         long step = rule.unit().getDuration().toSeconds() * rule.interval();
-        if (written == null && (rule.count() > 0 || selected.takesFromStart() || (rule.interval() > 1 && DAY % step != 0))) {
+        if (written == null
+                && (rule.count() > 0 || selected.takesFromStart() || (rule.interval() > 1 && DAY % step != 0))) {
             throw ScheduleException.schedule("this rule " + (selected.takesFromStart() ? "takes its day" : "counts")
                     + " from a start, which is missing; put one before it, as in 'DTSTART:20310505T063000 FREQ=…'");
         }
@@ -44,7 +47,8 @@ record Recurrence(Expression.WallClock clock, Times times, long first, long last
         Days days = written == null || rule.isWithinADay()
                 ? selected
                 : new PeriodicDays(selected, rule.unit(), rule.interval(), start.toLocalDate(), rule.weekStart());
-        WallClock clock = new WallClock(times, days, step <= 3600 && rule.times().hours() == 0);
+        WallClock clock =
+                new WallClock(times, days, step <= 3600 && rule.times().hours() == 0);
         long first = start.toEpochSecond(UTC);
         boolean stepped = rule.isWithinADay() && rule.interval() > 1;
         Times all = stepped ? new SteppedTimes(clock, (int) (step / rule.interval()), rule.interval(), first) : clock;
@@ -70,7 +74,8 @@ record Recurrence(Expression.WallClock clock, Times times, long first, long last
         if (until instanceof LocalDate date) {
             return (date.toEpochDay() + 1) * DAY - 1;
         }
-        return (until instanceof LocalDateTime local ? local : LocalDateTime.ofInstant(Instant.from(until), zone)).toEpochSecond(UTC);
+        return (until instanceof LocalDateTime local ? local : LocalDateTime.ofInstant(Instant.from(until), zone))
+                .toEpochSecond(UTC);
     }
 
     private static long lastCounted(Times times, long first, int count, boolean startCounts) {
@@ -87,7 +92,9 @@ record Recurrence(Expression.WallClock clock, Times times, long first, long last
     private static String describeSteps(RecurrenceParts rule, WallClock clock) {
         return English.every(rule.interval(), English.unit(rule.unit()))
                 + (clock.days().isEveryDay() ? "" : " " + clock.days().description())
-                + (rule.times().equals(new TimesOfDay(0, 0, 0)) ? "" : ", limited to these times: " + clock.times().description());
+                + (rule.times().equals(new TimesOfDay(0, 0, 0))
+                        ? ""
+                        : ", limited to these times: " + clock.times().description());
     }
 
     @Override

@@ -50,16 +50,19 @@ record RecurrenceParts(
             check(part, seen);
         }
         if (!seen.contains("FREQ")) {
-            throw ScheduleException.schedule("the rule lacks FREQ; write one such as FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=18");
+            throw ScheduleException.schedule(
+                    "the rule lacks FREQ; write one such as FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=18");
         }
         RecurrenceParts parts = Ical4j.rule(text);
         if (parts.count > MOST_COUNTED) {
-            throw ScheduleException.schedule("COUNT is above the limit of " + MOST_COUNTED + "; end the rule with UNTIL");
+            throw ScheduleException.schedule(
+                    "COUNT is above the limit of " + MOST_COUNTED + "; end the rule with UNTIL");
         }
         if (parts.interval > ChronoUnit.CENTURIES.getDuration().dividedBy(parts.unit.getDuration())) {
             throw ScheduleException.schedule("INTERVAL is longer than the limit of 100 years");
         }
-        if (parts.unit.compareTo(ChronoUnit.MONTHS) < 0 && parts.weekdays.stream().anyMatch(day -> day.place != 0)) {
+        if (parts.unit.compareTo(ChronoUnit.MONTHS) < 0
+                && parts.weekdays.stream().anyMatch(day -> day.place != 0)) {
             throw ScheduleException.schedule("a number before a day, as in BYDAY=-1FR, needs FREQ=MONTHLY or YEARLY");
         }
         return parts;
@@ -69,16 +72,19 @@ record RecurrenceParts(
     private static void check(String part, Set<String> seen) {
         Matcher named = PART.matcher(part);
         if (!named.matches()) {
-            throw ScheduleException.schedule(Vocabulary.quote(part) + " is not a part of a recurrence rule; write FREQ,"
-                    + " INTERVAL, COUNT, UNTIL, WKST or one such as BYDAY, then = and its values, and ; before the next");
+            throw ScheduleException.schedule(
+                    Vocabulary.quote(part) + " is not a part of a recurrence rule; write FREQ,"
+                            + " INTERVAL, COUNT, UNTIL, WKST or one such as BYDAY, then = and its values, and ; before the next");
         }
         String name = named.group(1);
         if (!seen.add(name)) {
             throw ScheduleException.schedule("the rule has " + name + " twice; list its values with commas");
         }
         boolean counts = name.equals("COUNT") || name.equals("INTERVAL");
-        if ((counts && Vocabulary.number(named.group(2)) < 1) || !reads(name.equals("FREQ") ? part : "FREQ=DAILY;" + part)) {
-            throw ScheduleException.schedule(Vocabulary.quote(part) + " cannot be read; " + name + " takes " + takes(name));
+        if ((counts && Vocabulary.number(named.group(2)) < 1)
+                || !reads(name.equals("FREQ") ? part : "FREQ=DAILY;" + part)) {
+            throw ScheduleException.schedule(
+                    Vocabulary.quote(part) + " cannot be read; " + name + " takes " + takes(name));
         }
     }
 

@@ -6,7 +6,6 @@ import static java.time.temporal.ChronoUnit.YEARS;
 
 import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
-import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,15 +23,19 @@ final class RecurringDays implements Days {
 
     /** @param start gives the month, day or weekday that the rule needs and does not name */
     RecurringDays(RecurrenceParts rule, LocalDate start) {
-        boolean namesNoDay = rule.weekdays().isEmpty() && rule.monthDays().isEmpty() && rule.yearDays().isEmpty();
-        boolean ownWeekday = namesNoDay && (rule.unit() == WEEKS || !rule.weeks().isEmpty());
+        boolean namesNoDay = rule.weekdays().isEmpty()
+                && rule.monthDays().isEmpty()
+                && rule.yearDays().isEmpty();
+        boolean ownWeekday =
+                namesNoDay && (rule.unit() == WEEKS || !rule.weeks().isEmpty());
         boolean ownDate = namesNoDay && !ownWeekday && rule.unit().compareTo(MONTHS) >= 0;
         long unnamedMonths = ownDate && rule.unit() == YEARS ? 1L << start.getMonthValue() : CronDays.ALL_MONTHS;
         this.rule = rule;
         this.takesFromStart = ownWeekday || ownDate;
         this.months = rule.months() == 0 ? unnamedMonths : rule.months();
         this.monthDays = ownDate ? Set.of(start.getDayOfMonth()) : rule.monthDays();
-        this.weekdays = ownWeekday ? Set.of(new RecurrenceParts.Weekday(Days.weekday(start), 0)) : Set.copyOf(rule.weekdays());
+        this.weekdays =
+                ownWeekday ? Set.of(new RecurrenceParts.Weekday(Days.weekday(start), 0)) : Set.copyOf(rule.weekdays());
         this.anyWeekdays = weekdays.isEmpty() ? Bits.range(0, 6) : weekdayBits(weekdays.stream());
     }
 
@@ -104,7 +107,8 @@ final class RecurringDays implements Days {
         }
         if (!rule.weeks().isEmpty()) {
             // A week belongs to the year of its fourth day.
-            LocalDate fourth = date.with(TemporalAdjusters.previousOrSame(rule.weekStart())).plusDays(3);
+            LocalDate fourth = date.with(TemporalAdjusters.previousOrSame(rule.weekStart()))
+                    .plusDays(3);
             int week = (fourth.getDayOfYear() + 6) / 7;
             if (!isAt(rule.weeks(), week, week + (fourth.lengthOfYear() - fourth.getDayOfYear()) / 7)) {
                 return false;
@@ -156,26 +160,36 @@ final class RecurringDays implements Days {
             text.append(" in the ").append(places(rule.weeks())).append(" week of the year");
         }
         if (months != CronDays.ALL_MONTHS) {
-            text.append(" in ").append(English.and(Bits.stream(months).mapToObj(English::month).toList()));
+            text.append(" in ")
+                    .append(English.and(
+                            Bits.stream(months).mapToObj(English::month).toList()));
         }
         if (!rule.positions().isEmpty()) {
-            text.append(", but only on the ").append(places(rule.positions())).append(" of those in the ").append(English.unit(rule.unit()));
+            text.append(", but only on the ")
+                    .append(places(rule.positions()))
+                    .append(" of those in the ")
+                    .append(English.unit(rule.unit()));
         }
         return text.toString();
     }
 
     private String weekdayNames() {
-        List<String> names = new ArrayList<>(English.weekdays(weekdayBits(weekdays.stream().filter(day -> day.place() == 0))));
+        List<String> names =
+                new ArrayList<>(English.weekdays(weekdayBits(weekdays.stream().filter(day -> day.place() == 0))));
         rule.weekdays().stream()
                 .filter(day -> day.place() != 0)
                 .forEach(day -> names.add("the %s %s of the %s"
-                        .formatted(English.place(day.place()), English.weekday(day.day()), countsInYear() ? "year" : "month")));
+                        .formatted(
+                                English.place(day.place()),
+                                English.weekday(day.day()),
+                                countsInYear() ? "year" : "month")));
         return English.and(names);
     }
 
     private static String places(Set<Integer> places) {
         return English.and(places.stream()
-                .sorted(Comparator.<Integer, Boolean>comparing(place -> place < 0).thenComparing(Comparator.naturalOrder()))
+                .sorted(Comparator.<Integer, Boolean>comparing(place -> place < 0)
+                        .thenComparing(Comparator.naturalOrder()))
                 .map(English::place)
                 .toList());
     }

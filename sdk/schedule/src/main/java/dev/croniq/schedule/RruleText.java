@@ -9,11 +9,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of an {@code rrule} schedule: a rule, and its {@code DTSTART} as a line of its own or as one more part.
+ * A schedule that is a recurrence rule: the rule, and its {@code DTSTART} as a line of its own or as one more part.
  *
  * @param zone the one that the start names
  */
-record RruleText(String rule, @Nullable LocalDateTime start, @Nullable ZoneId zone) {
+record RruleText(
+        String rule,
+        @Nullable LocalDateTime start,
+        @Nullable ZoneId zone) {
     private static final Pattern BEGINNING = Pattern.compile("(?i)FREQ=|RRULE:|DTSTART[:;=]");
     private static final Pattern START =
             Pattern.compile("(?i)DTSTART(?:;VALUE=DATE(?:-TIME)?)?(?:;TZID=([^:;]++))?[:=]([^ ;]*+)");
@@ -27,7 +30,8 @@ record RruleText(String rule, @Nullable LocalDateTime start, @Nullable ZoneId zo
         Matcher start = START.matcher(text);
         boolean started = start.find();
         String rest = started ? text.substring(0, start.start()) + ";" + text.substring(start.end()) : text;
-        String rule = String.join(";", Vocabulary.split(rest.replaceFirst("(?i)RRULE:", "").replace(';', ' ')));
+        String rule = String.join(
+                ";", Vocabulary.split(rest.replaceFirst("(?i)RRULE:", "").replace(';', ' ')));
         if (rule.toUpperCase(Locale.ROOT).matches(".*(EXDATE|RDATE|EXRULE|RRULE).*")) {
             throw ScheduleException.schedule(
                     "'rrule' takes one rule and its DTSTART; leave dates out with a calendar, and add some with another schedule");

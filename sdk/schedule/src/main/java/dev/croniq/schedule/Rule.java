@@ -50,8 +50,9 @@ record Rule(String text, boolean include, Selection selection) {
             case "annual", "yearly", "dated" -> dates(values);
             case "holidays" -> new Holidays(values);
             case "ics" ->
-                throw ScheduleException.rules("only a Croniqfile can name a calendar file; send both with 'croniq apply',"
-                        + " or write its events as 'event' rules, which 'croniq compile' prints");
+                throw ScheduleException.rules(
+                        "only a Croniqfile can name a calendar file; send both with 'croniq apply',"
+                                + " or write its events as 'event' rules, which 'croniq compile' prints");
             case "window" -> hours(String.join(" ", values), include);
             default ->
                 throw ScheduleException.rules(

@@ -30,11 +30,16 @@ class CalendarFileTest {
     }
 
     private static Calendar from(String verb, String text) {
-        return calendar(IcsFile.read("a.ics", text, VIENNA).rules().stream().map(rule -> verb + " " + rule).collect(Collectors.joining("\n")), VIENNA);
+        return calendar(
+                IcsFile.read("a.ics", text, VIENNA).rules().stream()
+                        .map(rule -> verb + " " + rule)
+                        .collect(Collectors.joining("\n")),
+                VIENNA);
     }
 
     private static String event(String lines) {
-        return "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Audit\n" + lines.replace(" + ", "\n") + "\nEND:VEVENT\nEND:VCALENDAR";
+        return "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Audit\n" + lines.replace(" + ", "\n")
+                + "\nEND:VEVENT\nEND:VCALENDAR";
     }
 
     @ParameterizedTest
@@ -66,18 +71,26 @@ class CalendarFileTest {
             google.ics  | 2027-06-17T09:30 |
             """)
     void anExportClosesTheTimesOfItsEventsAndNamesThem(String file, String time, String event) throws IOException {
-        Timetable.Slot excluded = Timetables.of(schedule("every minute"), from("exclude", sample(file))).nextSlot(at(time).minusSeconds(1)).orElseThrow();
-        assertThat(excluded.closedBy()).isEqualTo(event == null ? null : "calendar office: " + event + ", by 'exclude ics a.ics'");
-        Timetable.Slot included = Timetables.of(schedule("every minute"), from("include", sample(file))).nextSlot(at(time).minusSeconds(1)).orElseThrow();
-        assertThat(included.closedBy()).isEqualTo(event != null ? null : "calendar office: outside the events of 'include ics a.ics'");
+        Timetable.Slot excluded = Timetables.of(schedule("every minute"), from("exclude", sample(file)))
+                .nextSlot(at(time).minusSeconds(1))
+                .orElseThrow();
+        assertThat(excluded.closedBy())
+                .isEqualTo(event == null ? null : "calendar office: " + event + ", by 'exclude ics a.ics'");
+        Timetable.Slot included = Timetables.of(schedule("every minute"), from("include", sample(file)))
+                .nextSlot(at(time).minusSeconds(1))
+                .orElseThrow();
+        assertThat(included.closedBy())
+                .isEqualTo(event != null ? null : "calendar office: outside the events of 'include ics a.ics'");
     }
 
     @Test
     void daysThatEventsCoverMoveFiresAndPartsOfDaysSkipThem() throws IOException {
         Calendar calendar = from("exclude", sample("google.ics"));
         assertThat(calendar.closedBy(LocalDate.parse("2027-01-29"))).isEmpty();
-        assertThat(calendar.closedBy(LocalDate.parse("2027-01-31"))).contains("Month-end freeze, by 'exclude ics a.ics'");
-        ScheduleDefinition moving = schedule("every 15th 24th of month at 08:00").withIfClosed(ScheduleDefinition.IfClosed.NEXT);
+        assertThat(calendar.closedBy(LocalDate.parse("2027-01-31")))
+                .contains("Month-end freeze, by 'exclude ics a.ics'");
+        ScheduleDefinition moving =
+                schedule("every 15th 24th of month at 08:00").withIfClosed(ScheduleDefinition.IfClosed.NEXT);
         assertFires(Timetables.of(moving, calendar), "2027-12-20", "2027-12-27T08:00");
         assertFires(Timetables.of(moving, calendar), "2027-06-01", "2027-06-24T08:00");
     }
@@ -88,8 +101,12 @@ class CalendarFileTest {
         List<String> saved = List.of(
                 "\ufeff" + clean.replace("\n", "\r\n"),
                 "\n" + clean.replace("END:VEVENT", "\nEND:VEVENT \n").strip(),
-                clean.replace("BEGIN:VEVENT", "begin:vevent").replace("DTSTART", "DtStart").replace("CANCELLED", "cancelled"));
-        assertThat(saved).allSatisfy(text -> assertThat(IcsFile.read("a.ics", text, VIENNA)).isEqualTo(IcsFile.read("a.ics", clean, VIENNA)));
+                clean.replace("BEGIN:VEVENT", "begin:vevent")
+                        .replace("DTSTART", "DtStart")
+                        .replace("CANCELLED", "cancelled"));
+        assertThat(saved)
+                .allSatisfy(text -> assertThat(IcsFile.read("a.ics", text, VIENNA))
+                        .isEqualTo(IcsFile.read("a.ics", clean, VIENNA)));
     }
 
     @ParameterizedTest
@@ -106,12 +123,15 @@ class CalendarFileTest {
             DTSTART:20270104 + BEGIN:VALARM                         | cut short or damaged
             """)
     void aFaultNamesItsEventOrLine(String lines, String cause) {
-        assertThatThrownBy(() -> from("exclude", event(lines))).isInstanceOf(ScheduleException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> from("exclude", event(lines)))
+                .isInstanceOf(ScheduleException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void aHostileFileIsRefused() {
-        assertThatThrownBy(() -> from("exclude", event("BEGIN:X\n".repeat(100_000) + "A:b"))).hasMessageContaining("nested deeper");
+        assertThatThrownBy(() -> from("exclude", event("BEGIN:X\n".repeat(100_000) + "A:b")))
+                .hasMessageContaining("nested deeper");
         assertThatThrownBy(() -> calendar("exclude event Daily on 2027-01-04 repeat \"FREQ=DAILY\"\n".repeat(5000)))
                 .hasMessageContaining("repeat more often than the limit");
         assertThatThrownBy(() -> from("exclude", event("DTSTART:20270104 + RDATE:" + "20270105,".repeat(20_000))))
@@ -120,7 +140,9 @@ class CalendarFileTest {
 
     @Test
     void anEventThatTakesNoTimeIsPointedOut() {
-        assertThat(IcsFile.read("a.ics", event("DTSTART:20270104T090000Z"), VIENNA).warnings()).contains("the event 'Audit' takes no time, so it is left out");
+        assertThat(IcsFile.read("a.ics", event("DTSTART:20270104T090000Z"), VIENNA)
+                        .warnings())
+                .contains("the event 'Audit' takes no time, so it is left out");
     }
 
     @Test
@@ -131,7 +153,8 @@ class CalendarFileTest {
     @Test
     void readingLeavesTheJvmsZonesAndPropertiesAlone() throws IOException {
         from("exclude", sample("outlook.ics"));
-        assertThat(ZoneId.getAvailableZoneIds()).noneMatch(zone -> zone.toLowerCase(Locale.ROOT).contains("ical4j"));
+        assertThat(ZoneId.getAvailableZoneIds())
+                .noneMatch(zone -> zone.toLowerCase(Locale.ROOT).contains("ical4j"));
         assertThat(System.getProperties().stringPropertyNames()).noneMatch(name -> name.contains("ical4j"));
     }
 }

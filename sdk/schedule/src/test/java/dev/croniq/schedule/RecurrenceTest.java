@@ -30,28 +30,34 @@ class RecurrenceTest {
             String rule = rule(random) + pick(random, "", ";INTERVAL=2", ";INTERVAL=5") + pick(random, "", ";COUNT=7");
             LocalDateTime start = LocalDateTime.of(2027, 1, 1, 9, 30).plusDays(random.nextInt(365));
             LocalDateTime end = start.plusDays(rule.matches("FREQ=(HOUR|MINUTE).*") ? 8 : 4000);
-            List<Instant> expected = new Recur<LocalDateTime>(rule).getDates(start, start, end).stream().map(time -> time.toInstant(ZoneOffset.UTC)).toList();
+            List<Instant> expected = new Recur<LocalDateTime>(rule)
+                    .getDates(start, start, end).stream()
+                            .map(time -> time.toInstant(ZoneOffset.UTC))
+                            .toList();
             String text = "DTSTART:" + start.toString().replaceAll("[-:]", "") + "00 RRULE:" + rule;
-            assertThat(fires(timetable(text), at("2026-01-01"), end.toInstant(ZoneOffset.UTC))).as(text).isEqualTo(expected);
+            assertThat(fires(timetable(text), at("2026-01-01"), end.toInstant(ZoneOffset.UTC)))
+                    .as(text)
+                    .isEqualTo(expected);
         }
     }
 
     private static String rule(Random random) {
-        return "FREQ=" + pick(
-                random,
-                "MINUTELY;BYMINUTE=0,10,11;BYSECOND=5",
-                "HOURLY;BYMINUTE=0,45",
-                "DAILY;BYDAY=MO,SA;BYHOUR=6,18",
-                "WEEKLY",
-                "WEEKLY;BYDAY=TU,SU;WKST=" + pick(random, "SU", "MO"),
-                "MONTHLY",
-                "MONTHLY;BYDAY=-1FR,2MO",
-                "MONTHLY;BYMONTHDAY=-1,15",
-                "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1,3",
-                "YEARLY",
-                "YEARLY;BYMONTH=3,11;BYDAY=-2SU",
-                "YEARLY;BYDAY=20MO",
-                "YEARLY;BYYEARDAY=100,-1");
+        return "FREQ="
+                + pick(
+                        random,
+                        "MINUTELY;BYMINUTE=0,10,11;BYSECOND=5",
+                        "HOURLY;BYMINUTE=0,45",
+                        "DAILY;BYDAY=MO,SA;BYHOUR=6,18",
+                        "WEEKLY",
+                        "WEEKLY;BYDAY=TU,SU;WKST=" + pick(random, "SU", "MO"),
+                        "MONTHLY",
+                        "MONTHLY;BYDAY=-1FR,2MO",
+                        "MONTHLY;BYMONTHDAY=-1,15",
+                        "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1,3",
+                        "YEARLY",
+                        "YEARLY;BYMONTH=3,11;BYDAY=-2SU",
+                        "YEARLY;BYDAY=20MO",
+                        "YEARLY;BYYEARDAY=100,-1");
     }
 
     @Test
@@ -61,7 +67,8 @@ class RecurrenceTest {
             ZoneId zone = pick(random, Examples.ZONES);
             Instant after = Examples.nearClockChange(random, zone);
             Instant until = after.plusSeconds(random.nextInt(9 * 86_400));
-            LocalDateTime start = LocalDateTime.ofInstant(after.plusSeconds(random.nextInt(3 * 86_400) - 86_400), zone).withSecond(0);
+            LocalDateTime start = LocalDateTime.ofInstant(after.plusSeconds(random.nextInt(3 * 86_400) - 86_400), zone)
+                    .withSecond(0);
             String rrule = "DTSTART:" + start.toString().replaceAll("[-:]", "") + "00 FREQ=";
             ScheduleDefinition schedule = schedule(pick(
                             random,
@@ -82,7 +89,8 @@ class RecurrenceTest {
     }
 
     private static int slots(Timetable timetable, Instant after, Instant until) {
-        return fires(from -> timetable.nextSlot(from).map(Timetable.Slot::at), after, until).size();
+        return fires(from -> timetable.nextSlot(from).map(Timetable.Slot::at), after, until)
+                .size();
     }
 
     @ParameterizedTest
@@ -137,6 +145,8 @@ class RecurrenceTest {
             FREQ=DAILY EXDATE:20270104                               | with a calendar
             """)
     void isRefusedWithTheCause(String rule, String cause) {
-        assertThatThrownBy(() -> timetable("rrule " + rule)).isInstanceOf(ScheduleException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> timetable("rrule " + rule))
+                .isInstanceOf(ScheduleException.class)
+                .hasMessageContaining(cause);
     }
 }

@@ -149,7 +149,8 @@ public final class DiffCommand extends LanguageCommand {
             for (int i = 0; i < Math.max(old.size(), current.size()); i++) {
                 compare(path + "[" + i + "]", old.path(i), current.path(i), lines);
             }
-        } else if (path.endsWith(".rules") && (old.asText().contains("\n") || current.asText().contains("\n"))) {
+        } else if (path.endsWith(".rules")
+                && (old.asText().contains("\n") || current.asText().contains("\n"))) {
             // A calendar from a file has hundreds.
             addMissing("    " + path + ": - ", old, current, lines);
             addMissing("    " + path + ": + ", current, old, lines);

@@ -71,7 +71,9 @@ public final class FmtCommand extends LanguageCommand {
         List<Sources.File> files = new CroniqfileLoader(session.environment(), List.of())
                 .with(CroniqfileLoader.Outside.OPTIONAL)
                 .filesOf(file, Map.of());
-        return Sources.withoutCalendars(files).stream().map(one -> Path.of(one.name())).toList();
+        return Sources.withoutCalendars(files).stream()
+                .map(one -> Path.of(one.name()))
+                .toList();
     }
 
     private int format(Path file) {
