@@ -21,12 +21,14 @@ import { Backfills } from "./Backfills";
 import { Chain } from "./Chain";
 import { Definition } from "./Definition";
 import { History } from "./History";
+import { Tasks } from "./Tasks";
 import { Why } from "./Why";
 
 const TABS = [
   { path: "", label: "History", View: History },
   { path: "why", label: "Why did it not run?", View: Why },
   { path: "definition", label: "Definition", View: Definition },
+  { path: "tasks", label: "Tasks", View: Tasks },
   { path: "backfill", label: "Backfill", View: Backfills },
   { path: "chain", label: "Chain", View: Chain },
 ];

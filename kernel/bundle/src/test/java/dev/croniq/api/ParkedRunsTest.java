@@ -172,7 +172,6 @@ class ParkedRunsTest extends TaskFixture {
             due.forEach(waiting::remove);
         }
         pass(DAY.multipliedBy(-400));
-        parked(onShelves());
         assertWaiting("a:file", waiting.size());
         pass(DAY.multipliedBy(800));
         assertThat(runDue()).containsExactlyInAnyOrderElementsOf(waiting.keySet());

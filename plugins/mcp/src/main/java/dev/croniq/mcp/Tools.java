@@ -62,6 +62,9 @@ final class Tools {
             job_trigger          Triggers.trigger      Runs a job once, apart from its schedule. get_execution gives the result.
             enqueue_job          Triggers.trigger      Like job_trigger. Repeating an execution_id runs nothing more; use the id in the result for other tools.
             cancel_execution     Executions.cancel     Cancels an execution that waits, or tells its runner to stop it.
+            put_task             Tasks.put             Runs a job once under an id of your own, or changes the task that waits under it; what is left out stays. One that runs or has ended gets a new run, unless move_only is set.
+            get_task             Tasks.get             The newest attempt of a task, by its job and id.
+            cancel_task          Tasks.cancel          Cancels a task that waits or runs.
             explain_job          Explanations.explain  Why a job did or did not run, at the given time or at its last planned one, and what to do next. Ask this first when a run is missing.
             get_chain            Chains.steps          The steps of the chain that a job is in, and what each waits for. create_schedule adds one: 'after JOB { on success }'.
             start_backfill       Backfills.start       Runs a job for its planned times in a past range, ends included, leaving out those that succeeded. Try it with dry_run first. force runs them all.

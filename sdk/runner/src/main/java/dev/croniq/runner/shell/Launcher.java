@@ -112,6 +112,7 @@ final class Launcher {
         variables.putAll(command.env());
         variables.put("CRONIQ_JOB_KEY", job.jobKey());
         variables.put("CRONIQ_EXECUTION_ID", job.executionId());
+        Optional.ofNullable(job.taskId()).ifPresent(id -> variables.put("CRONIQ_TASK_ID", id));
         variables.put("CRONIQ_ATTEMPT", String.valueOf(job.attempt()));
         variables.put("CRONIQ_SCHEDULED_FOR", job.scheduledFor().toString());
         return variables;

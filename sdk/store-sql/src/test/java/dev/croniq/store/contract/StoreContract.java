@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
  * this class, and implement {@link #open}. The classes above it hold the tests of terms, history and retention; here
  * are those of the writes that need no term.
  */
-public abstract class StoreContract extends RenameContract {
+public abstract class StoreContract extends ParkedContract {
     @Test
     public void documentsChangeOnlyFromTheExpectedValue() {
         Documents documents = store.documents();

@@ -1,0 +1,59 @@
+import { bodyOf, client } from "@/api/client";
+import { invalid } from "@/api/errors";
+import type { Api } from "@/api/types";
+import { FormDialog } from "@/components/Dialog";
+import { openDialog } from "@/components/dialogs";
+import { Input, TextArea } from "@/components/Fields";
+import type { Values } from "@/components/Form";
+import { toast } from "@/components/Toasts";
+import { fromLocalInput, toLocalInput } from "@/lib/time";
+
+/** It goes as text, since JavaScript would round its long numbers. */
+function metadataWith(payload: string): Record<string, string> | undefined {
+  if (!payload) {
+    return undefined;
+  }
+  try {
+    JSON.parse(payload);
+  } catch {
+    throw invalid("payload", "this is no JSON");
+  }
+  return { payload };
+}
+
+export function openTaskDialog(job_key: string): void {
+  async function put(values: Values) {
+    const id = values.text("id");
+    if (/^\.{0,2}$/.test(id)) {
+      throw invalid("id", "this cannot be an id");
+    }
+    const body = {
+      run_at: fromLocalInput(values.text("run_at")),
+      metadata: metadataWith(values.text("payload")),
+    };
+    const { created } = await bodyOf(
+      client.PUT("/v1/jobs/{job_key}/tasks/{id}", { params: { path: { job_key, id } }, body }),
+    );
+    toast(created ? `Created the task ${id}` : `Changed the task ${id}, which was already waiting`);
+  }
+  openDialog(
+    <FormDialog title={`New task of ${job_key}`} submit="Save" onSubmit={put}>
+      <Input name="id" label="Id" required hint="Such as order-42. A task that waits under this id is changed." />
+      <Input name="run_at" label="Start at" type="datetime-local" hint="Leave it empty to start a new task now." />
+      <TextArea name="payload" label="Payload" placeholder='{"order": 42}' hint="JSON, for its handler." />
+    </FormDialog>,
+  );
+}
+
+export function openMoveDialog({ job_key, id, run_at }: Pick<Api["Task"], "job_key" | "id" | "run_at">): void {
+  const move = (values: Values) =>
+    client.PUT("/v1/jobs/{job_key}/tasks/{id}", {
+      params: { path: { job_key, id } },
+      body: { run_at: fromLocalInput(values.text("run_at")), move_only: true },
+    });
+  openDialog(
+    <FormDialog title={`Move the task ${id}`} submit="Move" onSubmit={move}>
+      <Input name="run_at" label="Start at" type="datetime-local" required defaultValue={toLocalInput(run_at)} />
+    </FormDialog>,
+  );
+}
