@@ -49,6 +49,7 @@ final class Load implements AutoCloseable {
     static String croniqfile(Path diary) {
         return "pull_api { lease_ttl 15s }\n"
                 + "job %s { disabled; max_queue_depth 100000 }\n".formatted(TRIGGERED)
+                + "job %s { disabled }\n".formatted(Shop.JOB)
                 + PERIODS.entrySet().stream()
                         .map(job -> "job %s { every %d seconds; %s }\n"
                                 .formatted(

@@ -26,6 +26,7 @@ final class Rig implements AutoCloseable {
     private final Path folder;
     private PgBouncer pooler;
     private Load load;
+    private Shop shop;
 
     private Rig(Path folder, PostgresServer postgres, String database) {
         this.folder = folder;
@@ -99,6 +100,7 @@ final class Rig implements AutoCloseable {
         runners.forEach(runner -> awaitRunOn(runner, 0));
         checker.begin();
         load = new Load(servers);
+        shop = postgres == null ? null : new Shop(postgres, database);
     }
 
     /** Nobody helps: only a process that was killed is ever started again. */
@@ -149,12 +151,16 @@ final class Rig implements AutoCloseable {
     /** Lets the work that is due finish, then holds the store against the runners' diaries. */
     String check() {
         load.close();
+        if (shop != null) {
+            shop.finish();
+        }
         Vertx vertx = Vertx.vertx();
         Store store = (postgres == null ? new SqliteStoreProvider() : new PostgresStoreProvider())
                 .open(vertx, database, folder)
                 .await();
         try {
-            return checker.check(store.history(), load.confirmed);
+            return checker.check(store.history(), load.confirmed)
+                    + (shop == null ? "" : "; " + shop.check(store.history()));
         } finally {
             store.close().await();
             vertx.close().await();
@@ -165,6 +171,9 @@ final class Rig implements AutoCloseable {
     public void close() throws IOException {
         if (load != null) {
             load.close();
+        }
+        if (shop != null) {
+            shop.close();
         }
         for (Machine machine : Stream.concat(runners.stream(), servers.stream()).toList()) {
             machine.close();

@@ -9,6 +9,7 @@ import dev.croniq.feature.Coordinator;
 import dev.croniq.feature.Feature;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.Leadership;
+import dev.croniq.feature.inbox.InboxDrain;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.feature.tasks.TaskTable;
@@ -17,6 +18,7 @@ import dev.croniq.http.HttpApi;
 import dev.croniq.http.OperationRoutes;
 import dev.croniq.http.PluginRoutes;
 import dev.croniq.operations.Registry;
+import dev.croniq.operations.executions.InboxIntake;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.ProvidedBy;
@@ -128,6 +130,9 @@ final class Kernel implements Host {
                         scheduler,
                         configuration(),
                         installation.engineSettings().dedupWindow())));
+        store().inbox()
+                .ifPresent(inbox -> at(
+                        Stage.SCHEDULING, () -> deploy(new InboxDrain(this, inbox, InboxIntake.turnsOf(scheduler)))));
         if (installation.options.watch) {
             at(
                     Stage.SCHEDULING,

@@ -307,6 +307,10 @@ public final class Engine implements SchedulerView {
         return catalog;
     }
 
+    public LiveJobs liveJobs() {
+        return jobs;
+    }
+
     public RequestedRuns triggers() {
         return triggers;
     }

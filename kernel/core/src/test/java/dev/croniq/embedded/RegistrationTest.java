@@ -50,6 +50,7 @@ class RegistrationTest {
                     .withFixedBackoff(ofSeconds(12))
                     .withDeadLetters(false)
                     .withMaxConcurrent(13)
+                    .withRateLimit(15, Duration.ofMillis(1500))
                     .withRunner("r1"),
             Registration.of("a:three", "@daily")
                     .withMode(Registration.Mode.EPHEMERAL)

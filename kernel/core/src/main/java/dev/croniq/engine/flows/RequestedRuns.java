@@ -1,5 +1,7 @@
 package dev.croniq.engine.flows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.engine.catalog.Catalog;
 import dev.croniq.engine.queue.Arrival;
 import dev.croniq.engine.queue.Attempts;
@@ -9,6 +11,7 @@ import dev.croniq.engine.runners.Roster;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobPart;
+import dev.croniq.engine.state.JobStatus;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Lane;
 import dev.croniq.engine.state.Memory;
@@ -52,6 +55,9 @@ public final class RequestedRuns {
     /** A caller read the letter before it asks for the replay, so a replay must be remembered for longer than that takes. */
     private static final long REMEMBER_REPLAY_MILLIS = Duration.ofMinutes(5).toMillis();
 
+    /** Begins the reason of a letter that holds nothing to run. It is stored. */
+    private static final String NOT_A_RUN = "faulty call: ";
+
     private final Time time;
     private final Journal journal;
     private final EngineSettings settings;
@@ -86,6 +92,10 @@ public final class RequestedRuns {
 
     /** A paused job can be triggered: a pause stops only its schedules. For a job that runs on each runner, it answers with the first execution. */
     public Result trigger(Request request) {
+        return trigger(request, false);
+    }
+
+    public Result trigger(Request request, boolean pastDepth) {
         JobEntry entry = catalog.entry(request.jobKey());
         entry.requireRunsHere();
         Job job = entry.job();
@@ -97,7 +107,7 @@ public final class RequestedRuns {
         requireRoom();
         Result first = null;
         for (JobPart part : roster.partsOf(entry, request.overrides().require())) {
-            Result result = offer(part, request, first == null ? key : null);
+            Result result = offer(part, request, first == null ? key : null, pastDepth);
             first = first == null ? result : first;
         }
         if (first == null) {
@@ -115,11 +125,47 @@ public final class RequestedRuns {
         return first;
     }
 
+    /** Records a run that was promised and cannot start. It never waits, so it is made apart from all others. */
+    public void bury(
+            @Nullable JobEntry known, Request request, @Nullable String taskId, String error, boolean replayable) {
+        JobEntry job = known != null ? known : JobEntry.departed(request.jobKey(), JobStatus.since(time.wall()));
+        Instant due = requireNonNullElse(request.runAt(), time.wall()).truncatedTo(ChronoUnit.MILLIS);
+        var outcome = new Execution.Outcome(time.wall(), null, error, (replayable ? "" : NOT_A_RUN) + error, null);
+        Execution dead = new Execution(
+                time.nextId(),
+                job.key(),
+                Execution.Origin.TRIGGER,
+                null,
+                null,
+                time.wall(),
+                due,
+                1,
+                request.metadata(),
+                request.overrides().withTaskId(taskId),
+                null,
+                Execution.State.DEAD,
+                null,
+                outcome);
+        Duration retention = job.job().deadLetter().retention();
+        journal.save(new Run(job, dead, 0, 0));
+        journal.save(
+                new DeadLetter(dead, retention.isZero() ? null : time.wall().plus(retention)));
+    }
+
+    public void takeFromInbox(long entry) {
+        journal.takenFromInbox.add(entry);
+    }
+
     /** Gives a dead letter one more attempt, and removes the letter in the same commit. */
     public Execution replay(DeadLetter letter, boolean force) {
         Execution dead = letter.execution();
         if (replayed.containsKey(dead.id())) {
             throw OperationException.notFound("dead letter", dead.id());
+        }
+        if (dead.outcome() != null
+                && String.valueOf(dead.outcome().deadReason()).startsWith(NOT_A_RUN)) {
+            throw OperationException.conflict(
+                    "not_a_run", "this letter records a faulty call, which cannot be replayed; make the call again");
         }
         JobEntry job = catalog.entry(dead.jobKey());
         job.requireRunsHere();
@@ -142,7 +188,8 @@ public final class RequestedRuns {
         requireRoom();
         replayed.put(dead.id(), time.monotonic());
         journal.removeDeadLetter(dead.id());
-        Arrival again = Arrival.again(Execution.Origin.REPLAY, dead, time.wall());
+        boolean early = dead.claim() == null && age.isNegative();
+        Arrival again = Arrival.again(Execution.Origin.REPLAY, dead, early ? dead.scheduledFor() : time.wall());
         return executions.enqueue(
                         job,
                         again.withOverrides(
@@ -185,7 +232,7 @@ public final class RequestedRuns {
     }
 
     /** Null if the share's queue is full. */
-    private @Nullable Result offer(JobPart part, Request request, @Nullable String key) {
+    private @Nullable Result offer(JobPart part, Request request, @Nullable String key, boolean pastDepth) {
         Job job = part.job().job();
         Instant due = request.runAt() == null ? time.wall() : request.runAt().truncatedTo(ChronoUnit.MILLIS);
         boolean now = !due.isAfter(time.wall());
@@ -195,7 +242,7 @@ public final class RequestedRuns {
         }
         if (job.overlap() == Job.Overlap.REPLACE && now) {
             executions.cancelAll(part, "replaced by a trigger");
-        } else if (now && part.due(Lane.Purpose.LIVE) >= job.maxQueueDepth()) {
+        } else if (now && !pastDepth && part.due(Lane.Purpose.LIVE) >= job.maxQueueDepth()) {
             return null;
         }
         Arrival arrival = new Arrival(

@@ -122,7 +122,7 @@ public record TriggerOperations(Scheduler scheduler, Host host) implements Trigg
     /** @param executionId the first of them */
     private record Audited(UUID executionId, int count) {}
 
-    private static Request checked(Caller caller, One trigger) {
+    static Request checked(Caller caller, One trigger) {
         caller.requireJob(trigger.jobKey());
         String key = trigger.idempotencyKey();
         if (key != null && key.length() > KEY_LENGTH) {

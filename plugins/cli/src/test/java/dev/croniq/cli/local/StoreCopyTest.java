@@ -94,6 +94,30 @@ class StoreCopyTest extends ClusterFixture {
     }
 
     @Test
+    void callsThatWaitInTheInboxMoveAlongAndTheSourceTakesNoMore() {
+        String first = POSTGRES.newDatabase();
+        String second = POSTGRES.newDatabase();
+        String sqlite = "sqlite:" + folder.resolve("last.db");
+        String enqueue = "SELECT croniq_enqueue('a:b', task_id => '%s', run_at => '2099-01-01')";
+        open(first).close();
+        POSTGRES.sql(first, enqueue.formatted("gone"));
+        assertThatThrownBy(() -> copy(first, second, true, (table, rows, total) -> {
+                    throw new SetupException("halfway");
+                }))
+                .hasMessage("halfway");
+        POSTGRES.sql(first, enqueue.formatted("kept"));
+
+        assertThat(copy(first, second)).containsEntry("croniq_inbox", 2L);
+        assertThatThrownBy(() -> POSTGRES.sql(first, enqueue.formatted("late"))).hasMessageContaining("has_moved");
+        POSTGRES.sql(second, "SELECT croniq_cancel('a:b', 'gone')");
+        copy(second, sqlite);
+
+        Client moved = admin(start(node().database(sqlite).job("a:b", "disabled", job -> {})));
+        patiently().until(() -> moved.get("/v1/jobs/a:b/tasks/kept").status() == 200);
+        assertThat(moved.get("/v1/jobs/a:b/tasks/gone").get("state")).isEqualTo("cancelled");
+    }
+
+    @Test
     void everyTableOfTheSchemaIsCopiedButThoseOfTheRunningNodes() {
         String url = POSTGRES.newDatabase();
         try (OpenStore open = open(url);

@@ -7,9 +7,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -92,6 +96,15 @@ public final class PostgresServer implements AutoCloseable {
         String name = "test" + databases.incrementAndGet();
         sql(url("postgres"), "CREATE DATABASE " + name);
         return url(name);
+    }
+
+    /** Connects as an application would, given one of these URLs. The driver must be on the class path. */
+    public Connection connect(String url) throws SQLException {
+        URI parts = URI.create(url);
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:%d%s?prepareThreshold=0".formatted(parts.getPort(), parts.getPath()),
+                USER,
+                PASSWORD);
     }
 
     /** Runs SQL, and answers its rows as lines. */

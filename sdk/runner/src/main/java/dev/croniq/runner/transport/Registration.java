@@ -1,5 +1,6 @@
 package dev.croniq.runner.transport;
 
+import dev.croniq.runner.common.Durations;
 import dev.croniq.runner.common.Sizes;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
@@ -202,6 +203,11 @@ public record Registration(
     /** How many runs may go at once, on all runners together. */
     public Registration withMaxConcurrent(int runs) {
         return withSetting("max_concurrent", runs);
+    }
+
+    /** At most so many attempts start in any stretch of that length, on all runners together. */
+    public Registration withRateLimit(int starts, Duration per) {
+        return withSetting("rate_limit", starts + " per " + Durations.format(per));
     }
 
     public Registration withCoalesce(Coalesce coalesce) {

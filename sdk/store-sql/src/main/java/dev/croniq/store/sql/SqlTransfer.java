@@ -147,7 +147,7 @@ final class SqlTransfer implements Transfer {
                         case "uuid" -> Bulk.Type.ID;
                         case "bytea", "blob" -> Bulk.Type.BYTES;
                         case "text" -> Bulk.Type.TEXT;
-                        case "int4", "int8", "integer", "bigint" -> Bulk.Type.NUMBER;
+                        case "int4", "int8", "integer", "bigint", "bigserial" -> Bulk.Type.NUMBER;
                         default ->
                             throw new IllegalStateException("a column of the type " + type + " cannot be copied");
                     });

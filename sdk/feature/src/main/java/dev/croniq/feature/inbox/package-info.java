@@ -1,0 +1,2 @@
+/** Carries out what applications have enqueued inside their own transactions. */
+package dev.croniq.feature.inbox;
