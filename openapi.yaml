@@ -3196,6 +3196,26 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Health'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/jobs/declare:
+    post:
+      operationId: declareJobs
+      tags: [Jobs]
+      summary: Say which jobs a copy of an application has in its code, and hear which to register
+      description: For runners, at each start and then every again_ms. Jobs that no live copy declares are retired.
+      x-scope: jobs:register
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ApplicationCopy'}
+            example: {application: billing, runner_id: billing-1, version: 5f2c, job_keys: ['billing:collect']}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/ApplicationOrders'}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -3290,8 +3310,8 @@ components:
 
     ManagedBy:
       type: string
-      description: dsl is the Croniqfile.
-      enum: [api, dsl]
+      description: dsl is the Croniqfile, and code is an application's code.
+      enum: [api, dsl, code]
 
     Overlap:
       type: string
@@ -3322,7 +3342,7 @@ components:
 
     ExecutionState:
       type: string
-      enum: [queued, claimed, completed, failed, dead, cancelled]
+      enum: [queued, claimed, completed, failed, dead, cancelled, snoozed]
 
     Period:
       type: string
@@ -3334,13 +3354,14 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, source, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, rate_limit, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, source, application, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, rate_limit, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
         pause: {oneOf: [{$ref: '#/components/schemas/Pause'}, {type: 'null'}]}
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
         source: {type: [string, 'null']}
+        application: {type: [string, 'null'], description: The one in whose code it stands.}
         granted_runners: {type: [array, 'null'], items: {type: string}}
         owner: {type: [string, 'null']}
         description: {type: [string, 'null'], description: What the job is for.}
@@ -3615,8 +3636,9 @@ components:
         calendar: {type: [string, 'null']}
         capabilities: {type: [array, 'null'], items: {type: string}, description: What a runner needs to take the job. Empty keeps.}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: The first state. A job that has one keeps it.}
-        restore_omitted: {type: [boolean, 'null']}
-        application: {type: [string, 'null']}
+        restore_omitted: {type: [boolean, 'null'], description: 'Whether a setting that the last such registration gave, and this one lacks, goes back to its default.'}
+        application: {type: [string, 'null'], description: As POST /v1/jobs/declare answered it. The job is then locked.}
+        version: {type: [string, 'null'], description: That of the copy which registers it. Needed with application.}
         description: {type: [string, 'null'], description: What the job is for.}
         runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}
         tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
@@ -3846,11 +3868,11 @@ components:
     Execution:
       type: object
       description: One attempt. A retry is a new execution.
-      required: [id, job_key, origin, parent_id, retry_id, backfill_id, assigned_runner_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, task_id, metadata, created_at]
+      required: [id, job_key, origin, parent_id, retry_id, backfill_id, assigned_runner_id, fire_at, scheduled_for, attempt, state, runner_id, claimed_at, started_at, completed_at, duration_ms, error, dead_reason, idempotency_key, task_id, metadata, created_at, progress]
       properties:
         id: {type: string, format: uuid}
         job_key: {type: string}
-        origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay, boot, chain, backfill, external]}
+        origin: {type: string, enum: [schedule, catch_up, trigger, register, retry, replay, boot, chain, backfill, external, snooze]}
         parent_id: {type: [string, 'null'], format: uuid, description: 'The execution that this one retries, replays or follows in a chain.'}
         retry_id: {type: [string, 'null'], format: uuid, description: The execution that tries again.}
         backfill_id: {type: [string, 'null'], format: uuid}
@@ -3870,6 +3892,7 @@ components:
         task_id: {type: [string, 'null']}
         metadata: {type: object, additionalProperties: {type: string}}
         created_at: {type: string, format: date-time}
+        progress: {oneOf: [{$ref: '#/components/schemas/Progress'}, {type: 'null'}]}
 
     Cancelled:
       type: object
@@ -4473,11 +4496,12 @@ components:
       properties:
         runner_id: {type: [string, 'null'], description: 'Required, except inside a poll.'}
         execution_id: {type: string}
-        status: {type: string, enum: [success, failure, cancelled]}
+        status: {type: string, enum: [success, failure, cancelled, snooze]}
         error: {type: [string, 'null']}
         duration_ms: {type: [integer, 'null']}
         permanent: {type: [boolean, 'null'], description: A failure that no retry can mend.}
         state: {type: [object, 'null'], additionalProperties: {type: string}, description: 'Replaces the job''s state, on success.'}
+        retry_after_ms: {type: [integer, 'null'], description: How long a snooze lasts. It spends no attempt.}
 
     Received:
       type: object
@@ -5242,3 +5266,32 @@ components:
       type: object
       properties:
         plan_id: {type: [string, 'null']}
+
+    ApplicationCopy:
+      type: object
+      required: [runner_id, version, job_keys]
+      properties:
+        application: {type: [string, 'null'], description: 'Absent means the client''s application that has most of these jobs, or else a new one.'}
+        runner_id: {type: string}
+        version: {type: string, description: A fingerprint of all that it declares.}
+        job_keys: {type: array, items: {type: string}}
+        renamed_from: {type: [array, 'null'], items: {type: string}, description: The keys that its jobs take over.}
+        handles: {type: [array, 'null'], items: {type: string}, description: Jobs that it leaves to the API. They are unlocked rather than retired.}
+        leaving: {type: [boolean, 'null'], description: The copy stops.}
+
+    ApplicationOrders:
+      type: object
+      required: [application, register, held, retired, again_ms]
+      properties:
+        application: {type: string}
+        register: {type: array, items: {type: string}, description: 'The jobs to register now, with this application and the version.'}
+        held: {type: object, additionalProperties: {type: string}, description: 'Those not to register, each with the reason.'}
+        retired: {type: array, items: {type: string}}
+        again_ms: {type: integer}
+
+    Progress:
+      type: object
+      required: [text, percent]
+      properties:
+        text: {type: string}
+        percent: {type: [integer, 'null'], description: The first percentage in the text.}

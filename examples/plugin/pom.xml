@@ -34,7 +34,7 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
-          <!-- It lists the @Extension classes in the jar. Without that list, the plugin loads and does nothing. -->
+          <!-- It lists the @Extension classes in the jar. Without that list, the plugin is refused. -->
           <annotationProcessors>
             <annotationProcessor>org.pf4j.processor.ExtensionAnnotationProcessor</annotationProcessor>
           </annotationProcessors>

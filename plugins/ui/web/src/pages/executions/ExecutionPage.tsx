@@ -55,7 +55,7 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
       }
     >
       {error && (
-        <Notice tone={state === "cancelled" ? "plain" : "bad"}>
+        <Notice tone={state === "cancelled" || state === "snoozed" ? "plain" : "bad"}>
           <pre>{error}</pre>
         </Notice>
       )}
@@ -83,6 +83,7 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
             ["Started", claimed_at && <Time value={claimed_at} zone={row?.timezone} />],
             ["Waited", claimed_at && formatDuration(Math.max(0, Date.parse(claimed_at) - Date.parse(fire_at)))],
             ["Duration", claimed_at && <Elapsed execution={execution} />],
+            ["Progress", execution.progress?.text],
             ["Runner", runner_id && <Link to={pathWith("/executions", { runner_id })}>{runner_id}</Link>],
             ["Idempotency key", execution.idempotency_key],
             ["Parameters", pairsOf(execution.metadata)],

@@ -11,6 +11,7 @@ export const STATES: Record<Api["ExecutionState"], { label: string; tone: Tone }
   failed: { label: "Failed", tone: "bad" },
   dead: { label: "Dead", tone: "bad" },
   cancelled: { label: "Cancelled", tone: "plain" },
+  snoozed: { label: "Snoozed", tone: "plain" },
 };
 
 export function StateBadge({ state }: { state: Api["ExecutionState"] }): ReactNode {
@@ -25,9 +26,21 @@ export function originOf({ origin, attempt }: Api["Execution"]): string {
   return humanize(origin) + (attempt > 1 ? `, attempt ${attempt}` : "");
 }
 
-/** How long it ran, or has run so far. */
-export function Elapsed({ execution: { state, claimed_at, duration_ms } }: { execution: Api["Execution"] }): ReactNode {
-  return state === "claimed" && claimed_at ? <Since start={claimed_at} /> : formatDuration(duration_ms);
+/** How long it ran, or has run so far and how far it has come. */
+export function Elapsed({ execution }: { execution: Api["Execution"] }): ReactNode {
+  const { state, claimed_at, duration_ms, progress } = execution;
+  return state === "claimed" && claimed_at ? (
+    <>
+      {typeof progress?.percent === "number" && (
+        <span title={progress.text}>
+          <progress aria-label="Progress" value={progress.percent} max={100} /> {progress.percent}% ·{" "}
+        </span>
+      )}
+      <Since start={claimed_at} />
+    </>
+  ) : (
+    formatDuration(duration_ms)
+  );
 }
 
 function Since({ start }: { start: string }): ReactNode {

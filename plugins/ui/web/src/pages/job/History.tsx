@@ -167,7 +167,9 @@ function Totals({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
 
 function Durations({ runs }: { runs: Api["Execution"][] }): ReactNode {
   const navigate = useNavigate();
-  const ended = runs.filter(({ state, duration_ms }) => duration_ms !== null && state !== "cancelled").toReversed();
+  const ended = runs
+    .filter(({ state, duration_ms }) => duration_ms !== null && state !== "cancelled" && state !== "snoozed")
+    .toReversed();
   const durations = (succeeded: boolean) =>
     ended.map((run) => ((run.state === "completed") === succeeded ? run.duration_ms : null));
   return (

@@ -18,8 +18,21 @@ export function JobBadge({ row: { job, trouble } }: { row: Api["JobRow"] }): Rea
   return job.is_active ? <Badge tone="good">Active</Badge> : <Badge>Paused</Badge>;
 }
 
-/** Marks what only an edit of the Croniqfile can change. */
-export function FileMark({ of }: { of: { managed_by: Api["ManagedBy"]; source?: string | null } }): ReactNode {
+interface Managed {
+  managed_by: Api["ManagedBy"];
+  source?: string | null;
+  application?: string | null;
+}
+
+/** Marks what only an edit of a Croniqfile or of code can change. */
+export function FileMark({ of }: { of: Managed }): ReactNode {
+  if (of.managed_by === "code") {
+    return (
+      <span className="tag" title={`Defined in the code of ${of.application ?? "an application"}. Change it there.`}>
+        <Lock /> Code
+      </span>
+    );
+  }
   if (of.source && of.source !== "server") {
     return (
       <span className="tag" title="Defined in this source. To change it, edit its file and apply it.">

@@ -48,6 +48,10 @@ function Existing({ jobKey, settings }: { jobKey: string; settings: Setting[] })
           <Empty icon={Lock} title="The Croniqfile defines this job">
             <p>To change it, edit the file and reload.</p>
           </Empty>
+        ) : job.managed_by === "code" ? (
+          <Empty icon={Lock} title={`The code of ${job.application ?? "an application"} defines this job`}>
+            <p>To change it, edit the code and deploy it.</p>
+          </Empty>
         ) : (
           <JobForm existing={job} settings={settings} />
         )

@@ -15,6 +15,7 @@ import dev.croniq.runner.HandlerWrapper;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.PermanentFailure;
 import dev.croniq.runner.Producer;
+import dev.croniq.runner.RetryAfter;
 import dev.croniq.runner.Runner;
 import dev.croniq.runner.Trigger;
 import dev.croniq.runner.transport.ExecutionStatus;
@@ -32,6 +33,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -104,6 +106,32 @@ class BehaviourTest {
         assertThat(run.jobKey()).isEqualTo("shop:open");
         assertThat(end(run.executionId()).succeeded()).isTrue();
         assertThat(trace).containsExactly("outer", "inner", "/inner", "/outer");
+    }
+
+    @Test
+    void aHandlerSnoozesItsOnlyAttemptAndReportsProgress() throws Exception {
+        AtomicBoolean first = new AtomicBoolean(true);
+        CountDownLatch seen = new CountDownLatch(1);
+        add(Registration.of("a:b").withMaxAttempts(1), job -> {
+            if (first.getAndSet(false)) {
+                throw new RetryAfter(Duration.ofSeconds(-1), "not yet");
+            }
+            job.progress(1, 3, "rows");
+            runs.add(job);
+            seen.await();
+        });
+        String id = producer.trigger("a:b").executionId();
+        var again = new Executions.Get(UUID.fromString(runs.take().executionId()), null);
+
+        await().untilAsserted(() -> assertThat(croniq.operations()
+                        .executions()
+                        .get(Caller.SYSTEM, again)
+                        .await()
+                        .progress())
+                .isEqualTo(new Executions.Progress("33% (1 of 3) rows", 33)));
+        seen.countDown();
+
+        assertThat(end(id)).extracting("state", "attempt").containsExactly("completed", 1);
     }
 
     @Test

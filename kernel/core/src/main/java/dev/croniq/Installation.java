@@ -10,6 +10,7 @@ import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.state.EngineSettings;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Measuring;
+import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.turns.Participant;
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.ProvidedBy;
@@ -27,6 +28,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +148,8 @@ final class Installation {
 
     Engine.Setup engineSetup(CustomSchedules customSchedules) {
         Croniqfile file = configuration.file();
-        List<Participant.Factory> participants = plugins.extensions(Participant.Factory.class);
+        List<Participant.Factory> participants = new ArrayList<>(plugins.extensions(Participant.Factory.class));
+        participants.add(JobsInCode.FACTORY);
         return new Engine.Setup(engineSettings(), file.definitions(), file.secrets(), customSchedules, participants);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Requests;
+import dev.croniq.plugin.operations.Applications;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Jobs;
@@ -14,6 +15,7 @@ import dev.croniq.plugin.operations.Work;
 import dev.croniq.plugin.operations.WorkPollBuilder;
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.ExecutionStatus;
+import dev.croniq.runner.transport.JobSet;
 import dev.croniq.runner.transport.LogEvent;
 import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
@@ -82,6 +84,23 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
                         event.equals(LogEvent.ENDED)))
                 .toList();
         return call(() -> operations.work().log(Caller.SYSTEM, new Work.Output(id(executionId), lines)));
+    }
+
+    @Override
+    public CompletableFuture<JobSet.Reply> declare(JobSet copy) {
+        var request = new Applications.Copy(
+                copy.application(),
+                copy.runnerId(),
+                copy.version(),
+                copy.jobKeys(),
+                copy.renamedFrom(),
+                copy.handles(),
+                copy.leaving());
+        return call(() -> operations
+                .of(Applications.class)
+                .declare(Caller.SYSTEM, request)
+                .map(got ->
+                        new JobSet.Reply(got.application(), got.register(), got.held(), got.retired(), got.againMs())));
     }
 
     @Override
@@ -192,9 +211,17 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
             case SUCCESS -> Work.Status.SUCCESS;
             case FAILURE -> Work.Status.FAILURE;
             case CANCELLED -> Work.Status.CANCELLED;
+            case SNOOZE -> Work.Status.SNOOZE;
         };
         Work.Ack request = new Work.Ack(
-                null, ack.executionId(), status, ack.error(), ack.durationMs(), ack.permanent(), ack.state());
+                null,
+                ack.executionId(),
+                status,
+                ack.error(),
+                ack.durationMs(),
+                ack.permanent(),
+                ack.state(),
+                ack.retryAfterMs());
         return ack.state() == null ? request : Requests.convert(request, Work.Ack.class);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.SchedulerView;
+import dev.croniq.plugin.operations.Applications;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
@@ -19,7 +20,6 @@ import dev.croniq.runner.transport.Registration;
 import dev.croniq.runner.transport.Transport;
 import dev.croniq.schedule.Schedule;
 import dev.croniq.schedule.SecondsField;
-import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -43,9 +43,6 @@ public final class OwnJobs {
 
     /** Time for the application to add the jobs that it did not give to the builder. */
     private static final long UNHANDLED_CHECK_MILLIS = 3000;
-
-    /** A job that left the code stays while an older copy of the application handles it, so this is asked again. */
-    private static final long RETIRING_MILLIS = 30_000;
 
     /** Checked before anything is opened, so that a typo neither fires nor changes a job. */
     public static final class Prepared {
@@ -85,7 +82,7 @@ public final class OwnJobs {
     private final SecondsField seconds;
     private final Duration drainTimeout;
     private final boolean passingId;
-    private final String application;
+
     private final Set<String> handled = ConcurrentHashMap.newKeySet();
     private final List<Runnable> stops = new ArrayList<>();
     private volatile boolean closed;
@@ -105,15 +102,15 @@ public final class OwnJobs {
         String suffix = passingId ? "-" + Long.toHexString(new Random().nextLong()) : "";
         runner = prepared.runner
                 .id(requireNonNullElse(settings.runnerId, "embedded" + suffix))
+                // Different applications may share a database, and must not retire each other's jobs.
+                .application(host.store().membership().isPresent() ? settings.application : "embedded")
                 .transport(transport)
                 .build();
         producer = Producer.builder()
                 .transport(transport)
                 .payloads(settings.payloads)
                 .build();
-        // Different applications may share a database, and must not retire each other's jobs.
-        application = host.store().membership().isPresent() ? settings.application : "embedded";
-        prepared.jobs.forEach((job, handler) -> runner.register(job.withSetting("application", application), handler));
+        prepared.jobs.forEach(runner::register);
         settings.handlers.forEach(runner::register);
         handled.addAll(settings.declarations.keySet());
         handled.addAll(settings.handlers.keySet());
@@ -124,10 +121,8 @@ public final class OwnJobs {
             stops.add(clock.onMove(() -> host.read(SchedulerView::now)));
         }
         runner.start();
-        Blocking.call(this::retireUndeclared);
-        long first = host.vertx().setTimer(UNHANDLED_CHECK_MILLIS, id -> warnOfUnhandled());
-        long again = host.vertx().setPeriodic(RETIRING_MILLIS, id -> retireUndeclared());
-        stops.add(() -> List.of(first, again).forEach(host.vertx()::cancelTimer));
+        long check = host.vertx().setTimer(UNHANDLED_CHECK_MILLIS, id -> warnOfUnhandled());
+        stops.add(() -> host.vertx().cancelTimer(check));
     }
 
     public Producer producer() {
@@ -156,7 +151,12 @@ public final class OwnJobs {
                 boolean deleted = delete(key);
                 schedules.set(key, null);
                 handled.remove(key);
-                return runner.unregister(key) || deleted;
+                boolean known = runner.unregister(key);
+                // The runner may have declared it again in between.
+                if (known && deleted) {
+                    delete(key);
+                }
+                return known || deleted;
             }
         });
     }
@@ -214,8 +214,8 @@ public final class OwnJobs {
     private boolean delete(String key) {
         try {
             Blocking.call(() -> operations
-                    .jobs()
-                    .delete(Caller.SYSTEM, new Jobs.Delete(key, false))
+                    .of(Applications.class)
+                    .remove(Caller.SYSTEM, new Jobs.Key(key))
                     .map(true));
             return true;
         } catch (RefusedException e) {
@@ -230,20 +230,6 @@ public final class OwnJobs {
         if (closed) {
             throw new IllegalStateException("the scheduler is closed");
         }
-    }
-
-    private Future<Boolean> retireUndeclared() {
-        if (handled.isEmpty()) {
-            // It only manages or triggers the jobs of others.
-            return Future.succeededFuture(true);
-        }
-        return operations
-                .jobs()
-                .retireUndeclared(Caller.SYSTEM, new Jobs.Application(application, runner.id(), List.copyOf(handled)))
-                .onSuccess(keys -> keys.forEach(
-                        key -> LOG.warn("The job {} is no longer in the code, and is retired for a week", key)))
-                // While the scheduler is away, the next round will do.
-                .transform(asked -> Future.succeededFuture(true));
     }
 
     /** Such a job was not given to the builder. It is kept, since another copy or the next release may want it, and its queue is bounded. */

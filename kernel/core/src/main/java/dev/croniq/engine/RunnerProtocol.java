@@ -300,6 +300,8 @@ public final class RunnerProtocol {
             case FAILURE -> executions.fail(run, ack.durationMs(), error, false);
             case PERMANENT_FAILURE -> executions.fail(run, ack.durationMs(), error, true);
             case CANCELLED -> executions.abort(run, ack.durationMs(), error);
+            case SNOOZE ->
+                executions.snooze(run, ack.durationMs(), ack.snooze(), ack.error() == null ? "" : ": " + error);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.croniq.Croniq;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.ManagedBy;
 import dev.croniq.plugin.operations.WorkPollBuilder;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.Trigger;
@@ -212,6 +213,18 @@ class EmbeddedTest {
             clock.advance(Duration.ofMinutes(10));
             assertThat(runs.take().executionId()).isEqualTo(id);
             assertThat(job(croniq, "new:one").schedules()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aJobOfTheBuilderCanBeReplacedAndRemovedAsItRuns() {
+        try (Croniq croniq = inMemory().job("a:b", "@daily", runs::add).start()) {
+            croniq.add("a:b", "@hourly", runs::add);
+            assertThat(job(croniq, "a:b").managedBy()).isEqualTo(ManagedBy.CODE);
+            assertThat(croniq.entry("a:b").orElseThrow().next()).contains(Instant.parse("2031-03-03T11:00:00Z"));
+
+            assertThat(croniq.remove("a:b")).isTrue();
+            assertThat(croniq.entries()).isEmpty();
         }
     }
 

@@ -71,6 +71,17 @@ class PluginCommandsTest {
     }
 
     @Test
+    void aJarThatListsNoExtensionIsRefusedUnlessAnotherUsesItsClasses() throws IOException {
+        pack("bare", "", null);
+        assertThat(run("plugins"))
+                .startsWith("1 ")
+                .contains("bare", "no META-INF/extensions.idx", "annotation processor");
+
+        pack("user", "Plugin-Dependencies: bare\n", "");
+        assertThat(run("plugins")).startsWith("0 ").contains("bare", "user");
+    }
+
+    @Test
     void theMissingPluginIsNamed() {
         assertThat(run("status")).startsWith("2 ").contains("no command 'status'", "needs the plugin cli");
         assertThat(run("help", "status")).startsWith("2 ").contains("needs the plugin cli");
@@ -88,8 +99,10 @@ class PluginCommandsTest {
         String head = "Manifest-Version: 1.0\nPlugin-Id: %s\nPlugin-Version: 1.0.0\n%s".formatted(id, attributes);
         Manifest manifest = new Manifest(new ByteArrayInputStream(head.getBytes(UTF_8)));
         try (var jar = new JarOutputStream(Files.newOutputStream(plugins.resolve(id + ".jar")), manifest)) {
-            jar.putNextEntry(new JarEntry("META-INF/commands.idx"));
-            jar.write(index.getBytes(UTF_8));
+            if (index != null) {
+                jar.putNextEntry(new JarEntry("META-INF/commands.idx"));
+                jar.write(index.getBytes(UTF_8));
+            }
         }
     }
 }

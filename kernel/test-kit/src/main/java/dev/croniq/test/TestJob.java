@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a handler alone, with no scheduler, and keeps what it reported.
@@ -28,6 +29,7 @@ public final class TestJob implements JobContext {
     private volatile Map<String, String> metadata = Map.of();
     private volatile Map<String, String> state = Map.of();
     private volatile String progress = "";
+    private volatile @Nullable String taskId;
     private volatile boolean cancelled;
 
     private TestJob(String jobKey) {
@@ -51,6 +53,11 @@ public final class TestJob implements JobContext {
 
     public TestJob withMetadata(Map<String, String> metadata) {
         this.metadata = Map.copyOf(metadata);
+        return this;
+    }
+
+    public TestJob withTaskId(String id) {
+        taskId = id;
         return this;
     }
 
@@ -105,6 +112,11 @@ public final class TestJob implements JobContext {
     @Override
     public String jobKey() {
         return jobKey;
+    }
+
+    @Override
+    public @Nullable String taskId() {
+        return taskId;
     }
 
     @Override

@@ -10,6 +10,8 @@ import dev.croniq.plugin.operations.Executions.ExecutionView;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.JobFailure;
+import dev.croniq.runner.RetryAfter;
+import dev.croniq.runner.Task;
 import dev.croniq.runner.Trigger;
 import dev.croniq.runner.transport.Registration;
 import java.time.Duration;
@@ -82,6 +84,29 @@ class TestSchedulerTest {
             croniq.handle("other:*", runs::add);
             test.awaitIdle();
             assertThat(runs).extracting(JobContext::jobKey).containsExactly("mail:send", "other:job");
+        }
+    }
+
+    @Test
+    void aTaskThatIsFarAheadRunsOnTimeThroughItsSnoozes() {
+        Task<String> remind = Task.of("order:remind", String.class);
+        List<String> heard = new CopyOnWriteArrayList<>();
+        try (var test = TestScheduler.start(builder().job(remind, (order, job) -> {
+            heard.add(order + " " + job.attempt());
+            if (heard.size() < 5) {
+                throw new RetryAfter(Duration.ofHours(1));
+            }
+        }))) {
+            test.croniq().tasks(remind).schedule("42", "books", test.now().plus(Duration.ofDays(3)));
+            assertThat(test.enqueued("order:remind")).hasSize(1);
+
+            test.advance(Duration.ofDays(4));
+
+            assertThat(heard).hasSize(5).containsOnly("books 1");
+            assertThat(test.executions("order:remind"))
+                    .last()
+                    .extracting(ExecutionView::state, ExecutionView::completedAt)
+                    .containsExactly(State.COMPLETED, Instant.parse("2030-01-04T04:00:00Z"));
         }
     }
 

@@ -415,7 +415,8 @@ final class Explainer {
 
     private static Execution firstAttempt(Execution last, List<Execution> executions) {
         return executions.stream()
-                .filter(earlier -> earlier.id().equals(last.parentId()) && earlier.attempt() < last.attempt())
+                .filter(earlier -> earlier.id().equals(last.parentId())
+                        && (earlier.attempt() < last.attempt() || last.origin() == Execution.Origin.SNOOZE))
                 .findAny()
                 .map(earlier -> firstAttempt(earlier, executions))
                 .orElse(last);
@@ -423,7 +424,7 @@ final class Explainer {
 
     private static int trouble(Execution execution) {
         return switch (execution.state()) {
-            case QUEUED -> 0;
+            case QUEUED, SNOOZED -> 0;
             case FAILED, DEAD, CANCELLED -> 1;
             case CLAIMED -> 2;
             case COMPLETED -> 3;

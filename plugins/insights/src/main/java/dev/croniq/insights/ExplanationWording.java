@@ -357,6 +357,9 @@ record ExplanationWording(JobReport job, Instant now, Chain chain, Caller caller
             return DraftExplanation.of(
                     Reason.RAN, "%s succeeded%s%s%s.".formatted(run, place(execution), attempt, took), logs(execution));
         }
+        if (execution.state() == Execution.State.SNOOZED) {
+            return DraftExplanation.of(Reason.RAN, "%s was %s.".formatted(run, error), logs(execution));
+        }
         if (execution.state() == Execution.State.CANCELLED) {
             return outcome.expired()
                     ? DraftExplanation.of(
@@ -379,6 +382,12 @@ record ExplanationWording(JobReport job, Instant now, Chain chain, Caller caller
     private DraftExplanation waiting(String run, Execution execution, @Nullable Obstacle obstacle) {
         if (execution.origin() == Execution.Origin.EXTERNAL) {
             return DraftExplanation.of(Reason.WAITING_FOR_PING, run + " waits for its ping.", null);
+        }
+        if (execution.origin() == Execution.Origin.SNOOZE && execution.fireAt().isAfter(now)) {
+            return DraftExplanation.of(
+                    Reason.WAITING_FOR_RETRY,
+                    "%s was snoozed by its handler, and goes on at %s.".formatted(run, time(execution.fireAt())),
+                    "See why: croniq logs " + execution.parentId());
         }
         if (execution.fireAt().isAfter(now)) {
             return execution.attempt() == 1

@@ -5,7 +5,6 @@ import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.croniqfile.CroniqfileWriter;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.JobReport;
-import dev.croniq.feature.reports.JobViews;
 import dev.croniq.feature.reports.MaskedCommands;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Command;
@@ -56,7 +55,7 @@ record ExportOperations(Host host) implements Exports {
     private static boolean isChosen(JobReport job, Choice choice) {
         return (choice.jobKey() == null
                         || Glob.matches(choice.jobKey(), job.job().key()))
-                && (choice.managedBy() == null || choice.managedBy() == JobViews.managedBy(job.definition()));
+                && (choice.managedBy() == null || choice.managedBy() == job.managedBy());
     }
 
     private Future<List<CalendarDefinition>> calendarsOf(List<JobReport> jobs, Caller caller) {

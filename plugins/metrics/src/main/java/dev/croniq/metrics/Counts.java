@@ -227,7 +227,7 @@ final class Counts {
 
         private void ended(Execution.State state, Execution.Outcome outcome) {
             requireNonNull(results.get(state)).increment();
-            if (state != Execution.State.CANCELLED) {
+            if (state.isResult()) {
                 ran(outcome.at(), state == Execution.State.COMPLETED);
                 Optional.ofNullable(outcome.durationMs())
                         .ifPresent(millis -> runTime().record(Duration.ofMillis(millis)));

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -147,6 +148,11 @@ final class Attempt implements JobContext, Runnable {
         if (failure == null) {
             return new Ack(executionId(), Ack.Status.SUCCESS, null, durationMs, false, newState);
         }
+        if (failure instanceof RetryAfter snooze) {
+            String reason = snooze.getMessage() == null ? null : fitToSend(snooze.getMessage());
+            long delayMs = TimeUnit.MILLISECONDS.convert(snooze.delay());
+            return new Ack(executionId(), Ack.Status.SNOOZE, reason, durationMs, false, null, delayMs);
+        }
         boolean foreseen = failure instanceof JobFailure;
         Throwable traced = foreseen ? failure.getCause() : failure;
         if (traced != null) {
@@ -155,9 +161,12 @@ final class Attempt implements JobContext, Runnable {
             log(Level.ERROR, trace.toString().stripTrailing());
             LOG.warn("Attempt {} of {} failed (execution {})", attempt(), jobKey(), executionId(), failure);
         }
-        String error = Text.clean(
-                Text.shorten(mask.apply(foreseen ? Failures.describe(failure) : failure.toString()), ERROR_CHARS));
+        String error = fitToSend(foreseen ? Failures.describe(failure) : failure.toString());
         return new Ack(executionId(), Ack.Status.FAILURE, error, durationMs, failure instanceof PermanentFailure, null);
+    }
+
+    private String fitToSend(String error) {
+        return Text.clean(Text.shorten(mask.apply(error), ERROR_CHARS));
     }
 
     /** Asks the handler to stop. The result waits until it has, so that no retry starts beside it. */

@@ -63,6 +63,16 @@ public interface JobContext {
         progress(Level.INFO, text);
     }
 
+    /** Shows how far it is, with a percentage. Call it as often as you like, since only a few a second are sent. */
+    default void progress(long done, long total) {
+        progress(done, total, "");
+    }
+
+    default void progress(long done, long total, String text) {
+        long percent = total <= 0 ? 100 : (long) Math.max(0, Math.min(100, 100.0 * done / total));
+        progress(percent + "% (" + done + " of " + total + ")" + (text.isEmpty() ? "" : " " + text));
+    }
+
     /** Whether the handler should stop: it was cancelled, timed out, lost its lease or outlasted the runner's drain. */
     boolean isCancelled();
 

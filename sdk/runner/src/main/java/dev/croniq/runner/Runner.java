@@ -53,7 +53,7 @@ public final class Runner implements AutoCloseable {
         connection = builder.connect();
         payloads = builder.payloads;
         handlers = new Handlers(builder.wrappers);
-        registrar = new Registrar(connection.transport(), workers);
+        registrar = new Registrar(connection.transport(), workers, new Application(builder.application, id));
         var identity = new Poll.Identity(
                 id, instanceId, builder.boot, builder.maxInflight, builder.capabilities, builder.tags);
         poller = new Poller(connection.transport(), workers, handlers, identity, builder.succession, this::giveUp);
@@ -70,6 +70,7 @@ public final class Runner implements AutoCloseable {
     /** Handles a job that is defined elsewhere, or all that match a glob such as {@code billing:*}. */
     public Runner register(String jobKey, Handler handler) {
         handlers.put(jobKey, handler);
+        registrar.noteHandler(jobKey);
         poller.pump();
         return this;
     }
@@ -80,12 +81,13 @@ public final class Runner implements AutoCloseable {
     }
 
     /**
-     * Handles a job, and declares it on the server: now if the runner has started, or else when it does.
+     * Handles a job, and declares it on the server: now if the runner has started, or else when it does. Those from
+     * before the start are the application's code: they are locked, and retired when no live copy has them.
      *
      * @throws RefusedException if the server refuses the job
      */
     public Runner register(Registration job, Handler handler) {
-        declare(job);
+        registrar.add(job);
         return register(job.jobKey(), handler);
     }
 
@@ -96,6 +98,7 @@ public final class Runner implements AutoCloseable {
 
     public Runner registerAsync(String jobKey, AsyncHandler handler) {
         handlers.putAsync(jobKey, handler);
+        registrar.noteHandler(jobKey);
         poller.pump();
         return this;
     }
@@ -105,15 +108,8 @@ public final class Runner implements AutoCloseable {
     }
 
     public Runner registerAsync(Registration job, AsyncHandler handler) {
-        declare(job);
-        return registerAsync(job.jobKey(), handler);
-    }
-
-    private void declare(Registration job) {
         registrar.add(job);
-        if (started.get()) {
-            registrar.flush();
-        }
+        return registerAsync(job.jobKey(), handler);
     }
 
     /** Stops asking for this key or glob. Attempts under way finish, and the job stays on the server. */
@@ -135,7 +131,7 @@ public final class Runner implements AutoCloseable {
             throw new IllegalStateException("a runner starts only once");
         }
         try {
-            registrar.flush();
+            registrar.start();
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -206,6 +202,7 @@ public final class Runner implements AutoCloseable {
         }
         try {
             poller.drain(timeout, STOP_GRACE);
+            registrar.leave();
             workers.close();
             connection.close();
         } finally {
@@ -220,6 +217,7 @@ public final class Runner implements AutoCloseable {
     public static final class Builder extends ClientBuilder<Builder> {
         private final List<HandlerWrapper> wrappers = new ArrayList<>();
         private @Nullable String id;
+        private @Nullable String application;
         private Poll.@Nullable Boot boot;
         private @Nullable Succession succession;
         private List<String> capabilities = List.of();
@@ -237,6 +235,15 @@ public final class Runner implements AutoCloseable {
         /** The runner's name, which no other live runner may have. Default: a new one for each start. */
         public Builder id(String id) {
             this.id = id;
+            return this;
+        }
+
+        /**
+         * The name that all copies and releases of this program share, and no other with its API client has. Default:
+         * the server takes runners that declare some of the same jobs for copies of one application.
+         */
+        public Builder application(String name) {
+            application = name;
             return this;
         }
 

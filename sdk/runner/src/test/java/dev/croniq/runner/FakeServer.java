@@ -2,6 +2,7 @@ package dev.croniq.runner;
 
 import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.ExecutionStatus;
+import dev.croniq.runner.transport.JobSet;
 import dev.croniq.runner.transport.LogEvent;
 import dev.croniq.runner.transport.Poll;
 import dev.croniq.runner.transport.RefusedException;
@@ -178,6 +179,13 @@ public class FakeServer implements Transport {
             }
         }
         return CompletableFuture.completedFuture(true);
+    }
+
+    @Override
+    public synchronized CompletableFuture<JobSet.Reply> declare(JobSet copy) {
+        return failure != null
+                ? failed()
+                : CompletableFuture.completedFuture(new JobSet.Reply("app", List.of(), Map.of(), List.of(), 5000));
     }
 
     @Override

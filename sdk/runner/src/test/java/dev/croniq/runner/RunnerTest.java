@@ -218,7 +218,10 @@ class RunnerTest {
 
         server.failWith(null);
 
-        eventually(() -> server.registrations.equals(List.of(Registration.of("report", "every 5 minutes"))));
+        eventually(() -> server.registrations.stream()
+                .map(Registration::schedule)
+                .toList()
+                .equals(List.of("every 5 minutes")));
     }
 
     @Test

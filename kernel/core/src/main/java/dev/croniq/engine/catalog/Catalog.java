@@ -17,6 +17,7 @@ import dev.croniq.engine.state.Memory;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.RenamePlan;
 import dev.croniq.feature.reports.ScheduleReport;
@@ -196,8 +197,20 @@ public final class Catalog {
                 .map(Defined::value);
     }
 
+    public @Nullable JobEntry liveOrRetired(String key) {
+        return jobs.exists(key) ? entry(key) : jobs.findRetired(key);
+    }
+
+    public String successor(String key) {
+        return jobs.successor(key);
+    }
+
+    public long changes() {
+        return journal.definitionChanges();
+    }
+
     public JobStatus.@Nullable Declared declared(String key) {
-        JobEntry entry = jobs.exists(key) ? entry(key) : jobs.findRetired(key);
+        JobEntry entry = liveOrRetired(key);
         return entry == null ? null : entry.status.declared();
     }
 
@@ -205,12 +218,10 @@ public final class Catalog {
         jobs.setStatus(entry(key), entry(key).status.withDeclared(declared));
     }
 
-    public Stream<Job> declaredBy(String application) {
+    public Stream<String> declaredBy(InCode application) {
         return jobs.all().stream()
-                .filter(entry -> !entry.definition.inFile()
-                        && entry.status.declared() != null
-                        && application.equals(entry.status.declared().application()))
-                .map(JobEntry::job);
+                .filter(entry -> entry.code() != null && entry.code().isSameApplication(application))
+                .map(JobEntry::key);
     }
 
     public List<Jobs.Retired> retired() {
@@ -486,7 +497,8 @@ public final class Catalog {
                         .map(active -> report(active, now, held))
                         .toList(),
                 jobs.waiting(entry),
-                entry.running.size());
+                entry.running.size(),
+                entry.code());
     }
 
     private static ScheduleReport report(ActiveSchedule active, Instant now, boolean held) {

@@ -161,7 +161,7 @@ public final class LiveJobs {
         JobEntry entry = find(key);
         if (entry == null) {
             JobEntry retired = findRetired(key);
-            String successor = successors.getOrDefault(key, key);
+            String successor = successor(key);
             if (retired == null && exists(successor)) {
                 throw new OperationException(
                         404, "job_renamed", "the job '%s' was renamed to '%s'".formatted(key, successor));
@@ -181,6 +181,10 @@ public final class LiveJobs {
     public Jobs.Retired view(JobEntry job) {
         Retirement retired = requireNonNull(job.status.retired());
         return new Jobs.Retired(job.key(), retired.since(), retired.until(), waiting(job), job.status.pause() != null);
+    }
+
+    String successor(String key) {
+        return successors.getOrDefault(key, key);
     }
 
     public boolean exists(String key) {

@@ -248,6 +248,25 @@ public final class Attempts {
         }
     }
 
+    /** Ends the execution, and queues the same attempt again. */
+    public void snooze(Run run, @Nullable Long durationMs, Duration delay, String reason) {
+        if (run.isEphemeral()) {
+            fail(run, durationMs, "an ephemeral fire cannot be snoozed" + reason, true);
+        } else if (run.execution.state().finished()
+                || run.job.isDeleted()
+                || run.job.isExternal()
+                || run.isSuperseded()) {
+            abort(run, durationMs, "it was snoozed, but has been replaced or its job removed");
+        } else {
+            Arrival again = Arrival.again(
+                    Execution.Origin.SNOOZE, run.execution, time.wall().plus(delay));
+            UUID next =
+                    enqueue(run.job, again.withAttempt(run.execution.attempt())).id();
+            String why = "snoozed for " + Durations.format(delay) + reason;
+            end(run, State.SNOOZED, new Outcome(time.wall(), duration(run, durationMs), why, null, next));
+        }
+    }
+
     /** Ends an attempt that its runner has stopped, with no retry. */
     public void abort(Run run, @Nullable Long durationMs, String reason) {
         end(run, State.CANCELLED, new Outcome(time.wall(), duration(run, durationMs), reason, null, null));

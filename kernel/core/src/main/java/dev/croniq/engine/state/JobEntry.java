@@ -1,6 +1,7 @@
 package dev.croniq.engine.state;
 
 import dev.croniq.feature.reports.Defined;
+import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.RecentStarts;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.feature.turns.JobView;
@@ -125,6 +126,12 @@ public final class JobEntry implements JobView {
                         .filter(run -> !run.execution.state().finished())
                         .findFirst()
                         .orElse(null);
+    }
+
+    /** Null unless an application's code defines it. */
+    public @Nullable InCode code() {
+        JobStatus.Declared declared = status.declared();
+        return declared == null || definition.inFile() || job().command() != null ? null : declared.code();
     }
 
     public boolean isExternal() {

@@ -3,6 +3,7 @@ package dev.croniq.engine.state;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.RecentStarts;
 import dev.croniq.feature.reports.UsualDuration;
 import dev.croniq.plugin.operations.Jobs;
@@ -54,8 +55,8 @@ public record JobStatus(
         }
     }
 
-    /** @param application the embedding application whose builder has the job */
-    public record Declared(List<String> settings, @Nullable String application) {}
+    /** @param code null for a job that was added as its program ran */
+    public record Declared(List<String> settings, @Nullable InCode code) {}
 
     private static final String LOST_BY = "the server, which could not read its stored status";
 

@@ -4,14 +4,12 @@ import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.Chain;
-import dev.croniq.feature.reports.Fleet;
+import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
 import dev.croniq.feature.reports.MaskedCommands;
-import dev.croniq.feature.reports.Needs;
-import dev.croniq.feature.reports.RunnerProfile;
-import dev.croniq.feature.reports.RunnerReport;
 import dev.croniq.feature.reports.SkipPages;
 import dev.croniq.feature.turns.JobView;
 import dev.croniq.plugin.OperationException;
@@ -23,7 +21,6 @@ import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.store.Store;
-import dev.croniq.runner.common.Glob;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -32,7 +29,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -85,28 +81,38 @@ public record JobOperations(
     public Future<Void> delete(Caller caller, Delete request) {
         return scheduler.tell(engine -> {
             String key = request.jobKey();
-            if (engine.catalog()
-                    .findJob(key)
-                    .filter(job -> !job.definition().inFile())
-                    .isPresent()) {
-                // Another team's job that follows it must not keep it, nor be named.
-                List<String> followers = engine.catalog().followers(key);
-                Checks.unused(
-                        "job", key, followers.stream().filter(caller::knows).toList(), request.force());
+            InCode code = engine.catalog().findJob(key).map(JobReport::code).orElse(null);
+            boolean live = engine.participant(JobsInCode.class).keeper(key, code, null) != null;
+            if (code != null && (live || !Boolean.TRUE.equals(request.force()))) {
+                throw code.refusal(key, "take it out there, or force the deletion once no copy of it is running");
             }
-            Object last = engine.catalog()
-                    .storedJob(key)
-                    .map(job -> JobDiff.between(job, Job.named(key), configuration.secrets()))
-                    .orElse(null);
-            engine.catalog().removeJob(key);
-            audit(engine, caller, "job.delete", key, last);
+            delete(engine, caller, request);
         });
+    }
+
+    void delete(Engine engine, Caller caller, Delete request) {
+        String key = request.jobKey();
+        if (engine.catalog()
+                .findJob(key)
+                .filter(job -> !job.definition().inFile())
+                .isPresent()) {
+            // Another team's job that follows it must not keep it, nor be named.
+            List<String> followers = engine.catalog().followers(key);
+            Checks.unused("job", key, followers.stream().filter(caller::knows).toList(), request.force());
+        }
+        Object last = engine.catalog()
+                .storedJob(key)
+                .map(job -> JobDiff.between(job, Job.named(key), configuration.secrets()))
+                .orElse(null);
+        engine.catalog().removeJob(key);
+        audit(engine, caller, "job.delete", key, last);
     }
 
     @Override
     public Future<JobView> rename(Caller caller, Rename request) {
         caller.requireJob(JobEdits.key("new_key", request.newKey()));
         return change(caller, engine -> {
+            engine.catalog().findJob(request.jobKey()).ifPresent(JobReport::requireNotInCode);
             JobReport job = engine.catalog().rename(request.jobKey(), request.newKey());
             audit(engine, caller, "job.rename", request.newKey(), Map.of("renamed_from", request.jobKey()));
             return job;
@@ -118,28 +124,6 @@ public record JobOperations(
         return scheduler.read(engine -> engine.catalog().retired().stream()
                 .filter(job -> caller.mayUse(job.jobKey()))
                 .toList());
-    }
-
-    @Override
-    public Future<List<String>> retireUndeclared(Caller caller, Application request) {
-        Set<String> handled = Set.copyOf(request.handled());
-        return scheduler.ask(engine -> {
-            // During a rolling deployment, another copy may still have the job, or have it already.
-            Fleet others = new Fleet(engine.runners().stream()
-                    .filter(runner -> runner.status() != RunnerReport.Status.DEAD)
-                    .map(RunnerReport::profile)
-                    .filter(runner -> !runner.id().equals(request.runnerId()))
-                    .toList());
-            List<String> keys = engine.catalog()
-                    .declaredBy(request.name())
-                    .filter(job -> !handled.contains(job.key()) && !Glob.matchesAny(request.handled(), job.key()))
-                    .filter(job -> job.command() == null
-                            && others.able(job.key(), Needs.of(job)).allMatch(RunnerProfile::stopped))
-                    .map(Job::key)
-                    .toList();
-            keys.forEach(engine.catalog()::retire);
-            return keys;
-        });
     }
 
     @Override
@@ -212,15 +196,19 @@ public record JobOperations(
 
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
     private JobReport save(Engine engine, Caller caller, String action, Job old, Map<String, @Nullable Object> fields) {
-        Optional<JobReport> live = engine.catalog().findJob(old.key());
+        Optional<JobReport> live = engine.catalog().findJob(old.key()).map(JobReport::requireNotInCode);
         JobViews.requireAsRead(fields, live, configuration.secrets());
         boolean paused = live.map(JobReport::pause).isPresent();
         MaskedCommands masks = new MaskedCommands(configuration.secrets());
         Save edit = JobEdits.settingsAmong(old.key(), fields, paused);
         Job job = masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), edit), old);
-        JobReport saved = engine.catalog().saveJob(job);
+        engine.catalog().saveJob(job);
+        if (live.isEmpty()) {
+            // It may have been retired from an application's code.
+            engine.catalog().declare(job.key(), null);
+        }
         audit(engine, caller, action, job.key(), JobDiff.between(old, job, configuration.secrets()));
-        return saved;
+        return engine.job(job.key());
     }
 
     private static List<TagCount> count(Stream<List<String>> tags) {

@@ -1,5 +1,7 @@
 package dev.croniq.operations.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
@@ -9,6 +11,8 @@ import dev.croniq.engine.state.JobStatus.Declared;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
+import dev.croniq.feature.code.JobsInCode;
+import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.ScheduleViews;
 import dev.croniq.plugin.OperationException;
@@ -38,6 +42,22 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         if (found.isPresent() && found.get().definition().inFile()) {
             return new Registered(key, "dsl:" + key, Registered.Status.SKIPPED_DSL_PRECEDENCE, false, List.of());
         }
+        InCode code = request.application() == null
+                ? null
+                : new InCode(
+                        caller.id(),
+                        Checks.name("application", request.application()),
+                        Checks.name("version", requireNonNullElse(request.version(), "")));
+        InCode keeper = engine.participant(JobsInCode.class)
+                .keeper(key, found.map(JobReport::code).orElse(null), code);
+        if (keeper != null) {
+            String id = catalog.oldestStoredSchedule(key)
+                    .map(ScheduleDefinition::id)
+                    .orElse("");
+            String why =
+                    keeper.refusal(key, "this registration changed nothing").getMessage();
+            return new Registered(key, id, Registered.Status.SKIPPED_DSL_PRECEDENCE, false, List.of(why));
+        }
         String before = formerKey(catalog).orElse(key);
         Job oldJob = catalog.storedJob(before)
                 .map(job -> job.withKey(JobEdits.key("job_key", key)))
@@ -53,10 +73,8 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         Map<String, @Nullable Object> settings = settings(line);
         Declared earlier = catalog.declared(before);
         Declared declared = null;
-        if (Boolean.TRUE.equals(request.restoreOmitted())) {
-            String application =
-                    request.application() == null ? null : Checks.name("application", request.application());
-            declared = new Declared(settings.keySet().stream().sorted().toList(), application);
+        if (code != null || Boolean.TRUE.equals(request.restoreOmitted())) {
+            declared = new Declared(settings.keySet().stream().sorted().toList(), code);
             (earlier == null ? List.<String>of() : earlier.settings())
                     .forEach(name -> settings.putIfAbsent(name, null));
         }

@@ -101,7 +101,15 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor, Configura
     @Override
     public Future<Void> delete(Caller caller, Id request) {
         return scheduler.tell(engine -> {
-            ScheduleDefinition old = find(engine, caller, request.id()).definition();
+            Found found = find(engine, caller, request.id());
+            ScheduleDefinition old = found.definition();
+            // One that somebody added before the job came into code can only be removed here.
+            if (engine.catalog()
+                    .oldestStoredSchedule(old.jobKey())
+                    .filter(own -> own.id().equals(old.id()))
+                    .isPresent()) {
+                found.job().requireNotInCode();
+            }
             engine.catalog().removeSchedule(old.id());
             engine.audit(auditor.event(caller, "schedule.delete", "schedule", old.id(), old));
         });
@@ -110,7 +118,7 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor, Configura
     private Found save(Engine engine, Caller caller, String action, ScheduleDefinition old, Saved edit) {
         ScheduleLine line = ScheduleEdits.apply(old, edit, "cron_expression");
         ScheduleEdits.requireApplied(old, line.definition(), edit, engine.now());
-        Job job = engine.catalog().job(old.jobKey()).job();
+        Job job = engine.catalog().job(old.jobKey()).requireNotInCode().job();
         Job.Mode mode = requireNonNullElse(line.mode(), job.mode());
         if (mode != job.mode()) {
             caller.require(Scope.JOBS_WRITE);

@@ -60,7 +60,8 @@ public final class ExecutionOperations implements Executions {
         return host.store()
                 .history()
                 .executions(filter)
-                .map(found -> found.stream().map(this::view).toList());
+                .compose(found -> Future.all(found.stream().map(this::view).toList()))
+                .map(views -> views.<ExecutionView>list());
     }
 
     @Override
@@ -68,7 +69,7 @@ public final class ExecutionOperations implements Executions {
         int waitMillis =
                 Math.min(LONGEST_WAIT_MILLIS, Checks.within("wait_ms", request.waitMs(), 0, 0, Integer.MAX_VALUE));
         if (waitMillis == 0) {
-            return find(caller, request.id()).map(this::view);
+            return find(caller, request.id()).compose(this::view);
         }
         // Watching starts before the first look, so that an end in between is not missed.
         Promise<Execution> answer = Promise.promise();
@@ -88,7 +89,7 @@ public final class ExecutionOperations implements Executions {
                                             .onComplete(answer::tryComplete, answer::tryFail));
                     return answer.future().andThen(done -> host.vertx().cancelTimer(timer));
                 })
-                .map(this::view);
+                .compose(this::view);
     }
 
     @Override
@@ -191,7 +192,8 @@ public final class ExecutionOperations implements Executions {
         });
     }
 
-    private ExecutionView view(Execution execution) {
-        return ExecutionViews.of(execution, host.configuration().secrets());
+    private Future<ExecutionView> view(Execution execution) {
+        return ExecutionViews.withProgress(
+                execution, host.configuration().secrets(), host.store().logs());
     }
 }

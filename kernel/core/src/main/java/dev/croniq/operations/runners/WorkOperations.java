@@ -180,13 +180,19 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
             case SUCCESS -> Result.SUCCESS;
             case FAILURE -> Boolean.TRUE.equals(ack.permanent()) ? Result.PERMANENT_FAILURE : Result.FAILURE;
             case CANCELLED -> Result.CANCELLED;
+            case SNOOZE -> Result.SNOOZE;
         };
         String error = ack.error();
         if (result == Result.SUCCESS && ack.state() != null && !Checks.isSmall(ack.state())) {
             result = Result.PERMANENT_FAILURE;
             error = "it succeeded, but its new state is larger than %d KiB".formatted(Checks.MAP_SIZE >> 10);
         }
-        return new dev.croniq.engine.state.Ack(id, result, error, duration, ack.state());
+        if (result == Result.SNOOZE && ack.retryAfterMs() == null) {
+            result = Result.FAILURE;
+            error = "its runner snoozed it, and gave no retry_after_ms";
+        }
+        long snooze = Math.max(0, Math.min(requireNonNullElse(ack.retryAfterMs(), 0L), Durations.LONGEST.toMillis()));
+        return new dev.croniq.engine.state.Ack(id, result, error, duration, ack.state(), Duration.ofMillis(snooze));
     }
 
     private static LogLine logLine(Line line, Instant now, UnaryOperator<String> censor) {

@@ -6,6 +6,7 @@ import dev.croniq.feature.Build;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import java.io.IOException;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
+import org.pf4j.Plugin;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginRuntimeException;
 import org.pf4j.PluginWrapper;
@@ -154,7 +156,21 @@ public final class Plugins implements AutoCloseable {
         if (!manager.startPlugin(plugin.getPluginId()).isStarted()) {
             throw new IllegalStateException("it did not start", plugin.getFailedException());
         }
+        if (addsNothing(plugin)) {
+            throw new IllegalStateException("its jar has no META-INF/extensions.idx, so it would do nothing;"
+                    + " compile it with the annotation processor org.pf4j.processor.ExtensionAnnotationProcessor");
+        }
         findExtensions(plugin.getPluginId(), plugin.getPluginClassLoader());
+    }
+
+    private boolean addsNothing(PluginWrapper plugin) {
+        URLClassLoader jar = (URLClassLoader) plugin.getPluginClassLoader();
+        return jar.findResource("META-INF/extensions.idx") == null
+                && jar.findResource("META-INF/commands.idx") == null
+                && plugin.getDescriptor().getPluginClass().equals(Plugin.class.getName())
+                && list().stream()
+                        .flatMap(other -> other.getDependencies().stream())
+                        .noneMatch(needed -> needed.getPluginId().equals(plugin.getPluginId()));
     }
 
     private void findExtensions(@Nullable String pluginId, ClassLoader loader) {

@@ -112,6 +112,18 @@ final class Witness {
                 find(output.executionId().toString()).ifPresent(offer -> note(offer, output));
                 yield Future.succeededFuture(new Work.Accepted(output.events().size()));
             }
+            case "croniq.jobs.declare" ->
+                Future.succeededFuture(Map.of(
+                        "application",
+                        "conformance",
+                        "register",
+                        List.of(),
+                        "held",
+                        Map.of(),
+                        "retired",
+                        List.of(),
+                        "again_ms",
+                        5000));
             case "croniq.jobs.register" ->
                 Future.succeededFuture(Map.of(
                         "job_key", body.getString("job_key", ""), "status", "registered", "warnings", List.of()));

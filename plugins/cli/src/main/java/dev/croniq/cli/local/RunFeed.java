@@ -69,7 +69,12 @@ final class RunFeed implements AutoCloseable {
         Execution.Outcome outcome = requireNonNull(run.outcome());
         boolean retried = outcome.retryId() != null;
         boolean ok = run.state() == Execution.State.COMPLETED;
-        String verdict = ok ? "ok" : run.state() == Execution.State.CANCELLED ? "cancelled" : "FAILED";
+        String verdict = switch (run.state()) {
+            case COMPLETED -> "ok";
+            case CANCELLED -> "cancelled";
+            case SNOOZED -> "snoozed";
+            default -> "FAILED";
+        };
         String output = last.isEmpty() ? "" : last.get(0).message();
         String attempt = run.attempt() > 1 || retried
                 ? "  (attempt %d%s)".formatted(run.attempt(), retried ? ", will retry" : "")

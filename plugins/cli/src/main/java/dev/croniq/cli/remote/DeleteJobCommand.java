@@ -9,7 +9,9 @@ public final class DeleteJobCommand extends RemoteCommand {
     @Parameters(paramLabel = "JOB")
     String key;
 
-    @Option(names = "--force", description = "Even if other jobs run after it.")
+    @Option(
+            names = "--force",
+            description = "Even if other jobs run after it, or an application that no longer runs has it in its code.")
     boolean force;
 
     @Override

@@ -21,7 +21,7 @@ public final class ExecutionsCommand extends ListCommand {
             names = "--state",
             paramLabel = "A,B",
             description =
-                    "queued, running (or claimed), completed, failed, dead or cancelled. failed includes dead, which failed for good.")
+                    "queued, running (or claimed), completed, failed, dead, cancelled or snoozed. failed includes dead, which failed for good.")
     @Nullable
     String states;
 
@@ -52,7 +52,12 @@ public final class ExecutionsCommand extends ListCommand {
                         "RUNNER",
                         run -> run.path("runner_id")
                                 .asText(run.path("assigned_runner_id").asText("")))
-                .note("ERROR", "error");
+                .column(
+                        "ERROR OR PROGRESS",
+                        run -> Table.note(
+                                run.hasNonNull("progress")
+                                        ? run.path("progress").path("text")
+                                        : run.path("error")));
     }
 
     /** A run that is held would otherwise look like one that no runner takes. */

@@ -104,6 +104,7 @@ final class LogReader {
                         "succeeded in %s ms"
                                 .formatted(execution.path("duration_ms").asLong());
                     case "cancelled" -> "was cancelled: " + error;
+                    case "snoozed" -> "was " + error;
                     default ->
                         (execution.hasNonNull("retry_id") ? "failed, and will be retried: " : "failed: ") + error;
                 };

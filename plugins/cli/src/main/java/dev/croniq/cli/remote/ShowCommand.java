@@ -77,6 +77,9 @@ public final class ShowCommand extends RemoteCommand {
         if (job.hasNonNull("source") && !job.path("source").asText().equals(JobSources.SERVER)) {
             return job.path("source").asText();
         }
+        if (job.hasNonNull("application")) {
+            return "the code of the application " + job.path("application").asText();
+        }
         return job.path("managed_by").asText().equals("dsl") ? "the server's Croniqfile" : "the API or the dashboard";
     }
 

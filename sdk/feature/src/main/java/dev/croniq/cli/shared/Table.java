@@ -65,7 +65,11 @@ public final class Table {
 
     /** Free text, cut to fit a line. */
     public Table note(String heading, String field) {
-        return column(heading, row -> Texts.cut(text(row.path(field)).strip(), LONGEST_NOTE));
+        return column(heading, row -> note(row.path(field)));
+    }
+
+    public static String note(JsonNode value) {
+        return Texts.cut(text(value).strip(), LONGEST_NOTE);
     }
 
     public void print(JsonNode rows, PrintWriter out) {

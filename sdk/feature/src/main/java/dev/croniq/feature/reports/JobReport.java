@@ -3,6 +3,7 @@ package dev.croniq.feature.reports;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
+import dev.croniq.plugin.operations.ManagedBy;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pause the pause that is in force now
  * @param waiting executions that are due or delayed
+ * @param code set for a job that an application's code defines
  */
 public record JobReport(
         Defined<Job> definition,
@@ -22,7 +24,20 @@ public record JobReport(
         @Nullable Map<String, String> state,
         List<ScheduleReport> schedules,
         int waiting,
-        int running) {
+        int running,
+        @Nullable InCode code) {
+
+    /** For a change that comes through the API. */
+    public JobReport requireNotInCode() {
+        if (code != null) {
+            throw code.refusal(job().key(), "change it there");
+        }
+        return this;
+    }
+
+    public ManagedBy managedBy() {
+        return code == null ? JobViews.managedBy(definition) : ManagedBy.CODE;
+    }
 
     public Job job() {
         return definition.value();

@@ -27,7 +27,7 @@ public final class KeptHistory {
         }
         ExecutionFilter newest = ExecutionFilterBuilder.builder(ExecutionFilter.newest(kept))
                 .jobKey(job.key())
-                .states(EnumSet.range(Execution.State.COMPLETED, Execution.State.CANCELLED))
+                .states(EnumSet.range(Execution.State.COMPLETED, Execution.State.SNOOZED))
                 .build();
         return history.outlines(newest)
                 .map(found -> found.size() < kept

@@ -32,7 +32,7 @@ public final class ScheduleViews {
                 job.firesFrom().flatMap(report::nextFire).orElse(null),
                 report.fault(),
                 warnings(schedule),
-                JobViews.managedBy(report.definition()),
+                job.managedBy(),
                 report.definition().createdAt(),
                 report.definition().updatedAt());
     }

@@ -50,7 +50,9 @@ public record Execution(
         CHAIN,
         BACKFILL,
         /** A run that takes place elsewhere, and reports by pings. */
-        EXTERNAL
+        EXTERNAL,
+        /** The same attempt again, after its handler put it off. */
+        SNOOZE
     }
 
     public enum State {
@@ -60,7 +62,14 @@ public record Execution(
         FAILED,
         /** Failed for the last time, and left a dead letter. */
         DEAD,
-        CANCELLED;
+        CANCELLED,
+        /** Its handler put it off, and another execution goes on with the same attempt. */
+        SNOOZED;
+
+        /** Whether it succeeded or failed. */
+        public boolean isResult() {
+            return this == COMPLETED || this == FAILED || this == DEAD;
+        }
 
         public boolean finished() {
             return this != QUEUED && this != CLAIMED;

@@ -130,6 +130,7 @@ public interface Executions {
      * @param parentId the execution that this one retries, replays or follows in a chain
      * @param retryId the execution that tries again
      * @param assignedRunnerId set if only this runner may take it
+     * @param progress the last that it reported, while it runs
      */
     record ExecutionView(
             UUID id,
@@ -153,7 +154,11 @@ public interface Executions {
             @Nullable String idempotencyKey,
             @Nullable String taskId,
             Map<String, String> metadata,
-            Instant createdAt) {}
+            Instant createdAt,
+            @Nullable Progress progress) {}
+
+    /** @param percent the first percentage in the text */
+    record Progress(String text, @Nullable Integer percent) {}
 
     /** @param deliveredViaRunner whether a runner holds it, and is told to stop */
     record Cancelled(UUID executionId, boolean cancelled, boolean deliveredViaRunner) {}

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs, whether the Croniqfile or the API defines them. Those of the Croniqfile can only be paused and resumed. */
+/** Jobs, wherever they are defined. Those of a Croniqfile or of an application's code can only be paused and resumed. */
 public interface Jobs {
     /** By key. */
     @Api(route = "GET /v1/jobs", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
@@ -39,13 +39,6 @@ public interface Jobs {
     /** Those that vanished from their file or code, by key. */
     @Api(route = "GET /v1/jobs/retired", scope = "jobs:read", jobs = Api.JobRule.FILTERED)
     Future<List<Retired>> retired(Caller caller, Operation.None request);
-
-    /** Retires the jobs that an embedding application once declared, and that none of its copies handles now. */
-    @Api(
-            route = {},
-            scope = "admin",
-            jobs = Api.JobRule.ALL)
-    Future<List<String>> retireUndeclared(Caller caller, Application request);
 
     @Api(route = "POST /v1/jobs/{job_key}/activate", scope = "jobs:write")
     Future<JobView> activate(Caller caller, Activate request);
@@ -76,7 +69,7 @@ public interface Jobs {
 
     record Rename(String jobKey, String newKey) {}
 
-    /** @param force whether to delete it though other jobs run after it */
+    /** @param force whether to delete it though other jobs run after it, or an application that is not running has it in code */
     record Delete(String jobKey, @Nullable Boolean force) {}
 
     /**
@@ -90,9 +83,6 @@ public interface Jobs {
                             jobKey, since.truncatedTo(ChronoUnit.SECONDS), held, until.truncatedTo(ChronoUnit.SECONDS));
         }
     }
-
-    /** @param handled the keys and globs for which the copy that asks, whose runner this is, has handlers */
-    record Application(String name, String runnerId, List<String> handled) {}
 
     /**
      * @param createOnly whether to refuse if the job is there; over HTTP, {@code If-None-Match: *} says so too
@@ -121,7 +111,8 @@ public interface Jobs {
      * @param capabilities what a runner needs to take the job
      * @param state the job's first state; a job that has one keeps it
      * @param restoreOmitted whether a setting that the last such registration gave, and this one lacks, goes back to its default
-     * @param application the embedding application in whose code the job stands
+     * @param application the one in whose code the job stands, as {@link Applications#declare} answered it
+     * @param version that of the copy which registers it
      * @param settings those of a {@link Save}, but for the command
      */
     record Register(
@@ -133,6 +124,7 @@ public interface Jobs {
             @Nullable Map<String, String> state,
             @Nullable Boolean restoreOmitted,
             @Nullable String application,
+            @Nullable String version,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
 
     record Registered(String jobKey, String triggerId, Registered.Status status, boolean created, List<String> warnings)
@@ -146,6 +138,7 @@ public interface Jobs {
 
     /**
      * @param source the one that owns it; null if it was made through the API
+     * @param application the one in whose code it stands
      * @param grantedRunners globs of the only runners that its command goes to; null means any
      * @param settings all of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the other fields
      * @param queued how many of its executions wait
@@ -156,6 +149,7 @@ public interface Jobs {
             @Nullable Pause pause,
             ManagedBy managedBy,
             @Nullable String source,
+            @Nullable String application,
             @Nullable List<String> grantedRunners,
             @Nullable String owner,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings,

@@ -4,5 +4,7 @@ package dev.croniq.plugin.operations;
 public enum ManagedBy {
     API,
     /** The Croniqfile. */
-    DSL
+    DSL,
+    /** The code of an application. */
+    CODE
 }

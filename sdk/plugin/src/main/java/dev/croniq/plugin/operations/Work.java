@@ -75,6 +75,7 @@ public interface Work {
      * @param runnerId required, except inside a poll
      * @param permanent a failure that no retry can mend
      * @param state replaces the job's state, on success
+     * @param retryAfterMs how long a snooze lasts
      */
     @JsonIgnoreProperties(ignoreUnknown = true)
     record Ack(
@@ -84,12 +85,15 @@ public interface Work {
             @Nullable String error,
             @Nullable Long durationMs,
             @Nullable Boolean permanent,
-            @Nullable Map<String, String> state) {}
+            @Nullable Map<String, String> state,
+            @Nullable Long retryAfterMs) {}
 
     enum Status {
         SUCCESS,
         FAILURE,
-        CANCELLED
+        CANCELLED,
+        /** It runs again later, and no attempt is spent. */
+        SNOOZE
     }
 
     record Delivery(List<Item> work, List<UUID> cancel) {}

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param permanent whether a failure skips the retries
  * @param state the job's new state; null keeps the old one
+ * @param retryAfterMs how long a snooze lasts
  */
 public record Ack(
         String executionId,
@@ -15,11 +16,23 @@ public record Ack(
         @Nullable String error,
         long durationMs,
         boolean permanent,
-        @Nullable Map<String, String> state) {
+        @Nullable Map<String, String> state,
+        @Nullable Long retryAfterMs) {
+
+    public Ack(
+            String executionId,
+            Status status,
+            @Nullable String error,
+            long durationMs,
+            boolean permanent,
+            @Nullable Map<String, String> state) {
+        this(executionId, status, error, durationMs, permanent, state, null);
+    }
 
     public enum Status {
         SUCCESS,
         FAILURE,
-        CANCELLED
+        CANCELLED,
+        SNOOZE
     }
 }

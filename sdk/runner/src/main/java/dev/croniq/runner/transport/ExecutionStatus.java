@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where an execution stands.
  *
- * @param state {@code queued}, {@code claimed}, {@code completed}, {@code failed}, {@code dead} or {@code cancelled}
+ * @param state {@code queued}, {@code claimed}, {@code completed}, {@code failed}, {@code dead}, {@code cancelled} or
+ *     {@code snoozed}
  * @param retryId the execution that retries this one
  */
 public record ExecutionStatus(

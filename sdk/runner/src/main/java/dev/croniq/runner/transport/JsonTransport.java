@@ -78,6 +78,17 @@ abstract class JsonTransport implements Transport {
     }
 
     @Override
+    public CompletableFuture<JobSet.Reply> declare(JobSet declaration) {
+        return send(Call.of(
+                Method.POST,
+                "/v1/jobs/declare",
+                "croniq.jobs.declare",
+                Requests.declaration(declaration),
+                0,
+                Replies::orders));
+    }
+
+    @Override
     public CompletableFuture<List<String>> register(Registration registration) {
         return send(Call.of(
                 Method.POST,

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -57,8 +58,26 @@ final class Replies {
     }
 
     static List<String> warnings(JsonParser in) throws IOException {
-        return Wire.object(in).get("warnings") instanceof List<?> warnings
-                ? warnings.stream().map(String::valueOf).toList()
+        return texts(Wire.object(in), "warnings");
+    }
+
+    static JobSet.Reply orders(JsonParser in) throws IOException {
+        Map<String, Object> orders = Wire.object(in);
+        Map<String, String> held = new LinkedHashMap<>();
+        if (orders.get("held") instanceof Map<?, ?> reasons) {
+            reasons.forEach((key, reason) -> held.put(String.valueOf(key), String.valueOf(reason)));
+        }
+        return new JobSet.Reply(
+                text(orders, "application", ""),
+                texts(orders, "register"),
+                held,
+                texts(orders, "retired"),
+                Long.parseLong(text(orders, "again_ms", "5000")));
+    }
+
+    private static List<String> texts(Map<String, Object> object, String name) {
+        return object.get(name) instanceof List<?> items
+                ? items.stream().map(String::valueOf).toList()
                 : List.of();
     }
 

@@ -58,6 +58,7 @@ final class Requests {
             case SUCCESS -> "success";
             case FAILURE -> "failure";
             case CANCELLED -> "cancelled";
+            case SNOOZE -> "snooze";
         };
         return object(
                 "execution_id", ack.executionId(),
@@ -65,6 +66,7 @@ final class Requests {
                 "error", ack.error(),
                 "duration_ms", ack.durationMs(),
                 "permanent", ack.permanent(),
+                "retry_after_ms", ack.retryAfterMs(),
                 "state", ack.state());
     }
 
@@ -82,6 +84,17 @@ final class Requests {
 
     static Wire.Writer events(String executionId, List<LogEvent> events) {
         return object("execution_id", executionId, "events", events(events));
+    }
+
+    static Wire.Writer declaration(JobSet copy) {
+        return object(
+                "application", copy.application(),
+                "runner_id", copy.runnerId(),
+                "version", copy.version(),
+                "job_keys", copy.jobKeys(),
+                "renamed_from", copy.renamedFrom(),
+                "handles", copy.handles(),
+                "leaving", copy.leaving());
     }
 
     static Wire.Writer registration(Registration job) {

@@ -14,6 +14,8 @@ public interface Transport extends AutoCloseable {
 
     CompletableFuture<?> events(String executionId, List<LogEvent> events);
 
+    CompletableFuture<JobSet.Reply> declare(JobSet declaration);
+
     /** Answers the server's warnings about the job. */
     CompletableFuture<List<String>> register(Registration registration);
 

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** Executions as rows. One instance reads the rows of one request, and shares the values that repeat among them. */
 final class ExecutionRows {
     // A constant's place in its list is its code in the database, so new ones go at the end.
-    private static final List<State> STATES =
-            List.of(State.QUEUED, State.CLAIMED, State.COMPLETED, State.FAILED, State.DEAD, State.CANCELLED);
+    private static final List<State> STATES = List.of(
+            State.QUEUED, State.CLAIMED, State.COMPLETED, State.FAILED, State.DEAD, State.CANCELLED, State.SNOOZED);
     private static final List<Origin> ORIGINS = List.of(
             Origin.SCHEDULE,
             Origin.CATCH_UP,
@@ -42,7 +42,8 @@ final class ExecutionRows {
             Origin.BOOT,
             Origin.CHAIN,
             Origin.BACKFILL,
-            Origin.EXTERNAL);
+            Origin.EXTERNAL,
+            Origin.SNOOZE);
 
     /** Spelled as in the partial index, or the database would not use it. */
     static final String FINISHED = "state >= 2";

@@ -107,10 +107,11 @@ record SqlStatistics(Database database) implements Statistics {
         return Sql.of("SELECT * FROM (SELECT job_key, state, claimed_at - fire_at AS wait_ms, duration_ms FROM "
                         + database.executionsVia("executions_by_job"))
                 .then(
-                        "WHERE job_key = ? AND id >= ? AND state <> ?",
+                        "WHERE job_key = ? AND id >= ? AND state <> ? AND state <> ?",
                         jobKey,
                         Ids.firstAt(since),
-                        ExecutionRows.code(State.CANCELLED))
+                        ExecutionRows.code(State.CANCELLED),
+                        ExecutionRows.code(State.SNOOZED))
                 .then(
                         "AND duration_ms IS NOT NULL AND claimed_at IS NOT NULL ORDER BY id DESC LIMIT ?) AS runs",
                         limit);

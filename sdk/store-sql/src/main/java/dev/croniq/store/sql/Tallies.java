@@ -105,7 +105,7 @@ final class Tallies {
     }
 
     void count(String jobKey, State state, long at, long durationMs) {
-        if (!state.finished() || state == State.CANCELLED) {
+        if (!state.isResult()) {
             return;
         }
         long quarter = at - Math.floorMod(at, QUARTER);

@@ -211,9 +211,7 @@ public abstract class HistoryContract extends CommitsContract {
                     .map(each -> each.in(State.QUEUED, null, null))
                     .toList());
             commit(Batch.EMPTY.withUpdated(batch.subList(4, 8)));
-            batch.stream()
-                    .filter(each -> each.state().finished() && each.state() != State.CANCELLED)
-                    .forEach(counted::add);
+            batch.stream().filter(each -> each.state().isResult()).forEach(counted::add);
         }
         Statistics statistics = store.statistics();
         for (int hours : new int[] {-500, 5, 12, 31, 70}) {

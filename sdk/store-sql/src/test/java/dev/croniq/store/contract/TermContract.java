@@ -241,7 +241,7 @@ public abstract class TermContract extends StoreFixture {
             case QUEUED -> queued;
             case CLAIMED -> claimed(queued, runnerId);
             case CANCELLED -> queued.in(state, null, new Execution.Outcome(queued.fireAt(), null, null, null, null));
-            case COMPLETED, FAILED, DEAD -> ended(claimed(queued, runnerId), state);
+            case COMPLETED, FAILED, DEAD, SNOOZED -> ended(claimed(queued, runnerId), state);
         };
     }
 }
