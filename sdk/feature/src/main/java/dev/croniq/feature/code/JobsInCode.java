@@ -52,6 +52,7 @@ public final class JobsInCode implements Participant {
 
     private JobsInCode(Turn turn, Saved saved) {
         this.turn = turn;
+        sweepAt = turn.monotonic();
         saved.each(
                 KIND, Copies.Stored.class, (id, stored) -> applications.put(id, new Copies(stored, turn.monotonic())));
     }
