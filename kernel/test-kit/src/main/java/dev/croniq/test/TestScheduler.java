@@ -9,6 +9,7 @@ import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Job;
+import dev.croniq.plugin.model.RateLimit;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Executions.ExecutionView;
@@ -133,7 +134,17 @@ public final class TestScheduler implements AutoCloseable {
 
     /** Looks in the order in which work moves on, so that none slips between two looks. */
     private Optional<String> busy() {
-        return fireDue().or(this::storedRun).or(this::ephemeralRun);
+        return inInbox().or(this::fireDue).or(this::storedRun).or(this::ephemeralRun);
+    }
+
+    private Optional<String> inInbox() {
+        return croniq.host()
+                .store()
+                .inbox()
+                .flatMap(inbox ->
+                        inbox.read(Set.of(), false).await().entries().stream().findFirst())
+                .map(entry -> "a committed call for %s has yet to be carried out; is there such a job?"
+                        .formatted(entry.jobKey()));
     }
 
     private Optional<String> fireDue() {
@@ -185,9 +196,20 @@ public final class TestScheduler implements AutoCloseable {
     private Optional<Instant> nextWork() {
         return Stream.concat(
                         croniq.entries().stream().map(Entry::next).flatMap(Optional::stream),
-                        unfinished().stream().map(ExecutionView::fireAt))
+                        Stream.concat(unfinished().stream().map(ExecutionView::fireAt), rateLimitsEase()))
                 .filter(now()::isBefore)
                 .min(Comparator.naturalOrder());
+    }
+
+    /** When each start stops counting against the rate limit of a job that has runs waiting. */
+    private Stream<Instant> rateLimitsEase() {
+        return croniq.host().withJobs(Caller.SYSTEM, jobs -> jobs).await().stream()
+                .filter(job -> job.waiting() > 0)
+                .flatMap(job -> Stream.ofNullable(job.job().rateLimit())
+                        .map(RateLimit::parse)
+                        .flatMap(limit -> executions(job.job().key()).stream()
+                                .flatMap(run -> Stream.ofNullable(run.claimedAt()))
+                                .map(start -> start.plus(limit.per()))));
     }
 
     private List<ExecutionView> unfinished() {
