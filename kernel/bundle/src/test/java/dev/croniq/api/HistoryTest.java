@@ -7,6 +7,7 @@ import dev.croniq.plugin.Json;
 import dev.croniq.testing.Api;
 import dev.croniq.testing.Reference;
 import dev.croniq.testing.ServerFixture;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -107,6 +108,21 @@ class HistoryTest extends ServerFixture {
             assertHas(feed.until(data -> data.has("state")), "{'state': 'cancelled'}");
         }
         assertHas(admin.get(logs + "/status"), "{'open': false, 'progress': null}");
+    }
+
+    @Test
+    void aCancelledRunsLastLinesComeThroughARestartFromItsOwnRunnerAlone() throws IOException {
+        job("a:b");
+        String id = running("a:b");
+        String events = "/v1/work/" + id + "/events";
+        admin.post("/v1/executions/" + id + "/cancel", "").expect(200);
+        restart();
+
+        client("'scopes': ['work:events']")
+                .post(events, "[{'message': 'forged'}]")
+                .expect(403);
+        admin.post(events, "[{'message': 'rollback done %s'}]", SECRET).expect(200);
+        assertThat(admin.column("/v1/executions/" + id + "/logs", "message")).containsExactly("rollback done ***");
     }
 
     @Test

@@ -182,6 +182,11 @@ public final class RunnerProtocol {
         return hold;
     }
 
+    public boolean isOwner(String clientId, String runnerId) {
+        Runner runner = roster.find(runnerId);
+        return runner != null && roster.isOwner(runner, clientId);
+    }
+
     public String maxLogSize(UUID executionId) {
         Run run = executions.find(executionId);
         return run == null ? LogSize.DEFAULT : run.job.job().maxLogSize();

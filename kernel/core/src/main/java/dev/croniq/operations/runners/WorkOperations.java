@@ -140,11 +140,23 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
                                 id,
                                 id.toString(),
                                 OperationException.forbidden("no runner of this client holds the execution"))
+                        .recover(refusal -> requireCancelledAt(caller, id, refusal))
                         .map(noted))
                 .compose(noted -> Ids.isEphemeral(id) || lines.isEmpty()
                         ? Future.succeededFuture()
                         : append(id, lines, now, noted))
                 .map(new Accepted(lines.size()));
+    }
+
+    /** A new term knows no cancelled run, though its runner may still be writing its last lines. */
+    private Future<Void> requireCancelledAt(Caller caller, UUID id, Throwable refusal) {
+        return store.history()
+                .execution(id)
+                .compose(stored -> stored.filter(run -> run.state() == Execution.State.CANCELLED)
+                        .map(Execution::claim)
+                        .map(claim -> scheduler.read(engine -> engine.work().isOwner(caller.id(), claim.runnerId())))
+                        .orElse(Future.succeededFuture(false)))
+                .compose(own -> own ? Future.succeededFuture() : Future.failedFuture(refusal));
     }
 
     private Future<Void> append(UUID id, List<Line> lines, Instant now, Noted noted) {
