@@ -1220,6 +1220,7 @@ paths:
           content:
             application/json: {schema: {$ref: '#/components/schemas/AlertDelivery'}}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
 
   /v1/alerts/rules/{name}/snooze:
@@ -2197,7 +2198,7 @@ paths:
       operationId: approveCommandLine
       tags: [Sign-in]
       summary: Let a waiting `croniq login` in as you
-      description: It takes an access token, not a key or a personal token.
+      description: It takes an access token, not a key or a personal token. A code for which no command has tried to collect within 30 seconds gets 400.
       x-scope: user
       requestBody:
         required: true
@@ -5114,7 +5115,7 @@ components:
 
     Team:
       type: object
-      required: [name, job_keys, runner_ids, grant, members, channels, created_at]
+      required: [name, job_keys, runner_ids, grant, members, channels, created_at, warning]
       properties:
         name: {type: string}
         job_keys: {type: array, items: {type: string}}
@@ -5123,6 +5124,7 @@ components:
         members: {type: array, items: {$ref: '#/components/schemas/Member'}}
         channels: {type: array, items: {$ref: '#/components/schemas/TeamChannel'}}
         created_at: {type: string, format: date-time}
+        warning: {type: [string, 'null'], description: 'Only in the answer to a change of a member, if single sign-on may undo it.'}
 
     Right:
       type: object

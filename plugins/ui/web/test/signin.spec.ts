@@ -7,7 +7,7 @@ import { button, expectAccessible, signIn } from "./fixtures";
 import { freePort, PASSWORD, Product } from "./product";
 
 const SECRET = "a secret+with/signs";
-const groups: Record<string, string[]> = { ada: ["platform"], eve: [] };
+const groups: Record<string, string[]> = { ada: ["platform"], eve: [], ty: ["typo"] };
 const mails: string[] = [];
 
 let product: Product;
@@ -101,7 +101,7 @@ test.beforeAll(async () => {
     "Croniqfile",
     `server { app_url ${product.url} }
     smtp { host 127.0.0.1; port ${mailPort}; security none; from croniq@example.com }
-    oidc { issuer ${issuer}; client_id croniq; provider_name Acme; group platform { role admin } }
+    oidc { issuer ${issuer}; client_id croniq; provider_name Acme; group platform { role admin }; group typo { team shopp viewer } }
     job file:report { disabled }`,
   );
   await product.server();
@@ -122,6 +122,9 @@ test("single sign-on leads back to the page, and lets the command line in", asyn
   await expect(page.getByRole("link", { name: "ada", exact: true })).toBeVisible();
 
   await expect.poll(login).toContain("enter the code");
+  await page.getByLabel("Code").fill("0000-0000-0000-0000");
+  await button(page, "Approve").click();
+  await expect(page.getByText("No command waits with this code")).toBeVisible();
   await page.getByLabel("Code").fill(/code (\S+)/.exec(login())?.[1] ?? "");
   await button(page, "Approve").click();
   await expect.poll(login).toContain("as ada");
@@ -130,6 +133,16 @@ test("single sign-on leads back to the page, and lets the command line in", asyn
   await expect(page.getByRole("row", { name: /Single sign-on.*This one/ })).toBeVisible();
   await expect(page.getByRole("row", { name: /croniq login/ })).toBeVisible();
   await expect(page.getByLabel("Current password")).toBeHidden();
+});
+
+test("a group that leads to no team is reported, and its member is asked for nothing", async ({ page }) => {
+  await page.goto(product.url);
+  const refused: string[] = [];
+  page.on("response", (answer) => answer.status() === 403 && refused.push(answer.url()));
+  await throughProvider(page, "ty");
+  await expect(page.getByRole("main")).toHaveText("You are in no team yet. Ask a team's admin to add you.");
+  await expect.poll(product.command("doctor"), { timeout: 30_000 }).toContain("the team 'shopp'");
+  expect(refused).toEqual([]);
 });
 
 test("somebody is invited, sets up an app, and resets a lost password", async ({ page, browser }) => {

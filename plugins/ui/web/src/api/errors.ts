@@ -40,5 +40,10 @@ export function messageOf(error: unknown): string {
   if (!(error instanceof ApiError)) {
     return "The server cannot be reached.";
   }
-  return error.message.replace(/^[a-z]+(?=\s)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const { message, field } = error;
+  const [, first = "", second = ""] = /^([a-z]+)\s(\S*)/.exec(message) ?? [];
+  // A sentence about a user or a client starts with the name, which must stay as it is spelt.
+  const isName =
+    /^(lacks|is|has|may)$/.test(second) && !/^(there|this|that|it|nobody|nothing)$/.test(first) && first !== field;
+  return first === "" || isName ? message : message.charAt(0).toUpperCase() + message.slice(1);
 }

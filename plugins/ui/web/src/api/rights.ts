@@ -17,11 +17,21 @@ function holdsFor(right: Api["Right"], jobKey?: string): boolean {
   return jobKey === undefined || right.job_keys.length === 0 || right.job_keys.some((glob) => matches(glob, jobKey));
 }
 
+function useRightsQuery() {
+  return api.useQuery("get", "/v1/rights", {}, { refetchInterval: false, staleTime: 10_000 });
+}
+
+/** Whether the user may read anything beyond their own account. It is undefined while that is not known. */
+export function useHasRights(): boolean | undefined {
+  const { data, failureCount } = useRightsQuery();
+  return data ? data.length > 0 : failureCount > 0 || undefined;
+}
+
 /** What the signed-in user may do, team by team, or for one job. Until the server has said, their token's scopes count. */
 export function useRights(jobKey?: string): Api["Right"][] {
   const current = session.use();
   const scopes = current.state === "in" ? (current.scopes as Api["Scope"][]) : [];
-  const { data } = api.useQuery("get", "/v1/rights", {}, { refetchInterval: false, staleTime: 10_000 });
+  const { data } = useRightsQuery();
   const rights = data ?? [
     { team: null, scopes, job_keys: [], runner_ids: [], sets_commands: scopes.includes("admin") },
   ];

@@ -10,6 +10,13 @@ export function toast(title: string): void {
   manager.add({ title });
 }
 
+/** Stays until it is dismissed. */
+export function warn(title: string | null | undefined): void {
+  if (title) {
+    manager.add({ title, type: "warn", timeout: 0 });
+  }
+}
+
 /** Runs a change that needs no form, and says how it went. */
 export function act(change: () => Promise<unknown>, done?: string): void {
   queries

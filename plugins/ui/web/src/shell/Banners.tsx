@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from "react";
 import { Link } from "react-router";
 import { api, bodyOf, client, queries } from "@/api/client";
 import { ApiError, messageOf } from "@/api/errors";
-import { useCan, useRights } from "@/api/rights";
+import { useCan, useHasRights } from "@/api/rights";
 import { Notice } from "@/components/Notice";
 import { Time } from "@/components/Time";
 
@@ -11,22 +11,21 @@ import { Time } from "@/components/Time";
 const PATIENCE_MILLIS = 5000;
 
 export function Banners(): ReactNode {
+  const hasRights = useHasRights();
   return (
     <>
       <Connection />
-      <Maintenance />
-      <NoRights />
+      {hasRights && <Maintenance />}
+      {hasRights === false && <NoRights />}
     </>
   );
 }
 
 function NoRights(): ReactNode {
   return (
-    useRights().length === 0 && (
-      <div className="banner">
-        <Notice tone="plain">You are in no team yet. Ask a team&apos;s admin to add you.</Notice>
-      </div>
-    )
+    <div className="banner">
+      <Notice tone="plain">You are in no team yet. Ask a team&apos;s admin to add you.</Notice>
+    </div>
   );
 }
 

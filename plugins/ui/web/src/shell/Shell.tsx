@@ -1,5 +1,6 @@
 import { Suspense, useEffect, type ReactNode } from "react";
 import { Outlet, useLocation } from "react-router";
+import { useHasRights } from "@/api/rights";
 import { closeDialog, dialog } from "@/components/dialogs";
 import { Loading } from "@/components/Loaded";
 import { Toasts } from "@/components/Toasts";
@@ -18,6 +19,7 @@ function focusSearch(event: KeyboardEvent): void {
 export function Shell(): ReactNode {
   const { pathname } = useLocation();
   const section = pathname.split("/")[1];
+  const readable = useHasRights() === true || section === "account" || section === "command-line";
   useEffect(() => closeDialog, [pathname]);
   useEffect(() => void scrollTo(0, 0), [section]);
   useEffect(() => {
@@ -33,9 +35,7 @@ export function Shell(): ReactNode {
       <main id="content" tabIndex={-1}>
         <Banners />
         <PageBoundary key={section}>
-          <Suspense fallback={<Loading />}>
-            <Outlet />
-          </Suspense>
+          <Suspense fallback={<Loading />}>{readable && <Outlet />}</Suspense>
         </PageBoundary>
       </main>
       {dialog.use()}

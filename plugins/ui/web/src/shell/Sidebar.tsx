@@ -18,7 +18,7 @@ import { useState, type ReactNode } from "react";
 import { Link, NavLink } from "react-router";
 import { api } from "@/api/client";
 import { LIVE } from "@/api/live";
-import { useCan } from "@/api/rights";
+import { useCan, useHasRights } from "@/api/rights";
 import { signOut } from "@/api/session";
 import { Button } from "@/components/Button";
 import { act } from "@/components/Toasts";
@@ -32,7 +32,9 @@ export function Sidebar(): ReactNode {
   const [open, setOpen] = useState(false);
   const dark = theme.use() === "dark";
   const me = api.useQuery("get", "/v1/users/me", {}, { refetchInterval: false }).data;
-  const deadLetters = api.useQuery("get", "/v1/dead-letters/count", {}, LIVE).data?.count;
+  const hasRights = useHasRights();
+  const deadLetters = api.useQuery("get", "/v1/dead-letters/count", {}, { ...LIVE, enabled: hasRights === true }).data
+    ?.count;
   const links = [
     { to: "/", label: "Overview", icon: LayoutDashboard },
     { to: "/jobs", label: "Jobs", icon: Clock },
@@ -53,12 +55,13 @@ export function Sidebar(): ReactNode {
         <Button icon={Menu} kind="quiet" aria-label="Menu" aria-expanded={open} onClick={() => setOpen(!open)} />
       </div>
       <nav aria-label="Main" onClick={() => setOpen(false)}>
-        {links.map(({ to, label, icon: Icon, count }) => (
-          <NavLink key={to} to={to}>
-            <Icon /> {label}
-            {Boolean(count) && <span className="count">{formatCount(count ?? 0)}</span>}
-          </NavLink>
-        ))}
+        {hasRights !== false &&
+          links.map(({ to, label, icon: Icon, count }) => (
+            <NavLink key={to} to={to}>
+              <Icon /> {label}
+              {Boolean(count) && <span className="count">{formatCount(count ?? 0)}</span>}
+            </NavLink>
+          ))}
         <div className="account">
           <NavLink to="/account" title="Your account">
             <UserRound /> <span>{me?.display_name ?? me?.username ?? "Account"}</span>

@@ -18,7 +18,7 @@ export default function CommandLinePage(): ReactNode {
     <Page title="Sign in a command line">
       <div className="narrow">
         {done ? (
-          <Notice tone="good">The code is approved. If your terminal still waits, it shows another code.</Notice>
+          <Notice tone="good">The code is approved. You can go back to your terminal.</Notice>
         ) : (
           <Card>
             <Form submit="Approve" onSubmit={approve}>

@@ -127,7 +127,9 @@ function edit(user?: Api["User"]): void {
         autoComplete="new-password"
         required={!user}
         hint={
-          user ? "Leave it empty to keep the old one. A new one ends the user's sign-ins." : "At least 8 characters"
+          user
+            ? "Leave it empty to keep the old one. A new one ends the user's sign-ins."
+            : "At least 8 characters. Where passwords are off, it lets nobody in."
         }
       />
     </FormDialog>,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
-import { EVERY_JOB, useCan } from "@/api/rights";
+import { EVERY_JOB, useCan, useRights } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
@@ -31,7 +31,10 @@ function restore(name: string): void {
 }
 
 export function Rules(): ReactNode {
-  const can = useCan(EVERY_JOB);
+  const forAll = useCan(EVERY_JOB)("alerts:write");
+  const own = useRights()
+    .filter(({ scopes }) => scopes.includes("alerts:write"))
+    .flatMap(({ team }) => (team ? [`default@${team}`] : []));
   const query = api.useQuery("get", "/v1/alerts/config");
   const overrideOf = (name: string) => query.data?.overrides.find(({ rule_name }) => rule_name === name);
   return (
@@ -52,15 +55,16 @@ export function Rules(): ReactNode {
               { title: "Jobs", minor: true, cell: ({ job_keys }) => job_keys.join(", ") || "all" },
               { title: "Channels", minor: true, cell: ({ channels }) => channels.join(", ") },
               { title: "State", cell: ({ name }) => <RuleState override={overrideOf(name)} /> },
-              can("alerts:write") && {
+              (forAll || own.length > 0) && {
                 title: "Actions",
                 layout: "fit",
                 cell: ({ name }) =>
-                  overrideOf(name) ? (
+                  (forAll || own.includes(name)) &&
+                  (overrideOf(name) ? (
                     <Button onClick={() => restore(name)}>Restore</Button>
                   ) : (
                     <Button onClick={() => snooze(name)}>Snooze</Button>
-                  ),
+                  )),
               },
             ]}
             empty={

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { client } from "@/api/client";
+import { bodyOf, client } from "@/api/client";
 import { EVERY_JOB, useCan, useLeads } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
@@ -11,6 +11,7 @@ import type { Values } from "@/components/Form";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
+import { warn } from "@/components/Toasts";
 import { humanize, parseList } from "@/lib/text";
 import { grantFacts, GrantFields, grantOf } from "../admin/GrantFields";
 
@@ -73,7 +74,10 @@ function Members({ team: { name, members }, editable }: { team: Api["Team"]; edi
       title: `Take ${username} out of ${name}?`,
       consequence: "They lose their rights in it at once. The keys of its clients keep working.",
       verb: "Remove member",
-      action: () => client.DELETE("/v1/teams/{name}/members/{username}", { params: { path: { name, username } } }),
+      action: () =>
+        bodyOf(client.DELETE("/v1/teams/{name}/members/{username}", { params: { path: { name, username } } })).then(
+          ({ warning }) => warn(warning),
+        ),
     });
   return (
     <Table
@@ -169,10 +173,12 @@ export function editTeam(old?: Api["Team"]): void {
 
 function setMember(name: string, old?: Api["Member"]): void {
   const save = (values: Values) =>
-    client.PUT("/v1/teams/{name}/members/{username}", {
-      params: { path: { name, username: old?.username ?? values.text("username") } },
-      body: { role: values.text("role") as Api["Role"] },
-    });
+    bodyOf(
+      client.PUT("/v1/teams/{name}/members/{username}", {
+        params: { path: { name, username: old?.username ?? values.text("username") } },
+        body: { role: values.text("role") as Api["Role"] },
+      }),
+    ).then(({ warning }) => warn(warning));
   openDialog(
     <FormDialog title={old ? `${old.username} in ${name}` : `Add a member to ${name}`} submit="Save" onSubmit={save}>
       {!old && <Input name="username" label="Username" required hint="Of somebody who has an account" />}

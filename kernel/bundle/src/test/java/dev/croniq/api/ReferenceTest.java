@@ -46,6 +46,7 @@ class ReferenceTest extends ServerFixture {
             Map.entry("confirmPasswordReset", 401),
             Map.entry("beginSingleSignOn", 404),
             Map.entry("finishSingleSignOn", 404),
+            Map.entry("approveCommandLine", 400),
             Map.entry("collectCommandLine", 409),
             Map.entry("confirmTotp", 409),
             Map.entry("renewRecoveryCodes", 409),

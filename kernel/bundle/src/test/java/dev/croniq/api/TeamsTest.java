@@ -14,6 +14,7 @@ import dev.croniq.plugin.operations.Share;
 import dev.croniq.testing.Api;
 import io.vertx.core.Future;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -198,7 +199,55 @@ class TeamsTest extends TeamsFixture {
         admin.post("/v1/schedules", "{'job_key': 'bank:a', 'cron_expression': 'after shop:a'}")
                 .expect(201);
         assertThat(shop.get("/v1/jobs/shop:a/chain").toString()).doesNotContain("bank");
-        shop.delete("/v1/jobs/shop:a").expect(204);
+        shop.post("/v1/jobs/shop:a/rename", "{'new_key': 'shop:b'}").expect(200);
+        assertThat(shop.delete("/v1/jobs/shop:b").expect(409).text())
+                .contains("jobs of others")
+                .doesNotContain("bank");
+        shop.delete("/v1/jobs/shop:b?force=true").expect(204);
+    }
+
+    @Test
+    void aRenameDoesNotStopAStepInAnothersFile() {
+        job("shop:a");
+        apply(admin, "steps", "job bank:a { after shop:a }").expect(200);
+        assertThat(shop.post("/v1/jobs/shop:a/rename", "{'new_key': 'shop:b'}")
+                        .expect(409)
+                        .text())
+                .doesNotContain("bank");
+    }
+
+    @Test
+    void aTeamInheritsNothingFromAnEarlierOneOfItsName() {
+        shop.put("/v1/teams/shop/channels/old", "{'definition': 'fake accept'}").expect(200);
+        admin.post(
+                        "/v1/invitations",
+                        "{'email': 'a@example.com', 'role': 'none', 'teams': [{'team': 'shop', 'role': 'admin'}]}")
+                .expect(201);
+        admin.delete("/v1/teams/shop").expect(204);
+        assertThat(admin.get("/v1/invitations")).isEmpty();
+        pass(Duration.ofSeconds(1));
+        admin.post("/v1/teams", "{'name': 'shop', 'job_keys': ['store:*']}").expect(201);
+        Api lead = person("new-lead", "'role': 'none', 'teams': [{'team': 'shop', 'role': 'admin'}]");
+        assertThat(lead.column("/v1/audit", "action")).containsExactly("team.set_member", "team.create");
+    }
+
+    @Test
+    void aTeamHoldsBackItsOwnRuleAndHearsWhyItsChannelIsUnusable() {
+        shop.put("/v1/teams/shop/channels/chat", "{'definition': 'fake accept'}")
+                .expect(200);
+        String until = "{'until': '2999-01-01T00:00:00Z'}";
+        bank.post("/v1/alerts/rules/default@shop/snooze", until).expect(403);
+        shop.post("/v1/alerts/rules/default@shop/snooze", until).expect(200);
+        bank.delete("/v1/alerts/rules/default@shop/override").expect(403);
+        shop.delete("/v1/alerts/rules/default@shop/override").expect(204);
+
+        admin.send("PATCH", "/v1/teams/shop", "{'grant': {'channels': []}}").expect(200);
+        assertThat(shop.post("/v1/alerts/channels/chat@shop/test", "")
+                        .expect(409)
+                        .text())
+                .contains("granted no channels");
+        shop.post("/v1/alerts/channels/typo@shop/test", "").expect(404);
+        bank.post("/v1/alerts/channels/chat@shop/test", "").expect(403);
     }
 
     @Test

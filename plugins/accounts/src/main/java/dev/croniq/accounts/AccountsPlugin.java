@@ -48,7 +48,7 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
         host.authenticateWith(parts.credentials);
         Ownership ownership = new Ownership(host, accounts);
         host.at(Host.Stage.STORE_OPEN, ownership::watch);
-        host.add(Teams.class, new TeamOperations(host, accounts, parts.credentials, ownership));
+        host.add(Teams.class, new TeamOperations(host, accounts, parts.credentials, ownership, doors.policy));
         host.add(Audit.class, new AuditOperations(host.store().audit(), accounts));
         host.add(Users.class, parts.users);
         host.add(
@@ -74,8 +74,8 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
                                                             parts.credentials,
                                                             host.auditor())
                                                     .run())
-                                    .compose(declared ->
-                                            host.deploy(context -> watch(context.owner(), parts, doors, ownership)));
+                                    .compose(declared -> host.deploy(context ->
+                                            watch(context.owner(), parts, doors, ownership, new GroupWatch(host))));
                         })
                         .orElseGet(Future::succeededFuture));
     }
@@ -93,11 +93,12 @@ public class AccountsPlugin implements Feature, LocalAccounts.Provider {
     }
 
     /** Looks for what other processes have changed, and for what has expired. */
-    private static Future<?> watch(Vertx vertx, Parts parts, Doors doors, Ownership ownership) {
+    private static Future<?> watch(Vertx vertx, Parts parts, Doors doors, Ownership ownership, GroupWatch groups) {
         vertx.setPeriodic(WATCH_INTERVAL.toMillis(), timer -> {
             parts.credentials.watch();
             ownership.watch();
             doors.failures.sumUp();
+            groups.look();
         });
         vertx.setPeriodic(
                 1,

@@ -24,7 +24,10 @@ record AuditOperations(AuditLog log, Accounts accounts) implements Audit {
         }
         UUID untilTime =
                 request.until() == null ? null : Ids.firstAt(request.until().plusMillis(1));
-        return fill(new ArrayList<>(), caller, request, request.untilId() == null ? untilTime : request.untilId())
+        UUID beforeId = request.untilId() == null ? untilTime : request.untilId();
+        return accounts.teams
+                .list(team -> caller.teams().contains(team.name()))
+                .compose(teams -> fill(new ArrayList<>(), caller, teams, request, beforeId))
                 .compose(events -> presentNames(events)
                         .map(names -> events.stream()
                                 .map(event -> entry(event, names))
@@ -33,7 +36,7 @@ record AuditOperations(AuditLog log, Accounts accounts) implements Audit {
 
     /** The store only narrows the search, so a page may take several reads. */
     private Future<List<AuditEvent>> fill(
-            List<AuditEvent> page, Caller caller, Filter request, @Nullable UUID beforeId) {
+            List<AuditEvent> page, Caller caller, List<StoredTeam> teams, Filter request, @Nullable UUID beforeId) {
         int limit = request.size();
         List<String> prefixes = caller.jobKeys().stream()
                 .map(glob -> glob.split("[*?]", 2)[0])
@@ -51,20 +54,28 @@ record AuditOperations(AuditLog log, Accounts accounts) implements Audit {
                         limit))
                 .compose(found -> {
                     found.stream()
-                            .filter(event -> concerns(caller, event))
+                            .filter(event -> concerns(caller, teams, event))
                             .limit(limit - page.size())
                             .forEach(page::add);
                     return found.size() < limit || page.size() == limit
                             ? Future.succeededFuture(page)
-                            : fill(page, caller, request, found.get(limit - 1).id());
+                            : fill(
+                                    page,
+                                    caller,
+                                    teams,
+                                    request,
+                                    found.get(limit - 1).id());
                 });
     }
 
-    private static boolean concerns(Caller caller, AuditEvent event) {
+    private static boolean concerns(Caller caller, List<StoredTeam> teams, AuditEvent event) {
         String job = event.targetType().equals("job") ? event.targetId() : event.jobKey();
         return caller.jobKeys().isEmpty()
                 || (job != null && caller.mayUse(job))
-                || (event.team() != null && caller.teams().contains(event.team()));
+                // What is older than the team belongs to an earlier one of its name.
+                || teams.stream()
+                        .anyMatch(team -> team.name().equals(event.team())
+                                && !Ids.timeOf(event.id()).isBefore(team.createdAt()));
     }
 
     /** For events that were stored without names. */

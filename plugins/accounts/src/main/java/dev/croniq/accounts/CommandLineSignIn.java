@@ -5,16 +5,38 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
 import dev.croniq.plugin.operations.Tokens;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * Lends a browser's sign-in to {@code croniq login}, which may run on another machine. The command makes a secret and
  * shows the start of its hash as a code. The person types that into the dashboard, and the secret then gets tokens.
  * Nothing is stored before that, so strangers can fill no table.
  */
-record CommandLineSignIn(Accounts accounts, AccessTokens accessTokens, Vouchers vouchers, SignIns signIns) {
+final class CommandLineSignIn {
     private static final int CODE_LENGTH = 16;
+    private static final int MOST_WAITING = 10_000;
+
+    /** A command that waits asks every second, so a new leader soon knows of it too. */
+    private static final Duration SILENCE = Duration.ofSeconds(30);
+
+    /** By code, when its command last asked, the oldest first. */
+    private final Map<String, Instant> waiting = new LinkedHashMap<>();
+
+    private final Accounts accounts;
+    private final AccessTokens accessTokens;
+    private final Vouchers vouchers;
+    private final SignIns signIns;
+
+    CommandLineSignIn(Accounts accounts, AccessTokens accessTokens, Vouchers vouchers, SignIns signIns) {
+        this.accounts = accounts;
+        this.accessTokens = accessTokens;
+        this.vouchers = vouchers;
+        this.signIns = signIns;
+    }
 
     /** @param authorization must hold an access token, as a key or personal token would gain a sign-in */
     Future<Void> approve(String authorization, String typed) {
@@ -30,6 +52,7 @@ record CommandLineSignIn(Accounts accounts, AccessTokens accessTokens, Vouchers 
                     if (!(owner.orElse(null) instanceof StoredUser user)) {
                         throw Grants.invalid();
                     }
+                    requireWaiting(code);
                     return vouchers.keep(code, Vouchers.Purpose.COMMAND_LINE, user, Json.write(signIn));
                 }))
                 .recover(failure -> Future.failedFuture(
@@ -45,16 +68,37 @@ record CommandLineSignIn(Accounts accounts, AccessTokens accessTokens, Vouchers 
 
     /** The new sign-in lasts no longer than the one that approved it. */
     Future<Tokens> collect(String secret, Visitor visitor) {
-        return vouchers.find(
-                        Vouchers.Purpose.COMMAND_LINE,
-                        Texts.sha256(secret).substring(0, CODE_LENGTH),
-                        CommandLineSignIn::pending)
+        String code = Texts.sha256(secret).substring(0, CODE_LENGTH);
+        noteWaiting(code);
+        return vouchers.find(Vouchers.Purpose.COMMAND_LINE, code, CommandLineSignIn::pending)
                 .compose(held -> {
+                    forget(code);
                     StoredSignIn approver = Json.read(held.voucher().detail(), StoredSignIn.class);
                     Instant end = approver.endsAt();
                     return vouchers.spend(held, CommandLineSignIn::pending)
                             .compose(spent -> signIns.lend(held.user(), approver.method(), visitor, end));
                 });
+    }
+
+    private synchronized void noteWaiting(String code) {
+        forget(code);
+        if (waiting.size() >= MOST_WAITING) {
+            forget(waiting.keySet().iterator().next());
+        }
+        waiting.put(code, accounts.now());
+    }
+
+    private synchronized void forget(String code) {
+        waiting.remove(code);
+    }
+
+    private synchronized void requireWaiting(String code) {
+        if (waiting.getOrDefault(code, Instant.EPOCH).isBefore(accounts.now().minus(SILENCE))) {
+            throw OperationException.invalid(
+                    "unknown_code",
+                    "code",
+                    "no command waits with this code; compare it with what `croniq login` shows");
+        }
     }
 
     private static OperationException pending() {

@@ -40,7 +40,7 @@ final class Doors {
         password = new PasswordSignIn(accounts, passwords, totp, vouchers, signIns, policy, failures);
         resets = new PasswordResets(accounts, users, vouchers, mail, policy, auditor);
         invitations = new InvitationOperations(accounts, users, mail, policy, auditor);
-        provider = new ProviderSignIn(accounts, users, vouchers, signIns, failures, auditor);
+        provider = new ProviderSignIn(accounts, users, vouchers, signIns, failures);
         commandLine = new CommandLineSignIn(accounts, accessTokens, vouchers, signIns);
         trusted = new TrustedTokens(accounts, policy, failures, host);
         host.add(SecondFactor.class, totp);

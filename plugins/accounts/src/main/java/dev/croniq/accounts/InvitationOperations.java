@@ -64,8 +64,9 @@ record InvitationOperations(
         String link = mail.link("accept-invitation", token).orElse(null);
         return users.requireTeams(user.teamRoles())
                 .compose(known -> referenceTo(caller))
-                .compose(inviter ->
-                        audited(caller, "create").add(new StoredInvitation(Texts.sha256(token), view, inviter)))
+                .compose(inviter -> accounts.inTurn(() -> withdrawAll(caller, email)
+                        .compose(done -> audited(caller, "create")
+                                .add(new StoredInvitation(Texts.sha256(token), view, inviter)))))
                 .compose(stored -> mail.send(email, "Your invitation to Croniq", text(view, link))
                         .transform(sent -> Future.succeededFuture(new NewInvitation(
                                 view.invitationId(),
@@ -74,6 +75,19 @@ record InvitationOperations(
                                 token,
                                 link,
                                 sent.failed() ? String.valueOf(sent.cause().getMessage()) : null))));
+    }
+
+    /** An address has one invitation at a time, or it could make several accounts. */
+    private Future<Void> withdrawAll(Caller caller, String email) {
+        return accounts.invitations
+                .list(one -> one.view().email().equalsIgnoreCase(email))
+                .compose(earlier -> stillOpen(earlier).compose(open -> {
+                    if (!open.stream().allMatch(one -> mayCreate(caller, one))) {
+                        throw OperationException.conflict(
+                                "invited", "this address has an invitation already, which only an admin can replace");
+                    }
+                    return audited(caller, "revoke").deleteFrom(earlier.iterator());
+                }));
     }
 
     @Override
@@ -142,9 +156,11 @@ record InvitationOperations(
     }
 
     private Future<List<StoredInvitation>> open(Caller caller) {
-        return accounts.invitations
-                .list(one -> mayCreate(caller, one))
-                .compose(all -> Future.all(all.stream().map(this::ifOpen).toList()))
+        return accounts.invitations.list(one -> mayCreate(caller, one)).compose(this::stillOpen);
+    }
+
+    private Future<List<StoredInvitation>> stillOpen(List<StoredInvitation> all) {
+        return Future.all(all.stream().map(this::ifOpen).toList())
                 .map(judged -> judged.<Optional<StoredInvitation>>list().stream()
                         .flatMap(Optional::stream)
                         .toList());

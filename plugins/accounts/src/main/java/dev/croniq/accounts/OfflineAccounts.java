@@ -24,6 +24,13 @@ record OfflineAccounts(Accounts accounts, UserOperations users, Auditor auditor)
     }
 
     @Override
+    public Future<List<String>> teamNames() {
+        return accounts.teams
+                .list()
+                .map(all -> all.stream().map(StoredTeam::name).toList());
+    }
+
+    @Override
     public Future<String> createAdmin(String username, @Nullable String password) {
         String chosen = password == null ? LocalAccounts.randomPassword() : password;
         return Future.succeededFuture()

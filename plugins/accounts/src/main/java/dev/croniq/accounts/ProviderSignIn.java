@@ -1,6 +1,5 @@
 package dev.croniq.accounts;
 
-import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Issuers;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Texts;
@@ -16,12 +15,7 @@ import java.util.Optional;
 
 /** Finds or makes the user for whom the provider vouches. A name or an address never leads to an existing one. */
 record ProviderSignIn(
-        Accounts accounts,
-        UserOperations users,
-        Vouchers vouchers,
-        SignIns signIns,
-        FailedSignIns failures,
-        Auditor auditor) {
+        Accounts accounts, UserOperations users, Vouchers vouchers, SignIns signIns, FailedSignIns failures) {
     /** At a public provider, anybody can become one. */
     private static final int MOST_WITHOUT_ROLE = 100;
 
@@ -66,17 +60,13 @@ record ProviderSignIn(
                             || all.stream().filter(ProviderSignIn::hasNoRole).count() >= MOST_WITHOUT_ROLE)) {
                 return Future.succeededFuture(Optional.empty());
             }
-            return accounts.users
-                    .audited(made -> auditor.event(Caller.SYSTEM, "user.create", "user", made.id(), made.view())
-                            .withTargetName(made.username()))
-                    .add(user)
-                    .compose(added -> {
-                        if (!added && !mayRetry) {
-                            throw OperationException.conflict(
-                                    "name_taken", "there is a user '%s' already".formatted(user.username()));
-                        }
-                        return added ? Future.succeededFuture(Optional.of(user)) : userOf(person, false);
-                    });
+            return users.add(Caller.SYSTEM, user).compose(added -> {
+                if (!added && !mayRetry) {
+                    throw OperationException.conflict(
+                            "name_taken", "there is a user '%s' already".formatted(user.username()));
+                }
+                return added ? Future.succeededFuture(Optional.of(user)) : userOf(person, false);
+            });
         });
     }
 

@@ -84,6 +84,18 @@ final class SignInPolicy {
         }
     }
 
+    /** Whether the user's next sign-in sets their role and teams anew. */
+    boolean followsGroups(StoredUser user) {
+        try {
+            return user.proofs().identity() != null
+                    && readSingleSignOn()
+                            .filter(Issuers.SingleSignOn::mapsGroups)
+                            .isPresent();
+        } catch (SetupException nobodySignsIn) {
+            return false;
+        }
+    }
+
     /** Empty without the plugin. */
     synchronized Optional<Issuers> issuers() {
         if (issuers == null) {

@@ -28,7 +28,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-record TeamOperations(Host host, Accounts accounts, Credentials credentials, Ownership ownership) implements Teams {
+record TeamOperations(Host host, Accounts accounts, Credentials credentials, Ownership ownership, SignInPolicy policy)
+        implements Teams {
     private static final int MOST_CHANNELS = 20;
     private static final int LONGEST_DEFINITION = 4096;
 
@@ -96,7 +97,9 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
                         .compose(members -> Future.all(members.stream()
                                 .map(user -> place(caller, team, user, Role.NONE))
                                 .toList()))
-                        .compose(left ->
+                        .compose(left -> accounts.invitations.deleteAll(one ->
+                                Memberships.roleIn(team.name(), one.view().teams()) != Role.NONE))
+                        .compose(withdrawn ->
                                 teams(caller, "team.delete", team.holdings()).delete(team))
                         .compose(deleted -> changed(team))));
     }
@@ -107,25 +110,37 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
             throw OperationException.invalidValue("role", "must be viewer, operator or admin");
         }
         return change(caller, request.name(), team -> {
-            request.role().scopesInTeam().forEach(caller::at);
-            return accounts.users
-                    .get(
-                            StoredUser.keyOf(request.username()),
-                            () -> OperationException.notFound("user", request.username()))
-                    .compose(user -> place(caller, team, user, request.role()));
-        });
+                    request.role().scopesInTeam().forEach(caller::at);
+                    return accounts.users
+                            .get(
+                                    StoredUser.keyOf(request.username()),
+                                    () -> OperationException.notFound("user", request.username()))
+                            .compose(user -> place(caller, team, user, request.role()));
+                })
+                .compose(team -> warned(team, request.username()));
     }
 
     @Override
     public Future<Team> removeMember(Caller caller, MemberName request) {
         return change(
-                caller,
-                request.name(),
-                team -> accounts.users
-                        .find(StoredUser.keyOf(request.username()))
-                        .map(found -> found.filter(user -> roleOf(user, team) != Role.NONE)
-                                .orElseThrow(() -> OperationException.notFound("member", request.username())))
-                        .compose(user -> place(caller, team, user, Role.NONE)));
+                        caller,
+                        request.name(),
+                        team -> accounts.users
+                                .find(StoredUser.keyOf(request.username()))
+                                .map(found -> found.filter(user -> roleOf(user, team) != Role.NONE)
+                                        .orElseThrow(() -> OperationException.notFound("member", request.username())))
+                                .compose(user -> place(caller, team, user, Role.NONE)))
+                .compose(team -> warned(team, request.username()));
+    }
+
+    private Future<Team> warned(Team team, String username) {
+        return accounts.users
+                .find(StoredUser.keyOf(username))
+                .map(found -> found.filter(policy::followsGroups)
+                        .map(user -> team.withWarning(
+                                "This lasts only until %s signs in again, when the provider's groups set their teams anew. Change their groups there too."
+                                        .formatted(user.username())))
+                        .orElse(team));
     }
 
     @Override
@@ -213,8 +228,8 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
 
     /** @param role none takes the user out */
     private Future<StoredTeam> place(Caller caller, StoredTeam team, StoredUser user, Role role) {
-        String action = role == Role.NONE ? "team.remove_member" : "team.set_member";
-        AuditEvent event = event(caller, action, team, Map.of(user.username(), Diff.of(roleOf(user, team), role)));
+        AuditEvent event =
+                new Memberships(host.auditor()).event(caller, team.name(), user.username(), roleOf(user, team), role);
         return accounts.users
                 .audited(any -> event)
                 .update(user.key(), () -> OperationException.notFound("user", user.username()), latest -> {
@@ -270,16 +285,13 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
                                 team.channels().keySet().stream()
                                         .map(name -> channels.view(team, name))
                                         .toList(),
-                                team.createdAt()))
+                                team.createdAt(),
+                                null))
                         .toList()));
     }
 
     private static Role roleOf(StoredUser user, StoredTeam team) {
-        return user.teamRoles().stream()
-                .filter(place -> place.team().equals(team.name()))
-                .map(TeamRole::role)
-                .findAny()
-                .orElse(Role.NONE);
+        return Memberships.roleIn(team.name(), user.teamRoles());
     }
 
     private Table<StoredTeam> teams(Caller caller, String action, Object diff) {

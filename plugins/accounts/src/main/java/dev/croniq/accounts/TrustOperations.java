@@ -13,6 +13,7 @@ import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -26,18 +27,6 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
     /** Whoever may make a key may name these. */
     private static final Set<String> WELL_KNOWN =
             Set.of("https://token.actions.githubusercontent.com", "https://gitlab.com");
-
-    /** The claims that say whose job it is, in general and at GitHub and GitLab. */
-    private static final List<String> OWNER_CLAIMS = List.of(
-            "sub",
-            "repository",
-            "repository_id",
-            "repository_owner",
-            "repository_owner_id",
-            "project_path",
-            "project_id",
-            "namespace_path",
-            "namespace_id");
 
     @Override
     public Future<List<Rule>> list(Caller caller, Operation.None request) {
@@ -60,25 +49,32 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
                 claims(request.claims()),
                 accounts.now(),
                 null);
-        return client(caller, request.clientId())
-                .compose(client -> accounts.trusts.list().compose(all -> {
-                    client.requireChangeableBy(caller);
-                    // The server will call that address.
-                    if (!WELL_KNOWN.contains(rule.issuer())
-                            && all.stream().noneMatch(other -> other.issuer().equals(rule.issuer()))
-                            && (!caller.has(Scope.ADMIN) || caller.isLimited())) {
-                        throw OperationException.forbidden("only an admin of the whole server can trust a new issuer");
-                    }
-                    if (all.size() >= MOST_RULES) {
-                        throw OperationException.conflict(
-                                "too_many", "there are %d rules already; delete some".formatted(MOST_RULES));
-                    }
-                    if (policy.issuers().isEmpty()) {
-                        throw OperationException.conflict(
-                                "missing_plugin", "this " + ProvidedBy.Missing.advice(Issuers.Provider.class));
-                    }
-                    return audited(caller, "create", client).add(rule);
-                }))
+        return accounts.inTurn(() -> client(caller, request.clientId())
+                        .compose(client -> accounts.trusts.list().compose(all -> {
+                            client.requireChangeableBy(caller);
+                            // The server will call that address.
+                            if (!WELL_KNOWN.contains(rule.issuer())
+                                    && all.stream()
+                                            .noneMatch(other -> other.issuer().equals(rule.issuer()))
+                                    && (!caller.has(Scope.ADMIN) || caller.isLimited())) {
+                                throw OperationException.forbidden(
+                                        "only an admin of the whole server can trust a new issuer");
+                            }
+                            if (all.size() >= MOST_RULES) {
+                                throw OperationException.conflict(
+                                        "too_many", "there are %d rules already; delete some".formatted(MOST_RULES));
+                            }
+                            if (policy.issuers().isEmpty()) {
+                                throw OperationException.conflict(
+                                        "missing_plugin", "this " + ProvidedBy.Missing.advice(Issuers.Provider.class));
+                            }
+                            return requireApart(
+                                            caller,
+                                            client,
+                                            all.stream().filter(rule::overlaps).toList())
+                                    .compose(apart ->
+                                            audited(caller, "create", client).add(rule));
+                        })))
                 .map(rule.view());
     }
 
@@ -93,6 +89,21 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
                     .compose(client -> audited(caller, "delete", client).delete(rule))
                     .compose(done -> credentials.changed(rule.clientId()));
         });
+    }
+
+    /** The older rule would keep the tokens, so the new one would not do what it says. */
+    private Future<Void> requireApart(Caller caller, StoredClient client, List<StoredTrust> overlapping) {
+        Set<String> ids = overlapping.stream().map(StoredTrust::clientId).collect(Collectors.toSet());
+        return accounts.clients
+                .list(other -> ids.contains(other.id())
+                        && !(Objects.equals(other.team(), client.team()) && mayActAs(caller, other)))
+                .compose(
+                        others -> others.isEmpty()
+                                ? Future.succeededFuture()
+                                : Future.failedFuture(
+                                        OperationException.conflict(
+                                                "rule_overlaps",
+                                                "the rule of a client with another owner fits some of the same tokens; narrow the claims, or choose another audience")));
     }
 
     private Future<StoredClient> client(Caller caller, String id) {
@@ -138,12 +149,12 @@ record TrustOperations(Accounts accounts, SignInPolicy policy, Credentials crede
         }
         Map<String, String> claims = new TreeMap<>();
         given.forEach((name, glob) -> claims.put(Checks.text("claims", name), Checks.text("claims", glob)));
-        if (OWNER_CLAIMS.stream()
+        if (StoredTrust.OWNER_CLAIMS.stream()
                 .noneMatch(name -> claims.getOrDefault(name, "").matches("[^*?/]+(/.*)?"))) {
             throw OperationException.invalidValue(
                     "claims",
                     "must say whose tokens count, with no wildcard before the first '/', in one of "
-                            + String.join(", ", OWNER_CLAIMS));
+                            + String.join(", ", StoredTrust.OWNER_CLAIMS));
         }
         return claims;
     }

@@ -10,8 +10,10 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -75,14 +77,20 @@ final class TrustedTokens {
     }
 
     private Future<Grants.Grant> grant(List<StoredTrust> rules, JsonObject claims) {
-        List<StoredTrust> fitting =
-                rules.stream().filter(rule -> rule.fits(claims)).toList();
+        List<StoredTrust> fitting = rules.stream()
+                .filter(rule -> rule.fits(claims))
+                .sorted(Comparator.comparing(StoredTrust::createdAt))
+                .toList();
         return Future.all(fitting.stream()
                         .map(rule -> accounts.clients.find(rule.clientId()))
                         .toList())
                 .map(found -> {
-                    List<StoredClient> clients = found.<Optional<StoredClient>>list().stream()
+                    List<StoredClient> all = found.<Optional<StoredClient>>list().stream()
                             .flatMap(Optional::stream)
+                            .toList();
+                    // A token stays with the team of its oldest rule, so that no other can take it or spoil it.
+                    List<StoredClient> clients = all.stream()
+                            .filter(one -> Objects.equals(one.team(), all.get(0).team()))
                             .filter(StoredClient::active)
                             .distinct()
                             .toList();

@@ -1,5 +1,6 @@
 package dev.croniq.accounts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Auditor;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -28,12 +30,14 @@ final class UserOperations implements Users {
     private final Passwords passwords;
     private final Credentials credentials;
     private final Auditor auditor;
+    private final Memberships memberships;
 
     UserOperations(Accounts accounts, Passwords passwords, Credentials credentials, Auditor auditor) {
         this.accounts = accounts;
         this.passwords = passwords;
         this.credentials = credentials;
         this.auditor = auditor;
+        memberships = new Memberships(auditor);
     }
 
     @Override
@@ -86,13 +90,23 @@ final class UserOperations implements Users {
         StoredUser user = draft(caller, request);
         return requireTeams(user.teamRoles())
                 .compose(known -> passwords.hash(request.password(), generated))
-                .compose(password ->
-                        users(caller, "user.create", StoredUser::view).add(user.withPassword(password)))
+                .compose(password -> add(caller, user.withPassword(password)))
                 .compose(inserted -> inserted
                         ? Future.succeededFuture()
                         : Future.failedFuture(OperationException.conflict(
                                 "name_taken", "there is a user '%s' already".formatted(user.username()))))
                 .map(user.view());
+    }
+
+    /** False if the name is taken. */
+    Future<Boolean> add(Caller caller, StoredUser user) {
+        return users(caller, "user.create", StoredUser::view)
+                .add(user)
+                .compose(added -> added
+                        ? memberships
+                                .record(caller, user.username(), List.of(), user.teamRoles())
+                                .map(true)
+                        : Future.succeededFuture(false));
     }
 
     @Override
@@ -133,6 +147,7 @@ final class UserOperations implements Users {
             return users(caller, "user.delete", StoredUser::view)
                     .delete(user)
                     .compose(done -> credentials.changed(user.id()))
+                    .compose(done -> memberships.record(caller, user.username(), user.teamRoles(), List.of()))
                     .compose(done -> deleteTokens(user));
         });
     }
@@ -152,13 +167,16 @@ final class UserOperations implements Users {
 
     /** Stores an edit, puts it into force and records it. */
     Future<User> change(Caller caller, String action, StoredUser user, UnaryOperator<StoredUser> edit) {
+        AtomicReference<List<TeamRole>> teamsBefore = new AtomicReference<>(user.teamRoles());
         return users(caller, action, after -> difference(user, after))
-                .update(
-                        user.key(),
-                        missing(user.id()),
-                        before -> edit.apply(byId(List.of(before), user.id())).withUpdatedAt(accounts.now()))
+                .update(user.key(), missing(user.id()), before -> {
+                    teamsBefore.set(before.teamRoles());
+                    return edit.apply(byId(List.of(before), user.id())).withUpdatedAt(accounts.now());
+                })
                 .compose(after -> credentials
                         .changed(user.id())
+                        .compose(done -> memberships.record(
+                                caller, user.username(), requireNonNull(teamsBefore.get()), after.teamRoles()))
                         .compose(done -> after.generation().equals(user.generation())
                                 ? Future.succeededFuture()
                                 : deleteTokens(user))

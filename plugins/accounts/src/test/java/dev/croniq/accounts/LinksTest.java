@@ -81,6 +81,14 @@ class LinksTest {
     }
 
     @Test
+    void aSecondInvitationReplacesTheFirst() {
+        String first = invite(admin, "ada@example.com", "admin").get("token");
+        String second = invite(admin, "Ada@example.com", "viewer").get("token");
+        accept(first, "ada").join().expect(401);
+        accept(second, "ada").join().expect(201);
+    }
+
+    @Test
     void anInvitationEndsWithItsTimeItsWithdrawalOrItsMakersRights() {
         String bobId = server.addUser("bob", "admin");
         Client.Reply byBob =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Diff;
 import dev.croniq.feature.Host;
+import dev.croniq.feature.Owners;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Alert;
@@ -19,6 +20,7 @@ import dev.croniq.plugin.model.Silence.RuleOverride;
 import dev.croniq.plugin.operations.Alerts;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation.None;
+import dev.croniq.plugin.operations.Teams;
 import dev.croniq.runner.common.Glob;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -77,7 +79,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
         return read(engine -> engine.outbox.all())
                 .map(all -> all.stream()
                         .filter(sight(caller)::sees)
-                        .map(DeliveryView::of)
+                        .map(sight(caller)::view)
                         .filter(view ->
                                 (jobs == null || (view.jobKey() != null && Glob.matchesListed(jobs, view.jobKey())))
                                         && is(request.ruleName(), view.ruleName())
@@ -92,7 +94,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<DeliveryView> delivery(Caller caller, Id request) {
-        return read(engine -> DeliveryView.of(find(engine, caller, request.id())));
+        return read(engine -> sight(caller).view(find(engine, caller, request.id())));
     }
 
     @Override
@@ -119,14 +121,22 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                 engine.troubles.closeBehind(again);
             }
             audit(engine, caller, "alert_delivery.resend", request.id().toString(), null);
-            return DeliveryView.of(again);
+            return sight(caller).view(again);
         });
     }
 
     @Override
     public Future<DeliveryView> test(Caller caller, Name channel) {
         AlertSender sender = channelViews.sender();
-        if (!host.configuration().owners().isChannelOf(caller, channel.name())) {
+        Owners owners = host.configuration().owners();
+        String team = channel.name().substring(channel.name().lastIndexOf('@') + 1);
+        if (channel.name().contains("@")
+                && (caller.teams().contains(team)
+                        || (caller.jobKeys().isEmpty() && owners.names().contains(team)))
+                && sender.channel(channel.name()).isEmpty()) {
+            return whyUnusable(team, channel.name());
+        }
+        if (!owners.isChannelOf(caller, channel.name())) {
             caller.requireAllJobs();
         }
         if (sender.channel(channel.name()).isEmpty()) {
@@ -149,6 +159,18 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
                     }
                     return DeliveryView.of(tried);
                 }));
+    }
+
+    private <T> Future<T> whyUnusable(String team, String channel) {
+        return host.operations()
+                .teams()
+                .get(Caller.SYSTEM, new Teams.Name(team))
+                .compose(found -> Future.failedFuture(found.channels().stream()
+                        .filter(one -> one.alertChannel().equals(channel))
+                        .findAny()
+                        .map(one ->
+                                OperationException.conflict("unusable", "this channel is unusable: " + one.target()))
+                        .orElseGet(() -> OperationException.notFound("alert channel", channel))));
     }
 
     @Override
@@ -178,6 +200,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
 
     @Override
     public Future<Void> removeOverride(Caller caller, Name rule) {
+        sight(caller).requireOwnRule(rule.name());
         return remove(caller, all -> all.overrides, "alert_rule.restore", rule.name());
     }
 
@@ -308,6 +331,7 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
             @Nullable Duration throttle,
             @Nullable Instant until,
             @Nullable String given) {
+        sight(caller).requireOwnRule(rule);
         String note = note(given);
         return ask(engine -> {
             requireRule(engine, caller, rule);
@@ -343,7 +367,10 @@ record AlertOperations(Host host, ChannelViews channelViews) implements Alerts {
     }
 
     private Sight sight(Caller caller) {
-        return new Sight(caller, host.configuration().owners());
+        return new Sight(
+                caller,
+                host.configuration().owners(),
+                host.configuration().file().channels());
     }
 
     private <T> Future<T> read(Function<AlertEngine, T> query) {

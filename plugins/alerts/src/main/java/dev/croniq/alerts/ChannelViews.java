@@ -29,7 +29,7 @@ record ChannelViews(Host host, AlertSender sender) {
                 })
                 // Notifiers are strangers' code, so they are kept off the event loop.
                 .compose(all -> host.offLoop(
-                        () -> all.stream().map(one -> view(one, file)).toList()));
+                        () -> all.stream().map(one -> view(one, file, sight)).toList()));
     }
 
     private record Standing(Channel channel, int pending, Optional<AlertDelivery> lastTried) {}
@@ -46,7 +46,7 @@ record ChannelViews(Host host, AlertSender sender) {
         return new Standing(channel, pending, outbox.lastTried(channel.name()).filter(sight::sees));
     }
 
-    private ChannelView view(Standing standing, Croniqfile file) {
+    private ChannelView view(Standing standing, Croniqfile file, Sight sight) {
         Channel channel = standing.channel();
         Optional<String> problem = standing.lastTried().map(AlertDelivery::error);
         String target = channel.kind();
@@ -58,6 +58,10 @@ record ChannelViews(Host host, AlertSender sender) {
             problem = missing.isPresent() ? missing : problem;
         } catch (RuntimeException | LinkageError e) {
             problem = Optional.of("its plugin failed: " + e);
+        }
+        if (!sight.seesTarget(channel.name())) {
+            target = "a channel of the server";
+            problem = problem.map(told -> Sight.HIDDEN_ERROR);
         }
         return new ChannelView(
                 channel.name(),

@@ -1,16 +1,40 @@
 package dev.croniq.alerts;
 
 import dev.croniq.feature.Owners;
+import dev.croniq.plugin.alert.Channel;
 import dev.croniq.plugin.model.AlertDelivery;
 import dev.croniq.plugin.model.AlertRule;
 import dev.croniq.plugin.model.Silence.Mute;
+import dev.croniq.plugin.operations.Alerts.DeliveryView;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.runner.common.Glob;
 import java.util.List;
 import java.util.Optional;
 
 /** What a caller may learn of alerts. One that is limited gets only what bears on its own jobs. */
-record Sight(Caller caller, Owners owners) {
+record Sight(Caller caller, Owners owners, List<Channel> serverChannels) {
+
+    /** Takes the place of an error, which may name the host or a recipient. */
+    static final String HIDDEN_ERROR = "the server's channel failed; its admin can see why";
+
+    /** Whether it may learn where the channel leads. */
+    boolean seesTarget(String channel) {
+        return isWhole() || serverChannels.stream().noneMatch(one -> one.name().equals(channel));
+    }
+
+    DeliveryView view(AlertDelivery delivery) {
+        return DeliveryView.of(
+                seesTarget(delivery.channel())
+                        ? delivery
+                        : delivery.withRecipients(List.of()).withError(delivery.error() == null ? null : HIDDEN_ERROR));
+    }
+
+    /** Of the rules, a limited caller may hold back only those of its teams. */
+    void requireOwnRule(String name) {
+        if (caller.teams().stream().map(TeamRules::nameFor).noneMatch(name::equals)) {
+            caller.requireAllJobs();
+        }
+    }
 
     boolean isWhole() {
         return caller.jobKeys().isEmpty();

@@ -18,10 +18,14 @@ final class TeamRules {
 
     private TeamRules() {}
 
+    static String nameFor(String team) {
+        return "default@" + team;
+    }
+
     static List<AlertRule> of(Owners owners) {
         return owners.teams().stream()
                 .filter(team -> !team.channels().isEmpty())
-                .map(team -> AlertRule.named("default@" + team.name())
+                .map(team -> AlertRule.named(nameFor(team.name()))
                         .withOrigin(AlertRule.Origin.DEFAULT)
                         .withWhen(EVENTS)
                         .withJobKeys(team.jobKeys())

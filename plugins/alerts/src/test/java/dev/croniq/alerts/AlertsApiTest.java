@@ -90,6 +90,25 @@ class AlertsApiTest extends ServerFixture {
     }
 
     @Test
+    void aLimitedCallerDoesNotLearnWhereTheServersChannelsLead() throws IOException {
+        reloadWith("channel d { fake refuse }\nrule r { when job_failed; channels d }");
+        job(JOB);
+        dead(JOB);
+        String id = awaitDelivery(
+                        "d", delivery -> delivery.path("state").asText().equals("failed"))
+                .get("delivery_id")
+                .asText();
+        Api limited = client("'scopes': ['alerts:read'], 'job_keys': ['billing:*']");
+        for (String path : List.of("config", "deliveries", "deliveries/" + id)) {
+            assertThat(admin.get("/v1/alerts/" + path).toString()).contains("no such room");
+            assertThat(limited.get("/v1/alerts/" + path).toString())
+                    .contains("its admin can see why")
+                    .doesNotContain("no such room");
+        }
+        assertThat(limited.get("/v1/alerts/config").findValuesAsText("target")).containsOnly("a channel of the server");
+    }
+
+    @Test
     void notifiersThatThrowBlockOrHangDelayNoJobAndNoOtherChannel() throws IOException {
         reloadWith("""
                 channel a { fake block }

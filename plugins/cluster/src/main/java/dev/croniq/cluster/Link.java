@@ -28,6 +28,7 @@ import io.vertx.core.net.SocketAddress;
 import io.vertx.core.net.TrustOptions;
 import io.vertx.httpproxy.Body;
 import io.vertx.httpproxy.HttpProxy;
+import io.vertx.httpproxy.MediaType;
 import io.vertx.httpproxy.ProxyContext;
 import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyResponse;
@@ -42,7 +43,7 @@ final class Link {
     /** Each parked poll and each stream holds a connection. */
     private static final int MOST_CONNECTIONS = 10_000;
 
-    private static final String PINGS = "/ping/";
+    static final String PINGS = "/ping/";
 
     private static final int CONNECT_MILLIS = 2_000;
     private static final long LONGEST_CALL_MILLIS = 120_000;
@@ -244,10 +245,16 @@ final class Link {
                             .release()
                             .response()
                             .setStatusCode(503)
-                            .putHeader("Content-Type", "application/json")
                             .putHeader("Retry-After", "1")
-                            .setBody(Body.body(Buffer.buffer(
-                                    Json.write(to.unreachable(failure, query).body())))));
+                            // The body's type replaces any header.
+                            .setBody(
+                                    WaitingPage.suits(request)
+                                            ? Body.body(
+                                                    Buffer.buffer(WaitingPage.HTML), MediaType.parse(WaitingPage.TYPE))
+                                            : Body.body(
+                                                    Buffer.buffer(Json.write(to.unreachable(failure, query)
+                                                            .body())),
+                                                    MediaType.APPLICATION_JSON)));
         }
 
         /** The proxy's own tunnel would buffer without limit for a side that does not read. */

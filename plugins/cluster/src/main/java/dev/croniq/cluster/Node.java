@@ -133,6 +133,11 @@ final class Node {
     private void oneHop(HttpServerRequest request, Handler<HttpServerRequest> local) {
         if (election.claims()) {
             local.handle(request);
+        } else if (WaitingPage.suits(request)) {
+            request.response()
+                    .setStatusCode(503)
+                    .putHeader("Content-Type", WaitingPage.TYPE)
+                    .end(WaitingPage.HTML);
         } else {
             Replies.refuse(request.response(), PeerCalls.notLeading(current.now()));
         }

@@ -52,6 +52,19 @@ class LostLeaderTest extends ClusterFixture {
     }
 
     @Test
+    void withNoNextLeaderABrowserGetsAPageThatAsksAgain() throws IOException {
+        leaderAt(Client.freePort());
+        Client nobody = Client.at(start(node()).url().getPort());
+        var program = nobody.start("GET", "/v1/auth/oidc/callback", "");
+        Client.Reply page = nobody.with("Accept", "text/html,*/*")
+                .get("/v1/auth/oidc/callback")
+                .expect(503);
+        assertThat(page.header("Content-Type")).startsWith("text/html");
+        assertThat(page.text()).contains("http-equiv=\"refresh\"");
+        assertThat(program.join().expect(503).header("Content-Type")).isEqualTo("application/json");
+    }
+
+    @Test
     void ofWhatWasUnderWayOnlyQueriesAreRepeated() throws IOException {
         Vertx vertx = Vertx.vertx();
         try {

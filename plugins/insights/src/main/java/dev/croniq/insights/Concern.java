@@ -66,6 +66,10 @@ enum Concern {
             "Mend the file and reload it. Until then the earlier one stays in force."),
     SOURCE_PROBLEMS(
             WARNING, "Sources have a problem", "Mend the cause on the server, or change the source and apply it."),
+    UNKNOWN_TEAMS(
+            WARNING,
+            "Groups of single sign-on lead to no team",
+            "Mend the name in the oidc block, or create the team."),
     NODES(WARNING, "Nodes could not take over", "Mend that on each of them."),
     CERTIFICATE(
             WARNING,

@@ -2,6 +2,7 @@ package dev.croniq.insights;
 
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
+import dev.croniq.feature.Issuers;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.RunnerReport;
@@ -73,6 +74,10 @@ record ServerChecks(Host host, Caller caller) {
                     .current()
                     .warnings()
                     .forEach(warning -> found.add(Concern.CRONIQFILE_WARNINGS.of(Case.of(warning.summary(), null))));
+            Issuers.unknownTeams(
+                            configuration.current().blocks(),
+                            configuration.owners().names())
+                    .forEach(problem -> found.add(Concern.UNKNOWN_TEAMS.of(Case.of(problem, null))));
         }
         if (caller.has(Scope.RUNNERS_READ) && caller.jobKeys().isEmpty() && !sight.starting()) {
             sight.runners().stream()

@@ -132,9 +132,10 @@ final class Consequences {
     }
 
     private void tellOfFollowers(String oldKey, Predicate<String> leftBehind, List<Effect> effects) {
-        List<String> following = followers().getOrDefault(oldKey, List.of()).stream()
-                .filter(leftBehind)
-                .toList();
+        List<String> following = prospect.caller()
+                .named(followers().getOrDefault(oldKey, List.of()).stream()
+                        .filter(leftBehind)
+                        .toList());
         if (!following.isEmpty()) {
             effects.add(new Effect(
                     Kind.FOLLOWERS,
@@ -179,9 +180,7 @@ final class Consequences {
         if (followers == null) {
             Map<String, List<String>> found = new HashMap<>();
             scene.jobs().forEach((key, job) -> {
-                if (!before.containsKey(key)
-                        && !after.containsKey(key)
-                        && prospect.caller().mayUse(key)) {
+                if (!before.containsKey(key) && !after.containsKey(key)) {
                     Scene.schedulesOf(job).stream()
                             .flatMap(schedule -> EventSchedule.jobsBefore(schedule).stream())
                             .forEach(earlier -> found.computeIfAbsent(earlier, first -> new ArrayList<>())

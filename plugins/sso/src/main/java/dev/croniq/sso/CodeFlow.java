@@ -51,6 +51,11 @@ record CodeFlow(Vertx vertx, WebCaller web, Issuer issuer, OidcSettings settings
     }
 
     @Override
+    public boolean mapsGroups() {
+        return !settings.block().groups().isEmpty();
+    }
+
+    @Override
     public Duration life() {
         return settings.block().signInLife();
     }
@@ -90,7 +95,7 @@ record CodeFlow(Vertx vertx, WebCaller web, Issuer issuer, OidcSettings settings
                 throw Issuer.invalid("the answer came from another issuer than " + described.name());
             }
             return call(described, "token_endpoint", oauth -> oauth.authenticate(grant))
-                    .compose(tokens -> issuer.verify(idToken(tokens), Duration.ZERO)
+                    .compose(tokens -> issuer.verify(idToken(tokens))
                             .map(claims -> forUs(new Claims(claims), attempt))
                             .compose(claims -> completed(claims, described, tokens)))
                     .map(claims -> claims.person(described.name(), settings.block()));

@@ -24,9 +24,7 @@ final class Fetched<T> {
     synchronized Future<T> noOlderThan(Duration oldest) {
         Instant now = clock.instant();
         Duration age = Duration.between(askedAt, now).abs();
-        if (latest == null
-                || (latest.isComplete() && age.compareTo(oldest) >= 0)
-                || (latest.failed() && age.compareTo(AFTER_FAILURE) >= 0)) {
+        if (latest == null || (latest.isComplete() && age.compareTo(latest.failed() ? AFTER_FAILURE : oldest) >= 0)) {
             askedAt = now;
             latest = Future.succeededFuture().compose(start -> call.get());
         }

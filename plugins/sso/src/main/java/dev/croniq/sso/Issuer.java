@@ -17,13 +17,17 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A server that signs tokens: what it says of itself, and its keys. */
 final class Issuer {
-    /** Anybody can send a token with an unknown key, and each must not cost the issuer a request. */
-    static final Duration STRANGERS_WAIT = Duration.ofSeconds(5);
+    /** Anybody can send a token with an unknown key, so only a few in a minute have the keys fetched at once. */
+    private static final int PROMPT_FETCHES = 5;
+
+    /** Between the fetches beyond those. */
+    private static final Duration STRANGERS_WAIT = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(Issuer.class);
 
@@ -42,6 +46,8 @@ final class Issuer {
     private final String url;
     private final Fetched<Description> description;
     private final Fetched<SigningKeys> keys;
+    private Instant countedSince = Instant.EPOCH;
+    private int promptFetches;
 
     /** @param name as its tokens spell it, which may differ from ours by a last slash */
     record Description(String name, JsonObject fields) {}
@@ -62,15 +68,35 @@ final class Issuer {
 
     /** So that a browser is not sent to a provider that is down. */
     Future<Description> freshDescription() {
-        return description.noOlderThan(STRANGERS_WAIT);
+        return description.noOlderThan(Duration.ZERO);
+    }
+
+    /** For a token that the issuer itself has handed over. */
+    Future<JsonObject> verify(String token) {
+        return verify(token, () -> Duration.ZERO);
+    }
+
+    /** For a token that anybody may have sent. */
+    Future<JsonObject> verifyStrangers(String token) {
+        return verify(token, this::keysAgeForStranger);
+    }
+
+    private synchronized Duration keysAgeForStranger() {
+        Instant now = clock.instant();
+        if (Duration.between(countedSince, now).abs().toMinutes() > 0) {
+            countedSince = now;
+            promptFetches = 0;
+        }
+        return promptFetches++ < PROMPT_FETCHES ? Duration.ZERO : STRANGERS_WAIT;
     }
 
     /** @param keysAge how old the keys may be before a signature that fits none has them fetched again */
-    Future<JsonObject> verify(String token, Duration keysAge) {
+    private Future<JsonObject> verify(String token, Supplier<Duration> keysAge) {
         return description()
                 .compose(described -> keys.noOlderThan(KEPT)
                         .compose(known -> known.claimsOf(token)
-                                .recover(unknown -> keys.noOlderThan(keysAge).compose(fresh -> fresh.claimsOf(token))))
+                                .recover(unknown ->
+                                        keys.noOlderThan(keysAge.get()).compose(fresh -> fresh.claimsOf(token))))
                         .map(claims -> checked(claims, described.name())));
     }
 

@@ -42,7 +42,7 @@ final class KnownIssuers implements Issuers {
 
     @Override
     public Future<JsonObject> verify(String issuer, String token) {
-        return issuer(issuer).verify(token, Issuer.STRANGERS_WAIT);
+        return issuer(issuer).verifyStrangers(token);
     }
 
     private Issuer issuer(String url) {

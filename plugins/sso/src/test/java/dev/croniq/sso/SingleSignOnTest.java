@@ -111,6 +111,25 @@ class SingleSignOnTest extends WithProvider {
     }
 
     @Test
+    void aTeamHearsOfWhatGroupsDo() throws IOException {
+        startWith(GROUPS + "group leads { team shop admin }");
+        admin.post("/v1/teams", "{'name': 'shop', 'job_keys': ['shop:*']}").expect(201);
+
+        Client lead = signIn("{'sub': 'u0', 'preferred_username': 'lead', 'groups': ['leads']}");
+        signIn("{'sub': 'u1', 'preferred_username': 'ada', 'groups': ['billing-devs']}");
+        signIn(ADA);
+        Client.Reply log = lead.get("/v1/audit?target_type=team");
+        assertThat(log.json().findValuesAsText("action"))
+                .containsExactly("team.remove_member", "team.set_member", "team.set_member", "team.create");
+        assertThat(log.text()).contains("ada").doesNotContain("billing");
+
+        assertThat(lead.send("PUT", "/v1/teams/shop/members/ada", "{'role': 'viewer'}")
+                        .get("warning"))
+                .contains("until ada signs in again");
+        assertThat(lead.delete("/v1/teams/shop/members/ada").get("warning")).contains("until ada signs in again");
+    }
+
+    @Test
     void withNoRoleGivenANewcomerWaitsForAnAdmin() throws IOException {
         startWith("require hd example.com");
         provider.userInfo = json("{'sub': 'u1'}");
@@ -282,6 +301,10 @@ class SingleSignOnTest extends WithProvider {
         startWith(GROUPS);
         Client ada = signIn(ADA);
         String approval = "{'code': '%s'}".formatted(Texts.sha256("secret").substring(0, 16));
+        assertThat(ada.post("/v1/auth/command-line/approve", approval)
+                        .expect(400)
+                        .get("error"))
+                .isEqualTo("unknown_code");
         nobody.post("/v1/auth/command-line/collect", "{'secret': 'secret'}").expect(409);
         nobody.key(ada.post("/v1/users/me/tokens", "{'name': 't'}").get("token"))
                 .post("/v1/auth/command-line/approve", approval)
@@ -338,7 +361,6 @@ class SingleSignOnTest extends WithProvider {
         attempt(ADA).expect(302);
 
         provider.close();
-        advance(Duration.ofSeconds(6));
         Client.Reply page =
                 nobody.with("Accept", "text/html").get("/v1/auth/oidc/login").expect(302);
         assertThat(page.header("Location")).isEqualTo("/");
@@ -360,8 +382,7 @@ class SingleSignOnTest extends WithProvider {
         assertThatThrownBy(() -> flow.finish(new Issuers.Attempt("s", "n", "v"), "code", null)
                         .await())
                 .hasMessageContaining("did not answer within 1 s");
-        assertThatThrownBy(() -> issuer.verify("a.b.c", Duration.ZERO).await())
-                .hasMessageContaining("did not answer within 1 s");
+        assertThatThrownBy(() -> issuer.verify("a.b.c").await()).hasMessageContaining("did not answer within 1 s");
     }
 
     @Test

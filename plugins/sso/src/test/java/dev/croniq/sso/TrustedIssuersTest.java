@@ -123,6 +123,12 @@ class TrustedIssuersTest extends WithProvider {
         String own = bea.post("/v1/api-clients", "{'name': 'bank-ci', 'scopes': ['jobs:trigger']}")
                 .expect(201)
                 .get("client_id");
+        assertThat(rule(bea, own, provider.url, "{'repository': 'acme/*'}")
+                        .expect(409)
+                        .text())
+                .doesNotContain("deploy", "shop");
+        rule(bea, own, provider.url, "{'repository_id': '7'}").expect(201);
+        trigger(job("'repository_id': '7'")).expect(200);
         rule(bea, own, provider.url, "{'repository': 'acme/bank'}").expect(201);
         Client job = job("'repository': 'acme/bank'");
         job.post("/v1/trigger", "{'job_key': 'bank:pay'}").expect(200);
@@ -130,6 +136,13 @@ class TrustedIssuersTest extends WithProvider {
 
         bea.post("/v1/users/me/totp/setup", "").expect(200);
         assertThat(bea.get("/v1/users/me/sign-ins").expect(200).json()).hasSize(1);
+    }
+
+    @Test
+    void aNewKeyOfTheIssuerCountsAtOnce() {
+        trigger(job("")).expect(200);
+        provider.key = MockProvider.SECOND;
+        trigger(job("")).expect(200);
     }
 
     @Test

@@ -1,13 +1,16 @@
 package dev.croniq.feature;
 
 import dev.croniq.plugin.ProvidedBy;
+import dev.croniq.plugin.language.Directive;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.TeamRole;
 import io.vertx.core.Future;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
@@ -31,6 +34,22 @@ public interface Issuers {
      */
     Optional<SingleSignOn> singleSignOn();
 
+    /** Tells of each role that the checked {@code oidc} block gives a group in a team which is not among these. */
+    static List<String> unknownTeams(List<Directive> blocks, List<String> teams) {
+        return named("oidc", blocks)
+                .flatMap(block -> named("group", block.children()))
+                .flatMap(group -> named("team", group.children())
+                        .map(place -> place.texts().get(0))
+                        .filter(team -> !teams.contains(team.toLowerCase(Locale.ROOT)))
+                        .map(team -> "the group '%s' has a role in the team '%s', and there is no such team"
+                                .formatted(group.text(), team)))
+                .toList();
+    }
+
+    private static Stream<Directive> named(String keyword, List<Directive> all) {
+        return all.stream().filter(one -> one.keyword().equals(keyword));
+    }
+
     /** Gives the claims of a JWT that this issuer has signed, and that is valid now. The audience is not checked. */
     Future<JsonObject> verify(String issuer, String token);
 
@@ -47,6 +66,9 @@ public interface Issuers {
 
         /** How long a sign-in lasts until the provider is asked again. */
         Duration life();
+
+        /** Whether each sign-in sets the person's role and teams anew. */
+        boolean mapsGroups();
 
         /** Gives the provider's page. */
         Future<String> begin(Attempt attempt);

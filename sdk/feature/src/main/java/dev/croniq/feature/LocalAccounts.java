@@ -31,6 +31,8 @@ public interface LocalAccounts {
 
     Future<Boolean> hasUsers();
 
+    Future<List<String>> teamNames();
+
     /** Creates an admin, with a random password if none is given, and gives the password. */
     Future<String> createAdmin(String username, @Nullable String password);
 

@@ -1,5 +1,6 @@
 package dev.croniq.feature;
 
+import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.alert.Channel;
@@ -10,6 +11,7 @@ import dev.croniq.runner.common.Glob;
 import dev.croniq.schedule.EventSchedule;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which team owns what, at one moment. */
@@ -24,6 +26,21 @@ public record Owners(List<Team> teams) {
                 .filter(team -> Glob.matchesAny(team.jobKeys(), jobOrCalendar))
                 .map(Team::name)
                 .findAny();
+    }
+
+    public List<String> names() {
+        return teams.stream().map(Team::name).toList();
+    }
+
+    /** A rename rewrites no file, and the caller could neither see nor mend such a step. */
+    public static void requireStepsFollow(Caller caller, List<String> followers, Function<String, JobReport> jobs) {
+        if (followers.stream()
+                .anyMatch(key ->
+                        !caller.knows(key) && jobs.apply(key).definition().inFile())) {
+            throw OperationException.conflict(
+                    "in_use",
+                    "jobs of others run after this key, and would stop firing; ask an admin to rename it, and to change their file");
+        }
     }
 
     public List<Channel> channels() {
@@ -88,10 +105,7 @@ public record Owners(List<Team> teams) {
         if (!caller.mayUse(name)) {
             users.forEach(caller::requireJob);
         }
-        return users.stream()
-                .map(key -> caller.knows(key) ? key : "jobs of others")
-                .distinct()
-                .toList();
+        return caller.named(users);
     }
 
     /** A team changes only its own, since another may be about to use a shared one. */

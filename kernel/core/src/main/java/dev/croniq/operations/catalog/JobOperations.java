@@ -4,6 +4,7 @@ import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.Owners;
 import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.InCode;
@@ -96,9 +97,7 @@ public record JobOperations(
                 .findJob(key)
                 .filter(job -> !job.definition().inFile())
                 .isPresent()) {
-            // Another team's job that follows it must not keep it, nor be named.
-            List<String> followers = engine.catalog().followers(key);
-            Checks.unused("job", key, followers.stream().filter(caller::knows).toList(), request.force());
+            Checks.unused("job", key, caller.named(engine.catalog().followers(key)), request.force());
         }
         Object last = engine.catalog()
                 .storedJob(key)
@@ -113,6 +112,7 @@ public record JobOperations(
         caller.requireJob(JobEdits.key("new_key", request.newKey()));
         return change(caller, engine -> {
             engine.catalog().findJob(request.jobKey()).ifPresent(JobReport::requireNotInCode);
+            Owners.requireStepsFollow(caller, engine.catalog().followers(request.jobKey()), engine::job);
             JobReport job = engine.catalog().rename(request.jobKey(), request.newKey());
             audit(engine, caller, "job.rename", request.newKey(), Map.of("renamed_from", request.jobKey()));
             return job;

@@ -10,6 +10,7 @@ import dev.croniq.cli.shared.StoreOptions;
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.CroniqfileLoader;
+import dev.croniq.feature.Issuers;
 import dev.croniq.feature.LocalAccounts;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
@@ -59,7 +60,7 @@ public abstract class DoctorCommand extends ReportingCommand {
                         warning.summary(),
                         "Run croniq validate for the details."))));
         try (LocalStore open = builder.readStore()) {
-            examineAccounts(open).ifPresent(findings::add);
+            examineAccounts(open, findings);
             open.unreadable()
                     .forEach(record -> findings.add(Finding.of(
                             "unreadable",
@@ -106,15 +107,27 @@ public abstract class DoctorCommand extends ReportingCommand {
                 "Run croniq validate to see them all.");
     }
 
-    private static Optional<Finding> examineAccounts(LocalStore open) {
+    private static void examineAccounts(LocalStore open, List<Finding> findings) {
         String title = "Nobody can sign in";
         try {
-            return open.accounts().hasUsers().await()
-                    ? Optional.empty()
-                    : Optional.of(Finding.of(
-                            "no_admin", Severity.WARNING, title, "The store has no user.", "Run croniq init."));
+            List<String> unknown = Issuers.unknownTeams(
+                    open.configuration().current().blocks(),
+                    open.accounts().teamNames().await());
+            if (!unknown.isEmpty()) {
+                findings.add(Finding.of(
+                        "unknown_teams",
+                        Severity.WARNING,
+                        "Groups of single sign-on lead to no team",
+                        String.join("; ", unknown),
+                        "Mend the name in the oidc block, or create the team."));
+            }
+            if (!open.accounts().hasUsers().await()) {
+                findings.add(
+                        Finding.of("no_admin", Severity.WARNING, title, "The store has no user.", "Run croniq init."));
+            }
+
         } catch (SetupException noPlugin) {
-            return Optional.of(Finding.of(
+            findings.add(Finding.of(
                     "no_accounts",
                     Severity.WARNING,
                     title,

@@ -31,6 +31,7 @@ public final class ResetPasswordCommand extends SessionCommand {
             String chosen =
                     open.accounts().resetPassword(username, given.orElse(null)).await();
             out().println("'%s' has a new password, and is signed out everywhere.".formatted(username));
+            out().println("If passwords are off, or the user comes through single sign-on, it works for one hour.");
             if (resetTotp) {
                 open.accounts().resetTotp(username).await();
                 out().println("Two-step sign-in is reset.");

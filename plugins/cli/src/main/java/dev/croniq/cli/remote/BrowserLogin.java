@@ -22,8 +22,7 @@ final class BrowserLogin {
         String secret = Texts.randomHex(32);
         String code =
                 Texts.sha256(secret).substring(0, 16).toUpperCase(Locale.ROOT).replaceAll("(.{4})(?!$)", "$1-");
-        person.println("Open %s/command-line in a browser, and enter the code %s".formatted(server.url(), code));
-        person.flush();
+        boolean shown = false;
         long start = System.nanoTime();
         while (true) {
             try {
@@ -37,6 +36,13 @@ final class BrowserLogin {
                 if (System.nanoTime() - start > PATIENCE.toNanos() || (!pending && refusal.status() != 503)) {
                     throw refusal;
                 }
+            }
+            // Only now does the server know the code.
+            if (!shown) {
+                person.println(
+                        "Open %s/command-line in a browser, and enter the code %s".formatted(server.url(), code));
+                person.flush();
+                shown = true;
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }

@@ -109,6 +109,9 @@ public final class TeamsCommand extends RemoteCommand {
     }
 
     private int showOne(JsonNode team) {
+        if (team.hasNonNull("warning")) {
+            note(team.path("warning").asText());
+        }
         return show(team, () -> table().printOne(team, out()));
     }
 

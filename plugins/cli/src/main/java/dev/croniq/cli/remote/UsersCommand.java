@@ -97,6 +97,7 @@ public final class UsersCommand extends RemoteCommand {
         if (given.isEmpty()) {
             note("Password (shown only now): " + chosen);
         }
+        warnIfPasswordsAreOff();
         return showOne(user);
     }
 
@@ -115,7 +116,17 @@ public final class UsersCommand extends RemoteCommand {
         changes.put("is_active", active.value());
         password.given().ifPresent(text -> changes.put("password", text));
         changes.values().removeIf(Objects::isNull);
-        return showOne(api().send("PATCH", pathOf(user), changes));
+        JsonNode changed = api().send("PATCH", pathOf(user), changes);
+        if (changes.containsKey("password")) {
+            warnIfPasswordsAreOff();
+        }
+        return showOne(changed);
+    }
+
+    private void warnIfPasswordsAreOff() {
+        if (!get("/v1/auth/config").at("/password/enabled").asBoolean(true)) {
+            note("Passwords are switched off here, so this one lets nobody in. Single sign-on makes its own users.");
+        }
     }
 
     @Command(name = "delete", description = "Delete one.")

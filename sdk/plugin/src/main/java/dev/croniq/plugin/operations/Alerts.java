@@ -40,19 +40,19 @@ public interface Alerts {
     @Api(route = "POST /v1/alerts/channels/{name}/test", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<DeliveryView> test(Caller caller, Name channel);
 
-    @Api(route = "POST /v1/alerts/rules/{name}/snooze", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "POST /v1/alerts/rules/{name}/snooze", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<RuleOverride> snooze(Caller caller, Snooze request);
 
-    @Api(route = "POST /v1/alerts/rules/{name}/disable", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "POST /v1/alerts/rules/{name}/disable", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<RuleOverride> disable(Caller caller, Disable request);
 
-    @Api(route = "POST /v1/alerts/rules/{name}/throttle", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "POST /v1/alerts/rules/{name}/throttle", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<RuleOverride> throttle(Caller caller, Throttle request);
 
     @Api(route = "GET /v1/alerts/rules/{name}/override", scope = "alerts:read", jobs = Api.JobRule.FILTERED)
     Future<RuleOverride> override(Caller caller, Name rule);
 
-    @Api(route = "DELETE /v1/alerts/rules/{name}/override", scope = "alerts:write", jobs = Api.JobRule.ALL)
+    @Api(route = "DELETE /v1/alerts/rules/{name}/override", scope = "alerts:write", jobs = Api.JobRule.FILTERED)
     Future<Void> removeOverride(Caller caller, Name rule);
 
     /** Those in force, and those to come. */

@@ -220,6 +220,14 @@ public record Caller(
         return rights().stream().anyMatch(share -> share.covers(jobKey));
     }
 
+    /** For a message about these jobs, which tells that there are others but does not name them. */
+    public List<String> named(List<String> keys) {
+        return keys.stream()
+                .map(key -> knows(key) ? key : "jobs of others")
+                .distinct()
+                .toList();
+    }
+
     private static String listed(List<String> globs) {
         return globs.equals(Share.NOTHING) ? "(none)" : String.join(", ", globs);
     }

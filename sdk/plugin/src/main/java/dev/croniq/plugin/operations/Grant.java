@@ -79,11 +79,12 @@ public record Grant(
     /** Whether its holder may set up this channel. One that runs a command on the server is never granted. */
     public boolean hasChannel(Channel channel) {
         return !channel.kind().equals("shell")
+                && channel.target().values().stream().noneMatch(target -> ChannelTargets.stepsUp(target.text()))
                 && channel.target().values().stream()
                         // One value may list several recipients.
                         .flatMap(target -> Stream.of(target.text().split(",", -1)))
                         .map(target -> target.strip().replaceFirst("^[^<>@:]*<([^<>]+)>$", "$1"))
-                        .allMatch(target -> Glob.matchesAny(channels, channel.kind() + ":" + target))
+                        .allMatch(target -> ChannelTargets.isGranted(channels, channel.kind() + ":" + target))
                 && !channels.isEmpty();
     }
 

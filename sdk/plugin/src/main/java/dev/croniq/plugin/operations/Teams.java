@@ -49,6 +49,7 @@ public interface Teams {
      * @param jobKeys globs of its jobs, which overlap no other team's; likewise {@code runnerIds}
      * @param grant what its admins may reach on the machines, and hand to its clients
      * @param members empty for a client that may not list users
+     * @param warning only in the answer to a change of a member, if that may not last
      */
     record Team(
             String name,
@@ -57,7 +58,13 @@ public interface Teams {
             Grant grant,
             List<Member> members,
             List<TeamChannel> channels,
-            Instant createdAt) {}
+            Instant createdAt,
+            @Nullable String warning) {
+
+        public Team withWarning(String text) {
+            return new Team(name, jobKeys, runnerIds, grant, members, channels, createdAt, text);
+        }
+    }
 
     record Member(String username, Role role) {}
 
@@ -85,7 +92,7 @@ public interface Teams {
             String name, List<String> jobKeys, @Nullable List<String> runnerIds, Grant.@Nullable Edit grant) {}
 
     /** What is absent or null stays as it is. */
-    @JsonIgnoreProperties("created_at")
+    @JsonIgnoreProperties({"created_at", "warning"})
     record Update(
             String name,
             @Nullable List<String> jobKeys,
