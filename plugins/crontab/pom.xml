@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>croniq-crontab</artifactId>
-  <description>Imports crontabs, and exports jobs as one.</description>
+  <description>Imports crontabs, anacrontabs, systemd timers and Kubernetes CronJobs, and exports jobs as a crontab.</description>
 
   <properties>
     <plugin.id>crontab</plugin.id>
@@ -22,6 +22,11 @@
       <artifactId>croniq-feature-sdk</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
     </dependency>
   </dependencies>
 

@@ -1,13 +1,19 @@
 package dev.croniq.product;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.croniq.launcher.Launch;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.CliCommand;
 import dev.croniq.plugin.cli.Croniqfiles;
+import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.model.Definitions;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -54,6 +60,22 @@ final class CrontabCommands {
                         Stream.of("migrate", source.toString(), "--host", "web1", "--timezone", "Europe/Vienna"),
                         Stream.of(options))
                 .toArray(String[]::new));
+    }
+
+    /** Runs an imported job's command as a runner would, as this user, with more variables. */
+    static Program.Result execute(Command command, Map<String, String> variables) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command.argv() != null ? command.argv() : List.of("sh", "-c", command.command()));
+        builder.environment().putAll(variables);
+        builder.environment().putAll(requireNonNullElse(command.env(), Map.of()));
+        try {
+            Process process = builder.start();
+            String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            String err = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+            return new Program.Result(process.onExit().join().exitValue(), out, err);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Definitions compile(String croniqfile) {

@@ -2,6 +2,7 @@ package dev.croniq.crontab;
 
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Variable;
+import dev.croniq.crontab.draft.Draft;
 import dev.croniq.plugin.model.LikelySecrets;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +11,6 @@ import java.util.stream.IntStream;
 
 /** Points out likely mistakes, passwords, and idioms that mean something else under a runner. It quotes no value. */
 final class Advice {
-    private static final String USE_PLACEHOLDER = "looks like a password. To keep it out of the Croniqfile, the store"
-            + " and the logs, set it with env { NAME {env.NAME} } or {file./path}";
     private static final String IN_COMMENT =
             "this line is kept as a comment, and holds what looks like a password; remove that";
     private static final Pattern GUARD = Pattern.compile("(?:test|\\[|command -v) [^|;]*&&[^|]*");
@@ -26,7 +25,7 @@ final class Advice {
     private Advice() {}
 
     static boolean isAboutPassword(String advice) {
-        return advice.endsWith(USE_PLACEHOLDER) || advice.equals(IN_COMMENT);
+        return advice.endsWith(Draft.USE_PLACEHOLDER) || advice.equals(IN_COMMENT);
     }
 
     /** About a line that is copied into the output as a comment. */
@@ -39,7 +38,7 @@ final class Advice {
         String name = variable.name();
         String value = variable.value();
         if (LikelySecrets.in(name, value)) {
-            advice.add(name + " " + USE_PLACEHOLDER);
+            advice.add(name + " " + Draft.USE_PLACEHOLDER);
         } else if (value.startsWith("~") || value.matches("(?s).*\\$[{(A-Za-z].*")) {
             advice.add("cron expands nothing in a variable, so %s keeps its $ or ~ as it stands".formatted(name));
         }
@@ -72,7 +71,7 @@ final class Advice {
             advice.add("\\\\ stays as it is, as in cronie; Debian's cron makes one backslash of it");
         }
         if (LikelySecrets.in(written)) {
-            advice.add("the command holds what " + USE_PLACEHOLDER);
+            advice.add("the command holds what " + Draft.USE_PLACEHOLDER);
         }
         if (GUARD.matcher(command).matches()) {
             advice.add(

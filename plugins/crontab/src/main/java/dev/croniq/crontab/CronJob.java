@@ -30,16 +30,12 @@ record CronJob(
         return env.getOrDefault(name, "");
     }
 
-    /** Who gets its output; empty means nobody. */
-    String mailTo() {
-        String recipients =
-                env.getOrDefault("MAILTO", user.replaceFirst(":.*", "")).strip();
-        return recipients.equals("/dev/null") ? "" : recipients;
-    }
-
     /** cronie ignores a delay that is no number, or longer than a day. */
     Duration randomDelay() {
-        String minutes = variable("RANDOM_DELAY");
+        return randomDelay(variable("RANDOM_DELAY"));
+    }
+
+    static Duration randomDelay(String minutes) {
         return Duration.ofMinutes(
                 minutes.matches("\\d{1,4}") && Integer.parseInt(minutes) <= 24 * 60 ? Integer.parseInt(minutes) : 0);
     }

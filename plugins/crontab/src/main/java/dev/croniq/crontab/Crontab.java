@@ -1,5 +1,6 @@
 package dev.croniq.crontab;
 
+import dev.croniq.crontab.draft.TextFile;
 import dev.croniq.plugin.SetupException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** A crontab's lines, each sorted into its kind. What a job line means depends on the format and the dialect. */
 record Crontab(String name, List<Line> lines, List<String> warnings) {
-    private static final int LONGEST_LINE = 10_000;
+    static final int LONGEST_LINE = 10_000;
     private static final int MOST_VARIABLE_TEXT = 8 << 20;
     private static final Pattern ASSIGNMENT =
             Pattern.compile("(\"[^\"=]+\"|'[^'=]+'|[^ \\t=]++)[ \\t]*+=[ \\t]*+(.*)", Pattern.DOTALL);
@@ -68,7 +69,7 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
 
         /** Whether decoding met bytes that are not UTF-8. */
         boolean isGarbled() {
-            return text.indexOf('\uFFFD') >= 0;
+            return TextFile.isGarbled(text);
         }
 
         Variable variable() {
@@ -84,7 +85,9 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
 
     record Variable(String name, String value, boolean quoted) {}
 
-    static Crontab of(String name, String text) {
+    static Crontab of(TextFile file) {
+        String name = file.name();
+        String text = file.text();
         List<String> warnings = new ArrayList<>();
         if (text.startsWith("\uFEFF")) {
             warnings.add("it starts with a byte order mark, which is dropped; cron fails on one");
@@ -112,21 +115,25 @@ record Crontab(String name, List<Line> lines, List<String> warnings) {
             warnings.add("it holds no job");
         }
         Crontab crontab = new Crontab(name, lines, warnings);
-        long variables = crontab.lines(Kind.VARIABLE).stream()
+        crontab.limitVariables();
+        return crontab;
+    }
+
+    void limitVariables() {
+        long variables = lines(Kind.VARIABLE).stream()
                 .mapToLong(line -> line.text().length())
                 .sum();
-        if (variables * crontab.lines(Kind.JOB).size() > MOST_VARIABLE_TEXT) {
+        if (variables * lines(Kind.JOB).size() > MOST_VARIABLE_TEXT) {
             throw new SetupException(
                     name + ": its variables, repeated for each job, pass the limit of 8 MiB; split it");
         }
-        return crontab;
     }
 
     List<Line> lines(Kind kind) {
         return lines.stream().filter(line -> line.kind() == kind).toList();
     }
 
-    private static Kind kind(String line) {
+    static Kind kind(String line) {
         if (line.isBlank()) {
             return Kind.BLANK;
         }

@@ -3,6 +3,9 @@ package dev.croniq.crontab;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.crontab.Crontab.Format;
+import dev.croniq.crontab.draft.NotCarried;
+import dev.croniq.crontab.draft.Summary;
+import dev.croniq.crontab.draft.Syntax;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.Croniqfiles;
@@ -66,7 +69,7 @@ final class Export {
         }
         String heading =
                 "%s format, for a host in the zone %s".formatted(format.name().toLowerCase(Locale.ROOT), zone.getId());
-        text.append(Blocks.comment("Exported by croniq in the %s.".formatted(heading)));
+        text.append(Syntax.comment("Exported by croniq in the %s.".formatted(heading)));
         Map<String, List<ScheduleDefinition>> schedules = file.definitions().schedules().stream()
                 .filter(schedule -> schedule.enabled() && !schedule.expression().equalsIgnoreCase("disabled"))
                 .collect(Collectors.groupingBy(ScheduleDefinition::jobKey));
@@ -76,7 +79,7 @@ final class Export {
                 write(job, schedules.getOrDefault(job.key(), List.of()));
             } catch (NotCarried fault) {
                 summary.fail(job.key(), fault.reason());
-                text.append(Blocks.comment("NOT CARRIED OVER: %s: %s".formatted(job.key(), fault.reason())));
+                text.append(Syntax.comment("NOT CARRIED OVER: %s: %s".formatted(job.key(), fault.reason())));
             }
         }
         summary.say("Exported %d of the file's %s in the %s."
@@ -119,7 +122,7 @@ final class Export {
             Variables.Change change = changed.become(wanted, userOf(job), file.secrets());
             lines.append(change.lines());
             if (job.description() != null) {
-                lines.append(Blocks.comment(job.description()));
+                lines.append(Syntax.comment(job.description()));
             }
             lines.append(times.fields())
                     .append(format == Format.SYSTEM ? " " + userOf(job) + " " : " ")
@@ -155,11 +158,11 @@ final class Export {
     private static String shellText(Command command) {
         String run = command.argv() == null
                 ? requireNonNullElse(command.command(), "")
-                : command.argv().stream().map(Variables::shellWord).collect(Collectors.joining(" "));
+                : command.argv().stream().map(Syntax::shellWord).collect(Collectors.joining(" "));
         String home = command.env() == null ? null : command.env().get("HOME");
         return command.workdir() == null || command.workdir().equals(home)
                 ? run
-                : "cd %s || exit; %s".formatted(Variables.shellWord(command.workdir()), run);
+                : "cd %s || exit; %s".formatted(Syntax.shellWord(command.workdir()), run);
     }
 
     private static void requireOne(List<Job> jobs, Function<Job, String> property, String refusal) {

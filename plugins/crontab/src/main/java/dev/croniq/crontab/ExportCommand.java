@@ -7,6 +7,7 @@ import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Printable;
 import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.crontab.Crontab.Format;
+import dev.croniq.crontab.draft.Summary;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Croniqfiles;
 import dev.croniq.plugin.cli.RestClient;

@@ -1,6 +1,7 @@
 package dev.croniq.crontab;
 
 import dev.croniq.crontab.Crontab.Dialect;
+import dev.croniq.crontab.draft.NotCarried;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -27,8 +28,7 @@ record JobLine(List<String> fields, String rest) {
 
     static JobLine of(String text, Dialect dialect) {
         if (ANACRON.matcher(text).matches()) {
-            throw new NotCarried("this is a line of an anacrontab, which names no time; write it as a job with a time"
-                    + " of day and 'catch_up latest'");
+            throw new NotCarried("this is a line of an anacrontab; keep such lines in a file of their own");
         }
         // In cronie, a leading dash only keeps the job out of syslog.
         JobLine line = new JobLine(List.of(), text.replaceFirst("^-[ \\t]*+", "")).taking();

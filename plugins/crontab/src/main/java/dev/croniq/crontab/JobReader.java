@@ -5,7 +5,8 @@ import dev.croniq.crontab.Crontab.Format;
 import dev.croniq.crontab.Crontab.Kind;
 import dev.croniq.crontab.Crontab.Line;
 import dev.croniq.crontab.Crontab.Variable;
-import dev.croniq.plugin.Texts;
+import dev.croniq.crontab.draft.NotCarried;
+import dev.croniq.crontab.draft.TextFile;
 import dev.croniq.plugin.cli.Croniqfiles;
 import dev.croniq.plugin.model.LikelySecrets;
 import dev.croniq.plugin.model.Secrets;
@@ -22,7 +23,6 @@ import java.util.stream.Collectors;
 final class JobReader {
     private static final Pattern QUIET = Pattern.compile("-n[ \\t]++");
     private static final String NO_USERS = "; if this file names no users, give --format user";
-    private static final int LONGEST_DESCRIPTION = 500;
 
     private final Format format;
     private final Dialect dialect;
@@ -128,17 +128,15 @@ final class JobReader {
     }
 
     private String description() {
-
-        String text = Summary.printable(comments.stream()
+        return comments.stream()
                 .map(Line::comment)
                 .filter(comment -> comment.codePoints().anyMatch(Character::isLetterOrDigit))
-                .collect(Collectors.joining(" ")));
-        return Texts.cut(LikelySecrets.mask(text), LONGEST_DESCRIPTION);
+                .collect(Collectors.joining(" "));
     }
 
     private static void requireUtf8(Line line) {
         if (line.isGarbled()) {
-            throw new NotCarried("it is not UTF-8; convert the file, for example with iconv -f latin1 -t utf8");
+            throw new NotCarried(TextFile.NOT_UTF8);
         }
     }
 }

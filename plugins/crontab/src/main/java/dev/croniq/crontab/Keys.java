@@ -1,12 +1,12 @@
 package dev.croniq.crontab;
 
+import dev.croniq.crontab.draft.Syntax;
 import dev.croniq.plugin.model.LikelySecrets;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
@@ -22,7 +22,6 @@ import java.util.zip.CRC32;
  */
 final class Keys {
     private static final int MOST_WORDS = 3;
-    private static final int LONGEST = 48;
     private static final Pattern SETTING = Pattern.compile("\\b\\w++=(?:\"[^\"]*+\"|'[^']*+'|[^\\s;]*+)");
     private static final Pattern SEPARATOR = Pattern.compile("&&|\\|\\||;");
     private static final Pattern END = Pattern.compile("(?s)(?:\\s\\d?&?[<>]|[|<>]|\\s#).*");
@@ -56,13 +55,6 @@ final class Keys {
         return distinguished(names, i -> String.valueOf(seen.merge(twins.get(i), 1, Integer::sum)));
     }
 
-    static String slug(String text) {
-        String slug = text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d_]+", "-");
-        slug = slug.substring(0, slug.offsetByCodePoints(0, Math.min(LONGEST, slug.codePointCount(0, slug.length()))))
-                .replaceAll("^-|-$", "");
-        return slug.isEmpty() ? "job" : slug;
-    }
-
     /** Every job of a clash gets the suffix, so that the order of the lines decides nothing. */
     private static List<String> distinguished(List<String> names, Function<Integer, String> suffix) {
         Map<String, Long> uses = names.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting()));
@@ -82,10 +74,11 @@ final class Keys {
             }
             List<String> named = program(words);
             if (!named.isEmpty()) {
-                return slug(String.join(" ", named));
+                return Syntax.slug(String.join(" ", named));
             }
         }
-        return slug(basename(SETTING.matcher(command).replaceAll("").strip().split("\\s", 2)[0]));
+        return Syntax.slug(
+                basename(SETTING.matcher(command).replaceAll("").strip().split("\\s", 2)[0]));
     }
 
     /** A single word stays, since it may be a path. */

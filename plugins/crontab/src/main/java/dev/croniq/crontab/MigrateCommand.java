@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.crontab.Crontab.Dialect;
 import dev.croniq.crontab.Crontab.Format;
+import dev.croniq.crontab.draft.Draft;
+import dev.croniq.crontab.draft.Summary;
+import dev.croniq.crontab.draft.Target;
+import dev.croniq.crontab.kubernetes.CronJobImport;
+import dev.croniq.crontab.systemd.TimerImport;
 import dev.croniq.plugin.cli.Hosts;
-import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,12 +23,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "migrate",
         sortOptions = false,
-        description = "Turn crontabs into a Croniqfile whose jobs run as under cron.")
+        description = "Turn crontabs, anacrontabs, systemd timers and Kubernetes CronJobs into a Croniqfile.")
 public final class MigrateCommand extends SessionCommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE|DIR|-",
-            description = "Crontabs, folders of them, or standard input.")
+            description = "Crontabs, anacrontabs, .timer files and manifests, folders of them, or standard input.")
     List<String> sources = List.of();
 
     @Mixin
@@ -53,7 +55,10 @@ public final class MigrateCommand extends SessionCommand {
     @Nullable
     String host;
 
-    @Option(names = "--user", paramLabel = "NAME", description = "Who runs the jobs of a user's crontab. Default: you.")
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Who runs the jobs that name no user. Default: you, or their owner.")
     @Nullable
     String user;
 
@@ -61,11 +66,23 @@ public final class MigrateCommand extends SessionCommand {
             names = "--timezone",
             paramLabel = "ZONE",
             converter = ZoneConverter.class,
-            description = "The zone of the crontab's host. Default: this one's.")
-    ZoneId timezone = ZoneId.systemDefault();
+            description = "The zone of the old host or cluster. Default: this host's; UTC for a cluster.")
+    @Nullable
+    ZoneId timezone;
 
     @Option(names = "--paused", description = "Create the jobs paused, until the cutover.")
     boolean paused;
+
+    @Option(
+            names = "--start-units",
+            description = "Let each timer's job start its unit, even if it could run the command itself.")
+    boolean startUnits;
+
+    @Option(
+            names = "--cronjobs",
+            paramLabel = "watch|run",
+            description = "Watch CronJobs as external jobs, or run their containers' commands. Default: watch.")
+    CronJobImport.Mode cronJobs = CronJobImport.Mode.WATCH;
 
     @Override
     public Integer call() {
@@ -73,21 +90,17 @@ public final class MigrateCommand extends SessionCommand {
         Target target = new Target(
                 name.equals(Hosts.ANY) ? null : name,
                 requireNonNullElse(user, System.getProperty("user.name")),
-                timezone,
+                requireNonNullElse(timezone, ZoneId.systemDefault()),
                 paused);
         Summary summary = new Summary();
+        Draft draft = new Draft(session.croniqfiles(), target, summary);
         Migration migration = new Migration(
-                session.croniqfiles(), target, new Migration.Flags(format, dialect, user != null), summary);
-        Set<Path> seen = new HashSet<>();
-        for (String source : sources) {
-            for (Input input : Input.read(source, System.in, summary)) {
-                // A file that is named beside its folder must not run twice.
-                if (seen.add(Path.of(input.crontab().name()).toAbsolutePath().normalize())) {
-                    migration.add(input);
-                }
-            }
-        }
-        output.write(migration.finish(), migration.holdsPassword(), out());
+                draft,
+                new CrontabImport.Flags(format, dialect, user != null),
+                new TimerImport(draft, user, startUnits),
+                new CronJobImport(draft, new CronJobImport.Flags(cronJobs, host != null, timezone, user)));
+        migration.add(sources, System.in);
+        output.write(migration.finish(), draft.holdsPassword(), out());
         return summary.print(err());
     }
 }

@@ -1,6 +1,8 @@
 package dev.croniq.crontab;
 
 import dev.croniq.crontab.Crontab.Dialect;
+import dev.croniq.crontab.draft.JobBlock;
+import dev.croniq.crontab.draft.NotCarried;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.Croniqfiles;
 import dev.croniq.plugin.model.ScheduleDefinition;
@@ -30,7 +32,6 @@ record Timing(Croniqfiles language) {
     private static final int WEEKDAY = 4;
     private static final int FIRES_SAMPLED = 61;
     private static final Duration SHORTEST_WAIT = Duration.ofSeconds(5);
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
     Croniqfiles.Conversion convert(List<String> fields, Dialect dialect) {
         if (fields.get(0).equalsIgnoreCase("@reboot")) {
@@ -61,7 +62,7 @@ record Timing(Croniqfiles language) {
         ScheduleDefinition schedule =
                 ScheduleDefinition.of(key, key, converted.schedule()).withDaysBoth(converted.daysBoth());
         List<Instant> fires = language.next(schedule, Instant.EPOCH, FIRES_SAMPLED);
-        Duration wait = LONGEST_WAIT;
+        Duration wait = JobBlock.LONGEST_WAIT;
         for (int i = 1; i < fires.size(); i++) {
             wait = Collections.min(List.of(wait, Duration.between(fires.get(i - 1), fires.get(i))));
         }

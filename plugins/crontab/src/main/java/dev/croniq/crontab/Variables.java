@@ -1,5 +1,6 @@
 package dev.croniq.crontab;
 
+import dev.croniq.crontab.draft.NotCarried;
 import dev.croniq.plugin.model.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,16 +11,11 @@ import java.util.regex.Pattern;
 /** The variables in force at the end of a crontab that is being written. A crontab can change one, but not unset it. */
 final class Variables {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.-]*+");
-    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@+:,./-]++");
 
     private final Map<String, String> set = new LinkedHashMap<>(Map.of("SHELL", CronJob.DEFAULT_SHELL));
 
     /** @param prefix goes before the job's command, to hide the variables of the jobs above */
     record Change(String lines, String prefix) {}
-
-    static String shellWord(String text) {
-        return PLAIN_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
-    }
 
     Variables copy() {
         Variables copy = new Variables();

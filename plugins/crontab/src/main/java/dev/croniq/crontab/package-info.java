@@ -1,2 +1,2 @@
-/** The way from crontabs to a Croniqfile ({@code croniq migrate}), and back ({@code croniq export --crontab}). */
+/** The way from other schedulers to a Croniqfile ({@code croniq migrate}), and back ({@code croniq export --crontab}). */
 package dev.croniq.crontab;

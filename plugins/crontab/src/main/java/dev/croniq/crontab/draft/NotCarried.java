@@ -1,14 +1,14 @@
-package dev.croniq.crontab;
+package dev.croniq.crontab.draft;
 
 /** Says why a line, or a job, cannot be carried over. */
-final class NotCarried extends RuntimeException {
+public final class NotCarried extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    NotCarried(String reason) {
+    public NotCarried(String reason) {
         super(reason, null, false, false);
     }
 
-    String reason() {
+    public String reason() {
         return String.valueOf(getMessage());
     }
 }

@@ -1,4 +1,4 @@
-package dev.croniq.crontab;
+package dev.croniq.crontab.draft;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param host null for any host
  * @param timezone the source host's, which a crontab does not state
  */
-record Target(@Nullable String host, String user, ZoneId timezone, boolean paused) {
+public record Target(@Nullable String host, String user, ZoneId timezone, boolean paused) {
     /** The first part of job keys, to which {@code croniq runner enroll} limits a host. */
-    String namespace() {
+    public String namespace() {
         return requireNonNullElse(host, Hosts.ANY);
     }
 }

@@ -1,0 +1,2 @@
+/** Reads the CronJobs in Kubernetes manifests. */
+package dev.croniq.crontab.kubernetes;
