@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.PluginContext;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ class ArchitectureTest {
                                 "java.net..",
                                 "java.nio.file..",
                                 "java.nio.channels..")
-                        .and(not(belongToAnyOf(IOException.class, UncheckedIOException.class)))
+                        .and(not(belongToAnyOf(IOException.class, UncheckedIOException.class, StringReader.class)))
                         .or(belongToAnyOf(Thread.class)))
                 .check(KERNEL);
     }

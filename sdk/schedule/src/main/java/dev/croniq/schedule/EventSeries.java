@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class EventSeries {
     private final @Nullable Recurrence repeats;
     private final long lastStart;
     private final long effort;
+    /** A search asks for each month three times, as it passes the months around it. Each entry is a month and its days. */
+    private final AtomicLongArray recentMonths = new AtomicLongArray(4);
 
     /** In instants. The end is excluded. */
     record Span(long start, long end, CalendarEvent event) {}
@@ -62,12 +65,33 @@ final class EventSeries {
                     && rule.weeks().isEmpty()
                     && rule.yearDays().isEmpty());
             long years = Math.max(0, Math.min(lastStart, LAST_YEARS_END) - start) / YEAR + 1;
-            long perYear =
-                    12L * (counts ? COUNTING_EFFORT : 1) + repeats.count(start, start + 2L * YEAR) / Math.min(2, years);
+            long perYear = 12L * (counts ? COUNTING_EFFORT : 1) + earlyRepeats(repeats) / Math.min(2, years);
             this.effort = years * perYear * (1 + length / (31L * DAY));
         } catch (ScheduleException e) {
             throw event.refusal(e.getMessage());
         }
+    }
+
+    /** About as many as it has in its first two years. */
+    private int earlyRepeats(Recurrence rule) {
+        int count = 0;
+        LocalDate month = event.from().toLocalDate().withDayOfMonth(1);
+        for (int months = 0; months < 24 && month.toEpochDay() * DAY <= lastStart; months++) {
+            count += Long.bitCount(rule.clock().days().inMonth(month));
+            month = month.plusMonths(1);
+        }
+        return count;
+    }
+
+    private long daysIn(LocalDate month, Recurrence rule) {
+        long key = month.getYear() * 12L + month.getMonthValue();
+        int slot = (int) (key & 3);
+        long entry = recentMonths.get(slot);
+        if (entry >>> Integer.SIZE != key) {
+            entry = (key << Integer.SIZE) | rule.clock().days().inMonth(month);
+            recentMonths.set(slot, entry);
+        }
+        return entry & Bits.range(1, 31);
     }
 
     CalendarEvent event() {
@@ -94,7 +118,7 @@ final class EventSeries {
         earliest = Math.max(earliest, start + 1);
         LocalDate month = LocalDate.ofEpochDay(Math.floorDiv(earliest, DAY)).withDayOfMonth(1);
         for (; month.toEpochDay() * DAY <= latest; month = month.plusMonths(1)) {
-            for (long days = repeats.clock().days().inMonth(month); days != 0; days &= days - 1) {
+            for (long days = daysIn(month, repeats); days != 0; days &= days - 1) {
                 long reading = (month.toEpochDay() + Bits.firstFrom(days, 0) - 1) * DAY + Math.floorMod(start, DAY);
                 if (reading >= earliest && reading <= latest) {
                     offer(reading, from, to, into);

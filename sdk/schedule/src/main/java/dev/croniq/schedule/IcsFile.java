@@ -215,6 +215,9 @@ public final class IcsFile {
             throw ScheduleException.rules("the file has more events than the limit of " + Calendar.MOST_RULES
                     + "; export a shorter range of dates");
         }
+        if (event.to().minusSeconds(1).getYear() > 9999) {
+            throw ScheduleException.rules("it ends after the year 9999");
+        }
         events.add(event);
     }
 

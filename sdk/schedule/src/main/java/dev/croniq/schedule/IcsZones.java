@@ -1,8 +1,5 @@
 package dev.croniq.schedule;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -12,11 +9,12 @@ import java.time.zone.ZoneRules;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
+import java.util.ResourceBundle;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -38,16 +36,11 @@ final class IcsZones {
     }
 
     private static Map<String, ZoneId> names() {
-        Properties windows = new Properties();
-        try (InputStream in = IcsZones.class.getResourceAsStream("windows-zones.properties")) {
-            windows.load(Objects.requireNonNull(in));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        ResourceBundle windows = ResourceBundle.getBundle("dev.croniq.schedule.windows-zones", Locale.ROOT);
         Map<String, ZoneId> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         ZoneId.getAvailableZoneIds().forEach(name -> names.put(name, ZoneId.of(name)));
-        for (String name : windows.stringPropertyNames()) {
-            Optional.ofNullable(names.get(windows.getProperty(name))).ifPresent(zone -> names.putIfAbsent(name, zone));
+        for (String name : windows.keySet()) {
+            Optional.ofNullable(names.get(windows.getString(name))).ifPresent(zone -> names.putIfAbsent(name, zone));
         }
         return names;
     }

@@ -117,6 +117,7 @@ class CalendarFileTest {
             DTSTART;TZID=Mars:20270104T090000                       | time zone 'Mars' is unknown
             DTSTART:20270104 + RRULE:FREQ=OFTEN                     | FREQ takes
             DTSTART:20270104 + RRULE:FREQ=SECONDLY                  | at most once a day
+            DTSTART:20270104 + DURATION:PT999999999H                | ends after the year 9999
             DTSTART:20270104 + DURATION:PT999999999999999H          | is not a duration
             DTSTART:20270104 + RECURRENCE-ID;RANGE=THISANDFUTURE:20270104 | make two series
             DTSTART:20270104 + stray + STATUS:CANCELLED             | line 5 is no property
