@@ -26,6 +26,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <!-- For the times in a task's payload. -->
+    </dependency>
+    <dependency>
       <groupId>dev.croniq</groupId>
       <artifactId>croniq-store-sqlite</artifactId>
       <version>${project.version}</version>

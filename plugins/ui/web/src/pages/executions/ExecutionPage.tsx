@@ -86,6 +86,14 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
             ["Progress", execution.progress?.text],
             ["Runner", runner_id && <Link to={pathWith("/executions", { runner_id })}>{runner_id}</Link>],
             ["Idempotency key", execution.idempotency_key],
+            [
+              "Task",
+              execution.task_id && (
+                <Link to={pathWith(jobPath(execution.job_key, "tasks"), { task: execution.task_id })}>
+                  {execution.task_id}
+                </Link>
+              ),
+            ],
             ["Parameters", pairsOf(execution.metadata)],
           ]}
         />

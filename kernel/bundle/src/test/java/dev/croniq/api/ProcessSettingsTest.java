@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.croniq.embedded.LocalTransport;
+import dev.croniq.feature.LocalTransport;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.Command;
 import dev.croniq.plugin.operations.Caller;

@@ -12,6 +12,7 @@ import dev.croniq.runner.TaskClient;
 import dev.croniq.runner.transport.RefusedException;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class TasksTest extends TaskFixture {
     private static final String ONE = path("a:b", "one");
 
-    record Reminder(String name, BigDecimal total) {}
+    record Reminder(String name, BigDecimal total, Instant paid) {}
 
     @Test
     void aPutMovesTheTaskThatWaitsAndKeepsWhatItLeavesOut() {
@@ -101,6 +102,22 @@ class TasksTest extends TaskFixture {
     }
 
     @Test
+    void aSnoozeKeepsTheIdUnlessANewerRunWaits() {
+        job("a:b");
+        admin.put(ONE, "{'payload': 1}").expect(201);
+        snooze(due().at("/0/execution_id").asText());
+        parked(1);
+        assertHas(admin.get(ONE), "{'state': 'queued', 'attempt': 1, 'run_at': '%s'}", TOMORROW);
+
+        pass(DAY);
+        String running = due().at("/0/execution_id").asText();
+        admin.put(ONE, "{'payload': 2}").expect(201);
+        snooze(running);
+        assertWaiting("a:b", 1);
+        assertThat(due().findValuesAsText("payload")).containsExactly("2");
+    }
+
+    @Test
     void noRuleForFiresAndTriggersDropsATask() {
         admin.post("/v1/jobs", "{'job_key': 'a:b', 'max_queue_depth': 1, 'overlap': 'replace'}")
                 .expect(201);
@@ -142,7 +159,7 @@ class TasksTest extends TaskFixture {
     void javaCallsMeanTheSameEmbeddedOverHttpAndOverTheBridge() {
         job("a:b");
         Task<Reminder> task = Task.of("a:b", Reminder.class);
-        Reminder reminder = new Reminder("Zoë", new BigDecimal("19.90"));
+        Reminder reminder = new Reminder("Zoë", new BigDecimal("19.90"), START);
         try (Producer http = remote(false);
                 Producer bridge = remote(true)) {
             int round = 0;
@@ -187,10 +204,18 @@ class TasksTest extends TaskFixture {
             croniq.producer().await(run, Duration.ofSeconds(30));
         }
 
-        assertThat(got).isEqualTo(Map.of("good", new Reminder("a", BigDecimal.ONE)));
+        assertThat(got).isEqualTo(Map.of("good", new Reminder("a", BigDecimal.ONE, null)));
         assertHas(admin.get(path("a:b", "bad")), "{'state': 'dead', 'attempt': 1}");
         assertThat(admin.ask("/v1/dead-letters").text())
                 .contains("its payload cannot be read as " + Reminder.class.getName(), "much", "it has no payload");
+    }
+
+    private void snooze(String run) {
+        admin.post(
+                        "/v1/work/ack",
+                        "{'runner_id': 'r1', 'execution_id': '%s', 'status': 'snooze', 'retry_after_ms': 86400000}",
+                        run)
+                .expect(200);
     }
 
     private Producer remote(boolean bridge) {

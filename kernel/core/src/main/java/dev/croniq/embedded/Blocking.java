@@ -1,5 +1,6 @@
 package dev.croniq.embedded;
 
+import dev.croniq.feature.LocalTransport;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

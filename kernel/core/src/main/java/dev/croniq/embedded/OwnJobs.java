@@ -3,6 +3,7 @@ package dev.croniq.embedded;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.LocalTransport;
 import dev.croniq.feature.reports.SchedulerView;
 import dev.croniq.plugin.operations.Applications;
 import dev.croniq.plugin.operations.Caller;

@@ -3,6 +3,8 @@ package dev.croniq.operations.executions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Engine;
+import dev.croniq.feature.ActivityFeed;
+import dev.croniq.feature.Endings;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.LogStream;
 import dev.croniq.feature.reports.ExecutionViews;

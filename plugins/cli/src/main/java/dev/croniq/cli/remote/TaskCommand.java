@@ -112,7 +112,13 @@ public final class TaskCommand extends RemoteCommand {
             }
             return value;
         } catch (JsonProcessingException e) {
-            throw OperationException.invalidValue("--payload", "is no JSON: " + e.getOriginalMessage());
+            throw OperationException.invalidValue(
+                    "--payload",
+                    "is no JSON at character %d; a text needs double quotes"
+                            .formatted(
+                                    e.getLocation() == null
+                                            ? 1
+                                            : e.getLocation().getColumnNr()));
         }
     }
 }

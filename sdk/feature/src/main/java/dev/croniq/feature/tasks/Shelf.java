@@ -1,5 +1,6 @@
 package dev.croniq.feature.tasks;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public record Shelf(long number, @Nullable String jobKey, int count, Instant nex
     }
 
     /** Its job is gone, and one that takes the key has no part in it. */
+    @JsonIgnore
     public boolean isClosed() {
         return droppedBefore.equals(END);
     }

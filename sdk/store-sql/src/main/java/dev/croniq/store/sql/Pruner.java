@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
 final class Pruner {
     private static final int ROWS = 500;
     private static final int LOG_LINES = 2_000;
+    private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final int REST_FACTOR = 20;
     private static final UUID FIRST = Ids.firstAt(Instant.EPOCH);
     private static final UUID LAST = Ids.firstAt(Instant.MAX);
 
@@ -50,6 +53,10 @@ final class Pruner {
     private final CommitLog log;
     private final LogRemover logRemover;
     private final Deque<Phase> pass = new ArrayDeque<>();
+
+    /** A job's rows may have to be sought among millions that are parked. A sweep that was slow sits some passes out. */
+    private final Map<Object, Long> restingUntil = new HashMap<>();
+
     private Future<Boolean> latest = Future.succeededFuture(false);
 
     Pruner(Database database, CommitLog log, SqlLogs logs) {
@@ -79,7 +86,10 @@ final class Pruner {
         pass.add(retention -> deleteSome("dead_letters", "id", Sql.of("expires_at <= ?", retention.now()), ROWS));
         if (first.horizon() != null) {
             // By state, or each pass would read all the parked executions that were made before the horizon.
-            Stream.of(State.values()).filter(State::finished).forEach(state -> pass.add(new ByAge(state)));
+            Stream.of(State.values())
+                    .filter(State::finished)
+                    .filter(this::isRested)
+                    .forEach(state -> pass.add(new ByAge(state)));
             pass.add(new StrayLogs());
             planByAge("skips", "id", at -> Sql.of("id < ? AND to_at < ?", Ids.firstAt(at), at));
             planByAge("revisions", "id", at -> Sql.of(OUTDATED_REVISION, Ids.firstAt(at), Ids.firstAt(at)));
@@ -96,8 +106,23 @@ final class Pruner {
                     "start_at, job_key",
                     at -> Sql.of("start_at <= ?", at.minusMillis(Tallies.QUARTER)));
         }
-        first.keepLast().keySet().forEach(jobKey -> pass.add(new ByCount(jobKey)));
+        first.keepLast().keySet().stream().filter(this::isRested).forEach(jobKey -> pass.add(new ByCount(jobKey)));
         pass.add(logRemover::step);
+    }
+
+    private boolean isRested(Object subject) {
+        restingUntil.values().removeIf(until -> until - System.nanoTime() < 0);
+        return !restingUntil.containsKey(subject);
+    }
+
+    private <T> Future<T> timed(Object subject, Future<T> search) {
+        long began = System.nanoTime();
+        return search.andThen(done -> {
+            long took = System.nanoTime() - began;
+            if (took > SLOW_NANOS) {
+                restingUntil.put(subject, began + REST_FACTOR * took);
+            }
+        });
     }
 
     /** The horizon is that of each step, since a reload may move it in the middle of a pass. */
@@ -215,10 +240,13 @@ final class Pruner {
                                 .distinct()
                                 .filter(jobKey -> !keptFrom.containsKey(jobKey))
                                 .toList();
-                        return oldestOfNewest(newJobs, retention.alwaysKeep()).map(marks -> {
-                            keptFrom.putAll(marks);
-                            return window.stream().map(this::sparingTheNewest).toList();
-                        });
+                        return timed(state, oldestOfNewest(newJobs, retention.alwaysKeep()))
+                                .map(marks -> {
+                                    keptFrom.putAll(marks);
+                                    return window.stream()
+                                            .map(this::sparingTheNewest)
+                                            .toList();
+                                });
                     });
         }
 
@@ -246,14 +274,21 @@ final class Pruner {
             }
             return (wanted == count
                             ? Future.succeededFuture(keptFrom)
-                            : oldestOfNewest(List.of(jobKey), wanted).map(marks -> marks.getOrDefault(jobKey, FIRST)))
+                            : timed(jobKey, oldestOfNewest(List.of(jobKey), wanted))
+                                    .map(marks -> marks.getOrDefault(jobKey, FIRST)))
                     .compose(mark -> {
                         count = wanted;
                         keptFrom = mark;
-                        return executions(
-                                retention,
-                                database.executionsVia("executions_by_job"),
-                                Sql.of("job_key = ? AND id > ? AND id < ?", jobKey, after, mark));
+                        return timed(
+                                jobKey,
+                                executions(
+                                        retention,
+                                        database.executionsVia("executions_by_job"),
+                                        Sql.of(
+                                                "job_key = ? AND id > ? AND id < ? AND " + ExecutionRows.FINISHED,
+                                                jobKey,
+                                                after,
+                                                mark)));
                     });
         }
     }

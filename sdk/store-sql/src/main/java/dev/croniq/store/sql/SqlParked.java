@@ -8,20 +8,27 @@ import dev.croniq.plugin.store.ParkedExecutions;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The parked executions of one term. They are the rows that name a shelf. */
 final class SqlParked implements ParkedExecutions {
+    private static final int MOST_TAKEN = 10_000;
+
     private final Database database;
     private final CommitLog log;
 
-    /** Counts the commits that changed them. Reads have the log applied only after one, or each put would pay for that. */
-    private final AtomicLong changes = new AtomicLong(1);
+    /** Numbers the commits that changed them. */
+    private long changes = 1;
 
-    private final AtomicLong applied = new AtomicLong();
+    private long latestParking = 1;
+    private long applied;
+
+    /** What may still be parked in the table though it is no more, with the number of that commit. */
+    private final Map<UUID, Long> taken = new HashMap<>();
 
     SqlParked(Database database, CommitLog log) {
         this.database = database;
@@ -29,8 +36,16 @@ final class SqlParked implements ParkedExecutions {
     }
 
     void committed(Batch batch) {
-        if (!batch.parked().isEmpty() || !batch.rewritten().isEmpty()) {
-            changes.incrementAndGet();
+        if (batch.parked().isEmpty() && batch.rewritten().isEmpty()) {
+            return;
+        }
+        synchronized (this) {
+            changes++;
+            if (!batch.parked().isEmpty() || taken.size() > MOST_TAKEN) {
+                latestParking = changes;
+            } else {
+                batch.rewritten().forEach(execution -> taken.put(execution.id(), changes));
+            }
         }
     }
 
@@ -45,7 +60,8 @@ final class SqlParked implements ParkedExecutions {
                                 .map(ids -> Sql.of("executions WHERE").then(Sql.in("id", ids))))
                 .toList();
         RowReader<Parked> rows = new ExecutionRows().parked(database);
-        return current()
+        // Applying the log would cost each move and cancel a second write to the disk.
+        return (hasUnappliedParking() ? current() : Future.<Void>succeededFuture())
                 .compose(ready -> Futures.inTurn(
                         sources,
                         source -> rows.list(
@@ -53,7 +69,10 @@ final class SqlParked implements ParkedExecutions {
                                 (columns, all) -> Sql.of("SELECT " + columns + " FROM")
                                         .then(source)
                                         .then("AND shelf IS NOT NULL"))))
-                .map(parts -> parts.stream().flatMap(List::stream).toList());
+                .map(parts -> parts.stream()
+                        .flatMap(List::stream)
+                        .filter(this::isStillParked)
+                        .toList());
     }
 
     @Override
@@ -78,7 +97,8 @@ final class SqlParked implements ParkedExecutions {
 
     @Override
     public Future<Parked.Count> count(long shelf, Instant before) {
-        return current()
+        // It may run beside a find, which must not have what was taken forgotten under it.
+        return log.applied()
                 .compose(ready -> database.list(
                         Sql.of("SELECT count(*), max(fire_at)").then(on(shelf)).then("AND fire_at < ?", before),
                         row -> new Parked.Count(row.getInteger(0), Values.timeOrNull(row, 1))))
@@ -91,10 +111,24 @@ final class SqlParked implements ParkedExecutions {
                 shelf);
     }
 
+    private synchronized boolean hasUnappliedParking() {
+        return latestParking > applied;
+    }
+
+    private synchronized boolean isStillParked(Parked row) {
+        return !taken.containsKey(row.execution().id());
+    }
+
     private Future<Void> current() {
-        long seen = changes.get();
-        return applied.get() >= seen
-                ? Future.succeededFuture()
-                : log.applied().andThen(round -> applied.accumulateAndGet(round.succeeded() ? seen : 0, Math::max));
+        long seen;
+        synchronized (this) {
+            seen = changes;
+        }
+        return log.applied().andThen(round -> appliedUpTo(round.succeeded() ? seen : 0));
+    }
+
+    private synchronized void appliedUpTo(long change) {
+        applied = Math.max(applied, change);
+        taken.values().removeIf(at -> at <= change);
     }
 }

@@ -1,4 +1,4 @@
-package dev.croniq.operations.executions;
+package dev.croniq.feature;
 
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.model.Event;
@@ -13,19 +13,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Tells those who wait for an execution that it has finished. They share one subscription, which exists only for them. */
-final class Endings {
+public final class Endings {
     private record Watch(Promise<Execution> ending, int watchers) {}
 
     private final Events events;
     private final Map<UUID, Watch> watches = new ConcurrentHashMap<>();
     private @Nullable MessageConsumer<?> subscription;
 
-    Endings(Events events) {
+    public Endings(Events events) {
         this.events = events;
     }
 
     /** @param until ends the watch */
-    synchronized Future<Execution> watch(UUID id, Future<?> until) {
+    public synchronized Future<Execution> watch(UUID id, Future<?> until) {
         if (subscription == null) {
             subscription = events.subscribe(this::hear);
         }

@@ -1,8 +1,7 @@
-package dev.croniq.operations.executions;
+package dev.croniq.feature;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.model.Event;
@@ -25,7 +24,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** One caller's stream of what waits, runs and has just ended. Each picture is read afresh, so none stays wrong. */
-final class ActivityFeed {
+public final class ActivityFeed {
     private static final Duration RECENT = Duration.ofSeconds(330);
     private static final Duration SOONEST = Duration.ofMillis(500);
     private static final int QUIET_ROUNDS = 10;
@@ -42,13 +41,13 @@ final class ActivityFeed {
 
     private int roundsToWait;
 
-    ActivityFeed(Host host, Caller caller, EventSink sink) {
+    public ActivityFeed(Host host, Caller caller, EventSink sink) {
         this.host = host;
         this.caller = caller;
         this.sink = sink;
     }
 
-    Future<Void> run() {
+    public Future<Void> run() {
         var subscription = host.events().subscribe(this::hear);
         return Repeat.until(
                         host.vertx(),

@@ -1,4 +1,4 @@
-package dev.croniq.embedded;
+package dev.croniq.feature;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -176,7 +176,7 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
     }
 
     /** Fails with a {@link RefusedException}, as a call to a remote server would. */
-    static <T> CompletableFuture<T> call(Supplier<Future<T>> operation) {
+    public static <T> CompletableFuture<T> call(Supplier<Future<T>> operation) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         Future.succeededFuture().compose(start -> operation.get()).onComplete(answer::complete, failure -> {
             OperationException refusal = OperationException.from(failure);
