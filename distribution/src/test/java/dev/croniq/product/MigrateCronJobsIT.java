@@ -202,6 +202,7 @@ class MigrateCronJobsIT {
             command: [printf, "[%s]"]  | tty: false                | 21 | no command
             command: [printf, "[%s]"]  | command: printf a         | 25 | must be a list
             kind: CronJob              | Kind: CronJob             | 2  | write kind
+            kind: CronJob              | kind: CronJobs            | 2  | is not CronJob
             """)
     void aBadCronJobIsNamedWithItsLineAndTheOthersAreImported(String old, String now, int line, String cause) {
         String good = REPORT.replace("name: report", "name: good") + "---\n";

@@ -107,7 +107,7 @@ public final class CronJobImport {
             String kind = object.isMap() && object.get("kind").isSet()
                     ? object.get("kind").text()
                     : usualKind;
-            if (kind.equalsIgnoreCase("CronJob")) {
+            if (kind.strip().equalsIgnoreCase("CronJob")) {
                 new CronJobSpec(draft, flags, file, object).write();
                 jobs++;
             } else if (kind.endsWith("List") && object.get("items").isList()) {
@@ -116,6 +116,8 @@ public final class CronJobImport {
                     && object.isMap()
                     && object.unread().stream().anyMatch(CronJobImport::isOfAnObject)) {
                 object.require("kind");
+            } else if (!kind.isEmpty() && hasJobTemplate(object)) {
+                throw object.get("kind").fault("is not CronJob, though the object has a schedule and a jobTemplate");
             } else {
                 others++;
                 draft.summary()
@@ -132,6 +134,14 @@ public final class CronJobImport {
         } catch (NotCarried fault) {
             refuse(file, object.line, fault.reason());
         }
+    }
+
+    private static boolean hasJobTemplate(Field object) {
+        if (!object.isMap() || !object.get("spec").isMap()) {
+            return false;
+        }
+        Field spec = object.get("spec");
+        return spec.get("schedule").isSet() && spec.get("jobTemplate").isSet();
     }
 
     private static boolean isOfAnObject(Field member) {

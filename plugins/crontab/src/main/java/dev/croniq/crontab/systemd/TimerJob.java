@@ -100,7 +100,7 @@ final class TimerJob {
             throw new NotCarried("it starts %s, and only a service has a result to report".formatted(name));
         }
         if (folders.isMasked(name)) {
-            throw new NotCarried(name + " is masked, so it never runs");
+            throw new NotCarried(name + " is masked, or empty, so it never runs");
         }
         Unit unit = folders.read(name).orElseGet(() -> missing(name));
         units.add(unit);
