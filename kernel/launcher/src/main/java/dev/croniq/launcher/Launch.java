@@ -1,8 +1,10 @@
 package dev.croniq.launcher;
 
 import dev.croniq.Croniq;
+import dev.croniq.cli.shared.LocalCroniqfiles;
 import dev.croniq.cli.shared.LocalServer;
 import dev.croniq.cli.shared.LocalStore;
+import dev.croniq.cli.shared.Log;
 import dev.croniq.cli.shared.Session;
 import dev.croniq.croniqfile.CroniqfileLoader;
 import dev.croniq.feature.Build;

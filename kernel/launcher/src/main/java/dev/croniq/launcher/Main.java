@@ -1,6 +1,7 @@
 package dev.croniq.launcher;
 
 import dev.croniq.cli.shared.ExitCode;
+import dev.croniq.cli.shared.Failures;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.runtime.plugins.Plugins;
 import java.io.PrintWriter;

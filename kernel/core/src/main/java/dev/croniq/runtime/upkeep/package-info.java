@@ -1,2 +1,2 @@
-/** Work in the background: retention, and watching the Croniqfile. */
+/** Work in the background: retention. */
 package dev.croniq.runtime.upkeep;

@@ -2,6 +2,7 @@ package dev.croniq.runtime.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.croniq.feature.EventLog;
 import dev.croniq.plugin.model.Event;
 import java.util.ArrayList;
 import java.util.List;

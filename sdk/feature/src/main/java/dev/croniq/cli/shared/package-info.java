@@ -1,2 +1,2 @@
-/** What the launcher and the commands of plugins share: the session, the options of a store, and safe output. */
+/** What the launcher and the commands of plugins share: the session, the options of a store, the log and safe output. */
 package dev.croniq.cli.shared;

@@ -1,4 +1,4 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.shared;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.shared;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,7 +26,7 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 
 /** The process's log. The environment wins over the Croniqfile. Libraries are heard from warnings up. */
-final class Log extends Handler {
+public final class Log extends Handler {
     private static final Map<String, Level> LEVELS = Map.of(
             "trace", Level.FINEST,
             "debug", Level.FINE,
@@ -70,7 +70,7 @@ final class Log extends Handler {
     private volatile PrintStream output = System.err;
     private volatile Supplier<Secrets> fileSecrets = () -> Secrets.NONE;
 
-    Log(Environment environment) {
+    public Log(Environment environment) {
         this.environment = environment;
     }
 

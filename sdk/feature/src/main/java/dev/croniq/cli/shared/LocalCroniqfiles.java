@@ -1,4 +1,4 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.shared;
 
 import dev.croniq.croniqfile.Croniqfile;
 import dev.croniq.croniqfile.CroniqfileException;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The Croniqfile language, as plugins' commands get it. */
-record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
+public record LocalCroniqfiles(CroniqfileLoader loader) implements Croniqfiles {
     @Override
     public Compiled compile(Path file) {
         return compiled(loader.load(file));

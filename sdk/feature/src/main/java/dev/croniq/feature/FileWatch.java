@@ -1,8 +1,7 @@
-package dev.croniq.runtime.upkeep;
+package dev.croniq.feature;
 
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.croniqfile.Sources;
-import dev.croniq.feature.Configuration;
 import dev.croniq.plugin.Repeat;
 import io.vertx.core.Context;
 import io.vertx.core.Deployable;

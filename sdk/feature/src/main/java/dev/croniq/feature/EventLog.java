@@ -1,4 +1,4 @@
-package dev.croniq.runtime.events;
+package dev.croniq.feature;
 
 import dev.croniq.plugin.model.Event;
 import dev.croniq.plugin.model.Execution;

@@ -1,6 +1,5 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.shared;
 
-import dev.croniq.cli.shared.Printable;
 import dev.croniq.plugin.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;

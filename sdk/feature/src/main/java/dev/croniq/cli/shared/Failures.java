@@ -1,8 +1,5 @@
-package dev.croniq.launcher;
+package dev.croniq.cli.shared;
 
-import dev.croniq.cli.shared.ExitCode;
-import dev.croniq.cli.shared.Printable;
-import dev.croniq.cli.shared.SessionCommand;
 import dev.croniq.croniqfile.CroniqfileException;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.ProvidedBy;
@@ -17,10 +14,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns what went wrong into one line and an exit code. Only a fault of Croniq's own gets a stack trace. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
-    static int usage(ParameterException mistake) {
+    public static int usage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
         if (mistake instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()) {
@@ -47,7 +44,7 @@ final class Failures {
         return ExitCode.USAGE;
     }
 
-    static int report(Exception failure, PrintWriter err) {
+    public static int report(Exception failure, PrintWriter err) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SetupException || cause instanceof CroniqfileException) {
                 print(String.valueOf(cause.getMessage()), err);
