@@ -4,6 +4,7 @@ import dev.croniq.croniqfile.JobEdits;
 import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.JobDiff;
 import dev.croniq.feature.Owners;
 import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.Chain;

@@ -11,6 +11,7 @@ import dev.croniq.engine.state.JobStatus.Declared;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Diff;
+import dev.croniq.feature.JobDiff;
 import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.JobReport;

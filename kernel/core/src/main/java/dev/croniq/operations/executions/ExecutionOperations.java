@@ -3,13 +3,13 @@ package dev.croniq.operations.executions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.engine.Engine;
-import dev.croniq.feature.ActivityFeed;
-import dev.croniq.feature.Endings;
 import dev.croniq.feature.Host;
-import dev.croniq.feature.LogStream;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.LogSearch;
 import dev.croniq.feature.reports.LogViews;
+import dev.croniq.feature.streams.ActivityFeed;
+import dev.croniq.feature.streams.Endings;
+import dev.croniq.feature.streams.LogStream;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;

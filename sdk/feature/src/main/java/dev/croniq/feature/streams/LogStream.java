@@ -1,5 +1,6 @@
-package dev.croniq.feature;
+package dev.croniq.feature.streams;
 
+import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.LogSearch;
 import dev.croniq.feature.reports.LogViews;

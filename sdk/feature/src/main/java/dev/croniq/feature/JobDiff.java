@@ -1,6 +1,5 @@
-package dev.croniq.operations.catalog;
+package dev.croniq.feature;
 
-import dev.croniq.feature.Diff;
 import dev.croniq.feature.reports.MaskedCommands;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.model.Job;
@@ -9,10 +8,10 @@ import java.util.Map;
 import java.util.Objects;
 
 /** What a change did to a job, as the audit log may keep it. */
-final class JobDiff {
+public final class JobDiff {
     private JobDiff() {}
 
-    static Map<String, Object> between(Job before, Job after, Secrets secrets) {
+    public static Map<String, Object> between(Job before, Job after, Secrets secrets) {
         MaskedCommands masks = new MaskedCommands(secrets);
         Job from = masks.concealed(before);
         Job to = masks.concealed(after);

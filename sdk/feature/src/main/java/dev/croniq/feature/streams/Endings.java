@@ -1,4 +1,4 @@
-package dev.croniq.feature;
+package dev.croniq.feature.streams;
 
 import dev.croniq.plugin.Events;
 import dev.croniq.plugin.model.Event;

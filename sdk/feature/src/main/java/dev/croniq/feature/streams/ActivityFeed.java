@@ -1,7 +1,8 @@
-package dev.croniq.feature;
+package dev.croniq.feature.streams;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.plugin.Repeat;
 import dev.croniq.plugin.model.Event;
