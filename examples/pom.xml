@@ -81,7 +81,7 @@
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
-            <includes><include>*/*.java</include><include>plugin/src/**/*.java</include></includes>
+            <includes><include>*/*.java</include><include>*/src/**/*.java</include></includes>
           </java>
         </configuration>
       </plugin>

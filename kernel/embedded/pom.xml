@@ -66,6 +66,18 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- For times and optionals in payloads, since the Jackson inside cannot use an application's modules. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- These stay outside. Logs and connections are the application's, and the other two load their parts by name. -->
     <dependency>
       <groupId>org.slf4j</groupId>

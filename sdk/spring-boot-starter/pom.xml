@@ -146,6 +146,8 @@
           <systemPropertyVariables>
             <croniq.checkout>${project.parent.basedir}/</croniq.checkout>
             <croniq.version>${project.version}</croniq.version>
+            <boot3.version>${boot3.version}</boot3.version>
+            <boot4.version>${boot4.version}</boot4.version>
             <croniq.maven>${maven.home}/bin/mvn</croniq.maven>
             <croniq.repository>${settings.localRepository}</croniq.repository>
           </systemPropertyVariables>

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -48,6 +49,7 @@ final class Poller {
     /** Replies whose handlers have not all started. Results wait for them, a matter of microseconds, to go together. */
     private int starting;
 
+    private volatile @Nullable String problem;
     private int failures;
     private int refusals;
     private boolean active;
@@ -105,6 +107,10 @@ final class Poller {
         deliveries.forEach(Runnable::run);
     }
 
+    Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
     /** Sends whatever polls are due. */
     void pump() {
         for (Ledger.Open poll = nextPoll(); poll != null; poll = nextPoll()) {
@@ -155,6 +161,7 @@ final class Poller {
             if (failures > 0) {
                 LOG.info("The server answers again");
             }
+            problem = null;
             failures = 0;
             refusals = 0;
             ledger.answered(poll, reply.work().size());
@@ -225,6 +232,7 @@ final class Poller {
     }
 
     private void backOff(Throwable failure, @Nullable RefusedException refusal) {
+        problem = Failures.describe(failure);
         // A proxy answers 404 while it has no server behind it.
         refusals = refusal == null || refusal.status() == 404 ? 0 : refusals + 1;
         // The key of a process that is leaving may have been replaced. The next one then reports for it.

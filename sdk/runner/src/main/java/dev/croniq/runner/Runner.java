@@ -8,6 +8,7 @@ import dev.croniq.runner.transport.Registration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -158,6 +159,11 @@ public final class Runner implements AutoCloseable {
      */
     public CompletableFuture<Void> stopped() {
         return stopped.copy();
+    }
+
+    /** Why its last poll failed, if it did: the server is away, or refuses it. */
+    public Optional<String> problem() {
+        return poller.problem();
     }
 
     /** Drains for the builder's {@code drainTimeout}. */

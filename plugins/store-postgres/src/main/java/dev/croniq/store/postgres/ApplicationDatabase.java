@@ -4,6 +4,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.croniq.plugin.SetupException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -34,11 +36,28 @@ record ApplicationDatabase(PostgresUrl url, Connector.Dial dial) {
                         "the data source leads to %s, and Croniq can use only one for PostgreSQL; name a data directory or another database instead"
                                 .formatted(connection.getMetaData().getDatabaseProductName()));
             }
+            refuseToCapture(connection, schema);
             PostgresUrl url = describe(((Connection) connection.unwrap(PGConnection.class)).getMetaData(), schema);
             Optional<Connector.Dial> beside = hasHikari() ? Hikari.beside(source, url) : Optional.empty();
             return new ApplicationDatabase(url, beside.orElse((wire, defaults) -> Borrowed.from(source)));
         } catch (SQLException e) {
             throw new SetupException("cannot connect through the data source: " + e.getMessage(), e);
+        }
+    }
+
+    /** PostgreSQL looks first in the schema that has the user's name, as soon as there is one. */
+    private static void refuseToCapture(Connection connection, @Nullable String schema) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("""
+                SELECT WHERE current_user = ? AND current_setting('search_path') LIKE '%$user%'
+                AND NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = current_user)""")) {
+            statement.setString(1, schema);
+            try (ResultSet captures = statement.executeQuery()) {
+                if (captures.next()) {
+                    throw new SetupException(
+                            "the schema '%s' has the name of the application's database user, so the application's own new tables would go there too; give Croniq another, by croniq.schema or dataSource(source, schema)"
+                                    .formatted(schema));
+                }
+            }
         }
     }
 

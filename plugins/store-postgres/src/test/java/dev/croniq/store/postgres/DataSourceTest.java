@@ -46,7 +46,7 @@ class DataSourceTest {
             assertThat(store.documents().list("job").await()).isEmpty();
             assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
             assertThat(SERVER.sql(url, "SELECT DISTINCT schemaname FROM pg_stat_user_tables"))
-                    .isEqualTo("croniq");
+                    .isEqualTo("jobs");
             store.close().await();
         }
     }
@@ -86,6 +86,12 @@ class DataSourceTest {
                 .hasMessageContainingAll("cannot connect through the data source", "password authentication failed");
     }
 
+    @Test
+    void noSchemaIsCreatedThatWouldHideTheApplicationsTables() {
+        assertThatThrownBy(() -> open(plain(PostgresServer.PASSWORD), PostgresServer.USER))
+                .hasMessageContaining("has the name of the application's database user");
+    }
+
     private DataSource plain(String password) {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setUrl(jdbc);
@@ -95,8 +101,12 @@ class DataSourceTest {
     }
 
     private static Store open(DataSource source) {
+        return open(source, "jobs");
+    }
+
+    private static Store open(DataSource source, String schema) {
         var request = new StoreRequest(
-                "postgres://?schema=croniq", Path.of(""), Map.of(), StoreRequest.Purpose.SERVE, source);
+                "postgres://?schema=" + schema, Path.of(""), Map.of(), StoreRequest.Purpose.SERVE, source);
         return new PostgresStoreProvider().open(VERTX, request).await();
     }
 }

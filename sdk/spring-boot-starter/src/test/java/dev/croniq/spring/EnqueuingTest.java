@@ -1,0 +1,144 @@
+package dev.croniq.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.croniq.runner.Task;
+import dev.croniq.store.postgres.PostgresServer;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class EnqueuingTest {
+    private static final PostgresServer POSTGRES = PostgresServer.launch();
+
+    static class Notes {
+        final List<String> ran = new CopyOnWriteArrayList<>();
+
+        @CroniqJob(key = "note:take")
+        void take(String note) {
+            ran.add(note);
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        POSTGRES.close();
+    }
+
+    /** In memory, a change follows the commit, where on PostgreSQL it is part of it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"croniq.schema=Shop's jobs", "croniq.database=sqlite::memory:"})
+    void aTaskRunsIfAndOnlyIfItsTransactionCommits(String store) {
+        Applications.ON_LOOPBACK
+                .withBean(Notes.class)
+                .withBean(HikariDataSource.class, EnqueuingTest::pool)
+                .withPropertyValues(store)
+                .run(context -> {
+                    CroniqTasks<String> tasks =
+                            context.getBean(CroniqTemplate.class).tasks(Task.of("note:take", String.class));
+                    Consumer<String> note = id -> tasks.schedule(id, id, Instant.now());
+                    var manager = new DataSourceTransactionManager(context.getBean(DataSource.class));
+                    var transaction = new TransactionTemplate(manager);
+                    var nested = new TransactionTemplate(manager);
+                    nested.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
+                    var elsewhere = new TransactionTemplate(
+                            new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:sqlite::memory:")));
+
+                    for (TransactionTemplate each : List.of(transaction, elsewhere)) {
+                        each.executeWithoutResult(status -> {
+                            note.accept("rolled back");
+                            status.setRollbackOnly();
+                        });
+                    }
+                    elsewhere.executeWithoutResult(status -> note.accept("of another database"));
+                    transaction.executeWithoutResult(status -> {
+                        note.accept("committed");
+                        nested.executeWithoutResult(inner -> {
+                            note.accept("behind a savepoint");
+                            inner.setRollbackOnly();
+                        });
+                        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                            @Override
+                            public void afterCompletion(int outcome) {
+                                note.accept("by an event listener");
+                            }
+                        });
+                        tasks.schedule("moved", "moved", Instant.now().plusSeconds(3600));
+                        tasks.schedule("cancelled", "cancelled", Instant.now().plusSeconds(3600));
+                    });
+                    tasks.cancel("cancelled");
+                    tasks.reschedule("cancelled", Instant.now());
+                    tasks.reschedule("moved", Instant.now());
+
+                    await().untilAsserted(() -> assertThat(context.getBean(Notes.class).ran)
+                            .containsExactlyInAnyOrder(
+                                    "of another database", "committed", "by an event listener", "moved"));
+                    assertThat(tasks.find("rolled back")).isEmpty();
+                    assertThat(tasks.find("behind a savepoint")).isEmpty();
+                    assertThat(tasks.find("cancelled").orElseThrow().state().toString())
+                            .isEqualToIgnoringCase("cancelled");
+                });
+    }
+
+    @Test
+    void onPostgresTheTaskIsWrittenByTheTransactionItself() {
+        Applications.ON_LOOPBACK
+                .withPropertyValues("croniq.schema=jobs")
+                .withBean(Notes.class)
+                .withBean(HikariDataSource.class, EnqueuingTest::pool)
+                .run(context -> {
+                    DataSource pool = context.getBean(DataSource.class);
+                    new TransactionTemplate(new DataSourceTransactionManager(pool)).executeWithoutResult(status -> {
+                        context.getBean(CroniqTemplate.class).trigger("note:take");
+                        assertThat(new JdbcTemplate(pool)
+                                        .queryForObject("select txid_current_if_assigned()", Long.class))
+                                .isNotNull();
+                        status.setRollbackOnly();
+                    });
+                });
+    }
+
+    @Test
+    void anotherKindOfDatabaseIsRefusedUnlessItIsInMemory(@TempDir Path folder) {
+        Function<String, ApplicationContextRunner> on = url -> Applications.ON_LOOPBACK
+                .withBean(Notes.class)
+                .withBean(DataSource.class, () -> new DriverManagerDataSource(url));
+
+        on.apply("jdbc:sqlite::memory:").run(context -> assertThat(context).hasNotFailed());
+        on.apply("jdbc:sqlite:" + folder.resolve("shop.db"))
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("cannot keep its data in the application's SQLite"));
+    }
+
+    private static HikariDataSource pool() {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl("jdbc:postgresql://127.0.0.1:" + POSTGRES.port()
+                + URI.create(POSTGRES.newDatabase()).getPath());
+        pool.setUsername(PostgresServer.USER);
+        pool.setPassword(PostgresServer.PASSWORD);
+        pool.setAutoCommit(false);
+        pool.setMaximumPoolSize(2);
+        return pool;
+    }
+}
