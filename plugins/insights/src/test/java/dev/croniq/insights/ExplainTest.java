@@ -1,6 +1,7 @@
 package dev.croniq.insights;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.testing.ServerFixture;
@@ -401,7 +402,9 @@ class ExplainTest extends ServerFixture {
     }
 
     private String take() {
-        return poll(admin, "r1", ", 'capabilities': ['gpu']")
+        // After a jump of the clock, a run may have to come back from disk first.
+        return await().pollDelay(Duration.ZERO)
+                .until(() -> poll(admin, "r1", ", 'capabilities': ['gpu']"), work -> !work.isEmpty())
                 .get(0)
                 .get("execution_id")
                 .asText();

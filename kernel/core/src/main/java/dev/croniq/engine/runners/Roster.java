@@ -247,7 +247,9 @@ public final class Roster {
             if (!runner.lost && isSilent(runner)) {
                 runner.lost = true;
                 save(runner);
-                journal.tell(new Event.RunnerLost(runner.id()));
+                if (!runner.profile.stopped()) {
+                    journal.tell(new Event.RunnerLost(runner.id()));
+                }
             }
         }
     }

@@ -14,7 +14,7 @@ public sealed interface Event {
     /** The server, not a runner, ended an execution or took it back. */
     record Intervened(UUID executionId, String jobKey, Cause cause) implements Event {}
 
-    /** A runner has been silent for a whole lease. */
+    /** A runner has been silent for a whole lease, and had not said that it was leaving. */
     record RunnerLost(String runnerId) implements Event {}
 
     /** An execution that only this runner may take was queued while the runner was silent. */
