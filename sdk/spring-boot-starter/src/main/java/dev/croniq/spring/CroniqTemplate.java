@@ -22,11 +22,13 @@ import java.util.function.Consumer;
 public class CroniqTemplate {
     private final CroniqLifecycle lifecycle;
     private final Enqueuer sql;
+    private final PendingCalls pending;
     private final PayloadMapper payloads;
 
     CroniqTemplate(CroniqLifecycle lifecycle, String schema, PayloadMapper payloads) {
         this.lifecycle = lifecycle;
         this.sql = Enqueuer.inSchema(schema);
+        this.pending = new PendingCalls(schema);
         this.payloads = payloads;
     }
 
@@ -59,6 +61,11 @@ public class CroniqTemplate {
 
             @Override
             public Optional<TaskStatus<T>> find(String id) {
+                // Another server's tables are not ours to read, and a transaction must not wait for a second
+                // connection.
+                if (lifecycle.current() instanceof EmbeddedScheduler scheduler && !Transactions.holdsAConnection()) {
+                    scheduler.sharedDatabase().ifPresent(database -> pending.await(database, task.jobKey(), id));
+                }
                 return producer().tasks(task).find(id);
             }
         };

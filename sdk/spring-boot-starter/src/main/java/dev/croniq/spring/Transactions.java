@@ -41,6 +41,10 @@ final class Transactions {
         }
     }
 
+    static boolean holdsAConnection() {
+        return HAS_TRANSACTIONS && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
     /** A {@code @TransactionalEventListener} runs where a transaction still counts as active, but takes nothing more. */
     private static boolean isActive() {
         return HAS_TRANSACTIONS

@@ -23,6 +23,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -86,7 +87,9 @@ class EnqueuingTest {
                         tasks.schedule("moved", "moved", Instant.now().plusSeconds(3600));
                         tasks.schedule("cancelled", "cancelled", Instant.now().plusSeconds(3600));
                     });
+                    assertThat(tasks.find("moved")).isPresent();
                     tasks.cancel("cancelled");
+                    assertThat(tasks.find("cancelled").orElseThrow().finished()).isTrue();
                     tasks.reschedule("cancelled", Instant.now());
                     tasks.reschedule("moved", Instant.now());
 
@@ -116,6 +119,30 @@ class EnqueuingTest {
                         status.setRollbackOnly();
                     });
                 });
+    }
+
+    @Test
+    void aCopyThatOnlyEnqueuesNeedsNoServerUpIfTheyShareTheDatabase() {
+        try (HikariDataSource pool = pool()) {
+            ApplicationContextRunner application = Applications.ON_LOOPBACK
+                    .withPropertyValues("croniq.schema=jobs")
+                    .withBean(Notes.class)
+                    .withBean(DataSource.class, () -> new TransactionAwareDataSourceProxy(pool));
+            application.run(context -> assertThat(context).hasNotFailed());
+
+            application
+                    .withPropertyValues(
+                            "croniq.run-jobs=false",
+                            "croniq.server.url=http://127.0.0.1:" + POSTGRES.port(),
+                            "croniq.server.same-database=true")
+                    .run(context -> new TransactionTemplate(new DataSourceTransactionManager(pool))
+                            .executeWithoutResult(status -> context.getBean(CroniqTemplate.class)
+                                    .tasks(Task.of("note:take", String.class))
+                                    .schedule("1", "kept", Instant.now())));
+
+            application.run(context ->
+                    await().until(() -> context.getBean(Notes.class).ran.equals(List.of("kept"))));
+        }
     }
 
     @Test
