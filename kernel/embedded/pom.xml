@@ -169,6 +169,10 @@
                   <shadedPattern>dev.croniq.shaded.net.fortuna.ical4j</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.codec</pattern>
+                  <shadedPattern>dev.croniq.shaded.org.apache.commons.codec</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.apache.commons.lang3</pattern>
                   <shadedPattern>dev.croniq.shaded.org.apache.commons.lang3</shadedPattern>
                 </relocation>

@@ -100,6 +100,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.5.34</version>
@@ -160,4 +166,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The shop is a project of its own, so the linters see it here. -->
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>shop</id>
+                <goals><goal>testCompile</goal></goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.parent.basedir}/examples/shop/src/main/java</root>
+                    <root>${project.parent.basedir}/examples/shop/src/test/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/shop-classes</outputDirectory>
+                  <proc>none</proc>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=com.example</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
