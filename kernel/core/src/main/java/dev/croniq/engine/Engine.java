@@ -3,6 +3,7 @@ package dev.croniq.engine;
 import dev.croniq.engine.catalog.Catalog;
 import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Admission;
+import dev.croniq.engine.firing.CalendarEdits;
 import dev.croniq.engine.firing.CustomSchedules;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.firing.Firing;
@@ -174,7 +175,8 @@ public final class Engine implements SchedulerView {
                 dispatcher,
                 new HostBoots(time, journal, roster, eventSchedules, stored),
                 givenSecrets);
-        jobs = new LiveJobs(time, journal, calendars, backlog, executions, firing, eventSchedules);
+        CalendarEdits calendarEdits = new CalendarEdits(time, journal, calendars, admission, stored);
+        jobs = new LiveJobs(time, journal, calendars, calendarEdits, backlog, executions, firing, eventSchedules);
         roster.hasPinnedJob = id -> jobs.all().stream()
                 .anyMatch(entry -> id.equals(entry.job().routing().runnerId()));
         chains = new ChainSteps(time, journal, eventSchedules, jobs, executions, stored);

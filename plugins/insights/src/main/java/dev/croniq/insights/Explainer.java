@@ -258,7 +258,7 @@ final class Explainer {
                         .compose(skips -> {
                             List<Skip> own = skips.stream()
                                     .filter(skip -> slot.map(found -> isOf(skip, found.scheduleId()))
-                                            .orElseGet(() -> isOfCue(skip, revision)))
+                                            .orElseGet(() -> isOfCue(skip, revision) || isMovedInto(skip, from)))
                                     .toList();
                             if (!executions.isEmpty()) {
                                 return ofExecutions(executions, own);
@@ -285,6 +285,13 @@ final class Explainer {
         return revision.stream()
                 .flatMap(found -> found.schedules().stream())
                 .anyMatch(schedule -> isOf(skip, schedule.id()) && EventSchedule.of(schedule) != null);
+    }
+
+    /** An edit of a calendar can move a fire to a time that has passed, which no schedule of that time names. */
+    private static boolean isMovedInto(Skip skip, Instant from) {
+        return skip.reason() == Skip.Reason.CLOSED
+                && skip.count() == 1
+                && !skip.from().isBefore(from);
     }
 
     /** The ids of a Croniqfile's schedules hold the job's key, which may have changed in between. */

@@ -245,6 +245,25 @@ class ExplainTest extends ServerFixture {
     }
 
     @Test
+    void aFireThatAnEditMovesAcrossThePresentIsAccountedFor() {
+        String calendar = admin.post("/v1/calendars", "{'name': 'office', 'rules': 'exclude annual 12-24'}")
+                .expect(201)
+                .get("calendar_id");
+        admin.post("/v1/jobs", "{'job_key': 'a:b', 'catch_up': 'none'}").expect(201);
+        admin.post(
+                        "/v1/schedules",
+                        "{'job_key': 'a:b', 'cron_expression': '0 11 4 * * { calendar office; if_closed previous }'}")
+                .expect(201);
+        passTo("12:00");
+        admin.put("/v1/calendars/" + calendar, "{'rules': 'exclude annual 03-04'}")
+                .expect(200);
+
+        explains("11:00", "closed", "moved it here only after this time had passed");
+        JsonNode named = admin.get("/v1/jobs/a:b/explain?at=2031-03-04T11:00:00Z");
+        assertThat(named.get("message").asText()).contains("moved to 2031-03-03T11:00:00Z", "had passed");
+    }
+
+    @Test
     void noFireIsPromisedWhileItsCalendarIsGone() {
         String calendar = admin.post("/v1/calendars", "{'name': 'office', 'rules': 'exclude annual 12-24'}")
                 .expect(201)

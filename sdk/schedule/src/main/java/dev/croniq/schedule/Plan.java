@@ -85,6 +85,16 @@ record Plan(
 
     /** See {@link Timetables#movedFrom}. */
     Optional<MovedFire> movedFrom(Instant first, Instant last) {
+        // The bounds judge the new time.
+        return firstMove(first, last).filter(fire -> timetable().hasSlot(fire.to()));
+    }
+
+    /** Where a time that the schedule names fires, bounds aside. */
+    Instant destination(Instant named) {
+        return firstMove(named, named).map(MovedFire::to).orElse(named);
+    }
+
+    private Optional<MovedFire> firstMove(Instant first, Instant last) {
         if (calendar == null || !moves()) {
             return Optional.empty();
         }
@@ -98,12 +108,10 @@ record Plan(
         }
         Instant to =
                 Instant.ofEpochSecond(inZone(new Expression.Once(target)).next(target - 2L * Times.DAY) + offset());
-        MovedFire fire = new MovedFire(
+        return Optional.of(new MovedFire(
                 Instant.ofEpochSecond(reading - ahead + offset()),
                 to,
-                calendar.gate().closedBy(reading - ahead));
-        // The bounds judge the new time.
-        return timetable().slots(to.minusSeconds(1), to).map(within -> fire);
+                calendar.gate().closedBy(reading - ahead)));
     }
 
     private List<Gate> gates() {
@@ -118,11 +126,11 @@ record Plan(
         return List.copyOf(gates);
     }
 
-    private boolean countsBusinessDays() {
+    boolean countsBusinessDays() {
         return expression instanceof Expression.WallClock clock && clock.days().countsBusinessDays();
     }
 
-    private boolean moves() {
+    boolean moves() {
         return definition.ifClosed() != IfClosed.SKIP && !countsBusinessDays();
     }
 

@@ -16,6 +16,10 @@ public interface Timetable extends Schedule {
         return next(after).map(at -> new Slot(at, null));
     }
 
+    default boolean hasSlot(Instant at) {
+        return nextSlot(at.minusSeconds(1)).filter(slot -> slot.at().equals(at)).isPresent();
+    }
+
     /** The last {@code limit} fires of the range, oldest first. */
     List<Instant> newestFires(Instant after, Instant until, int limit);
 

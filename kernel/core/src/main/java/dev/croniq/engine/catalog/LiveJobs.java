@@ -3,6 +3,7 @@ package dev.croniq.engine.catalog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.engine.firing.CalendarEdits;
 import dev.croniq.engine.firing.EventSchedules;
 import dev.croniq.engine.firing.Firing;
 import dev.croniq.engine.firing.SchedulePlans;
@@ -46,6 +47,7 @@ public final class LiveJobs {
     private final Time time;
     private final Journal journal;
     private final SchedulePlans calendars;
+    private final CalendarEdits calendarEdits;
     private final Backlog backlog;
     private final Attempts executions;
     private final Firing firing;
@@ -74,6 +76,7 @@ public final class LiveJobs {
             Time time,
             Journal journal,
             SchedulePlans calendars,
+            CalendarEdits calendarEdits,
             Backlog backlog,
             Attempts executions,
             Firing firing,
@@ -81,6 +84,7 @@ public final class LiveJobs {
         this.time = time;
         this.journal = journal;
         this.calendars = calendars;
+        this.calendarEdits = calendarEdits;
         this.backlog = backlog;
         this.executions = executions;
         this.firing = firing;
@@ -385,6 +389,7 @@ public final class LiveJobs {
             active.openSkips = old.openSkips;
             active.lastEvent = old.lastEvent;
         }
+        calendarEdits.carryOver(active, cursor);
         // The journal may hold the old schedule, whose cursor would otherwise be the one that is written.
         if (!active.cursor().equals(cursor) || journal.holdsCursor(active.id())) {
             journal.save(active);

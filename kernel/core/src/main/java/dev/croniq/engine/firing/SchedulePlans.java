@@ -155,7 +155,11 @@ public final class SchedulePlans {
         if (own != null) {
             return Timetables.of(own);
         }
-        return Timetables.of(schedule, calendar == null ? null : compiled.computeIfAbsent(calendar, Calendar::of));
+        return Timetables.of(schedule, calendar == null ? null : compiled(calendar));
+    }
+
+    Calendar compiled(CalendarDefinition calendar) {
+        return compiled.computeIfAbsent(calendar, Calendar::of);
     }
 
     @Nullable

@@ -129,18 +129,33 @@ public final class ActiveSchedule {
 
     /** Passes the slot at this time, which follows the position directly, for good. */
     public void settle(Instant slot) {
-        int index = settled.size();
-        while (index > 0 && settled.get(index - 1).from().isAfter(slot)) {
-            index--;
-        }
+        int index = placeOf(slot);
         Stretch before = index == 0 ? null : settled.get(index - 1);
         if (before == null || before.to().isBefore(position)) {
             settled.add(index, new Stretch(slot, slot));
-            joinClosest();
+            joinClosest(index);
         } else if (before.to().isBefore(slot)) {
             settled.set(index - 1, new Stretch(before.from(), slot));
         }
         moveTo(slot);
+    }
+
+    /** Passes a slot that is still to come for good, since its fire has another time. */
+    public void settleAhead(Instant slot) {
+        settled.add(placeOf(slot), new Stretch(slot, slot));
+    }
+
+    public boolean isSettled(Instant slot) {
+        Stretch stretch = settledFrom(slot);
+        return stretch != null && !stretch.from().isAfter(slot);
+    }
+
+    private int placeOf(Instant slot) {
+        int index = settled.size();
+        while (index > 0 && settled.get(index - 1).from().isAfter(slot)) {
+            index--;
+        }
+        return index;
     }
 
     /** The planned time before the one that it is dealing with. */
@@ -155,7 +170,7 @@ public final class ActiveSchedule {
         lastFiredAt = slot;
     }
 
-    /** The first settled stretch that ends at or after this time. There is one only after the clock stepped back. */
+    /** The first settled stretch that ends at or after this time. Only a clock step or a calendar's edit leaves one. */
     @Nullable
     public Stretch settledFrom(Instant time) {
         for (Stretch stretch : settled) {
@@ -166,9 +181,10 @@ public final class ActiveSchedule {
         return null;
     }
 
-    private void joinClosest() {
+    /** Among those up to the newest, if it can: slots that have yet to fire may lie between the ones ahead. */
+    private void joinClosest(int newest) {
         if (settled.size() > MOST_STRETCHES) {
-            int second = IntStream.range(1, settled.size())
+            int second = IntStream.range(1, newest > 0 ? newest + 1 : settled.size())
                     .boxed()
                     .min(Comparator.comparing(i -> Duration.between(
                             settled.get(i - 1).to(), settled.get(i).from())))

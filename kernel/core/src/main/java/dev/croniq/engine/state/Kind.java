@@ -8,6 +8,7 @@ public enum Kind {
     JOB_STATUS("job-status"),
     SCHEDULE("schedule"),
     CALENDAR("calendar"),
+    SEEN_CALENDAR("seen-calendar"),
     RUNNER("runner"),
 
     MERGED_KEY("merged-key"),
