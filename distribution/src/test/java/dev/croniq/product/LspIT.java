@@ -80,6 +80,10 @@ class LspIT {
                             .at("/contents/value")
                             .asText())
                     .contains("Mon 2090-01-02 06:30:00 +09:00");
+            assertThat(ask("textDocument/hover", at(document, 4, 31))
+                            .at("/contents/value")
+                            .asText())
+                    .contains("Mon 2090-01-02 06:30:00 +09:00");
             assertThat(ask("textDocument/hover", at(document, 3, 4))
                             .at("/contents/value")
                             .asText())

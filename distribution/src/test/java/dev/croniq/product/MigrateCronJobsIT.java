@@ -78,7 +78,8 @@ class MigrateCronJobsIT {
                         Instant.parse("2027-03-31T10:30:00Z"),
                         Instant.parse("2027-04-01T10:30:00Z"));
         assertThat(result.err())
-                .contains("28 lines: 1 job", "concurrencyPolicy (line 9), jobTemplate (line 12)", "ping-url");
+                .contains("28 lines: 1 job", "concurrencyPolicy (line 9), jobTemplate (line 12)", "ping-url")
+                .doesNotContain("days both");
     }
 
     @Test

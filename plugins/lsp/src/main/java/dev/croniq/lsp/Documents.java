@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 /** The texts that an editor has open. LSP4J calls it from one thread, in the order of the messages. */
 public final class Documents implements TextDocumentService {
 
+    private static final Pattern REST_OF_STRING = Pattern.compile("[^\"\\r\\n]*+\"");
     private static final Pattern WORD = Pattern.compile("[^\\s;{}]*");
     private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
 
@@ -141,7 +143,10 @@ public final class Documents implements TextDocumentService {
         Matcher rest = WORD.matcher(text).region(offset(text, params.getPosition()), text.length());
         String through = text.substring(0, rest.lookingAt() ? rest.end() : text.length()) + " ";
         Project project = projects.get(params.getTextDocument().getUri());
+        Matcher string = REST_OF_STRING.matcher(text).region(through.length() - 1, text.length());
         String answer = Cursor.after(through)
+                // Within a string, it takes the string's end to tell where one is.
+                .or(() -> string.lookingAt() ? Cursor.after(text.substring(0, string.end()) + " ") : Optional.empty())
                 .map(cursor -> {
                     String help = cursor.words().size() == 1
                             ? cursor.help(cursor.words().get(0))

@@ -7,6 +7,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.schedule.Calendar;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.EventSchedule;
+import dev.croniq.schedule.Timetable;
 import dev.croniq.schedule.Timetables;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -193,7 +194,11 @@ final class JobCompiler {
         if (name != null && calendar.isEmpty()) {
             return;
         }
-        Values.at(directive.position(), () -> Timetables.of(schedule, calendar.orElse(null)));
+        Timetable timetable = Values.at(directive.position(), () -> Timetables.of(schedule, calendar.orElse(null)));
+        if (calendar.isPresent()) {
+            Timetables.closedForGood(timetable, Instant.now())
+                    .ifPresent(warning -> report.warning(directive.position(), warning, null));
+        }
         if (EventSchedule.of(schedule) instanceof EventSchedule.After) {
             chainSteps.put(schedule, directive);
         }

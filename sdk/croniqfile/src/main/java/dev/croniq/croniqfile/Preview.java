@@ -53,6 +53,7 @@ public record Preview(String description, List<Instant> next, List<String> warni
                 .toList();
         List<String> warnings = new ArrayList<>(Timetables.warnings(schedule));
         warnings.addAll(calendar == null ? List.of() : calendar.warnings());
+        Timetables.closedForGood(timetable, after).ifPresent(warnings::add);
         boolean assumed = EventSchedule.of(schedule) instanceof EventSchedule.FixedDelay;
         return new Preview(
                 timetable.description()

@@ -176,11 +176,18 @@ public final class Calendar {
     /** What is allowed, but may not be what the writer meant. */
     public List<String> warnings() {
         return rules.stream()
-                .map(Rule::selection)
-                .flatMap(selection ->
-                        selection instanceof Holidays holidays ? holidays.warning().stream() : Stream.empty())
+                .flatMap(rule -> rule.selection() instanceof Holidays holidays
+                        ? holidays.warning().stream()
+                        : closesForEver(rule).stream())
                 .distinct()
                 .toList();
+    }
+
+    private static Optional<String> closesForEver(Rule rule) {
+        LocalDate far = LocalDate.of(Days.LAST_YEAR - 1, 1, 1);
+        return rule.selection() instanceof Events && !rule.include() && (rule.openDays(far) & Days.all(far)) == 0
+                ? Optional.of("an event closes every day, for ever (" + rule.reason(far) + "); give it an end")
+                : Optional.empty();
     }
 
     /** Names the rule or holiday that closes the whole day, if any does. */

@@ -1,5 +1,6 @@
 package dev.croniq.schedule;
 
+import dev.croniq.plugin.language.Suggestions;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -25,6 +26,10 @@ public final class IcsFile {
     private static final Pattern BORDER = Pattern.compile("(?im)^((?:begin|end):[\\w-]++)\\h*+$");
     private static final Pattern LINE = Pattern.compile("[\\w.-]++[;:]|\\h|$");
     private static final Pattern DURATION = Pattern.compile("(?i)\\+?P(?:(\\d{1,5})W)?(?:(\\d{1,6})D)?(T\\w{1,20})?");
+
+    /** A mistake in one of these names would change when an event takes place. Programs add names of their own. */
+    private static final List<String> TIMING =
+            List.of("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "STATUS", "SEQUENCE");
 
     private final String file;
     private final ZoneId calendarZone;
@@ -155,11 +160,20 @@ public final class IcsFile {
                 throw ScheduleException.rules(
                         "RANGE, EXRULE and a second RRULE are not supported; make two series of it");
             }
+            event.properties().forEach(property -> refuseIfMisspelt(property.name()));
             if (!isCancelled(event)) {
                 addOccurrences(event, name, replaced);
             }
         } catch (ScheduleException e) {
             throw ScheduleException.rules("the event " + Vocabulary.quote(name) + ": " + e.getMessage());
+        }
+    }
+
+    private static void refuseIfMisspelt(String name) {
+        for (String known : TIMING.contains(name) ? List.<String>of() : TIMING) {
+            if (Math.abs(name.length() - known.length()) <= 1 && Suggestions.distance(name, known) == 1) {
+                throw ScheduleException.rules(name + " is no property; did you mean " + known + "?");
+            }
         }
     }
 

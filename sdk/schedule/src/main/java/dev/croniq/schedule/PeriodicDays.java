@@ -2,7 +2,10 @@ package dev.croniq.schedule;
 
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Some days of every so many days, weeks, months or years, from a date on.
@@ -26,6 +29,15 @@ record PeriodicDays(Days within, ChronoUnit unit, int step, LocalDate start, Day
         }
         days &= -1L << Math.max(0, Math.min(32, start.toEpochDay() - first.toEpochDay() + 1));
         return days == 0 ? 0 : days & within.inMonth(first);
+    }
+
+    /** The first month whose turn it is, but which has no such day. The calendar repeats itself well within the search. */
+    Optional<YearMonth> firstEmptyMonth() {
+        return Stream.iterate(start.withDayOfMonth(1), month -> month.plus(step, unit))
+                .limit(unit.compareTo(ChronoUnit.MONTHS) < 0 ? 0 : 48)
+                .filter(month -> inMonth(month) == 0)
+                .map(YearMonth::from)
+                .findFirst();
     }
 
     private long period(LocalDate date) {

@@ -57,6 +57,14 @@ public final class Timetables {
         if (source.form() == Source.Form.ONCALENDAR) {
             warnings.addAll(OnCalendar.warnings(source.words()));
         }
+        if (expression instanceof Expression.WallClock clock
+                && clock.days() instanceof PeriodicDays days
+                && !days.countsBusinessDays()) {
+            days.firstEmptyMonth()
+                    .ifPresent(month -> warnings.add(English.month(month.getMonthValue()) + " " + month.getYear()
+                            + " has no such day, so it gets no fire; for the end of a month, write 'on the last day'"
+                            + " or 'on the last friday'"));
+        }
         long seconds = expression instanceof Expression.Anchored anchored ? anchored.seconds() : Long.MAX_VALUE;
         if (expression instanceof Expression.Interval interval) {
             seconds = interval.seconds();
@@ -67,6 +75,15 @@ public final class Timetables {
                     + " history quickly; consider an ephemeral job or keep_last");
         }
         return warnings;
+    }
+
+    /** A warning for a schedule that goes on, but is closed at all its times from now on. */
+    public static Optional<String> closedForGood(Timetable timetable, Instant now) {
+        return timetable
+                .nextSlot(now)
+                .filter(slot -> slot.closedBy() != null && timetable.next(now).isEmpty())
+                .map(slot -> "this never fires again: all its times from now on are closed, the first by "
+                        + slot.closedBy());
     }
 
     /** The keyword and the text of a systemd calendar event or a recurrence rule, which need no keyword in the API. */

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.croniq.plugin.model.ScheduleDefinition;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,6 +85,21 @@ class AnchoredIntervalsTest {
                 .contains("'every 300 minutes from 2027-01-04T09:10'");
         assertThat(Timetables.warnings(schedule("every 6 hours").withNotBefore(at("2027-01-04"))))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            every 3 months at 06:00 from 2027-01-31                   | April 2027
+            every 2 years at 06:00 from 2028-02-29                    | February 2030
+            every 2 months on the 5th friday at 06:00 from 2027-01-01 | March 2027
+            every 6 months at 06:00 from 2027-01-31                   |
+            every 3 months on the last day at 06:00 from 2027-01-31   |
+            every 9 weeks at 06:00 from 2027-01-31                    |
+            """)
+    void aMonthThatLacksItsDayIsNamed(String expression, String month) {
+        assertThat(Timetables.warnings(schedule(expression)))
+                .map(warning -> warning.replaceAll(" has no such day.*", ""))
+                .isEqualTo(month == null ? List.of() : List.of(month));
     }
 
     @Test

@@ -112,6 +112,7 @@ class CalendarFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             DTEND:20270104                                          | 'Audit': it has no DTSTART
+            DTSTART:20270104 + DTEDN:20270108                       | did you mean DTEND?
             DTSTART:20270230                                        | '20270230' is not a date
             DTSTART:20270104 + DTEND:20270103                       | ends before it starts
             DTSTART;TZID=Mars:20270104T090000                       | time zone 'Mars' is unknown
@@ -144,6 +145,19 @@ class CalendarFileTest {
         assertThat(IcsFile.read("a.ics", event("DTSTART:20270104T090000Z"), VIENNA)
                         .warnings())
                 .contains("the event 'Audit' takes no time, so it is left out");
+    }
+
+    @Test
+    void anEventThatClosesForGoodIsPointedOut() {
+        Calendar always = from("exclude", event("DTSTART;VALUE=DATE:20270104 + RRULE:FREQ=DAILY"));
+        assertThat(always.warnings()).singleElement().asString().contains("every day, for ever", "Audit");
+
+        Calendar nights = from("exclude", event("DTSTART:20270104T000000Z + DURATION:PT6H + RRULE:FREQ=DAILY"));
+        assertThat(nights.warnings()).isEmpty();
+        assertThat(Timetables.closedForGood(Timetables.of(schedule("0 3 * * *"), nights), at("2027-02-01")))
+                .hasValueSatisfying(warning -> assertThat(warning).contains("never fires again", "Audit"));
+        assertThat(Timetables.closedForGood(Timetables.of(schedule("0 3,9 * * *"), nights), at("2027-02-01")))
+                .isEmpty();
     }
 
     @Test

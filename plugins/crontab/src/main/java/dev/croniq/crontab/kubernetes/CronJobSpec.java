@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Turns one CronJob into a job. Each of its fields is carried over, named as left to the cluster, or reported. */
 final class CronJobSpec {
     private static final Pattern ZONE_FIRST = Pattern.compile("(?:CRON_)?TZ=(\\S++)\\s++(.*)", Pattern.DOTALL);
+    private static final String ANY_DAY = "[*?](/1)?";
     private static final Duration USUAL_GRACE = Duration.ofMinutes(10);
     private static final int USUAL_BACKOFF_LIMIT = 6;
     private static final int LONGEST_NAME = 63;
@@ -119,6 +120,7 @@ final class CronJobSpec {
         if (!text.startsWith("@") && text.split("\\s+", -1).length != 5) {
             throw schedule.fault("must have five fields, or be a word such as @daily");
         }
+        text = withDayStepsAsRanges(text);
         check(zoneField.isSet() ? zoneField : schedule, "disabled", zone);
         check(schedule, "cron " + quoted(text), zone);
         if (text.startsWith("@every")) {
@@ -127,6 +129,17 @@ final class CronJobSpec {
                     "Kubernetes counts @every from the CronJob's creation, and Croniq on the clock, so their times differ");
         }
         job.add("cron " + quoted(text)).add("timezone " + value(zone));
+    }
+
+    /** Beside the other day field, Linux cron reads a step on a star otherwise. A range means the same to all. */
+    private static String withDayStepsAsRanges(String schedule) {
+        String[] fields = schedule.split("\\s+", -1);
+        if (fields.length != 5 || fields[2].matches(ANY_DAY) || fields[4].matches(ANY_DAY)) {
+            return schedule;
+        }
+        fields[2] = fields[2].replaceFirst("^\\*/", "1-31/");
+        fields[4] = fields[4].replaceFirst("^\\*/", "0-6/");
+        return String.join(" ", fields);
     }
 
     private void check(Field field, String schedule, String zone) {
