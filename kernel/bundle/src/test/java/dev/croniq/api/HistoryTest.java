@@ -287,7 +287,7 @@ class HistoryTest extends ServerFixture {
                     String body = entry.body().path("example").toString();
                     // Deleting a runner that is not there is no error.
                     int status = area.equals("jobs") ? 403 : entry.id().equals("deleteRunner") ? 204 : 404;
-                    team.send(entry.method(), entry.path().replaceFirst("\\{\\w+}", id), body)
+                    team.send(entry.method(), entry.path().replaceAll("\\{\\w+}", id), body)
                             .expect(status);
                 }
             });
