@@ -80,7 +80,7 @@ final class BridgeSession {
             LOG.debug("A bridge connection broke: {}", failure.toString());
             close("the connection broke, or a message was too large");
         }));
-        stopWatching = credential.onRevoked(() -> close(Mount.revoked().getMessage()));
+        stopWatching = credential.onRevoked(() -> close(Replies.revoked().getMessage()));
     }
 
     void call(JsonObject message) {

@@ -12,6 +12,7 @@ import dev.croniq.plugin.operations.Operation;
 import dev.croniq.port.Body;
 import dev.croniq.port.Capacity;
 import dev.croniq.port.Connections;
+import dev.croniq.port.EventStream;
 import dev.croniq.port.HttpSettings;
 import dev.croniq.port.Port;
 import dev.croniq.port.Replies;
@@ -212,7 +213,7 @@ public final class HttpApi implements Port {
                     Future<R> outcome = operation.call(credential.caller(), request, abandoned.future());
                     Context home = vertx.getOrCreateContext();
                     Runnable abandon = () -> {
-                        if (answer.tryFail(Mount.revoked())) {
+                        if (answer.tryFail(Replies.revoked())) {
                             abandoned.complete();
                         }
                     };

@@ -47,10 +47,6 @@ final class Mount<R> implements Endpoint<R> {
         this.authenticator = authenticator;
     }
 
-    static OperationException revoked() {
-        return OperationException.unauthorized("the credential was revoked, has expired or has changed");
-    }
-
     @Override
     public Endpoint<R> scope(Scope scope) {
         this.scope = scope;

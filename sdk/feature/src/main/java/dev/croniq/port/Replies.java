@@ -67,6 +67,10 @@ public final class Replies {
                 .putHeader(HttpHeaders.CACHE_CONTROL, NO_STORE);
     }
 
+    public static OperationException revoked() {
+        return OperationException.unauthorized("the credential was revoked, has expired or has changed");
+    }
+
     public static OperationException streamClosed() {
         return new OperationException(410, "closed", "the stream is closed");
     }

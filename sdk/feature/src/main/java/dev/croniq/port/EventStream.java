@@ -1,12 +1,9 @@
-package dev.croniq.http;
+package dev.croniq.port;
 
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.EventSink;
-import dev.croniq.port.Budget;
-import dev.croniq.port.Connection;
-import dev.croniq.port.Replies;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -17,7 +14,7 @@ import io.vertx.ext.web.RoutingContext;
 import org.jspecify.annotations.Nullable;
 
 /** One response of server-sent events. Events may be sent from any thread. */
-final class EventStream implements EventSink {
+public final class EventStream implements EventSink {
     /** Proxies tend to drop a connection after a silent minute. */
     private static final long KEEP_ALIVE_MILLIS = 15_000;
 
@@ -28,13 +25,13 @@ final class EventStream implements EventSink {
     private boolean opened;
 
     /** Throws the refusal if too many streams are open. */
-    EventStream(RoutingContext request, Credential credential) {
+    public EventStream(RoutingContext request, Credential credential) {
         connection = Connection.of(request.request());
         Budget.Share share = connection.capacity().stream();
         response = request.response();
         context = request.vertx().getOrCreateContext();
         long keepAlive = request.vertx().setPeriodic(KEEP_ALIVE_MILLIS, timer -> write(":\n\n"));
-        Runnable stopWatching = credential.onRevoked(() -> end(Mount.revoked()));
+        Runnable stopWatching = credential.onRevoked(() -> end(Replies.revoked()));
         request.addEndHandler(ended -> closed.tryComplete());
         closed.future().onComplete(done -> {
             request.vertx().cancelTimer(keepAlive);
@@ -59,7 +56,7 @@ final class EventStream implements EventSink {
     }
 
     /** A failure is an ordinary error response before the first event, and an {@code error} event after it. */
-    void end(@Nullable Throwable failure) {
+    public void end(@Nullable Throwable failure) {
         context.runOnContext(now -> {
             if (isOver()) {
                 return;

@@ -1,6 +1,5 @@
-package dev.croniq.runtime.commits;
+package dev.croniq.feature;
 
-import dev.croniq.feature.Coordinator;
 import dev.croniq.plugin.ProvidedBy;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.store.Membership;
