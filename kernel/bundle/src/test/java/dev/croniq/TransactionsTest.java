@@ -9,6 +9,7 @@ import dev.croniq.engine.Engine;
 import dev.croniq.engine.state.Memory;
 import dev.croniq.runner.Enqueuer;
 import dev.croniq.runner.Task;
+import dev.croniq.runner.TaskClient;
 import dev.croniq.runner.Trigger;
 import dev.croniq.store.postgres.PgBouncer;
 import dev.croniq.testing.Client;
@@ -86,6 +87,73 @@ class TransactionsTest extends ClusterFixture {
         assertThat(admin(node).get("/v1/jobs/mail:send/tasks/cancelled").get("state"))
                 .isEqualTo("cancelled");
         assertThat(admin(node).get("/v1/dead-letters").json()).isEmpty();
+    }
+
+    @Test
+    void aNewLeaderStartsNoTaskBeforeTheCallsThatWait() throws SQLException {
+        ManualClock clock = new ManualClock(Instant.now());
+        try (Croniq old = start(shop().clock(clock))) {
+            for (String id : List.of("cancelled", "moved", "changed")) {
+                old.tasks(MAIL).schedule(id, "old", clock.instant().plusSeconds(5));
+            }
+        }
+        Connection app = begin();
+        sql(app, "SELECT croniq_cancel('mail:send', n::text) FROM generate_series(1, 5000) n");
+        mails.cancel(app, "cancelled");
+        mails.reschedule(app, "moved", LATER);
+        sql(app, "SELECT croniq_enqueue('mail:send', task_id => 'changed', payload => '\"new\"')");
+        app.commit();
+        clock.advance(Duration.ofSeconds(10));
+
+        Croniq node = start(shop().clock(clock));
+        awaitEmpty();
+        awaitSent("new");
+        assertThat(node.tasks(MAIL).find("moved").orElseThrow().runAt()).isEqualTo(LATER);
+    }
+
+    @Test
+    void theApiDoesNotOvertakeACallThatWasCommittedBeforeIt() throws SQLException {
+        TaskClient<String> api = start(shop()).tasks(MAIL);
+        Connection app = begin();
+        for (int round = 0; round < 20; round++) {
+            mails.schedule(app, "a", "by SQL", LATER);
+            app.commit();
+            assertThat(api.find("a").orElseThrow().finished()).isFalse();
+            mails.cancel(app, "a");
+            app.commit();
+            api.schedule("a", "by the API", LATER);
+            assertThat(api.find("a").orElseThrow().finished()).isFalse();
+            mails.schedule(app, "b" + round, "by SQL", LATER);
+            app.commit();
+            assertThat(api.cancel("b" + round)).isTrue();
+        }
+    }
+
+    @Test
+    void aReplayDoesNotUndoLaterCallsForItsTask() throws SQLException {
+        ManualClock clock = new ManualClock(Instant.now());
+        Croniq node = start(shop().clock(clock));
+        Task<String> late = Task.of("late:job", String.class);
+        Connection app = begin();
+        for (String id : List.of("cancelled", "moved", "changed")) {
+            enqueuer.tasks(late).schedule(app, id, "old", LATER);
+        }
+        enqueuer.tasks(late).cancel(app, "cancelled");
+        enqueuer.tasks(late).reschedule(app, "moved", Instant.EPOCH);
+        enqueuer.tasks(late).schedule(app, "changed", "new", LATER);
+        app.commit();
+        patiently().until(() -> {
+            clock.advance(Duration.ofSeconds(6));
+            return waiting() == 0;
+        });
+
+        node.add("late:job", "disabled", job -> {});
+        assertThat(admin(node)
+                        .post("/v1/dead-letters/bulk-replay", "{'all': true}")
+                        .json()
+                        .get("replayed"))
+                .hasSize(1);
+        assertThat(node.tasks(late).find("changed").orElseThrow().payload()).isEqualTo("new");
     }
 
     @Test

@@ -89,7 +89,7 @@ final class Kernel implements Host {
         auditor = new Auditor(store().audit(), clock());
         scheduler = new Scheduler(
                 () -> coordinator == null ? Leadership.alone(store()) : coordinator.leadership(),
-                store().documents(),
+                store(),
                 () -> installation.engineSetup(customSchedules),
                 clock(),
                 events);

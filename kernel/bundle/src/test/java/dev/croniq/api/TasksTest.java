@@ -77,7 +77,8 @@ class TasksTest extends TaskFixture {
                 "{'error': 'task_replaced'}");
         assertHas(admin.delete(ONE).expect(200).json(), "{'state': 'cancelled'}");
         admin.delete(ONE).expect(200);
-        admin.post("/v1/dead-letters/" + dead + "/replay", "{}").expect(200);
+        admin.post("/v1/dead-letters/" + dead + "/replay", "{}").expect(409);
+        admin.post("/v1/dead-letters/" + dead + "/replay", "{'force': true}").expect(200);
         assertHas(admin.get(ONE), "{'state': 'queued', 'attempt': 3}");
     }
 
@@ -99,6 +100,32 @@ class TasksTest extends TaskFixture {
         admin.delete(ONE).expect(200);
         assertThat(admin.column("/v1/executions?job_key=a:b", "state"))
                 .containsExactlyInAnyOrder("cancelled", "cancelled", "failed");
+    }
+
+    @Test
+    void aCancelledAttemptKeepsItsPlaceThroughARestartUntilItsRunnerLetsGo() throws Exception {
+        job("a:b");
+        admin.put(ONE, "{'payload': 1}").expect(201);
+        String first = due().at("/0/execution_id").asText();
+        admin.delete(ONE).expect(200);
+        admin.put(ONE, "{'payload': 2}").expect(201);
+        restart();
+        assertThat(poll(admin, "r2", "")).isEmpty();
+
+        finish(first, "cancelled", 1);
+        assertThat(poll(admin, "r2", "").findValuesAsText("payload")).containsExactly("2");
+        assertThat(croniq.host().store().documents().list("stopping").await()).isEmpty();
+    }
+
+    @Test
+    void anIdOfDotsNeverReachesTheJob() {
+        job("a:b");
+        for (String path :
+                List.of(path("a:b", "%2E%2e"), path("a:b", ".."), "/v1/jobs/a:b/", path("a:b", "M%FCller"))) {
+            admin.client().send("DELETE", path, "").expect(400);
+            admin.client().send("PUT", path, "{}").expect(400);
+        }
+        admin.get("/v1/jobs/a:b");
     }
 
     @Test
@@ -147,6 +174,8 @@ class TasksTest extends TaskFixture {
                         .json(),
                 "{'field': 'payload'}");
 
+        admin.put(ONE, "{'payload': '%s'}", "漢".repeat(30_000)).expect(400);
+        put("a:b", "%F0%9F%98%80".repeat(200), TOMORROW);
         put("a:b", "one", TOMORROW);
         var other = client("'scopes': ['jobs:trigger', 'executions:read', 'executions:cancel'], 'job_keys': ['b:*']");
         other.put(ONE, "{}").expect(403);

@@ -1,5 +1,7 @@
 package dev.croniq.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.croniq.engine.catalog.Catalog;
 import dev.croniq.engine.catalog.LiveJobs;
 import dev.croniq.engine.firing.Admission;
@@ -30,6 +32,7 @@ import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Kind;
 import dev.croniq.engine.state.Memory;
 import dev.croniq.engine.state.Output;
+import dev.croniq.engine.state.Runner;
 import dev.croniq.engine.state.Stored;
 import dev.croniq.engine.state.Time;
 import dev.croniq.feature.reports.Backfilling;
@@ -321,6 +324,11 @@ public final class Engine implements SchedulerView {
         return tasks;
     }
 
+    /** No task starts while calls from before this term wait in the inbox, since they may cancel or change it. */
+    public void holdTasks(boolean hold) {
+        backlog.holdTasks(hold);
+    }
+
     public ParkedRuns parked() {
         return parked;
     }
@@ -483,5 +491,11 @@ public final class Engine implements SchedulerView {
                 executions.restoreClaimed(job, execution, roster.findOrAdd(claim.runnerId()));
             }
         }
+        stored.each(Kind.STOPPING, Execution.class, (id, cancelled) -> {
+            Runner runner = roster.findOrAdd(requireNonNull(cancelled.claim()).runnerId());
+            Execution execution = journal.renamed(cancelled);
+            executions.restoreClaimed(jobs.ownerOf(execution), execution, runner);
+            runner.askToStop(cancelled.id());
+        });
     }
 }

@@ -17,6 +17,7 @@ import dev.croniq.port.HttpSettings;
 import dev.croniq.port.Port;
 import dev.croniq.port.Replies;
 import dev.croniq.port.ServerCertificate;
+import dev.croniq.port.StrayPaths;
 import dev.croniq.port.TlsSwitch;
 import io.netty.handler.ssl.SslContext;
 import io.vertx.core.Context;
@@ -276,7 +277,9 @@ public final class HttpApi implements Port {
         if (refusesAll) {
             Replies.refuse(request.response(), ProvidedBy.Missing.refusal(Authenticator.class));
         } else {
-            router.handle(request);
+            StrayPaths.refusal(request)
+                    .ifPresentOrElse(
+                            refusal -> Replies.refuse(request.response(), refusal), () -> router.handle(request));
         }
     }
 

@@ -109,6 +109,15 @@ class CommandsTest {
     }
 
     @Test
+    void aTaskIsPutListedAndCancelledAndAMistypedJobIsNamed() {
+        assertThat(run("tasks", "put", "t:long", "order/42", "--at", "5m").ok()).contains("Created");
+        assertThat(run("tasks", "--job", "t:long").ok()).contains("order/42");
+        run("tasks", "cancel", "t:long", "order/42").ok();
+        assertThat(run("tasks", "--job", "t:long").ok()).contains("No task waits");
+        run("tasks", "--job", "t:lnog").failed(5, "t:lnog");
+    }
+
+    @Test
     void everyCommandHasHelpAndCompletion() {
         String help = run("--help").ok();
         String completion = run("completion").ok();

@@ -12,6 +12,7 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Tasks;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +20,14 @@ import java.util.function.Function;
 
 /** The scheduler knows the tasks that wait or run, and the history those that have ended. */
 public record TaskOperations(Host host) implements Tasks {
+    private static final Duration INBOX_PATIENCE = Duration.ofSeconds(2);
+    private static final long INBOX_PAUSE_MILLIS = 3;
+
     @Override
     public Future<TaskView> put(Caller caller, Put request) {
         return Future.succeededFuture(request)
                 .map(TaskOperations::checked)
-                .compose(change -> host.withTasks(List.of(change.id()), tasks -> {
+                .compose(change -> change(change.jobKey(), change.id(), tasks -> {
                             TaskTable.Placed placed = tasks.put(change);
                             audit(tasks, caller, placed.created() ? "task.create" : "task.update", placed.execution());
                             return placed;
@@ -33,16 +37,21 @@ public record TaskOperations(Host host) implements Tasks {
 
     @Override
     public Future<TaskView> get(Caller caller, Id request) {
-        return liveOrEnded(request, tasks -> tasks.find(request.jobKey(), request.id()));
+        return liveOrEnded(
+                request,
+                id -> inboxPasses(request.jobKey(), id, System.nanoTime())
+                        .compose(passed -> host.withTasks(List.of(id), tasks -> tasks.find(request.jobKey(), id))));
     }
 
     @Override
     public Future<TaskView> cancel(Caller caller, Id request) {
-        return liveOrEnded(request, tasks -> {
-                    Optional<Execution> cancelled = tasks.cancel(request.jobKey(), request.id(), caller.name());
-                    cancelled.ifPresent(run -> audit(tasks, caller, "task.cancel", run));
-                    return cancelled;
-                })
+        return liveOrEnded(
+                        request,
+                        id -> change(request.jobKey(), id, tasks -> {
+                            Optional<Execution> cancelled = tasks.cancel(request.jobKey(), id, caller.name());
+                            cancelled.ifPresent(run -> audit(tasks, caller, "task.cancel", run));
+                            return cancelled;
+                        }))
                 .map(task -> {
                     if (task.state() != Execution.State.CANCELLED) {
                         throw OperationException.conflict(
@@ -53,10 +62,36 @@ public record TaskOperations(Host host) implements Tasks {
                 });
     }
 
-    private Future<TaskView> liveOrEnded(Id task, Function<TaskTable, Optional<Execution>> live) {
+    /** It must not overtake a call for the same task that a transaction committed before it. */
+    private <T> Future<T> change(String jobKey, String id, Function<TaskTable, T> command) {
+        return inboxPasses(jobKey, id, System.nanoTime())
+                .compose(passed -> host.withTasks(List.of(id), tasks -> {
+                    if (!passed) {
+                        // A job that does not exist is the better answer.
+                        tasks.find(jobKey, id);
+                        throw OperationException.unavailable(
+                                "an earlier call for the task '%s' from a transaction still waits; try again"
+                                        .formatted(id));
+                    }
+                    return command.apply(tasks);
+                }));
+    }
+
+    /** Waits a moment for the task's calls in the inbox, and answers whether they have been carried out. */
+    private Future<Boolean> inboxPasses(String jobKey, String id, long since) {
+        return host.store()
+                .inbox()
+                .map(inbox -> inbox.hasTask(jobKey, id))
+                .orElse(Future.succeededFuture(false))
+                .compose(waits -> waits && System.nanoTime() - since < INBOX_PATIENCE.toNanos()
+                        ? host.vertx().timer(INBOX_PAUSE_MILLIS).compose(later -> inboxPasses(jobKey, id, since))
+                        : Future.succeededFuture(!waits));
+    }
+
+    private Future<TaskView> liveOrEnded(Id task, Function<String, Future<Optional<Execution>>> live) {
         return Future.succeededFuture(task.id())
                 .map(TaskChange::checkId)
-                .compose(id -> host.withTasks(List.of(id), live))
+                .compose(live)
                 .compose(found -> found.isPresent()
                         ? Future.succeededFuture(found)
                         : host.store().history().endedTask(task.jobKey(), task.id()))

@@ -164,7 +164,7 @@ public final class Attempts {
         Run run = track(job, execution);
         run.stored = true;
         lease(run, runner);
-        if (held && execution.recipient() != null) {
+        if (held && execution.recipient() != null && !execution.state().finished()) {
             // Its result may be in the store that was replaced, so its runner's list proves nothing.
             change(
                     run,
@@ -289,6 +289,14 @@ public final class Attempts {
             forget(run);
         } else {
             run.lease.runner.askToStop(run.id());
+            if (!run.isEphemeral()) {
+                journal.save(
+                        Kind.STOPPING,
+                        run.id().toString(),
+                        ExecutionBuilder.builder(run.execution)
+                                .metadata(Map.of())
+                                .build());
+            }
         }
         onConcluded.accept(run);
     }
@@ -415,6 +423,9 @@ public final class Attempts {
         leased.remove(run);
         memory.add(-LEASE_BYTES);
         backlog.vacate(run, lease);
+        if (run.execution.state().finished() && !run.isEphemeral()) {
+            journal.remove(Kind.STOPPING, run.id().toString());
+        }
     }
 
     private void end(Run run, State state, Outcome outcome) {

@@ -50,6 +50,9 @@ public final class Backlog {
 
     private Instant throttledUntil = Instant.MAX;
 
+    /** While tasks are held, those that are due. */
+    private @Nullable Set<Run> heldTasks;
+
     public Backlog(Time time) {
         this.time = time;
     }
@@ -91,6 +94,9 @@ public final class Backlog {
             delayed.remove(run);
             run.job.delayed.remove(run);
             far.remove(run);
+            if (heldTasks != null) {
+                heldTasks.remove(run);
+            }
             return;
         }
         run.lane = null;
@@ -100,6 +106,16 @@ public final class Backlog {
             run.job.lanes.remove(lane.key);
         }
         place(lane);
+    }
+
+    public void holdTasks(boolean hold) {
+        if (hold != (heldTasks != null)) {
+            List<Run> due = heldTasks != null
+                    ? List.copyOf(heldTasks)
+                    : lanes.stream().flatMap(Lane::runs).filter(Run::isTask).toList();
+            heldTasks = hold ? new LinkedHashSet<>() : null;
+            due.forEach(this::requeue);
+        }
     }
 
     public void releaseDelayed() {
@@ -254,6 +270,11 @@ public final class Backlog {
     }
 
     private void queue(Run run, boolean first) {
+        if (heldTasks != null && run.isTask()) {
+            heldTasks.add(run);
+            run.job.delayed.add(run);
+            return;
+        }
         Lane lane = run.job.lanes.computeIfAbsent(Lane.Key.of(run), key -> new Lane(run.job, key));
         run.lane = lane;
         if (first) {

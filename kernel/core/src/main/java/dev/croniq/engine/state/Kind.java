@@ -13,6 +13,8 @@ public enum Kind {
 
     MERGED_KEY("merged-key"),
     SHELF("shelf"),
+    /** A cancelled execution whose runner has not let go of it. */
+    STOPPING("stopping"),
     BOOT("boot"),
     CHAIN("chain"),
     ROUND("round"),

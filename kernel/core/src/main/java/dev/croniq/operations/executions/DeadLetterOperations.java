@@ -4,6 +4,7 @@ import dev.croniq.engine.Engine;
 import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.ExecutionViews;
+import dev.croniq.feature.tasks.TaskLetters;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Pages;
@@ -79,8 +80,8 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
     @Override
     public Future<Replayed> replay(Caller caller, Replay request) {
         return find(caller, request.id())
-                .compose(letter -> scheduler.ask(
-                        taskIds(List.of(letter)), engine -> replay(engine, caller, letter, request.force())));
+                .compose(letter -> withTasks(
+                        List.of(letter), (engine, tasks) -> replay(engine, tasks, caller, letter, request.force())));
     }
 
     @Override
@@ -104,13 +105,12 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
                         caller,
                         ids.stream().distinct().sorted(Ids.ORDER).toList(),
                         Checks.BATCH,
-                        (batch, letters) -> scheduler
-                                .ask(taskIds(letters.values()), engine -> {
+                        (batch, letters) -> withTasks(letters.values(), (engine, tasks) -> {
                                     for (UUID id : batch) {
                                         try {
                                             DeadLetter letter = Optional.ofNullable(letters.get(id))
                                                     .orElseThrow(() -> missing(id));
-                                            result.replayed().add(replay(engine, caller, letter, force));
+                                            result.replayed().add(replay(engine, tasks, caller, letter, force));
                                         } catch (OperationException refusal) {
                                             result.refused().add(new Refused(id, refusal.code(), refusal.getMessage()));
                                         }
@@ -147,14 +147,10 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
         return done;
     }
 
-    private Replayed replay(Engine engine, Caller caller, DeadLetter letter, @Nullable Boolean force) {
+    private Replayed replay(
+            Engine engine, TaskLetters tasks, Caller caller, DeadLetter letter, @Nullable Boolean force) {
         UUID id = letter.execution().id();
-        String taskId = letter.execution().taskId();
-        if (taskId != null
-                && engine.tasks().find(letter.execution().jobKey(), taskId).isPresent()) {
-            throw OperationException.conflict(
-                    "task_replaced", "the task '%s' has a newer run, which waits or runs".formatted(taskId));
-        }
+        tasks.requireNewest(letter.execution(), engine.tasks(), Boolean.TRUE.equals(force));
         Execution again = engine.triggers().replay(letter, Boolean.TRUE.equals(force));
         engine.audit(auditor.event(
                         caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id()))
@@ -162,10 +158,9 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
         return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
     }
 
-    private static List<String> taskIds(Collection<DeadLetter> letters) {
-        return letters.stream()
-                .flatMap(letter -> Stream.ofNullable(letter.execution().taskId()))
-                .toList();
+    private <T> Future<T> withTasks(Collection<DeadLetter> letters, BiFunction<Engine, TaskLetters, T> command) {
+        return TaskLetters.among(letters, history())
+                .compose(tasks -> scheduler.ask(tasks.taskIds(), engine -> command.apply(engine, tasks)));
     }
 
     /** @return null for {@code all} */

@@ -75,6 +75,11 @@ public record InboxIntake(Engine scheduler) implements Intake {
     }
 
     @Override
+    public void releaseTasks() {
+        scheduler.holdTasks(false);
+    }
+
+    @Override
     public void take(long entry) {
         scheduler.triggers().takeFromInbox(entry);
     }

@@ -18,7 +18,8 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Server.Held;
-import dev.croniq.plugin.store.Documents;
+import dev.croniq.plugin.store.Inbox;
+import dev.croniq.plugin.store.Store;
 import dev.croniq.plugin.store.Term;
 import dev.croniq.runner.common.Backoff;
 import dev.croniq.runtime.events.EventFeed;
@@ -58,7 +59,7 @@ public final class Scheduler extends VerticleBase {
     private static final Backoff BACKOFF = new Backoff(50, 2000);
 
     private final Supplier<Leadership> leadership;
-    private final Documents documents;
+    private final Store store;
     private final Supplier<Engine.Setup> setup;
     private final InstantSource wallClock;
     private final EventFeed events;
@@ -77,11 +78,11 @@ public final class Scheduler extends VerticleBase {
     /** @param setup is asked at the start of each term */
     public Scheduler(
             Supplier<Leadership> leadership,
-            Documents documents,
+            Store store,
             Supplier<Engine.Setup> setup,
             InstantSource wallClock,
             EventFeed events) {
-        this.documents = documents;
+        this.store = store;
         this.leadership = leadership;
         this.setup = setup;
         this.wallClock = wallClock;
@@ -268,8 +269,12 @@ public final class Scheduler extends VerticleBase {
                         () -> new Engine(current, snapshot, now(), new SplittableRandom()), false))
                 .compose(engine -> Future.all(engine.unreadable().entrySet().stream()
                                 .map(found -> found.getValue()
-                                        .setAside(documents, found.getKey().json()))
+                                        .setAside(
+                                                store.documents(),
+                                                found.getKey().json()))
                                 .toList())
+                        .compose(aside -> store.inbox().map(Inbox::hasTasks).orElse(Future.succeededFuture(false)))
+                        .onSuccess(engine::holdTasks)
                         .map(engine));
     }
 

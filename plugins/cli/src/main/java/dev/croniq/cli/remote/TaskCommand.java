@@ -28,6 +28,9 @@ public final class TaskCommand extends RemoteCommand {
     @Override
     public Integer call() {
         JsonNode waiting = query("/v1/executions", "job_key", ofJob, "state", "queued", "limit", LISTED);
+        if (waiting.isEmpty() && ofJob != null) {
+            requireJob(ofJob);
+        }
         if (waiting.size() == LISTED) {
             note("These are the tasks among the newest %d runs that wait.".formatted(LISTED));
         }
@@ -86,6 +89,17 @@ public final class TaskCommand extends RemoteCommand {
     @Command(name = "cancel", description = "Cancel a task that waits or runs.")
     int cancel(@Parameters(paramLabel = "JOB") String jobKey, @Parameters(paramLabel = "ID") String id) {
         return show(api().send("DELETE", path(jobKey, id), null), "Cancelled the task %s of %s".formatted(id, jobKey));
+    }
+
+    /** A mistyped key must not pass for a job with no tasks. This asks with no other scope than the list. */
+    private void requireJob(String jobKey) {
+        try {
+            api().get(path(jobKey, "any"));
+        } catch (OperationException refusal) {
+            if (!refusal.code().equals("task_not_found")) {
+                throw refusal;
+            }
+        }
     }
 
     private static String path(String jobKey, String id) {

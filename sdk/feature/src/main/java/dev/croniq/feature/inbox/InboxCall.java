@@ -96,7 +96,12 @@ record InboxCall(
     }
 
     private void check() {
-        Checks.metadata(trigger(entry.jobKey(), null).metadata());
+        Map<String, Object> metadata =
+                Objects.requireNonNull(trigger(entry.jobKey(), null).metadata());
+        if (metadata.get(Task.PAYLOAD) instanceof String payload) {
+            TaskChange.checkSize("payload", Map.of(Task.PAYLOAD, payload));
+        }
+        Checks.metadata(metadata);
         if (entry.taskId() == null) {
             if (entry.verb() != Inbox.Verb.ENQUEUE) {
                 throw new IllegalArgumentException("task_id is null");

@@ -39,6 +39,7 @@ public final class InboxDrain extends VerticleBase {
 
     private @Nullable InboxTerm term;
     private boolean more;
+    private boolean caughtUp;
     private boolean failing;
 
     /** Reads pass over this for a moment, so that it holds up nothing else. */
@@ -72,7 +73,7 @@ public final class InboxDrain extends VerticleBase {
         if (current == null || host.standsBy()) {
             return turns.ask(List.of(), InboxTerm::new).compose(this::begin);
         }
-        return (more ? Future.succeededFuture(true) : inbox.await())
+        return (more || !caughtUp ? Future.succeededFuture(true) : inbox.await())
                 .compose(any ->
                         (any || !left.equals(Left.NOTHING)) && !stop.future().isComplete()
                                 ? drainPage(current)
@@ -83,6 +84,7 @@ public final class InboxDrain extends VerticleBase {
     private Future<Void> begin(InboxTerm next) {
         term = next;
         more = true;
+        caughtUp = false;
         left = Left.NOTHING;
         return inbox.reopen()
                 .onFailure(fault -> warn("The function croniq_enqueue could not be brought up to date", fault))
@@ -107,17 +109,20 @@ public final class InboxDrain extends VerticleBase {
     }
 
     private Future<Void> drainPage(InboxTerm current) {
-        if (System.nanoTime() - leftAt > PASS_OVER_NANOS) {
+        if (caughtUp && System.nanoTime() - leftAt > PASS_OVER_NANOS) {
             left = Left.NOTHING;
         }
         Left passedOver = left;
         return inbox.read(passedOver.jobs(), passedOver.full()).compose(page -> {
             more = page.more();
-            return page.entries().isEmpty()
-                    ? Future.succeededFuture()
-                    : carryOut(current, page.entries(), passedOver)
-                            .onSuccess(this::leave)
-                            .mapEmpty();
+            Future<Left> done = page.entries().isEmpty()
+                    ? Future.succeededFuture(left)
+                    : carryOut(current, page.entries(), passedOver);
+            return done.onSuccess(this::leave)
+                    .compose(now -> caughtUp || more
+                            ? Future.succeededFuture()
+                            : turns.ask(List.of(), current::releaseTasks).onSuccess(same -> caughtUp = true))
+                    .mapEmpty();
         });
     }
 

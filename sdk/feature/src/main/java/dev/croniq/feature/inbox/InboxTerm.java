@@ -48,10 +48,7 @@ final class InboxTerm {
 
     /** @param cancelled executions whose idempotency keys are free again */
     Left carryOut(Intake intake, List<InboxCall> calls, Set<UUID> cancelled, Left earlier) {
-        if (!scheduler.refersTo(intake.scheduler())) {
-            // Another leader may have carried them out since they were read.
-            throw OperationException.unavailable("the scheduler has started anew");
-        }
+        requireSameTerm(intake);
         Set<String> jobs = new HashSet<>(earlier.jobs());
         Map<List<String>, List<Long>> withoutRoom = new HashMap<>();
         for (InboxCall call : calls) {
@@ -87,6 +84,19 @@ final class InboxTerm {
         return new Left(jobs, earlier.full() || !withoutRoom.isEmpty());
     }
 
+    InboxTerm releaseTasks(Intake intake) {
+        requireSameTerm(intake);
+        intake.releaseTasks();
+        return this;
+    }
+
+    private void requireSameTerm(Intake intake) {
+        if (!scheduler.refersTo(intake.scheduler())) {
+            // Another leader may have carried the entries out since they were read.
+            throw OperationException.unavailable("the scheduler has started anew");
+        }
+    }
+
     private static void carryOut(Intake intake, InboxCall call, String jobKey, Set<UUID> cancelled) {
         Inbox.Entry entry = call.entry();
         String id = entry.taskId();
@@ -104,7 +114,13 @@ final class InboxTerm {
             }
             intake.trigger(call.trigger(jobKey, backdated ? entry.at() : runAt));
         } else if (entry.verb() == Inbox.Verb.CANCEL) {
-            intake.tasks().cancel(jobKey, id, "the database user " + entry.by());
+            if (intake.tasks()
+                            .cancel(jobKey, id, "the database user " + entry.by())
+                            .isEmpty()
+                    && !intake.hasJob(jobKey)) {
+                // Its enqueue may be a dead letter, which must not be replayed as if nothing had followed it.
+                throw new OperationException(404, "job_retired", "the job '%s' is retired".formatted(jobKey));
+            }
         } else {
             boolean isNew = backdated && intake.tasks().find(jobKey, id).isEmpty();
             intake.tasks().put(call.change(jobKey, id, isNew ? entry.at() : runAt));
@@ -132,7 +148,8 @@ final class InboxTerm {
             intake.bury(
                     call.trigger(jobKey, call.arguments().runAt()), call.entry().taskId(), error, true);
         } else {
-            intake.bury(call.asWritten(ownKey ? jobKey : NO_JOB), null, error, false);
+            String taskId = ownKey && refusal.status() == 404 ? call.entry().taskId() : null;
+            intake.bury(call.asWritten(ownKey ? jobKey : NO_JOB), taskId, error, false);
         }
     }
 }

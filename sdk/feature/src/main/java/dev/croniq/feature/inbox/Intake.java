@@ -38,6 +38,9 @@ public interface Intake {
     /** Records a run that cannot start as a dead letter. */
     void bury(Triggers.One run, @Nullable String taskId, String error, boolean replayable);
 
+    /** Lets tasks start, which a new term holds back while calls for them wait. */
+    void releaseTasks();
+
     /** Takes the entry out of the inbox, in the commit of this turn. */
     void take(long entry);
 }

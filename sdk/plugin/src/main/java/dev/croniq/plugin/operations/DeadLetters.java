@@ -59,7 +59,7 @@ public interface DeadLetters {
 
     record Counted(long count) {}
 
-    /** @param force replays a letter that is older than its job's {@code replay_max_age} too */
+    /** @param force replays a letter that is older than its job's {@code replay_max_age} too, or whose task has ended again since */
     record Replay(UUID id, @Nullable Boolean force) {}
 
     /** Either {@code ids}, or {@code all} with or without a job. */

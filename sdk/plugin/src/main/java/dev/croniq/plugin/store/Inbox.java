@@ -42,6 +42,12 @@ public interface Inbox {
      */
     Future<Page> read(Set<String> exceptJobs, boolean changesOnly);
 
+    /** Whether an entry for any task waits. */
+    Future<Boolean> hasTasks();
+
+    /** Whether one waits for this task, that another program may have committed just now. */
+    Future<Boolean> hasTask(String jobKey, String taskId);
+
     /** Completes as soon as something arrives, and at the latest after about a second. Answers whether to read. */
     Future<Boolean> await();
 

@@ -102,6 +102,27 @@ final class SqlInbox implements Inbox {
     }
 
     @Override
+    public Future<Boolean> hasTasks() {
+        return any(Sql.of("task_id IS NOT NULL"));
+    }
+
+    @Override
+    public Future<Boolean> hasTask(String jobKey, String taskId) {
+        return door.isEmpty()
+                ? Future.succeededFuture(false)
+                : any(Sql.of("task_id = ? AND job_key = ?", taskId, jobKey));
+    }
+
+    private Future<Boolean> any(Sql condition) {
+        return database.find(
+                        Sql.of("SELECT 1 FROM croniq_inbox WHERE")
+                                .then(condition)
+                                .then("LIMIT 1"),
+                        row -> true)
+                .map(Optional::isPresent);
+    }
+
+    @Override
     public Future<Boolean> await() {
         return door.map(way -> watch.inTurn(on -> way.await(on.connection())))
                 .orElseGet(() -> database.vertx().timer(1000).map(false));
