@@ -242,7 +242,7 @@ public final class OwnJobs {
         host.withJobs(
                         Caller.SYSTEM,
                         jobs -> jobs.stream()
-                                .filter(job -> job.pause() == null && job.job().command() == null)
+                                .filter(job -> job.pause() == null && job.job().command() == null && job.code() == null)
                                 .map(job -> job.job().key())
                                 .filter(key -> !handled.contains(key) && !Glob.matchesAny(own, key))
                                 .toList())

@@ -1,5 +1,6 @@
 package dev.croniq.spring;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.runner.transport.RefusedException;
 import java.util.Optional;
@@ -37,8 +38,8 @@ final class CroniqLifecycle implements SmartLifecycle {
             running =
                     now.properties().server().url().isEmpty() ? EmbeddedScheduler.start(now) : RemoteRunner.start(now);
             started.complete(running);
-        } catch (IllegalArgumentException | RefusedException faultyJob) {
-            throw new SetupException(String.valueOf(faultyJob.getMessage()), faultyJob);
+        } catch (IllegalArgumentException | RefusedException | OperationException mistake) {
+            throw new SetupException(String.valueOf(mistake.getMessage()), mistake);
         } finally {
             starting = null;
             started.cancel(false);

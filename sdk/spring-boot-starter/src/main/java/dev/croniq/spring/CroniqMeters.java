@@ -18,7 +18,7 @@ record CroniqMeters(CroniqLifecycle lifecycle) implements MeterBinder {
     @Override
     public void bindTo(MeterRegistry registry) {
         Gauge.builder("croniq.up", () -> lifecycle.standing().problem() == null ? 1 : 0)
-                .description("1 while this copy can run jobs")
+                .description("1 while this copy's health is up")
                 .register(registry);
         Gauge.builder("croniq.queue.depth", () -> level(Server.Health::queued))
                 .description("Runs that wait, in all copies together")

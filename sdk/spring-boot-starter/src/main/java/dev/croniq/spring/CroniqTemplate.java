@@ -22,13 +22,11 @@ import java.util.function.Consumer;
 public class CroniqTemplate {
     private final CroniqLifecycle lifecycle;
     private final Enqueuer sql;
-    private final PendingCalls pending;
     private final PayloadMapper payloads;
 
     CroniqTemplate(CroniqLifecycle lifecycle, String schema, PayloadMapper payloads) {
         this.lifecycle = lifecycle;
         this.sql = Enqueuer.inSchema(schema);
-        this.pending = new PendingCalls(schema);
         this.payloads = payloads;
     }
 
@@ -41,6 +39,7 @@ public class CroniqTemplate {
                 // A payload that cannot be written must fail the transaction, and not what follows its commit.
                 task.write(payloads, payload);
                 enqueue(
+                        task.jobKey(),
                         connection -> inDatabase.schedule(connection, id, payload, when),
                         producer -> producer.tasks(task).schedule(id, payload, when));
             }
@@ -48,6 +47,7 @@ public class CroniqTemplate {
             @Override
             public void reschedule(String id, Instant when) {
                 enqueue(
+                        task.jobKey(),
                         connection -> inDatabase.reschedule(connection, id, when),
                         producer -> producer.tasks(task).reschedule(id, when));
             }
@@ -55,17 +55,14 @@ public class CroniqTemplate {
             @Override
             public void cancel(String id) {
                 enqueue(
+                        task.jobKey(),
                         connection -> inDatabase.cancel(connection, id),
                         producer -> producer.tasks(task).cancel(id));
             }
 
             @Override
             public Optional<TaskStatus<T>> find(String id) {
-                // Another server's tables are not ours to read, and a transaction must not wait for a second
-                // connection.
-                if (lifecycle.current() instanceof EmbeddedScheduler scheduler && !Transactions.holdsAConnection()) {
-                    scheduler.sharedDatabase().ifPresent(database -> pending.await(database, task.jobKey(), id));
-                }
+
                 return producer().tasks(task).find(id);
             }
         };
@@ -77,7 +74,10 @@ public class CroniqTemplate {
     }
 
     public void trigger(Trigger trigger) {
-        enqueue(connection -> sql.trigger(connection, trigger), producer -> producer.trigger(trigger));
+        enqueue(
+                trigger.jobKey(),
+                connection -> sql.trigger(connection, trigger),
+                producer -> producer.trigger(trigger));
     }
 
     /** Its calls answer with an execution's id, and can wait for it. They take no part in a transaction. */
@@ -98,8 +98,12 @@ public class CroniqTemplate {
                 "there is no scheduler in the application, since croniq.server.url names a server");
     }
 
-    private void enqueue(Consumer<Connection> bySql, Consumer<Producer> byCall) {
+    private void enqueue(String jobKey, Consumer<Connection> bySql, Consumer<Producer> byCall) {
+        Transactions.requireWritable();
         Scheduling scheduling = lifecycle.current();
+        if (scheduling instanceof EmbeddedScheduler scheduler) {
+            scheduler.requireJob(jobKey);
+        }
         scheduling
                 .sharedDatabase()
                 .ifPresentOrElse(

@@ -6,19 +6,27 @@ import dev.croniq.Croniq;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.operations.Caller;
+import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.runner.Producer;
+import dev.croniq.runner.transport.RefusedException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A scheduler inside the application. */
-record EmbeddedScheduler(Croniq croniq, Optional<DataSource> sharedDatabase) implements Scheduling {
+record EmbeddedScheduler(Croniq croniq, Optional<DataSource> sharedDatabase, Set<String> knownJobs)
+        implements Scheduling {
+    private static final long PATIENCE_SECONDS = 1;
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedScheduler.class);
     private static final String IN_MEMORY = "sqlite::memory:";
     private static final String OTHER_STORES =
@@ -56,7 +64,26 @@ record EmbeddedScheduler(Croniq croniq, Optional<DataSource> sharedDatabase) imp
             croniq.close();
             throw e;
         }
-        return new EmbeddedScheduler(croniq, shared);
+        Set<String> known = ConcurrentHashMap.newKeySet();
+        setup.jobs().handlers().keySet().forEach(job -> known.add(job.jobKey()));
+        return new EmbeddedScheduler(croniq, shared, known);
+    }
+
+    /** So that a mistyped key fails its transaction. With no leader to ask, the call goes ahead. */
+    void requireJob(String key) {
+        if (knownJobs.contains(key)) {
+            return;
+        }
+        try {
+            croniq.operations().jobs().get(Caller.SYSTEM, new Jobs.Key(key)).await(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            knownJobs.add(key);
+        } catch (OperationException refusal) {
+            if (refusal.code().equals("not_found")) {
+                throw new RefusedException(refusal.status(), refusal.code(), String.valueOf(refusal.getMessage()));
+            }
+        } catch (TimeoutException away) {
+            LOG.debug("No leader says whether the job {} exists", key);
+        }
     }
 
     /** Memory is chosen only where a restart then loses nothing that the application would keep. */

@@ -2,6 +2,7 @@ package dev.croniq.spring;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.croniq.croniqfile.JobKeys;
 import dev.croniq.plugin.model.JobSetting;
 import dev.croniq.plugin.model.JobSettings;
 import dev.croniq.runner.Handler;
@@ -51,7 +52,7 @@ record JobMethod(Object bean, Method method, CroniqJob job) {
         if (scheduled && payloadType().isPresent()) {
             throw new IllegalArgumentException("a fire has no payload; take out the schedule, or the parameter");
         }
-        Registration registration = Registration.of(resolved.apply(job.key()))
+        Registration registration = Registration.of(JobKeys.check(resolved.apply(job.key())))
                 .withTimeout(timeout.isEmpty() ? Duration.ZERO : DurationStyle.detectAndParse(timeout))
                 .withDescription(description.isEmpty() ? null : description);
         if (scheduled) {

@@ -6,9 +6,13 @@ import dev.croniq.plugin.SetupException;
 import dev.croniq.runner.ClientBuilder;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
+import dev.croniq.runner.Task;
+import dev.croniq.runner.transport.RefusedException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 
 /** Declares the application's jobs on a server, and runs them for it. */
@@ -20,6 +24,8 @@ record RemoteRunner(Runner runner, Producer producer, Optional<DataSource> share
                 ? Optional.of(setup.dataSource()
                         .orElseThrow(() -> new SetupException("croniq.server.same-database needs a DataSource")))
                 : Optional.empty();
+        refuseAnIdleStore(setup);
+
         Runner.Builder builder = connect(Runner.builder(), setup)
                 .application(setup.application())
                 .maxInflight(properties.maxInflight())
@@ -42,6 +48,42 @@ record RemoteRunner(Runner runner, Producer producer, Optional<DataSource> share
         return client.server(server.url().toArray(String[]::new))
                 .allowInsecureHttp(server.allowInsecureHttp())
                 .payloads(setup.payloads());
+    }
+
+    /** What waits in it, or is enqueued there, would never run. */
+    private static void refuseAnIdleStore(Setup setup) {
+        String schema = setup.properties().schema();
+        if (!setup.properties().server().sameDatabase()) {
+            if (setup.beans().getBeanProvider(DataSource.class).stream()
+                    .anyMatch(source -> IdleStore.in(source, schema)
+                            .filter(IdleStore::hasWork)
+                            .isPresent())) {
+                throw new SetupException(
+                        "runs wait in the schema %s of the application's database, where no scheduler works. Move them to the server with croniq copy-store, or drop that schema; if it is the server's, set croniq.server.same-database=true"
+                                .formatted(schema));
+            }
+            return;
+        }
+        BooleanSupplier idle = () -> setup.dataSource()
+                .flatMap(source -> IdleStore.in(source, schema))
+                .isPresent();
+        // The server may have come up between the first look and its answer.
+        if (idle.getAsBoolean() && serverAnswers(setup) && idle.getAsBoolean()) {
+            throw new SetupException(
+                    "the server does not keep its data in the schema %s of the application's database; mend croniq.schema, or take out croniq.server.same-database"
+                            .formatted(schema));
+        }
+    }
+
+    private static boolean serverAnswers(Setup setup) {
+        try (Producer producer = connect(Producer.builder(), setup).build()) {
+            producer.tasks(Task.of("croniq:enqueue", String.class)).find("any");
+            return true;
+        } catch (RefusedException refusal) {
+            return !refusal.temporary();
+        } catch (UncheckedIOException away) {
+            return false;
+        }
     }
 
     private static void refuseWhatOnlyASchedulerHas(CroniqProperties properties) {

@@ -41,8 +41,11 @@ final class Transactions {
         }
     }
 
-    static boolean holdsAConnection() {
-        return HAS_TRANSACTIONS && TransactionSynchronizationManager.isActualTransactionActive();
+    /** PostgreSQL would refuse the statement, so every other store does too, and a test shows it. */
+    static void requireWritable() {
+        if (isActive() && TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+            throw new IllegalStateException("cannot enqueue in a read-only transaction");
+        }
     }
 
     /** A {@code @TransactionalEventListener} runs where a transaction still counts as active, but takes nothing more. */
@@ -63,7 +66,7 @@ final class Transactions {
         }
     }
 
-    private static IllegalStateException failed(SQLException cause) {
+    static IllegalStateException failed(SQLException cause) {
         return new IllegalStateException("cannot enqueue: " + cause.getMessage(), cause);
     }
 
@@ -90,6 +93,7 @@ final class Transactions {
                     return false;
                 }
                 change.accept(connection);
+                TransactionSynchronizationManager.registerSynchronization(new LateCommit(connection));
                 return true;
             } finally {
                 DataSourceUtils.releaseConnection(connection, database);

@@ -1,15 +1,19 @@
 package dev.croniq.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.croniq.Croniq;
 import dev.croniq.runner.Task;
+import dev.croniq.runner.transport.RefusedException;
 import dev.croniq.store.postgres.PostgresServer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -80,6 +84,11 @@ class EnqueuingTest {
                         });
                         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                             @Override
+                            public void afterCommit() {
+                                note.accept("after the commit");
+                            }
+
+                            @Override
                             public void afterCompletion(int outcome) {
                                 note.accept("by an event listener");
                             }
@@ -88,6 +97,13 @@ class EnqueuingTest {
                         tasks.schedule("cancelled", "cancelled", Instant.now().plusSeconds(3600));
                     });
                     assertThat(tasks.find("moved")).isPresent();
+                    assertThatThrownBy(
+                                    () -> context.getBean(CroniqTemplate.class).trigger("note:tkae"))
+                            .isInstanceOf(RefusedException.class)
+                            .hasMessageContaining("note:tkae");
+                    nested.setReadOnly(true);
+                    assertThatThrownBy(() -> nested.executeWithoutResult(status -> note.accept("read-only")))
+                            .hasMessage("cannot enqueue in a read-only transaction");
                     tasks.cancel("cancelled");
                     assertThat(tasks.find("cancelled").orElseThrow().finished()).isTrue();
                     tasks.reschedule("cancelled", Instant.now());
@@ -95,7 +111,11 @@ class EnqueuingTest {
 
                     await().untilAsserted(() -> assertThat(context.getBean(Notes.class).ran)
                             .containsExactlyInAnyOrder(
-                                    "of another database", "committed", "by an event listener", "moved"));
+                                    "of another database",
+                                    "committed",
+                                    "after the commit",
+                                    "by an event listener",
+                                    "moved"));
                     assertThat(tasks.find("rolled back")).isEmpty();
                     assertThat(tasks.find("behind a savepoint")).isEmpty();
                     assertThat(tasks.find("cancelled").orElseThrow().state().toString())
@@ -142,6 +162,33 @@ class EnqueuingTest {
 
             application.run(context ->
                     await().until(() -> context.getBean(Notes.class).ran.equals(List.of("kept"))));
+        }
+    }
+
+    @Test
+    void aMoveToAServerLeavesNoTaskWhereNobodyWorks() {
+        String key = "croniq_" + "0123456789abcdef".repeat(2);
+        try (HikariDataSource pool = pool();
+                Croniq server = Croniq.builder()
+                        .database("sqlite::memory:")
+                        .environment(Map.of("CRONIQ_API_KEY", key, "CRONIQ_API_KEY_SCOPES", "admin"))
+                        .listen("127.0.0.1:0")
+                        .start()) {
+            ApplicationContextRunner application = Applications.ON_LOOPBACK
+                    .withPropertyValues("croniq.schema=jobs")
+                    .withBean(Notes.class)
+                    .withBean(DataSource.class, () -> new TransactionAwareDataSourceProxy(pool));
+            application.run(context -> context.getBean(CroniqTemplate.class)
+                    .tasks(Task.of("note:take", String.class))
+                    .schedule("1", "waits", Instant.now().plusSeconds(3600)));
+
+            var moved =
+                    application.withPropertyValues("croniq.server.url=" + server.url(), "croniq.server.api-key=" + key);
+            moved.run(context -> assertThat(context).getFailure().hasStackTraceContaining("croniq copy-store"));
+            moved.withPropertyValues("croniq.server.same-database=true")
+                    .run(context -> assertThat(context).getFailure().hasStackTraceContaining("does not keep its data"));
+            moved.withPropertyValues("croniq.schema=none")
+                    .run(context -> assertThat(context).hasNotFailed());
         }
     }
 
