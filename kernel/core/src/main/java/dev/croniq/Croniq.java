@@ -2,10 +2,10 @@ package dev.croniq;
 
 import dev.croniq.cli.shared.LocalServer;
 import dev.croniq.cli.shared.LocalStore;
-import dev.croniq.embedded.Blocking;
 import dev.croniq.embedded.Entry;
 import dev.croniq.embedded.JobsBuilder;
 import dev.croniq.embedded.OwnJobs;
+import dev.croniq.feature.Blocking;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.LocalAccounts;

@@ -2,6 +2,7 @@ package dev.croniq.embedded;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.feature.Blocking;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.LocalTransport;
 import dev.croniq.feature.reports.SchedulerView;

@@ -1,6 +1,5 @@
-package dev.croniq.embedded;
+package dev.croniq.feature;
 
-import dev.croniq.feature.LocalTransport;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -32,7 +31,7 @@ public final class Blocking {
         });
     }
 
-    static <T> T call(Supplier<Future<T>> operation) {
+    public static <T> T call(Supplier<Future<T>> operation) {
         return get(() -> join(LocalTransport.call(operation)));
     }
 
