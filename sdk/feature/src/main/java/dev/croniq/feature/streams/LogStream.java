@@ -55,7 +55,10 @@ public final class LogStream {
     public Future<Void> run(long afterSeq) {
         seen = afterSeq;
         // The state is read before the lines: runners send their output before their result, so none is left behind.
-        return Repeat.until(host.vertx(), events.closed(), () -> subject.get().compose(this::step));
+        return subject.get()
+                .onSuccess(found -> events.open())
+                .compose(found -> Repeat.until(
+                        host.vertx(), events.closed(), () -> subject.get().compose(this::step)));
     }
 
     private Future<Optional<Duration>> step(Subject now) {
