@@ -27,6 +27,10 @@ public abstract class ClusterFixture {
     public static final Map<String, String> ENVIRONMENT =
             Map.of("CRONIQ_API_KEY", KEY, "CRONIQ_API_KEY_SCOPES", "admin");
 
+    static {
+        QuickHashes.install();
+    }
+
     public final String database = POSTGRES.url("postgres") + "?schema=s"
             + UUID.randomUUID().toString().replace("-", "");
     private final Deque<Croniq> started = new ArrayDeque<>();

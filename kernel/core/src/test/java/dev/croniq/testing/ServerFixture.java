@@ -24,6 +24,10 @@ public abstract class ServerFixture {
     public static final String SECRET = "s3cret-token";
     public static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
 
+    static {
+        QuickHashes.install();
+    }
+
     @TempDir
     public Path folder;
 
