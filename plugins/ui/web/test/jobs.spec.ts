@@ -78,10 +78,11 @@ test("a long log is drawn in part, searched in full and downloaded whole", async
   }
   await signIn(page, `/executions/${execution_id}`);
   await product.post(`/v1/work/${execution_id}/events`, [{ progress: true, message: "50%" }]);
-  await expect(page.getByLabel("Progress")).toHaveText("50%");
+  const progress = page.getByRole("region", { name: "Log" }).getByLabel("Progress");
+  await expect(progress).toHaveText("50%");
   await product.post(`/v1/work/${execution_id}/events`, [{ message: "100%" }]);
   await product.post("/v1/work/ack", { runner_id: "by-hand", execution_id, status: "success" });
-  await expect(page.getByLabel("Progress")).toBeHidden();
+  await expect(progress).toBeHidden();
 
   await expect(page.getByText("line 30000")).toBeInViewport();
   expect(await page.locator(".log-line").count()).toBeLessThan(100);
