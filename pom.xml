@@ -37,6 +37,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>false</maven.install.skip>
+    <!-- The slowest modules are built one after another, so one fork would leave a core idle. Tests that mostly wait take more. -->
+    <test.forks>2</test.forks>
     <vertx.version>5.2.3</vertx.version>
     <pf4j.version>3.16.1</pf4j.version>
     <slf4j.version>2.0.18</slf4j.version>
@@ -158,8 +160,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
-            <!-- The slowest modules are built one after another, so a single fork would leave a core idle. -->
-            <forkCount>2</forkCount>
+            <forkCount>${test.forks}</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -13,6 +13,7 @@
 
   <properties>
     <plugin.id>cluster</plugin.id>
+    <test.forks>4</test.forks>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <plugin.id>store-postgres</plugin.id>
+    <test.forks>3</test.forks>
   </properties>
 
   <dependencies>
