@@ -127,7 +127,9 @@ class CommandsTest {
                 validate fmt compile diff convert next users api-clients api-keys reset-password backup restore
                 copy-store reuse-store doctor plugins completion help""";
         for (String name : names.split("\\s+", -1)) {
-            assertThat(run(name, "--help").ok()).isEqualTo(run("help", name).ok()).contains("croniq " + name);
+            assertThat(run(name, "--help").ok())
+                    .isEqualTo(run("help", name).ok())
+                    .contains("croniq " + name);
             assertThat(help).contains("\n  " + name + " ");
             assertThat(completion).contains(name);
         }
