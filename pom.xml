@@ -39,6 +39,8 @@
     <maven.install.skip>false</maven.install.skip>
     <!-- The slowest modules are built one after another, so one fork would leave a core idle. Tests that mostly wait take more. -->
     <test.forks>2</test.forks>
+    <!-- bin/test-long runs these, so that bin/test stays under 15 minutes on two cores. -->
+    <excludedGroups>long</excludedGroups>
     <vertx.version>5.2.3</vertx.version>
     <pf4j.version>3.16.1</pf4j.version>
     <slf4j.version>2.0.18</slf4j.version>

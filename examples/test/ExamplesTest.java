@@ -20,6 +20,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,6 +125,7 @@ class ExamplesTest {
     }
 
     @Test
+    @Tag("long")
     void aGeneratedClientCallsTheApi() throws Exception {
         String tools = Path.of("target/generator").toAbsolutePath() + "/";
         String generate =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each archive runs read-only, through a link, from a path with spaces, as a user who is not root. */
@@ -21,6 +22,7 @@ class ArchiveIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void theBundleNeedsNoJavaOnTheHost() {
         String bundle = shell(
                 "cp \"$1\" croniq.tar.gz && \"$2\" croniq.tar.gz",

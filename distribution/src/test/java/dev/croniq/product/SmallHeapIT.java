@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A server with 256 MiB refuses or serves whatever it is sent, and starts again with all that it accepted. */
@@ -37,11 +38,13 @@ class SmallHeapIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void aBacklogOfLongKeys() {
         fillAndRestart(1000, i -> Map.of("idempotency_key", "%0200d".formatted(i)));
     }
 
     @Test
+    @Tag("long")
     void aBacklogOfLongNames() {
         fillAndRestart(
                 30,
@@ -53,6 +56,7 @@ class SmallHeapIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void largeLogsAndListsArriveWhole() throws Exception {
         for (int i = 0; i < 1000; i += 50) {
             trigger(i, 50, n -> Map.of("metadata", Map.of("k", "v".repeat(60_000) + n)));
@@ -74,6 +78,7 @@ class SmallHeapIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void tenThousandLettersWithLongErrorsAreListedAndReplayed() throws Exception {
         for (int i = 0; i < 10_000; i += 100) {
             trigger(i, 100, n -> Map.of());

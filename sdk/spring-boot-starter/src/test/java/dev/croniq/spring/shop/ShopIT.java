@@ -28,6 +28,7 @@ import java.util.zip.ZipFile;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,6 +60,7 @@ class ShopIT {
     }
 
     @Test
+    @Tag("long")
     void everyCommittedOrderIsRemindedOfThroughARollingDeployAndAKill() throws Exception {
         try (PostgresServer postgres = PostgresServer.launch()) {
             postgres.sql(postgres.url("postgres"), "CREATE ROLE shop LOGIN PASSWORD 'shop'");
