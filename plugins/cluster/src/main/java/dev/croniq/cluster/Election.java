@@ -85,6 +85,8 @@ final class Election extends VerticleBase implements Leadership {
     @Override
     public Future<?> stop() {
         stopped = true;
+        // A report after the removal would put this node back on the roll.
+        vertx.cancelTimer(nextRound);
         current.set(new NodeState.Stuck("the server is stopping"));
         return membership.remove(nodeId).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
     }

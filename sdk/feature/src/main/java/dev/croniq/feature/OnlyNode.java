@@ -18,6 +18,7 @@ public final class OnlyNode extends VerticleBase {
 
     private final String id = UUID.randomUUID().toString();
     private final Membership nodes;
+    private long reporting = -1;
 
     public OnlyNode(Membership nodes) {
         this.nodes = nodes;
@@ -25,7 +26,7 @@ public final class OnlyNode extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        vertx.setPeriodic(REPORT_MILLIS, timer -> nodes.report(id, Membership.ALONE));
+        reporting = vertx.setPeriodic(REPORT_MILLIS, timer -> nodes.report(id, Membership.ALONE));
         return nodes.report(id, Membership.ALONE)
                 .compose(reported -> another(Membership.Member::isAlive))
                 .compose(maybe -> maybe
@@ -41,6 +42,8 @@ public final class OnlyNode extends VerticleBase {
 
     @Override
     public Future<?> stop() {
+        // A report after the removal would put this node back on the roll.
+        vertx.cancelTimer(reporting);
         return nodes.remove(id).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
     }
 
