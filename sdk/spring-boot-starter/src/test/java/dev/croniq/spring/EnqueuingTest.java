@@ -187,6 +187,13 @@ class EnqueuingTest {
             moved.run(context -> assertThat(context).getFailure().hasStackTraceContaining("croniq copy-store"));
             moved.withPropertyValues("croniq.server.same-database=true")
                     .run(context -> assertThat(context).getFailure().hasStackTraceContaining("does not keep its data"));
+
+            // After a kill, the latest tasks are only in the commit log.
+            POSTGRES.sql(
+                    POSTGRES.url(pool.getJdbcUrl().replaceAll(".*/", "")),
+                    "DELETE FROM jobs.executions; DELETE FROM jobs.croniq_inbox; INSERT INTO jobs.commit_log (body) VALUES ('{}')");
+            moved.run(context -> assertThat(context).getFailure().hasStackTraceContaining("croniq copy-store"));
+
             moved.withPropertyValues("croniq.schema=none")
                     .run(context -> assertThat(context).hasNotFailed());
         }
