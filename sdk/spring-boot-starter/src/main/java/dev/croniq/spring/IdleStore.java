@@ -10,12 +10,12 @@ import javax.sql.DataSource;
 /**
  * Croniq's tables in the application's database, on which no scheduler works, as after a move to a server.
  *
- * @param hasWork whether runs wait there, or may do so in commits that are yet to be applied
+ * @param hasWork whether runs there have not ended, be they parked, due or cut off, or commits are yet to be applied
  */
 record IdleStore(boolean hasWork) {
     /** One that {@code copy-store} has shut takes no calls, and its runs have moved. */
     private static final String LOOK = """
-            SELECT EXISTS (SELECT FROM %1$s.executions WHERE state = 0) OR EXISTS (SELECT FROM %1$s.croniq_inbox)
+            SELECT EXISTS (SELECT FROM %1$s.executions WHERE state < 2) OR EXISTS (SELECT FROM %1$s.croniq_inbox)
                     OR EXISTS (SELECT FROM %1$s.commit_log),
                 EXISTS (SELECT FROM pg_constraint WHERE conrelid = ?::regclass AND conname LIKE 'this_croniq_store_is%%')
             WHERE NOT EXISTS (SELECT FROM %1$s.nodes WHERE seen_at > extract(epoch FROM clock_timestamp()) * 1000 - 10000)""";

@@ -178,9 +178,11 @@ class EnqueuingTest {
                     .withPropertyValues("croniq.schema=jobs")
                     .withBean(Notes.class)
                     .withBean(DataSource.class, () -> new TransactionAwareDataSourceProxy(pool));
-            application.run(context -> context.getBean(CroniqTemplate.class)
-                    .tasks(Task.of("note:take", String.class))
-                    .schedule("1", "waits", Instant.now().plusSeconds(3600)));
+            application.run(context -> {
+                var tasks = context.getBean(CroniqTemplate.class).tasks(Task.of("note:take", String.class));
+                tasks.schedule("1", "waits", Instant.now().plusSeconds(3600));
+                await().until(() -> tasks.find("1").isPresent());
+            });
 
             var moved =
                     application.withPropertyValues("croniq.server.url=" + server.url(), "croniq.server.api-key=" + key);
@@ -188,11 +190,16 @@ class EnqueuingTest {
             moved.withPropertyValues("croniq.server.same-database=true")
                     .run(context -> assertThat(context).getFailure().hasStackTraceContaining("does not keep its data"));
 
-            // After a kill, the latest tasks are only in the commit log.
-            POSTGRES.sql(
-                    POSTGRES.url(pool.getJdbcUrl().replaceAll(".*/", "")),
-                    "DELETE FROM jobs.executions; DELETE FROM jobs.croniq_inbox; INSERT INTO jobs.commit_log (body) VALUES ('{}')");
-            moved.run(context -> assertThat(context).getFailure().hasStackTraceContaining("croniq copy-store"));
+            // The task was parked. It could also be due, cut off by a kill, in the commit log, or not yet taken in.
+            for (String elsewhere : List.of(
+                    "UPDATE jobs.executions SET state = 0, shelf = NULL",
+                    "UPDATE jobs.executions SET state = 1",
+                    "DELETE FROM jobs.executions; INSERT INTO jobs.commit_log (body) VALUES ('{}')",
+                    "DELETE FROM jobs.commit_log; INSERT INTO jobs.croniq_inbox (verb, job_key, asked_by, asked_at, arguments) VALUES ('ENQUEUE', 'note:take', 'shop', 0, '{}')")) {
+                POSTGRES.sql(POSTGRES.url(pool.getJdbcUrl().replaceAll(".*/", "")), elsewhere);
+                moved.run(context ->
+                        assertThat(context).as(elsewhere).getFailure().hasStackTraceContaining("croniq copy-store"));
+            }
 
             moved.withPropertyValues("croniq.schema=none")
                     .run(context -> assertThat(context).hasNotFailed());
