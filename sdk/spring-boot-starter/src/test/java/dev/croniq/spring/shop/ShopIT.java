@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The example shop, built against the packaged artifacts under both versions of Spring Boot. */
+@Tag("long")
 class ShopIT {
     @TempDir
     static Path folder;
@@ -60,7 +61,6 @@ class ShopIT {
     }
 
     @Test
-    @Tag("long")
     void everyCommittedOrderIsRemindedOfThroughARollingDeployAndAKill() throws Exception {
         try (PostgresServer postgres = PostgresServer.launch()) {
             postgres.sql(postgres.url("postgres"), "CREATE ROLE shop LOGIN PASSWORD 'shop'");
