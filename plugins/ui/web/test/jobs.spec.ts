@@ -33,7 +33,8 @@ test("a new job streams its log, fails, and succeeds when its dead letter is rep
   await expect(page.getByRole("heading", { name: "shop:export" })).toBeVisible();
   await expect(page.getByText(markup)).toBeVisible();
   await button(page, "Run").click();
-  await page.getByLabel("Parameters").fill("month=2031-01");
+  await page.getByLabel("Parameters: name 1").fill("month");
+  await page.getByLabel("Parameters: value 1").fill("2031-01");
   await page.getByRole("dialog").getByRole("button", { name: "Run" }).click();
 
   const output = page.getByRole("group", { name: "Output" });

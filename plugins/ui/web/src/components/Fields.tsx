@@ -3,7 +3,7 @@ import type { Options } from "./Filters";
 import { FieldFault } from "./Form";
 
 /** A field's name is that of the API, so that a refusal finds it. */
-interface Labelled {
+export interface Labelled {
   name: string;
   label: string;
   hint?: ReactNode;
@@ -17,7 +17,7 @@ interface Wiring {
   "aria-describedby": string;
 }
 
-function Field({
+export function Field({
   name,
   label,
   hint,
@@ -54,6 +54,12 @@ export function TextArea({ name, label, hint, ...rest }: Labelled & ComponentPro
       control={(wiring) => <textarea rows={3} autoCapitalize="none" spellCheck={false} {...wiring} {...rest} />}
     />
   );
+}
+
+/** As low as an input until its text has more lines. An input would drop the line breaks. */
+export function GrowingText({ value, ...rest }: ComponentProps<"textarea"> & { value: string }): ReactNode {
+  const rows = Math.min(value.split("\n").length, 12);
+  return <textarea className="growing" autoCapitalize="none" spellCheck={false} {...{ rows, value }} {...rest} />;
 }
 
 export function Select({

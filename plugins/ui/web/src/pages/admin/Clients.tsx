@@ -10,13 +10,13 @@ import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { ListInput, listOf } from "@/components/ListFields";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
 import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
-import { parseList } from "@/lib/text";
 import { GrantFields, grantOf } from "./GrantFields";
 import { Keys } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
@@ -123,9 +123,9 @@ function edit(old?: Client): void {
     const body = {
       name: values.text("name"),
       scopes: values.all("scopes") as Api["Scope"][],
-      job_keys: parseList(values.text("job_keys")),
-      capabilities: parseList(values.text("capabilities")),
-      runner_ids: parseList(values.text("runner_ids")),
+      job_keys: listOf(values, "job_keys"),
+      capabilities: listOf(values, "capabilities"),
+      runner_ids: listOf(values, "runner_ids"),
       grant: grantOf(values),
       team: values.text("team") || (old?.team ? "" : undefined),
     };
@@ -149,24 +149,24 @@ function edit(old?: Client): void {
       <TeamChoice team={old?.team} />
       <ScopeChecks checked={old?.scopes ?? RUNNER_SCOPES} />
       <div className="fields">
-        <Input
+        <ListInput
           name="job_keys"
           label="Only these jobs"
-          placeholder="billing:*, etl:sync"
-          defaultValue={old?.job_keys.join(", ")}
+          placeholder="billing:*"
+          defaultValue={old?.job_keys}
           hint="Empty means all"
         />
-        <Input
+        <ListInput
           name="capabilities"
           label="Only these capabilities"
-          defaultValue={old?.capabilities.join(", ")}
+          defaultValue={old?.capabilities}
           hint="Empty means any"
         />
-        <Input
+        <ListInput
           name="runner_ids"
           label="Only these runner ids"
-          placeholder="db1, worker-*"
-          defaultValue={old?.runner_ids.join(", ")}
+          placeholder="worker-*"
+          defaultValue={old?.runner_ids}
           hint="Empty means any, but a limited client then gets no pinned jobs"
         />
         <GrantFields grant={old?.grant} />

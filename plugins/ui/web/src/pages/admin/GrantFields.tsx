@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
-import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
-import { parseList } from "@/lib/text";
+import { ListInput, listOf } from "@/components/ListFields";
 
 const PARTS = [
   { part: "runners", label: "May run commands on", hint: "Runner ids. Empty means nowhere" },
@@ -15,12 +14,12 @@ const PARTS = [
 /** What a client or a team may reach on the machines. */
 export function GrantFields({ grant }: { grant?: Api["Grant"] }): ReactNode {
   return PARTS.map(({ part, label, hint }) => (
-    <Input key={part} name={`grant.${part}`} label={label} defaultValue={grant?.[part].join(", ")} hint={hint} />
+    <ListInput key={part} name={`grant.${part}`} label={label} defaultValue={grant?.[part]} hint={hint} />
   ));
 }
 
 export function grantOf(values: Values): Record<string, string[]> {
-  return Object.fromEntries(PARTS.map(({ part }) => [part, parseList(values.text(`grant.${part}`))]));
+  return Object.fromEntries(PARTS.map(({ part }) => [part, listOf(values, `grant.${part}`)]));
 }
 
 export function grantFacts(grant: Api["Grant"]): (readonly [string, string])[] {

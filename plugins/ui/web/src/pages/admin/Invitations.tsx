@@ -6,15 +6,16 @@ import { Button } from "@/components/Button";
 import { Copyable } from "@/components/Copyable";
 import { Dialog, FormDialog } from "@/components/Dialog";
 import { closeDialog, openDialog } from "@/components/dialogs";
-import { Input, Select, TextArea } from "@/components/Fields";
+import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { MapInput, mapOf } from "@/components/ListFields";
 import { Loaded } from "@/components/Loaded";
 import { Empty, Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
-import { humanize, parsePairs } from "@/lib/text";
+import { humanize } from "@/lib/text";
 
 const ROLES = ["viewer", "operator", "admin", "none"].map((role) => [role, humanize(role)] as const);
 
@@ -67,7 +68,7 @@ export function Invitations(): ReactNode {
 
 function invite(): void {
   async function save(values: Values) {
-    const teams = Object.entries(parsePairs("teams", values.text("teams"))).map(([team, role]) => ({
+    const teams = Object.entries(mapOf(values, "teams")).map(([team, role]) => ({
       team,
       role: role.trim() as Api["Role"],
     }));
@@ -78,7 +79,7 @@ function invite(): void {
     <FormDialog title="Invite somebody" submit="Send invitation" onSubmit={save}>
       <Input name="email" label="Email" type="email" required />
       <Select name="role" label="Overall role" options={ROLES} />
-      <TextArea name="teams" label="Roles in teams" placeholder="billing=operator" hint="One on each line" />
+      <MapInput name="teams" label="Roles in teams" placeholder={["billing", "operator"]} />
     </FormDialog>,
   );
 }

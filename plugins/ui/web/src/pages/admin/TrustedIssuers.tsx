@@ -5,14 +5,15 @@ import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { Input, Select, TextArea } from "@/components/Fields";
+import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { MapInput, mapOf } from "@/components/ListFields";
 import { Loaded } from "@/components/Loaded";
 import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
-import { formatPairs, parsePairs } from "@/lib/text";
+import { formatPairs } from "@/lib/text";
 
 export function TrustedIssuers({ clients }: { clients: Api["ApiClient"][] }): ReactNode {
   const query = api.useQuery("get", "/v1/trusted-issuers");
@@ -74,7 +75,7 @@ function create(clients: Api["ApiClient"][]): void {
       client_id: values.text("client_id"),
       issuer: values.text("issuer"),
       audience: values.text("audience"),
-      claims: parsePairs("claims", values.text("claims")),
+      claims: mapOf(values, "claims"),
     };
     return client.POST("/v1/trusted-issuers", { body });
   }
@@ -93,12 +94,11 @@ function create(clients: Api["ApiClient"][]): void {
         hint="The address by which CI reaches this server"
         required
       />
-      <TextArea
+      <MapInput
         name="claims"
         label="Claims"
-        placeholder={"repository=acme/shop\nref=refs/heads/main"}
+        placeholder={["repository", "acme/shop"]}
         hint="A token must have them all. A value may hold *."
-        required
       />
     </FormDialog>,
   );

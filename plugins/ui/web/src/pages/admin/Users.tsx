@@ -8,13 +8,13 @@ import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { ListInput, listOf } from "@/components/ListFields";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
-import { parseList } from "@/lib/text";
 import { rolesOf } from "../teams/roles";
 import { Invitations } from "./Invitations";
 
@@ -88,7 +88,7 @@ function edit(user?: Api["User"]): void {
     const password = values.raw("password");
     const body = {
       role: values.text("role") as Api["Role"],
-      job_keys: parseList(values.text("job_keys")),
+      job_keys: listOf(values, "job_keys"),
       display_name: values.text("display_name") || null,
       email: values.text("email") || null,
     };
@@ -109,11 +109,11 @@ function edit(user?: Api["User"]): void {
         defaultValue={user?.role}
         hint="Overall. Each team's page gives roles in that team."
       />
-      <Input
+      <ListInput
         name="job_keys"
         label="Only for these jobs"
         placeholder="billing:*"
-        defaultValue={user?.job_keys.join(", ")}
+        defaultValue={user?.job_keys}
         hint="Empty means all"
       />
       <div className="fields">

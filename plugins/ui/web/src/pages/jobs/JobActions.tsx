@@ -5,11 +5,11 @@ import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { Input, TextArea } from "@/components/Fields";
+import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { MapInput, mapOf } from "@/components/ListFields";
 import { Menu } from "@/components/Menu";
 import { act, toast } from "@/components/Toasts";
-import { formatPairs, parsePairs } from "@/lib/text";
 import { fromLocalInput } from "@/lib/time";
 import { jobPath } from "@/lib/url";
 
@@ -22,7 +22,7 @@ function RunDialog({ job }: { job: Api["Job"] }): ReactNode {
   async function run(values: Values) {
     const body = {
       job_key: job.job_key,
-      metadata: parsePairs("metadata", values.text("metadata")),
+      metadata: mapOf(values, "metadata"),
       run_at: fromLocalInput(values.text("run_at")),
     };
     const { execution_id, coalesced } = await bodyOf(client.POST("/v1/trigger", { body }));
@@ -33,11 +33,11 @@ function RunDialog({ job }: { job: Api["Job"] }): ReactNode {
   }
   return (
     <FormDialog title={`Run ${job.job_key}`} submit="Run" onSubmit={run}>
-      <TextArea
+      <MapInput
         name="metadata"
         label="Parameters"
-        placeholder={formatPairs(job.metadata) || "month=2031-01"}
-        hint="One name=value on each line. They add to the job's own, for this run alone."
+        placeholder={Object.entries(job.metadata)[0]}
+        hint="They add to the job's own, for this run alone."
       />
       <Input name="run_at" label="Start at" type="datetime-local" hint="Leave it empty to start now." />
     </FormDialog>

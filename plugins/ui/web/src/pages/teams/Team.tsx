@@ -8,11 +8,12 @@ import { openDialog } from "@/components/dialogs";
 import { Facts } from "@/components/Facts";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { ListInput, listOf } from "@/components/ListFields";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { warn } from "@/components/Toasts";
-import { humanize, parseList } from "@/lib/text";
+import { humanize } from "@/lib/text";
 import { grantFacts, GrantFields, grantOf } from "../admin/GrantFields";
 
 const ROLES = [
@@ -151,8 +152,8 @@ function Channels({ team, editable }: { team: Api["Team"]; editable: boolean }):
 export function editTeam(old?: Api["Team"]): void {
   function save(values: Values) {
     const body = {
-      job_keys: parseList(values.text("job_keys")),
-      runner_ids: parseList(values.text("runner_ids")),
+      job_keys: listOf(values, "job_keys"),
+      runner_ids: listOf(values, "runner_ids"),
       grant: grantOf(values),
     };
     return old
@@ -163,8 +164,8 @@ export function editTeam(old?: Api["Team"]): void {
     <FormDialog title={old ? `Edit ${old.name}` : "New team"} submit="Save" onSubmit={save}>
       {!old && <Input name="name" label="Name" required />}
       <div className="fields">
-        <Input name="job_keys" label="Its jobs" placeholder="shop:*" defaultValue={old?.job_keys.join(", ")} required />
-        <Input name="runner_ids" label="Its runners" placeholder="shop-*" defaultValue={old?.runner_ids.join(", ")} />
+        <ListInput name="job_keys" label="Its jobs" placeholder="shop:*" defaultValue={old?.job_keys} required />
+        <ListInput name="runner_ids" label="Its runners" placeholder="shop-*" defaultValue={old?.runner_ids} />
         <GrantFields grant={old?.grant} />
       </div>
     </FormDialog>,
