@@ -1,16 +1,28 @@
+import { withShownTimes } from "@/lib/time";
 import type { Api } from "./types";
+
+/** One of a file's errors. */
+interface Fault {
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+  suggestion?: string | null;
+}
 
 /** A refusal by the server. */
 export class ApiError extends Error {
   readonly status: number;
   readonly error: string;
   readonly field?: string;
+  readonly faults: Fault[];
 
   constructor(status: number, body: Api["Error"]) {
     super(body.message);
     this.status = status;
     this.error = body.error;
     this.field = body.field;
+    this.faults = (body.errors ?? []) as unknown as Fault[];
   }
 }
 
@@ -36,14 +48,41 @@ export function isPassing(error: unknown): boolean {
   return !(error instanceof ApiError) || (error.status >= 500 && error.status !== 501);
 }
 
+function lineOf({ file, line, column, message, suggestion }: Fault): string {
+  return `${line > 0 ? `${file}:${line}:${column}` : file}: ${message}${suggestion ? `; ${suggestion}` : ""}`;
+}
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof ApiError)) {
     return "The server cannot be reached.";
   }
-  const { message, field } = error;
+  if (error.faults.length > 0) {
+    return error.faults.map(lineOf).join("\n");
+  }
+  const { field } = error;
+  const message = withShownTimes(error.message);
   const [, first = "", second = ""] = /^([a-z]+)\s(\S*)/.exec(message) ?? [];
   // A sentence about a user or a client starts with the name, which must stay as it is spelt.
   const isName =
     /^(lacks|is|has|may)$/.test(second) && !/^(there|this|that|it|nobody|nothing)$/.test(first) && first !== field;
   return first === "" || isName ? message : message.charAt(0).toUpperCase() + message.slice(1);
+}
+
+/** Puts the labels of a form's fields in the place of their names in the API. */
+export function inFormWords(error: unknown, form: HTMLFormElement): string {
+  const labelOf = (name: string) => {
+    const input = form.elements.namedItem(name);
+    return input && "labels" in input ? (input as HTMLInputElement).labels?.[0]?.textContent : undefined;
+  };
+  const message = messageOf(error);
+  const field = error instanceof ApiError ? error.field : undefined;
+  // A name of one word is also an ordinary word, so it counts only where it opens a rule about its field.
+  const subject = /^(\w+) (?:must|is|has|takes|may|needs)\b/.exec(message)?.[1];
+  const opening =
+    subject && subject.toLowerCase() === field ? (labelOf(field) ?? subject.replaceAll("_", " ")) : undefined;
+  // What stands in quotes is somebody's input.
+  const rest = message
+    .slice(opening ? subject?.length : 0)
+    .replace(/(?<!\w)'[^']*'|\b[a-z]+(?:_[a-z]+)+\b/g, (word) => (labelOf(word) ? `“${labelOf(word)}”` : word));
+  return (opening ?? "") + rest;
 }

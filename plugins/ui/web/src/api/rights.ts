@@ -1,11 +1,12 @@
-import { api } from "./client";
+import { useEffect } from "react";
+import { api, queries } from "./client";
 import { session } from "./session";
 import type { Api } from "./types";
 
 /** As a job's key, it fits only a right that is limited to no jobs. */
 export const EVERY_JOB = "*";
 
-function matches(glob: string, text: string): boolean {
+export function matches(glob: string, text: string): boolean {
   const pattern = glob
     .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
     .replaceAll("*", ".*")
@@ -18,7 +19,16 @@ function holdsFor(right: Api["Right"], jobKey?: string): boolean {
 }
 
 function useRightsQuery() {
-  return api.useQuery("get", "/v1/rights", {}, { refetchInterval: false, staleTime: 10_000 });
+  return api.useQuery("get", "/v1/rights", {}, { staleTime: 10_000 });
+}
+
+/** Reads everything again when the user's role or teams change, since what was refused is not asked for again. */
+export function useRightsWatch(): void {
+  const { data } = useRightsQuery();
+  useEffect(
+    () => (data ? () => void (session.get().state === "in" && queries.invalidateQueries()) : undefined),
+    [data],
+  );
 }
 
 /** Whether the user may read anything beyond their own account. It is undefined while that is not known. */

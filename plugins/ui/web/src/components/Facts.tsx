@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import type { Tone } from "./Badge";
 
 type Fact = readonly [name: string, value: ReactNode];
@@ -30,16 +31,27 @@ interface Figure {
   value: ReactNode;
   note?: ReactNode;
   tone?: Tone;
+  /** Where what it counts is listed. */
+  to?: string;
 }
 
 export function Figures({ figures }: { figures: Figure[] }): ReactNode {
   return (
     <dl className="figures card">
-      {figures.map(({ name, value, note, tone }) => (
+      {figures.map(({ name, value, note, tone, to }) => (
         <div key={name}>
           <dt>{name}</dt>
           <dd>
-            <strong data-tone={tone}>{value ?? "–"}</strong> <span className="muted">{note}</span>
+            <strong data-tone={tone}>
+              {to && value != null ? (
+                <Link className="plain" to={to} title={name}>
+                  {value}
+                </Link>
+              ) : (
+                (value ?? "–")
+              )}
+            </strong>{" "}
+            <span className="muted">{note}</span>
           </dd>
         </div>
       ))}

@@ -2,7 +2,7 @@ import { Search, X } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { Link } from "react-router";
 import { useDebouncedCallback } from "use-debounce";
-import { fromLocalInput, toLocalInput } from "@/lib/time";
+import { fromLocalInput, shownZone, toLocalInput } from "@/lib/time";
 import { useFilters } from "@/lib/url";
 import { Button } from "./Button";
 
@@ -70,12 +70,22 @@ export function ChoiceFilter({ name, label, options }: Filter & { options: Optio
 
 export function TimeFilter({ name, label }: Filter): ReactNode {
   const filters = useFilters();
+  const zone = shownZone.use();
+  const value = toLocalInput(filters.get(name));
+  const input = useRef<HTMLInputElement>(null);
+  // The address may change by a link or the back button. What is being typed is ahead of it, and is left alone.
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) {
+      input.current.value = value;
+    }
+  });
   return (
     <label className="row muted">
       {label}
       <input
         type="datetime-local"
-        defaultValue={toLocalInput(filters.get(name))}
+        ref={input}
+        title={`In ${zone}`}
         onChange={({ target }) => target.validity.valid && filters.set({ [name]: fromLocalInput(target.value) })}
         min="1970-01-02T00:00"
         max="9999-01-01T00:00"

@@ -15,6 +15,17 @@ export function Loaded<T>({ query: { data, error }, children }: Props<T>): React
   return data === undefined ? <Loading /> : children(data);
 }
 
+/** For a card that is left out while its list is empty, which must not be taken for the case if the read has failed. */
+export function Unread({ what, error }: { what: string; error: unknown }): ReactNode {
+  return (
+    error != null && (
+      <Notice tone="bad">
+        <strong>{what} cannot be read.</strong> {messageOf(error)}
+      </Notice>
+    )
+  );
+}
+
 export function Loading(): ReactNode {
   return (
     <p className="loading" role="status">

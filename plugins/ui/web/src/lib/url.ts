@@ -1,4 +1,5 @@
 import { useSearchParams } from "react-router";
+import { edgeOfMinute } from "./time";
 
 export type Changes = Record<string, string | undefined>;
 
@@ -27,6 +28,11 @@ export function useFilters(): Filters {
     set: (changes) => setParams(changed(location.search, { ...FIRST_PAGE, ...changes }), { replace: true }),
     with: (changes) => `?${changed(params, changes).toString()}`,
   };
+}
+
+/** What the boxes From and To show, which is whole minutes with both included. */
+export function timeRange(filters: Filters): { since?: string; until?: string } {
+  return { since: edgeOfMinute("start", filters.get("since")), until: edgeOfMinute("end", filters.get("until")) };
 }
 
 export function jobPath(key: string, tab = ""): string {

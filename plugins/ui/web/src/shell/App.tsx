@@ -1,6 +1,7 @@
 import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Routes, useLocation } from "react-router";
 import { session } from "@/api/session";
+import { shownZone } from "@/lib/time";
 import { ServerAway } from "./Gate";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
@@ -25,6 +26,8 @@ const LinkPage = lazy(() => import("@/pages/account/LinkPage"));
 /** Signing in takes the place of the page without changing the URL, so a shared link survives it. */
 export function App(): ReactNode {
   const { state } = session.use();
+  // Any page may hold a time as plain text, so all are drawn again in a new zone.
+  shownZone.use();
   const { pathname } = useLocation();
   if (pathname === "/accept-invitation" || pathname === "/reset-password") {
     return (

@@ -22,9 +22,9 @@ import { useCan, useHasRights } from "@/api/rights";
 import { signOut } from "@/api/session";
 import { Button } from "@/components/Button";
 import { act } from "@/components/Toasts";
+import { ZoneSwitch } from "@/components/ZoneSwitch";
 import { formatCount } from "@/lib/text";
 import { switchTheme, theme } from "@/lib/theme";
-import { viewerZone } from "@/lib/time";
 import logo from "@/logo.svg";
 
 export function Sidebar(): ReactNode {
@@ -74,7 +74,7 @@ export function Sidebar(): ReactNode {
           />
           <Button icon={LogOut} kind="quiet" aria-label="Sign out" onClick={() => act(signOut)} />
         </div>
-        <small className="muted">Times in {viewerZone}</small>
+        <ZoneSwitch />
       </nav>
     </header>
   );

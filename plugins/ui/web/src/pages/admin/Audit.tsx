@@ -11,9 +11,9 @@ import { Card } from "@/components/Page";
 import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
-import { useFilters } from "@/lib/url";
+import { timeRange, useFilters } from "@/lib/url";
 
-const PARAMETERS = ["actor_id", "action", "target_id", "since", "until", "until_id"];
+const PARAMETERS = ["actor_id", "action", "target_id", "until_id"];
 
 export function Audit(): ReactNode {
   const filters = useFilters();
@@ -21,7 +21,7 @@ export function Audit(): ReactNode {
   const query = api.useQuery(
     "get",
     "/v1/audit",
-    { params: { query: { ...wanted, limit: PAGE_SIZE } } },
+    { params: { query: { ...wanted, ...timeRange(filters), limit: PAGE_SIZE } } },
     { placeholderData: keepPreviousData },
   );
   const narrowing = (event: Api["AuditEvent"], name: "actor_id" | "action" | "target_id", text: string) => (

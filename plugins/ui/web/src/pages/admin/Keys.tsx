@@ -4,6 +4,7 @@ import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { confirm } from "@/components/Dialog";
+import { Unread } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
@@ -18,7 +19,10 @@ function revoke({ key_id, key_prefix }: Api["ApiKey"]): void {
 }
 
 export function Keys({ clients }: { clients: Api["ApiClient"][] }): ReactNode {
-  const keys = api.useQuery("get", "/v1/api-keys").data ?? [];
+  const { data: keys, error } = api.useQuery("get", "/v1/api-keys");
+  if (!keys) {
+    return <Unread what="The keys" error={error} />;
+  }
   const names = new Map(clients.map(({ client_id, name }) => [client_id, name]));
   return (
     keys.length > 0 && (

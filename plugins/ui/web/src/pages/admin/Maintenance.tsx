@@ -8,8 +8,10 @@ import { openDialog } from "@/components/dialogs";
 import { Facts } from "@/components/Facts";
 import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Time } from "@/components/Time";
+import { TimeInput } from "@/components/TimeInput";
 import { act } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
 
@@ -29,8 +31,8 @@ function begin(): void {
       <p>{EFFECT}</p>
       <Input name="note" label="Note" placeholder="database upgrade" hint="Everyone who opens the dashboard sees it." />
       <div className="fields">
-        <Input name="window_start" label="From" type="datetime-local" hint="Empty means now" />
-        <Input name="window_end" label="Until" type="datetime-local" hint="Empty means until you end it" />
+        <TimeInput name="window_start" label="From" hint="Empty means now." />
+        <TimeInput name="window_end" label="Until" hint="Empty means until you end it." />
       </div>
     </FormDialog>,
   );
@@ -41,7 +43,8 @@ function end(): void {
 }
 
 export function Maintenance(): ReactNode {
-  const { data, dataUpdatedAt } = api.useQuery("get", "/v1/maintenance");
+  const query = api.useQuery("get", "/v1/maintenance");
+  const { data, dataUpdatedAt } = query;
   const planned = Date.parse(data?.window_start ?? "") > dataUpdatedAt;
   if (!data?.active && !planned) {
     return (
@@ -53,7 +56,7 @@ export function Maintenance(): ReactNode {
           </Button>
         }
       >
-        <p className="muted">{EFFECT}</p>
+        <Loaded query={query}>{() => <p className="muted">{EFFECT}</p>}</Loaded>
       </Card>
     );
   }

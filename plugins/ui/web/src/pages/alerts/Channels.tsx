@@ -4,6 +4,7 @@ import { invalid } from "@/api/errors";
 import { useCan, useLeads } from "@/api/rights";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
+import { Unread } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
@@ -21,7 +22,11 @@ async function sendSample(name: string): Promise<void> {
 export function Channels(): ReactNode {
   const can = useCan();
   const leads = useLeads();
-  const channels = api.useQuery("get", "/v1/alerts/config").data?.channels ?? [];
+  const { data, error } = api.useQuery("get", "/v1/alerts/config");
+  if (!data) {
+    return <Unread what="The channels" error={error} />;
+  }
+  const { channels } = data;
   return (
     channels.length > 0 && (
       <Card title="Channels" flush>

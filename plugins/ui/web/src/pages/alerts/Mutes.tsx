@@ -5,6 +5,7 @@ import { useCan } from "@/api/rights";
 import { Button } from "@/components/Button";
 import { openDialog } from "@/components/dialogs";
 import { Input } from "@/components/Fields";
+import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
@@ -31,7 +32,7 @@ function end(id: string): void {
 
 export function Mutes(): ReactNode {
   const writable = useCan()("alerts:write");
-  const mutes = api.useQuery("get", "/v1/alerts/mutes").data ?? [];
+  const query = api.useQuery("get", "/v1/alerts/mutes");
   return (
     <Card
       title="Mutes"
@@ -44,44 +45,50 @@ export function Mutes(): ReactNode {
       }
       flush
     >
-      <Table
-        label="Mutes"
-        rows={mutes}
-        rowKey={({ id }) => id}
-        columns={[
-          {
-            title: "Jobs",
-            layout: "fill",
-            cell: ({ job_key, unmatched }) => (
-              <>
-                <span className="name">{job_key ?? "all"}</span>
-                {unmatched.length > 0 && (
-                  <div className="wrap" data-tone="warn">
-                    <small>No job matches {unmatched.join(", ")}</small>
-                  </div>
-                )}
-              </>
-            ),
-          },
-          { title: "Rule", minor: true, cell: ({ rule_name }) => rule_name ?? "all" },
-          {
-            title: "Set by",
-            layout: "fill",
-            minor: true,
-            cell: ({ created_by, note }) => [created_by, note].filter(Boolean).join(": "),
-          },
-          { title: "From", minor: true, cell: ({ from }) => <Time value={from} /> },
-          { title: "Until", cell: ({ until }) => <Time value={until} /> },
-          writable && {
-            title: "Actions",
-            layout: "fit",
-            cell: ({ id }) => <Button onClick={() => end(id)}>End</Button>,
-          },
-        ]}
-        empty={
-          <p className="card-body muted">None. A mute holds back the alerts of some or all jobs during planned work.</p>
-        }
-      />
+      <Loaded query={query}>
+        {(mutes) => (
+          <Table
+            label="Mutes"
+            rows={mutes}
+            rowKey={({ id }) => id}
+            columns={[
+              {
+                title: "Jobs",
+                layout: "fill",
+                cell: ({ job_key, unmatched }) => (
+                  <>
+                    <span className="name">{job_key ?? "all"}</span>
+                    {unmatched.length > 0 && (
+                      <div className="wrap" data-tone="warn">
+                        <small>No job matches {unmatched.join(", ")}</small>
+                      </div>
+                    )}
+                  </>
+                ),
+              },
+              { title: "Rule", minor: true, cell: ({ rule_name }) => rule_name ?? "all" },
+              {
+                title: "Set by",
+                layout: "fill",
+                minor: true,
+                cell: ({ created_by, note }) => [created_by, note].filter(Boolean).join(": "),
+              },
+              { title: "From", minor: true, cell: ({ from }) => <Time value={from} /> },
+              { title: "Until", cell: ({ until }) => <Time value={until} /> },
+              writable && {
+                title: "Actions",
+                layout: "fit",
+                cell: ({ id }) => <Button onClick={() => end(id)}>End</Button>,
+              },
+            ]}
+            empty={
+              <p className="card-body muted">
+                None. A mute holds back the alerts of some or all jobs during planned work.
+              </p>
+            }
+          />
+        )}
+      </Loaded>
     </Card>
   );
 }

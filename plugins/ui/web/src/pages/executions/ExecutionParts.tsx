@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import type { Api } from "@/api/types";
 import { Badge, type Tone } from "@/components/Badge";
 import { humanize } from "@/lib/text";
@@ -16,6 +17,17 @@ export const STATES: Record<Api["ExecutionState"], { label: string; tone: Tone }
 
 export function StateBadge({ state }: { state: Api["ExecutionState"] }): ReactNode {
   return <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
+}
+
+/** An error in a list leads to the whole of it, and to the log. */
+export function ErrorLink({ execution: { id, error } }: { execution: Api["Execution"] }): ReactNode {
+  return (
+    error && (
+      <Link className="plain" to={`/executions/${id}`} title={error}>
+        {error}
+      </Link>
+    )
+  );
 }
 
 export function isUnfinished({ state }: Api["Execution"]): boolean {

@@ -12,9 +12,9 @@ import { Card, Page } from "@/components/Page";
 import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
 import { Table, type Column } from "@/components/Table";
 import { Time } from "@/components/Time";
-import { useFilters } from "@/lib/url";
+import { timeRange, useFilters } from "@/lib/url";
 import { CancelButton } from "./CancelButton";
-import { Elapsed, originOf, StateBadge, STATES } from "./ExecutionParts";
+import { Elapsed, ErrorLink, originOf, StateBadge, STATES } from "./ExecutionParts";
 
 const STATE_OPTIONS = [
   ...Object.entries(STATES).map(([state, { label }]) => [state, label] as const),
@@ -36,7 +36,7 @@ const COLUMNS: Column<Api["Execution"]>[] = [
   { title: "Duration", layout: "end", minor: true, cell: (execution) => <Elapsed execution={execution} /> },
   { title: "Origin", minor: true, cell: (execution) => <span className="muted">{originOf(execution)}</span> },
   { title: "Runner", minor: true, cell: ({ runner_id }) => <span className="muted">{runner_id}</span> },
-  { title: "Error", layout: "fill", minor: true, cell: ({ error }) => <span title={error ?? ""}>{error}</span> },
+  { title: "Error", layout: "fill", minor: true, cell: (execution) => <ErrorLink execution={execution} /> },
   { title: "Actions", layout: "fit", minor: true, cell: (execution) => <CancelButton execution={execution} small /> },
 ];
 
@@ -44,13 +44,14 @@ export default function ExecutionsPage(): ReactNode {
   const filters = useFilters();
   const live = !filters.get("still");
   useActivity(live);
+  const { since, until } = timeRange(filters);
   const wanted = {
     job_key: filters.get("job_key"),
     job_key_contains: filters.get("search"),
     state: filters.get("state")?.split(",") as Api["ExecutionState"][] | undefined,
     runner_id: filters.get("runner_id"),
-    since: filters.get("since"),
-    until: filters.get("until"),
+    since,
+    until,
     until_id: filters.get("until_id"),
   };
   const runners = api.useQuery("get", "/v1/runners").data ?? [];

@@ -5,8 +5,9 @@ import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input, TextArea } from "@/components/Fields";
 import type { Values } from "@/components/Form";
+import { TimeInput } from "@/components/TimeInput";
 import { toast } from "@/components/Toasts";
-import { fromLocalInput, toLocalInput } from "@/lib/time";
+import { fromLocalInput } from "@/lib/time";
 
 /** It goes as text, since JavaScript would round its long numbers. */
 function metadataWith(payload: string): Record<string, string> | undefined {
@@ -39,7 +40,7 @@ export function openTaskDialog(job_key: string): void {
   openDialog(
     <FormDialog title={`New task of ${job_key}`} submit="Save" onSubmit={put}>
       <Input name="id" label="Id" required hint="Such as order-42. A task that waits under this id is changed." />
-      <Input name="run_at" label="Start at" type="datetime-local" hint="Leave it empty to start a new task now." />
+      <TimeInput name="run_at" label="Start at" hint="Leave it empty to start a new task now." />
       <TextArea name="payload" label="Payload" placeholder='{"order": 42}' hint="JSON, for its handler." />
     </FormDialog>,
   );
@@ -53,7 +54,7 @@ export function openMoveDialog({ job_key, id, run_at }: Pick<Api["Task"], "job_k
     });
   openDialog(
     <FormDialog title={`Move the task ${id}`} submit="Move" onSubmit={move}>
-      <Input name="run_at" label="Start at" type="datetime-local" required defaultValue={toLocalInput(run_at)} />
+      <TimeInput name="run_at" label="Start at" required defaultValue={run_at} />
     </FormDialog>,
   );
 }

@@ -4,6 +4,7 @@ import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm } from "@/components/Dialog";
+import { Unread } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Table, type Column } from "@/components/Table";
 import { Time } from "@/components/Time";
@@ -18,7 +19,10 @@ const COLUMNS: Column<Api["Retired"]>[] = [
 
 /** The jobs that vanished from their file or code, and may return. */
 export function RetiredJobs(): ReactNode {
-  const jobs = api.useQuery("get", "/v1/jobs/retired").data ?? [];
+  const { data: jobs, error } = api.useQuery("get", "/v1/jobs/retired");
+  if (!jobs) {
+    return <Unread what="The retired jobs" error={error} />;
+  }
   return (
     jobs.length > 0 && (
       <Card title="Retired jobs" flush>
