@@ -9,7 +9,7 @@ PATH=$PATH:/usr/sbin:/sbin
 # Also looks among what we installed, and where Debian keeps PostgreSQL.
 has() {
   command -v "$1" >/dev/null && return
-  for folder in "$tools"/*/bin "$tools"/*/usr/bin /usr/lib/postgresql/*/bin; do
+  for folder in "$tools"/*/bin "$tools"/*/sbin "$tools"/*/usr/bin "$tools"/*/usr/sbin /usr/lib/postgresql/*/bin; do
     if [ -x "$folder/$1" ]; then
       PATH=$PATH:$folder
       return
@@ -44,7 +44,10 @@ install_apt() {
 
 # Only unpacks Debian's package, where installing it would start a server.
 install_deb() {
-  has apt-get && mkdir -p "$tools/$1" &&
+  has apt-get || return
+  # Without package lists, as on a fresh machine, it knows no package.
+  apt-cache show "$1" >/dev/null 2>&1 || update_apt
+  mkdir -p "$tools/$1" &&
     (cd "$tools/$1" && apt-get download -q "$1" && dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb)
 }
 

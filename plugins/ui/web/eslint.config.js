@@ -13,6 +13,7 @@ export default defineConfig({ ignores: ["src/api/schema.d.ts"] }, js.configs.rec
     "react-hooks/exhaustive-deps": "error",
     "no-restricted-syntax": [
       "error",
+      { selector: "JSXAttribute[name.name='href'] > Literal[value=/^\\u002F/]", message: "Use a Link, or ROOT." },
       { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: "Users' text stays text." },
     ],
   },

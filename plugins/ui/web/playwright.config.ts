@@ -10,6 +10,8 @@ export default defineConfig({
   workers: 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
+  // The same tests run on one server, or on a cluster behind nginx.
+  projects: [{ name: process.env.CRONIQ_TEST_ON ?? "sqlite" }],
   use: {
     locale: "en-US",
     timezoneId: "Europe/Vienna",

@@ -4,6 +4,8 @@ import { compression } from "vite-plugin-compression2";
 const server = process.env.CRONIQ_URL ?? "http://localhost:4000";
 
 export default defineConfig({
+  // The path below which it is served is not known yet.
+  base: "./",
   resolve: { tsconfigPaths: true },
   plugins: [compression({ algorithms: ["gzip"] })],
   build: {

@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
 import { queries } from "@/api/client";
 import { restoreSession } from "@/api/session";
+import { moveBelowRoot, ROOT } from "@/lib/root";
 import { App } from "@/shell/App";
 import "@/styles/base.css";
 import "@/styles/shell.css";
@@ -11,12 +12,13 @@ import "@/styles/controls.css";
 import "@/styles/content.css";
 import "@/styles/overlays.css";
 
+moveBelowRoot();
 void restoreSession();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queries}>
-      <BrowserRouter>
+      <BrowserRouter basename={`${ROOT}/`}>
         <App />
       </BrowserRouter>
     </QueryClientProvider>

@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
+import { Cluster } from "./cluster";
 import { freePort, PASSWORD, Product } from "./product";
 
 export const CRONIQFILE = `
@@ -8,11 +9,19 @@ alerts { channel ops { shell "true" } }
 job file:report { every day at 02:00 { calendar business-days }; tags finance }
 `;
 
+/** What a browser logs while the server is away. A proxy answers in its place. */
+export const AWAY = /net::ERR_|status of 50[23]/;
+
+/** One server on SQLite, or a cluster behind nginx, as the project that runs says. It has not started yet. */
+export async function newProduct(project = base.info().project.name): Promise<Product> {
+  return new (project === "cluster" ? Cluster : Product)(await freePort());
+}
+
 export const test = base.extend<{ consoleErrors: string[] }, { product: Product }>({
   product: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const product = new Product(await freePort());
+    async ({}, use, { project }) => {
+      const product = await newProduct(project.name);
       try {
         product.write("Croniqfile", CRONIQFILE);
         await product.server();

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, forgive, signIn, test } from "./fixtures";
+import { AWAY, button, forgive, signIn, test } from "./fixtures";
 import { PASSWORD } from "./product";
 
 for (const host of ["127.0.0.1", "plain.test"]) {
@@ -9,7 +9,7 @@ for (const host of ["127.0.0.1", "plain.test"]) {
     product,
     consoleErrors,
   }) => {
-    const address = `http://${host}:${product.port}/runners`;
+    const address = `http://${host}:${product.port}${product.root}/runners`;
     await signIn(page, address);
     const tabs = [page, await context.newPage(), await context.newPage()];
     await Promise.all(tabs.map((tab) => tab.goto(address)));
@@ -22,7 +22,7 @@ for (const host of ["127.0.0.1", "plain.test"]) {
         document.cookie,
         ...Object.keys({ ...localStorage, ...sessionStorage }),
       ]),
-    ).toEqual([host === "127.0.0.1", "", "croniq.signed-in-at"]);
+    ).toEqual([host === "127.0.0.1", "", `croniq.signed-in-at${product.root}`]);
 
     await button(page, "Sign out").click();
     for (const tab of tabs) {
@@ -55,5 +55,5 @@ test("a page says that the server is away, and carries on when it is back", asyn
   await product.post("/v1/jobs", { job_key: "back:again" });
   await expect(page.getByRole("link", { name: "back:again" })).toBeVisible();
   await expect(page.getByText("The server is away.")).toBeHidden();
-  forgive(consoleErrors, /net::ERR_|status of 503/);
+  forgive(consoleErrors, AWAY);
 });

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { expect, test, type Page } from "@playwright/test";
 import Provider from "oidc-provider";
-import { button, expectAccessible, signIn } from "./fixtures";
-import { freePort, PASSWORD, Product } from "./product";
+import { button, expectAccessible, newProduct, signIn } from "./fixtures";
+import { freePort, PASSWORD, type Product } from "./product";
 
 const SECRET = "a secret+with/signs";
 const groups: Record<string, string[]> = { ada: ["platform"], eve: [], ty: ["typo"] };
@@ -65,7 +65,9 @@ const mailServer = createServer(receiveMail);
 
 async function openMailedLink(page: Page) {
   await expect.poll(() => mails.length).toBe(1);
-  await page.goto(/http:\S+#\w+/.exec(mails.pop() ?? "")?.[0] ?? "");
+  const link = /http:\S+#\w+/.exec(mails.pop() ?? "")?.[0] ?? "";
+  expect(link).toContain(`${product.url}/`);
+  await page.goto(link);
 }
 
 function codeOf(secret: string) {
@@ -89,7 +91,7 @@ async function throughProvider(page: Page, account: string) {
 test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async () => {
-  product = new Product(await freePort());
+  product = await newProduct();
   const port = await freePort();
   // Another site than Croniq's, as it is in real life, which matters to cookies.
   issuer = `http://localhost:${port}`;

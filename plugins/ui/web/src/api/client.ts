@@ -1,6 +1,7 @@
 import { MutationCache, QueryClient } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
+import { ROOT } from "@/lib/root";
 import { isPassing, requireOk } from "./errors";
 import type { paths } from "./schema";
 import { renewSession, session } from "./session";
@@ -29,6 +30,7 @@ export async function send(request: Request): Promise<Response> {
 }
 
 export const client = createFetchClient<paths>({
+  baseUrl: ROOT,
   fetch: send,
   querySerializer: { array: { style: "form", explode: false } },
 });

@@ -1,3 +1,4 @@
+import { ROOT } from "@/lib/root";
 import { createStore, pause } from "@/lib/store";
 import { isPassing, requireOk } from "./errors";
 import type { Api } from "./types";
@@ -9,7 +10,7 @@ export type Session =
 export const session = createStore<Session>({ state: "restoring" });
 
 /** Scripts cannot see the cookie, so this says that there is one. It also tells other tabs of a sign-in or sign-out. */
-const MARK = "croniq.signed-in-at";
+const MARK = `croniq.signed-in-at${ROOT}`;
 const RACES = 2;
 
 let renewal: Promise<void> | undefined;
@@ -20,7 +21,9 @@ export const providerFault = createStore<string | undefined>(undefined);
 /** Calls what needs no credential. */
 export async function postOpen<T>(path: string, body: object = {}): Promise<T> {
   // With keepalive, a reload in mid-request still gets the rotated cookie.
-  const response = await requireOk(await fetch(path, { method: "POST", body: JSON.stringify(body), keepalive: true }));
+  const response = await requireOk(
+    await fetch(ROOT + path, { method: "POST", body: JSON.stringify(body), keepalive: true }),
+  );
   return (response.status === 204 ? undefined : await response.json()) as T;
 }
 
@@ -68,7 +71,7 @@ function takeOutcome(): void {
   if (outcome === undefined) {
     return;
   }
-  document.cookie = "croniq_sign_in=; path=/; max-age=0";
+  document.cookie = `croniq_sign_in=; path=${ROOT}/; max-age=0`;
   if (outcome === "ok") {
     localStorage.setItem(MARK, new Date().toISOString());
   } else {

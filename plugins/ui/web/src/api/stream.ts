@@ -1,4 +1,5 @@
 import { createParser } from "eventsource-parser";
+import { ROOT } from "@/lib/root";
 import { pause } from "@/lib/store";
 import { send } from "./client";
 import { isPassing } from "./errors";
@@ -11,7 +12,7 @@ export interface Listener {
 }
 
 async function read(listener: Listener, signal: AbortSignal): Promise<void> {
-  const response = await send(new Request(listener.url(), { signal }));
+  const response = await send(new Request(ROOT + listener.url(), { signal }));
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   const parser = createParser({ onEvent: ({ event, data }) => listener.onEvent(event, data) });
   for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {

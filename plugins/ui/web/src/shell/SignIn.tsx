@@ -1,4 +1,5 @@
 import { lazy, Suspense, useState, type ReactNode } from "react";
+import { useLocation } from "react-router";
 import { api } from "@/api/client";
 import { postOpen, providerFault, signIn } from "@/api/session";
 import type { Api } from "@/api/types";
@@ -6,6 +7,7 @@ import { Button } from "@/components/Button";
 import { Input } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
 import { Notice } from "@/components/Notice";
+import { ROOT } from "@/lib/root";
 import { Gate } from "./Gate";
 
 const AppSetup = lazy(() => import("@/pages/account/AppSetup"));
@@ -92,7 +94,8 @@ export function SignIn(): ReactNode {
 function FirstStep({ rescue, onStep }: { rescue: boolean; onStep: (step: Step) => void }): ReactNode {
   const { data: ways, isLoading } = api.useQuery("get", "/v1/auth/config");
   const fault = providerFault.use();
-  const here = location.pathname + location.search;
+  const { pathname, search } = useLocation();
+  const here = pathname + search;
   const next = here === "/" || here.length > 1000 ? "" : `?next=${encodeURIComponent(here)}`;
 
   async function withPassword(values: Values) {
@@ -115,7 +118,7 @@ function FirstStep({ rescue, onStep }: { rescue: boolean; onStep: (step: Step) =
         {fault && <Notice tone="bad">Single sign-on failed: {fault}</Notice>}
         {ways?.oidc.login_url && (
           <div className="card card-body row">
-            <a className="button" data-kind="primary" href={ways.oidc.login_url + next}>
+            <a className="button" data-kind="primary" href={ROOT + ways.oidc.login_url + next}>
               Sign in with {ways.oidc.provider_name}
             </a>
           </div>

@@ -5,6 +5,7 @@ import { postOpen } from "@/api/session";
 import { Input } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
 import { Notice } from "@/components/Notice";
+import { ROOT } from "@/lib/root";
 import { Gate } from "@/shell/Gate";
 
 /** Where a mailed link leads, with its token after the `#`. */
@@ -32,7 +33,7 @@ export default function LinkPage({ invitation }: { invitation: boolean }): React
     <Gate title={invitation ? "Welcome to Croniq" : "Choose a new password"}>
       {done ? (
         <Notice tone="good">
-          {invitation ? "Your account is ready." : "Your password is changed."} <a href="/">Sign in</a>
+          {invitation ? "Your account is ready." : "Your password is changed."} <a href={`${ROOT}/`}>Sign in</a>
         </Notice>
       ) : (
         <div className="card card-body">

@@ -15,6 +15,7 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
+import { ROOT_URL } from "@/lib/root";
 import { humanize } from "@/lib/text";
 
 const ROLES = ["viewer", "operator", "admin", "none"].map((role) => [role, humanize(role)] as const);
@@ -93,7 +94,7 @@ function showLink({ email, token, accept_url, mail_error }: Api["NewInvitation"]
         ) : (
           <Notice tone="good">This link has been mailed.</Notice>
         )}
-        <Copyable text={accept_url ?? `${location.origin}/accept-invitation#${token}`} />
+        <Copyable text={accept_url ?? `${ROOT_URL}/accept-invitation#${token}`} />
         <footer>
           <Button kind="primary" onClick={closeDialog}>
             Done

@@ -13,6 +13,7 @@ import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { ROOT_URL } from "@/lib/root";
 import { formatPairs } from "@/lib/text";
 
 export function TrustedIssuers({ clients }: { clients: Api["ApiClient"][] }): ReactNode {
@@ -90,7 +91,7 @@ function create(clients: Api["ApiClient"][]): void {
       <Input
         name="audience"
         label="Audience"
-        defaultValue={location.origin}
+        defaultValue={ROOT_URL}
         hint="The address by which CI reaches this server"
         required
       />

@@ -6,6 +6,7 @@ import { Copyable } from "@/components/Copyable";
 import { confirm } from "@/components/Dialog";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
+import { ROOT_URL } from "@/lib/root";
 
 export function PingUrl({ jobKey }: { jobKey: string }): ReactNode {
   const can = useCan(jobKey);
@@ -23,7 +24,7 @@ export function PingUrl({ jobKey }: { jobKey: string }): ReactNode {
       <Loaded query={query}>
         {({ path, grace }) => (
           <>
-            <Copyable text={location.origin + path} />
+            <Copyable text={ROOT_URL + path} />
             <p className="muted">
               This job runs elsewhere, and requests this address when it has succeeded, within {grace} of its planned
               time. Add <code>/start</code>, <code>/fail</code> or <code>/$?</code> to say more. Keep it secret.

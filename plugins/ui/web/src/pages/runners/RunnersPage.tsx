@@ -15,6 +15,7 @@ import { Card, Page } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
+import { ROOT_URL } from "@/lib/root";
 import { humanize } from "@/lib/text";
 import { pathWith } from "@/lib/url";
 
@@ -107,7 +108,7 @@ export default function RunnersPage(): ReactNode {
                     Runners do the work. Give one an API key with the work scopes, and start it where the commands
                     should run:
                   </p>
-                  <Copyable text={`CRONIQ_SERVER_URL=${location.origin} CRONIQ_API_KEY=… croniq runner`} />
+                  <Copyable text={`CRONIQ_SERVER_URL=${ROOT_URL} CRONIQ_API_KEY=… croniq runner`} />
                   {can("admin") && <Link to="/admin/clients">Make a key</Link>}
                 </Empty>
               }

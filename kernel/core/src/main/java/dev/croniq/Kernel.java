@@ -283,7 +283,7 @@ final class Kernel implements Host {
     }
 
     private KernelContext context(String name, Class<?> code, @Nullable Vertx given) {
-        Map<String, String> environment = installation.options.environment;
+        Map<String, String> environment = installation.settings.variables();
         return contexts.computeIfAbsent(
                 name, absent -> new KernelContext(this, environment, new PluginLoop(name, code, vertx(), given)));
     }

@@ -128,7 +128,7 @@ public final class HttpApi implements Port {
                             connections.handle(accepted);
                             TlsSwitch.install(Connections.channel(accepted), certificate, forPeers);
                         })
-                        .requestHandler(request -> gate.accept(request, this::handle))
+                        .requestHandler(settings.basePath().strip(request -> gate.accept(request, this::handle)))
                         .invalidRequestHandler(HttpApi::unreadable)
                         .listen(settings.port(), settings.host()))
                 .onSuccess(server -> actualPort = server.actualPort())

@@ -282,6 +282,23 @@ class HttpApiTest {
     }
 
     @Test
+    void aRouteAnswersBelowTheAppUrlsPathToo() {
+        assertThat(client.get("/x/v1/things/a%2Fb").expect(200).get("key")).isEqualTo("a/b");
+        assertThat(client.get("/xy/v1/things/a").text()).isEqualTo("page");
+        client.send("DELETE", "/x/v1/things/%2e%2e", "").expect(400);
+    }
+
+    @Test
+    void anAppUrlWithAPathThatCannotWorkIsASetupFault() {
+        for (String path : List.of("/v1", "/ping/cron", "/a//b", "/a/../b", "/a;b", "/a%20b")) {
+            Environment environment = new Environment(Map.of("CRONIQ_APP_URL", "https://app.test" + path));
+            assertThatThrownBy(() -> HttpSettings.of(ListenAddress.parse("127.0.0.1:0"), null, environment))
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContainingAll(path, "app_url");
+        }
+    }
+
+    @Test
     void aBusyPortOrAMissingCertificateIsASetupFault() throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             int busy = taken.getLocalPort();

@@ -155,29 +155,29 @@ final class ProviderRoutes {
                 })
                 .onSuccess(url -> context.response()
                         .setStatusCode(302)
-                        .putHeader(HttpHeaders.LOCATION, url)
+                        .putHeader(HttpHeaders.LOCATION, settings.basePath().before(url))
                         .putHeader(HttpHeaders.CACHE_CONTROL, Replies.NO_STORE)
                         .end())
                 .onFailure(context::fail);
     }
 
     /** Lax, since the browser comes back from another site. */
-    private static void remember(
+    private void remember(
             RoutingContext context, String state, String trip, Duration life, Issuers.SingleSignOn provider) {
         context.response()
                 .addCookie(Cookie.cookie(cookieName(state), trip)
-                        .setPath("/v1/auth/oidc")
+                        .setPath(settings.basePath().before("/v1/auth/oidc"))
                         .setMaxAge(life.toSeconds())
                         .setHttpOnly(true)
                         .setSameSite(CookieSameSite.LAX)
                         .setSecure(isSecure(provider)));
     }
 
-    private static void tell(RoutingContext context, String outcome) {
+    private void tell(RoutingContext context, String outcome) {
         context.response()
                 .addCookie(
                         Cookie.cookie(OUTCOME, URLEncoder.encode(outcome, UTF_8).replace("+", "%20"))
-                                .setPath("/")
+                                .setPath(settings.basePath().before("/"))
                                 .setMaxAge(60)
                                 .setSameSite(CookieSameSite.LAX));
     }

@@ -62,7 +62,7 @@ final class RefreshCookie {
     private void set(RoutingContext context, String value, Duration life, boolean secure) {
         context.response()
                 .addCookie(Cookie.cookie(name, value)
-                        .setPath("/v1/auth")
+                        .setPath(settings.basePath().before("/v1/auth"))
                         .setMaxAge(life.toSeconds())
                         .setHttpOnly(true)
                         .setSameSite(CookieSameSite.STRICT)

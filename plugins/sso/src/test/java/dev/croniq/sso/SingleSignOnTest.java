@@ -276,6 +276,25 @@ class SingleSignOnTest extends WithProvider {
     }
 
     @Test
+    void belowAPathEveryRedirectAndCookieStaysBelowIt() throws IOException {
+        environment.put("CRONIQ_APP_URL", "https://example.com/ops/cron/");
+        startWith(GROUPS + "post_login_redirect /runners");
+        Client.Reply start = nobody.get("/ops/cron/v1/auth/oidc/login").expect(302);
+        assertThat(start.header("Location")).contains("%2Fops%2Fcron%2Fv1%2Fauth%2Foidc%2Fcallback");
+        assertThat(start.header("Set-Cookie")).contains("Path=/ops/cron/v1/auth/oidc;");
+
+        Client.Reply back = attempt(ADA).expect(302);
+        assertThat(back.header("Location")).isEqualTo("/ops/cron/runners");
+        assertThat(back.headers().allValues("Set-Cookie"))
+                .isNotEmpty()
+                .allMatch(line -> line.contains("Path=/ops/cron/"));
+        assertThat(Trip.begin(nobody, "?next=/jobs", provider, json(ADA))
+                        .finish(nobody)
+                        .header("Location"))
+                .isEqualTo("/ops/cron/jobs");
+    }
+
+    @Test
     void aNewKeyCountsAtOnceAndTheProviderIsAskedAgainEachDay() throws IOException {
         startWith(GROUPS);
         Client.Reply first = Trip.refresh(nobody, attempt(ADA).expect(302));

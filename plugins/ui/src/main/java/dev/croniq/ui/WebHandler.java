@@ -1,7 +1,9 @@
 package dev.croniq.ui;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.http.BasePath;
 import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -16,7 +18,7 @@ import java.util.regex.Pattern;
  * Answers with a file, or with the index where a browser opens one of the dashboard's own addresses. Vert.x's static
  * handler cannot see into a plugin's jar, nor pick a compressed twin.
  */
-record WebHandler(WebFiles files) implements Handler<RoutingContext> {
+record WebHandler(WebFiles files, BasePath base) implements Handler<RoutingContext> {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -50,9 +52,18 @@ record WebHandler(WebFiles files) implements Handler<RoutingContext> {
         if (!FILE.matcher(path).matches() || !path.contains(".")) {
             return Optional.empty();
         }
+        if (path.equals(WebFiles.INDEX)) {
+            return files.read(path).map(content -> new Found(path, anchored(content), false));
+        }
         Optional<byte[]> gzipped = takesGzip ? files.read(path + ".gz") : Optional.empty();
         return (gzipped.isPresent() ? gzipped : files.read(path))
                 .map(content -> new Found(path, Buffer.buffer(content), gzipped.isPresent()));
+    }
+
+    /** The index answers at any depth, so its relative addresses are made absolute. Latin-1 keeps all other bytes. */
+    private Buffer anchored(byte[] index) {
+        String anchored = new String(index, ISO_8859_1).replace("=\"./", "=\"" + base.before("/"));
+        return Buffer.buffer(anchored.getBytes(ISO_8859_1));
     }
 
     private static void send(HttpServerResponse response, Found file) {

@@ -2,6 +2,7 @@ package dev.croniq.port;
 
 import dev.croniq.plugin.Environment;
 import dev.croniq.plugin.SetupException;
+import dev.croniq.plugin.http.BasePath;
 import dev.croniq.runner.net.Url;
 import java.net.URI;
 import java.nio.file.Path;
@@ -39,6 +40,10 @@ public record HttpSettings(
         return new HttpSettings(host, port, tls, appUrl, proxies, true);
     }
 
+    public BasePath basePath() {
+        return BasePath.of(appUrl);
+    }
+
     /** The app URL as a browser names it in {@code Origin}. */
     @Nullable
     public String appOrigin() {
@@ -54,6 +59,9 @@ public record HttpSettings(
             throw new SetupException(
                     "CRONIQ_APP_URL must be a URL such as https://croniq.example.com, not '%s'".formatted(text));
         }
-        return URI.create(text);
+        URI url = URI.create(text);
+        // Refuses a path that cannot work, before anything has started.
+        BasePath.of(url);
+        return url;
     }
 }

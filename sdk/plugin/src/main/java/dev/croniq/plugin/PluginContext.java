@@ -18,6 +18,7 @@ public interface PluginContext {
     /** The top-level blocks of this name in the Croniqfile that is in force now. */
     List<Directive> blocks(String name);
 
+    /** The Croniqfile's {@code app_url} is in it as {@code CRONIQ_APP_URL}. */
     Map<String, String> environment();
 
     /** Of Croniq itself. */
