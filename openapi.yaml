@@ -56,6 +56,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '409': {$ref: '#/components/responses/Conflict'}
@@ -135,6 +137,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -146,20 +150,24 @@ paths:
       x-scope: jobs:write
       parameters:
         - {$ref: '#/components/parameters/JobKey'}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: '#/components/schemas/JobSettings'}
+            schema: {$ref: '#/components/schemas/JobChange'}
             example: {max_retries: 5, description: null}
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     delete:
       operationId: deleteJob
       tags: [Jobs]
@@ -190,6 +198,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -211,6 +221,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -234,6 +246,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Job'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -302,6 +316,7 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/JobKey'}
         - {name: id, in: path, required: true, description: Up to 200 characters of your own, schema: {type: string}}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         content:
           application/json:
@@ -310,15 +325,20 @@ paths:
       responses:
         '200':
           description: The run that waited was changed
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Task'}}
         '201':
           description: A new run was made
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Task'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     get:
       operationId: getTask
       tags: [Tasks]
@@ -330,6 +350,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Task'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -346,6 +368,8 @@ paths:
       responses:
         '200':
           description: Cancelled
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Task'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -649,6 +673,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -704,6 +730,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -715,6 +743,7 @@ paths:
       x-scope: schedules:write
       parameters:
         - {$ref: '#/components/parameters/Id'}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -724,11 +753,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Schedule'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     delete:
       operationId: deleteSchedule
       tags: [Schedules]
@@ -768,6 +800,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
         '409': {$ref: '#/components/responses/Conflict'}
@@ -784,6 +818,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -795,6 +831,7 @@ paths:
       x-scope: calendars:write
       parameters:
         - {$ref: '#/components/parameters/Id'}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -804,11 +841,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Calendar'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     delete:
       operationId: deleteCalendar
       tags: [Calendars]
@@ -1818,6 +1858,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}
         default: {$ref: '#/components/responses/Refused'}
@@ -1832,12 +1874,17 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/MaintenanceSetting'}
             example: {window_start: '2131-01-04T22:00:00Z', window_end: '2131-01-05T02:00:00Z', note: database upgrade}
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
 
   /v1/maintenance/held:
     get:
@@ -2309,6 +2356,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/User'}}
         '409': {$ref: '#/components/responses/Conflict'}
@@ -2325,6 +2374,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/User'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -2336,6 +2387,7 @@ paths:
       x-scope: users:admin
       parameters:
         - {$ref: '#/components/parameters/Id'}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -2345,11 +2397,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/User'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     delete:
       operationId: deleteUser
       tags: [Users]
@@ -2372,6 +2427,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/User'}}
         default: {$ref: '#/components/responses/Refused'}
@@ -2386,12 +2443,17 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/ProfileChange'}
             example: {email: ops@example.com}
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/User'}}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
 
   /v1/users/me/change-password:
     post:
@@ -2683,6 +2745,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/ApiClient'}}
         '409': {$ref: '#/components/responses/Conflict'}
@@ -2696,6 +2760,7 @@ paths:
       x-scope: api-clients:admin
       parameters:
         - {$ref: '#/components/parameters/Id'}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -2705,11 +2770,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/ApiClient'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
     delete:
       operationId: deleteApiClient
       tags: [API clients]
@@ -2894,6 +2962,8 @@ paths:
       responses:
         '201':
           description: Created
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '409': {$ref: '#/components/responses/Conflict'}
@@ -2933,6 +3003,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -2944,6 +3016,7 @@ paths:
       x-scope: admin
       parameters:
         - {name: name, in: path, required: true, schema: {type: string}}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         content:
           application/json:
@@ -2952,11 +3025,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
 
   /v1/teams/{name}/channels/{channel}:
     delete:
@@ -2970,6 +3046,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -2982,6 +3060,7 @@ paths:
       parameters:
         - {name: name, in: path, required: true, schema: {type: string}}
         - {name: channel, in: path, required: true, schema: {type: string}}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -2991,11 +3070,14 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
 
   /v1/teams/{name}/members/{username}:
     delete:
@@ -3009,6 +3091,8 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -3021,6 +3105,7 @@ paths:
       parameters:
         - {name: name, in: path, required: true, schema: {type: string}}
         - {name: username, in: path, required: true, schema: {type: string}}
+        - {$ref: '#/components/parameters/IfMatch'}
       requestBody:
         required: true
         content:
@@ -3030,10 +3115,13 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/json: {schema: {$ref: '#/components/schemas/Team'}}
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
+        '412': {$ref: '#/components/responses/Stale'}
 
   /v1/rights:
     get:
@@ -3217,6 +3305,21 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/ApplicationOrders'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/dead-letters/ids:
+    get:
+      operationId: listDeadLetterIds
+      tags: [Dead letters]
+      summary: List the ids of the newest 50,000 letters, for a bulk action that must leave out later ones
+      x-scope: dead-letters:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/LetterIds'}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -3239,6 +3342,12 @@ components:
     Name: {name: name, in: path, required: true, schema: {type: string}}
     Uuid: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
     ExecutionId: {name: execution_id, in: path, required: true, schema: {type: string, format: uuid}}
+    IfMatch: {name: If-Match, in: header, description: The version that was read. The edit is refused with 412 if another came first. The field if_match says the same., schema: {type: string}}
+  headers:
+
+    ETag:
+      description: The answer's version, in quotes.
+      schema: {type: string}
   responses:
 
     Refused:
@@ -3259,6 +3368,11 @@ components:
 
     Conflict:
       description: It clashes with what is there, such as a definition in the Croniqfile.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/Error'}}
+
+    Stale:
+      description: It has changed since that version was read, and nothing was saved.
       content:
         application/json: {schema: {$ref: '#/components/schemas/Error'}}
 
@@ -3291,6 +3405,7 @@ components:
         line: {type: integer, description: With invalid_croniqfile.}
         column: {type: integer, description: With invalid_croniqfile.}
         errors: {type: array, items: {type: object, additionalProperties: true}, description: 'The first 100 faults of a source, each with file, line, column, message and suggestion.'}
+        version: {type: string, description: 'The present one, with stale_version.'}
         scheduled_for: {type: string, format: date-time, description: With stale_replay.}
         age_seconds: {type: integer, description: With stale_replay.}
         replay_max_age: {$ref: '#/components/schemas/Duration', description: With stale_replay.}
@@ -3355,7 +3470,7 @@ components:
 
     Job:
       type: object
-      required: [job_key, is_active, pause, managed_by, source, application, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, rate_limit, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at]
+      required: [job_key, is_active, pause, managed_by, source, application, granted_runners, owner, description, runbook, tags, metadata, command, assigned_runner_id, execution_mode, timeout, max_retries, dead_letter_enabled, dead_letter_retention, dead_letter_operator_hint, dead_letter_replay_max_age, catch_up, catch_up_within, queue_ttl, max_queue_depth, overlap, max_concurrent, rate_limit, concurrency_group, coalesce, priority, keep_last, max_log_size, run_on_register, starts_paused, renamed_from, external_grace, routing, retry, state, schedules, next_fire_at, queued, running, created_at, updated_at, version]
       properties:
         job_key: {type: string}
         is_active: {type: boolean}
@@ -3403,6 +3518,7 @@ components:
         running: {type: integer}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+        version: {type: string}
 
     Pause:
       type: object
@@ -3467,6 +3583,13 @@ components:
         trigger_id: {type: string}
         cron_expression: {type: string}
         description: {type: string}
+
+    JobChange:
+      allOf:
+        - {$ref: '#/components/schemas/JobSettings'}
+        - type: object
+          properties:
+            if_match: {type: [string, 'null']}
 
     JobSettings:
       type: object
@@ -3558,6 +3681,7 @@ components:
         metadata: {type: [object, 'null'], additionalProperties: true}
         payload: {}
         move_only: {type: [boolean, 'null']}
+        if_match: {type: [string, 'null']}
 
     Task:
       type: object
@@ -3573,7 +3697,8 @@ components:
         completed_at: {type: [string, 'null'], format: date-time}
         error: {type: [string, 'null']}
         created: {type: boolean}
-      required: [job_key, id, execution_id, state, attempt, run_at, metadata, runner_id, completed_at, error, created]
+        version: {type: string}
+      required: [job_key, id, execution_id, state, attempt, run_at, metadata, runner_id, completed_at, error, created, version]
 
     NewBackfill:
       type: object
@@ -3714,7 +3839,7 @@ components:
 
     Schedule:
       type: object
-      required: [trigger_id, job_key, cron_expression, description, timezone, calendar, window, not_before, not_after, enabled, next_fire_at, config_error, warnings, managed_by, created_at, updated_at]
+      required: [trigger_id, job_key, cron_expression, description, timezone, calendar, window, not_before, not_after, enabled, next_fire_at, config_error, warnings, managed_by, created_at, updated_at, version]
       properties:
         trigger_id: {type: string}
         job_key: {type: string}
@@ -3732,6 +3857,7 @@ components:
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+        version: {type: string}
 
     NewSchedule:
       type: object
@@ -3758,6 +3884,7 @@ components:
         enabled: {type: [boolean, 'null']}
         not_before: {type: [string, 'null'], format: date-time}
         not_after: {type: [string, 'null'], format: date-time}
+        if_match: {type: [string, 'null']}
 
     PreviewRequest:
       type: object
@@ -3819,7 +3946,7 @@ components:
 
     Calendar:
       type: object
-      required: [calendar_id, name, timezone, rules, warnings, managed_by, created_at, updated_at]
+      required: [calendar_id, name, timezone, rules, warnings, managed_by, created_at, updated_at, version]
       properties:
         calendar_id: {type: string}
         name: {type: string}
@@ -3829,6 +3956,7 @@ components:
         managed_by: {$ref: '#/components/schemas/ManagedBy'}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+        version: {type: string}
 
     NewCalendar:
       type: object
@@ -3845,6 +3973,7 @@ components:
         name: {type: [string, 'null']}
         timezone: {type: [string, 'null']}
         rules: {type: [string, 'null']}
+        if_match: {type: [string, 'null']}
 
     CalendarDay:
       type: object
@@ -4340,7 +4469,7 @@ components:
 
     Maintenance:
       type: object
-      required: [manual_active, window_start, window_end, note, active, active_since, updated_by, updated_at, held]
+      required: [manual_active, window_start, window_end, note, active, active_since, updated_by, updated_at, held, version]
       properties:
         manual_active: {type: boolean}
         window_start: {type: [string, 'null'], format: date-time}
@@ -4351,6 +4480,7 @@ components:
         updated_by: {type: [string, 'null']}
         updated_at: {type: [string, 'null'], format: date-time}
         held: {type: boolean, description: 'Whether work is held, as after a restore. That ends with `manual_active`.'}
+        version: {type: string}
 
     HeldWork:
       type: object
@@ -4382,6 +4512,7 @@ components:
         window_start: {type: [string, 'null'], format: date-time}
         window_end: {type: [string, 'null'], format: date-time}
         note: {type: [string, 'null']}
+        if_match: {type: [string, 'null']}
 
     Finding:
       type: object
@@ -4810,7 +4941,7 @@ components:
 
     User:
       type: object
-      required: [user_id, username, email, display_name, role, job_keys, teams, is_active, single_sign_on, totp_enabled, created_at, updated_at, last_login_at]
+      required: [user_id, username, email, display_name, role, job_keys, teams, is_active, single_sign_on, totp_enabled, created_at, updated_at, last_login_at, version]
       properties:
         user_id: {type: string}
         username: {type: string}
@@ -4825,6 +4956,7 @@ components:
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
         last_login_at: {type: [string, 'null'], format: date-time}
+        version: {type: string}
 
     NewUser:
       type: object
@@ -4849,6 +4981,7 @@ components:
         teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
         is_active: {type: [boolean, 'null']}
         password: {type: [string, 'null']}
+        if_match: {type: [string, 'null']}
 
     ProfileChange:
       type: object
@@ -4860,6 +4993,7 @@ components:
         job_keys: {type: [array, 'null'], items: {type: string}}
         teams: {type: [array, 'null'], items: {$ref: '#/components/schemas/TeamRoleRequest'}}
         is_active: {type: [boolean, 'null']}
+        if_match: {type: [string, 'null']}
 
     PasswordChange:
       type: object
@@ -4891,7 +5025,7 @@ components:
 
     ApiClient:
       type: object
-      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, grant, team, is_active, created_at, managed_by]
+      required: [client_id, name, scopes, job_keys, capabilities, runner_ids, grant, team, is_active, created_at, managed_by, version]
       properties:
         client_id: {type: string}
         name: {type: string}
@@ -4904,6 +5038,7 @@ components:
         is_active: {type: boolean}
         created_at: {type: string, format: date-time}
         managed_by: {type: string, enum: [api, env]}
+        version: {type: string}
 
     NewApiClient:
       type: object
@@ -4929,6 +5064,7 @@ components:
         grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
         team: {type: [string, 'null']}
         is_active: {type: [boolean, 'null']}
+        if_match: {type: [string, 'null']}
 
     ApiKey:
       type: object
@@ -5115,7 +5251,7 @@ components:
 
     Team:
       type: object
-      required: [name, job_keys, runner_ids, grant, members, channels, created_at, warning]
+      required: [name, job_keys, runner_ids, grant, members, channels, created_at, warning, version]
       properties:
         name: {type: string}
         job_keys: {type: array, items: {type: string}}
@@ -5125,6 +5261,7 @@ components:
         channels: {type: array, items: {$ref: '#/components/schemas/TeamChannel'}}
         created_at: {type: string, format: date-time}
         warning: {type: [string, 'null'], description: 'Only in the answer to a change of a member, if single sign-on may undo it.'}
+        version: {type: string}
 
     Right:
       type: object
@@ -5141,12 +5278,14 @@ components:
       required: [definition]
       properties:
         definition: {type: string}
+        if_match: {type: [string, 'null']}
 
     NewTeamMember:
       type: object
       required: [role]
       properties:
         role: {$ref: '#/components/schemas/Role'}
+        if_match: {type: [string, 'null']}
 
     TeamChange:
       type: object
@@ -5154,6 +5293,7 @@ components:
         job_keys: {type: [array, 'null'], items: {type: string}}
         runner_ids: {type: [array, 'null'], items: {type: string}}
         grant: {oneOf: [{$ref: '#/components/schemas/GrantChange'}, {type: 'null'}]}
+        if_match: {type: [string, 'null']}
 
     SourceFile:
       type: object
@@ -5297,3 +5437,10 @@ components:
       properties:
         text: {type: string}
         percent: {type: [integer, 'null'], description: The first percentage in the text.}
+
+    LetterIds:
+      type: object
+      required: [ids, remaining]
+      properties:
+        ids: {type: array, items: {type: string, format: uuid}}
+        remaining: {type: integer}

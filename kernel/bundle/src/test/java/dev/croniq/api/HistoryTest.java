@@ -201,6 +201,11 @@ class HistoryTest extends ServerFixture {
         admin.delete("/v1/jobs/a:gone");
         assertThat(admin.column("/v1/dead-letters?limit=1&until_id=" + ids.get(3), "id"))
                 .containsExactly(ids.get(2));
+        assertHas(
+                admin.get("/v1/dead-letters/ids?job_key=a:one"),
+                "{'ids': ['%s', '%s'], 'remaining': 0}",
+                ids.get(1),
+                ids.get(0));
         admin.post("/v1/dead-letters/bulk-delete", "{}").expect(400);
         assertHas(
                 admin.post("/v1/dead-letters/bulk-delete", "{'ids': ['%s']}", ids.get(2))

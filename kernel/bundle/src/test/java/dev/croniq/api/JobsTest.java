@@ -3,6 +3,7 @@ package dev.croniq.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.testing.Api;
 import dev.croniq.testing.ServerFixture;
 import java.io.IOException;
@@ -38,7 +39,11 @@ class JobsTest extends ServerFixture {
                 job,
                 "{'description': null, 'max_retries': 3, 'timeout': '0s', 'overlap': 'skip', 'queue_ttl': null, 'metadata': {'k': 'v'}, 'managed_by': 'api'}");
         assertHas(job.get("retry"), "{'strategy': 'fixed', 'delay': '9s'}");
-        assertThat(admin.send("PUT", "/v1/jobs/a:b", job.toString()).json()).isEqualTo(job);
+        // Its defaults then count as stated, which makes a new version.
+        assertHas(
+                admin.send("PUT", "/v1/jobs/a:b", job.toString()).json(),
+                "%s",
+                job.<ObjectNode>deepCopy().<ObjectNode>without("version"));
         assertThat(admin.get("/v1/tags")).isEqualTo(json("[{'tag': 't', 'count': 1}]"));
         assertThat(admin.column("/v1/audit?target_id=a:b", "action")).contains("job.create", "job.update");
     }

@@ -355,6 +355,16 @@ class ReferenceTest extends ServerFixture {
             }
             for (JsonNode parameter : API.inline(entry.node().path("parameters"))) {
                 String name = parameter.get("name").asText();
+                if (parameter.get("in").asText().equals("header")) {
+                    Api blank = new Api(admin.client().with(name, ""));
+                    refused.accept(
+                            name,
+                            blank.send(
+                                    entry.method(),
+                                    path,
+                                    entry.body().path("example").toString()));
+                    continue;
+                }
                 boolean freeText = parameter.get("schema").equals(json("{'type': 'string'}"));
                 for (String bad : freeText ? List.of("a%00b") : List.of("a%00b", "nonsense", "-1", "9".repeat(30))) {
                     String url = parameter.get("in").asText().equals("query")

@@ -323,8 +323,8 @@ public final class HttpApi implements Port {
                 .allowCredentials(true)
                 .allowedMethods(
                         Set.of(HttpMethod.GET, HttpMethod.POST, HttpMethod.PUT, HttpMethod.PATCH, HttpMethod.DELETE))
-                .allowedHeaders(Set.of("Authorization", "Content-Type"))
-                .exposedHeader("Retry-After");
+                .allowedHeaders(Set.of("Authorization", "Content-Type", "If-Match", "If-None-Match"))
+                .exposedHeaders(Set.of("Retry-After", "ETag"));
         return context -> {
             if (origin.equals(context.request().getHeader(HttpHeaders.ORIGIN))) {
                 cors.handle(context);

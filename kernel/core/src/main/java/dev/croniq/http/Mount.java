@@ -7,6 +7,7 @@ import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Credential;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Versioned;
 import dev.croniq.port.Body;
 import dev.croniq.port.Connection;
 import dev.croniq.port.JsonWeight;
@@ -116,6 +117,9 @@ final class Mount<R> implements Endpoint<R> {
     Future<R> answer(RoutingContext context, Future<R> outcome) {
         return outcome.onComplete(
                 result -> {
+                    if (result instanceof Versioned thing) {
+                        context.response().putHeader(HttpHeaders.ETAG, '"' + thing.version() + '"');
+                    }
                     Replies.send(context.response(), result == null ? 204 : status.applyAsInt(result), result);
                     if (result instanceof List<?> items && !context.response().ended()) {
                         Connection.of(context.request()).answersFrom(context.request(), JsonWeight.ofItems(items));
@@ -206,6 +210,9 @@ final class Mount<R> implements Endpoint<R> {
         parameters.keySet().removeIf(name -> besideBody && !Requests.isFlag(type, name));
         if ("*".equals(request.getHeader(HttpHeaders.IF_NONE_MATCH))) {
             parameters.put("create_only", List.of("true"));
+        }
+        if (!open && !isRead(request) && request.headers().contains(HttpHeaders.IF_MATCH)) {
+            parameters.put("if_match", Requests.ifMatch(request.headers().getAll(HttpHeaders.IF_MATCH), type));
         }
         context.pathParams().forEach((name, text) -> parameters.put(name, List.of(text)));
         return Requests.read(body, arrayField, parameters, type);

@@ -10,6 +10,7 @@ import dev.croniq.plugin.operations.ApiClients;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Tokens;
+import dev.croniq.plugin.operations.Versions;
 import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
@@ -51,6 +52,7 @@ record ClientOperations(Accounts accounts, SignIns signIns, Credentials credenti
                 .compose(found -> clients(caller, "update", after -> Diff.between(found.view(), after.view()))
                         .update(id, StoredClient.missing(id), before -> {
                             before.requireChangeableBy(caller);
+                            Versions.require(request.ifMatch(), before.version(), "API client", before.name());
                             // It may keep the scope of a plugin that is away.
                             Checks.requireKnown(
                                     request.scopes(),

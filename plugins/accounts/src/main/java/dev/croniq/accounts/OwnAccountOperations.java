@@ -54,7 +54,8 @@ record OwnAccountOperations(
                     caller,
                     "user.update",
                     user,
-                    before -> UserOperations.withContact(before, request.email(), request.displayName()));
+                    before -> UserOperations.withContact(
+                            before.requireVersion(request.ifMatch()), request.email(), request.displayName()));
         });
     }
 

@@ -12,6 +12,7 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Grant;
 import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Versions;
 import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.charset.StandardCharsets;
@@ -163,8 +164,23 @@ record StoredClient(
         }
     }
 
+    String version() {
+        return Versions.of(id, name, scopes, jobKeys, capabilities, runners(), granted(), team, active);
+    }
+
     ApiClients.Client view() {
         return new ApiClients.Client(
-                id, name, scopes, jobKeys, capabilities, runners(), granted(), team, active, createdAt, managedBy);
+                id,
+                name,
+                scopes,
+                jobKeys,
+                capabilities,
+                runners(),
+                granted(),
+                team,
+                active,
+                createdAt,
+                managedBy,
+                version());
     }
 }

@@ -2,6 +2,9 @@ package dev.croniq.accounts;
 
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Grant;
+import dev.croniq.plugin.operations.Role;
+import dev.croniq.plugin.operations.Teams;
+import dev.croniq.plugin.operations.Versions;
 import dev.croniq.runner.common.Glob;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
@@ -13,6 +16,7 @@ import java.util.function.Function;
  * Its members are kept with the users.
  *
  * @param channels the definition of each, by its name
+ * @param edits counted for its version, which must tell nothing of the channels' secrets
  */
 @RecordBuilder
 record StoredTeam(
@@ -21,7 +25,8 @@ record StoredTeam(
         List<String> runnerIds,
         Grant grant,
         Map<String, String> channels,
-        Instant createdAt)
+        Instant createdAt,
+        long edits)
         implements StoredTeamBuilder.With {
 
     /** What an admin has given it, and the audit log may show. */
@@ -29,6 +34,17 @@ record StoredTeam(
 
     Holdings holdings() {
         return new Holdings(name, jobKeys, runnerIds, grant);
+    }
+
+    List<Teams.Member> membersAmong(List<StoredUser> users) {
+        return users.stream()
+                .map(user -> new Teams.Member(user.username(), Memberships.roleIn(name, user.teamRoles())))
+                .filter(member -> member.role() != Role.NONE)
+                .toList();
+    }
+
+    String version(List<StoredUser> users) {
+        return Versions.of(createdAt, edits, membersAmong(users));
     }
 
     StoredTeam checkedAmong(List<StoredTeam> all) {

@@ -7,6 +7,7 @@ import dev.croniq.plugin.operations.Role;
 import dev.croniq.plugin.operations.Share;
 import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Users;
+import dev.croniq.plugin.operations.Versions;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.text.Normalizer;
 import java.time.Instant;
@@ -88,6 +89,16 @@ record StoredUser(
         return active && role == Role.ADMIN && jobs().isEmpty();
     }
 
+    /** A sign-in does not change it, and a new password does. */
+    String version() {
+        return Versions.of(generation, email, displayName, role, jobs(), teamRoles(), active);
+    }
+
+    StoredUser requireVersion(@Nullable String ifMatch) {
+        Versions.require(ifMatch, version(), "user", username);
+        return this;
+    }
+
     Users.User view() {
         return new Users.User(
                 id,
@@ -102,6 +113,7 @@ record StoredUser(
                 proofs().hasTotp(),
                 createdAt,
                 updatedAt,
-                lastLoginAt);
+                lastLoginAt,
+                version());
     }
 }

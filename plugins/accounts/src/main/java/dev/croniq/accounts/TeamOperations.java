@@ -15,6 +15,7 @@ import dev.croniq.plugin.operations.Scope;
 import dev.croniq.plugin.operations.Share;
 import dev.croniq.plugin.operations.TeamRole;
 import dev.croniq.plugin.operations.Teams;
+import dev.croniq.plugin.operations.Versions;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,7 +52,8 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
                 Checks.texts("runner_ids", requireNonNullElse(request.runnerIds(), List.of())),
                 StoredClient.edited(Grant.NONE, request.grant()),
                 Map.of(),
-                accounts.now());
+                accounts.now(),
+                0);
         return accounts.inTurn(() -> accounts.teams
                         .list()
                         .compose(all ->
@@ -68,6 +70,7 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
         return change(
                 caller,
                 request.name(),
+                request.ifMatch(),
                 before -> accounts.teams.list().compose(all -> {
                     StoredTeam after = before.withJobKeys(
                                     Checks.texts("job_keys", requireNonNullElse(request.jobKeys(), before.jobKeys())))
@@ -109,7 +112,7 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
         if (request.role() == Role.NONE) {
             throw OperationException.invalidValue("role", "must be viewer, operator or admin");
         }
-        return change(caller, request.name(), team -> {
+        return change(caller, request.name(), request.ifMatch(), team -> {
                     request.role().scopesInTeam().forEach(caller::at);
                     return accounts.users
                             .get(
@@ -153,7 +156,7 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
             throw OperationException.invalidValue(
                     "definition", "is longer than %d characters".formatted(LONGEST_DEFINITION));
         }
-        return change(caller, request.name(), team -> {
+        return change(caller, request.name(), request.ifMatch(), team -> {
             Map<String, String> channels = new TreeMap<>(team.channels());
             channels.put(name, request.definition());
             if (channels.size() > MOST_CHANNELS) {
@@ -195,6 +198,17 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
                 .toList());
     }
 
+    private Future<Team> change(
+            Caller caller, String name, @Nullable String ifMatch, Function<StoredTeam, Future<StoredTeam>> edit) {
+        return change(
+                caller,
+                name,
+                team -> accounts.users.list().compose(users -> {
+                    Versions.require(ifMatch, team.version(users), "team", team.name());
+                    return edit.apply(team);
+                }));
+    }
+
     private Future<Team> change(Caller caller, String name, Function<StoredTeam, Future<StoredTeam>> edit) {
         return accounts.inTurn(() -> find(caller, name).compose(team -> {
                     Rights.requireAdminOf(team.name(), caller);
@@ -218,7 +232,8 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
                 .compose(diff -> save(caller, action, diff, before, after));
     }
 
-    private Future<StoredTeam> save(Caller caller, String action, Object diff, StoredTeam before, StoredTeam after) {
+    private Future<StoredTeam> save(Caller caller, String action, Object diff, StoredTeam before, StoredTeam edited) {
+        StoredTeam after = edited.equals(before) ? before : edited.withEdits(before.edits() + 1);
         return accounts.teams
                 .requireRoom(Json.write(after).length() - Json.write(before).length())
                 .compose(room -> teams(caller, action, diff).update(after.name(), missing(after.name()), old -> after))
@@ -271,22 +286,20 @@ record TeamOperations(Host host, Accounts accounts, Credentials credentials, Own
         boolean withMembers = caller.type() == Caller.Type.USER || caller.has(Scope.USERS_ADMIN);
         TeamChannels channels = new TeamChannels(host);
         return accounts.users
-                .list(user -> withMembers && !user.teamRoles().isEmpty())
+                .list(user -> !user.teamRoles().isEmpty())
                 .compose(users -> host.offLoop(() -> teams.stream()
                         .map(team -> new Team(
                                 team.name(),
                                 team.jobKeys(),
                                 team.runnerIds(),
                                 team.grant(),
-                                users.stream()
-                                        .map(user -> new Member(user.username(), roleOf(user, team)))
-                                        .filter(member -> member.role() != Role.NONE)
-                                        .toList(),
+                                withMembers ? team.membersAmong(users) : List.of(),
                                 team.channels().keySet().stream()
                                         .map(name -> channels.view(team, name))
                                         .toList(),
                                 team.createdAt(),
-                                null))
+                                null,
+                                team.version(users)))
                         .toList()));
     }
 

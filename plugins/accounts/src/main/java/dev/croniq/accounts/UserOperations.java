@@ -121,6 +121,7 @@ final class UserOperations implements Users {
             return requireTeams(added)
                     .compose(known -> change(caller, "user.update", target, before -> {
                         Rights.requireAllOf(before.caller(), caller);
+                        before.requireVersion(request.ifMatch());
                         Requests.requireUnchanged(
                                 "username", request.username(), before.username(), "cannot be changed");
                         if (password.isPresent() && before.proofs().identity() != null) {

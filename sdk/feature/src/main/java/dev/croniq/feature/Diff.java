@@ -21,7 +21,7 @@ public final class Diff {
         JsonNode old = Json.MAPPER.valueToTree(before);
         Map<String, Object> diff = new LinkedHashMap<>();
         Json.MAPPER.valueToTree(after).forEachEntry((field, value) -> {
-            if (!field.equals("updated_at") && !value.equals(old.path(field))) {
+            if (!field.equals("updated_at") && !field.equals("version") && !value.equals(old.path(field))) {
                 diff.put(field, new Change(old.path(field), value));
             }
         });

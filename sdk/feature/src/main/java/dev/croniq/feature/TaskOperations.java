@@ -11,11 +11,14 @@ import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Tasks;
+import dev.croniq.plugin.operations.Versions;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The scheduler knows the tasks that wait or run, and the history those that have ended. */
@@ -27,12 +30,28 @@ public record TaskOperations(Host host) implements Tasks {
     public Future<TaskView> put(Caller caller, Put request) {
         return Future.succeededFuture(request)
                 .map(TaskOperations::checked)
-                .compose(change -> change(change.jobKey(), change.id(), tasks -> {
-                            TaskTable.Placed placed = tasks.put(change);
-                            audit(tasks, caller, placed.created() ? "task.create" : "task.update", placed.execution());
-                            return placed;
-                        })
-                        .map(placed -> view(placed.execution(), change.jobKey(), placed.created())));
+                .compose(change -> request.ifMatch() == null
+                        ? put(caller, change, tasks -> {})
+                        : host.store()
+                                .history()
+                                .endedTask(change.jobKey(), change.id())
+                                .compose(ended -> put(caller, change, tasks -> requireVersion(request, tasks, ended))));
+    }
+
+    private Future<TaskView> put(Caller caller, TaskChange change, Consumer<TaskTable> check) {
+        return change(change.jobKey(), change.id(), tasks -> {
+                    check.accept(tasks);
+                    TaskTable.Placed placed = tasks.put(change);
+                    audit(tasks, caller, placed.created() ? "task.create" : "task.update", placed.execution());
+                    return placed;
+                })
+                .map(placed -> view(placed.execution(), change.jobKey(), placed.created()));
+    }
+
+    private void requireVersion(Put request, TaskTable tasks, Optional<Execution> ended) {
+        Id task = new Id(request.jobKey(), request.id());
+        Execution newest = tasks.find(task.jobKey(), task.id()).or(() -> ended).orElseThrow(() -> unknown(task));
+        Versions.require(request.ifMatch(), view(newest, task.jobKey(), false).version(), "task", task.id());
     }
 
     @Override
@@ -137,6 +156,7 @@ public record TaskOperations(Host host) implements Tasks {
                 shown.runnerId(),
                 shown.completedAt(),
                 shown.error(),
-                created);
+                created,
+                Versions.of(run.id(), run.state(), run.fireAt().toEpochMilli(), new TreeMap<>(shown.metadata())));
     }
 }

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.input.Requests;
 import dev.croniq.plugin.operations.Api;
 import dev.croniq.plugin.operations.Declaration;
 import dev.croniq.plugin.operations.Executions;
 import dev.croniq.plugin.operations.Heartbeats;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Versioned;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -131,6 +133,9 @@ final class ReferenceWriter {
             parameter.set("schema", schemas.write(given, parameter.path("schema")));
             parameters.add(parameter.equals(resolve(old, file)) ? old : parameter);
         });
+        if (inBody.contains("if_match")) {
+            parameters.addObject().put("$ref", "#/components/parameters/IfMatch");
+        }
         entry.set("parameters", parameters);
         if (parameters.isEmpty()) {
             entry.remove("parameters");
@@ -167,6 +172,9 @@ final class ReferenceWriter {
             ObjectNode response = responses.putObject(status);
             String usual = Map.of("200", "OK", "201", "Created", "204", "Done").get(status);
             response.put("description", old.path(status).path("description").asText(usual));
+            if (operation.answer().isTypeOrSubTypeOf(Versioned.class)) {
+                response.putObject("headers").putObject("ETag").put("$ref", "#/components/headers/ETag");
+            }
             if (streams) {
                 JsonNode events = old.at("/200/content/text~1event-stream");
                 response.putObject("content")
@@ -185,6 +193,9 @@ final class ReferenceWriter {
                 responses.set(status, refusal);
             }
         });
+        if (Requests.fields(operation.request()).contains("if_match")) {
+            responses.putObject("412").put("$ref", "#/components/responses/Stale");
+        }
         responses.putObject("default").put("$ref", "#/components/responses/Refused");
         entry.remove("responses");
         entry.set("responses", responses);

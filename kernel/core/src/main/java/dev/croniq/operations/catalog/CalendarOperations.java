@@ -14,8 +14,8 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Calendars;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
+import dev.croniq.plugin.operations.Versions;
 import dev.croniq.runtime.commits.Scheduler;
-import dev.croniq.schedule.Calendar;
 import io.vertx.core.Future;
 import java.time.InstantSource;
 import java.time.Month;
@@ -52,25 +52,11 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
     public Future<List<Day>> days(Caller caller, Month request) {
         YearMonth month = request.month() == null
                 ? YearMonth.from(clock.instant().atOffset(ZoneOffset.UTC))
-                : month(request.month());
+                : CalendarViews.month(request.month());
         return scheduler
                 .read(engine -> find(engine, caller, request.id()).value())
                 // The first look at a country's holidays loads them.
-                .compose(definition -> scheduler.offLoop(() -> days(Calendar.of(definition), month)));
-    }
-
-    private static List<Day> days(Calendar calendar, YearMonth month) {
-        return month.atDay(1)
-                .datesUntil(month.plusMonths(1).atDay(1))
-                .map(date -> new Day(date.toString(), calendar.closedBy(date).orElse(null)))
-                .toList();
-    }
-
-    private static YearMonth month(String text) {
-        if (!text.matches("(19[7-9]|[2-9]\\d\\d)\\d-(0[1-9]|1[0-2])")) {
-            throw OperationException.invalidValue("month", "must read like 2031-12, from 1970 on");
-        }
-        return YearMonth.parse(text);
+                .compose(definition -> scheduler.offLoop(() -> CalendarViews.days(definition, month)));
     }
 
     @Override
@@ -97,6 +83,7 @@ public record CalendarOperations(Scheduler scheduler, InstantSource clock, Audit
                     Defined<CalendarDefinition> found = find(engine, caller, request.id());
                     CalendarDefinition old = found.value();
                     found.requireNotInFile("calendar", old.name());
+                    Versions.require(request.ifMatch(), found.version(), "calendar", old.name());
                     CalendarDefinition calendar = new CalendarDefinition(
                             old.id(),
                             request.name() == null ? old.name() : Checks.name("name", request.name()),

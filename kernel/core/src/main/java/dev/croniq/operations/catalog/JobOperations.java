@@ -75,7 +75,10 @@ public record JobOperations(
                         engine,
                         caller,
                         "job.update",
-                        engine.catalog().job(request.jobKey()).job(),
+                        engine.catalog()
+                                .job(request.jobKey())
+                                .requireVersion(request.ifMatch())
+                                .job(),
                         request.settings()));
     }
 

@@ -18,6 +18,7 @@ import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Schedules;
 import dev.croniq.plugin.operations.Scope;
+import dev.croniq.plugin.operations.Versions;
 import dev.croniq.runner.common.Glob;
 import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
@@ -89,12 +90,11 @@ public record ScheduleOperations(Scheduler scheduler, Auditor auditor, Configura
     @Override
     public Future<ScheduleView> update(Caller caller, Update request) {
         return scheduler
-                .ask(engine -> save(
-                        engine,
-                        caller,
-                        "schedule.update",
-                        find(engine, caller, request.id()).definition(),
-                        request))
+                .ask(engine -> {
+                    var old = find(engine, caller, request.id()).schedule().definition();
+                    Versions.require(request.ifMatch(), old.version(), "schedule", request.id());
+                    return save(engine, caller, "schedule.update", old.value(), request);
+                })
                 .compose(found -> scheduler.offLoop(found::view));
     }
 

@@ -35,6 +35,7 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
         implements DeadLetters {
 
     private static final int MOST_REPLAYED = 10_000;
+    private static final int MOST_IDS = 50_000;
 
     @Override
     public Future<List<LetterView>> list(Caller caller, Filter request) {
@@ -55,6 +56,11 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
     }
 
     @Override
+    public Future<Present> ids(Caller caller, Count request) {
+        return newest(jobs(caller, request.jobKey()), MOST_IDS);
+    }
+
+    @Override
     public Future<Void> delete(Caller caller, Id request) {
         AuditEvent event = auditor.event(
                 caller, "dead_letter.delete", "dead_letter", request.id().toString(), null);
@@ -67,7 +73,7 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
 
     @Override
     public Future<Deleted> bulkDelete(Caller caller, Selection request) {
-        List<UUID> ids = ids(request);
+        List<UUID> ids = request.checkedIds();
         AuditEvent event = auditor.event(caller, "dead_letter.bulk_delete", "dead_letter", "*", null);
         return store.deleteDeadLetters(
                         count -> event.withDiff(Json.write(Map.of("selection", request, "deleted", count))),
@@ -86,17 +92,19 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
 
     @Override
     public Future<BulkReplayed> bulkReplay(Caller caller, Selection request) {
-        List<UUID> ids = ids(request);
+        List<UUID> ids = request.checkedIds();
         if (ids != null) {
             return requireJobs(caller, ids).compose(allowed -> replayAll(caller, ids, request.force(), 0));
         }
-        JobSelection jobs = jobs(caller, request.jobKey());
+        return newest(jobs(caller, request.jobKey()), MOST_REPLAYED)
+                .compose(newest -> replayAll(caller, newest.ids(), request.force(), newest.remaining()));
+    }
+
+    private Future<Present> newest(JobSelection jobs, int most) {
         return history()
                 .countDeadLetters(jobs)
-                .compose(count -> history()
-                        .deadLetterIds(jobs, MOST_REPLAYED)
-                        .compose(newest ->
-                                replayAll(caller, newest, request.force(), Math.max(0, count - MOST_REPLAYED))));
+                .compose(count ->
+                        history().deadLetterIds(jobs, most).map(ids -> new Present(ids, Math.max(0, count - most))));
     }
 
     private Future<BulkReplayed> replayAll(Caller caller, List<UUID> ids, @Nullable Boolean force, long remaining) {
@@ -161,18 +169,6 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
     private <T> Future<T> withTasks(Collection<DeadLetter> letters, BiFunction<Engine, TaskLetters, T> command) {
         return TaskLetters.among(letters, history())
                 .compose(tasks -> scheduler.ask(tasks.taskIds(), engine -> command.apply(engine, tasks)));
-    }
-
-    /** @return null for {@code all} */
-    private static @Nullable List<UUID> ids(Selection selection) {
-        List<UUID> ids = selection.ids();
-        if (Boolean.TRUE.equals(selection.all()) == (ids != null)) {
-            throw OperationException.invalid("invalid_value", "ids", "give either ids, or all: true");
-        }
-        if (ids != null && selection.jobKey() != null) {
-            throw OperationException.invalidValue("job_key", "goes with all: true, not with ids");
-        }
-        return ids == null ? null : Checks.atMost("ids", ids, Checks.BATCH);
     }
 
     private static JobSelection jobs(Caller caller, @Nullable String jobKey) {

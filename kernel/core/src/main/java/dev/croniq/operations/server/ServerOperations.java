@@ -15,6 +15,7 @@ import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Server;
+import dev.croniq.plugin.operations.Versions;
 import dev.croniq.plugin.store.Document;
 import dev.croniq.plugin.store.Store;
 import dev.croniq.runtime.commits.Scheduler;
@@ -102,6 +103,7 @@ public record ServerOperations(
         }
         String note = request.note() == null ? null : Checks.text("note", request.note());
         return scheduler.ask(engine -> {
+            Versions.require(request.ifMatch(), engine.maintenance().version(), "setting", "maintenance");
             Instant end = request.windowEnd();
             // A window that has ended may come back with the rest of the setting.
             if (end != null
@@ -158,7 +160,8 @@ public record ServerOperations(
                 since,
                 set.updatedBy(),
                 set.updatedAt(),
-                set.held());
+                set.held(),
+                set.version());
     }
 
     @Override

@@ -35,7 +35,11 @@ public final class MaintenanceCommand extends RemoteCommand {
         JsonNode before = get(PATH);
         String kept = before.path("active").asBoolean() ? before.path("note").textValue() : null;
         return set(new Server.SetMaintenance(
-                true, time(before, "window_start"), time(before, "window_end"), note != null ? note : kept));
+                true,
+                time(before, "window_start"),
+                time(before, "window_end"),
+                note != null ? note : kept,
+                version(before)));
     }
 
     @Command(name = "off", description = "End maintenance, and let held work run. A window that has not begun stays.")
@@ -43,12 +47,12 @@ public final class MaintenanceCommand extends RemoteCommand {
         JsonNode before = get(PATH);
         Instant start = time(before, "window_start");
         if (start == null || !start.isAfter(Instant.now())) {
-            return set(new Server.SetMaintenance(false, null, null, null));
+            return set(new Server.SetMaintenance(false, null, null, null, version(before)));
         }
         String note = before.path("manual_active").asBoolean()
                 ? null
                 : before.path("note").textValue();
-        return set(new Server.SetMaintenance(false, start, time(before, "window_end"), note));
+        return set(new Server.SetMaintenance(false, start, time(before, "window_end"), note, version(before)));
     }
 
     @Command(name = "drop", description = "After a restore, drop held work that may have run already.")
@@ -102,6 +106,11 @@ public final class MaintenanceCommand extends RemoteCommand {
         note("");
         note("All but NEW may have run already. A claimed attempt would count as lost, and may be retried.");
         note("Drop with `croniq maintenance drop JOB...` or `--all`; `croniq maintenance off` lets the rest run.");
+    }
+
+    /** The whole setting is replaced, which must not undo what somebody set since it was read. */
+    private static @Nullable String version(JsonNode setting) {
+        return setting.path("version").textValue();
     }
 
     private static @Nullable Instant time(JsonNode setting, String field) {

@@ -4,11 +4,13 @@ import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.ManagedBy;
+import dev.croniq.plugin.operations.Versions;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,20 @@ public record JobReport(
         if (code != null) {
             throw code.refusal(job().key(), "change it there");
         }
+        return this;
+    }
+
+    /** Of its settings and its schedules, which one save may change together. */
+    public String version() {
+        Map<String, String> ofSchedules = new TreeMap<>();
+        schedules.forEach(schedule -> ofSchedules.put(
+                schedule.definition().value().id(), schedule.definition().version()));
+        return Versions.of(definition.version(), ofSchedules);
+    }
+
+    /** For an edit, in the turn that makes it. */
+    public JobReport requireVersion(@Nullable String ifMatch) {
+        Versions.require(ifMatch, version(), "job", job().key());
         return this;
     }
 

@@ -47,7 +47,8 @@ public final class JobViews {
                 report.waiting(),
                 report.running(),
                 report.definition().createdAt(),
-                report.definition().updatedAt());
+                report.definition().updatedAt(),
+                report.version());
     }
 
     /** A save cannot set a job's schedules, state or pause, so those may come only as they were read. */

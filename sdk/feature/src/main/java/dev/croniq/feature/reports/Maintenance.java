@@ -1,5 +1,6 @@
 package dev.croniq.feature.reports;
 
+import dev.croniq.plugin.operations.Versions;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,10 @@ public record Maintenance(
         boolean held) {
 
     public static final Maintenance OFF = new Maintenance(null, null, null, null, null, null, false);
+
+    public String version() {
+        return Versions.of(this);
+    }
 
     public @Nullable Instant heldSince() {
         return held ? manualSince : null;

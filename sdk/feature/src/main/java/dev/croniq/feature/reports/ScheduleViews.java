@@ -34,7 +34,8 @@ public final class ScheduleViews {
                 warnings(schedule),
                 job.managedBy(),
                 report.definition().createdAt(),
-                report.definition().updatedAt());
+                report.definition().updatedAt(),
+                report.definition().version());
     }
 
     /** A pair that an earlier release let through can still be sent back, or switched off. */

@@ -132,6 +132,20 @@ public final class Requests {
         });
     }
 
+    /** The header {@code If-Match} as a parameter. A condition that would be dropped is refused. */
+    public static List<String> ifMatch(List<String> headers, Class<?> type) {
+        String tags = String.join(",", headers);
+        if (!fields(type).contains("if_match")) {
+            throw Complaints.at(
+                    "If-Match", "invalid_value", "goes only with a PUT or PATCH of something that has a version");
+        }
+        if (tags.isBlank()) {
+            throw Complaints.at(
+                    "If-Match", "invalid_value", "is empty; give the version that was read, or leave it out");
+        }
+        return List.of(tags);
+    }
+
     /** The names that a record has in JSON, but for any that it gathers in a map. */
     public static Set<String> fields(Class<?> type) {
         return Arrays.stream(type.getRecordComponents())

@@ -46,7 +46,9 @@ public interface ApiClients {
             @Nullable String team,
             boolean isActive,
             Instant createdAt,
-            Manager managedBy) {}
+            Manager managedBy,
+            String version)
+            implements Versioned {}
 
     enum Manager {
         API,
@@ -75,7 +77,7 @@ public interface ApiClients {
     }
 
     /** What is absent or null stays as it is; an empty list lifts a limit. */
-    @JsonIgnoreProperties({"client_id", "created_at", "managed_by"})
+    @JsonIgnoreProperties({"client_id", "created_at", "managed_by", "version"})
     record Update(
             String id,
             @Nullable String name,
@@ -85,7 +87,21 @@ public interface ApiClients {
             @Nullable List<String> runnerIds,
             Grant.@Nullable Edit grant,
             @Nullable String team,
-            @Nullable Boolean isActive) {}
+            @Nullable Boolean isActive,
+            @Nullable String ifMatch) {
+        public Update(
+                String id,
+                @Nullable String name,
+                @Nullable List<Scope> scopes,
+                @Nullable List<String> jobKeys,
+                @Nullable List<String> capabilities,
+                @Nullable List<String> runnerIds,
+                Grant.@Nullable Edit grant,
+                @Nullable String team,
+                @Nullable Boolean isActive) {
+            this(id, name, scopes, jobKeys, capabilities, runnerIds, grant, team, isActive, null);
+        }
+    }
 
     record ById(String id) {}
 }

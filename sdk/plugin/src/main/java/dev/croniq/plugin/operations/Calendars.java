@@ -41,16 +41,21 @@ public interface Calendars {
     record Day(String date, @Nullable String closedBy) {}
 
     /** @param rules the {@code include} and {@code exclude} lines of a Croniqfile */
-    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at"})
+    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at", "version"})
     record Create(String name, @Nullable String timezone, String rules) {}
 
     /** Null keeps, and an empty time zone means UTC. Schedules that use it follow a new name. */
-    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at"})
+    @JsonIgnoreProperties({"calendar_id", "warnings", "managed_by", "created_at", "updated_at", "version"})
     record Update(
             String id,
             @Nullable String name,
             @Nullable String timezone,
-            @Nullable String rules) {}
+            @Nullable String rules,
+            @Nullable String ifMatch) {
+        public Update(String id, @Nullable String name, @Nullable String timezone, @Nullable String rules) {
+            this(id, name, timezone, rules, null);
+        }
+    }
 
     record CalendarView(
             String calendarId,
@@ -60,5 +65,7 @@ public interface Calendars {
             List<String> warnings,
             ManagedBy managedBy,
             Instant createdAt,
-            Instant updatedAt) {}
+            Instant updatedAt,
+            String version)
+            implements Versioned {}
 }

@@ -2,7 +2,9 @@ package dev.croniq.plugin.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.Pages;
+import dev.croniq.plugin.input.Checks;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +24,10 @@ public interface DeadLetters {
 
     @Api(route = "GET /v1/dead-letters/count", scope = "dead-letters:read", jobs = Api.JobRule.FILTERED)
     Future<Counted> count(Caller caller, Count request);
+
+    /** Those there are now, so that a bulk action that a person confirms can leave out what arrives meanwhile. */
+    @Api(route = "GET /v1/dead-letters/ids", scope = "dead-letters:read", jobs = Api.JobRule.FILTERED)
+    Future<Present> ids(Caller caller, Count request);
 
     @Api(route = "DELETE /v1/dead-letters/{id}", scope = "dead-letters:write", jobs = Api.JobRule.FILTERED)
     Future<Void> delete(Caller caller, Id request);
@@ -59,6 +65,12 @@ public interface DeadLetters {
 
     record Counted(long count) {}
 
+    /**
+     * @param ids newest first
+     * @param remaining how many older ones did not fit
+     */
+    record Present(List<UUID> ids, long remaining) {}
+
     /** @param force replays a letter that is older than its job's {@code replay_max_age} too, or whose task has ended again since */
     record Replay(UUID id, @Nullable Boolean force) {}
 
@@ -67,7 +79,18 @@ public interface DeadLetters {
             @Nullable List<UUID> ids,
             @Nullable Boolean all,
             @Nullable String jobKey,
-            @Nullable Boolean force) {}
+            @Nullable Boolean force) {
+        /** @return null for {@code all} */
+        public @Nullable List<UUID> checkedIds() {
+            if (Boolean.TRUE.equals(all) == (ids != null)) {
+                throw OperationException.invalid("invalid_value", "ids", "give either ids, or all: true");
+            }
+            if (ids != null && jobKey != null) {
+                throw OperationException.invalidValue("job_key", "goes with all: true, not with ids");
+            }
+            return ids == null ? null : Checks.atMost("ids", ids, Checks.BATCH);
+        }
+    }
 
     record Deleted(long deleted) {}
 

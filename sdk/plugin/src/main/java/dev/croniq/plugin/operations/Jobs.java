@@ -102,8 +102,16 @@ public interface Jobs {
     /**
      * @param settings any of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the key. An absent one
      *     keeps its value, and null restores its default. Within a group, such as {@code retry}, null keeps.
+     * @param ifMatch refuses unless this is still the job's {@linkplain Versioned version}
      */
-    record Save(String jobKey, @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
+    record Save(
+            String jobKey,
+            @Nullable String ifMatch,
+            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {
+        public Save(String jobKey, Map<String, @Nullable Object> settings) {
+            this(jobKey, null, settings);
+        }
+    }
 
     /**
      * Null keeps what is stored.
@@ -142,6 +150,7 @@ public interface Jobs {
      * @param grantedRunners globs of the only runners that its command goes to; null means any
      * @param settings all of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the other fields
      * @param queued how many of its executions wait
+     * @param version of its settings and schedules
      */
     record JobView(
             String jobKey,
@@ -159,7 +168,9 @@ public interface Jobs {
             int queued,
             int running,
             Instant createdAt,
-            Instant updatedAt) {}
+            Instant updatedAt,
+            String version)
+            implements Versioned {}
 
     /** @param until null leaves the end to a person */
     record Pause(

@@ -31,7 +31,15 @@ public interface OwnAccount {
     @Api(route = "DELETE /v1/users/me/tokens/{id}", scope = Api.ANY, jobs = Api.JobRule.FILTERED)
     Future<Void> revokeToken(Caller caller, ById request);
 
-    @JsonIgnoreProperties({"user_id", "single_sign_on", "totp_enabled", "created_at", "updated_at", "last_login_at"})
+    @JsonIgnoreProperties({
+        "user_id",
+        "single_sign_on",
+        "totp_enabled",
+        "created_at",
+        "updated_at",
+        "last_login_at",
+        "version"
+    })
     record Update(
             @Nullable Patch<String> email,
             @Nullable Patch<String> displayName,
@@ -39,7 +47,19 @@ public interface OwnAccount {
             @Nullable Role role,
             @Nullable List<String> jobKeys,
             @Nullable List<TeamRole> teams,
-            @Nullable Boolean isActive) {}
+            @Nullable Boolean isActive,
+            @Nullable String ifMatch) {
+        public Update(
+                @Nullable Patch<String> email,
+                @Nullable Patch<String> displayName,
+                @Nullable String username,
+                @Nullable Role role,
+                @Nullable List<String> jobKeys,
+                @Nullable List<TeamRole> teams,
+                @Nullable Boolean isActive) {
+            this(email, displayName, username, role, jobKeys, teams, isActive, null);
+        }
+    }
 
     record ChangePassword(String oldPassword, String newPassword) {}
 

@@ -68,7 +68,8 @@ public interface Schedules {
         "warnings",
         "managed_by",
         "created_at",
-        "updated_at"
+        "updated_at",
+        "version"
     })
     record Create(
             String jobKey,
@@ -98,7 +99,8 @@ public interface Schedules {
         "warnings",
         "managed_by",
         "created_at",
-        "updated_at"
+        "updated_at",
+        "version"
     })
     record Update(
             String id,
@@ -109,8 +111,22 @@ public interface Schedules {
             @Nullable String window,
             @Nullable Boolean enabled,
             @Nullable Instant notBefore,
-            @Nullable Instant notAfter)
-            implements Saved {}
+            @Nullable Instant notAfter,
+            @Nullable String ifMatch)
+            implements Saved {
+        public Update(
+                String id,
+                @Nullable String jobKey,
+                @Nullable String cronExpression,
+                @Nullable String timezone,
+                @Nullable String calendar,
+                @Nullable String window,
+                @Nullable Boolean enabled,
+                @Nullable Instant notBefore,
+                @Nullable Instant notAfter) {
+            this(id, jobKey, cronExpression, timezone, calendar, window, enabled, notBefore, notAfter, null);
+        }
+    }
 
     /**
      * @param cronExpression with those options in braces that have no field in a save, so that it can be sent back
@@ -132,5 +148,7 @@ public interface Schedules {
             List<String> warnings,
             ManagedBy managedBy,
             Instant createdAt,
-            Instant updatedAt) {}
+            Instant updatedAt,
+            String version)
+            implements Versioned {}
 }

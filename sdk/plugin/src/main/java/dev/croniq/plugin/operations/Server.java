@@ -92,12 +92,21 @@ public interface Server {
             String buildTime,
             @Nullable String env) {}
 
-    @JsonIgnoreProperties({"active", "active_since", "updated_by", "updated_at", "held"})
+    @JsonIgnoreProperties({"active", "active_since", "updated_by", "updated_at", "held", "version"})
     record SetMaintenance(
             @Nullable Boolean manualActive,
             @Nullable Instant windowStart,
             @Nullable Instant windowEnd,
-            @Nullable String note) {}
+            @Nullable String note,
+            @Nullable String ifMatch) {
+        public SetMaintenance(
+                @Nullable Boolean manualActive,
+                @Nullable Instant windowStart,
+                @Nullable Instant windowEnd,
+                @Nullable String note) {
+            this(manualActive, windowStart, windowEnd, note, null);
+        }
+    }
 
     /** @param held whether work is held, as after a restore; that ends with {@code manualActive} */
     record MaintenanceView(
@@ -109,7 +118,9 @@ public interface Server {
             @Nullable Instant activeSince,
             @Nullable String updatedBy,
             @Nullable Instant updatedAt,
-            boolean held) {}
+            boolean held,
+            String version)
+            implements Versioned {}
 
     /** @param alerts how many from before the hold wait to be sent */
     record Held(@Nullable Instant since, List<HeldJob> jobs, int alerts) {}

@@ -40,7 +40,18 @@ public interface Tasks {
             @Nullable Instant runAt,
             @JsonSetter(contentNulls = Nulls.SKIP) @Nullable Map<String, Object> metadata,
             @Nullable Object payload,
-            @Nullable Boolean moveOnly) {}
+            @Nullable Boolean moveOnly,
+            @Nullable String ifMatch) {
+        public Put(
+                String jobKey,
+                String id,
+                @Nullable Instant runAt,
+                @Nullable Map<String, Object> metadata,
+                @Nullable Object payload,
+                @Nullable Boolean moveOnly) {
+            this(jobKey, id, runAt, metadata, payload, moveOnly, null);
+        }
+    }
 
     /**
      * A task's newest attempt.
@@ -58,6 +69,7 @@ public interface Tasks {
             @Nullable String runnerId,
             @Nullable Instant completedAt,
             @Nullable String error,
-            boolean created)
-            implements Api.MaybeCreated {}
+            boolean created,
+            String version)
+            implements Api.MaybeCreated, Versioned {}
 }

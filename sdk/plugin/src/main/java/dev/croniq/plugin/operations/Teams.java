@@ -50,6 +50,7 @@ public interface Teams {
      * @param grant what its admins may reach on the machines, and hand to its clients
      * @param members empty for a client that may not list users
      * @param warning only in the answer to a change of a member, if that may not last
+     * @param version of all this, with the members and channels
      */
     record Team(
             String name,
@@ -59,10 +60,12 @@ public interface Teams {
             List<Member> members,
             List<TeamChannel> channels,
             Instant createdAt,
-            @Nullable String warning) {
+            @Nullable String warning,
+            String version)
+            implements Versioned {
 
         public Team withWarning(String text) {
-            return new Team(name, jobKeys, runnerIds, grant, members, channels, createdAt, text);
+            return new Team(name, jobKeys, runnerIds, grant, members, channels, createdAt, text, version);
         }
     }
 
@@ -92,19 +95,44 @@ public interface Teams {
             String name, List<String> jobKeys, @Nullable List<String> runnerIds, Grant.@Nullable Edit grant) {}
 
     /** What is absent or null stays as it is. */
-    @JsonIgnoreProperties({"created_at", "warning"})
+    @JsonIgnoreProperties({"created_at", "warning", "version"})
     record Update(
             String name,
             @Nullable List<String> jobKeys,
             @Nullable List<String> runnerIds,
-            Grant.@Nullable Edit grant) {}
+            Grant.@Nullable Edit grant,
+            @Nullable String ifMatch) {
+        public Update(
+                String name,
+                @Nullable List<String> jobKeys,
+                @Nullable List<String> runnerIds,
+                Grant.@Nullable Edit grant) {
+            this(name, jobKeys, runnerIds, grant, null);
+        }
+    }
 
-    record SetMember(String name, String username, Role role) {}
+    record SetMember(
+            String name,
+            String username,
+            Role role,
+            @Nullable String ifMatch) {
+        public SetMember(String name, String username, Role role) {
+            this(name, username, role, null);
+        }
+    }
 
     record MemberName(String name, String username) {}
 
     /** @param definition what a Croniqfile has within the channel's braces, such as {@code webhook URL; format slack} */
-    record SetChannel(String name, String channel, String definition) {}
+    record SetChannel(
+            String name,
+            String channel,
+            String definition,
+            @Nullable String ifMatch) {
+        public SetChannel(String name, String channel, String definition) {
+            this(name, channel, definition, null);
+        }
+    }
 
     record ChannelName(String name, String channel) {}
 }

@@ -47,7 +47,9 @@ public interface Users {
             boolean totpEnabled,
             Instant createdAt,
             Instant updatedAt,
-            @Nullable Instant lastLoginAt) {}
+            @Nullable Instant lastLoginAt,
+            String version)
+            implements Versioned {}
 
     record ById(String id) {}
 
@@ -66,7 +68,15 @@ public interface Users {
         }
     }
 
-    @JsonIgnoreProperties({"user_id", "single_sign_on", "totp_enabled", "created_at", "updated_at", "last_login_at"})
+    @JsonIgnoreProperties({
+        "user_id",
+        "single_sign_on",
+        "totp_enabled",
+        "created_at",
+        "updated_at",
+        "last_login_at",
+        "version"
+    })
     record Update(
             String id,
             @Nullable String username,
@@ -76,5 +86,19 @@ public interface Users {
             @Nullable List<String> jobKeys,
             @Nullable List<TeamRole> teams,
             @Nullable Boolean isActive,
-            @Nullable String password) {}
+            @Nullable String password,
+            @Nullable String ifMatch) {
+        public Update(
+                String id,
+                @Nullable String username,
+                @Nullable Patch<String> email,
+                @Nullable Patch<String> displayName,
+                @Nullable Role role,
+                @Nullable List<String> jobKeys,
+                @Nullable List<TeamRole> teams,
+                @Nullable Boolean isActive,
+                @Nullable String password) {
+            this(id, username, email, displayName, role, jobKeys, teams, isActive, password, null);
+        }
+    }
 }
