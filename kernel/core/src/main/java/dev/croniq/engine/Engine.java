@@ -222,6 +222,7 @@ public final class Engine implements SchedulerView {
 
     /** Does all that has come due. Call it before each command, so that none acts on a state that is out of date. */
     public void advance(ClockReading now) {
+        journal.sign(null);
         Instant before = time.wall();
         Duration step = time.moveTo(now);
         if (step.abs().compareTo(NOTABLE_STEP) >= 0) {

@@ -136,8 +136,7 @@ record ExportOperations(Host host) implements Exports {
                         .toList(),
                 Map.of(),
                 List.of());
-        return CroniqfileWriter.write(blank, Set.of(), (key, part) -> Optional.empty())
-                .text();
+        return CroniqfileWriter.write(blank);
     }
 
     /** A placeholder tells of the server's variables and files, and its fallback may be a password. */

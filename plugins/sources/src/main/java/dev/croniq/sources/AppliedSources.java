@@ -145,8 +145,8 @@ final class AppliedSources implements Participant {
                 NeededSecrets.KIND,
                 stored.name(),
                 new NeededSecrets(stored.content().secrets()));
-        turn.audit(event);
         replace(new Entry(stored, proposal.live()));
+        turn.audit(event);
         boolean anyDefines =
                 entries.values().stream().anyMatch(one -> !one.stored().names().isEmpty());
         turn.insist(

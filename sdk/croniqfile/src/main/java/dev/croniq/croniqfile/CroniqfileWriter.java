@@ -82,6 +82,11 @@ public final class CroniqfileWriter {
         return new Written(blocks.isEmpty() ? "" : String.join("\n\n", blocks) + "\n", List.copyOf(writer.notes));
     }
 
+    /** With every value as it is. */
+    public static String write(Definitions all) {
+        return write(all, Set.of(), (key, part) -> Optional.empty()).text();
+    }
+
     private static String calendar(CalendarDefinition calendar) {
         List<String> lines = new ArrayList<>();
         add(lines, "timezone", calendar.timezone());

@@ -347,6 +347,7 @@ public final class Catalog {
     }
 
     public void applyFile(Definitions file, Secrets secrets) {
+        jobs.secrets = secrets;
         calendars.applyFile(file.calendars());
         RenamePlan plan = renamesBy(file.jobs());
         plan.remarks().forEach(remark -> journal.tell(new Event.Remark(remark)));

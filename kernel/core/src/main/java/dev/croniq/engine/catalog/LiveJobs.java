@@ -25,6 +25,7 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Renames;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.Secrets;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.store.Cursor;
 import java.util.ArrayList;
@@ -68,6 +69,8 @@ public final class LiveJobs {
 
     /** The keys of stored jobs that wait to be mended, for however long. */
     Set<String> unreadable = Set.of();
+    /** What revisions must not hold. */
+    Secrets secrets = Secrets.NONE;
 
     /** Hears the key of each job that has returned, or was deleted. */
     public Consumer<String> onReturnOrDelete = key -> {};
@@ -228,7 +231,7 @@ public final class LiveJobs {
         backlog.reroute(entry);
         setSchedules(entry, schedules);
         Retirement away = entry.status.retired();
-        setStatus(entry, revisions.note(entry).withRetired(null));
+        setStatus(entry, revisions.note(entry, secrets).withRetired(null));
         if (away != null) {
             dropSpareCursors(away.scheduleIds());
             entry.returnedAt = time.wall();

@@ -2,24 +2,30 @@ package dev.croniq.engine.catalog;
 
 import dev.croniq.engine.firing.SchedulePlans;
 import dev.croniq.engine.state.ActiveSchedule;
+import dev.croniq.engine.state.Fingerprint;
 import dev.croniq.engine.state.JobEntry;
 import dev.croniq.engine.state.JobStatus;
 import dev.croniq.engine.state.Journal;
 import dev.croniq.engine.state.Time;
+import dev.croniq.feature.JobDiff;
+import dev.croniq.feature.reports.MaskedCommands;
 import dev.croniq.plugin.model.CalendarDefinition;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
+import dev.croniq.plugin.model.Secrets;
+import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.store.Revision;
 import java.util.List;
 import java.util.Objects;
 
-/** Writes down each change of when a job runs. The engine never reads these again; they are for explaining the past. */
+/** Writes down each change of a job. The engine never reads these again; they are for explaining the past. */
 record Revisions(Time time, Journal journal, SchedulePlans calendars) {
 
     /** Answers with the status that the job must have from now on. */
-    JobStatus note(JobEntry job) {
+    JobStatus note(JobEntry job, Secrets secrets) {
         boolean ephemeral = job.job().mode() == Job.Mode.EPHEMERAL;
-        long fingerprint = ephemeral ? 1 : 0;
+        Job masked = new MaskedCommands(secrets).shownTo(Caller.SYSTEM, job.job());
+        long fingerprint = Fingerprint.of(masked);
         for (ActiveSchedule active : job.schedules) {
             fingerprint = 31 * fingerprint + active.cursor().fingerprint();
         }
@@ -32,7 +38,9 @@ record Revisions(Time time, Journal journal, SchedulePlans calendars) {
                     .filter(Objects::nonNull)
                     .distinct()
                     .toList();
-            journal.save(new Revision(time.nextId(), job.key(), false, ephemeral, schedules, named));
+            var written = JobDiff.written(job.definition, schedules, Fingerprint.of(masked.command()), secrets);
+            journal.save(
+                    new Revision(time.nextId(), job.key(), false, ephemeral, schedules, named, written, null, null));
         }
         return job.status.withRevision(fingerprint);
     }

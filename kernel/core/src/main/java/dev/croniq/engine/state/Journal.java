@@ -36,6 +36,9 @@ public final class Journal {
     private final Map<UUID, Skip> skips = new LinkedHashMap<>();
     private final Map<Document.Key, Optional<Object>> documents = new LinkedHashMap<>();
     private final List<Revision> revisions = new ArrayList<>();
+    /** By job, those of the command under way. Only the last of its steps counts. */
+    private final Map<String, Revision> unsigned = new LinkedHashMap<>();
+
     private final List<DeadLetter> deadLetters = new ArrayList<>();
     private final List<UUID> removedDeadLetters = new ArrayList<>();
     private final List<AuditEvent> audit = new ArrayList<>();
@@ -71,11 +74,18 @@ public final class Journal {
     }
 
     public void save(Revision revision) {
-        revisions.add(revision);
+        unsigned.put(revision.jobKey(), revision);
+    }
+
+    /** @param event tells who made the command's revisions; null if it has ended without one */
+    public void sign(@Nullable AuditEvent event) {
+        unsigned.values().forEach(revision -> revisions.add(event == null ? revision : revision.madeBy(event)));
+        unsigned.clear();
     }
 
     public void save(AuditEvent event) {
         audit.add(event);
+        sign(event);
     }
 
     public void save(DeadLetter letter) {
@@ -97,6 +107,7 @@ public final class Journal {
 
     /** The store renames only what it has, so the rows that wait here follow at once. */
     public void rename(Renames next) {
+        sign(null);
         renames.add(next);
         runs.forEach(run -> run.execution = next.apply(run.execution));
         parked.replaceAll(run -> new Parked(next.apply(run.execution()), run.shelf()));
@@ -156,6 +167,7 @@ public final class Journal {
     }
 
     public Output cut() {
+        sign(null);
         List<Execution> created = new ArrayList<>();
         List<Execution> updated = new ArrayList<>();
         List<Execution> rewritten = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.croniq.operations.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.croniqfile.JobEdits;
+import dev.croniq.croniqfile.RegistrationEdits;
 import dev.croniq.croniqfile.ScheduleEdits;
 import dev.croniq.croniqfile.ScheduleLine;
 import dev.croniq.engine.Engine;
@@ -16,7 +17,6 @@ import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.InCode;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.ScheduleViews;
-import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.ScheduleDefinition;
@@ -24,11 +24,8 @@ import dev.croniq.plugin.operations.Caller;
 import dev.croniq.plugin.operations.Jobs;
 import dev.croniq.plugin.operations.Jobs.Registered;
 import dev.croniq.plugin.operations.Schedules;
-import dev.croniq.plugin.operations.Scope;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +68,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
                 oldSchedule,
                 Schedules.Create.of(key, request.schedule(), request.timezone(), request.calendar(), null),
                 "schedule");
-        Map<String, @Nullable Object> settings = settings(line);
+        Map<String, @Nullable Object> settings = RegistrationEdits.settings(caller, request, line);
         Declared earlier = catalog.declared(before);
         Declared declared = null;
         if (code != null || Boolean.TRUE.equals(request.restoreOmitted())) {
@@ -83,7 +80,7 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
         ScheduleDefinition schedule = line.definition();
         configuration.owners().requireReach(caller, engine, oldSchedule.calendar(), schedule);
         catalog.check(schedule);
-        Map<String, String> state = firstState(job);
+        Map<String, String> state = RegistrationEdits.firstState(caller, request, job);
 
         if (!before.equals(key)) {
             catalog.rename(before, key);
@@ -121,35 +118,5 @@ record Registration(Auditor auditor, Configuration configuration, Caller caller,
                 .map(old -> JobEdits.key("renamed_from", old.toString()))
                 .filter(old -> catalog.storedJob(request.jobKey()).isEmpty()
                         && catalog.storedJob(old).isPresent());
-    }
-
-    private @Nullable Map<String, String> firstState(Job job) {
-        if (request.state() == null) {
-            return null;
-        }
-        // A command may read the state, as it reads the metadata.
-        if (job.command() != null) {
-            caller.require(Scope.ADMIN);
-        }
-        return Checks.small("state", request.state());
-    }
-
-    /** A registration's settings have the names of a save's, but there null would clear. */
-    private Map<String, @Nullable Object> settings(ScheduleLine line) {
-        Map<String, @Nullable Object> settings = new HashMap<>(request.settings());
-        if (line.mode() != null) {
-            settings.putIfAbsent("execution_mode", line.mode());
-        }
-        if (!Checks.names("capabilities", request.capabilities()).isEmpty()) {
-            settings.put("routing.require", request.capabilities());
-        }
-        settings.values().removeIf(Objects::isNull);
-        // The original's runners send their id along.
-        settings.remove("runner_id");
-        Optional.ofNullable(settings.remove("renamed_from")).ifPresent(old -> caller.requireJob(old.toString()));
-        if (settings.containsKey("command")) {
-            throw OperationException.invalidValue("command", "cannot be registered; create the job instead");
-        }
-        return settings;
     }
 }

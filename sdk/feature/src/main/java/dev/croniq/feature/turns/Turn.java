@@ -48,6 +48,7 @@ public interface Turn {
     /** It is published after the commit. */
     void tell(Event event);
 
+    /** Call it after the change, so that the revisions of the jobs that changed say who it was. */
     void audit(AuditEvent event);
 
     /** Has the scheduler ask for the {@linkplain Participant#addTo additions} again, and take them in this turn. */

@@ -43,6 +43,9 @@ public interface History {
     /** The job's newest revision from before that time. */
     Future<Optional<Revision>> revision(String jobKey, Instant before);
 
+    /** The job's revisions, newest first, and only those below the id if there is one. */
+    Future<List<Revision>> revisions(String jobKey, @Nullable UUID beforeId, int limit);
+
     /** The stretches of one job that touch the range, ordered by their first planned time. */
     Future<List<Skip>> skips(String jobKey, @Nullable Instant since, @Nullable Instant until, int limit);
 

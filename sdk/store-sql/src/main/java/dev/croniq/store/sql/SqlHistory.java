@@ -90,13 +90,19 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
 
     @Override
     public Future<Optional<Revision>> revision(String jobKey, Instant before) {
+        return revisions(jobKey, Ids.firstAt(before), 1)
+                .map(found -> found.stream().findFirst());
+    }
+
+    @Override
+    public Future<List<Revision>> revisions(String jobKey, @Nullable UUID beforeId, int limit) {
         return new RowReader<Revision>(
                         database, "revisions", "id, body", row -> Values.read(row.getString(1), Revision.class))
-                .find((columns, limit) -> Sql.of(
-                        "SELECT " + columns + " FROM revisions WHERE job_key = ? AND id < ? ORDER BY id DESC LIMIT ?",
-                        jobKey,
-                        Ids.firstAt(before),
-                        limit));
+                .list(
+                        limit,
+                        (columns, most) -> Sql.of("SELECT " + columns + " FROM revisions WHERE job_key = ?", jobKey)
+                                .and("id < ?", beforeId)
+                                .then("ORDER BY id DESC LIMIT ?", most));
     }
 
     @Override
