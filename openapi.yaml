@@ -19,6 +19,7 @@ tags:
   - {name: Backfills}
   - {name: Heartbeats}
   - {name: Dead letters}
+  - {name: Notes}
   - {name: Alerts}
   - {name: Insights}
   - {name: Runners}
@@ -3320,6 +3321,127 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/LetterIds'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/notes:
+    post:
+      operationId: createNote
+      tags: [Notes]
+      summary: Write a note on a job or on one of its runs
+      description: The body has at most 4,000 characters, and only an ack may have none. A job and its runs have at most 1,000 notes.
+      x-scope: notes:write
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewNote'}
+            example: {job_key: 'billing:invoice', kind: question, body: 'Why does it fail on Mondays?'}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Note'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: listNotes
+      tags: [Notes]
+      summary: List notes, the newest first
+      x-scope: executions:read
+      parameters:
+        - {name: job_key, in: query, schema: {type: string}}
+        - {name: execution_ids, in: query, schema: {type: array, items: {type: string, format: uuid}, maxItems: 200}, explode: false}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Note'}}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/notes/{id}:
+    delete:
+      operationId: deleteNote
+      tags: [Notes]
+      summary: Delete a note
+      description: For its author, and for an admin of the server or of the job's team.
+      x-scope: notes:write
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+      responses:
+        '204': {description: Done}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/users/me/notes-seen:
+    put:
+      operationId: markNotesSeen
+      tags: [Notes]
+      summary: Say up to when you have read the notes
+      description: The mark never moves back, nor past the present.
+      x-scope: user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SeenUntil'}
+            example: {seen_at: '2031-03-03T10:00:00Z'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/NotesSeen'}}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      operationId: getNotesSeen
+      tags: [Notes]
+      summary: Get your mark, and count the threads with newer notes by others
+      x-scope: user
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/NotesSeen'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/notes/threads:
+    get:
+      operationId: listNoteThreads
+      tags: [Notes]
+      summary: List threads of notes, the last written first
+      description: A thread is the notes of one run, or a job's own, and carries its newest ten. Without seen_at, nothing counts as read.
+      x-scope: executions:read
+      parameters:
+        - {name: mine, in: query, schema: {type: boolean}}
+        - {name: unread, in: query, schema: {type: boolean}}
+        - {name: seen_at, in: query, schema: {type: string, format: date-time}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/NoteThreads'}}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/trend:
+    get:
+      operationId: getJobTrend
+      tags: [Insights]
+      summary: Give a job's results and lateness by the hour or the day
+      description: The window is 30 days by default. Results are tallied by the hour, and an hour counts for the day of tz on which it starts.
+      x-scope: executions:read
+      parameters:
+        - {name: job_key, in: path, required: true, schema: {type: string}}
+        - {name: window, in: query, schema: {$ref: '#/components/schemas/Period'}}
+        - {name: tz, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/JobTrend'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -5444,3 +5566,77 @@ components:
       properties:
         ids: {type: array, items: {type: string, format: uuid}}
         remaining: {type: integer}
+
+    NewNote:
+      type: object
+      required: [job_key]
+      properties:
+        job_key: {type: string}
+        execution_id: {type: [string, 'null'], format: uuid}
+        kind: {oneOf: [{type: string, enum: [ack, question, idea, note]}, {type: 'null'}]}
+        body: {type: [string, 'null']}
+
+    Note:
+      type: object
+      required: [id, job_key, execution_id, kind, body, author_id, author_name, created_at]
+      properties:
+        id: {type: string, format: uuid}
+        job_key: {type: string}
+        execution_id: {type: [string, 'null'], format: uuid}
+        kind: {type: string, enum: [ack, question, idea, note]}
+        body: {type: string}
+        author_id: {type: string}
+        author_name: {type: string}
+        created_at: {type: string, format: date-time}
+
+    SeenUntil:
+      type: object
+      required: [seen_at]
+      properties:
+        seen_at: {type: string, format: date-time}
+
+    NotesSeen:
+      type: object
+      required: [seen_at, unread_threads]
+      properties:
+        seen_at: {type: [string, 'null'], format: date-time}
+        unread_threads: {type: integer}
+
+    NoteThread:
+      type: object
+      required: [job_key, execution_id, execution, note_count, notes, mine, unread]
+      properties:
+        job_key: {type: string}
+        execution_id: {type: [string, 'null'], format: uuid}
+        execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
+        note_count: {type: integer}
+        notes: {type: array, items: {$ref: '#/components/schemas/Note'}}
+        mine: {type: boolean}
+        unread: {type: boolean}
+
+    NoteThreads:
+      type: object
+      required: [threads, latest_note_at, has_more]
+      properties:
+        threads: {type: array, items: {$ref: '#/components/schemas/NoteThread'}}
+        latest_note_at: {type: [string, 'null'], format: date-time}
+        has_more: {type: boolean}
+
+    TrendSpan:
+      type: object
+      required: [start, end, completed, failed, late_median_ms, late_max_ms]
+      properties:
+        start: {type: string, format: date-time}
+        end: {type: string, format: date-time}
+        completed: {type: integer}
+        failed: {type: integer}
+        late_median_ms: {type: [integer, 'null']}
+        late_max_ms: {type: [integer, 'null']}
+
+    JobTrend:
+      type: object
+      required: [total, buckets, sampled]
+      properties:
+        total: {$ref: '#/components/schemas/TrendSpan'}
+        buckets: {type: array, items: {$ref: '#/components/schemas/TrendSpan'}}
+        sampled: {type: boolean}

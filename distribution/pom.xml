@@ -63,6 +63,13 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-notes</artifactId>
+      <version>${project.version}</version>
+      <classifier>plugin</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-sources</artifactId>
       <version>${project.version}</version>
       <classifier>plugin</classifier>

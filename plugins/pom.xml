@@ -22,6 +22,7 @@
     <module>sso</module>
     <module>cluster</module>
     <module>insights</module>
+    <module>notes</module>
     <module>sources</module>
     <module>metrics</module>
     <module>cli</module>

@@ -44,6 +44,12 @@
     </dependency>
     <dependency>
       <groupId>dev.croniq</groupId>
+      <artifactId>croniq-notes</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.croniq</groupId>
       <artifactId>croniq-sources</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -113,6 +113,11 @@
       </dependency>
       <dependency>
         <groupId>dev.croniq</groupId>
+        <artifactId>croniq-notes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.croniq</groupId>
         <artifactId>croniq-notify-mail</artifactId>
         <version>${project.version}</version>
       </dependency>

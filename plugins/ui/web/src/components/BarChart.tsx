@@ -12,12 +12,17 @@ export interface BarChartProps {
   summary: string;
   labels: string[];
   series: { name: string; tone: Tone; values: (number | null)[] }[];
+  /** One more line for each bar's tooltip. */
+  notes?: string[];
+  /** Draws each series behind the one before it, rather than on top. */
+  overlaid?: boolean;
   format?: (value: number) => string;
   onPick?: (index: number) => void;
 }
 
 /** Stacked bars. A canvas knows no CSS variables, so it reads the colours anew for each theme. */
-export default function BarChart({ summary, labels, series, format = formatCount, onPick }: BarChartProps): ReactNode {
+export default function BarChart(props: BarChartProps): ReactNode {
+  const { summary, labels, series, notes, overlaid, format = formatCount, onPick } = props;
   theme.use();
   const style = getComputedStyle(document.documentElement);
   const colour = (name: string) => style.getPropertyValue(`--${name}`);
@@ -36,7 +41,7 @@ export default function BarChart({ summary, labels, series, format = formatCount
         ticks: { ...ticks, maxRotation: 0, autoSkipPadding: 24 },
       },
       y: {
-        stacked: true,
+        stacked: !overlaid,
         grid: { color: colour("line"), drawTicks: false },
         border: { display: false },
         ticks: { ...ticks, padding: 8, maxTicksLimit: 5, precision: 0, callback: (value) => format(Number(value)) },
@@ -45,7 +50,10 @@ export default function BarChart({ summary, labels, series, format = formatCount
     plugins: {
       tooltip: {
         filter: ({ raw }) => raw !== null,
-        callbacks: { label: ({ dataset, raw }) => ` ${dataset.label}: ${format(Number(raw))}` },
+        callbacks: {
+          label: ({ dataset, raw }) => ` ${dataset.label}: ${format(Number(raw))}`,
+          footer: ([bar]) => (bar && notes?.[bar.dataIndex]) ?? [],
+        },
       },
     },
   };

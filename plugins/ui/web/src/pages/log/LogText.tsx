@@ -1,7 +1,8 @@
 import Anser from "anser";
 import type { CSSProperties, ReactNode } from "react";
+import { withStylesOnly } from "./escapes";
 
-/** The sixteen named colours come from the theme, so that they can be read on it. Exact ones are kept. */
+/** The sixteen named colours come from the theme. log.css makes any colour light or dark enough to be read. */
 function colour(name: string | null, exact: string | null): string | undefined {
   if (name === "ansi-truecolor") {
     return `rgb(${exact})`;
@@ -14,10 +15,8 @@ function colour(name: string | null, exact: string | null): string | undefined {
 }
 
 function styleOf({ fg, fg_truecolor, bg, bg_truecolor, decorations }: Anser.AnserJsonEntry): CSSProperties {
-  const background = colour(bg, bg_truecolor);
   return {
-    color: colour(fg, fg_truecolor),
-    background: background && `color-mix(in srgb, ${background} 22%, transparent)`,
+    ...{ "--ink": colour(fg, fg_truecolor), "--paper": colour(bg, bg_truecolor) },
     fontWeight: decorations.includes("bold") ? 700 : undefined,
     fontStyle: decorations.includes("italic") ? "italic" : undefined,
     textDecoration: decorations.includes("underline") ? "underline" : undefined,
@@ -34,8 +33,8 @@ function marked(text: string, search: string): ReactNode {
 
 /** A line with its ANSI colours and the search's matches. It is never parsed as HTML. */
 export function LogText({ text, search }: { text: string; search: string }): ReactNode {
-  return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map((part, index) => (
-    <span key={index} style={styleOf(part)}>
+  return Anser.ansiToJson(withStylesOnly(text), { use_classes: true, remove_empty: true }).map((part, index) => (
+    <span key={index} className="ansi" style={styleOf(part)}>
       {marked(part.content, search)}
     </span>
   ));

@@ -30,7 +30,7 @@ const COUNT_MILLIS = 2000;
 const PAGE = 10_000;
 const EMPTY: Log = { lines: [], earlier: false, later: false, complete: false };
 
-function lineOf({ seq, timestamp, level, message, fields }: Api["Log"]): Line {
+export function lineOf({ seq, timestamp, level, message, fields }: Api["Log"]): Line {
   const named = Object.entries(fields).map(([name, value]) => ` ${name}=${value}`);
   return { seq, timestamp, level, message: message + named.join("") };
 }

@@ -235,6 +235,9 @@ class ReferenceTest extends ServerFixture {
                 yield id;
             }
             case "/v1/schedules" -> hourly();
+            case "/v1/notes" ->
+                caller.post("/v1/notes", "{'job_key': '%s', 'kind': 'ack'}", JOB)
+                        .get("id");
             case "/v1/sources" -> {
                 for (String period : List.of("2h", "3h")) {
                     admin.put(

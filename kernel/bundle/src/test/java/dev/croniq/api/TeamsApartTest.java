@@ -153,6 +153,11 @@ class TeamsApartTest extends TeamsFixture {
         made.put("/v1/executions", running);
         made.put("/v1/work", running);
         made.put(
+                "/v1/notes",
+                lead.post("/v1/notes", "{'job_key': '%s', 'execution_id': '%s', 'kind': 'ack'}", job, running)
+                        .expect(201)
+                        .get("id"));
+        made.put(
                 "/v1/backfills",
                 lead.post(
                                 "/v1/jobs/" + job + "/backfill",

@@ -11,6 +11,7 @@ import dev.croniq.plugin.operations.Exports;
 import dev.croniq.plugin.operations.Insights;
 import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.SchedulerEvents;
+import dev.croniq.plugin.operations.Trends;
 import java.util.Set;
 import org.pf4j.Extension;
 
@@ -30,6 +31,7 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
     @Override
     public void install(Host host) {
         host.add(Insights.class, new InsightOperations(host));
+        host.add(Trends.class, new TrendOperations(host));
         host.add(SchedulerEvents.class, new EventStreams(host));
         host.add(Dashboard.class, new DashboardOperations(host));
         host.add(Language.class, new LanguageOperations(host));

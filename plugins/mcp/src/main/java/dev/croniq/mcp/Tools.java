@@ -65,6 +65,10 @@ final class Tools {
             put_task             Tasks.put             Runs a job once under an id of your own, or changes the task that waits under it; what is left out stays. One that runs or has ended gets a new run, unless move_only is set.
             get_task             Tasks.get             The newest attempt of a task, by its job and id.
             cancel_task          Tasks.cancel          Cancels a task that waits or runs.
+            list_notes           Notes.list            What people wrote about jobs and runs, newest first. Read a job's notes before you look into its failures.
+            add_note             Notes.create          Leaves a note on a job or, with execution_id, on one of its runs. The kind ack says that it was looked at, and needs no body.
+            delete_note          Notes.delete          Deletes a note of your own.
+            get_job_trend        Trends.ofJob          How many of a job's attempts succeeded and how late they started, by the hour or the day. The default is 30 days.
             explain_job          Explanations.explain  Why a job did or did not run, at the given time or at its last planned one, and what to do next. Ask this first when a run is missing.
             get_chain            Chains.steps          The steps of the chain that a job is in, and what each waits for. create_schedule adds one: 'after JOB { on success }'.
             start_backfill       Backfills.start       Runs a job for its planned times in a past range, ends included, leaving out those that succeeded. Try it with dry_run first. force runs them all.
@@ -137,6 +141,7 @@ final class Tools {
         tool("list_jobs").filtered(JobFilter.class, this::jobs);
 
         tool("export_croniqfile").alsoWith(Scope.CALENDARS_READ);
+        tool("list_notes").range("limit", 1, 20, 100);
         tool("list_alerts").range("limit", 1, 20, 100);
         tool("resend_alert").that(RUNS);
         tool("snooze_alerts").that(Tool.Effect.DESTROYS);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Records who changed what. An operation answers only once its event is on disk. */
 public final class Auditor {
     private static final Set<String> PARTS_OF_A_JOB =
-            Set.of("schedule", "execution", "task", "backfill", "dead_letter");
+            Set.of("schedule", "execution", "task", "backfill", "dead_letter", "note");
 
     /** A job may pass to another team, and an account is its person's own. */
     private static final Set<String> OF_NO_TEAM = Set.of("job", "user", "personal_token");

@@ -27,13 +27,13 @@ import org.junit.jupiter.api.Test;
 class CurrentReferenceTest extends ServerFixture {
     private static final YAMLMapper YAML = new YAMLMapper();
 
-    interface Notes {
-        @Api(route = "POST /v1/jobs/{job_key}/notes", scope = "notes:write", creates = true)
-        Future<NoteView> add(Caller caller, NewNote request);
+    interface Memos {
+        @Api(route = "POST /v1/jobs/{job_key}/memos", scope = "notes:write", creates = true)
+        Future<MemoView> add(Caller caller, NewMemo request);
 
-        record NewNote(String jobKey, String text, @Nullable Duration keep) {}
+        record NewMemo(String jobKey, String text, @Nullable Duration keep) {}
 
-        record NoteView(Jobs.JobView job, @Nullable String text) {}
+        record MemoView(Jobs.JobView job, @Nullable String text) {}
     }
 
     @Test
@@ -51,18 +51,18 @@ class CurrentReferenceTest extends ServerFixture {
     @Test
     void aNewOperationAppearsAndLeavesWithoutATrace() throws IOException {
         ObjectNode before = writer(List.of()).update(file());
-        ObjectNode after = writer(Declaration.in(Notes.class)).update(before);
+        ObjectNode after = writer(Declaration.in(Memos.class)).update(before);
 
-        JsonNode added = after.get("paths").get("/v1/jobs/{job_key}/notes").get("post");
+        JsonNode added = after.get("paths").get("/v1/jobs/{job_key}/memos").get("post");
         assertHas(added, """
-                {'operationId': 'addNotes', 'x-scope': 'notes:write',
+                {'operationId': 'addMemos', 'x-scope': 'notes:write',
                  'parameters': [{'name': 'job_key', 'in': 'path', 'required': true, 'schema': {'type': 'string'}}]}""");
         assertThat(added.get("responses").fieldNames()).toIterable().containsExactly("201", "404", "default");
         assertHas(after.at("/components/schemas"), """
-                {'NewNote': {'type': 'object', 'required': ['text'], 'properties': {
+                {'NewMemo': {'type': 'object', 'required': ['text'], 'properties': {
                    'text': {'type': 'string'},
                    'keep': {'oneOf': [{'$ref': '#/components/schemas/Duration'}, {'type': 'null'}]}}},
-                 'Note': {'type': 'object', 'required': ['job', 'text'], 'properties': {
+                 'Memo': {'type': 'object', 'required': ['job', 'text'], 'properties': {
                    'job': {'$ref': '#/components/schemas/Job'},
                    'text': {'type': ['string', 'null']}}}}""");
         assertThat(writer(List.of()).update(after).equals(before)).isTrue();

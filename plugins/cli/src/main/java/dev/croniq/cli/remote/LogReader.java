@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.ExitCode;
 import dev.croniq.cli.shared.Printable;
 import dev.croniq.cli.shared.Table;
-import dev.croniq.feature.reports.LogSearch;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.cli.RestClient;
+import dev.croniq.runner.common.Escapes;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -139,7 +139,7 @@ final class LogReader {
         PrintWriter stream = level.equals("warn") || level.equals("error") ? err : out;
         // Lines go out together, as a call to the system for each would take longer than all else.
         (stream == out ? err : out).flush();
-        String message = LogSearch.withoutColours(line.path("message").asText());
+        String message = Escapes.strip(line.path("message").asText());
         for (String part : message.indexOf('\n') < 0 ? new String[] {message} : message.split("\r?\n", -1)) {
             stream.append(Printable.line(part)).append(System.lineSeparator());
         }

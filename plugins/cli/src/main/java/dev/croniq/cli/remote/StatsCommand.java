@@ -3,6 +3,8 @@ package dev.croniq.cli.remote;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.cli.RestClient;
+import java.time.ZoneId;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,10 +20,30 @@ public final class StatsCommand extends RemoteCommand {
     @Option(names = "--days", paramLabel = "N", description = "Default: 7. For every job, one of 1, 7 and 30.")
     int days = 7;
 
+    @Option(names = "--trend", description = "A job's results and lateness for each day. With --days 1, for each hour.")
+    boolean trend;
+
     @Override
     public Integer call() {
+        String window = days == 1 ? "24h" : days + "d";
+        if (trend) {
+            if (key == null || !Set.of(1, 7, 30).contains(days)) {
+                throw mistake("--trend takes a job, and 1, 7 or 30 days");
+            }
+            JsonNode spans =
+                    query(RestClient.path("/v1/jobs/%s/trend", key), "window", window, "tz", ZoneId.systemDefault());
+            return show(
+                    spans,
+                    () -> new Table("")
+                            .time("FROM", "start")
+                            .text("COMPLETED", "completed")
+                            .text("FAILED", "failed")
+                            .text("MEDIAN LATE MS", "late_median_ms")
+                            .text("MOST LATE MS", "late_max_ms")
+                            .print(spans.path("buckets"), out()));
+        }
         if (key == null) {
-            JsonNode all = query("/v1/insights/runtime", "window", days == 1 ? "24h" : days + "d");
+            JsonNode all = query("/v1/insights/runtime", "window", window);
             return show(
                     all,
                     () -> new Table("Nothing has run.")

@@ -2,18 +2,17 @@ package dev.croniq.feature.reports;
 
 import dev.croniq.plugin.Pages;
 import dev.croniq.plugin.operations.Executions.LogView;
+import dev.croniq.runner.common.Escapes;
 import dev.croniq.runner.common.Text;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the lines of a log that hold a text, in any case and whatever their colours. */
 public final class LogSearch {
     private static final int PAGE = 5_000;
-    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;?]*+[A-Za-z]");
 
     /** The lines to search. */
     public interface Source {
@@ -27,15 +26,11 @@ public final class LogSearch {
         wanted = text == null ? "" : text.toLowerCase(Locale.ROOT);
     }
 
-    public static String withoutColours(String text) {
-        return text.indexOf('\033') < 0 ? text : COLOUR.matcher(text).replaceAll("");
-    }
-
     public boolean matches(LogView line) {
         if (wanted.isEmpty()) {
             return true;
         }
-        var text = new StringBuilder(withoutColours(line.message()));
+        var text = new StringBuilder(Escapes.strip(line.message()));
         line.fields()
                 .forEach((name, value) ->
                         text.append(' ').append(name).append('=').append(value));

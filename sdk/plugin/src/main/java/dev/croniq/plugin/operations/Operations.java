@@ -118,6 +118,14 @@ public interface Operations {
         return of(Insights.class);
     }
 
+    default Trends trends() {
+        return of(Trends.class);
+    }
+
+    default Notes notes() {
+        return of(Notes.class);
+    }
+
     default Exports exports() {
         return of(Exports.class);
     }

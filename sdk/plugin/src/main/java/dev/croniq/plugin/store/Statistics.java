@@ -27,6 +27,16 @@ public interface Statistics {
     /** Each job's newest {@code limit} executions that ran and were created since then, for percentiles. */
     Future<Map<String, List<Timing>>> timings(List<String> jobKeys, Instant since, int limit);
 
+    /** One job's tallies by the hour, or by the quarter for the newest. They cost the same however many jobs there are. */
+    default Future<List<Quarter>> hoursOf(String jobKey, Instant from, Instant before) {
+        return byQuarter(from, List.of(jobKey));
+    }
+
+    /** How late a job's executions started, of those created in that time. Of very many it gives an even sample. */
+    default Future<Starts> starts(String jobKey, Instant from, Instant before) {
+        return Future.failedFuture(new OperationException(501, "not_supported", "this store does not tell lateness"));
+    }
+
     /** For each job that has a result on record. */
     Future<List<LastResults>> lastResults();
 
@@ -38,6 +48,12 @@ public interface Statistics {
 
     /** @param waitMs from when it was due until it was claimed */
     record Timing(boolean succeeded, long waitMs, long durationMs) {}
+
+    /** @param lateMs since it was due, which for a missed fire is its planned time */
+    record Start(Instant at, long lateMs) {}
+
+    /** @param runs without the slots of backfills, which are meant to wait */
+    record Starts(List<Start> runs, boolean sampled) {}
 
     record LastResults(
             String jobKey,

@@ -4,6 +4,7 @@ import dev.croniq.runner.Handler;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.JobFailure;
 import dev.croniq.runner.Mask;
+import dev.croniq.runner.common.Escapes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -70,7 +71,8 @@ final class CommandHandler implements Handler {
                     mask,
                     line -> {
                         job.log(JobContext.Level.WARN, line);
-                        errors.add(line);
+                        // An error is shown as plain text. A colour may have split a secret, so it is masked again.
+                        errors.add(mask.apply(Escapes.strip(line)));
                     },
                     state -> job.progress(JobContext.Level.WARN, state));
             // When a process exits, the JDK copies its pipes into memory for as long as anything writes to them, as a

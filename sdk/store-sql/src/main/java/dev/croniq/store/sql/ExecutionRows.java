@@ -137,6 +137,10 @@ final class ExecutionRows {
         return new RowReader<>(database, "executions", columns, Set.of(), this::read);
     }
 
+    static int code(Origin origin) {
+        return ORIGINS.indexOf(origin);
+    }
+
     static int code(State state) {
         return STATES.indexOf(state);
     }

@@ -118,6 +118,16 @@ record SqlStatistics(Database database) implements Statistics {
     }
 
     @Override
+    public Future<List<Quarter>> hoursOf(String jobKey, Instant from, Instant before) {
+        return new JobSeries(database, jobKey).hours(from, before);
+    }
+
+    @Override
+    public Future<Starts> starts(String jobKey, Instant from, Instant before) {
+        return new JobSeries(database, jobKey).starts(from, before);
+    }
+
+    @Override
     public Future<List<LastResults>> lastResults() {
         return database.list(
                 Sql.of("""
@@ -133,7 +143,7 @@ record SqlStatistics(Database database) implements Statistics {
         return Sql.of("SELECT " + key + ", " + Tallies.COLUMNS + " FROM " + table + " WHERE start_at >= ?", from);
     }
 
-    private static Tally tally(Row row) {
+    static Tally tally(Row row) {
         return new Tally(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5));
     }
 }

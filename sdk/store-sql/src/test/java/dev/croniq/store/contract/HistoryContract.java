@@ -247,6 +247,28 @@ public abstract class HistoryContract extends CommitsContract {
     }
 
     @Test
+    public void oneJobsHoursAndStartsAreItsOwn() {
+        Instant earlier = NOW.minus(Duration.ofHours(30));
+        create(completed("a", earlier), completed("b", earlier));
+        create(ended(queued("a", NOW), State.DEAD), queued("a", NOW), completed("b", NOW));
+        Instant from = NOW.minus(Duration.ofDays(30));
+        Instant before = NOW.plus(Duration.ofDays(1));
+
+        assertThat(await(store.statistics().hoursOf("a", from, before)))
+                .extracting(
+                        hour -> hour.tally().completed() + "/" + hour.tally().dead())
+                .containsExactlyInAnyOrder("1/0", "0/1");
+        var starts = await(store.statistics().starts("a", from, before));
+        assertThat(starts.runs()).extracting(start -> start.lateMs()).containsExactly(5L, 5L);
+        assertThat(starts.sampled()).isFalse();
+
+        create(Stream.generate(() -> completed("a", NOW)).limit(150).toArray(Execution[]::new));
+        starts = await(store.statistics().starts("a", from, before));
+        assertThat(starts.sampled()).isTrue();
+        assertThat(starts.runs()).hasSize(102).anyMatch(start -> start.at().isBefore(NOW));
+    }
+
+    @Test
     public void timingsAreOfTheNewestExecutionsThatRan() {
         create(
                 completed("a", NOW.minusSeconds(1)),

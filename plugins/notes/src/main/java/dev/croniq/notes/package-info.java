@@ -1,0 +1,2 @@
+/** Notes on jobs and runs. */
+package dev.croniq.notes;
