@@ -3,6 +3,7 @@ package dev.croniq.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.Croniq;
+import dev.croniq.runner.Enqueuer;
 import dev.croniq.runner.JobContext;
 import dev.croniq.runner.Producer;
 import dev.croniq.runner.Runner;
@@ -11,6 +12,7 @@ import dev.croniq.runner.transport.Triggered;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,8 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,7 @@ final class CroniqPeer implements Peer {
     private final String retention;
     private final String executionMode;
     private final String padding;
+    private final int dashboards;
     private @Nullable Server server;
     private @Nullable Croniq embedded;
     private @Nullable Producer producer;
@@ -58,6 +63,7 @@ final class CroniqPeer implements Peer {
         retention = settings.text("retention", "90d");
         executionMode = settings.text("executionMode", "queued");
         padding = "x".repeat(settings.number("metadataChars", 0));
+        dashboards = settings.number("dashboards", 0);
     }
 
     @Override
@@ -77,6 +83,11 @@ final class CroniqPeer implements Peer {
     }
 
     @Override
+    public void enqueueIn(Connection transaction, long id) {
+        Enqueuer.of().trigger(transaction, trigger(id));
+    }
+
+    @Override
     public void addRecurring(int count, String cron) throws Exception {
         writeCroniqfile(count, i -> "cron \"%s\"; timezone %s".formatted(cron, ZONES.get(i % ZONES.size())));
         producer();
@@ -91,6 +102,9 @@ final class CroniqPeer implements Peer {
     @Override
     public void start() throws Exception {
         producer();
+        if (dashboards > 0) {
+            Dashboards.open(server(), dashboards);
+        }
         if (embedded != null) {
             embedded.handle("*", this::handle);
         } else {
@@ -133,6 +147,19 @@ final class CroniqPeer implements Peer {
     @Override
     public ProcessHandle process() {
         return server == null ? Peer.super.process() : server.process();
+    }
+
+    Server server() throws Exception {
+        producer();
+        return requireNonNull(server, "this workload needs a server");
+    }
+
+    /** In place of the usual jobs. */
+    void define(String jobs) throws IOException {
+        Files.writeString(croniqfile, """
+                server { execution_retention %s }
+                defaults { max_queue_depth 100000; execution_mode %s }
+                %s""".formatted(retention, executionMode, jobs));
     }
 
     long storedExecutions() throws SQLException {
@@ -200,16 +227,8 @@ final class CroniqPeer implements Peer {
     }
 
     private void writeCroniqfile(int count, IntFunction<String> schedule) throws IOException {
-        StringBuilder text = new StringBuilder()
-                .append("server { execution_retention %s }\n".formatted(retention))
-                .append("defaults { max_queue_depth 100000; execution_mode %s }\n".formatted(executionMode));
-        for (int i = 0; i < count; i++) {
-            text.append("job bench:job-")
-                    .append(i)
-                    .append(" { ")
-                    .append(schedule.apply(i))
-                    .append(" }\n");
-        }
-        Files.writeString(croniqfile, text);
+        define(IntStream.range(0, count)
+                .mapToObj(i -> "job bench:job-%d { %s }\n".formatted(i, schedule.apply(i)))
+                .collect(Collectors.joining()));
     }
 }

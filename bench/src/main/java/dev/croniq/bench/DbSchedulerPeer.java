@@ -2,6 +2,7 @@ package dev.croniq.bench;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerBuilder;
+import com.github.kagkarlsson.scheduler.SchedulerClient;
 import com.github.kagkarlsson.scheduler.SchedulerName;
 import com.github.kagkarlsson.scheduler.task.CompletionHandler.OnCompleteReschedule;
 import com.github.kagkarlsson.scheduler.task.ExecutionComplete;
@@ -10,18 +11,27 @@ import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.github.kagkarlsson.scheduler.task.schedule.Schedule;
 import com.github.kagkarlsson.scheduler.task.schedule.Schedules;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** db-scheduler on PostgreSQL. It keeps no history: finishing a one-off execution deletes its row. */
 final class DbSchedulerPeer implements Peer {
     private final Database db;
     private final Scheduler scheduler;
-    private final Task<Void> oneOff =
-            Tasks.oneTime("one-off").execute((instance, context) -> Probe.oneOff(Long.parseLong(instance.getId())));
+    private final Task<String> oneOff = Tasks.oneTime("one-off", String.class)
+            .execute((instance, context) -> Probe.oneOff(Long.parseLong(instance.getId())));
+    private final @Nullable String padding;
+    private static final ThreadLocal<Connection> CALLERS_TRANSACTION = new ThreadLocal<>();
+    private final SchedulerClient inTransactions;
     private final Task<Void> recurring;
     private volatile Schedule schedule = Schedules.cron("0 0 0 * * *");
 
@@ -49,25 +59,53 @@ final class DbSchedulerPeer implements Peer {
                     .enableImmediateExecution();
         }
         scheduler = builder.build();
+        int chars = settings.number("metadataChars", 0);
+        padding = chars == 0 ? null : "x".repeat(chars);
+        inTransactions =
+                SchedulerClient.Builder.create(joining(db.pool()), oneOff).build();
+    }
+
+    /** As Spring's transaction-aware data source does, it lends the caller's connection, which must stay open. */
+    private DataSource joining(DataSource pool) {
+        Connection lent = proxy(
+                Connection.class,
+                (proxy, method, arguments) ->
+                        method.getName().equals("close") ? null : method.invoke(CALLERS_TRANSACTION.get(), arguments));
+        return proxy(
+                DataSource.class,
+                (proxy, method, arguments) ->
+                        CALLERS_TRANSACTION.get() == null ? method.invoke(pool, arguments) : lent);
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler calls) {
+        return type.cast(Proxy.newProxyInstance(Peer.class.getClassLoader(), new Class<?>[] {type}, calls));
+    }
+
+    @Override
+    public void enqueueIn(Connection transaction, long id) {
+        CALLERS_TRANSACTION.set(transaction);
+        inTransactions.scheduleIfNotExists(oneOff(id), Instant.now());
+    }
+
+    private TaskInstance<String> oneOff(long id) {
+        return oneOff.instance(Long.toString(id), padding);
     }
 
     @Override
     public void enqueue(long firstId, int count) {
-        if (count == 1) scheduler.scheduleIfNotExists(oneOff.instance(Long.toString(firstId)), Instant.now());
-        else scheduler.scheduleBatch(instances(oneOff, firstId, count), Instant.now());
+        if (count == 1) scheduler.scheduleIfNotExists(oneOff(firstId), Instant.now());
+        else scheduler.scheduleBatch(instances(this::oneOff, firstId, count), Instant.now());
     }
 
     @Override
     public void addRecurring(int count, String cron) {
         schedule = Schedules.cron(cron);
         Instant first = schedule.getNextExecutionTime(ExecutionComplete.simulatedSuccess(Instant.now()));
-        scheduler.scheduleBatch(instances(recurring, 0, count), first);
+        scheduler.scheduleBatch(instances(id -> recurring.instance(Long.toString(id)), 0, count), first);
     }
 
-    private static List<TaskInstance<?>> instances(Task<Void> task, long firstId, int count) {
-        return LongStream.range(firstId, firstId + count)
-                .<TaskInstance<?>>mapToObj(id -> task.instance(Long.toString(id)))
-                .toList();
+    private static List<TaskInstance<?>> instances(LongFunction<TaskInstance<?>> byId, long firstId, int count) {
+        return LongStream.range(firstId, firstId + count).mapToObj(byId).toList();
     }
 
     @Override

@@ -18,11 +18,16 @@ public final class Once {
         String contender = args[0];
         String workload = args[1];
         Settings settings = new Settings(List.of(args).subList(2, args.length));
+        // bench/once acts on these two.
+        settings.number("networkMs", 0);
+        settings.number("fsyncMs", 0);
         Map<String, Object> result = new LinkedHashMap<>();
         result.put("contender", contender);
         result.put("workload", workload);
         switch (workload) {
             case "limit" -> new JdbcLimit(plainDatabase(contender), settings).run(result);
+            case "plain" -> new PlainHttp(new CroniqPeer(contender, settings), settings).run(result);
+            case "commands" -> new Commands(new CroniqPeer(contender, settings), settings).run(result);
             case "soak" -> new Soak(new CroniqPeer(contender, settings), settings).run(result);
             default ->
                 new Workloads(scheduler(contender, settings), settings, result)
@@ -37,10 +42,9 @@ public final class Once {
     private static void halt(int status) {
         // Clients that are still calling will fail now.
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {});
-        ProcessHandle.current().children().forEach(server -> {
-            server.destroyForcibly();
-            server.onExit().join();
-        });
+        List<ProcessHandle> children = ProcessHandle.current().children().toList();
+        ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
+        children.forEach(child -> child.onExit().join());
         Runtime.getRuntime().halt(status);
     }
 

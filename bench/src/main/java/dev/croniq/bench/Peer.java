@@ -1,9 +1,16 @@
 package dev.croniq.bench;
 
+import java.sql.Connection;
+
 /** What the workloads need from a scheduler. Every handler only calls {@link Probe}. */
 interface Peer {
     /** Stores one-off executions numbered from {@code firstId}, due now, through the batch API when count is above 1. */
     void enqueue(long firstId, int count) throws Exception;
+
+    /** Stores a one-off execution as part of the caller's transaction on PostgreSQL. */
+    default void enqueueIn(Connection transaction, long id) {
+        throw new UnsupportedOperationException("this contender is not measured with transactions");
+    }
 
     /** Stores recurring jobs that share one six-field cron expression. */
     void addRecurring(int count, String cron) throws Exception;

@@ -9,19 +9,22 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** {@code croniq server} with all its plugins, started by the distribution's own launcher. */
 record Server(ProcessHandle process, String url, long startUpMillis) {
     /** The server listens on loopback, and its store is thrown away. */
-    private static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
+    static final String KEY = "croniq_0123456789abcdef0123456789abcdef";
+
+    private static final String LAUNCHER = System.getProperty("croniq.launcher");
 
     /** Returns once it is ready. */
     static Server launch(Path folder, String database) throws IOException, InterruptedException {
         String address = "127.0.0.1:" + freePort();
-        String launcher = System.getProperty("croniq.launcher");
-        ProcessBuilder command = new ProcessBuilder(launcher, "server", "-l", address, "-d", ".", "--db", database)
+        ProcessBuilder command = new ProcessBuilder(LAUNCHER, "server", "-l", address, "-d", ".", "--db", database)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("server.log").toFile());
@@ -44,12 +47,30 @@ record Server(ProcessHandle process, String url, long startUpMillis) {
         return client.server(url).apiKey(KEY).bridge(bridge);
     }
 
-    void get(String path) throws IOException {
+    /** One of the program's commands, aimed at this server. */
+    ProcessBuilder command(String name) {
+        ProcessBuilder command = new ProcessBuilder(LAUNCHER, name);
+        command.environment().putAll(Map.of("CRONIQ_URL", url, "CRONIQ_SERVER_URL", url, "CRONIQ_API_KEY", KEY));
+        return command;
+    }
+
+    String get(String path) throws IOException {
+        try (InputStream answer = open(path)) {
+            return new String(answer.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    /** Reads a stream to its end, and answers its length. */
+    long follow(String path) throws IOException {
+        try (InputStream answer = open(path)) {
+            return answer.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    private InputStream open(String path) throws IOException {
         URLConnection connection = URI.create(url + path).toURL().openConnection();
         connection.setRequestProperty("Authorization", "ApiKey " + KEY);
-        try (InputStream answer = connection.getInputStream()) {
-            answer.transferTo(OutputStream.nullOutputStream());
-        }
+        return connection.getInputStream();
     }
 
     private static boolean isReady(String url) {

@@ -16,9 +16,8 @@ import java.util.stream.Stream;
 /** Runs the contenders in turn, round after round, and prints the medians as Markdown. Started by bench/run. */
 public final class Table {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final String CONTENDERS = "croniq-http-sqlite,croniq-bridge-sqlite,croniq-embedded-sqlite,"
-            + "croniq-http-pg,croniq-bridge-pg,croniq-embedded-pg,"
-            + "dbscheduler-pg,quartz-pg,jobrunr-pg,jobrunr-sqlite,jdbc-sqlite,jdbc-pg";
+    private static final String CONTENDERS =
+            "croniq-http-sqlite,croniq-embedded-sqlite,croniq-http-pg,croniq-embedded-pg,graphile-pg,dbscheduler-pg";
 
     private Table() {}
 

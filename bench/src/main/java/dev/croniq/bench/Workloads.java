@@ -26,6 +26,7 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
             case "drain" -> drain();
             case "e2e" -> endToEnd();
             case "cron" -> cron();
+            case "burst" -> firstBurst();
             case "latency" -> latency();
             case "seed" -> {
                 seed();
@@ -40,6 +41,7 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
     private void drain() throws Exception {
         int count = settings.number("n", 50_000);
         preload(count);
+        new Profiler(settings).start(peer.process());
         peer.start();
         long deadline = System.nanoTime() + settings.number("capSeconds", 30) * SECOND;
         long begin = awaitStarted(1, deadline);
@@ -50,6 +52,7 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         }
         result.put("perSecond", rate(count - left, begin));
         result.put("completed", count - left);
+        new Profiler(settings).stop(peer.process());
     }
 
     /** Clients enqueue as fast as they can, but at most {@code backlog} ahead of the handlers. */
@@ -62,27 +65,35 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         Probe.onOneOff = id -> room.release();
         preload(backlog);
         peer.start();
+        int clients = settings.number("clients", 16);
+        Orders orders = settings.number("transaction", 0) > 0 ? new Orders(clients, peer) : null;
         Runnable client = () -> {
             try {
                 while (true) {
                     room.acquire(batch);
-                    peer.enqueue(nextId.getAndAdd(batch), batch);
+                    if (orders == null) {
+                        peer.enqueue(nextId.getAndAdd(batch), batch);
+                    } else {
+                        orders.place(nextId.getAndIncrement());
+                    }
                     stored.addAndGet(batch);
                 }
             } catch (Exception e) {
                 throw new IllegalStateException("enqueue failed", e);
             }
         };
-        for (int i = settings.number("clients", 16); i > 0; i--) {
+        for (int i = 0; i < clients; i++) {
             new Thread(client, "client").start();
         }
         Thread.sleep(settings.number("warmSeconds", 8) * 1000L);
         peer.unfinished();
+        new Profiler(settings).start(peer.process());
         long begin = System.nanoTime();
         long finished = stored.get() - peer.unfinished();
         Thread.sleep(settings.number("seconds", 5) * 1000L);
         long nanos = System.nanoTime() - begin;
         result.put("perSecond", Math.round((stored.get() - peer.unfinished() - finished) * 1e9 / nanos));
+        new Profiler(settings).stop(peer.process());
     }
 
     /** All jobs are due on the same second. The first whole round warms up; the result is the median of the rest. */
@@ -116,9 +127,24 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         result.put("p99Ms", rank(p99s, 0.5));
         result.put("p99MsByRound", p99s);
         result.put("firstMsByRound", firsts);
-        if (!round(first).isEmpty()) {
-            result.put("p99MsWarmingUp", rank(round(first), 0.99));
+    }
+
+    /** The same, but only the first round, on a scheduler that has run nothing since its start. */
+    private void firstBurst() throws Exception {
+        int count = settings.number("n", 10_000);
+        Instant due = Instant.ofEpochSecond(Instant.now().getEpochSecond() + settings.number("lead", 9));
+        peer.addRecurring(count, cronThrough(due, 60));
+        peer.analyze();
+        peer.start();
+        new Profiler(settings).start(peer.process());
+        if (Instant.now().plusSeconds(1).isAfter(due)) {
+            throw new IllegalStateException("it was not ready a second before the burst; raise lead");
         }
+        while (round(due).size() < count) {
+            Thread.sleep(250);
+        }
+        new Profiler(settings).stop(peer.process());
+        result.put("p99Ms", rank(round(due), 0.99));
     }
 
     /** From just before the enqueue call until the handler starts, on an otherwise idle scheduler. */
@@ -135,6 +161,9 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         };
         peer.start();
         for (int id = 0; id < sent.length; id++) {
+            if (id == warm) {
+                new Profiler(settings).start(peer.process());
+            }
             sent[id] = System.nanoTime();
             peer.enqueue(id, 1);
             Thread.sleep(id < warm - 1 ? 2 : id < warm ? 500 : gapMs);
@@ -144,6 +173,7 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         if (latencies.size() != count) {
             throw new IllegalStateException("%d of %d started".formatted(latencies.size(), count));
         }
+        new Profiler(settings).stop(peer.process());
         result.put("p50Ms", rank(latencies, 0.5));
         result.put("p99Ms", rank(latencies, 0.99));
     }
@@ -200,7 +230,7 @@ record Workloads(Peer peer, Settings settings, Map<String, Object> result) {
         return Math.round(count * 1e9 / (System.nanoTime() - sinceNanos));
     }
 
-    private static double rank(Collection<Double> samples, double fraction) {
+    static double rank(Collection<Double> samples, double fraction) {
         List<Double> sorted = samples.stream().sorted().toList();
         int index = Math.max(0, (int) Math.ceil(fraction * sorted.size()) - 1);
         return Math.round(sorted.get(index) * 10) / 10.0;
