@@ -894,6 +894,8 @@ paths:
         - {name: runner_id, in: query, schema: {type: string}}
         - {name: since, in: query, schema: {type: string, format: date-time}, description: 'Of its creation, inclusive.'}
         - {name: until, in: query, schema: {type: string, format: date-time}, description: 'Of its creation, inclusive.'}
+        - {name: due_since, in: query, schema: {type: string, format: date-time}, description: 'Of its fire_at, inclusive.'}
+        - {name: due_until, in: query, schema: {type: string, format: date-time}, description: 'Of its fire_at, inclusive.'}
         - {name: until_id, in: query, schema: {type: string, format: uuid}, description: The last id of the page before. It takes the place of until.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:
@@ -3526,7 +3528,7 @@ components:
         file: {type: string, description: With invalid_croniqfile.}
         line: {type: integer, description: With invalid_croniqfile.}
         column: {type: integer, description: With invalid_croniqfile.}
-        errors: {type: array, items: {type: object, additionalProperties: true}, description: 'The first 100 faults of a source, each with file, line, column, message and suggestion.'}
+        errors: {type: array, items: {type: object, additionalProperties: true}, description: 'The first 100 faults of a source or of the Croniqfile, each with file, line, column, message and suggestion.'}
         version: {type: string, description: 'The present one, with stale_version.'}
         scheduled_for: {type: string, format: date-time, description: With stale_replay.}
         age_seconds: {type: integer, description: With stale_replay.}
@@ -4511,12 +4513,14 @@ components:
 
     JobRow:
       type: object
-      required: [job, timezone, trouble, recent]
+      required: [job, timezone, trouble, recent, backfillable, follows]
       properties:
         job: {$ref: '#/components/schemas/Job'}
         timezone: {type: string}
         trouble: {oneOf: [{$ref: '#/components/schemas/Trouble'}, {type: 'null'}]}
         recent: {type: array, items: {$ref: '#/components/schemas/Result'}, description: 'Its last 15 executions, newest first.'}
+        backfillable: {type: boolean, description: Whether it has times of its own that Croniq runs.}
+        follows: {type: array, items: {type: string}, description: 'The jobs after which it runs, as a step of a chain.'}
 
     Trouble:
       type: object

@@ -11,9 +11,16 @@ export const session = createStore<Session>({ state: "restoring" });
 
 /** Scripts cannot see the cookie, so this says that there is one. It also tells other tabs of a sign-in or sign-out. */
 const MARK = `croniq.signed-in-at${ROOT}`;
+/** Says that the user has signed out, and the server has yet to hear of it. */
+const LEAVING = "croniq.signing-out";
+const LEAVING_PATIENCE_MILLIS = 2000;
 const RACES = 2;
 
 let renewal: Promise<void> | undefined;
+let leaving: Promise<void> | undefined;
+
+/** What the sign-in page says of how the last sign-in ended. */
+export const farewell = createStore<"password-changed" | "untold" | undefined>(undefined);
 
 /** Why single sign-on has just failed, if it has. */
 export const providerFault = createStore<string | undefined>(undefined);
@@ -30,6 +37,7 @@ export async function postOpen<T>(path: string, body: object = {}): Promise<T> {
 function begin(token: string): void {
   const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
   const { scopes, sign_in_id } = JSON.parse(atob(claims)) as { scopes: string[]; sign_in_id: string };
+  farewell.set(undefined);
   session.set({ state: "in", token, scopes, signInId: sign_in_id });
 }
 
@@ -73,6 +81,7 @@ function takeOutcome(): void {
   }
   document.cookie = `croniq_sign_in=; path=${ROOT}/; max-age=0`;
   if (outcome === "ok") {
+    localStorage.removeItem(LEAVING);
     localStorage.setItem(MARK, new Date().toISOString());
   } else {
     providerFault.set(decodeURIComponent(outcome));
@@ -81,6 +90,7 @@ function takeOutcome(): void {
 
 export async function restoreSession(): Promise<void> {
   takeOutcome();
+  void keepTelling();
   while (localStorage.getItem(MARK)) {
     try {
       return await renewSession();
@@ -97,11 +107,14 @@ export async function signIn(
   step: "login" | "login/totp" | "login/enroll/totp/confirm",
   body: object,
 ): Promise<Api["LoginResult"]> {
+  // A sign-out that arrived late would end the new sign-in.
+  await tellOfLeaving();
   const answer = await postOpen<Api["LoginResult"]>(`/v1/auth/${step}`, {
     ...body,
     refresh_cookie: true,
   });
   if (answer.access_token) {
+    localStorage.removeItem(LEAVING);
     providerFault.set(undefined);
     begin(answer.access_token);
     localStorage.setItem(MARK, new Date().toISOString());
@@ -109,9 +122,34 @@ export async function signIn(
   return answer;
 }
 
+function tellOfLeaving(): Promise<void> {
+  const tell = async () => {
+    if (localStorage.getItem(LEAVING)) {
+      await postOpen("/v1/auth/logout");
+      localStorage.removeItem(LEAVING);
+    }
+  };
+  leaving ??= tell()
+    .catch((error: unknown) => void (isPassing(error) || localStorage.removeItem(LEAVING)))
+    .finally(() => (leaving = undefined));
+  return leaving;
+}
+
+async function keepTelling(): Promise<void> {
+  while (localStorage.getItem(LEAVING)) {
+    await Promise.race([tellOfLeaving(), pause(LEAVING_PATIENCE_MILLIS)]);
+    const untold = localStorage.getItem(LEAVING) !== null;
+    farewell.set(untold ? "untold" : undefined);
+    await pause(untold ? 1000 : 0);
+  }
+}
+
+/** It always signs this browser out. A server that cannot end the sign-in now is asked until it does, after a reload too. */
 export async function signOut(): Promise<void> {
-  await postOpen("/v1/auth/logout");
+  localStorage.setItem(LEAVING, "1");
+  await Promise.race([tellOfLeaving(), pause(LEAVING_PATIENCE_MILLIS)]);
   forgetSession();
+  void keepTelling();
 }
 
 addEventListener("storage", ({ key }) => {

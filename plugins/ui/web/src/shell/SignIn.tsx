@@ -1,7 +1,7 @@
 import { lazy, Suspense, useState, type ReactNode } from "react";
 import { useLocation } from "react-router";
 import { api } from "@/api/client";
-import { postOpen, providerFault, signIn } from "@/api/session";
+import { farewell, postOpen, providerFault, signIn } from "@/api/session";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Input } from "@/components/Fields";
@@ -94,6 +94,7 @@ export function SignIn(): ReactNode {
 function FirstStep({ rescue, onStep }: { rescue: boolean; onStep: (step: Step) => void }): ReactNode {
   const { data: ways, isLoading } = api.useQuery("get", "/v1/auth/config");
   const fault = providerFault.use();
+  const ending = farewell.use();
   const { pathname, search } = useLocation();
   const here = pathname + search;
   const next = here === "/" || here.length > 1000 ? "" : `?next=${encodeURIComponent(here)}`;
@@ -115,6 +116,14 @@ function FirstStep({ rescue, onStep }: { rescue: boolean; onStep: (step: Step) =
   return (
     !isLoading && (
       <Gate title="Sign in to Croniq">
+        {ending === "password-changed" && (
+          <Notice tone="good">Your password is changed. Sign in with the new one.</Notice>
+        )}
+        {ending === "untold" && (
+          <Notice tone="warn">
+            You are signed out here. The server could not end the sign-in yet, and is asked until it has.
+          </Notice>
+        )}
         {fault && <Notice tone="bad">Single sign-on failed: {fault}</Notice>}
         {ways?.oidc.login_url && (
           <div className="card card-body row">

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { api, client } from "@/api/client";
 import { invalid } from "@/api/errors";
-import { forgetSession } from "@/api/session";
+import { farewell, forgetSession } from "@/api/session";
 import { Input } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
+import { Unread } from "@/components/Loaded";
 import { Card, Page } from "@/components/Page";
 import { rolesOf } from "../teams/roles";
 import { PersonalTokens } from "./PersonalTokens";
@@ -16,13 +17,15 @@ async function changePassword(values: Values): Promise<void> {
     throw invalid("repeated", "this differs from the new password");
   }
   await client.POST("/v1/users/me/change-password", { body });
+  farewell.set("password-changed");
   forgetSession();
 }
 
 export default function AccountPage(): ReactNode {
-  const me = api.useQuery("get", "/v1/users/me").data;
+  const { data: me, error } = api.useQuery("get", "/v1/users/me");
   return (
     <Page title="Your account" lead={me && `${me.username} · ${rolesOf(me)}`}>
+      {!me && <Unread what="Your account" error={error} />}
       <div className={me?.single_sign_on ? undefined : "with-aside"}>
         <div className="stack">
           <PersonalTokens />

@@ -13,6 +13,7 @@ import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { MOST_DAYS } from "../admin/Keys";
 import { ScopeChecks } from "../admin/ScopeChecks";
 
 export function PersonalTokens(): ReactNode {
@@ -84,6 +85,7 @@ function create(): void {
           label="Days until it expires"
           type="number"
           min={1}
+          max={MOST_DAYS}
           defaultValue={90}
           hint="Empty means never"
         />

@@ -18,7 +18,7 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
 import { GrantFields, grantOf } from "./GrantFields";
-import { Keys } from "./Keys";
+import { Keys, MOST_DAYS } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
 import { TrustedIssuers } from "./TrustedIssuers";
 
@@ -95,7 +95,14 @@ function askForKey(of: Client): void {
   const save = (values: Values) => makeKey(of, Number(values.text("expires_in_hours")) * 24 || undefined);
   openDialog(
     <FormDialog title={`New key for ${of.name}`} submit="Create key" onSubmit={save}>
-      <Input name="expires_in_hours" label="Days until it expires" type="number" min={1} hint="Empty means never" />
+      <Input
+        name="expires_in_hours"
+        label="Days until it expires"
+        type="number"
+        min={1}
+        max={MOST_DAYS}
+        hint="Empty means never"
+      />
     </FormDialog>,
   );
 }

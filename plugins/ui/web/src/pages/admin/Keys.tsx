@@ -9,6 +9,9 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 
+/** The longest life of a key or token. The server counts in hours, so its refusal would not fit a field for days. */
+export const MOST_DAYS = 3650;
+
 function revoke({ key_id, key_prefix }: Api["ApiKey"]): void {
   confirm({
     title: `Revoke ${key_prefix}…?`,

@@ -12,6 +12,7 @@ import { Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { toast } from "@/components/Toasts";
 import { plural } from "@/lib/text";
+import { formatTime } from "@/lib/time";
 
 const MOST_NAMED = 100;
 
@@ -63,7 +64,7 @@ function keysOf(keys: string[]): ReactNode {
 }
 
 function linesOf({ action, subject, name, renamed_from, fields, next_fires, effects }: Api["PlanChange"]): string[] {
-  const next = (times: string[]) => times[0] ?? "none";
+  const next = (times: string[]) => (times[0] ? formatTime(times[0], "full") : "none");
   return [
     `${action} ${subject.replace("_", " ")} ${name}${renamed_from ? ` from ${renamed_from}` : ""}`,
     ...fields.map((field) => `  ${field.name}: ${field.from ?? "(unset)"} → ${field.to ?? "(unset)"}`),

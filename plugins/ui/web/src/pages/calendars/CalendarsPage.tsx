@@ -14,12 +14,13 @@ import { Menu } from "@/components/Menu";
 import { Empty, Notice } from "@/components/Notice";
 import { Card, Page } from "@/components/Page";
 import { Table } from "@/components/Table";
-import { viewerZone } from "@/lib/time";
-import { useFilters } from "@/lib/url";
+import { jobPath, useFilters } from "@/lib/url";
 import { FileMark } from "../jobs/JobBadges";
 import { Month } from "./Month";
 
 type Calendar = Api["Calendar"];
+
+const MOST_CLASHES = 3;
 
 export default function CalendarsPage(): ReactNode {
   const can = useCan();
@@ -49,6 +50,7 @@ export default function CalendarsPage(): ReactNode {
                     {warning}
                   </Notice>
                 ))}
+                <ZoneClashes calendar={shown} />
                 <Card title="Rules" actions={<span className="muted">{shown.timezone ?? "UTC"}</span>}>
                   <pre>{shown.rules}</pre>
                 </Card>
@@ -68,6 +70,25 @@ export default function CalendarsPage(): ReactNode {
       </Loaded>
     </Page>
   );
+}
+
+/** A change of a calendar's zone can cost a job its fires, so its schedules' warnings show here too. */
+function ZoneClashes({ calendar: { name } }: { calendar: Calendar }): ReactNode {
+  const enabled = useCan()("schedules:read");
+  const { data = [] } = api.useQuery("get", "/v1/schedules", {}, { enabled, refetchInterval: false });
+  const clashes = data.flatMap(({ trigger_id, job_key, warnings }) =>
+    warnings
+      .filter((text) => text.startsWith(`calendar ${name} goes by`))
+      .map((text) => ({ trigger_id, job_key, text })),
+  );
+  return clashes.slice(0, MOST_CLASHES).map(({ trigger_id, job_key, text }, place) => (
+    <Notice key={trigger_id} tone="warn">
+      <Link to={jobPath(job_key, "definition")}>{job_key}</Link>: {text}.
+      {place === MOST_CLASHES - 1 &&
+        clashes.length > MOST_CLASHES &&
+        ` The same holds for ${clashes.length - MOST_CLASHES} more.`}
+    </Notice>
+  ));
 }
 
 function List({ calendars, shown }: { calendars: Calendar[]; shown: Calendar }): ReactNode {
@@ -126,7 +147,12 @@ function edit(calendar?: Calendar): void {
     <FormDialog title={calendar ? `Edit ${calendar.name}` : "New calendar"} submit="Save" onSubmit={save}>
       <div className="fields">
         <Input name="name" label="Name" placeholder="business-days" defaultValue={calendar?.name} required />
-        <ZoneInput defaultValue={calendar ? (calendar.timezone ?? "") : viewerZone} />
+        <ZoneInput
+          defaultValue={calendar ? (calendar.timezone ?? "UTC") : ""}
+          required
+          placeholder="Such as Asia/Tokyo"
+          hint="Its days begin and end in this zone. Choose that of the jobs that use it."
+        />
       </div>
       <TextArea
         name="rules"

@@ -6,7 +6,7 @@ import type { Api } from "@/api/types";
 import { ButtonLink } from "@/components/Button";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
-import { toLocalInput } from "@/lib/time";
+import { clock, zoneOffset } from "@/lib/time";
 import { useFilters } from "@/lib/url";
 import "./month.css";
 
@@ -21,7 +21,8 @@ const HOLIDAY = /^(.+), by '/;
 
 export function Month({ calendar }: { calendar: Api["Calendar"] }): ReactNode {
   const filters = useFilters();
-  const today = toLocalInput(new Date().toISOString()).slice(0, 10);
+  const now = clock.get();
+  const today = new Date(now + zoneOffset(now, calendar.timezone ?? "UTC")).toISOString().slice(0, 10);
   const month = filters.get("month")?.match(/^[12]\d{3}-(0[1-9]|1[0-2])$/)?.[0] ?? today.slice(0, 7);
   const first = new Date(`${month}-01`);
   const step = (months: number) =>

@@ -50,8 +50,8 @@ export default function ExecutionsPage(): ReactNode {
     job_key_contains: filters.get("search"),
     state: filters.get("state")?.split(",") as Api["ExecutionState"][] | undefined,
     runner_id: filters.get("runner_id"),
-    since,
-    until,
+    due_since: since,
+    due_until: until,
     until_id: filters.get("until_id"),
   };
   const runners = api.useQuery("get", "/v1/runners").data ?? [];

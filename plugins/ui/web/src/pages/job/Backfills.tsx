@@ -1,5 +1,6 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { api, client } from "@/api/client";
 import { LIVE } from "@/api/live";
 import { useCan } from "@/api/rights";
@@ -12,7 +13,9 @@ import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { ZoneSwitch } from "@/components/ZoneSwitch";
 import { formatCount, humanize } from "@/lib/text";
+import { jobPath, pathWith } from "@/lib/url";
 import { BackfillForm } from "./BackfillForm";
 
 const TONES = { dry_run: "plain", running: "busy", completed: "good", cancelled: "plain" } as const;
@@ -26,7 +29,8 @@ function cancel(id: string): void {
   });
 }
 
-export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
+export function Backfills({ row }: { row: Api["JobRow"] }): ReactNode {
+  const { job, timezone } = row;
   const can = useCan(job.job_key);
   const query = api.useQuery(
     "get",
@@ -36,7 +40,7 @@ export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): R
   );
   return (
     <div className={can("jobs:trigger") ? "with-aside" : undefined}>
-      <Card title="Backfills" flush>
+      <Card title="Backfills" actions={<ZoneSwitch zone={timezone} />} flush>
         <Loaded query={query}>
           {(backfills) => (
             <Table
@@ -74,20 +78,26 @@ export function Backfills({ row: { job, timezone } }: { row: Api["JobRow"] }): R
           )}
         </Loaded>
       </Card>
-      {can("jobs:trigger") && <BackfillForm jobKey={job.job_key} />}
+      {can("jobs:trigger") && <BackfillForm row={row} />}
     </div>
   );
 }
 
 function Progress({ backfill, zone }: { backfill: Api["Backfill"]; zone: Api["JobRow"]["timezone"] }): ReactNode {
-  const { succeeded, failed, total, failed_slots, held_by } = backfill;
+  const { job_key, succeeded, failed, total, failed_slots, held_by } = backfill;
   return (
     <span className="row">
       <progress aria-hidden value={succeeded + failed} max={Math.max(1, total)} />
       {formatCount(succeeded + failed)} of {formatCount(total)}
-      {failed > 0 && <span data-tone="bad">{formatCount(failed)} failed</span>}
+      {failed > 0 && (
+        <Link data-tone="bad" to={pathWith(jobPath(job_key, "why"), { at: failed_slots[0] })}>
+          {formatCount(failed)} failed
+        </Link>
+      )}
       {failed_slots.slice(0, 3).map((slot) => (
-        <Time key={slot} value={slot} zone={zone} />
+        <Link key={slot} to={pathWith(jobPath(job_key, "why"), { at: slot })}>
+          <Time value={slot} zone={zone} />
+        </Link>
       ))}
       {held_by.length > 0 && <span>Held by the pause of {held_by.join(", ")}</span>}
     </span>

@@ -7,16 +7,16 @@ import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Chart } from "@/components/Chart";
 import { Figures } from "@/components/Facts";
-import { Loaded } from "@/components/Loaded";
+import { Loaded, Unread } from "@/components/Loaded";
 import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { PAGE_SIZE } from "@/components/Pager";
 import { Table, type Column } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { formatCount, humanize, plural } from "@/lib/text";
-import { formatDuration, formatTime, viewerZone } from "@/lib/time";
+import { formatDuration, formatTime, shownZone } from "@/lib/time";
 import { pathWith } from "@/lib/url";
-import { Elapsed, originOf, StateBadge } from "../executions/ExecutionParts";
+import { Elapsed, ErrorLink, originOf, StateBadge } from "../executions/ExecutionParts";
 
 /** An execution, or a stretch of fires that were skipped. */
 type Entry = { id: string; at: number } & (
@@ -53,6 +53,7 @@ export function History({ row }: { row: Api["JobRow"] }): ReactNode {
         actions={<Link to={pathWith("/executions", { job_key })}>All executions</Link>}
         flush
       >
+        {runs.data && !skips.data && <Unread what="The skips" error={skips.error} />}
         <Loaded query={runs}>
           {(executions) => (
             <Table
@@ -104,8 +105,7 @@ function columns(zone: string): Column<Entry>[] {
     {
       title: "Detail",
       layout: "fill",
-      cell: ({ run, skip }) =>
-        run ? <span title={run.error ?? ""}>{run.error}</span> : <SkipReason skip={skip} zone={zone} />,
+      cell: ({ run, skip }) => (run ? <ErrorLink execution={run} /> : <SkipReason skip={skip} zone={zone} />),
     },
     { title: "Origin", minor: true, cell: ({ run }) => <span className="muted">{run && originOf(run)}</span> },
     { title: "Runner", minor: true, cell: ({ run }) => <span className="muted">{run?.runner_id}</span> },
@@ -141,7 +141,7 @@ function Totals({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
         {
           name: "Next fire",
           value: <Time value={next} zone={timezone} style="relative" />,
-          note: next && formatTime(next, "minute", timezone) + (timezone === viewerZone ? "" : ` in ${timezone}`),
+          note: next && formatTime(next, "minute", timezone) + (timezone === shownZone.get() ? "" : ` in ${timezone}`),
         },
         { name: "Last success", value: <Time value={stats?.last_success_at} zone={timezone} style="relative" /> },
         {
@@ -149,6 +149,10 @@ function Totals({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
           // Rounded down, so that 100% means no failure.
           value: stats && stats.total > 0 ? `${Math.floor((stats.completed * 1000) / stats.total) / 10}%` : null,
           note: stats && stats.total > 0 && `of ${formatCount(stats.total)}`,
+          to:
+            stats && stats.completed < stats.total
+              ? pathWith("/executions", { job_key: job.job_key, state: "failed,dead" })
+              : undefined,
         },
         {
           name: "Median duration",

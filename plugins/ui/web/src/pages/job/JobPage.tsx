@@ -10,13 +10,15 @@ import { Button } from "@/components/Button";
 import { Loaded } from "@/components/Loaded";
 import { Empty, Notice } from "@/components/Notice";
 import { Page, Tabs } from "@/components/Page";
-import { Time } from "@/components/Time";
+import { Prose, Time } from "@/components/Time";
 import { humanize } from "@/lib/text";
 import { jobPath, pathWith } from "@/lib/url";
 import { NotFound } from "@/shell/NotFound";
+import { JobMutes } from "../alerts/JobMutes";
 import { JobMenu, openRunDialog, setPaused } from "../jobs/JobActions";
 import { FileMark, JobBadge, toneOf } from "../jobs/JobBadges";
 import { Acknowledgement } from "./Acknowledgement";
+import { Advice } from "./Advice";
 import { Backfills } from "./Backfills";
 import { Chain } from "./Chain";
 import { Definition } from "./Definition";
@@ -75,7 +77,7 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
         <Notice tone={toneOf(trouble)}>
           <div className="row spread">
             <p>
-              <strong>{humanize(trouble.kind)}:</strong> {trouble.detail}
+              <strong>{humanize(trouble.kind)}:</strong> <Prose text={trouble.detail} zone={row.timezone} />
               {trouble.since && (
                 <>
                   {" "}
@@ -83,7 +85,7 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
                 </>
               )}
               <br />
-              {trouble.remedy}
+              <Advice text={trouble.remedy} job={job} />
             </p>
             <Acknowledgement job={job} />
           </div>
@@ -100,6 +102,7 @@ function Job({ row, tab }: { row: Api["JobRow"]; tab: string }): ReactNode {
           {job.pause.reason && ` (${job.pause.reason})`}. Its fires are skipped.
         </Notice>
       )}
+      <JobMutes jobKey={job.job_key} />
       <Tabs label="Job" tabs={TABS.map(({ path, label }) => ({ to: jobPath(job.job_key, path), label }))} />
       <View key={job.job_key} row={row} />
     </Page>

@@ -9,10 +9,12 @@ import { Facts } from "@/components/Facts";
 import { TimeFilter } from "@/components/Filters";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
-import { Time } from "@/components/Time";
+import { Prose, Time } from "@/components/Time";
+import { ZoneSwitch } from "@/components/ZoneSwitch";
 import { humanize } from "@/lib/text";
 import { useFilters } from "@/lib/url";
 import { StateBadge } from "../executions/ExecutionParts";
+import { NextStep } from "./NextStep";
 
 export function Why({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
   const at = useFilters().get("at");
@@ -26,15 +28,25 @@ export function Why({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNo
     <div className="narrow">
       <Card
         title={at ? "What happened then" : "How it stands now"}
-        actions={<TimeFilter name="at" label="Ask about" />}
+        actions={
+          <>
+            <TimeFilter name="at" label="Ask about" />
+            <ZoneSwitch zone={timezone} />
+          </>
+        }
       >
         <Loaded query={query}>
           {({ reason, message, next_step, scheduled_for, execution, next_fire_at }) => (
             <Facts
               facts={[
                 ["Reason", <Badge tone={reason.startsWith("waiting") ? "warn" : "plain"}>{humanize(reason)}</Badge>],
-                ["Answer", <strong>{message}</strong>],
-                ["Next step", next_step],
+                [
+                  "Answer",
+                  <strong>
+                    <Prose text={message} zone={timezone} />
+                  </strong>,
+                ],
+                ["Next step", next_step && <NextStep text={next_step} job={job} />],
                 ["Planned for", scheduled_for && <Time value={scheduled_for} zone={timezone} />],
                 [
                   "Execution",

@@ -9,6 +9,7 @@ import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { MapInput, mapOf } from "@/components/ListFields";
 import { Menu } from "@/components/Menu";
+import { TimeInput } from "@/components/TimeInput";
 import { act, toast } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
 import { jobPath } from "@/lib/url";
@@ -39,7 +40,7 @@ function RunDialog({ job }: { job: Api["Job"] }): ReactNode {
         placeholder={Object.entries(job.metadata)[0]}
         hint="They add to the job's own, for this run alone."
       />
-      <Input name="run_at" label="Start at" type="datetime-local" hint="Leave it empty to start now." />
+      <TimeInput name="run_at" label="Start at" hint="Leave it empty to start now." />
     </FormDialog>
   );
 }

@@ -16,6 +16,7 @@ import { Table, type Column } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { formatCount } from "@/lib/text";
 import { jobPath, useFilters } from "@/lib/url";
+import { MuteMark } from "../alerts/JobMutes";
 import { JobMenu, openRunDialog } from "./JobActions";
 import { FileMark, JobBadge } from "./JobBadges";
 import { NoJobs } from "./NoJobs";
@@ -60,6 +61,7 @@ const COLUMNS: Column<Api["JobRow"]>[] = [
     minor: true,
     cell: ({ job }) => (
       <span className="tags">
+        <MuteMark jobKey={job.job_key} />
         <FileMark of={job} />
         <Tags tags={job.tags.length > 2 ? [...job.tags.slice(0, 1), `+${job.tags.length - 1}`] : job.tags} />
       </span>

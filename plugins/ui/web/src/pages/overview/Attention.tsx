@@ -7,9 +7,10 @@ import { Badge } from "@/components/Badge";
 import { Loaded } from "@/components/Loaded";
 import { Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
-import { Time } from "@/components/Time";
+import { Prose, Time } from "@/components/Time";
 import { formatCount, humanize } from "@/lib/text";
 import { jobPath } from "@/lib/url";
+import { Advice } from "../job/Advice";
 import "./attention.css";
 
 const TONES = { critical: "bad", warning: "warn", info: "plain" } as const;
@@ -71,7 +72,13 @@ function Finding({ id, severity, title, remedy, count, cases }: Api["Finding"]):
                   began <Time value={since} style="relative" />:{" "}
                 </span>
               )}
-              {target ? <Link to={target}>{detail}</Link> : detail}
+              {target ? (
+                <Link to={target}>
+                  <Prose text={detail} />
+                </Link>
+              ) : (
+                <Prose text={detail} />
+              )}
             </li>
           );
         })}
@@ -79,7 +86,9 @@ function Finding({ id, severity, title, remedy, count, cases }: Api["Finding"]):
           <li>{cases[0]?.job_key && severity !== "info" ? <Link to="/jobs?show=attention">{more}</Link> : more}</li>
         )}
       </ul>
-      <p className="muted">{remedy}</p>
+      <p className="muted">
+        <Advice text={remedy} />
+      </p>
     </div>
   );
 }

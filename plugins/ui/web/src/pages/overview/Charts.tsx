@@ -13,8 +13,11 @@ import { pathWith, useFilters } from "@/lib/url";
 /** Picking a bar lists the executions of its stretch of time. */
 function usePick(bars: { start: string }[] = []): (index: number) => void {
   const navigate = useNavigate();
-  return (index) =>
-    void navigate(pathWith("/executions", { since: bars[index]?.start, until: bars[index + 1]?.start }));
+  return (index) => {
+    const next = bars[index + 1]?.start;
+    const until = next && new Date(Date.parse(next) - 1).toISOString();
+    void navigate(pathWith("/executions", { since: bars[index]?.start, until }));
+  };
 }
 
 export function Throughput(): ReactNode {

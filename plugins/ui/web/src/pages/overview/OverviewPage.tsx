@@ -5,6 +5,7 @@ import { Figures } from "@/components/Facts";
 import { Loaded } from "@/components/Loaded";
 import { Page } from "@/components/Page";
 import { formatCount } from "@/lib/text";
+import { pathWith } from "@/lib/url";
 import { NoJobs } from "../jobs/NoJobs";
 import { Attention } from "./Attention";
 import { Throughput, Timeline } from "./Charts";
@@ -45,15 +46,27 @@ function Totals({ jobs, paused }: { jobs: number; paused: number }): ReactNode {
   const succeeded = day?.buckets.reduce((sum, { ok }) => sum + ok, 0) ?? 0;
   const failed = day?.buckets.reduce((sum, { err }) => sum + err, 0) ?? 0;
   const silent = health ? health.runners_stale + health.runners_dead : 0;
+  const since = day?.buckets[0]?.start;
+  const listed = (state: string, since?: string) => pathWith("/executions", { state, since });
   return (
     <Figures
       figures={[
-        { name: "Jobs", value: formatCount(jobs), note: paused > 0 && `${formatCount(paused)} paused` },
-        { name: "Running", value: health && formatCount(health.running) },
-        { name: "Waiting", value: health && formatCount(health.queued) },
-        { name: "Runners online", value: health?.runners_online, note: silent > 0 && `${silent} silent` },
-        { name: "Succeeded in 24 h", value: day && formatCount(succeeded) },
-        { name: "Failed in 24 h", value: day && formatCount(failed), tone: failed > 0 ? "bad" : undefined },
+        { name: "Jobs", value: formatCount(jobs), note: paused > 0 && `${formatCount(paused)} paused`, to: "/jobs" },
+        { name: "Running", value: health && formatCount(health.running), to: listed("claimed") },
+        { name: "Waiting", value: health && formatCount(health.queued), to: listed("queued") },
+        {
+          name: "Runners online",
+          value: health?.runners_online,
+          note: silent > 0 && `${silent} silent`,
+          to: "/runners",
+        },
+        { name: "Succeeded in 24 h", value: day && formatCount(succeeded), to: listed("completed", since) },
+        {
+          name: "Failed in 24 h",
+          value: day && formatCount(failed),
+          tone: failed > 0 ? "bad" : undefined,
+          to: listed("failed,dead", since),
+        },
       ]}
     />
   );

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.croniq.feature.Configuration;
+import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.feature.reports.JobViews;
@@ -14,6 +15,7 @@ import dev.croniq.plugin.operations.Dashboard.JobQuery;
 import dev.croniq.plugin.operations.Dashboard.JobRow;
 import dev.croniq.plugin.operations.Dashboard.Result;
 import dev.croniq.plugin.operations.Dashboard.Trouble;
+import dev.croniq.schedule.EventSchedule;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +48,14 @@ record JobBoard(JobChecks checks) {
                     executions.stream()
                             .map(run -> ExecutionViews.of(run, configuration.secrets()))
                             .map(run -> new Result(run.id(), run.state(), run.scheduledFor(), run.durationMs()))
+                            .toList(),
+                    BackfillPlan.isPossibleFor(job),
+                    job.schedules().stream()
+                            .flatMap(schedule -> EventSchedule.jobsBefore(
+                                    schedule.definition().value())
+                                    .stream())
+                            .filter(caller::mayUse)
+                            .distinct()
                             .toList());
         }
     }

@@ -184,7 +184,7 @@ final class Tools {
 
     private Future<QueueStatus> queue(Caller caller, Peek peek) {
         var waiting = new Executions.Filter(
-                null, null, Set.of(Execution.State.QUEUED), null, null, null, null, peek.peekLimit());
+                null, null, Set.of(Execution.State.QUEUED), null, null, null, null, null, null, peek.peekLimit());
         Future<Server.Health> counts = caller.jobKeys().isEmpty()
                 ? operations.server().health(caller, new None())
                 : operations.dashboard().load(caller, new None());

@@ -15,6 +15,7 @@ import dev.croniq.plugin.operations.JobSources;
 import dev.croniq.schedule.ChainGraph;
 import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.ScheduleException;
+import dev.croniq.schedule.Timetables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -159,7 +160,8 @@ final class NeighbourCheck {
         for (ScheduleDefinition schedule : wanted.schedules()) {
             try {
                 if (schedule.calendar() != null && !own.contains(schedule.calendar())) {
-                    calendars.timetable(schedule);
+                    Timetables.onAnotherDay(calendars.timetable(schedule), scene.now())
+                            .ifPresent(warning -> warnings.add("job '%s': %s".formatted(schedule.jobKey(), warning)));
                 }
             } catch (ScheduleException e) {
                 faults.add(INVALID, Names.job(schedule.jobKey()), String.valueOf(e.getMessage()), null);

@@ -198,6 +198,8 @@ final class JobCompiler {
         if (calendar.isPresent()) {
             Timetables.closedForGood(timetable, Instant.now())
                     .ifPresent(warning -> report.warning(directive.position(), warning, null));
+            Timetables.onAnotherDay(timetable, Instant.now())
+                    .ifPresent(warning -> report.warning(directive.position(), warning, null));
         }
         if (EventSchedule.of(schedule) instanceof EventSchedule.After) {
             chainSteps.put(schedule, directive);

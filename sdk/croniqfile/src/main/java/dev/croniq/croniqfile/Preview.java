@@ -54,6 +54,7 @@ public record Preview(String description, List<Instant> next, List<String> warni
         List<String> warnings = new ArrayList<>(Timetables.warnings(schedule));
         warnings.addAll(calendar == null ? List.of() : calendar.warnings());
         Timetables.closedForGood(timetable, after).ifPresent(warnings::add);
+        Timetables.onAnotherDay(timetable, after).ifPresent(warnings::add);
         boolean assumed = EventSchedule.of(schedule) instanceof EventSchedule.FixedDelay;
         return new Preview(
                 timetable.description()

@@ -105,12 +105,7 @@ public final class ReloadOperations implements Reload {
             if (!dryRun) {
                 failed(ReloadResult.VALIDATION_ERROR, e);
             }
-            Diagnostic first = e.errors().get(0);
-            throw new OperationException(
-                    422,
-                    "invalid_croniqfile",
-                    e.getMessage(),
-                    Map.of("file", first.file(), "line", first.line(), "column", first.column()));
+            throw e.refusal();
         }
     }
 

@@ -53,7 +53,7 @@ record Plan(
                 offset,
                 Math.max(0, Math.min(PlannedTimetable.END + 1, PlannedTimetable.ceiling(notBefore)) - offset),
                 Math.min(PlannedTimetable.END, notAfter.getEpochSecond()) - offset,
-                this::description);
+                this);
         requireAFire(timetable);
         return timetable;
     }
@@ -195,7 +195,7 @@ record Plan(
                 || (expression instanceof Expression.Anchored anchored && anchored.startsInZone());
     }
 
-    private String description() {
+    String description() {
         StringBuilder text = new StringBuilder(expression.description());
         if (expression.equals(Expression.Once.DISABLED)) {
             return text.toString();

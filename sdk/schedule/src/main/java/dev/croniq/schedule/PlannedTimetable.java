@@ -9,7 +9,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param first the earliest planned time that the bounds allow
  * @param last the latest
  */
-record PlannedTimetable(Times times, List<Gate> gates, long offset, long first, long last, Supplier<String> describer)
+record PlannedTimetable(Times times, List<Gate> gates, long offset, long first, long last, Plan plan)
         implements Timetable {
     /** Timetables run from 1970 to the end of 9999. */
     static final long END = 253_402_300_799L;
@@ -102,7 +101,7 @@ record PlannedTimetable(Times times, List<Gate> gates, long offset, long first, 
 
     @Override
     public String description() {
-        return describer.get();
+        return plan.description();
     }
 
     /** The first planned time of a range at which all gates are open, or {@link Times#NONE}. */

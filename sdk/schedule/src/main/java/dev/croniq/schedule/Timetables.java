@@ -77,6 +77,11 @@ public final class Timetables {
         return warnings;
     }
 
+    /** A warning for a schedule whose calendar, in its own zone, opens or closes a time of the coming year by another day. */
+    public static Optional<String> onAnotherDay(Timetable timetable, Instant now) {
+        return timetable instanceof PlannedTimetable planned ? TwoZones.warning(planned.plan(), now) : Optional.empty();
+    }
+
     /** A warning for a schedule that goes on, but is closed at all its times from now on. */
     public static Optional<String> closedForGood(Timetable timetable, Instant now) {
         return timetable

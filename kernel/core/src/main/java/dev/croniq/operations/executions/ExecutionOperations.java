@@ -58,6 +58,8 @@ public final class ExecutionOperations implements Executions {
                 request.runnerId(),
                 request.since() == null ? null : Ids.firstAt(request.since()),
                 beforeId,
+                request.dueSince(),
+                request.dueUntil(),
                 Checks.within("limit", request.limit(), request.size(), 1, Checks.BATCH));
         return host.store()
                 .history()

@@ -2,9 +2,11 @@ package dev.croniq.cli.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.Table;
+import dev.croniq.cli.shared.Times;
 import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Jobs;
+import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +31,31 @@ public final class ExecutionsCommand extends ListCommand {
     @Nullable
     String runnerId;
 
+    @Option(names = "--due-since", paramLabel = "TIME", converter = Times.class, description = "Due then or later.")
+    @Nullable
+    Instant dueSince;
+
+    @Option(names = "--due-until", paramLabel = "TIME", converter = Times.class, description = "Due then or earlier.")
+    @Nullable
+    Instant dueUntil;
+
     @Override
     public Integer call() {
         String wanted = states == null
                 ? null
                 : states.replaceAll("(?i)\\bfailed\\b", "failed,dead").replaceAll("(?i)\\brunning\\b", "claimed");
-        JsonNode runs = list("/v1/executions", "job_key", jobKey, "state", wanted, "runner_id", runnerId);
+        JsonNode runs = list(
+                "/v1/executions",
+                "job_key",
+                jobKey,
+                "state",
+                wanted,
+                "runner_id",
+                runnerId,
+                "due_since",
+                dueSince,
+                "due_until",
+                dueUntil);
         int exit = show(runs, table());
         noteRetired(runs);
         return exit;

@@ -8,6 +8,7 @@ import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.store.History;
+import dev.croniq.schedule.EventSchedule;
 import dev.croniq.schedule.EventSchedule.Condition;
 import dev.croniq.schedule.Timetable;
 import io.vertx.core.Future;
@@ -70,6 +71,14 @@ public final class BackfillPlan {
         this.range = range;
         this.force = force;
         this.now = chain.asOf;
+    }
+
+    /** An external job runs elsewhere, and one that only waits for events has no slots. */
+    public static boolean isPossibleFor(JobReport job) {
+        return job.job().external() == null
+                && job.schedules().stream()
+                        .anyMatch(schedule -> ScheduleViews.isOn(schedule)
+                                && EventSchedule.of(schedule.definition().value()) == null);
     }
 
     /** Every fire of the job's present schedules from one time to another, both included. */

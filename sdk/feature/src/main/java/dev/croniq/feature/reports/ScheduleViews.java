@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Schedules as callers see them. */
 public final class ScheduleViews {
@@ -31,7 +32,12 @@ public final class ScheduleViews {
                 schedule.enabled(),
                 job.firesFrom().flatMap(report::nextFire).orElse(null),
                 report.fault(),
-                warnings(schedule),
+                Stream.concat(
+                                warnings(schedule).stream(),
+                                Timetables.onAnotherDay(
+                                        report.timetable(), report.cursor().position())
+                                        .stream())
+                        .toList(),
                 job.managedBy(),
                 report.definition().createdAt(),
                 report.definition().updatedAt(),

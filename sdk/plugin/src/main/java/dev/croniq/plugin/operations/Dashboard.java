@@ -42,9 +42,18 @@ public interface Dashboard {
     /** @param total how many match, on all pages */
     record JobPage(int total, List<JobRow> jobs) {}
 
-    /** @param recent newest first */
+    /**
+     * @param recent newest first
+     * @param backfillable whether it has times of its own that Croniq runs
+     * @param follows the jobs after which it runs, as a step of a chain
+     */
     record JobRow(
-            Jobs.JobView job, String timezone, @Nullable Trouble trouble, List<Result> recent) {}
+            Jobs.JobView job,
+            String timezone,
+            @Nullable Trouble trouble,
+            List<Result> recent,
+            boolean backfillable,
+            List<String> follows) {}
 
     /** The gravest of a job's cases in {@link Attention}. */
     record Trouble(Kind kind, String detail, @Nullable Instant since, String remedy) {

@@ -53,7 +53,12 @@ public interface Executions {
     @Api(route = "GET /v1/executions/{id}/logs/stream", scope = "executions:read", jobs = Api.JobRule.FILTERED)
     Future<Void> followLogs(Caller caller, Follow request, EventSink events);
 
-    /** @param untilId only older executions than this one; it takes the place of {@code until} */
+    /**
+     * {@code since} and {@code until} bound the time of creation, and {@code dueSince} and {@code dueUntil} the time at
+     * which an execution was due. All four are inclusive.
+     *
+     * @param untilId only older executions than this one; it takes the place of {@code until}
+     */
     @RecordBuilder
     record Filter(
             @Nullable String jobKey,
@@ -62,6 +67,8 @@ public interface Executions {
             @Nullable String runnerId,
             @Nullable Instant since,
             @Nullable Instant until,
+            @Nullable Instant dueSince,
+            @Nullable Instant dueUntil,
             @Nullable UUID untilId,
             @Nullable Integer limit)
             implements Pages.Request<ExecutionView> {
@@ -72,8 +79,8 @@ public interface Executions {
 
         @Override
         public Filter following(@Nullable ExecutionView last, int limit) {
-            return new Filter(
-                    jobKey, jobKeyContains, state, runnerId, since, until, last == null ? untilId : last.id(), limit);
+            UUID before = last == null ? untilId : last.id();
+            return new Filter(jobKey, jobKeyContains, state, runnerId, since, until, dueSince, dueUntil, before, limit);
         }
     }
 

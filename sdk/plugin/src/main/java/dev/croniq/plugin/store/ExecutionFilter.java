@@ -2,6 +2,7 @@ package dev.croniq.plugin.store;
 
 import dev.croniq.plugin.model.Execution;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param jobGlobs of which the key must match one
  * @param fromId the smallest id to include
  * @param beforeId only ids smaller than this
+ * @param dueSince the earliest {@link Execution#fireAt} to include
+ * @param dueUntil the latest
  */
 @RecordBuilder
 public record ExecutionFilter(
@@ -26,10 +29,12 @@ public record ExecutionFilter(
         @Nullable String runnerId,
         @Nullable UUID fromId,
         @Nullable UUID beforeId,
+        @Nullable Instant dueSince,
+        @Nullable Instant dueUntil,
         int limit)
         implements ExecutionFilterBuilder.With {
 
     public static ExecutionFilter newest(int limit) {
-        return new ExecutionFilter(null, null, List.of(), Set.of(), null, null, null, limit);
+        return new ExecutionFilter(null, null, List.of(), Set.of(), null, null, null, null, null, limit);
     }
 }

@@ -1,5 +1,6 @@
 package dev.croniq.store.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.croniq.plugin.model.Execution;
@@ -8,6 +9,8 @@ import dev.croniq.plugin.model.Ids;
 import dev.croniq.plugin.store.ExecutionFilter;
 import dev.croniq.plugin.store.JobSelection;
 import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -17,6 +20,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the newest executions that match a filter. Each index serves one of its conditions, so a search walks the index
@@ -26,8 +30,11 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
     /** Counting this many entries of an index takes a few milliseconds, and walking the wrong one takes hundreds. */
     private static final long MOST_COUNTED = 150_000;
 
-    /** A condition and the index that serves it. */
-    private record Route(String index, Sql condition) {}
+    /** The most that lies between the two times of an execution that is {@code made_when_due}. */
+    static final Duration ON_TIME = Duration.ofMinutes(1);
+
+    /** A condition and the index that serves it. One that only bounds the ids needs none, since each index ends in them. */
+    private record Route(@Nullable String index, Sql condition) {}
 
     Future<List<Execution>> list(RowReader<Execution> rows) {
         return jobRoutes()
@@ -37,7 +44,7 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
                                 .compose(source -> rows.list(
                                         filter.limit(),
                                         (columns, limit) -> Sql.of("SELECT " + columns + " FROM " + source)
-                                                .then(where(routes))
+                                                .then(due(where(routes)))
                                                 .then("ORDER BY id DESC LIMIT ?", limit)))))
                 // An execution that finishes between two parts is in both, and the later part knows better.
                 .map(parts -> {
@@ -63,10 +70,32 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
         List<List<Route>> parts = new ArrayList<>();
         for (List<Route> rest : stateAndRunnerRoutes()) {
             // The first route wins a tie. The jobs' comes last, as it alone must be read to its end to find the newest.
-            jobs.forEach(
-                    job -> parts.add(Stream.concat(rest.stream(), job.stream()).toList()));
+            for (List<Route> due : dueRoutes()) {
+                jobs.forEach(job -> parts.add(
+                        Stream.of(due, rest, job).flatMap(List::stream).toList()));
+            }
         }
         return parts;
+    }
+
+    /** Most executions are made when they are due, so their ids bound them. The others have an index. */
+    private List<List<Route>> dueRoutes() {
+        Instant since = filter.dueSince();
+        Instant until = filter.dueUntil();
+        if (since == null && until == null) {
+            return List.of(List.of());
+        }
+        // Spelled as in the partial index, or the database would not use it.
+        Sql others =
+                Sql.of("NOT (%s)".formatted(database.dialect().schemaWords().get("made_when_due")));
+        Sql onTime = Sql.of("TRUE")
+                .and("id >= ?", since == null ? null : Ids.firstAt(since.minus(ON_TIME)))
+                .and("id < ?", until == null ? null : Ids.firstAt(until.plus(ON_TIME)));
+        return List.of(List.of(new Route(null, onTime)), List.of(new Route("executions_by_due", due(others))));
+    }
+
+    private Sql due(Sql condition) {
+        return condition.and("fire_at >= ?", filter.dueSince()).and("fire_at <= ?", filter.dueUntil());
     }
 
     private List<List<Route>> stateAndRunnerRoutes() {
@@ -105,21 +134,27 @@ record ExecutionSearch(Database database, ExecutionFilter filter) {
                 Sql.in("state", states.stream().map(ExecutionRows::code).toList()));
     }
 
-    private Future<String> source(List<Route> routes) {
+    private Future<String> source(List<Route> all) {
+        List<Route> routes = all.stream().filter(route -> route.index() != null).toList();
+        List<Route> bounds = all.stream().filter(route -> route.index() == null).toList();
         if (routes.isEmpty() || !database.dialect().needsIndexHints()) {
             return Future.succeededFuture("executions");
         }
-        Future<Route> best = routes.size() == 1 ? Future.succeededFuture(routes.get(0)) : narrowest(routes);
-        return best.map(route -> database.executionsVia(route.index()));
+        Future<Route> best = routes.size() == 1 ? Future.succeededFuture(routes.get(0)) : narrowest(routes, bounds);
+        return best.map(this::via);
     }
 
-    private Future<Route> narrowest(List<Route> routes) {
+    private String via(Route route) {
+        return database.executionsVia(requireNonNull(route.index()));
+    }
+
+    private Future<Route> narrowest(List<Route> routes, List<Route> bounds) {
         AtomicLong fewest = new AtomicLong(MOST_COUNTED);
         return Futures.inTurn(
                         routes,
-                        route -> database.count(Sql.of("SELECT count(*) FROM (SELECT 1 FROM "
-                                                + database.executionsVia(route.index()))
-                                        .then(where(List.of(route)))
+                        route -> database.count(Sql.of("SELECT count(*) FROM (SELECT 1 FROM " + via(route))
+                                        .then(where(Stream.concat(bounds.stream(), Stream.of(route))
+                                                .toList()))
                                         .then("LIMIT ?) AS matches", fewest.get()))
                                 .andThen(count -> fewest.set(count.succeeded() ? count.result() : 0)))
                 .map(counts -> routes.get(counts.indexOf(fewest.get())));

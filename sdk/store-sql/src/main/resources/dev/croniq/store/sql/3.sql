@@ -50,6 +50,8 @@ CREATE INDEX log_summaries_by_age ON log_summaries (last_at) WHERE bytes > 0;
 DROP INDEX executions_late;
 CREATE INDEX executions_by_plan ON executions (job_key, (coalesce(scheduled_for, fire_at)))
     WHERE scheduled_for IS NOT NULL OR NOT ({made_when_due});
+-- The same for the time at which it is due, across all jobs.
+CREATE INDEX executions_by_due ON executions (fire_at, id) WHERE NOT ({made_when_due});
 -- A run that is due far ahead is parked: its state is -1, and it names a shelf, which stands for its job.
 ALTER TABLE executions ADD COLUMN task_id {key};
 ALTER TABLE executions ADD COLUMN shelf BIGINT;

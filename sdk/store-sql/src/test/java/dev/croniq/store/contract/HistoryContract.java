@@ -86,7 +86,14 @@ public abstract class HistoryContract extends CommitsContract {
         Random random = new Random(7);
         List<Execution> stored = IntStream.range(0, 300)
                 .mapToObj(i -> inState(
-                        queued(pick(random, JOBS), NOW.plusMillis(i / 2)),
+                        ExecutionBuilder.builder(queued(pick(random, JOBS), NOW.plusSeconds(i / 2 * 5L)))
+                                .fireAt(NOW.plusSeconds(i / 2 * 5L)
+                                        .plusMillis(pick(
+                                                random,
+                                                List.of(
+                                                        0, 0, 0, 59_999, 60_000, 60_001, -59_999, -60_000, -60_001,
+                                                        300_000, -300_000))))
+                                .build(),
                         pick(random, List.of(State.values())),
                         "r" + random.nextInt(3)))
                 .toList();
@@ -106,11 +113,17 @@ public abstract class HistoryContract extends CommitsContract {
                     random.nextInt(3) == 0 ? "r" + random.nextInt(4) : null,
                     random.nextInt(4) == 0 ? pick(random, stored).id() : null,
                     random.nextInt(4) == 0 ? pick(random, stored).id() : null,
+                    random.nextInt(3) == 0 ? pick(random, stored).fireAt() : null,
+                    random.nextInt(3) == 0 ? pick(random, stored).fireAt() : null,
                     1 + random.nextInt(40));
             assertThat(await(store.history().executions(filter)))
                     .as("%s", filter)
                     .isEqualTo(stored.stream()
                             .filter(each -> matches(filter, each))
+                            .filter(each ->
+                                    filter.dueSince() == null || !each.fireAt().isBefore(filter.dueSince()))
+                            .filter(each ->
+                                    filter.dueUntil() == null || !each.fireAt().isAfter(filter.dueUntil()))
                             .sorted(Comparator.comparing(Execution::id, Ids.ORDER)
                                     .reversed())
                             .limit(filter.limit())
