@@ -4385,10 +4385,11 @@ components:
 
     Replayed:
       type: object
-      required: [dead_letter_id, execution_id, attempt, scheduled_for]
+      required: [dead_letter_id, execution_id, job_key, attempt, scheduled_for]
       properties:
         dead_letter_id: {type: string, format: uuid}
         execution_id: {type: string, format: uuid}
+        job_key: {type: string}
         attempt: {type: integer}
         scheduled_for: {type: string, format: date-time}
 

@@ -57,7 +57,7 @@ test("a new job streams its log, fails, and succeeds when its dead letter is rep
   product.write("mended", "");
   await button(page, "Replay").click();
   await page.getByRole("dialog").getByRole("button", { name: "Replay" }).click();
-  await expect(page.getByText("No dead letters")).toBeVisible();
+  await expect(page).toHaveURL(/\/executions\/[\w-]+$/);
   await page.getByRole("link", { name: "Executions", exact: true }).click();
   await expect(page.getByRole("row").filter({ hasText: "Replay" })).toContainText("Succeeded");
 

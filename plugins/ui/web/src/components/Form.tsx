@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { createContext, useState, type ReactNode, type SubmitEvent } from "react";
+import { createContext, useCallback, useState, type ReactNode, type SubmitEvent } from "react";
 import { ApiError, messageOf } from "@/api/errors";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
+import { began, useWork } from "./work";
 
 export interface Values {
   /** As typed. Empty if the form has no such field. */
@@ -16,6 +17,10 @@ export interface FormProps {
   submit: string;
   danger?: boolean;
   onSubmit: (values: Values) => Promise<unknown>;
+  /** Gets what the fields hold before anything is typed. */
+  onOpen?: (values: Values) => void;
+  /** Takes the place of a refusal that names no field. */
+  explain?: (error: unknown) => ReactNode;
   /** Stands beside the submit button. */
   secondary?: ReactNode;
   children?: ReactNode;
@@ -32,14 +37,19 @@ function valuesOf(form: HTMLFormElement): Values {
 }
 
 /** A refusal shows at the field that it names, or else above the buttons. */
-export function Form({ submit, danger, onSubmit, secondary, children }: FormProps): ReactNode {
+export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, children }: FormProps): ReactNode {
   const [field, setField] = useState<string>();
-  const { mutate, error, isPending } = useMutation({ mutationFn: onSubmit });
+  const { mutateAsync, error } = useMutation({ mutationFn: onSubmit });
+  const [busy, unlessBusy] = useWork();
+  const opened = useCallback((form: HTMLFormElement | null) => void (form && onOpen?.(valuesOf(form))), [onOpen]);
 
   function handle(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    const form = event.currentTarget;
-    mutate(valuesOf(form), {
+    unlessBusy(() => began(send(event.currentTarget)));
+  }
+
+  function send(form: HTMLFormElement) {
+    return mutateAsync(valuesOf(form), {
       onError: (failure) => {
         const name = failure instanceof ApiError ? failure.field?.replace(/\[.*/, "") : undefined;
         const input = form.elements.namedItem(name ?? "");
@@ -53,12 +63,12 @@ export function Form({ submit, danger, onSubmit, secondary, children }: FormProp
   }
 
   return (
-    <form className="form" onSubmit={handle}>
+    <form className="form" ref={opened} onSubmit={handle}>
       <FieldFault value={error && field ? { field, message: messageOf(error) } : undefined}>{children}</FieldFault>
-      {error && !field && <Notice tone="bad">{messageOf(error)}</Notice>}
+      {error && !field && <Notice tone="bad">{explain?.(error) ?? messageOf(error)}</Notice>}
       <footer>
         {secondary}
-        <Button type="submit" kind={danger ? "danger" : "primary"} disabled={isPending}>
+        <Button type="submit" kind={danger ? "danger" : "primary"} busy={busy}>
           {submit}
         </Button>
       </footer>

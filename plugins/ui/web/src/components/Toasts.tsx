@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { queries } from "@/api/client";
 import { messageOf } from "@/api/errors";
+import { began } from "./work";
 
 const manager = Toast.createToastManager();
 
@@ -19,7 +20,7 @@ export function warn(title: string | null | undefined): void {
 
 /** Runs a change that needs no form, and says how it went. */
 export function act(change: () => Promise<unknown>, done?: string): void {
-  queries
+  const work = queries
     .getMutationCache()
     .build(queries, { mutationFn: change })
     .execute(undefined)
@@ -27,6 +28,7 @@ export function act(change: () => Promise<unknown>, done?: string): void {
       () => done && toast(done),
       (error: unknown) => manager.add({ title: messageOf(error), type: "bad", timeout: 10_000 }),
     );
+  began(work);
 }
 
 export function Toasts(): ReactNode {

@@ -8,6 +8,7 @@ import { Button } from "@/components/Button";
 import { showSecret } from "@/components/Copyable";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
+import { EditDialog, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
@@ -17,7 +18,7 @@ import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
-import { GrantFields, grantOf } from "./GrantFields";
+import { grantChanges, GrantFields, grantOf } from "./GrantFields";
 import { Keys, MOST_DAYS } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
 import { TrustedIssuers } from "./TrustedIssuers";
@@ -31,7 +32,7 @@ export function Clients(): ReactNode {
       <Card
         title="API clients"
         actions={
-          <Button icon={Plus} onClick={() => edit()}>
+          <Button icon={Plus} onClick={create}>
             New client
           </Button>
         }
@@ -125,27 +126,47 @@ function TeamChoice({ team }: { team?: string | null }): ReactNode {
   );
 }
 
-function edit(old?: Client): void {
+function read(values: Values) {
+  return {
+    name: values.text("name"),
+    scopes: values.all("scopes") as Api["Scope"][],
+    job_keys: listOf(values, "job_keys"),
+    capabilities: listOf(values, "capabilities"),
+    runner_ids: listOf(values, "runner_ids"),
+    team: values.text("team"),
+  };
+}
+
+function create(): void {
   async function save(values: Values) {
-    const body = {
-      name: values.text("name"),
-      scopes: values.all("scopes") as Api["Scope"][],
-      job_keys: listOf(values, "job_keys"),
-      capabilities: listOf(values, "capabilities"),
-      runner_ids: listOf(values, "runner_ids"),
-      grant: grantOf(values),
-      team: values.text("team") || (old?.team ? "" : undefined),
-    };
-    await (old
-      ? client.PUT("/v1/api-clients/{id}", { params: { path: { id: old.client_id } }, body })
-      : makeKey(await bodyOf(client.POST("/v1/api-clients", { body }))));
+    const body = { ...read(values), grant: grantOf(values), team: values.text("team") || undefined };
+    await makeKey(await bodyOf(client.POST("/v1/api-clients", { body })));
   }
   openDialog(
-    <FormDialog
-      title={old ? `Edit ${old.name}` : "New API client"}
-      submit={old ? "Save" : "Create with a key"}
-      onSubmit={save}
-    >
+    <FormDialog title="New API client" submit="Create with a key" onSubmit={save}>
+      <ClientFields />
+    </FormDialog>,
+  );
+}
+
+function edit(old: Client): void {
+  const id = old.client_id;
+  const reload = async () => (await bodyOf(client.GET("/v1/api-clients"))).find((one) => one.client_id === id) ?? old;
+  const save = ({ seen, changes }: Edit<Client>) =>
+    client.PUT("/v1/api-clients/{id}", {
+      params: { path: { id } },
+      body: { ...changes(read), ...grantChanges(changes), if_match: seen.version },
+    });
+  openDialog(
+    <EditDialog title={`Edit ${old.name}`} submit="Save" of={old} reload={reload} onSubmit={save}>
+      <ClientFields old={old} />
+    </EditDialog>,
+  );
+}
+
+function ClientFields({ old }: { old?: Client }): ReactNode {
+  return (
+    <>
       <Input
         name="name"
         label="Name"
@@ -178,7 +199,7 @@ function edit(old?: Client): void {
         />
         <GrantFields grant={old?.grant} />
       </div>
-    </FormDialog>,
+    </>
   );
 }
 

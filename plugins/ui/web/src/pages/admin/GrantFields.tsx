@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
+import type { Edit } from "@/components/EditDialog";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
 
@@ -20,6 +21,12 @@ export function GrantFields({ grant }: { grant?: Api["Grant"] }): ReactNode {
 
 export function grantOf(values: Values): Record<string, string[]> {
   return Object.fromEntries(PARTS.map(({ part }) => [part, listOf(values, `grant.${part}`)]));
+}
+
+/** A change of one part must not send the others, which somebody else may have changed. */
+export function grantChanges(changes: Edit<unknown>["changes"]): { grant?: Partial<Record<string, string[]>> } {
+  const grant = changes(grantOf);
+  return Object.keys(grant).length > 0 ? { grant } : {};
 }
 
 export function grantFacts(grant: Api["Grant"]): (readonly [string, string])[] {

@@ -1,10 +1,11 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, client } from "@/api/client";
+import { api, bodyOf, client } from "@/api/client";
+import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
+import { EditDialog, type Edit } from "@/components/EditDialog";
 import { Facts } from "@/components/Facts";
 import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
@@ -17,29 +18,39 @@ import { fromLocalInput } from "@/lib/time";
 
 const EFFECT = "During maintenance, fires are skipped and no work is handed out. What runs already may finish.";
 
-function save(values: Values): Promise<unknown> {
+function save({ seen }: Edit<Api["Maintenance"]>, values: Values): Promise<unknown> {
   const start = fromLocalInput(values.text("window_start"));
   const end = fromLocalInput(values.text("window_end"));
   const when =
     start || end ? { window_start: start ?? new Date().toISOString(), window_end: end } : { manual_active: true };
-  return client.PUT("/v1/maintenance", { body: { ...when, note: values.text("note") || null } });
+  return client.PUT("/v1/maintenance", {
+    body: { ...when, note: values.text("note") || null, if_match: seen.version },
+  });
 }
 
-function begin(): void {
+function begin(setting: Api["Maintenance"]): void {
+  const reload = () => bodyOf(client.GET("/v1/maintenance"));
   openDialog(
-    <FormDialog title="Stop all jobs for maintenance?" submit="Set maintenance" danger onSubmit={save}>
+    <EditDialog
+      of={setting}
+      reload={reload}
+      title="Stop all jobs for maintenance?"
+      submit="Set maintenance"
+      danger
+      onSubmit={save}
+    >
       <p>{EFFECT}</p>
       <Input name="note" label="Note" placeholder="database upgrade" hint="Everyone who opens the dashboard sees it." />
       <div className="fields">
         <TimeInput name="window_start" label="From" hint="Empty means now." />
         <TimeInput name="window_end" label="Until" hint="Empty means until you end it." />
       </div>
-    </FormDialog>,
+    </EditDialog>,
   );
 }
 
-function end(): void {
-  act(() => client.PUT("/v1/maintenance", { body: { manual_active: false } }), "Maintenance is off");
+function end({ version }: Api["Maintenance"]): void {
+  act(() => client.PUT("/v1/maintenance", { body: { manual_active: false, if_match: version } }), "Maintenance is off");
 }
 
 export function Maintenance(): ReactNode {
@@ -51,7 +62,7 @@ export function Maintenance(): ReactNode {
       <Card
         title="Maintenance"
         actions={
-          <Button icon={Wrench} onClick={begin}>
+          <Button icon={Wrench} onClick={() => data && begin(data)}>
             Set…
           </Button>
         }
@@ -63,7 +74,7 @@ export function Maintenance(): ReactNode {
   return (
     <Card
       title="Maintenance"
-      actions={<Button onClick={end}>{data?.active ? "End maintenance" : "Call it off"}</Button>}
+      actions={<Button onClick={() => data && end(data)}>{data?.active ? "End maintenance" : "Call it off"}</Button>}
     >
       <Facts
         facts={[

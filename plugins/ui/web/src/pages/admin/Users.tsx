@@ -1,11 +1,12 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, client } from "@/api/client";
+import { api, bodyOf, client } from "@/api/client";
 import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
+import { EditDialog, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
@@ -32,7 +33,7 @@ export function Users(): ReactNode {
       <Card
         title="Users"
         actions={
-          <Button icon={Plus} onClick={() => edit()}>
+          <Button icon={Plus} onClick={create}>
             New user
           </Button>
         }
@@ -83,24 +84,41 @@ export function Users(): ReactNode {
   );
 }
 
-function edit(user?: Api["User"]): void {
-  function save(values: Values) {
-    const password = values.raw("password");
-    const body = {
-      role: values.text("role") as Api["Role"],
-      job_keys: listOf(values, "job_keys"),
-      display_name: values.text("display_name") || null,
-      email: values.text("email") || null,
-    };
-    return user
-      ? client.PATCH("/v1/users/{id}", {
-          params: { path: { id: user.user_id } },
-          body: { ...body, password: password || undefined },
-        })
-      : client.POST("/v1/users", { body: { ...body, password, username: values.text("username") } });
-  }
+function read(values: Values) {
+  return {
+    role: values.text("role") as Api["Role"],
+    job_keys: listOf(values, "job_keys"),
+    display_name: values.text("display_name") || null,
+    email: values.text("email") || null,
+    password: values.raw("password"),
+  };
+}
+
+function create(): void {
+  const save = (values: Values) =>
+    client.POST("/v1/users", { body: { ...read(values), username: values.text("username") } });
   openDialog(
-    <FormDialog title={user ? `Edit ${user.username}` : "New user"} submit="Save" onSubmit={save}>
+    <FormDialog title="New user" submit="Save" onSubmit={save}>
+      <UserFields />
+    </FormDialog>,
+  );
+}
+
+function edit(user: Api["User"]): void {
+  const params = { path: { id: user.user_id } };
+  const reload = () => bodyOf(client.GET("/v1/users/{id}", { params }));
+  const save = ({ seen, changes }: Edit<Api["User"]>) =>
+    client.PATCH("/v1/users/{id}", { params, body: { ...changes(read), if_match: seen.version } });
+  openDialog(
+    <EditDialog title={`Edit ${user.username}`} submit="Save" of={user} reload={reload} onSubmit={save}>
+      <UserFields user={user} />
+    </EditDialog>,
+  );
+}
+
+function UserFields({ user }: { user?: Api["User"] }): ReactNode {
+  return (
+    <>
       {!user && <Input name="username" label="Username" required />}
       <Select
         name="role"
@@ -132,7 +150,7 @@ function edit(user?: Api["User"]): void {
             : "At least 8 characters. Where passwords are off, it lets nobody in."
         }
       />
-    </FormDialog>,
+    </>
   );
 }
 

@@ -1,12 +1,13 @@
 import { CalendarDays, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { api, client } from "@/api/client";
+import { api, bodyOf, client } from "@/api/client";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
+import { EditDialog, type Edit } from "@/components/EditDialog";
 import { Input, TextArea, ZoneInput } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { Loaded } from "@/components/Loaded";
@@ -31,7 +32,7 @@ export default function CalendarsPage(): ReactNode {
       title="Calendars"
       actions={
         can("calendars:write") && (
-          <Button icon={Plus} kind="primary" onClick={() => edit()}>
+          <Button icon={Plus} kind="primary" onClick={create}>
             New calendar
           </Button>
         )
@@ -136,15 +137,34 @@ function List({ calendars, shown }: { calendars: Calendar[]; shown: Calendar }):
   );
 }
 
-function edit(calendar?: Calendar): void {
-  function save(values: Values) {
-    const body = { name: values.text("name"), timezone: values.text("timezone") || "UTC", rules: values.text("rules") };
-    return calendar
-      ? client.PUT("/v1/calendars/{id}", { params: { path: { id: calendar.calendar_id } }, body })
-      : client.POST("/v1/calendars", { body });
-  }
+function read(values: Values) {
+  return { name: values.text("name"), timezone: values.text("timezone") || "UTC", rules: values.text("rules") };
+}
+
+function create(): void {
+  const save = (values: Values) => client.POST("/v1/calendars", { body: read(values) });
   openDialog(
-    <FormDialog title={calendar ? `Edit ${calendar.name}` : "New calendar"} submit="Save" onSubmit={save}>
+    <FormDialog title="New calendar" submit="Save" onSubmit={save}>
+      <CalendarFields />
+    </FormDialog>,
+  );
+}
+
+function edit(calendar: Calendar): void {
+  const params = { path: { id: calendar.calendar_id } };
+  const reload = () => bodyOf(client.GET("/v1/calendars/{id}", { params }));
+  const save = ({ seen, changes }: Edit<Calendar>) =>
+    client.PUT("/v1/calendars/{id}", { params, body: { ...changes(read), if_match: seen.version } });
+  openDialog(
+    <EditDialog title={`Edit ${calendar.name}`} submit="Save" of={calendar} reload={reload} onSubmit={save}>
+      <CalendarFields calendar={calendar} />
+    </EditDialog>,
+  );
+}
+
+function CalendarFields({ calendar }: { calendar?: Calendar }): ReactNode {
+  return (
+    <>
       <div className="fields">
         <Input name="name" label="Name" placeholder="business-days" defaultValue={calendar?.name} required />
         <ZoneInput
@@ -161,7 +181,7 @@ function edit(calendar?: Calendar): void {
         defaultValue={calendar?.rules ?? "include weekly Mon..Fri\nexclude annual 12-25 01-01"}
         hint="On each line, include or exclude, then weekly, monthly, annual, dated, window, event, or holidays with a country."
       />
-    </FormDialog>,
+    </>
   );
 }
 

@@ -1,13 +1,13 @@
 import { Inbox, RotateCcw, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Link, useParams } from "react-router";
+import { Link, Navigate, useNavigate, useParams } from "react-router";
 import { api } from "@/api/client";
 import { LIVE, LIVE_LIST, useActivity } from "@/api/live";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { ChipFilter } from "@/components/Filters";
-import { Loaded } from "@/components/Loaded";
+import { Loaded, Loading } from "@/components/Loaded";
 import { Empty } from "@/components/Notice";
 import { Card, Page } from "@/components/Page";
 import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
@@ -15,7 +15,7 @@ import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { formatCount } from "@/lib/text";
 import { useFilters } from "@/lib/url";
-import { askToDelete, askToReplay } from "./letterActions";
+import { askToDelete, askToReplay, chosen, withAll, type Choice } from "./letterActions";
 import { LetterPanel } from "./LetterPanel";
 import "./letters.css";
 
@@ -25,20 +25,25 @@ export default function DeadLettersPage(): ReactNode {
   useActivity(!id);
   const filters = useFilters();
   const job_key = filters.get("job_key");
-  const [ticked, setTicked] = useState<string[]>([]);
+  const until_id = filters.get("until_id");
+  const navigate = useNavigate();
+  const view = `${job_key} ${until_id}`;
+  const [selection, setSelection] = useState({ view, ids: [] as string[] });
+  if (selection.view !== view) {
+    setSelection({ view, ids: [] });
+  }
   const total =
     api.useQuery("get", "/v1/dead-letters/count", { params: { query: { job_key } } }, LIVE).data?.count ?? 0;
   const query = api.useQuery(
     "get",
     "/v1/dead-letters",
-    { params: { query: { job_key, until_id: filters.get("until_id"), limit: PAGE_SIZE } } },
+    { params: { query: { job_key, until_id, limit: PAGE_SIZE } } },
     LIVE_LIST,
   );
-  const choice = {
-    selection: ticked.length > 0 ? { ids: ticked } : { all: true, job_key },
-    count: ticked.length || total,
-    onDone: () => setTicked([]),
-  };
+  // A tick counts only while its letter is on the screen.
+  const ticked = query.data?.filter(({ id }) => selection.ids.includes(id)) ?? [];
+  const choose = (ask: (choice: Choice) => void) => (ticked.length > 0 ? ask(chosen(ticked)) : withAll(job_key, ask));
+  const onTick = (ids: string[]) => setSelection({ view, ids });
   const which = ticked.length > 0 ? `${ticked.length} selected` : "all";
   const writable = useCan()("dead-letters:write");
   return (
@@ -50,10 +55,10 @@ export default function DeadLettersPage(): ReactNode {
           <ChipFilter name="job_key" label="Job" />
           {writable && (ticked.length > 0 || (total > 0 && !id)) && (
             <>
-              <Button icon={RotateCcw} onClick={() => askToReplay(choice)}>
+              <Button icon={RotateCcw} onClick={() => choose((choice) => askToReplay(choice, navigate))}>
                 Replay {which}
               </Button>
-              <Button icon={Trash2} onClick={() => askToDelete(choice)}>
+              <Button icon={Trash2} onClick={() => choose(askToDelete)}>
                 Delete {which}
               </Button>
             </>
@@ -64,9 +69,15 @@ export default function DeadLettersPage(): ReactNode {
       <div className={id ? "letters" : undefined}>
         <Card flush>
           <Loaded query={query}>
-            {(letters) => (
-              <Letters letters={letters} current={id} ticked={ticked} onTick={writable ? setTicked : undefined} />
-            )}
+            {(letters) =>
+              until_id && letters.length === 0 && !query.isPlaceholderData ? (
+                <Navigate to={filters.with({ until_id: undefined })} replace />
+              ) : letters.length === 0 && query.isPlaceholderData ? (
+                <Loading />
+              ) : (
+                <Letters letters={letters} current={id} ticked={selection.ids} onTick={writable ? onTick : undefined} />
+              )
+            }
           </Loaded>
         </Card>
         {id && <LetterPanel key={id} id={id} />}

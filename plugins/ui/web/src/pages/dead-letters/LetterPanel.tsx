@@ -2,6 +2,7 @@ import { RotateCcw, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { api } from "@/api/client";
+import { ApiError } from "@/api/errors";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button, ButtonLink } from "@/components/Button";
@@ -17,7 +18,8 @@ import { askToDelete, askToReplay } from "./letterActions";
 export function LetterPanel({ id }: { id: string }): ReactNode {
   const list = `/dead-letters${useFilters().with({ search: undefined, level: undefined })}`;
   const params = { path: { id } };
-  const letter = api.useQuery("get", "/v1/dead-letters/{id}", { params }, { refetchInterval: false });
+  const letter = api.useQuery("get", "/v1/dead-letters/{id}", { params });
+  const gone = letter.error instanceof ApiError && letter.error.status === 404;
   const execution = api.useQuery("get", "/v1/executions/{id}", { params }, { refetchInterval: false }).data;
   return (
     <aside aria-label="Dead letter">
@@ -25,9 +27,16 @@ export function LetterPanel({ id }: { id: string }): ReactNode {
         title={letter.data?.job_key ?? "Dead letter"}
         actions={<ButtonLink to={list} icon={X} kind="quiet" aria-label="Close" />}
       >
-        <Loaded query={letter}>{(found) => <Letter letter={found} list={list} />}</Loaded>
+        {gone ? (
+          <Notice tone="plain">
+            This dead letter is gone: it was replayed or deleted, or it has expired.{" "}
+            {execution && <Link to={`/executions/${id}`}>Its execution</Link>}
+          </Notice>
+        ) : (
+          <Loaded query={letter}>{(found) => <Letter letter={found} list={list} />}</Loaded>
+        )}
       </Card>
-      {execution && <LogViewer execution={execution} />}
+      {execution && !gone && <LogViewer execution={execution} />}
     </aside>
   );
 }
@@ -37,7 +46,7 @@ function Letter({ letter, list }: { letter: Api["DeadLetter"]; list: string }): 
   const navigate = useNavigate();
   const { id, job_key } = letter;
   const row = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key } } }).data?.jobs[0];
-  const choice = { selection: { ids: [id] }, count: 1, onDone: () => navigate(list) };
+  const choice = { ids: [id] };
   return (
     <>
       {letter.error && (
@@ -64,10 +73,10 @@ function Letter({ letter, list }: { letter: Api["DeadLetter"]; list: string }): 
       <div className="row">
         {can("dead-letters:write") && (
           <>
-            <Button icon={RotateCcw} kind="primary" onClick={() => askToReplay(choice)}>
+            <Button icon={RotateCcw} kind="primary" onClick={() => askToReplay(choice, navigate)}>
               Replay
             </Button>
-            <Button icon={Trash2} onClick={() => askToDelete(choice)}>
+            <Button icon={Trash2} onClick={() => askToDelete(choice, () => navigate(list))}>
               Delete
             </Button>
           </>

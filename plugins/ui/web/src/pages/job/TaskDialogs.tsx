@@ -3,10 +3,11 @@ import { invalid } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
+import { EditDialog, type Edit } from "@/components/EditDialog";
 import { Input, TextArea } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { TimeInput } from "@/components/TimeInput";
-import { toast } from "@/components/Toasts";
+import { act, toast } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
 
 /** It goes as text, since JavaScript would round its long numbers. */
@@ -46,15 +47,21 @@ export function openTaskDialog(job_key: string): void {
   );
 }
 
-export function openMoveDialog({ job_key, id, run_at }: Pick<Api["Task"], "job_key" | "id" | "run_at">): void {
-  const move = (values: Values) =>
+export function openMoveDialog({ job_key, id }: Pick<Api["Task"], "job_key" | "id">): void {
+  const params = { path: { job_key, id } };
+  const reload = () => bodyOf(client.GET("/v1/jobs/{job_key}/tasks/{id}", { params }));
+  const read = (values: Values) => ({ run_at: fromLocalInput(values.text("run_at")) });
+  const move = ({ seen, changes }: Edit<Api["Task"]>) =>
     client.PUT("/v1/jobs/{job_key}/tasks/{id}", {
-      params: { path: { job_key, id } },
-      body: { run_at: fromLocalInput(values.text("run_at")), move_only: true },
+      params,
+      body: { ...changes(read), move_only: true, if_match: seen.version },
     });
-  openDialog(
-    <FormDialog title={`Move the task ${id}`} submit="Move" onSubmit={move}>
-      <TimeInput name="run_at" label="Start at" required defaultValue={run_at} />
-    </FormDialog>,
-  );
+  act(async () => {
+    const task = await reload();
+    openDialog(
+      <EditDialog title={`Move the task ${id}`} submit="Move" of={task} reload={reload} onSubmit={move}>
+        <TimeInput name="run_at" label="Start at" required defaultValue={task.run_at} />
+      </EditDialog>,
+    );
+  });
 }

@@ -3,24 +3,15 @@ import { bodyOf, client } from "@/api/client";
 import { EVERY_JOB, useCan, useLeads } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
-import { confirm, FormDialog } from "@/components/Dialog";
-import { openDialog } from "@/components/dialogs";
+import { confirm } from "@/components/Dialog";
 import { Facts } from "@/components/Facts";
-import { Input, Select } from "@/components/Fields";
-import type { Values } from "@/components/Form";
-import { ListInput, listOf } from "@/components/ListFields";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { warn } from "@/components/Toasts";
 import { humanize } from "@/lib/text";
-import { grantFacts, GrantFields, grantOf } from "../admin/GrantFields";
-
-const ROLES = [
-  ["viewer", "Viewer: sees the team's jobs, history and logs"],
-  ["operator", "Operator: also changes, runs, cancels and replays"],
-  ["admin", "Admin: also manages members, keys, channels and commands"],
-] as const;
+import { grantFacts } from "../admin/GrantFields";
+import { editTeam, setChannel, setMember } from "./teamDialogs";
 
 export function Team({ team }: { team: Api["Team"] }): ReactNode {
   const { name } = team;
@@ -38,7 +29,7 @@ export function Team({ team }: { team: Api["Team"] }): ReactNode {
       title={name}
       actions={
         <>
-          {leads && <Button onClick={() => setMember(name)}>Add member</Button>}
+          {leads && <Button onClick={() => setMember(team)}>Add member</Button>}
           {leads && <Button onClick={() => setChannel(team)}>Add channel</Button>}
           {owns && (
             <Menu
@@ -69,7 +60,8 @@ export function Team({ team }: { team: Api["Team"] }): ReactNode {
   );
 }
 
-function Members({ team: { name, members }, editable }: { team: Api["Team"]; editable: boolean }): ReactNode {
+function Members({ team, editable }: { team: Api["Team"]; editable: boolean }): ReactNode {
+  const { name, members } = team;
   const remove = (username: string) =>
     confirm({
       title: `Take ${username} out of ${name}?`,
@@ -95,7 +87,7 @@ function Members({ team: { name, members }, editable }: { team: Api["Team"]; edi
             <Menu
               label={`More for ${member.username}`}
               items={[
-                { label: "Change role", onClick: () => setMember(name, member) },
+                { label: "Change role", onClick: () => setMember(team, member) },
                 { label: "Remove", danger: true, onClick: () => remove(member.username) },
               ]}
             />
@@ -146,65 +138,5 @@ function Channels({ team, editable }: { team: Api["Team"]; editable: boolean }):
         },
       ]}
     />
-  );
-}
-
-export function editTeam(old?: Api["Team"]): void {
-  function save(values: Values) {
-    const body = {
-      job_keys: listOf(values, "job_keys"),
-      runner_ids: listOf(values, "runner_ids"),
-      grant: grantOf(values),
-    };
-    return old
-      ? client.PATCH("/v1/teams/{name}", { params: { path: { name: old.name } }, body })
-      : client.POST("/v1/teams", { body: { ...body, name: values.text("name") } });
-  }
-  openDialog(
-    <FormDialog title={old ? `Edit ${old.name}` : "New team"} submit="Save" onSubmit={save}>
-      {!old && <Input name="name" label="Name" required />}
-      <div className="fields">
-        <ListInput name="job_keys" label="Its jobs" placeholder="shop:*" defaultValue={old?.job_keys} required />
-        <ListInput name="runner_ids" label="Its runners" placeholder="shop-*" defaultValue={old?.runner_ids} />
-        <GrantFields grant={old?.grant} />
-      </div>
-    </FormDialog>,
-  );
-}
-
-function setMember(name: string, old?: Api["Member"]): void {
-  const save = (values: Values) =>
-    bodyOf(
-      client.PUT("/v1/teams/{name}/members/{username}", {
-        params: { path: { name, username: old?.username ?? values.text("username") } },
-        body: { role: values.text("role") as Api["Role"] },
-      }),
-    ).then(({ warning }) => warn(warning));
-  openDialog(
-    <FormDialog title={old ? `${old.username} in ${name}` : `Add a member to ${name}`} submit="Save" onSubmit={save}>
-      {!old && <Input name="username" label="Username" required hint="Of somebody who has an account" />}
-      <Select name="role" label="Role" options={ROLES} defaultValue={old?.role} />
-    </FormDialog>,
-  );
-}
-
-function setChannel({ name, grant }: Api["Team"], old?: string): void {
-  const save = (values: Values) =>
-    client.PUT("/v1/teams/{name}/channels/{channel}", {
-      params: { path: { name, channel: old ?? values.text("channel") } },
-      body: { definition: values.text("definition") },
-    });
-  openDialog(
-    <FormDialog title={old ? `Replace ${old}` : `Add a channel to ${name}`} submit="Save" onSubmit={save}>
-      {!old && <Input name="channel" label="Name" required />}
-      <Input
-        name="definition"
-        label="Definition"
-        placeholder="webhook https://hooks.slack.com/…; format slack"
-        autoComplete="off"
-        required
-        hint={`As in a Croniqfile, and never shown again. The team is granted: ${grant.channels.join(", ") || "none yet"}`}
-      />
-    </FormDialog>,
   );
 }

@@ -10,7 +10,8 @@ import { Page, Tabs } from "@/components/Page";
 import { NotFound } from "@/shell/NotFound";
 import { Audit } from "../admin/Audit";
 import { Clients } from "../admin/Clients";
-import { editTeam, Team } from "./Team";
+import { Team } from "./Team";
+import { createTeam } from "./teamDialogs";
 
 const TABS = [
   { path: "", label: "Teams", View: Teams, scope: "jobs:read" },
@@ -29,7 +30,7 @@ export default function TeamsPage(): ReactNode {
       title="Teams"
       actions={
         can("admin", EVERY_JOB) && (
-          <Button icon={Plus} onClick={() => editTeam()}>
+          <Button icon={Plus} onClick={createTeam}>
             New team
           </Button>
         )

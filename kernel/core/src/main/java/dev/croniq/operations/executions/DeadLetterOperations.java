@@ -163,7 +163,7 @@ public record DeadLetterOperations(Scheduler scheduler, Store store, Auditor aud
         engine.audit(auditor.event(
                         caller, "dead_letter.replay", "dead_letter", id.toString(), Map.of("execution_id", again.id()))
                 .withJobKey(again.jobKey()));
-        return new Replayed(id, again.id(), again.attempt(), again.scheduledFor());
+        return new Replayed(id, again.id(), again.jobKey(), again.attempt(), again.scheduledFor());
     }
 
     private <T> Future<T> withTasks(Collection<DeadLetter> letters, BiFunction<Engine, TaskLetters, T> command) {

@@ -94,7 +94,7 @@ public interface DeadLetters {
 
     record Deleted(long deleted) {}
 
-    record Replayed(UUID deadLetterId, UUID executionId, int attempt, Instant scheduledFor) {}
+    record Replayed(UUID deadLetterId, UUID executionId, String jobKey, int attempt, Instant scheduledFor) {}
 
     /** @param remaining how many letters {@code all} left for another call */
     record BulkReplayed(List<Replayed> replayed, List<Refused> refused, long remaining) {}

@@ -1,0 +1,76 @@
+import { expect } from "@playwright/test";
+import { button, expectAccessible, forgive, signIn, test } from "./fixtures";
+import { PASSWORD } from "./product";
+
+test("an edit that another overtook says so, keeps what was typed, and then sends only that", async ({
+  page,
+  product,
+  consoleErrors,
+}) => {
+  const { user_id } = await product.post("/v1/users", { username: "overtaken", password: PASSWORD, role: "operator" });
+  const path = `/v1/users/${user_id}`;
+  await signIn(page, "/admin/users");
+  await button(page, "More for overtaken").click();
+  await page.getByRole("menuitem", { name: "Edit" }).click();
+  await page.getByLabel("Email").fill("new@shop.example");
+  await product.call("PATCH", path, { role: "viewer" });
+
+  await button(page, "Save").dblclick({ delay: 50 });
+  await expect(page.getByRole("alert")).toContainText(/Somebody else has changed this.*Role now: viewer/);
+  await expect(page.getByLabel("Email")).toHaveValue("new@shop.example");
+  await expectAccessible(page);
+  expect(await product.get(path)).toMatchObject({ role: "viewer", email: null });
+
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(await product.get(path)).toMatchObject({ role: "viewer", email: "new@shop.example" });
+  forgive(consoleErrors, /status of 412/);
+});
+
+test("teams, clients and calendars keep what somebody else changed", async ({ page, product, consoleErrors }) => {
+  await product.post("/v1/teams", { name: "overtaken", job_keys: ["overtaken:*"] });
+  const { client_id } = await product.post("/v1/api-clients", { name: "overtaken", scopes: ["jobs:read"] });
+  const { calendar_id } = await product.post("/v1/calendars", { name: "overtaken", rules: "exclude annual 01-01\n" });
+  const edits = [
+    {
+      address: "/teams",
+      field: "Only as these Unix users",
+      method: "PATCH",
+      path: "/v1/teams/overtaken",
+      theirs: { grant: { env: ["SHOP_*"] } },
+      both: { grant: { env: ["SHOP_*"], users: ["mine"] } },
+    },
+    {
+      address: "/admin/clients",
+      field: "Only these capabilities",
+      method: "PUT",
+      path: `/v1/api-clients/${client_id}`,
+      theirs: { scopes: ["executions:read"] },
+      both: { scopes: ["executions:read"], capabilities: ["mine"] },
+    },
+    {
+      address: "/calendars",
+      field: "Name",
+      method: "PUT",
+      path: `/v1/calendars/${calendar_id}`,
+      theirs: { rules: "exclude annual 05-01" },
+      both: { rules: "exclude annual 05-01", name: "mine" },
+    },
+  ];
+  await signIn(page, "/teams");
+  for (const { address, field, method, path, theirs, both } of edits) {
+    await page.goto(address);
+    await button(page, "More for overtaken").click();
+    await page.getByRole("menuitem", { name: "Edit" }).click();
+    await page.getByLabel(field, { exact: true }).fill("mine");
+    await product.call(method, path, theirs);
+    await button(page, "Save").click();
+    await expect(page.getByRole("alert")).toContainText("Somebody else has changed this");
+    const answer = page.waitForResponse((response) => response.request().method() === method);
+    await button(page, "Save").click();
+    expect(await (await answer).json()).toMatchObject(both);
+  }
+  await product.call("DELETE", "/v1/teams/overtaken");
+  await product.call("DELETE", `/v1/calendars/${calendar_id}`);
+  forgive(consoleErrors, /status of 412/);
+});
