@@ -14,6 +14,7 @@ const Job = lazy(() => import("@/pages/job/JobPage"));
 const Executions = lazy(() => import("@/pages/executions/ExecutionsPage"));
 const Execution = lazy(() => import("@/pages/executions/ExecutionPage"));
 const DeadLetters = lazy(() => import("@/pages/dead-letters/DeadLettersPage"));
+const Notes = lazy(() => import("@/pages/notes/NotesPage"));
 const Runners = lazy(() => import("@/pages/runners/RunnersPage"));
 const Calendars = lazy(() => import("@/pages/calendars/CalendarsPage"));
 const Alerts = lazy(() => import("@/pages/alerts/AlertsPage"));
@@ -55,6 +56,7 @@ export function App(): ReactNode {
             <Route path="executions" element={<Executions />} />
             <Route path="executions/:id" element={<Execution />} />
             <Route path="dead-letters/:id?" element={<DeadLetters />} />
+            <Route path="notes" element={<Notes />} />
             <Route path="runners" element={<Runners />} />
             <Route path="calendars" element={<Calendars />} />
             <Route path="alerts/:tab?" element={<Alerts />} />

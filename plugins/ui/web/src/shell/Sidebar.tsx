@@ -7,6 +7,7 @@ import {
   LayoutDashboard,
   LogOut,
   Menu,
+  MessageSquare,
   Moon,
   Server,
   Settings,
@@ -26,6 +27,7 @@ import { ZoneSwitch } from "@/components/ZoneSwitch";
 import { formatCount } from "@/lib/text";
 import { switchTheme, theme } from "@/lib/theme";
 import logo from "@/logo.svg";
+import { PaletteButton } from "./palette/PaletteButton";
 
 export function Sidebar(): ReactNode {
   const can = useCan();
@@ -35,11 +37,13 @@ export function Sidebar(): ReactNode {
   const hasRights = useHasRights();
   const deadLetters = api.useQuery("get", "/v1/dead-letters/count", {}, { ...LIVE, enabled: hasRights === true }).data
     ?.count;
+  const news = api.useQuery("get", "/v1/users/me/notes-seen", {}, { enabled: hasRights === true }).data?.unread_threads;
   const links = [
     { to: "/", label: "Overview", icon: LayoutDashboard },
     { to: "/jobs", label: "Jobs", icon: Clock },
     { to: "/executions", label: "Executions", icon: Activity },
     { to: "/dead-letters", label: "Dead letters", icon: Inbox, count: deadLetters },
+    { to: "/notes", label: "Notes", icon: MessageSquare, count: news, tone: "busy" },
     { to: "/runners", label: "Runners", icon: Server },
     { to: "/calendars", label: "Calendars", icon: CalendarDays },
     { to: "/alerts", label: "Alerts", icon: Bell },
@@ -52,14 +56,19 @@ export function Sidebar(): ReactNode {
         <Link to="/">
           <img src={logo} alt="" width={24} height={24} /> Croniq
         </Link>
+        <PaletteButton />
         <Button icon={Menu} kind="quiet" aria-label="Menu" aria-expanded={open} onClick={() => setOpen(!open)} />
       </div>
       <nav aria-label="Main" onClick={() => setOpen(false)}>
         {hasRights !== false &&
-          links.map(({ to, label, icon: Icon, count }) => (
+          links.map(({ to, label, icon: Icon, count, tone }) => (
             <NavLink key={to} to={to}>
               <Icon /> {label}
-              {Boolean(count) && <span className="count">{formatCount(count ?? 0)}</span>}
+              {Boolean(count) && (
+                <span className="count" data-tone={tone ?? "bad"}>
+                  {formatCount(count ?? 0)}
+                </span>
+              )}
             </NavLink>
           ))}
         <div className="account">

@@ -10,7 +10,9 @@ import { Card, Page } from "@/components/Page";
 import { Time } from "@/components/Time";
 import { formatDuration } from "@/lib/time";
 import { jobPath, pathWith } from "@/lib/url";
-import { LogViewer } from "../log/LogViewer";
+import { plainText } from "../log/escapes";
+import { RunOutput } from "../log/RunOutput";
+import { AddNote, RunNotes } from "../notes/NoteLists";
 import { Attempts } from "./Attempts";
 import { CancelButton } from "./CancelButton";
 import { Elapsed, isUnfinished, originOf, StateBadge } from "./ExecutionParts";
@@ -47,6 +49,7 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
       actions={
         <>
           <CancelButton execution={execution} />
+          <AddNote jobKey={job_key} executionId={id} />
           {letters?.some((letter) => letter.id === id) && (
             <ButtonLink to={`/dead-letters/${id}`}>Open dead letter</ButtonLink>
           )}
@@ -56,7 +59,7 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
     >
       {error && (
         <Notice tone={state === "cancelled" || state === "snoozed" ? "plain" : "bad"}>
-          <pre>{error}</pre>
+          <pre>{plainText(error)}</pre>
         </Notice>
       )}
       {state === "queued" && row?.trouble?.kind === "no_runner" && (
@@ -99,7 +102,8 @@ function Execution({ execution }: { execution: Api["Execution"] }): ReactNode {
         />
       </Card>
       <Attempts execution={execution} />
-      <LogViewer execution={execution} />
+      <RunNotes executionId={id} />
+      <RunOutput execution={execution} />
     </Page>
   );
 }

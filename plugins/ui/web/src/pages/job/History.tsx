@@ -17,6 +17,7 @@ import { formatCount, humanize, plural } from "@/lib/text";
 import { formatDuration, formatTime, shownZone } from "@/lib/time";
 import { pathWith } from "@/lib/url";
 import { Elapsed, ErrorLink, originOf, StateBadge } from "../executions/ExecutionParts";
+import { successPercent, Trends } from "./Trends";
 
 /** An execution, or a stretch of fires that were skipped. */
 type Entry = { id: string; at: number } & (
@@ -47,6 +48,7 @@ export function History({ row }: { row: Api["JobRow"] }): ReactNode {
   return (
     <>
       <Totals row={row} />
+      <Trends jobKey={job_key} />
       <Durations runs={runs.data ?? []} />
       <Card
         title="Executions and skips"
@@ -146,8 +148,7 @@ function Totals({ row: { job, timezone } }: { row: Api["JobRow"] }): ReactNode {
         { name: "Last success", value: <Time value={stats?.last_success_at} zone={timezone} style="relative" /> },
         {
           name: "Success in 7 days",
-          // Rounded down, so that 100% means no failure.
-          value: stats && stats.total > 0 ? `${Math.floor((stats.completed * 1000) / stats.total) / 10}%` : null,
+          value: stats && stats.total > 0 ? `${successPercent(stats.completed, stats.total)}%` : null,
           note: stats && stats.total > 0 && `of ${formatCount(stats.total)}`,
           to:
             stats && stats.completed < stats.total

@@ -17,6 +17,7 @@ import { NotFound } from "@/shell/NotFound";
 import { JobMutes } from "../alerts/JobMutes";
 import { JobMenu, openRunDialog, setPaused } from "../jobs/JobActions";
 import { FileMark, JobBadge, toneOf } from "../jobs/JobBadges";
+import { JobNotes } from "../notes/NoteLists";
 import { Acknowledgement } from "./Acknowledgement";
 import { Advice } from "./Advice";
 import { Backfills } from "./Backfills";
@@ -26,13 +27,14 @@ import { History } from "./History";
 import { Tasks } from "./Tasks";
 import { Why } from "./Why";
 
-const TABS = [
+export const TABS = [
   { path: "", label: "History", View: History },
   { path: "why", label: "Why did it not run?", View: Why },
   { path: "definition", label: "Definition", View: Definition },
   { path: "tasks", label: "Tasks", View: Tasks },
   { path: "backfill", label: "Backfill", View: Backfills },
   { path: "chain", label: "Chain", View: Chain },
+  { path: "notes", label: "Notes", View: JobNotes },
 ];
 
 export default function JobPage(): ReactNode {

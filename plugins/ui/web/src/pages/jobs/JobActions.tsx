@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useNavigate } from "react-router";
+import { useNavigate, type NavigateFunction } from "react-router";
 import { bodyOf, client } from "@/api/client";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
@@ -8,7 +8,7 @@ import { openDialog } from "@/components/dialogs";
 import { Input } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { MapInput, mapOf } from "@/components/ListFields";
-import { Menu } from "@/components/Menu";
+import { Menu, type MenuItem } from "@/components/Menu";
 import { TimeInput } from "@/components/TimeInput";
 import { act, toast } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
@@ -89,9 +89,13 @@ function RenameDialog({ job: { job_key } }: { job: Api["Job"] }): ReactNode {
   );
 }
 
-export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
-  const can = useCan(job.job_key);
-  const navigate = useNavigate();
+/** The further actions that the user may take on a job. */
+export function menuOf(
+  job: Api["Job"],
+  can: (scope: Api["Scope"]) => boolean,
+  navigate: NavigateFunction,
+  onDeleted?: () => unknown,
+): (MenuItem | false)[] {
   const { job_key } = job;
   const editable = can("jobs:write") && job.managed_by === "api";
   const remove = () =>
@@ -104,24 +108,24 @@ export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () =>
       (force) =>
         client.DELETE("/v1/jobs/{job_key}", { params: { path: { job_key }, query: { force } } }).then(onDeleted),
     );
-  return (
-    <Menu
-      label={`More for ${job_key}`}
-      items={[
-        can("jobs:write") && {
-          label: job.is_active ? "Pause" : "Resume",
-          onClick: () => setPaused(job, job.is_active),
-        },
-        // Pausing again would take away the end of a pause that has one.
-        can("jobs:write") &&
-          !job.pause?.until && {
-            label: job.is_active ? "Pause with a reason" : "Give a reason",
-            onClick: () => openDialog(<PauseDialog job={job} />),
-          },
-        editable && { label: "Edit", onClick: () => void navigate(jobPath(job_key, "edit")) },
-        editable && { label: "Rename", onClick: () => openDialog(<RenameDialog job={job} />) },
-        editable && { label: "Delete", danger: true, onClick: remove },
-      ]}
-    />
-  );
+  return [
+    can("jobs:write") && {
+      label: job.is_active ? "Pause" : "Resume",
+      onClick: () => setPaused(job, job.is_active),
+    },
+    // Pausing again would take away the end of a pause that has one.
+    can("jobs:write") &&
+      !job.pause?.until && {
+        label: job.is_active ? "Pause with a reason" : "Give a reason",
+        onClick: () => openDialog(<PauseDialog job={job} />),
+      },
+    editable && { label: "Edit", onClick: () => void navigate(jobPath(job_key, "edit")) },
+    editable && { label: "Rename", onClick: () => openDialog(<RenameDialog job={job} />) },
+    editable && { label: "Delete", danger: true, onClick: remove },
+  ];
+}
+
+export function JobMenu({ job, onDeleted }: { job: Api["Job"]; onDeleted?: () => unknown }): ReactNode {
+  const items = menuOf(job, useCan(job.job_key), useNavigate(), onDeleted);
+  return <Menu label={`More for ${job.job_key}`} items={items} />;
 }

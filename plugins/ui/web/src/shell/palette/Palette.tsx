@@ -1,0 +1,79 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import { Dialog } from "@base-ui/react/dialog";
+import { Search, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { messageOf } from "@/api/errors";
+import { closeDialog } from "@/components/dialogs";
+import { commandsOfPage } from "./buttons";
+import { matching, wordsOf, type Command } from "./command";
+import { useFoundJobs, useOpenJobCommands } from "./jobs";
+import { useGeneralCommands } from "./places";
+import "./palette.css";
+
+const TITLE = "Find a job, page or action";
+
+function keyOf({ label, hint }: Command): string {
+  return `${label}\n${hint}`;
+}
+
+export default function Palette({ text }: { text: string }): ReactNode {
+  const [typed, setTyped] = useState(text);
+  const [ofPage] = useState(commandsOfPage);
+  const general = useGeneralCommands();
+  const ofJob = useOpenJobCommands();
+  const { commands: found, searching, error } = useFoundJobs(typed);
+  const others = new Set([...ofJob, ...general].map(({ label }) => label));
+  const near = [...ofPage.filter(({ label }) => !others.has(label)), ...general, ...ofJob];
+  // What the server finds comes last, so that it never takes the place of what somebody is about to choose.
+  const commands = new Map([...matching(near, wordsOf(typed)), ...found].map((one) => [keyOf(one), one]));
+  const status = error ? messageOf(error) : searching ? "Searching…" : commands.size === 0 && "Nothing matches.";
+
+  function choose({ run }: Command) {
+    closeDialog();
+    void run();
+  }
+
+  return (
+    <Dialog.Root open onOpenChange={closeDialog}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="backdrop" />
+        <Dialog.Popup className="dialog palette" aria-label={TITLE}>
+          <Autocomplete.Root
+            open
+            inline
+            mode="none"
+            autoHighlight="always"
+            keepHighlight
+            items={[...commands.keys()]}
+            value={typed}
+            onValueChange={(value, { reason }) => reason !== "item-press" && setTyped(value)}
+          >
+            <div className="palette-search">
+              <Search />
+              <Autocomplete.Input
+                aria-label={TITLE}
+                placeholder={TITLE}
+                autoFocus
+                autoCapitalize="none"
+                maxLength={256}
+              />
+              <Dialog.Close className="button" data-kind="quiet" aria-label="Close">
+                <X />
+              </Dialog.Close>
+            </div>
+            <Autocomplete.List className="palette-list" aria-label="Matches">
+              {[...commands].map(([key, command], index) => (
+                <Autocomplete.Item key={key} value={key} index={index} onClick={() => choose(command)}>
+                  <command.icon /> {command.label} <span className="muted">{command.hint}</span>
+                </Autocomplete.Item>
+              ))}
+            </Autocomplete.List>
+            <Autocomplete.Status className="palette-status muted">
+              {status || "Put an action before a job, as in “run invoice” or “pause backup”."}
+            </Autocomplete.Status>
+          </Autocomplete.Root>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
