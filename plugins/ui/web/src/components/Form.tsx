@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { createContext, useCallback, useState, type ReactNode, type SubmitEvent } from "react";
-import { ApiError, messageOf } from "@/api/errors";
+import { ApiError, inFormWords } from "@/api/errors";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 import { began, useWork } from "./work";
@@ -38,7 +38,7 @@ function valuesOf(form: HTMLFormElement): Values {
 
 /** A refusal shows at the field that it names, or else above the buttons. */
 export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, children }: FormProps): ReactNode {
-  const [field, setField] = useState<string>();
+  const [{ field, message }, setRefusal] = useState<{ field?: string; message: string }>({ message: "" });
   const { mutateAsync, error } = useMutation({ mutationFn: onSubmit });
   const [busy, unlessBusy] = useWork();
   const opened = useCallback((form: HTMLFormElement | null) => void (form && onOpen?.(valuesOf(form))), [onOpen]);
@@ -53,7 +53,7 @@ export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, chi
       onError: (failure) => {
         const name = failure instanceof ApiError ? failure.field?.replace(/\[.*/, "") : undefined;
         const input = form.elements.namedItem(name ?? "");
-        setField(input instanceof HTMLElement ? name : undefined);
+        setRefusal({ field: input instanceof HTMLElement ? name : undefined, message: inFormWords(failure, form) });
         if (input instanceof HTMLElement) {
           input.closest("details")?.setAttribute("open", "");
           input.focus();
@@ -64,8 +64,8 @@ export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, chi
 
   return (
     <form className="form" ref={opened} onSubmit={handle}>
-      <FieldFault value={error && field ? { field, message: messageOf(error) } : undefined}>{children}</FieldFault>
-      {error && !field && <Notice tone="bad">{explain?.(error) ?? messageOf(error)}</Notice>}
+      <FieldFault value={error && field ? { field, message } : undefined}>{children}</FieldFault>
+      {error && !field && <Notice tone="bad">{explain?.(error) ?? message}</Notice>}
       <footer>
         {secondary}
         <Button type="submit" kind={danger ? "danger" : "primary"} busy={busy}>

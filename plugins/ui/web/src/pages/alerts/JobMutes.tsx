@@ -32,15 +32,13 @@ export function MuteMark({ jobKey }: { jobKey: string }): ReactNode {
 export function JobMutes({ jobKey }: { jobKey: string }): ReactNode {
   return useMutes(jobKey).map(({ id, rule_name, begun, from, until, created_by, note }) => (
     <Notice key={id} tone="plain">
-      Its alerts {rule_name && `by the rule ${rule_name} `}
-      {begun ? (
-        "are muted"
-      ) : (
+      {created_by} has muted its alerts {rule_name && `by the rule ${rule_name} `}
+      {!begun && (
         <>
-          will be muted from <Time value={from} />
+          from <Time value={from} />{" "}
         </>
-      )}{" "}
-      until <Time value={until} />, by {created_by}
+      )}
+      until <Time value={until} />
       {note && ` (${note})`}. <Link to="/alerts/rules">See the mutes</Link>
     </Notice>
   ));
