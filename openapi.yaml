@@ -3444,6 +3444,25 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/jobs/{job_key}/revisions:
+    get:
+      operationId: listJobRevisions
+      tags: [Jobs]
+      summary: List who changed what of a job, newest first
+      description: The texts are a Croniqfile's, with *** for whatever may be a secret. The job's calendars are in them for a caller with calendars:read.
+      x-scope: jobs:read
+      parameters:
+        - {name: job_key, in: path, required: true, schema: {type: string}}
+        - {name: until_id, in: query, schema: {type: string, format: uuid}}
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/RevisionPage'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -3719,6 +3738,7 @@ components:
       type: object
       description: An absent field keeps its value, and null restores its default. Within retry and routing, null keeps; their fields may also be named in full, such as retry.cap. A command needs admin, and so do the metadata and routing of a job that has one.
       properties:
+        schedules: {type: [array, 'null'], items: {$ref: '#/components/schemas/ScheduleEdit'}, description: 'All that the job is to have, saved with it or not at all. Any other is deleted. Absent or null changes none, and a change takes schedules:write.'}
         description: {type: [string, 'null'], description: What the job is for.}
         runbook: {type: [string, 'null'], description: A link to what to do when it fails. Its alerts have it too.}
         tags: {type: [array, 'null'], items: {type: string}, description: Labels to find the job by.}
@@ -5645,3 +5665,34 @@ components:
         total: {$ref: '#/components/schemas/TrendSpan'}
         buckets: {type: array, items: {$ref: '#/components/schemas/TrendSpan'}}
         sampled: {type: boolean}
+
+    Revision:
+      type: object
+      required: [revision_id, created_at, action, by, source, before, after, hidden_change]
+      properties:
+        revision_id: {type: string, format: uuid}
+        created_at: {type: string, format: date-time}
+        action: {type: [string, 'null'], description: 'As in the audit log. Null if nobody asked for the change, as at a start.'}
+        by: {type: [string, 'null']}
+        source: {type: [string, 'null'], description: 'The one that owned the job, or null for the API and for code.'}
+        before: {type: [string, 'null'], description: 'Empty if there was no such job, and null if nothing older is kept.'}
+        after: {type: string, description: Empty if the job was deleted or retired.}
+        hidden_change: {type: boolean, description: 'Whether a masked value of its command changed, and nothing else of the command.'}
+
+    RevisionPage:
+      type: object
+      required: [revisions, next]
+      properties:
+        revisions: {type: array, items: {$ref: '#/components/schemas/Revision'}}
+        next: {type: [string, 'null'], format: uuid, description: The until_id of the next page.}
+
+    ScheduleEdit:
+      type: object
+      description: An absent field keeps its value, and an empty text clears it.
+      properties:
+        trigger_id: {type: [string, 'null'], description: 'The schedule that it changes. With none, it adds one.'}
+        cron_expression: {type: [string, 'null']}
+        timezone: {type: [string, 'null']}
+        calendar: {type: [string, 'null']}
+        window: {type: [string, 'null']}
+        enabled: {type: [boolean, 'null']}

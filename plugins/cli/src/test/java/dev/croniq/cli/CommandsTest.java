@@ -214,6 +214,8 @@ class CommandsTest {
                 {"job_key": "each:old", "routing": {"each": true}, "command": {"kind": "shell", "command": "echo here"}}""").ok();
         assertThat(run("trigger", "each:old", "--wait").ok()).isEqualTo("==> only-runner <==\nhere\n");
         assertThat(run("rename-job", "each:old", "each:new").ok()).isEqualTo("Renamed each:old to each:new\n");
+        assertThat(run("revisions", "each:new").ok())
+                .contains("job.rename by ", "\n  - job each:old {\n  + job each:new {\n");
         assertThat(run("logs", "each:new").ok()).isEqualTo("==> only-runner <==\nhere\n");
         String id = run("executions", "--job", "each:new", "--json")
                 .json()

@@ -9,6 +9,7 @@ import dev.croniq.plugin.operations.Dashboard;
 import dev.croniq.plugin.operations.Explanations;
 import dev.croniq.plugin.operations.Exports;
 import dev.croniq.plugin.operations.Insights;
+import dev.croniq.plugin.operations.JobRevisions;
 import dev.croniq.plugin.operations.Language;
 import dev.croniq.plugin.operations.SchedulerEvents;
 import dev.croniq.plugin.operations.Trends;
@@ -36,6 +37,7 @@ public final class InsightsPlugin implements Feature, Participant.Factory {
         host.add(Dashboard.class, new DashboardOperations(host));
         host.add(Language.class, new LanguageOperations(host));
         host.add(Exports.class, new ExportOperations(host));
+        host.add(JobRevisions.class, new RevisionOperations(host));
         host.add(Attention.class, new AttentionOperations(host));
         host.add(
                 Explanations.class,

@@ -31,8 +31,9 @@ final class Tools {
             needs_attention      Attention.list        All that is wrong now, the gravest first, with since when and what to do: failing jobs, missing runners, dropped fires and more. Ask this first about health.
             list_jobs            Jobs.states           The jobs, with their status and their last and next fire. Each filter narrows the list; job_key may be a glob.
             get_job              Jobs.get              One job's settings and schedules, and how many of its executions wait or run.
-            create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. Add a schedule with create_schedule.
-            update_job           Jobs.update           Changes the given settings; null restores a default. A job of the Croniqfile can only be changed there.
+            create_job           Jobs.create           Creates a job for runners that have a handler for its key. It cannot define a command. It is made with all its schedules, or not at all.
+            update_job           Jobs.update           Changes the given settings; null restores a default. Give schedules only to replace them all, with the trigger_id of each that stays. A job of the Croniqfile can only be changed there.
+            list_job_revisions   JobRevisions.list     Who changed a job and when, newest first, each with the job as Croniqfile text before and after. Ask this when a job has begun to fail.
             rename_job           Jobs.rename           Gives a job another key, with its history, state and runs. Runners and triggers must then use the new key. A job of the Croniqfile is renamed there, with renamed_from.
             delete_job           Jobs.delete           Deletes a job, a retired one too, with its schedules and waiting runs. Its history stays. It takes force if other jobs run after it.
             list_retired_jobs    Jobs.retired          Jobs that vanished from their file or code. Their waiting runs are held for a week, in case they return.
@@ -125,6 +126,10 @@ final class Tools {
                 .map(line -> line.split(" +", 3))
                 .forEach(line -> tools.put(line[0], new Tool(line[0], line[2], operations, line[1])));
         tool("create_job").fix("create_only");
+        tool("create_job").that(RUNS).alsoWith(Scope.SCHEDULES_WRITE);
+        tool("update_job").that(RUNS).alsoWith(Scope.SCHEDULES_WRITE);
+        tool("list_job_revisions").range("limit", 1, 5, 100);
+        tool("list_job_revisions").alsoWith(Scope.CALENDARS_READ);
         tool("activate_job").that(ADDS);
         // A schedule line may set its job's mode.
         tool("create_schedule").that(RUNS).alsoWith(Scope.JOBS_WRITE);

@@ -64,6 +64,10 @@ public final class ScheduleEdits {
         String advice = "is set in braces in cron_expression, such as 'every day at 06:00 { not_after … }'";
         Requests.requireUnchanged("not_before", edit.notBefore(), saved.notBefore(), advice);
         Requests.requireUnchanged("not_after", edit.notAfter(), saved.notAfter(), advice);
+        requireNotNewlyPassed(old, saved, now);
+    }
+
+    public static void requireNotNewlyPassed(ScheduleDefinition old, ScheduleDefinition saved, Instant now) {
         if (!saved.expression().equals(old.expression()) || passed(old, now).isEmpty()) {
             requireNotPassed(saved, now, "cron_expression");
         }

@@ -42,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -117,10 +118,17 @@ public final class Catalog {
 
     /** Creates or replaces a job of the API. Its schedules, pause and state stay. */
     public JobReport saveJob(Job job) {
+        return saveJob(job, List.of(), id -> false);
+    }
+
+    /** With these schedules, which have been {@linkplain #check checked}, and without those that it drops. */
+    public JobReport saveJob(Job job, List<ScheduleDefinition> changed, Predicate<String> drops) {
         JobEntry live = jobs.find(job.key());
         if (live != null) {
             live.definition.requireNotInFile("job", job.key());
         }
+        List<Defined<ScheduleDefinition>> schedules =
+                changed.stream().map(this::withRoom).toList();
         Defined<Job> saved = Defined.after(storedJobs.get(job.key()), job, false, time.wall());
         if (!saved.equals(storedJobs.get(job.key()))) {
             memory.requireRoomFor(Kind.JOB, job.key(), saved);
@@ -130,6 +138,11 @@ public final class Catalog {
             }
             journal.save(Kind.JOB, job.key(), saved);
         }
+        for (String id : schedulesOf(job.key()).keySet().stream().filter(drops).toList()) {
+            schedulesOf(job.key()).remove(id);
+            journal.remove(Kind.SCHEDULE, id);
+        }
+        schedules.forEach(this::store);
         return report(installStored(saved));
     }
 
@@ -298,15 +311,25 @@ public final class Catalog {
         JobEntry entry = editable(schedule.jobKey());
         check(schedule);
 
-        Map<String, Defined<ScheduleDefinition>> siblings = schedulesOf(schedule.jobKey());
-        Defined<ScheduleDefinition> saved = Defined.after(siblings.get(schedule.id()), schedule, false, time.wall());
-        if (!saved.equals(siblings.get(schedule.id()))) {
-            memory.requireRoomFor(Kind.SCHEDULE, schedule.id(), saved);
-            siblings.put(schedule.id(), saved);
-            journal.save(Kind.SCHEDULE, schedule.id(), saved);
-        }
+        store(withRoom(schedule));
         installStored(entry.definition);
         return schedule(schedule.id());
+    }
+
+    /** The schedule as it would be stored, or the refusal of a full memory. Changes nothing. */
+    private Defined<ScheduleDefinition> withRoom(ScheduleDefinition schedule) {
+        var old = storedSchedules.getOrDefault(schedule.jobKey(), Map.of()).get(schedule.id());
+        Defined<ScheduleDefinition> saved = Defined.after(old, schedule, false, time.wall());
+        if (!saved.equals(old)) {
+            memory.requireRoomFor(Kind.SCHEDULE, schedule.id(), saved);
+        }
+        return saved;
+    }
+
+    private void store(Defined<ScheduleDefinition> saved) {
+        if (!saved.equals(schedulesOf(saved.value().jobKey()).put(saved.value().id(), saved))) {
+            journal.save(Kind.SCHEDULE, saved.value().id(), saved);
+        }
     }
 
     public void removeSchedule(String id) {

@@ -6,6 +6,7 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.JobDiff;
 import dev.croniq.feature.Owners;
+import dev.croniq.feature.ScheduleChanges;
 import dev.croniq.feature.code.JobsInCode;
 import dev.croniq.feature.reports.Chain;
 import dev.croniq.feature.reports.InCode;
@@ -27,13 +28,10 @@ import dev.croniq.runtime.commits.Scheduler;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public record JobOperations(
@@ -63,23 +61,19 @@ public record JobOperations(
                 throw OperationException.conflict("job_exists", "there is a job '%s' already".formatted(key));
             }
             Job old = stored.orElseGet(() -> JobEdits.fresh(key));
-            return save(engine, caller, stored.isPresent() ? "job.update" : "job.create", old, request.settings());
+            Save save = new Save(key, null, request.schedules(), request.settings());
+            return save(engine, caller, stored.isPresent() ? "job.update" : "job.create", old, save);
         });
     }
 
     @Override
     public Future<JobView> update(Caller caller, Save request) {
-        return change(
-                caller,
-                engine -> save(
-                        engine,
-                        caller,
-                        "job.update",
-                        engine.catalog()
-                                .job(request.jobKey())
-                                .requireVersion(request.ifMatch())
-                                .job(),
-                        request.settings()));
+        return change(caller, engine -> {
+            Job old = engine.job(request.jobKey())
+                    .requireVersion(request.ifMatch())
+                    .job();
+            return save(engine, caller, "job.update", old, request);
+        });
     }
 
     @Override
@@ -190,40 +184,32 @@ public record JobOperations(
             Caller able = caller.at(Scope.RUNNERS_READ);
             return scheduler
                     .read(engine -> engine.work().runners(able))
-                    .map(runners -> count(
+                    .map(runners -> JobViews.count(
                             runners.stream().map(runner -> runner.profile().tags())));
         }
         return scheduler.withJobs(
                 caller.at(Scope.JOBS_READ),
-                jobs -> count(jobs.stream().map(job -> job.job().tags())));
+                jobs -> JobViews.count(jobs.stream().map(job -> job.job().tags())));
     }
 
     /** The edit is laid over what the caller sees, so that no answer tells whether a guess at a hidden value was right. */
-    private JobReport save(Engine engine, Caller caller, String action, Job old, Map<String, @Nullable Object> fields) {
+    private JobReport save(Engine engine, Caller caller, String action, Job old, Save request) {
         Optional<JobReport> live = engine.catalog().findJob(old.key()).map(JobReport::requireNotInCode);
-        JobViews.requireAsRead(fields, live, configuration.secrets());
+        var asked = JobViews.schedulesAskedBy(request, live);
+        JobViews.requireAsRead(request.settings(), live, configuration.secrets());
         boolean paused = live.map(JobReport::pause).isPresent();
         MaskedCommands masks = new MaskedCommands(configuration.secrets());
-        Save edit = JobEdits.settingsAmong(old.key(), fields, paused);
+        Save edit = JobEdits.settingsAmong(old.key(), request.settings(), paused);
         Job job = masks.restore(JobEdits.apply(caller, masks.shownTo(caller, old), edit), old);
-        engine.catalog().saveJob(job);
+        var schedules = new ScheduleChanges(caller, engine, configuration.owners(), live, job).to(asked, engine::newId);
+        engine.catalog().saveJob(job, schedules.saved(), schedules::drops);
         if (live.isEmpty()) {
             // It may have been retired from an application's code.
             engine.catalog().declare(job.key(), null);
         }
         audit(engine, caller, action, job.key(), JobDiff.between(old, job, configuration.secrets()));
+        schedules.events(auditor).forEach(engine::audit);
         return engine.job(job.key());
-    }
-
-    private static List<TagCount> count(Stream<List<String>> tags) {
-        return tags
-                .flatMap(each -> each.stream().distinct())
-                .collect(Collectors.groupingBy(tag -> tag, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(tag -> new TagCount(tag.getKey(), tag.getValue()))
-                .sorted(Comparator.comparingLong(TagCount::count).reversed().thenComparing(TagCount::tag))
-                .toList();
     }
 
     private Future<JobView> change(Caller caller, Function<Engine, JobReport> command) {

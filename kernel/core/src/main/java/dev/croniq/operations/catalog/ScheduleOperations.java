@@ -27,7 +27,6 @@ import java.util.Map;
 
 public record ScheduleOperations(Scheduler scheduler, Auditor auditor, Configuration configuration)
         implements Schedules {
-    private static final int MOST_PER_JOB = 1000;
 
     private record Found(ScheduleReport schedule, JobReport job) {
         ScheduleDefinition definition() {

@@ -1,6 +1,5 @@
 package dev.croniq.feature.reports;
 
-import dev.croniq.plugin.Json;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.JobSettings;
@@ -19,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs as callers see them. */
@@ -51,23 +52,30 @@ public final class JobViews {
                 report.version());
     }
 
-    /** A save cannot set a job's schedules, state or pause, so those may come only as they were read. */
-    public static void requireAsRead(Map<String, @Nullable Object> fields, Optional<JobReport> job, Secrets secrets) {
-        List<String> lines = job.stream()
-                .flatMap(found -> found.schedules().stream())
-                .map(schedule -> ScheduleViews.summary(schedule).cronExpression())
-                .toList();
-        Object schedules = fields.get("schedules");
-        if (schedules != null
-                && !(schedules instanceof List<?> given
-                        && Json.MAPPER
-                                .valueToTree(given)
-                                .findValuesAsText("cron_expression")
-                                .equals(lines)
-                        && given.size() == lines.size())) {
-            throw OperationException.invalidValue(
-                    "schedules", "are set through /v1/schedules or /v1/jobs/register; leave them out here");
+    /**
+     * The schedules that a save asks for. An answer that is sent back without its version asks for none: its list may be
+     * out of date, and would then delete what was added since.
+     */
+    public static @Nullable List<Jobs.ScheduleEdit> schedulesAskedBy(Jobs.Save save, Optional<JobReport> job) {
+        List<Jobs.ScheduleEdit> given = save.schedules();
+        if (given == null || save.ifMatch() != null || !save.settings().containsKey("created_at")) {
+            return given;
         }
+        List<Jobs.ScheduleEdit> asRead = job.stream()
+                .flatMap(found -> found.schedules().stream())
+                .map(ScheduleViews::summary)
+                .map(one -> new Jobs.ScheduleEdit(one.triggerId(), one.cronExpression(), null, null, null, null))
+                .toList();
+        if (!given.equals(asRead)) {
+            throw OperationException.invalidValue(
+                    "schedules",
+                    "are not the job's present ones; leave them out, or to change them, send only the fields that change");
+        }
+        return null;
+    }
+
+    /** A save cannot set a job's state or pause, so those may come only as they were read. */
+    public static void requireAsRead(Map<String, @Nullable Object> fields, Optional<JobReport> job, Secrets secrets) {
         Object state = fields.get("state");
         Map<String, String> present =
                 job.map(JobReport::state).map(secrets::maskValues).orElse(null);
@@ -108,6 +116,20 @@ public final class JobViews {
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null));
+    }
+
+    /** The most used first. */
+    public static List<Jobs.TagCount> count(Stream<List<String>> tags) {
+        return tags
+                .flatMap(each -> each.stream().distinct())
+                .collect(Collectors.groupingBy(tag -> tag, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(tag -> new Jobs.TagCount(tag.getKey(), tag.getValue()))
+                .sorted(Comparator.comparingLong(Jobs.TagCount::count)
+                        .reversed()
+                        .thenComparing(Jobs.TagCount::tag))
+                .toList();
     }
 
     public static ManagedBy managedBy(Defined<?> definition) {

@@ -2,6 +2,7 @@ package dev.croniq.plugin.operations;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.croniq.plugin.model.Job;
 import dev.croniq.plugin.model.Skip;
@@ -21,7 +22,7 @@ public interface Jobs {
     @Api(route = "GET /v1/jobs/{job_key}", scope = "jobs:read")
     Future<JobView> get(Caller caller, Key request);
 
-    /** Creates the job, or updates it if it is there. */
+    /** Creates the job, or updates it if it is there. It is saved with its schedules, or not at all. */
     @Api(route = "POST /v1/jobs", scope = "jobs:write", creates = true)
     Future<JobView> create(Caller caller, Create request);
 
@@ -86,12 +87,28 @@ public interface Jobs {
 
     /**
      * @param createOnly whether to refuse if the job is there; over HTTP, {@code If-None-Match: *} says so too
-     * @param settings as in a {@link Save}
+     * @param schedules as in a {@link Save}, and likewise the settings
      */
     record Create(
             String jobKey,
             @Nullable Boolean createOnly,
-            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {}
+            @Nullable List<ScheduleEdit> schedules,
+            @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {
+        public Create(String jobKey, @Nullable Boolean createOnly, Map<String, @Nullable Object> settings) {
+            this(jobKey, createOnly, null, settings);
+        }
+    }
+
+    /** @param triggerId that of the schedule which it changes; null adds one */
+    @JsonIgnoreProperties("description")
+    record ScheduleEdit(
+            @Nullable String triggerId,
+            @Nullable String cronExpression,
+            @Nullable String timezone,
+            @Nullable String calendar,
+            @Nullable String window,
+            @Nullable Boolean enabled)
+            implements Schedules.Fields {}
 
     /** @param at the first time at which the job may fire again; null means now */
     record Activate(String jobKey, @Nullable Instant at) {}
@@ -103,13 +120,16 @@ public interface Jobs {
      * @param settings any of {@link dev.croniq.plugin.model.JobSettings}, which JSON has beside the key. An absent one
      *     keeps its value, and null restores its default. Within a group, such as {@code retry}, null keeps.
      * @param ifMatch refuses unless this is still the job's {@linkplain Versioned version}
+     * @param schedules all that the job is to have, so that any other is deleted; null changes none. A change takes
+     *     {@code schedules:write}.
      */
     record Save(
             String jobKey,
             @Nullable String ifMatch,
+            @Nullable List<ScheduleEdit> schedules,
             @JsonAnyGetter @JsonAnySetter Map<String, @Nullable Object> settings) {
         public Save(String jobKey, Map<String, @Nullable Object> settings) {
-            this(jobKey, null, settings);
+            this(jobKey, null, null, settings);
         }
     }
 

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The schedules of jobs. The API calls a schedule's id {@code trigger_id}. */
 public interface Schedules {
+    int MOST_PER_JOB = 1000;
+
     /** By job key. */
     @Api(route = "GET /v1/schedules", scope = "schedules:read", jobs = Api.JobRule.FILTERED)
     Future<List<ScheduleView>> list(Caller caller, Filter request);
