@@ -110,6 +110,13 @@ test("a failed run's log is compared with the last good one, without its times a
   expect(await differences.locator("pre").count()).toBeLessThan(20);
   await expectAccessible(page);
 
+  // A run that broke off is held against the same stretch of the good log, which is none of its ends.
+  const steps = Array.from({ length: 6500 }, (_, step) => `table ${String.fromCodePoint(0x4e00 + step)}`);
+  await run(product, "compare:job", "success", steps);
+  const halfway = await run(product, "compare:job", "failure", [...steps.slice(0, 3000), "disk full"]);
+  await page.goto(`/executions/${halfway}?view=compare`);
+  await expect(differences.locator("[data-side=failed] pre")).toHaveText(["disk full"]);
+
   await page.goto(`/executions/${first}?view=compare`);
   await expect(page.getByText("No earlier run of this job that succeeded")).toBeVisible();
 

@@ -13,6 +13,7 @@ import { Card } from "@/components/Page";
 import { Time } from "@/components/Time";
 import { jobPath, pathWith, useFilters } from "@/lib/url";
 import { LogViewer } from "../log/LogViewer";
+import { plainText } from "../log/escapes";
 import { askToDelete, askToReplay } from "./letterActions";
 
 export function LetterPanel({ id }: { id: string }): ReactNode {
@@ -51,7 +52,7 @@ function Letter({ letter, list }: { letter: Api["DeadLetter"]; list: string }): 
     <>
       {letter.error && (
         <Notice tone="bad">
-          <pre>{letter.error}</pre>
+          <pre>{plainText(letter.error)}</pre>
         </Notice>
       )}
       {row?.job.dead_letter_operator_hint && (

@@ -4,6 +4,7 @@ import type { Api } from "@/api/types";
 import { Badge, type Tone } from "@/components/Badge";
 import { humanize } from "@/lib/text";
 import { clock, formatDuration } from "@/lib/time";
+import { plainText } from "../log/escapes";
 
 export const STATES: Record<Api["ExecutionState"], { label: string; tone: Tone }> = {
   queued: { label: "Waiting", tone: "plain" },
@@ -23,8 +24,8 @@ export function StateBadge({ state }: { state: Api["ExecutionState"] }): ReactNo
 export function ErrorLink({ execution: { id, error } }: { execution: Api["Execution"] }): ReactNode {
   return (
     error && (
-      <Link className="plain" to={`/executions/${id}`} title={error}>
-        {error}
+      <Link className="plain" to={`/executions/${id}`} title={plainText(error)}>
+        {plainText(error)}
       </Link>
     )
   );

@@ -20,17 +20,23 @@ interface Excerpt {
   run: Api["Execution"];
   status: Api["LogStatus"];
   lines: Line[];
+  /** The lines around the place where the other log ends, if those may lie between this one's ends. */
+  middle: Line[];
 }
 
-async function excerptOf(run: Api["Execution"]): Promise<Excerpt> {
+async function excerptOf(run: Api["Execution"], otherEnd = 0): Promise<Excerpt> {
   const path = { id: run.id };
-  const page = (after_seq: number) =>
-    bodyOf(client.GET("/v1/executions/{id}/logs", { params: { path, query: { after_seq, limit: EACH_END } } }));
+  const page = (after_seq: number, limit = EACH_END) =>
+    bodyOf(client.GET("/v1/executions/{id}/logs", { params: { path, query: { after_seq, limit } } }));
   const status = await bodyOf(client.GET("/v1/executions/{id}/logs/status", { params: { path } }));
   const head = status.removed ? [] : await page(0);
   const read = head.at(-1)?.seq ?? Infinity;
   const tail = read < status.last_seq ? await page(Math.max(read, status.last_seq - EACH_END)) : [];
-  return { run, status, lines: [...head, ...tail].map(lineOf) };
+  const between = otherEnd > read && status.last_seq > read + EACH_END;
+  const middle = between
+    ? await page(Math.max(read, Math.min(otherEnd, status.last_seq) - 1.5 * EACH_END), 2 * EACH_END)
+    : [];
+  return { run, status, lines: [...head, ...tail].map(lineOf), middle: middle.map(lineOf) };
 }
 
 /** A job that runs on several hosts writes other things on each, so it is compared with its own host's run. */
@@ -41,7 +47,11 @@ async function withLastGood(failed: Api["Execution"]): Promise<[good: Excerpt, f
     return (await bodyOf(client.GET("/v1/executions", { params: { query } })))[0];
   };
   const good = (assigned_runner_id && (await lastGood(assigned_runner_id))) || (await lastGood());
-  return good ? Promise.all([excerptOf(good), excerptOf(failed)]) : null;
+  if (!good) {
+    return null;
+  }
+  const ofFailed = await excerptOf(failed);
+  return [await excerptOf(good, ofFailed.status.last_seq), ofFailed];
 }
 
 export default function LogComparison({ execution }: { execution: Api["Execution"] }): ReactNode {
@@ -67,7 +77,7 @@ export default function LogComparison({ execution }: { execution: Api["Execution
 }
 
 function Pair({ good, failed }: { good: Excerpt; failed: Excerpt }): ReactNode {
-  const stretches = useMemo(() => compareLogs(good.lines, failed.lines), [good, failed]);
+  const stretches = useMemo(() => compareLogs(good.lines, failed.lines, good.middle), [good, failed]);
   const goodRun = (
     <Link to={`/executions/${good.run.id}`}>
       the good run of <Time value={good.run.claimed_at ?? good.run.fire_at} />

@@ -60,10 +60,10 @@ function counterMask(goodLines: string[]): (line: string) => string {
   };
 }
 
-/** For logs that have little in common: each line is looked for anywhere in the other. */
+/** For excerpts, and logs that have little in common: each line is looked for anywhere in the other. */
 function regardlessOfOrder(good: Row[], failed: Row[], goodKeys: string[], failedKeys: string[]): Stretch[] {
   const [inGood, inFailed] = [new Set(goodKeys), new Set(failedKeys)];
-  const stretches: Stretch[] = [{ side: "good", rows: good.filter((_, at) => !inFailed.has(goodKeys[at] ?? "")) }];
+  const stretches: Stretch[] = [];
   failed.forEach((row, at) => {
     const side = inGood.has(failedKeys[at] ?? "") ? "both" : "failed";
     if (stretches.at(-1)?.side !== side) {
@@ -71,16 +71,21 @@ function regardlessOfOrder(good: Row[], failed: Row[], goodKeys: string[], faile
     }
     stretches.at(-1)?.rows.push(row);
   });
-  return stretches.filter(({ rows }) => rows.length > 0);
+  const rows = good.filter((_, at) => !inFailed.has(goodKeys[at] ?? ""));
+  return rows.length > 0 ? [...stretches, { side: "good", rows }] : stretches;
 }
 
-/** What differs between two logs, apart from times, durations, ids and counters. */
-export function compareLogs(goodLines: Line[], failedLines: Line[]): Stretch[] {
+/**
+ * What differs between two logs, apart from times, durations, ids and counters.
+ *
+ * @param middle more of a good log that is given in part. These lines are not new in the failed one, and are not shown.
+ */
+export function compareLogs(goodLines: Line[], failedLines: Line[], middle: Line[]): Stretch[] {
   const [good, failed] = [goodLines.map(rowOf), failedLines.map(rowOf)];
-  const steadyGood = good.map(steady);
+  const steadyGood = [...good, ...middle.map(rowOf)].map(steady);
   const mask = counterMask(steadyGood);
   const [goodKeys, failedKeys] = [steadyGood.map(mask), failed.map(steady).map(mask)];
-  const changes = diffArrays(goodKeys, failedKeys, { maxEditLength: MOST_CHANGES });
+  const changes = middle.length === 0 && diffArrays(goodKeys, failedKeys, { maxEditLength: MOST_CHANGES });
   if (!changes) {
     return regardlessOfOrder(good, failed, goodKeys, failedKeys);
   }

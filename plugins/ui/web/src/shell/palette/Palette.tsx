@@ -23,9 +23,12 @@ export default function Palette({ text }: { text: string }): ReactNode {
   const ofJob = useOpenJobCommands();
   const { commands: found, searching, error } = useFoundJobs(typed);
   const others = new Set([...ofJob, ...general].map(({ label }) => label));
-  const near = [...ofPage.filter(({ label }) => !others.has(label)), ...general, ...ofJob];
+  const words = wordsOf(typed);
+  // The open job's actions go by their label alone, or they would bury the other jobs with a part of its key.
+  const own = ofJob.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  const near = [...general, ...own, ...ofPage.filter(({ label }) => !others.has(label))];
   // What the server finds comes last, so that it never takes the place of what somebody is about to choose.
-  const commands = new Map([...matching(near, wordsOf(typed)), ...found].map((one) => [keyOf(one), one]));
+  const commands = new Map([...matching(near, words), ...found].map((one) => [keyOf(one), one]));
   const status = error ? messageOf(error) : searching ? "Searching…" : commands.size === 0 && "Nothing matches.";
 
   function choose({ run }: Command) {

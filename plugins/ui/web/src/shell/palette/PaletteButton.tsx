@@ -12,10 +12,10 @@ let shown: ReactNode;
 function open(): void {
   let early = "";
   const keep = (event: KeyboardEvent) => {
-    if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
+    if (/^(.|Backspace|Enter)$/u.test(event.key) && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       event.stopPropagation();
-      early += event.key;
+      early = event.key === "Backspace" ? early.slice(0, -1) : early + event.key.replace("Enter", "");
     }
   };
   addEventListener("keydown", keep, true);

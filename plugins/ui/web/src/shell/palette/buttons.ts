@@ -1,4 +1,4 @@
-import { MousePointerClick } from "lucide-react";
+import { ArrowRight, MousePointerClick } from "lucide-react";
 import { pause } from "@/lib/store";
 import type { Command } from "./command";
 
@@ -27,6 +27,14 @@ export async function press(label: string): Promise<void> {
     seen = button;
     await pause(LOOK_MILLIS);
   }
+}
+
+export function commandsOfMenu(): Command[] {
+  return [...document.querySelectorAll<HTMLElement>(".sidebar nav > a")].map((link) => ({
+    label: link.textContent.replace(link.querySelector(".count")?.textContent ?? "", "").trim(),
+    icon: ArrowRight,
+    run: () => link.click(),
+  }));
 }
 
 /** The actions and tabs of the page that is open. A label that stands twice would not say which is meant. */

@@ -12,10 +12,12 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().split(/\s+/).filter(Boolean);
 }
 
-/** Those that hold every word, and first those whose label begins with the first. */
+/** Those that hold every word. First come a label that was typed in full, and then those that begin so. */
 export function matching(commands: Command[], words: string[]): Command[] {
-  const begins = ({ label }: Command) => Number(label.toLowerCase().startsWith(words[0] ?? ""));
+  const typed = words.join(" ");
+  const rank = ({ label }: Command) =>
+    Number(label.toLowerCase() === typed) + Number(label.toLowerCase().startsWith(typed));
   return commands
     .filter(({ label, hint }) => words.every((word) => `${label} ${hint ?? ""}`.toLowerCase().includes(word)))
-    .sort((a, b) => begins(b) - begins(a));
+    .sort((a, b) => rank(b) - rank(a));
 }

@@ -5,7 +5,7 @@ import { signOut } from "@/api/session";
 import type { Api } from "@/api/types";
 import { act } from "@/components/Toasts";
 import { switchTheme } from "@/lib/theme";
-import { press } from "./buttons";
+import { commandsOfMenu, press } from "./buttons";
 import type { Command } from "./command";
 
 interface Place {
@@ -19,19 +19,10 @@ interface Place {
   button?: string;
 }
 
+/** Those that the menu does not list. */
 const PLACES: Place[] = [
-  { label: "Overview", to: "/" },
-  { label: "Jobs", to: "/jobs" },
   { label: "Jobs that need attention", to: "/jobs?show=attention" },
-  { label: "Executions", to: "/executions", hint: "Runs and their logs" },
-  { label: "Dead letters", to: "/dead-letters" },
-  { label: "Notes", to: "/notes" },
-  { label: "Runners", to: "/runners" },
-  { label: "Calendars", to: "/calendars" },
-  { label: "Alerts", to: "/alerts", hint: "Deliveries" },
   { label: "Alert rules and channels", to: "/alerts/rules", hint: "Mutes" },
-  { label: "Teams", to: "/teams" },
-  { label: "Admin", to: "/admin", hint: "Server, nodes and plugins", scope: "admin" },
   { label: "Users", to: "/admin/users", hint: "Invitations", scope: "admin" },
   { label: "New job", to: "/jobs/new", scope: "jobs:write" },
   { label: "New calendar", to: "/calendars", button: "New calendar", scope: "calendars:write" },
@@ -67,6 +58,7 @@ export function useGeneralCommands(): Command[] {
     await (button ? press(button) : undefined);
   };
   return [
+    ...commandsOfMenu(),
     ...[...shared, ...OWN]
       .filter(({ scope }) => !scope || can(scope, scope === "admin" ? EVERY_JOB : undefined))
       .sort((a, b) => Number(Boolean(a.button)) - Number(Boolean(b.button)))
