@@ -64,8 +64,12 @@ test("teams, clients and calendars keep what somebody else changed", async ({ pa
     await page.getByRole("menuitem", { name: "Edit" }).click();
     await page.getByLabel(field, { exact: true }).fill("mine");
     await product.call(method, path, theirs);
-    await button(page, "Save").click();
+    await page
+      .getByRole("dialog")
+      .locator("form")
+      .evaluate((form: HTMLFormElement) => form.requestSubmit());
     await expect(page.getByRole("alert")).toContainText("Somebody else has changed this");
+    await expect(page.getByRole("alert")).toBeInViewport();
     const answer = page.waitForResponse((response) => response.request().method() === method);
     await button(page, "Save").click();
     expect(await (await answer).json()).toMatchObject(both);
@@ -73,4 +77,18 @@ test("teams, clients and calendars keep what somebody else changed", async ({ pa
   await product.call("DELETE", "/v1/teams/overtaken");
   await product.call("DELETE", `/v1/calendars/${calendar_id}`);
   forgive(consoleErrors, /status of 412/);
+});
+
+test("a backfill asks again if its slots have changed since the question", async ({ page, product }) => {
+  const job_key = "overtaken:backfill";
+  await product.post("/v1/jobs", { job_key });
+  const { trigger_id } = await product.post("/v1/schedules", { job_key, cron_expression: "0 12 1 1 *" });
+  await signIn(page, `/jobs/${job_key}/backfill?from=2020-01-01T00:00:00Z&to=2020-12-01T00:00:00Z`);
+  await page.getByLabel("Also slots").check();
+  await button(page, "Preview").click();
+  await expect(page.getByRole("dialog")).toContainText("Run 1 slot");
+  await product.call("PUT", `/v1/schedules/${trigger_id}`, { cron_expression: "0 12 1 1,7 *" });
+  await button(page, "Start backfill").click();
+  await expect(page.getByRole("dialog")).toContainText(/Run 2 slots.*nothing has started/);
+  expect(await product.get(`/v1/jobs/${job_key}/backfills`)).toEqual([]);
 });

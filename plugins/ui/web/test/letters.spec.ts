@@ -66,7 +66,7 @@ test("a bulk action covers only the letters that were shown and confirmed", asyn
     await expect(page.getByRole("dialog")).toContainText(`${verb} 1 dead letter?`);
     const late = await arrive();
     await confirm(page, verb).click();
-    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(page.getByText(/^(Deleted|Replayed) 1 dead letter/)).toBeVisible();
     expect(await left(product, job_key)).toEqual(late);
   }
 });

@@ -55,7 +55,7 @@ test("a form acts once on a double click or a double Enter, and shows that it is
 test("a button acts once, however soon the server answers, and shows that it is working", async ({ page }) => {
   await signIn(page, "/alerts/rules");
   const samples = await hold(page, "/v1/alerts/channels/ops/test");
-  const sample = button(page, "Test").first();
+  const sample = page.getByRole("row", { name: /^ops / }).getByRole("button", { name: "Test" });
   await sample.dblclick();
   await expect(sample).toHaveAttribute("aria-busy", "true");
   await expect(sample).toBeFocused();

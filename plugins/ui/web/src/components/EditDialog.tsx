@@ -3,7 +3,9 @@ import { changesOf, isStale } from "@/api/changes";
 import { humanize } from "@/lib/text";
 import { withShownTimes } from "@/lib/time";
 import { FormDialog } from "./Dialog";
+import { openDialog } from "./dialogs";
 import type { Values } from "./Form";
+import { act } from "./Toasts";
 
 export interface Edit<T> {
   /** The thing as the user last saw it. Its version goes with the request, as `if_match`. */
@@ -19,6 +21,11 @@ interface Props<T> extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
 }
 
 const UNTOLD = ["version", "updated_at", "last_login_at", "warnings", "created"];
+
+/** Opens a dialog on the thing as it is now, since a list may be some seconds behind. */
+export function openFresh<T>(load: () => Promise<T>, dialog: (thing: T) => ReactNode): void {
+  act(async () => openDialog(dialog(await load())));
+}
 
 /** If somebody else has saved meanwhile, it shows what they changed and keeps what was typed. It can then be sent again. */
 export function EditDialog<T extends { version: string }>({ of, reload, onSubmit, ...dialog }: Props<T>): ReactNode {

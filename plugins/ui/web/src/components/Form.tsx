@@ -36,6 +36,11 @@ function valuesOf(form: HTMLFormElement): Values {
   return { raw, all, text: (name) => raw(name).trim(), has: (name) => data.has(name) };
 }
 
+/** Enter may send a long form from far above its end. */
+function bringIntoView(refusal: HTMLElement | null): void {
+  refusal?.scrollIntoView({ block: "nearest" });
+}
+
 /** A refusal shows at the field that it names, or else above the buttons. */
 export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, children }: FormProps): ReactNode {
   const [{ field, message }, setRefusal] = useState<{ field?: string; message: string }>({ message: "" });
@@ -65,7 +70,11 @@ export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, chi
   return (
     <form className="form" ref={opened} onSubmit={handle}>
       <FieldFault value={error && field ? { field, message } : undefined}>{children}</FieldFault>
-      {error && !field && <Notice tone="bad">{explain?.(error) ?? message}</Notice>}
+      {error && !field && (
+        <div ref={bringIntoView}>
+          <Notice tone="bad">{explain?.(error) ?? message}</Notice>
+        </div>
+      )}
       <footer>
         {secondary}
         <Button type="submit" kind={danger ? "danger" : "primary"} busy={busy}>

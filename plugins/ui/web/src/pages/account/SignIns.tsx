@@ -3,6 +3,7 @@ import { api, client } from "@/api/client";
 import { session } from "@/api/session";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
+import { confirm } from "@/components/Dialog";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
@@ -21,7 +22,14 @@ export function SignIns(): ReactNode {
   const current = session.use();
   const except = current.state === "in" ? current.signInId : undefined;
   const end = (id: string) => act(() => client.DELETE("/v1/users/me/sign-ins/{id}", { params: { path: { id } } }));
-  const endOthers = () => act(() => client.DELETE("/v1/users/me/sign-ins", { params: { query: { except } } }));
+  // It must also reach a stranger who signed in a moment ago, so the question says so.
+  const endOthers = () =>
+    confirm({
+      title: "End all other sign-ins?",
+      consequence: "Only this one stays. Any that are too new to be in the list end too.",
+      verb: "End them",
+      action: () => client.DELETE("/v1/users/me/sign-ins", { params: { query: { except } } }),
+    });
   return (
     <Card
       title="Sign-ins"

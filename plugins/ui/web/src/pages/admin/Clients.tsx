@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { showSecret } from "@/components/Copyable";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
@@ -157,11 +157,11 @@ function edit(old: Client): void {
       params: { path: { id } },
       body: { ...changes(read), ...grantChanges(changes), if_match: seen.version },
     });
-  openDialog(
-    <EditDialog title={`Edit ${old.name}`} submit="Save" of={old} reload={reload} onSubmit={save}>
-      <ClientFields old={old} />
-    </EditDialog>,
-  );
+  openFresh(reload, (fresh) => (
+    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
+      <ClientFields old={fresh} />
+    </EditDialog>
+  ));
 }
 
 function ClientFields({ old }: { old?: Client }): ReactNode {

@@ -6,7 +6,7 @@ import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
@@ -109,11 +109,11 @@ function edit(user: Api["User"]): void {
   const reload = () => bodyOf(client.GET("/v1/users/{id}", { params }));
   const save = ({ seen, changes }: Edit<Api["User"]>) =>
     client.PATCH("/v1/users/{id}", { params, body: { ...changes(read), if_match: seen.version } });
-  openDialog(
-    <EditDialog title={`Edit ${user.username}`} submit="Save" of={user} reload={reload} onSubmit={save}>
-      <UserFields user={user} />
-    </EditDialog>,
-  );
+  openFresh(reload, (fresh) => (
+    <EditDialog title={`Edit ${fresh.username}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
+      <UserFields user={fresh} />
+    </EditDialog>
+  ));
 }
 
 function UserFields({ user }: { user?: Api["User"] }): ReactNode {

@@ -7,7 +7,7 @@ import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
 import { Input, TextArea, ZoneInput } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { Loaded } from "@/components/Loaded";
@@ -155,11 +155,11 @@ function edit(calendar: Calendar): void {
   const reload = () => bodyOf(client.GET("/v1/calendars/{id}", { params }));
   const save = ({ seen, changes }: Edit<Calendar>) =>
     client.PUT("/v1/calendars/{id}", { params, body: { ...changes(read), if_match: seen.version } });
-  openDialog(
-    <EditDialog title={`Edit ${calendar.name}`} submit="Save" of={calendar} reload={reload} onSubmit={save}>
-      <CalendarFields calendar={calendar} />
-    </EditDialog>,
-  );
+  openFresh(reload, (fresh) => (
+    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
+      <CalendarFields calendar={fresh} />
+    </EditDialog>
+  ));
 }
 
 function CalendarFields({ calendar }: { calendar?: Calendar }): ReactNode {

@@ -43,11 +43,11 @@ export function chosen(letters: Api["DeadLetter"][]): Choice {
 export function withAll(job_key: string | undefined, ask: (choice: Choice) => void): void {
   act(async () => {
     const { ids, remaining } = await bodyOf(client.GET("/v1/dead-letters/ids", { params: { query: { job_key } } }));
-    const whose = job_key ?? "any job";
+    const whose = job_key ? ` of ${job_key}` : "";
     const which =
       remaining > 0
-        ? `Those are the newest of ${whose}. ${formatCount(remaining)} older ones stay for another round.`
-        : `That is all there is of ${whose} now. Any that arrive meanwhile stay.`;
+        ? `Those are the newest${whose}. ${formatCount(remaining)} older ones stay for another round.`
+        : `That is every dead letter${whose} right now. Any that arrive from now on stay.`;
     return ids.length > 0 ? ask({ ids, which }) : toast("No dead letters are left.");
   });
 }

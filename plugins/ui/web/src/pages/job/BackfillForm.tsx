@@ -7,6 +7,7 @@ import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Check, Input } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
+import { Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { Time } from "@/components/Time";
 import { TimeInput } from "@/components/TimeInput";
@@ -16,18 +17,27 @@ import { jobPath, useFilters } from "@/lib/url";
 
 const SLOTS_SHOWN = 12;
 
-/** A dry run comes first, so that nobody starts more than they meant to. */
-async function preview(job_key: string, values: Values): Promise<void> {
-  const params = { path: { job_key } };
-  const body = {
+function rangeOf(values: Values) {
+  return {
     from: fromLocalInput(values.text("from")) ?? "",
     to: edgeOfMinute("end", fromLocalInput(values.text("to"))) ?? "",
     parallel: Number(values.text("parallel")),
     force: values.has("force"),
   };
-  const { total, left_out, slots } = await bodyOf(
-    client.POST("/v1/jobs/{job_key}/backfill", { params, body: { ...body, dry_run: true } }),
-  );
+}
+
+/** A dry run comes first, so that nobody starts more than they meant to. */
+async function preview(job_key: string, range: ReturnType<typeof rangeOf>, changed = false): Promise<void> {
+  const params = { path: { job_key } };
+  const send = (body: typeof range & { dry_run?: boolean }) =>
+    bodyOf(client.POST("/v1/jobs/{job_key}/backfill", { params, body }));
+  const { total, left_out, slots, to } = await send({ ...range, dry_run: true });
+  // While the question is open, more times pass, and a slot that was left out as unfinished may fail.
+  async function start() {
+    const body = { ...range, to };
+    const now = await send({ ...body, dry_run: true });
+    await (now.total === total && now.slots.join() === slots.join() ? send(body) : preview(job_key, body, true));
+  }
   if (total === 0) {
     throw invalid(
       "from",
@@ -35,11 +45,8 @@ async function preview(job_key: string, values: Values): Promise<void> {
     );
   }
   openDialog(
-    <FormDialog
-      title={`Run ${plural(total, "slot")} of ${job_key}?`}
-      submit="Start backfill"
-      onSubmit={() => client.POST("/v1/jobs/{job_key}/backfill", { params, body })}
-    >
+    <FormDialog title={`Run ${plural(total, "slot")} of ${job_key}?`} submit="Start backfill" onSubmit={start}>
+      {changed && <Notice tone="warn">The slots have changed since you were asked, so nothing has started.</Notice>}
       <p className="muted">Times in {shownZone.get()}</p>
       <span className="tags">
         {slots.slice(0, SLOTS_SHOWN).map((slot) => (
@@ -66,7 +73,7 @@ export function BackfillForm({ row: { job, backfillable, follows } }: { row: Api
   }
   return (
     <Card title="New backfill">
-      <Form submit="Preview" onSubmit={(values) => preview(job.job_key, values)}>
+      <Form submit="Preview" onSubmit={(values) => preview(job.job_key, rangeOf(values))}>
         <TimeInput name="from" label="From" required defaultValue={filters.get("from")} />
         <TimeInput name="to" label="To" required defaultValue={filters.get("to") ?? new Date(clock.get()).toJSON()} />
         <Input name="parallel" label="At a time" type="number" min={1} max={64} defaultValue={2} required />

@@ -3,11 +3,11 @@ import { invalid } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
 import { Input, TextArea } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { TimeInput } from "@/components/TimeInput";
-import { act, toast } from "@/components/Toasts";
+import { toast } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
 
 /** It goes as text, since JavaScript would round its long numbers. */
@@ -56,12 +56,9 @@ export function openMoveDialog({ job_key, id }: Pick<Api["Task"], "job_key" | "i
       params,
       body: { ...changes(read), move_only: true, if_match: seen.version },
     });
-  act(async () => {
-    const task = await reload();
-    openDialog(
-      <EditDialog title={`Move the task ${id}`} submit="Move" of={task} reload={reload} onSubmit={move}>
-        <TimeInput name="run_at" label="Start at" required defaultValue={task.run_at} />
-      </EditDialog>,
-    );
-  });
+  openFresh(reload, (task) => (
+    <EditDialog title={`Move the task ${id}`} submit="Move" of={task} reload={reload} onSubmit={move}>
+      <TimeInput name="run_at" label="Start at" required defaultValue={task.run_at} />
+    </EditDialog>
+  ));
 }

@@ -4,7 +4,7 @@ import { invalid } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
@@ -19,9 +19,18 @@ const ROLES = [
   ["admin", "Admin: also manages members, keys, channels and commands"],
 ] as const;
 
-function editing(team: Team) {
-  const reload = () => bodyOf(client.GET("/v1/teams/{name}", { params: { path: { name: team.name } } }));
-  return { of: team, reload, submit: "Save" };
+function open(
+  { name }: Team,
+  title: string,
+  save: (edit: Edit<Team>, values: Values) => Promise<unknown>,
+  fields: (team: Team) => ReactNode,
+): void {
+  const reload = () => bodyOf(client.GET("/v1/teams/{name}", { params: { path: { name } } }));
+  openFresh(reload, (team) => (
+    <EditDialog title={title} submit="Save" of={team} reload={reload} onSubmit={save}>
+      {fields(team)}
+    </EditDialog>
+  ));
 }
 
 function holdingsOf(values: Values) {
@@ -55,11 +64,7 @@ export function editTeam(team: Team): void {
       params: { path: { name: team.name } },
       body: { ...changes(holdingsOf), ...grantChanges(changes), if_match: seen.version },
     });
-  openDialog(
-    <EditDialog title={`Edit ${team.name}`} {...editing(team)} onSubmit={save}>
-      <Holdings team={team} />
-    </EditDialog>,
-  );
+  open(team, `Edit ${team.name}`, save, (fresh) => <Holdings team={fresh} />);
 }
 
 /** The API would replace one of this name, which whoever adds one does not expect. */
@@ -83,20 +88,21 @@ export function setMember(team: Team, old?: Api["Member"]): void {
     );
     warn(warning);
   }
-  openDialog(
-    <EditDialog
-      title={old ? `${old.username} in ${name}` : `Add a member to ${name}`}
-      {...editing(team)}
-      onSubmit={save}
-    >
+  open(team, old ? `${old.username} in ${name}` : `Add a member to ${name}`, save, ({ members }) => (
+    <>
       {!old && <Input name="username" label="Username" required hint="Of somebody who has an account" />}
-      <Select name="role" label="Role" options={ROLES} defaultValue={old?.role} />
-    </EditDialog>,
-  );
+      <Select
+        name="role"
+        label="Role"
+        options={ROLES}
+        defaultValue={members.find(({ username }) => username === old?.username)?.role}
+      />
+    </>
+  ));
 }
 
 export function setChannel(team: Team, old?: string): void {
-  const { name, grant } = team;
+  const { name } = team;
   function save({ seen }: Edit<Team>, values: Values) {
     const channels = seen.channels.map((channel) => channel.name);
     return client.PUT("/v1/teams/{name}/channels/{channel}", {
@@ -104,8 +110,8 @@ export function setChannel(team: Team, old?: string): void {
       body: { definition: values.text("definition"), if_match: seen.version },
     });
   }
-  openDialog(
-    <EditDialog title={old ? `Replace ${old}` : `Add a channel to ${name}`} {...editing(team)} onSubmit={save}>
+  open(team, old ? `Replace ${old}` : `Add a channel to ${name}`, save, ({ grant }) => (
+    <>
       {!old && <Input name="channel" label="Name" required />}
       <Input
         name="definition"
@@ -115,6 +121,6 @@ export function setChannel(team: Team, old?: string): void {
         required
         hint={`As in a Croniqfile, and never shown again. The team is granted: ${grant.channels.join(", ") || "none yet"}`}
       />
-    </EditDialog>,
-  );
+    </>
+  ));
 }

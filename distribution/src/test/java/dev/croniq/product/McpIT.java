@@ -111,6 +111,18 @@ class McpIT {
     }
 
     @Test
+    void anEditOfAStaleVersionIsRefused() {
+        String key = Product.API_KEY;
+        String version = result(key, "create_job", Map.of("job_key", "stale:job"))
+                .path("version")
+                .asText();
+        Map<String, Object> edit = Map.of("job_key", "stale:job", "timeout", "1m", "if_match", version);
+        result(key, "update_job", edit);
+        assertThat(refusal(key, "update_job", edit)).contains("has changed since");
+        result(key, "delete_job", Map.of("job_key", "stale:job"));
+    }
+
+    @Test
     void notEvenAnAdminsKeyDecidesWhatACommandDoes() {
         Map<String, Object> job =
                 Map.of("job_key", "admin:made", "command", Map.of("kind", "shell", "command", "true"));

@@ -74,8 +74,19 @@ class ClusterTest extends ClusterFixture {
         standby.post("/v1/trigger", "{'job_key': 'a:one'}").expect(200);
         assertThat(poll(standby, "")).hasSize(1);
 
+        Client stale = standby.with(
+                "If-Match", standby.post("/v1/jobs", "{'job_key': 'a:two'}").header("ETag"));
+        Client current = standby.with(
+                "If-Match",
+                stale.send("PUT", "/v1/jobs/a:two", "{'timeout': '1m'}")
+                        .expect(200)
+                        .header("ETag"));
+        stale.send("PUT", "/v1/jobs/a:two", "{}").expect(412);
+
         first.close();
         awaitRole(second, "leader");
+        stale.send("PUT", "/v1/jobs/a:two", "{}").expect(412);
+        current.send("PUT", "/v1/jobs/a:two", "{}").expect(200);
         assertThat(poll(standby, "'" + running + "'"))
                 .as("the singleton's next run")
                 .isEmpty();

@@ -40,6 +40,7 @@ final class Arguments {
             entry("require", "Capabilities that the runner must have."),
             entry("prefer", "Capabilities that the runner should have."),
             entry("idempotency_key", "A repeated call with the same key runs nothing more."),
+            entry("if_match", "The version that you read. The change is refused if somebody else's came first."),
             entry("since", TIME),
             entry("until", TIME),
             entry("at", TIME),
