@@ -109,6 +109,24 @@ class CommandsTest {
     }
 
     @Test
+    void aNoteIsAddedShownAsTextAndDeleted() {
+        String id = run("notes", "add", "t:long", "--kind", "idea", "one\n\033[2Jtwo")
+                .ok()
+                .split(" ", -1)[3];
+        assertThat(run("notes", "--job", "t:long").ok()).contains("idea by", "\n  one\n  \\u001b[2Jtwo\n");
+        run("notes", "delete", id.substring(0, 18)).ok();
+        assertThat(run("notes").ok()).contains("no notes");
+        run("notes", "add", "t:lnog", "text").failed(5, "t:lnog");
+    }
+
+    @Test
+    void aTrendHasALineForEachDay() {
+        assertThat(run("stats", "t:long", "--trend").ok())
+                .contains("MOST LATE MS")
+                .hasLineCount(8);
+    }
+
+    @Test
     void aTaskIsPutListedAndCancelledAndAMistypedJobIsNamed() {
         assertThat(run("tasks", "put", "t:long", "order/42", "--at", "5m").ok()).contains("Created");
         assertThat(run("tasks", "--job", "t:long").ok()).contains("order/42");

@@ -57,6 +57,14 @@ class CommandTest extends ShellFixture {
     }
 
     @Test
+    void anErrorHasNoColoursAndShowsNoSecretThatTheyHadSplit() {
+        String split = KEY.substring(0, 3) + "\\033(B\\033[m" + KEY.substring(3);
+        assertThat(server.result(submit("printf '\\033[31mkey " + split + "\\n' >&2; false"))
+                        .error())
+                .isEqualTo("exit 1: key ***");
+    }
+
+    @Test
     void theRunnersKeyIsMaskedIfAJobFindsIt() {
         assertThat(server.result(submit("echo key " + KEY + " >&2; false")).error())
                 .isEqualTo("exit 1: key ***");
