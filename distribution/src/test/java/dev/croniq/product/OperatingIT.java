@@ -37,8 +37,10 @@ class OperatingIT extends WithProduct {
         define("a:asked");
         assertThat(product.run("reload").ok()).contains("+ job a:asked", "- job a:signalled", "the server's own file");
 
-        product.write("Croniqfile", "job a:broken { evry day }");
-        assertThat(product.run("reload").exit()).isEqualTo(1);
+        product.write("Croniqfile", "job a:broken { evry day }\njob a:slow { timeout soon }");
+        var refused = product.run("reload");
+        assertThat(refused.exit()).isEqualTo(1);
+        assertThat(refused.err()).contains("Croniqfile:1:16", "Croniqfile:2:22");
         assertThat(product.run("status").ok()).contains("was not reloaded", "Croniqfile:1:16");
         assertThat(jobs()).containsExactly("a:asked");
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.cli.shared.PlanOptions;
 import dev.croniq.cli.shared.Table;
 import dev.croniq.plugin.Json;
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.operations.Plan;
 import dev.croniq.plugin.operations.Reload;
 import picocli.CommandLine.Command;
@@ -19,7 +20,7 @@ public final class ReloadCommand extends RemoteCommand {
 
     @Override
     public Integer call() {
-        JsonNode result = api().post("/v1/admin/reload-config", new Reload.Request(options.dryRun, options.id));
+        JsonNode result = reload();
         JsonNode diff = result.path("diff");
         Plan plan = result.hasNonNull("plan") ? Json.MAPPER.convertValue(result.path("plan"), Plan.class) : null;
         show(result, () -> {
@@ -40,5 +41,20 @@ public final class ReloadCommand extends RemoteCommand {
         });
         return options.exit(
                 plan != null ? !plan.changes().isEmpty() : diff.valueStream().anyMatch(keys -> !keys.isEmpty()));
+    }
+
+    /** A refusal's message has only the first of the file's errors, so they are listed in its place. */
+    private JsonNode reload() {
+        try {
+            return api().post("/v1/admin/reload-config", new Reload.Request(options.dryRun, options.id));
+        } catch (OperationException refusal) {
+            JsonNode errors = Json.MAPPER.valueToTree(refusal.details()).path("errors");
+            if (errors.size() < 2) {
+                throw refusal;
+            }
+            errors.forEach(error -> note(Table.fill("error: {file}:{line}:{column}: {message}", error)));
+            throw new OperationException(
+                    refusal.status(), refusal.code(), "the file has errors, so nothing was changed");
+        }
     }
 }
