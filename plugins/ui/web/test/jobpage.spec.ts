@@ -163,6 +163,30 @@ test("notes on a job and a run stay text, and count as new until they are seen",
   await expect(page.locator(".note p")).toHaveText(["Who owns this?"]);
 });
 
+test("the palette finds one job among many, and acts on it by keyboard", async ({ page, product }) => {
+  await Promise.all(Array.from({ length: 12 }, (_, number) => job(product, `a${number}-palette:mail`)));
+  await job(product, "palette:mail", { description: "Sends the weekly digest" });
+  await signIn(page, "/runners");
+  const options = await find(page, "palette:mail");
+  await expect(options.first()).toContainText("Sends the weekly digest");
+  await expect(options.filter({ hasText: "All 13 jobs that match" })).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "palette:mail", exact: true })).toBeVisible();
+
+  await find(page, "pause weekly digest");
+  await expect(options.first()).toHaveText("Pause palette:mail");
+  await page.keyboard.press("Enter");
+  await expect(button(page, "Resume")).toBeVisible();
+
+  await page.keyboard.press("Meta+k");
+  await page.getByRole("option", { name: "Run palette:mail" }).click();
+  await expect(page.getByRole("dialog", { name: "Run palette:mail" })).toBeVisible();
+  await page.keyboard.press("Control+k");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+});
+
 test("each action of the palette opens its dialog", async ({ page }) => {
   await signIn(page, "/runners");
   const actions = (await find(page, "")).filter({ has: page.locator(".lucide-zap") });

@@ -29,6 +29,18 @@ function useJobs(query: { search?: string; job_key?: string }, wanted: boolean) 
   return { ...found, jobs: (enabled && found.data?.jobs.map(({ job }) => job)) || [] };
 }
 
+/** A whole key comes first, however many others contain it. */
+function useSearch(search: string) {
+  const whole = useJobs({ job_key: search }, search.includes(":"));
+  const found = useJobs({ search }, search !== "");
+  return {
+    jobs: [...whole.jobs, ...found.jobs.filter(({ job_key }) => job_key !== whole.jobs[0]?.job_key)],
+    total: found.jobs.length > 0 ? (found.data?.total ?? 0) : 0,
+    isLoading: whole.isLoading || found.isLoading,
+    error: whole.error ?? found.error,
+  };
+}
+
 function useActionsOf(): (job: Api["Job"]) => Command[] {
   const navigate = useNavigate();
   const can = useCan();
@@ -56,15 +68,15 @@ export function useOpenJobCommands(): Command[] {
   return useJobs({ job_key: key }, key !== undefined).jobs.flatMap(useActionsOf());
 }
 
-/** Jobs by any words, and their actions by a first word, as in "pause invoice". */
+/** Jobs by a part of their key, description or tags, and their actions by a first word, as in "pause invoice". */
 export function useFoundJobs(typed: string): Found {
   const navigate = useNavigate();
   const actionsOf = useActionsOf();
-  const wanted = wordsOf(typed).join(" ");
+  const wanted = typed.trim();
   const [search] = useDebounce(wanted, TYPING_MILLIS);
-  const [verb = "", ...rest] = wordsOf(search);
-  const named = useJobs({ search }, search !== "");
-  const objects = useJobs({ search: rest.join(" ") }, rest.length > 0);
+  const [verb = ""] = wordsOf(search);
+  const named = useSearch(search);
+  const objects = useSearch(search.replace(/^\S*\s*/, ""));
   // Enter acts on the first entry, which must therefore never be one for an earlier text.
   if (search !== wanted || named.isLoading || objects.isLoading) {
     return { commands: [], searching: wanted !== "", error: null };
@@ -74,8 +86,8 @@ export function useFoundJobs(typed: string): Found {
     const begun = actions.filter(({ label }) => label.toLowerCase().startsWith(verb));
     return begun.length > 0 ? begun : actions.filter(({ label }) => wordsOf(label).includes(verb));
   };
-  const total = named.jobs.length > 0 ? (named.data?.total ?? 0) : 0;
-  const sole = named.jobs.filter(({ job_key }) => total === 1 || job_key.toLowerCase() === search);
+  const { total } = named;
+  const sole = named.jobs.filter(({ job_key }) => total === 1 || job_key === search);
   const commands = [
     RUN_ID.test(search) && {
       label: "Open the run",
