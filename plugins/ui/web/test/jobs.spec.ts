@@ -165,7 +165,7 @@ test("a reload shows its diff before it applies", async ({ page, product }) => {
   await signIn(page, "/admin");
   product.write("Croniqfile", `${CRONIQFILE}\njob file:added { every day at 03:00 }`);
   await button(page, "Reload…").click();
-  await expect(page.getByRole("dialog")).toContainText("Addedfile:added");
+  await expect(page.getByRole("dialog")).toContainText("Addjob file:added");
   await expectAccessible(page);
   await button(page, "Reload").click();
   await expect(page.getByText("Reloaded: 1 added")).toBeVisible();

@@ -59,9 +59,9 @@ export class Product {
     return () => output;
   }
 
-  /** Calls the API with an admin's key. */
-  async call(method: string, path: string, body?: unknown) {
-    const init = { method, headers: { Authorization: `ApiKey ${KEY}` }, body: JSON.stringify(body) };
+  /** Calls the API, by default with an admin's key. */
+  async call(method: string, path: string, body?: unknown, key = KEY) {
+    const init = { method, headers: { Authorization: `ApiKey ${key}` }, body: JSON.stringify(body) };
     const response = await fetch(this.url + path, init);
     if (!response.ok) {
       throw new Error(`${path}: ${await response.text()}`);

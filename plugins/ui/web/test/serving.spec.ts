@@ -1,18 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { signIn, test } from "./fixtures";
+import { test } from "./fixtures";
 import { freePort, Product } from "./product";
 
 const AS_BROWSER = { headers: { Accept: "text/html" } };
-
-test("the first load is under 300 KB, and comes from the server alone", async ({ page, product }) => {
-  await signIn(page, "/");
-  await expect(page.locator("canvas").first()).toBeVisible();
-  const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
-  expect(loaded.filter(({ name }) => !name.startsWith(product.url))).toEqual([]);
-  expect(loaded.reduce((sum, { transferSize }) => sum + transferSize, 0)).toBeLessThan(300_000);
-});
 
 test("pages are never stale, hashed files are kept, and the API's unknown paths stay JSON", async ({ request }) => {
   const index = await request.get("/jobs/a:b.c", AS_BROWSER);

@@ -55,6 +55,17 @@ export function useCan(jobKey?: string): (scope: Api["Scope"], key?: string) => 
     rights.some((right) => holdsFor(right, key) && (right.scopes.includes("admin") || right.scopes.includes(scope)));
 }
 
+/** Says whether the user may drain, resume and remove a runner. A team also sees runners that are not its own. */
+export function useManagesRunner(): (runnerId: string) => boolean {
+  const rights = useRights();
+  return (runnerId) =>
+    rights.some(
+      ({ team, scopes, runner_ids }) =>
+        (scopes.includes("admin") || scopes.includes("runners:write")) &&
+        (runner_ids.length === 0 ? team === null : runner_ids.some((glob) => matches(glob, runnerId))),
+    );
+}
+
 /** Says whether the user is an admin of this team, or of the whole server. */
 export function useLeads(): (team: string) => boolean {
   const rights = useRights();

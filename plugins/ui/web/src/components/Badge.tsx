@@ -12,12 +12,14 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Rea
 
 export function Tags({ tags }: { tags: readonly string[] }): ReactNode {
   return (
-    <span className="tags">
-      {tags.map((tag) => (
-        <span key={tag} className="tag">
-          {tag}
-        </span>
-      ))}
-    </span>
+    tags.length > 0 && (
+      <span className="tags">
+        {tags.map((tag) => (
+          <span key={tag} className="tag">
+            {tag}
+          </span>
+        ))}
+      </span>
+    )
   );
 }

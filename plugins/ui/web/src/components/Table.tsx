@@ -7,7 +7,7 @@ export interface Column<T> {
   head?: ReactNode;
   /** `fill` shares the spare width and cuts long text, `end` is for figures, and `fit` for buttons. */
   layout?: "fill" | "end" | "fit";
-  /** Left out where there is little room. */
+  /** Goes on a line below the others where there is little room. */
   minor?: boolean;
 }
 
@@ -25,13 +25,15 @@ export function Table<T>({ label, rows, columns, rowKey, current, empty }: Props
     return empty;
   }
   const shown = columns.filter((column) => column !== false);
+  // It names the row, so it needs no label of its own.
+  const lead = shown.find(({ layout, minor }) => layout !== "fit" && !minor);
   return (
     <div className="table">
       <table aria-label={label}>
         <thead>
           <tr>
             {shown.map(({ title, head, layout, minor }) => (
-              <th key={title} scope="col" data-layout={layout} data-minor={minor}>
+              <th key={title} scope="col" data-layout={layout} data-minor={minor} data-head={head ? true : undefined}>
                 <span className={layout === "fit" ? "unseen" : undefined}>{title}</span>
                 {head}
               </th>
@@ -42,7 +44,13 @@ export function Table<T>({ label, rows, columns, rowKey, current, empty }: Props
           {rows.map((row) => (
             <tr key={rowKey(row)} aria-current={rowKey(row) === current || undefined}>
               {shown.map(({ title, cell, layout, minor }) => (
-                <td key={title} data-layout={layout} data-minor={minor}>
+                <td
+                  key={title}
+                  data-layout={layout}
+                  data-minor={minor}
+                  data-lead={title === lead?.title || undefined}
+                  data-label={title === lead?.title || layout === "fit" ? undefined : title}
+                >
                   {cell(row)}
                 </td>
               ))}

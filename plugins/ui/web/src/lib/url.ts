@@ -39,6 +39,10 @@ export function jobPath(key: string, tab = ""): string {
   return `/jobs/${encodeURIComponent(key).replaceAll("%3A", ":")}${tab && `/${tab}`}`;
 }
 
+export function sourcePath(name: string, tab = ""): string {
+  return `/sources/${encodeURIComponent(name)}${tab && `/${tab}`}`;
+}
+
 export function pathWith(path: string, parameters: Changes): string {
   return `${path}?${changed("", parameters).toString()}`;
 }

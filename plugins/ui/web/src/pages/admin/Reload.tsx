@@ -12,7 +12,7 @@ import { Notice } from "@/components/Notice";
 import { Card } from "@/components/Page";
 import { toast } from "@/components/Toasts";
 import { plural } from "@/lib/text";
-import { formatTime } from "@/lib/time";
+import { PlanView, removes } from "../sources/PlanView";
 
 const MOST_NAMED = 100;
 
@@ -28,7 +28,7 @@ export function Reload(): ReactNode {
         <FormDialog
           title="Reload the Croniqfile?"
           submit="Reload"
-          danger={result.diff.removed.length > 0 || !!result.plan?.changes.some(({ action }) => action === "remove")}
+          danger={result.diff.removed.length > 0 || removes(result.plan)}
           onSubmit={() => apply(result.plan)}
         >
           <Diff result={result} />
@@ -63,51 +63,25 @@ function keysOf(keys: string[]): ReactNode {
   return keys.length > 0 && <Tags tags={[...keys.slice(0, MOST_NAMED), ...more]} />;
 }
 
-function linesOf({ action, subject, name, renamed_from, fields, next_fires, effects }: Api["PlanChange"]): string[] {
-  const next = (times: string[]) => (times[0] ? formatTime(times[0], "full") : "none");
-  return [
-    `${action} ${subject.replace("_", " ")} ${name}${renamed_from ? ` from ${renamed_from}` : ""}`,
-    ...fields.map((field) => `  ${field.name}: ${field.from ?? "(unset)"} → ${field.to ?? "(unset)"}`),
-    ...(next_fires ? [`  next fire: ${next(next_fires.before)} → ${next(next_fires.after)}`] : []),
-    ...effects.map(({ text }) => `  ${text}`),
-  ];
-}
-
-function Plan({ plan: { changes, unserved } }: { plan: Api["Plan"] }): ReactNode {
-  // Jobs come last, so that a long list of them hides no other change.
-  const ordered = [...changes].sort((a, b) => Number(a.subject === "job") - Number(b.subject === "job"));
-  const more = changes.length > MOST_NAMED ? [`and ${changes.length - MOST_NAMED} more`] : [];
-  return (
-    <>
-      {changes.length > 0 && <pre>{[...ordered.slice(0, MOST_NAMED).flatMap(linesOf), ...more].join("\n")}</pre>}
-      {unserved.map(({ reason, job_keys }) => (
-        <Notice key={reason} tone="warn">
-          No runner could take {plural(job_keys.length, "job")}, such as {job_keys[0]}: {reason}
-        </Notice>
-      ))}
-    </>
-  );
-}
-
+/** Without the plugin `sources` there is no plan, but only the keys of the jobs. */
 function Diff({ result }: { result: Api["Reloaded"] }): ReactNode {
   const { file, host, plan, diff, pending_restart, warnings } = result;
-  const changes = plan?.changes.length ?? diff.added.length + diff.changed.length + diff.removed.length;
+  const unchanged = diff.added.length + diff.changed.length + diff.removed.length === 0;
   return (
     <>
       <p>
-        {file} on {host} defines {plural(diff.total, "job")}.{" "}
-        {changes === 0 && (plan ? "Nothing changes." : "None of them changes.")}
+        {file} on {host} defines {plural(diff.total, "job")}. {!plan && unchanged && "None of them changes."}
       </p>
+      {plan && <PlanView plan={plan} />}
       <Facts
         facts={[
-          ["Added", keysOf(diff.added)],
-          ["Changed", keysOf(diff.changed)],
-          ["Removed", keysOf(diff.removed)],
+          ["Added", !plan && keysOf(diff.added)],
+          ["Changed", !plan && keysOf(diff.changed)],
+          ["Removed", !plan && keysOf(diff.removed)],
           ["Needs a restart", keysOf(pending_restart)],
         ]}
       />
-      {plan && <Plan plan={plan} />}
-      {[...warnings, ...(plan?.warnings ?? [])].map((warning) => (
+      {warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}
         </Notice>

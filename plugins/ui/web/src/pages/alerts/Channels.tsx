@@ -19,6 +19,10 @@ async function sendSample(name: string): Promise<void> {
   }
 }
 
+export function testChannel(name: string): void {
+  act(() => sendSample(name), `A sample reached ${name}`);
+}
+
 export function Channels(): ReactNode {
   const can = useCan();
   const leads = useLeads();
@@ -61,9 +65,7 @@ export function Channels(): ReactNode {
               title: "Actions",
               layout: "fit",
               cell: ({ name }) =>
-                leads(name.split("@")[1] ?? "") && (
-                  <Button onClick={() => act(() => sendSample(name), `A sample reached ${name}`)}>Test</Button>
-                ),
+                leads(name.split("@")[1] ?? "") && <Button onClick={() => testChannel(name)}>Test</Button>,
             },
           ]}
         />

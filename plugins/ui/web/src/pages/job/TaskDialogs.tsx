@@ -10,17 +10,21 @@ import { TimeInput } from "@/components/TimeInput";
 import { toast } from "@/components/Toasts";
 import { fromLocalInput } from "@/lib/time";
 
-/** It goes as text, since JavaScript would round its long numbers. */
-function metadataWith(payload: string): Record<string, string> | undefined {
+/** Puts the payload into a body as it was typed, since JavaScript would round its long numbers. */
+function serializerWith(payload: string): (body: unknown) => string {
   if (!payload) {
-    return undefined;
+    return JSON.stringify;
   }
+  let value: unknown;
   try {
-    JSON.parse(payload);
+    value = JSON.parse(payload);
   } catch {
     throw invalid("payload", "this is no JSON");
   }
-  return { payload };
+  if (value === null) {
+    throw invalid("payload", "null counts as no payload, which would keep the old one");
+  }
+  return (body) => JSON.stringify({ ...(body as object), payload: 0 }).replace(/0}$/, () => `${payload}}`);
 }
 
 export function openTaskDialog(job_key: string): void {
@@ -29,12 +33,12 @@ export function openTaskDialog(job_key: string): void {
     if (/^\.{0,2}$/.test(id)) {
       throw invalid("id", "this cannot be an id");
     }
-    const body = {
-      run_at: fromLocalInput(values.text("run_at")),
-      metadata: metadataWith(values.text("payload")),
-    };
     const { created } = await bodyOf(
-      client.PUT("/v1/jobs/{job_key}/tasks/{id}", { params: { path: { job_key, id } }, body }),
+      client.PUT("/v1/jobs/{job_key}/tasks/{id}", {
+        params: { path: { job_key, id } },
+        body: { run_at: fromLocalInput(values.text("run_at")) },
+        bodySerializer: serializerWith(values.text("payload")),
+      }),
     );
     toast(created ? `Created the task ${id}` : `Changed the task ${id}, which was already waiting`);
   }
@@ -47,18 +51,25 @@ export function openTaskDialog(job_key: string): void {
   );
 }
 
-export function openMoveDialog({ job_key, id }: Pick<Api["Task"], "job_key" | "id">): void {
+export function openChangeDialog({ job_key, id }: Pick<Api["Task"], "job_key" | "id">): void {
   const params = { path: { job_key, id } };
   const reload = () => bodyOf(client.GET("/v1/jobs/{job_key}/tasks/{id}", { params }));
-  const read = (values: Values) => ({ run_at: fromLocalInput(values.text("run_at")) });
-  const move = ({ seen, changes }: Edit<Api["Task"]>) =>
-    client.PUT("/v1/jobs/{job_key}/tasks/{id}", {
+  const read = (values: Values) => ({ run_at: fromLocalInput(values.text("run_at")), payload: values.text("payload") });
+  function change({ seen, changes }: Edit<Api["Task"]>) {
+    const { run_at, payload } = changes(read);
+    if (payload === "") {
+      throw invalid("payload", "a payload can be replaced, but not taken away");
+    }
+    return client.PUT("/v1/jobs/{job_key}/tasks/{id}", {
       params,
-      body: { ...changes(read), move_only: true, if_match: seen.version },
+      body: { run_at, move_only: true, if_match: seen.version },
+      bodySerializer: serializerWith(payload ?? ""),
     });
+  }
   openFresh(reload, (task) => (
-    <EditDialog title={`Move the task ${id}`} submit="Move" of={task} reload={reload} onSubmit={move}>
+    <EditDialog title={`Change the task ${id}`} submit="Save" of={task} reload={reload} onSubmit={change}>
       <TimeInput name="run_at" label="Start at" required defaultValue={task.run_at} />
+      <TextArea name="payload" label="Payload" defaultValue={task.metadata.payload} hint="JSON, for its handler." />
     </EditDialog>
   ));
 }

@@ -12,15 +12,17 @@ import { SearchFilter } from "@/components/Filters";
 import { Loaded } from "@/components/Loaded";
 import { Empty } from "@/components/Notice";
 import { Card } from "@/components/Page";
+import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { useFilters } from "@/lib/url";
 import { StateBadge } from "../executions/ExecutionParts";
-import { openMoveDialog, openTaskDialog } from "./TaskDialogs";
+import { openChangeDialog, openTaskDialog } from "./TaskDialogs";
 
-type Task = Pick<Api["Task"], "job_key" | "id" | "execution_id" | "state" | "attempt" | "run_at" | "metadata">;
-
-const LISTED = 100;
+type Task = Pick<
+  Api["Task"],
+  "job_key" | "id" | "execution_id" | "state" | "attempt" | "run_at" | "metadata" | "error"
+>;
 
 export function Tasks({ row: { job } }: { row: Api["JobRow"] }): ReactNode {
   const can = useCan(job.job_key);
@@ -29,7 +31,7 @@ export function Tasks({ row: { job } }: { row: Api["JobRow"] }): ReactNode {
     <>
       <div className="row spread">
         <SearchFilter name="task" label="Find a task by its id" />
-        {can("jobs:trigger") && !job.external_grace && (
+        {can("jobs:trigger") && !job.external_grace && !job.routing.each && (
           <Button icon={Plus} onClick={() => openTaskDialog(job.job_key)}>
             New task
           </Button>
@@ -58,23 +60,32 @@ function Found({ jobKey, id }: { jobKey: string; id: string }): ReactNode {
 }
 
 function Newest({ jobKey }: { jobKey: string }): ReactNode {
+  const until_id = useFilters().get("until_id");
   const query = api.useQuery(
     "get",
     "/v1/executions",
-    { params: { query: { job_key: jobKey, state: ["queued", "claimed"], limit: LISTED } } },
+    { params: { query: { job_key: jobKey, state: ["queued", "claimed"], until_id, limit: PAGE_SIZE } } },
     LIVE,
   );
   return (
-    <Card title={query.data?.length === LISTED ? "The newest that wait or run" : "Waiting or running"} flush>
+    <Card title="Waiting or running, newest first" flush>
       <Loaded query={query}>
-        {(runs) => (
-          <TaskTable
-            jobKey={jobKey}
-            tasks={runs.flatMap((run) =>
-              run.task_id ? [{ ...run, id: run.task_id, execution_id: run.id, run_at: run.fire_at }] : [],
-            )}
-          />
-        )}
+        {(runs) => {
+          const tasks = runs.flatMap((run) =>
+            run.task_id ? [{ ...run, id: run.task_id, execution_id: run.id, run_at: run.fire_at }] : [],
+          );
+          const isPart = until_id !== undefined || runs.length === PAGE_SIZE;
+          return (
+            <>
+              {tasks.length === 0 && isPart ? (
+                <Empty icon={ListTodo} title="No run on this page is a task" />
+              ) : (
+                <TaskTable jobKey={jobKey} tasks={tasks} />
+              )}
+              <HistoryPager ids={runs.map(({ id }) => id)} />
+            </>
+          );
+        }}
       </Loaded>
     </Card>
   );
@@ -106,13 +117,14 @@ function TaskTable({ jobKey, tasks }: { jobKey: string; tasks: Task[] }): ReactN
         { title: "Due", cell: ({ run_at }) => <Time value={run_at} /> },
         { title: "Attempt", minor: true, layout: "end", cell: ({ attempt }) => attempt },
         { title: "Payload", minor: true, layout: "fill", cell: ({ metadata }) => metadata.payload },
+        tasks.some(({ error }) => error) && { title: "Error", minor: true, layout: "fill", cell: ({ error }) => error },
         {
           title: "Actions",
           layout: "fit",
           cell: (task) => (
             <span className="row">
               {can("jobs:trigger") && task.state === "queued" && (
-                <Button onClick={() => openMoveDialog(task)}>Move</Button>
+                <Button onClick={() => openChangeDialog(task)}>Change</Button>
               )}
               {can("executions:cancel") && (task.state === "queued" || task.state === "claimed") && (
                 <Button onClick={() => cancel(task)}>Cancel</Button>
