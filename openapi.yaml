@@ -3463,6 +3463,73 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/jobs/{job_key}/rerun:
+    post:
+      operationId: rerunFromStep
+      tags: [Backfills]
+      summary: Run a step of a chain, and the steps that follow it, again for one round
+      description: It is a backfill of one slot. `runs` and `left_out` say which steps will run, and why the others will not.
+      x-scope: jobs:trigger
+      parameters:
+        - {name: job_key, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewRerun'}
+            example: {at: '2026-12-01T00:00:00Z', dry_run: true}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Rerun'}}
+        '201':
+          description: Created
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Rerun'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/jobs/{job_key}/round:
+    get:
+      operationId: getRound
+      tags: [Insights]
+      summary: Get what came of each step of a job's chain in one round
+      description: '`at` is the job''s planned time in that round. Without it, the answer is about the newest round.'
+      x-scope: executions:read
+      parameters:
+        - {name: job_key, in: path, required: true, schema: {type: string}}
+        - {name: at, in: query, schema: {type: string, format: date-time}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Round'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
+  /v1/dashboard/timeline:
+    get:
+      operationId: getTimeline
+      tags: [Insights]
+      summary: Get runs, skips, outages and coming fires as bars, for a page of jobs or runners
+      description: The range is at most 32 days. Runs that lie closer together than a 240th of it come as one bar.
+      x-scope: executions:read
+      parameters:
+        - {name: from, in: query, schema: {type: string, format: date-time}}
+        - {name: to, in: query, schema: {type: string, format: date-time}}
+        - {name: rows, in: query, schema: {type: string, enum: [jobs, runners]}}
+        - {name: search, in: query, schema: {type: string}}
+        - {name: failed, in: query, schema: {type: boolean}}
+        - {name: offset, in: query, schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Timeline'}}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -5696,3 +5763,118 @@ components:
         calendar: {type: [string, 'null']}
         window: {type: [string, 'null']}
         enabled: {type: [boolean, 'null']}
+
+    NewRerun:
+      type: object
+      properties:
+        at: {type: [string, 'null'], format: date-time}
+        dry_run: {type: [boolean, 'null']}
+
+    RerunStep:
+      type: object
+      required: [job_key, scheduled_for, note]
+      properties:
+        job_key: {type: string}
+        scheduled_for: {type: [string, 'null'], format: date-time}
+        note: {type: [string, 'null']}
+
+    Rerun:
+      type: object
+      required: [at, runs, left_out, backfill]
+      properties:
+        at: {type: string, format: date-time}
+        runs: {type: array, items: {$ref: '#/components/schemas/RerunStep'}}
+        left_out: {type: array, items: {$ref: '#/components/schemas/RerunStep'}}
+        backfill: {oneOf: [{$ref: '#/components/schemas/Backfill'}, {type: 'null'}]}
+
+    RoundInput:
+      type: object
+      required: [job_key, 'on']
+      properties:
+        job_key: {type: string}
+        'on': {type: string}
+
+    RoundStep:
+      type: object
+      required: [job_key, after, scheduled_for, execution, why]
+      properties:
+        job_key: {type: string}
+        after: {type: array, items: {$ref: '#/components/schemas/RoundInput'}}
+        scheduled_for: {type: [string, 'null'], format: date-time}
+        execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
+        why: {type: [string, 'null']}
+
+    RoundChoice:
+      type: object
+      required: [at, failed]
+      properties:
+        at: {type: string, format: date-time}
+        failed: {type: boolean}
+
+    Round:
+      type: object
+      required: [at, steps, recent]
+      properties:
+        at: {type: [string, 'null'], format: date-time}
+        steps: {type: array, items: {$ref: '#/components/schemas/RoundStep'}}
+        recent: {type: array, items: {$ref: '#/components/schemas/RoundChoice'}}
+
+    TimelineBar:
+      type: object
+      required: [start, end, kind, lane, count, failed, job_key, execution_id]
+      properties:
+        start: {type: string, format: date-time}
+        end: {type: string, format: date-time}
+        kind: {type: string, enum: [cancelled, succeeded, failed, running, coming]}
+        lane: {type: integer}
+        count: {type: integer}
+        failed: {type: integer}
+        job_key: {type: [string, 'null']}
+        execution_id: {type: [string, 'null'], format: uuid}
+
+    TimelineSkip:
+      type: object
+      required: [from, to, count, reason]
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        count: {type: integer}
+        reason: {type: string, enum: [missed, closed, paused, maintenance, queue_full, overlap, retired, coalesced, incomplete]}
+
+    TimelinePeak:
+      type: object
+      required: [runs, at]
+      properties:
+        runs: {type: integer}
+        at: {type: string, format: date-time}
+
+    TimelineRow:
+      type: object
+      required: [key, bars, skips, peak, capacity]
+      properties:
+        key: {type: string}
+        bars: {type: array, items: {$ref: '#/components/schemas/TimelineBar'}}
+        skips: {type: array, items: {$ref: '#/components/schemas/TimelineSkip'}}
+        peak: {oneOf: [{$ref: '#/components/schemas/TimelinePeak'}, {type: 'null'}]}
+        capacity: {type: [integer, 'null']}
+
+    TimelineOutage:
+      type: object
+      required: [from, to, cause, runner_id]
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        cause: {type: string, enum: [server_down, maintenance, runner_away]}
+        runner_id: {type: [string, 'null']}
+
+    Timeline:
+      type: object
+      required: [from, to, now, total, left_out, rows, outages]
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        now: {type: string, format: date-time}
+        total: {type: integer}
+        left_out: {type: integer}
+        rows: {type: array, items: {$ref: '#/components/schemas/TimelineRow'}}
+        outages: {type: array, items: {$ref: '#/components/schemas/TimelineOutage'}}

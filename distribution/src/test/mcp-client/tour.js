@@ -118,6 +118,8 @@ const backfill = await call('start_backfill', { ...past, from, to: '2020-01-01T0
 assert.equal((await call('list_backfills', past)).items[0].total, 10);
 assert.equal((await call('explain_job', { ...past, at: from })).reason, 'waiting_for_runner');
 assert.equal((await call('cancel_backfill', { backfill_id: backfill.id })).state, 'cancelled');
+assert.equal((await call('get_round', { ...past, at: from })).steps[0].execution.state, 'cancelled');
+assert.equal((await call('rerun_from', { ...past, at: from, dry_run: true })).runs[1].job_key, job_key);
 const task = { job_key: past.job_key, task_id: 'order-42' };
 assert.equal((await call('put_task', { ...task, run_at: '2999-01-01T00:00:00Z', payload: { order: 42 } })).created, true);
 assert.equal((await call('get_task', task)).metadata.payload, '{"order":42}');

@@ -11,6 +11,7 @@ const Overview = lazy(() => import("@/pages/overview/OverviewPage"));
 const Jobs = lazy(() => import("@/pages/jobs/JobsPage"));
 const JobEditor = lazy(() => import("@/pages/jobs/JobEditorPage"));
 const Job = lazy(() => import("@/pages/job/JobPage"));
+const Timeline = lazy(() => import("@/pages/timeline/TimelinePage"));
 const Executions = lazy(() => import("@/pages/executions/ExecutionsPage"));
 const Execution = lazy(() => import("@/pages/executions/ExecutionPage"));
 const DeadLetters = lazy(() => import("@/pages/dead-letters/DeadLettersPage"));
@@ -53,6 +54,7 @@ export function App(): ReactNode {
             <Route path="jobs/new" element={<JobEditor />} />
             <Route path="jobs/:key/edit" element={<JobEditor />} />
             <Route path="jobs/:key/:tab?" element={<Job />} />
+            <Route path="timeline" element={<Timeline />} />
             <Route path="executions" element={<Executions />} />
             <Route path="executions/:id" element={<Execution />} />
             <Route path="dead-letters/:id?" element={<DeadLetters />} />

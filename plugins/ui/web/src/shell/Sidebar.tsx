@@ -2,6 +2,7 @@ import {
   Activity,
   Bell,
   CalendarDays,
+  ChartNoAxesGantt,
   Clock,
   Inbox,
   LayoutDashboard,
@@ -41,6 +42,7 @@ export function Sidebar(): ReactNode {
   const links = [
     { to: "/", label: "Overview", icon: LayoutDashboard },
     { to: "/jobs", label: "Jobs", icon: Clock },
+    { to: "/timeline", label: "Timeline", icon: ChartNoAxesGantt },
     { to: "/executions", label: "Executions", icon: Activity },
     { to: "/dead-letters", label: "Dead letters", icon: Inbox, count: deadLetters },
     { to: "/notes", label: "Notes", icon: MessageSquare, count: news, tone: "busy" },

@@ -1,14 +1,17 @@
 import { keepPreviousData } from "@tanstack/react-query";
+import { Maximize2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useNavigate } from "react-router";
+import { useLocation, useNavigate } from "react-router";
 import { api } from "@/api/client";
 import type { Api } from "@/api/types";
+import { ButtonLink } from "@/components/Button";
 import { Chart } from "@/components/Chart";
 import { ChoiceFilter } from "@/components/Filters";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { formatTime } from "@/lib/time";
 import { pathWith, useFilters } from "@/lib/url";
+import { Timeline, TimelineChoices } from "../timeline/Timeline";
 
 /** Picking a bar lists the executions of its stretch of time. */
 function usePick(bars: { start: string }[] = []): (index: number) => void {
@@ -55,19 +58,20 @@ export function Throughput(): ReactNode {
   );
 }
 
-export function Timeline({ quarters }: { quarters: Api["Quarter"][] }): ReactNode {
+export function TimelineCard(): ReactNode {
+  const { search } = useLocation();
   return (
-    <Card title="Timeline" actions={<span className="muted">The last 6 hours and the next 3</span>}>
-      <Chart
-        summary="Results of the last six hours and fires of the next three, for each quarter of an hour"
-        labels={quarters.map(({ start }) => formatTime(start, "minute"))}
-        series={[
-          { name: "Succeeded", tone: "good", values: quarters.map(({ ok }) => ok || null) },
-          { name: "Failed", tone: "bad", values: quarters.map(({ err }) => err || null) },
-          { name: "Forecast", tone: "plain", values: quarters.map(({ planned }) => planned || null) },
-        ]}
-        onPick={usePick(quarters)}
-      />
+    <Card
+      flush
+      title="Timeline"
+      actions={
+        <>
+          <TimelineChoices />
+          <ButtonLink icon={Maximize2} kind="quiet" aria-label="Open the timeline" to={`/timeline${search}`} />
+        </>
+      }
+    >
+      <Timeline short />
     </Card>
   );
 }

@@ -8,7 +8,7 @@ import { formatCount } from "@/lib/text";
 import { pathWith } from "@/lib/url";
 import { NoJobs } from "../jobs/NoJobs";
 import { Attention } from "./Attention";
-import { Throughput, Timeline } from "./Charts";
+import { Throughput, TimelineCard } from "./Charts";
 import { Latest, UpNext } from "./Lists";
 
 export default function OverviewPage(): ReactNode {
@@ -18,7 +18,7 @@ export default function OverviewPage(): ReactNode {
     <Page title="Overview">
       <Attention quiet={!overview.data?.jobs} />
       <Loaded query={overview}>
-        {({ jobs, paused, timeline }) =>
+        {({ jobs, paused }) =>
           jobs === 0 ? (
             <div className="card">
               <NoJobs />
@@ -26,9 +26,9 @@ export default function OverviewPage(): ReactNode {
           ) : (
             <>
               <Totals jobs={jobs} paused={paused} />
+              <TimelineCard />
+              <Throughput />
               <div className="halves">
-                <Throughput />
-                <Timeline quarters={timeline} />
                 <Latest />
                 <UpNext />
               </div>

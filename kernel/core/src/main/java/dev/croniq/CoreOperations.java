@@ -1,6 +1,7 @@
 package dev.croniq;
 
 import dev.croniq.feature.Auditor;
+import dev.croniq.feature.ChainOperations;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.ReloadOperations;
@@ -13,7 +14,6 @@ import dev.croniq.operations.executions.DeadLetterOperations;
 import dev.croniq.operations.executions.ExecutionOperations;
 import dev.croniq.operations.executions.TriggerOperations;
 import dev.croniq.operations.flows.BackfillOperations;
-import dev.croniq.operations.flows.ChainOperations;
 import dev.croniq.operations.flows.HeartbeatOperations;
 import dev.croniq.operations.runners.RunnerOperations;
 import dev.croniq.operations.runners.WorkOperations;
@@ -58,7 +58,7 @@ final class CoreOperations {
         host.add(Tasks.class, new TaskOperations(host));
         host.add(Executions.class, new ExecutionOperations(scheduler, host));
         host.add(DeadLetters.class, new DeadLetterOperations(scheduler, store, auditor, file));
-        host.add(Chains.class, new ChainOperations(scheduler));
+        host.add(Chains.class, new ChainOperations(host));
         host.add(Backfills.class, new BackfillOperations(scheduler, store, clock, auditor, file));
         host.add(Heartbeats.class, new HeartbeatOperations(scheduler, store, clock, auditor, file));
         host.add(

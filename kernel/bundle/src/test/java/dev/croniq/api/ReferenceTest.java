@@ -192,7 +192,7 @@ class ReferenceTest extends ServerFixture {
                     pingToken();
                 } else if (entry.path().contains("/tasks/")) {
                     admin.put("/v1/jobs/" + JOB + "/tasks/order-42", "{}").expect(201);
-                } else if (entry.path().endsWith("backfill")) {
+                } else if (entry.path().matches(".*/(backfill|rerun)")) {
                     hourly();
                 }
                 admin.post("/v1/jobs/" + JOB + "/alert-ack", "{}").expect(200);

@@ -53,10 +53,21 @@ public final class FanIn {
 
     /** The results that the history holds, for a round that is run again. */
     public interface Standing {
-        Standing NONE = (job, planned) -> null;
+        Standing NONE = job -> List.of();
 
-        @Nullable
-        State of(String job, Instant planned);
+        List<Part> of(String job);
+
+        default @Nullable State of(String job, Instant planned) {
+            return of(job).stream()
+                    .filter(part -> planned.equals(part.at()))
+                    .findFirst()
+                    .map(Part::result)
+                    .orElse(null);
+        }
+
+        default @Nullable Instant timeOf(String job) {
+            return of(job).stream().findFirst().map(Part::at).orElse(null);
+        }
     }
 
     private final String scheduleId;
@@ -105,7 +116,7 @@ public final class FanIn {
 
     /** Answers the step's planned time, if this result releases it. */
     Optional<Instant> hear(After after, String job, Instant time, State result, boolean replay, Standing standing) {
-        Round round = find(after, job, time, replay).orElse(null);
+        Round round = find(after, job, time, replay, standing).orElse(null);
         if (round == null) {
             return Optional.empty();
         }
@@ -113,7 +124,9 @@ public final class FanIn {
         boolean standsIn = own != null && (round.planned() || sharesTime(round, job));
         round = round.with(job, new Part(standsIn ? own : time, result));
         for (String other : after.jobs()) {
-            Instant at = round.part(other).at();
+            Instant at = round.part(other).at() == null
+                    ? standing.timeOf(other)
+                    : round.part(other).at();
             // A job that runs again for this round has yet to give its result.
             if (!other.equals(job) && at != null && all.underWay(other).contains(at)) {
                 round = round.with(other, new Part(at, null));
@@ -202,7 +215,7 @@ public final class FanIn {
         checked = at.isBefore(until) ? at : until;
     }
 
-    private Optional<Round> find(After after, String job, Instant time, boolean replay) {
+    private Optional<Round> find(After after, String job, Instant time, boolean replay, Standing standing) {
         rounds.values().stream()
                 .filter(round -> !fits(round, after))
                 .toList()
@@ -220,6 +233,9 @@ public final class FanIn {
         if (inputs.isPlanned(job, time)) {
             return inputs.roundOf(job, time).map(at -> planned(after, inputs, at, job));
         }
+        if (after.jobs().stream().anyMatch(other -> standing.timeOf(other) != null)) {
+            return Optional.of(again(after, job, time, standing));
+        }
         Optional<Round> planned = inputs.roundNear(job, time)
                 .map(rounds::get)
                 .filter(round -> round.planned() && lacks(round, after, job));
@@ -227,6 +243,21 @@ public final class FanIn {
             return planned;
         }
         return Optional.of(unplanned(after, job, time));
+    }
+
+    /** A run that is repeated brings its partners from the history, and must not join the round of any other. */
+    private Round again(After after, String job, Instant time, Standing standing) {
+        for (String other : after.jobs()) {
+            Instant at = standing.timeOf(other);
+            if (at != null) {
+                Inputs inputs = new Inputs(after.jobs(), around::schedules, at);
+                Optional<Instant> round = inputs.isPlanned(other, at) ? inputs.roundOf(other, at) : Optional.empty();
+                if (round.isPresent()) {
+                    return planned(after, inputs, round.get(), job);
+                }
+            }
+        }
+        return begunBy(after, time);
     }
 
     /** Makes a planned round, with the results that came before it did. */
@@ -275,9 +306,10 @@ public final class FanIn {
                 .min(Comparator.comparing((Round round) -> !joins(round, after, job, time))
                         .thenComparing(round -> distance(round.at(), time)))
                 .filter(round -> joins(round, after, job, time));
-        if (beside.isPresent()) {
-            return beside.get();
-        }
+        return beside.orElseGet(() -> begunBy(after, time));
+    }
+
+    private Round begunBy(After after, Instant time) {
         Map<String, Part> parts = new LinkedHashMap<>();
         after.jobs()
                 .forEach(other ->

@@ -6,6 +6,7 @@ import dev.croniq.feature.Auditor;
 import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.feature.reports.Chain;
+import dev.croniq.feature.reports.RerunPlan;
 import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.input.Checks;
@@ -59,6 +60,21 @@ public record BackfillOperations(
                                             ? Future.succeededFuture(preview(order, slots, now))
                                             : begin(caller, order, slots);
                                 })));
+    }
+
+    @Override
+    public Future<RerunView> rerun(Caller caller, Rerun request) {
+        String key = request.jobKey();
+        return scheduler
+                .read(engine -> {
+                    engine.backfills().check(key);
+                    return new Chain(engine, key);
+                })
+                .compose(chain -> RerunPlan.of(store.history(), scheduler::offLoop, chain, request))
+                .compose(plan -> Boolean.TRUE.equals(request.dryRun())
+                        ? Future.succeededFuture(plan.view(caller, null))
+                        : begin(caller, new Backfill.Order(key, plan.at(), plan.at(), 1, 0, caller.name()), plan.slots)
+                                .map(backfill -> plan.view(caller, backfill)));
     }
 
     @Override

@@ -7,10 +7,7 @@ import dev.croniq.cli.shared.Times;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.Backfills;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,8 +20,7 @@ import picocli.CommandLine.Parameters;
             "It shows the progress, and exits with 0 only if every slot succeeds. The server carries on if you stop watching.",
             "With no range, it lists the job's backfills."
         })
-public final class BackfillCommand extends RemoteCommand {
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+public final class BackfillCommand extends BackfillWatcher {
 
     @Parameters(paramLabel = "JOB")
     String jobKey;
@@ -96,31 +92,6 @@ public final class BackfillCommand extends RemoteCommand {
         return end.path("succeeded").asInt() == total ? ExitCode.OK : ExitCode.FAILED;
     }
 
-    private JsonNode watch(JsonNode started) {
-        JsonNode backfill = started;
-        String shown = progress(started);
-        for (long pause = LONGEST_PAUSE.toNanos() / 16;
-                isIn("running", backfill);
-                pause = Math.min(2 * pause, LONGEST_PAUSE.toNanos())) {
-            LockSupport.parkNanos(pause);
-            String line;
-            try {
-                backfill = get("/v1/backfills/%s", started.path("id").asText());
-                line = progress(backfill);
-            } catch (OperationException refusal) {
-                if (ExitCode.of(refusal) != ExitCode.UNAVAILABLE) {
-                    throw refusal;
-                }
-                line = "The server is away; the backfill goes on when it is back";
-            }
-            if (!line.equals(shown) && isIn("running", backfill)) {
-                note(line);
-                shown = line;
-            }
-        }
-        return backfill;
-    }
-
     private int cancel(JsonNode all) {
         JsonNode running = all.valueStream()
                 .filter(backfill -> isIn("running", backfill))
@@ -138,27 +109,6 @@ public final class BackfillCommand extends RemoteCommand {
                         .time("FROM", "from")
                         .time("TO", "to")
                         .text("STATE", "state")
-                        .column("PROGRESS", BackfillCommand::progress));
-    }
-
-    private static boolean isIn(String state, JsonNode backfill) {
-        return backfill.path("state").asText().equals(state);
-    }
-
-    private static String progress(JsonNode backfill) {
-        String text = Table.fill("{succeeded} of {total} succeeded, {failed} failed", backfill);
-        List<String> failed = backfill.path("failed_slots")
-                .valueStream()
-                .limit(3)
-                .map(Table::time)
-                .toList();
-        if (!failed.isEmpty()) {
-            text += " (%s%s)"
-                    .formatted(
-                            String.join(", ", failed), backfill.path("failed").asInt() > failed.size() ? ", ..." : "");
-        }
-        List<String> paused =
-                backfill.path("held_by").valueStream().map(JsonNode::asText).toList();
-        return paused.isEmpty() ? text : text + "; held by the pause of " + String.join(", ", paused);
+                        .column("PROGRESS", BackfillWatcher::progress));
     }
 }

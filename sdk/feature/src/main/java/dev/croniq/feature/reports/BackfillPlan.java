@@ -1,7 +1,5 @@
 package dev.croniq.feature.reports;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.croniq.feature.reports.Chain.Link;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
@@ -207,16 +205,7 @@ public final class BackfillPlan {
                 .distinct()
                 .filter(run -> !again.contains(run) && resultOf(run) != null)
                 .map(run -> Slots.Related.of(run, slot, resultOf(run)));
-        // A trigger with metadata of its own did other work, which the backfill does not repeat.
-        List<Slots.Letter> letters = again.stream()
-                .flatMap(run -> executions(run).stream())
-                .filter(run -> run.state() == State.DEAD && !run.overrides().metadata())
-                .map(run -> new Slots.Letter(
-                        run.id(),
-                        run.jobKey(),
-                        run.scheduledFor(),
-                        run.overrides().runnerId()))
-                .toList();
+        List<Slots.Letter> letters = Slots.Letter.of(again.stream().flatMap(run -> executions(run).stream()));
         letterCount += letters.size();
         if (letterCount > MOST_LETTERS && slots.size() > 0) {
             throw tooMany(MOST_LETTERS + " runs that left a dead letter", slot);
@@ -280,17 +269,8 @@ public final class BackfillPlan {
         return states.equals(Set.of(State.COMPLETED)) ? State.COMPLETED : State.FAILED;
     }
 
-    /** One for each runner that had a part. A repeat that failed may have undone a success, but not one that never started. */
     private Collection<Execution> lastAttempts(PlannedRun run) {
-        return executions(run).stream()
-                .collect(Collectors.toMap(
-                        execution -> requireNonNullElse(execution.overrides().runnerId(), ""),
-                        execution -> execution,
-                        (earlier, later) -> !earlier.state().finished()
-                                        || (later.state() == State.CANCELLED && later.claim() == null)
-                                ? earlier
-                                : later))
-                .values();
+        return ChainRound.lastAttempts(executions(run));
     }
 
     private List<Execution> executions(PlannedRun run) {

@@ -34,7 +34,7 @@ public final class Chain {
      */
     record Link(PlannedRun step, ScheduleDefinition schedule, After after, List<PlannedRun> inputs) {}
 
-    private record Step(ScheduleDefinition schedule, After after) {}
+    record Step(ScheduleDefinition schedule, After after) {}
 
     /** When the scheduler was asked. */
     final Instant asOf;
@@ -45,6 +45,7 @@ public final class Chain {
     private final List<CalendarDefinition> calendars;
     private final Map<List<String>, Inputs> pairings = new HashMap<>();
     private final Map<String, Timetable> gates = new HashMap<>();
+    private final Map<String, Set<String>> earlier = new HashMap<>();
 
     /** Made on the scheduler's thread. It keeps only copies. */
     public Chain(SchedulerView scheduler, String jobKey) {
@@ -85,6 +86,49 @@ public final class Chain {
             inputsOf(open.remove()).stream().filter(found::add).forEach(open::add);
         }
         return found;
+    }
+
+    /** The jobs, each after those that it follows, and otherwise by key. */
+    public List<String> inOrder() {
+        Set<String> ordered = new LinkedHashSet<>();
+        Set<String> seen = new HashSet<>();
+        jobs.keySet().stream().sorted().forEach(key -> order(key, seen, ordered));
+        return List.copyOf(ordered);
+    }
+
+    /** What releases the job, if it is a step. */
+    public List<After> cuesOf(String job) {
+        return stepsOf(job).stream().map(Step::after).toList();
+    }
+
+    List<Step> stepsOf(String job) {
+        return schedules.getOrDefault(job, List.of()).stream()
+                .flatMap(schedule -> schedule.cue() instanceof After after
+                        ? Stream.of(new Step(schedule.definition(), after))
+                        : Stream.empty())
+                .toList();
+    }
+
+    List<Step> followersOf(String job) {
+        return followers.getOrDefault(job, List.of());
+    }
+
+    /** The job, and all that it follows, directly or not. */
+    Set<String> leadingTo(String job) {
+        return earlier.computeIfAbsent(job, key -> {
+            Set<String> found = new HashSet<>();
+            order(key, new HashSet<>(), found);
+            return found;
+        });
+    }
+
+    boolean isPlanned(PlannedRun run) {
+        return timeFrom(run.job(), run.at()).equals(Optional.of(run.at()));
+    }
+
+    /** For a run at one of its job's planned times. */
+    Optional<Instant> roundOf(PlannedRun run, After after) {
+        return pairing(after.jobs(), run.at()).roundOf(run.job(), run.at());
     }
 
     Optional<JobReport> job(String key) {
@@ -130,6 +174,13 @@ public final class Chain {
     /** A pairing remembers every time that it was asked about. */
     void forgetTimes() {
         pairings.clear();
+    }
+
+    private void order(String job, Set<String> seen, Set<String> ordered) {
+        if (jobs.containsKey(job) && seen.add(job)) {
+            cuesOf(job).forEach(after -> after.jobs().forEach(input -> order(input, seen, ordered)));
+            ordered.add(job);
+        }
     }
 
     private void add(JobReport job) {

@@ -7,6 +7,7 @@ import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Renames;
 import dev.croniq.schedule.FanIn;
+import dev.croniq.schedule.Round;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,19 @@ public final class Slots {
     }
 
     /** The dead letter of a run that the slot repeats. */
-    record Letter(UUID id, String job, Instant at, @Nullable String runnerId) {}
+    record Letter(UUID id, String job, Instant at, @Nullable String runnerId) {
+        /** A trigger with metadata of its own did other work, which a backfill does not repeat. */
+        static List<Letter> of(Stream<Execution> repeated) {
+            return repeated.filter(run -> run.state() == Execution.State.DEAD
+                            && !run.overrides().metadata())
+                    .map(run -> new Letter(
+                            run.id(),
+                            run.jobKey(),
+                            run.scheduledFor(),
+                            run.overrides().runnerId()))
+                    .toList();
+        }
+    }
 
     /** Those of the slots from an index on. */
     @JsonProperty
@@ -83,12 +96,10 @@ public final class Slots {
 
     /** What the other jobs that the slot's steps follow had come to. */
     public FanIn.Standing standing(Instant slot) {
-        return (job, planned) -> relatedTo(indexOf(slot)).stream()
-                .filter(run -> run.job().equals(job)
-                        && slot.plusMillis(run.afterMillis()).equals(planned))
-                .findFirst()
-                .map(Related::result)
-                .orElse(null);
+        return job -> relatedTo(indexOf(slot)).stream()
+                .filter(run -> run.job().equals(job) && run.result() != null)
+                .map(run -> new Round.Part(slot.plusMillis(run.afterMillis()), run.result()))
+                .toList();
     }
 
     /** The dead letters that this run of a slot has made needless, by its success or by a letter of its own. */

@@ -12,6 +12,10 @@ public interface Backfills {
     @Api(route = "POST /v1/jobs/{job_key}/backfill", scope = "jobs:trigger", creates = true)
     Future<BackfillView> start(Caller caller, Start request);
 
+    /** Runs a job and the steps that follow it again for one round of their chain, as a backfill of one slot. */
+    @Api(route = "POST /v1/jobs/{job_key}/rerun", scope = "jobs:trigger", creates = true)
+    Future<RerunView> rerun(Caller caller, Rerun request);
+
     /** Newest first. */
     @Api(route = "GET /v1/jobs/{job_key}/backfills", scope = "executions:read")
     Future<List<BackfillView>> list(Caller caller, Jobs.Key request);
@@ -37,6 +41,31 @@ public interface Backfills {
             @Nullable Integer parallel) {}
 
     record Id(UUID id) {}
+
+    /** @param at the job's planned time in that round; the newest round unless given */
+    record Rerun(
+            String jobKey, @Nullable Instant at, @Nullable Boolean dryRun) {}
+
+    /**
+     * @param runs in running order; each runs if those before it succeed
+     * @param leftOut the steps that follow the job and will not run, each with the reason
+     * @param backfill null in a dry run
+     */
+    record RerunView(
+            Instant at,
+            List<RerunStep> runs,
+            List<RerunStep> leftOut,
+            @Nullable BackfillView backfill) implements Api.MaybeCreated {
+        @Override
+        public boolean created() {
+            return backfill != null;
+        }
+    }
+
+    record RerunStep(
+            String jobKey,
+            @Nullable Instant scheduledFor,
+            @Nullable String note) {}
 
     /**
      * @param id null in a dry run

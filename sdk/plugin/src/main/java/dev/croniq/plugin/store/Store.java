@@ -1,5 +1,6 @@
 package dev.croniq.plugin.store;
 
+import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.model.AuditEvent;
 import io.vertx.core.Future;
 import java.nio.file.Path;
@@ -40,6 +41,10 @@ public interface Store {
     Logs logs();
 
     Statistics statistics();
+
+    default Activity activity() {
+        throw new OperationException(501, "not_supported", "this store has no timeline");
+    }
 
     AuditLog audit();
 

@@ -137,6 +137,10 @@ final class ExecutionRows {
         return new RowReader<>(database, "executions", columns, Set.of(), this::read);
     }
 
+    static State state(int code) {
+        return STATES.get(code);
+    }
+
     static int code(Origin origin) {
         return ORIGINS.indexOf(origin);
     }

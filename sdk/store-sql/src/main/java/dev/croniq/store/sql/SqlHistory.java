@@ -64,9 +64,7 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
 
     @Override
     public Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit) {
-        // Spelled as in the partial index, or the database would not use it.
-        String indexed = "(scheduled_for IS NOT NULL OR NOT (%s))"
-                .formatted(database.dialect().schemaWords().get("made_when_due"));
+        String indexed = inPlanIndex(database);
         Sql onTime = Sql.of(database.executionsVia("executions_by_job") + " WHERE NOT " + indexed)
                 .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)));
         Sql others = Sql.of(database.executionsVia("executions_by_plan") + " WHERE " + indexed);
@@ -86,6 +84,12 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
                                                 .then("ORDER BY coalesce(scheduled_for, fire_at), id LIMIT ?", most)))
                 .map(first(
                         limit, Comparator.comparing(Execution::scheduledFor).thenComparing(Execution::id, Ids.ORDER)));
+    }
+
+    /** Spelled as in the partial index, or the database would not use it. */
+    static String inPlanIndex(Database database) {
+        return "(scheduled_for IS NOT NULL OR NOT (%s))"
+                .formatted(database.dialect().schemaWords().get("made_when_due"));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.croniq.store.sql;
 import dev.croniq.plugin.OperationException;
 import dev.croniq.plugin.SetupException;
 import dev.croniq.plugin.model.AuditEvent;
+import dev.croniq.plugin.store.Activity;
 import dev.croniq.plugin.store.AuditLog;
 import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Documents;
@@ -127,6 +128,11 @@ public final class SqlStore implements Store {
     @Override
     public Logs logs() {
         return logs;
+    }
+
+    @Override
+    public Activity activity() {
+        return log.before(Activity.class, new SqlActivity(database));
     }
 
     @Override

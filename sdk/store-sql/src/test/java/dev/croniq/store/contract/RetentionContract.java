@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What pruning deletes, and what it must leave. */
-public abstract class RetentionContract extends HistoryContract {
+public abstract class RetentionContract extends ActivityContract {
     private static final Instant HORIZON = NOW.minus(Duration.ofDays(90));
     private static final Instant OLD = HORIZON.minus(Duration.ofDays(2));
 

@@ -1,0 +1,2 @@
+/** The data of the dashboard's timeline. */
+package dev.croniq.insights.timeline;

@@ -1,0 +1,164 @@
+package dev.croniq.store.sql;
+
+import dev.croniq.plugin.model.Execution.Origin;
+import dev.croniq.plugin.model.Execution.State;
+import dev.croniq.plugin.model.Ids;
+import dev.croniq.plugin.model.Skip;
+import dev.croniq.plugin.store.Activity;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/** Every search goes through an index of one job, so what other jobs have done costs nothing. */
+record SqlActivity(Database database) implements Activity {
+    /** No index has the time of a run. One that was made before a range, and reaches into it, is among the last before. */
+    private static final int LOOK_BACK = 10;
+
+    private static final int LATEST = 5;
+    /** So that a job that never succeeds is not read to its end. */
+    private static final int MOST_TRIED = 20;
+
+    private static final int MOST_OUTAGES = 50_000;
+    private static final int JOBS_AT_A_TIME = 50;
+
+    private static final String COLUMNS =
+            "id, job_key, state, runner_id, coalesce(claimed_at, ended_at) AS began_at, ended_at,"
+                    + " CASE WHEN origin = %d THEN scheduled_for END AS missed_at"
+                            .formatted(ExecutionRows.code(Origin.CATCH_UP));
+
+    @Override
+    public Future<List<Run>> runs(List<String> jobKeys, Instant from, Instant to) {
+        Sql during = Sql.of(
+                "AND coalesce(claimed_at, ended_at) < ? AND (ended_at IS NULL OR ended_at >= ?)"
+                        + " AND (claimed_at IS NOT NULL OR state <> ?)",
+                to,
+                from,
+                ExecutionRows.code(State.CANCELLED));
+        String byJob = database.executionsVia("executions_by_job");
+        Function<String, Sql> madeThen = key -> Sql.of(
+                        "SELECT " + COLUMNS + " FROM " + byJob + " WHERE job_key = ? AND id < ? AND id >= coalesce((",
+                        key,
+                        Ids.firstAt(to))
+                .then("SELECT id FROM " + byJob + " WHERE job_key = ? AND id < ?", key, Ids.firstAt(from))
+                .then("ORDER BY id DESC LIMIT 1 OFFSET " + LOOK_BACK + "), ?)", Ids.firstAt(Instant.EPOCH))
+                .then(during);
+        Function<List<String>, Sql> madeAhead = keys -> select("executions_by_plan", keys)
+                .then("AND " + SqlHistory.inPlanIndex(database))
+                .then("AND coalesce(scheduled_for, fire_at) BETWEEN ? AND ? AND id < ?", from, to, Ids.firstAt(from))
+                .then(during);
+        Function<List<String>, Sql> running = keys -> select("executions_by_state", keys)
+                .and("state = ?", ExecutionRows.code(State.CLAIMED))
+                .then(during);
+        // A run that ends between two of these is in both, and the later one knows better.
+        return Futures.inTurn(
+                        List.of(running, madeAhead, forEach(madeThen)),
+                        search -> list(jobKeys, search, SqlActivity::run))
+                .map(parts -> {
+                    Map<UUID, Run> byId = new HashMap<>();
+                    parts.forEach(part -> part.forEach(run -> byId.put(run.id(), run)));
+                    return new ArrayList<>(byId.values());
+                });
+    }
+
+    @Override
+    public Future<List<Run>> latestSuccesses(List<String> jobKeys) {
+        return list(
+                jobKeys,
+                forEach(key -> Sql.of(
+                        "SELECT * FROM (SELECT * FROM (SELECT " + COLUMNS + " FROM "
+                                + database.executionsVia("executions_by_job")
+                                + " WHERE job_key = ? ORDER BY id DESC LIMIT " + MOST_TRIED
+                                + ") AS tried WHERE state = ? ORDER BY id DESC LIMIT " + LATEST + ") AS good",
+                        key,
+                        ExecutionRows.code(State.COMPLETED))),
+                SqlActivity::run);
+    }
+
+    @Override
+    public Future<List<Hour>> hours(List<String> jobKeys, Instant from, Instant to) {
+        // The key begins with the time, so naming each hour turns a scan of all jobs into lookups.
+        List<Long> starts = LongStream.iterate(
+                        from.toEpochMilli(), at -> at < to.toEpochMilli(), at -> at + Tallies.HOUR)
+                .boxed()
+                .toList();
+        return list(
+                starts.isEmpty() ? List.of() : jobKeys,
+                keys -> Sql.of("SELECT job_key, hour_at, sum(completed), sum(failed + dead) FROM (")
+                        .then("SELECT job_key, start_at - start_at % " + Tallies.HOUR
+                                + " AS hour_at, completed, failed, dead")
+                        .then("FROM open_tallies WHERE start_at >= ? AND start_at < ? AND", from, to)
+                        .then(Sql.in("job_key", keys))
+                        .then("UNION ALL SELECT job_key, start_at, completed, failed, dead")
+                        .then("FROM tallies WHERE span_ms = ? AND", Tallies.HOUR)
+                        .then(Sql.in("start_at", starts))
+                        .then("AND")
+                        .then(Sql.in("job_key", keys))
+                        .then(") AS parts GROUP BY 1, 2"),
+                row -> new Hour(row.getString(0), Values.time(row, 1), row.getLong(2), row.getLong(3)));
+    }
+
+    @Override
+    public Future<List<Skipped>> skips(List<String> jobKeys, Instant from, Instant to, Duration step) {
+        return list(
+                jobKeys,
+                keys -> Sql.of("SELECT job_key, min(from_at), max(to_at), sum(fires), reason FROM skips WHERE")
+                        .then(Sql.in("job_key", keys))
+                        .then("AND to_at >= ? AND from_at < ?", from, to)
+                        .then("GROUP BY job_key, reason, from_at / " + step.toMillis()),
+                row -> new Skipped(
+                        row.getString(0),
+                        Values.time(row, 1),
+                        Values.time(row, 2),
+                        row.getLong(3),
+                        Skip.Reason.valueOf(row.getString(4))));
+    }
+
+    /** Such a skip is made when the server is back, so its id tells that time. */
+    @Override
+    public Future<List<Outage>> outages(Instant from, Instant to) {
+        return database.list(
+                Sql.of(
+                        "SELECT job_key, from_at, id FROM skips WHERE id >= ? AND reason = ? AND from_at < ? ORDER BY id LIMIT ?",
+                        Ids.firstAt(from),
+                        Skip.Reason.MISSED.name(),
+                        to,
+                        MOST_OUTAGES),
+                row -> new Outage(row.getString(0), Values.time(row, 1), Ids.timeOf(Values.id(row, 2))));
+    }
+
+    private Sql select(String index, List<String> keys) {
+        return Sql.of("SELECT " + COLUMNS + " FROM " + database.executionsVia(index) + " WHERE")
+                .then(Sql.in("job_key", keys));
+    }
+
+    private static Function<List<String>, Sql> forEach(Function<String, Sql> search) {
+        return keys -> keys.stream()
+                .map(search)
+                .reduce((some, more) -> some.then("UNION ALL").then(more))
+                .orElseThrow();
+    }
+
+    private <T> Future<List<T>> list(List<String> jobKeys, Function<List<String>, Sql> search, Function<Row, T> read) {
+        return Futures.inTurn(Sql.chunks(jobKeys, JOBS_AT_A_TIME), keys -> database.list(search.apply(keys), read))
+                .map(parts -> parts.stream().flatMap(List::stream).toList());
+    }
+
+    private static Run run(Row row) {
+        return new Run(
+                Values.id(row, 0),
+                row.getString(1),
+                ExecutionRows.state(row.getInteger(2)),
+                row.getString(3),
+                Values.time(row, 4),
+                Values.timeOrNull(row, 5),
+                Values.timeOrNull(row, 6));
+    }
+}
