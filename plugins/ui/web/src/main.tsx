@@ -1,7 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { BrowserRouter } from "react-router";
+import { createBrowserRouter, RouterProvider } from "react-router";
 import { queries } from "@/api/client";
 import { restoreSession } from "@/api/session";
 import { moveBelowRoot, ROOT } from "@/lib/root";
@@ -15,12 +15,13 @@ import "@/styles/overlays.css";
 moveBelowRoot();
 void restoreSession();
 
+// Only this kind of router can hold a navigation back, as a form with unsaved edits does.
+const router = createBrowserRouter([{ path: "*", element: <App /> }], { basename: `${ROOT}/` });
+
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queries}>
-      <BrowserRouter basename={`${ROOT}/`}>
-        <App />
-      </BrowserRouter>
+      <RouterProvider router={router} />
     </QueryClientProvider>
   </StrictMode>,
 );

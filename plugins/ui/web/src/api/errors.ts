@@ -68,16 +68,32 @@ export function messageOf(error: unknown): string {
   return first === "" || isName ? message : message.charAt(0).toUpperCase() + message.slice(1);
 }
 
+/** The form's field that a refusal concerns: the one that it names, or else the nearest that holds it or lies in it. */
+export function faultyName(error: unknown, form: HTMLFormElement): string | undefined {
+  const field = error instanceof ApiError ? error.field : undefined;
+  const names = [...form.elements].flatMap((element) => element.getAttribute("name") ?? []);
+  const liesIn = (part: string, whole: string) =>
+    `${part.replaceAll("[", ".")}.`.startsWith(`${whole.replaceAll("[", ".")}.`);
+  return (
+    field &&
+    (names.filter((name) => liesIn(field, name)).sort((a, b) => b.length - a.length)[0] ??
+      names.find((name) => liesIn(name, field)))
+  );
+}
+
 /** Puts the labels of a form's fields in the place of their names in the API. */
 export function inFormWords(error: unknown, form: HTMLFormElement): string {
   const labelOf = (name: string) => {
     const input = form.elements.namedItem(name);
     return input && "labels" in input ? (input as HTMLInputElement).labels?.[0]?.textContent : undefined;
   };
-  const message = messageOf(error);
   const field = error instanceof ApiError ? error.field : undefined;
+  const whole = messageOf(error);
+  // Under its field, a refusal need not begin by naming it.
+  const named = field && labelOf(field) && whole.startsWith(`${field}: `);
+  const message = named ? whole.slice(field.length + 2) : whole;
   // A name of one word is also an ordinary word, so it counts only where it opens a rule about its field.
-  const subject = /^(\w+) (?:must|is|has|takes|may|needs)\b/.exec(message)?.[1];
+  const subject = /^([\w.[\]]+) (?:must|is|has|takes|may|needs|holds|cannot|does)\b/.exec(message)?.[1];
   const opening =
     subject && subject.toLowerCase() === field ? (labelOf(field) ?? subject.replaceAll("_", " ")) : undefined;
   // What stands in quotes is somebody's input.

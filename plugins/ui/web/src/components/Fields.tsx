@@ -62,16 +62,22 @@ export function GrowingText({ value, ...rest }: ComponentProps<"textarea"> & { v
   return <textarea className="growing" autoCapitalize="none" spellCheck={false} {...{ rows, value }} {...rest} />;
 }
 
+/** For a text that usually has one line, but may have several. */
+export function TextInput({ name, label, hint, ...rest }: Labelled & ComponentProps<typeof GrowingText>): ReactNode {
+  return <Field {...{ name, label, hint }} control={(wiring) => <GrowingText data-prose {...wiring} {...rest} />} />;
+}
+
 export function Select({
   name,
   label,
   hint,
+  error,
   options,
   ...rest
 }: Labelled & { options: Options } & ComponentProps<"select">): ReactNode {
   return (
     <Field
-      {...{ name, label, hint }}
+      {...{ name, label, hint, error }}
       control={(wiring) => (
         <select {...wiring} {...rest}>
           {options.map(([value, text]) => (

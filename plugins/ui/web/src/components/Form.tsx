@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { createContext, useCallback, useState, type ReactNode, type SubmitEvent } from "react";
-import { ApiError, inFormWords } from "@/api/errors";
+import { faultyName, inFormWords } from "@/api/errors";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 import { began, useWork } from "./work";
@@ -56,7 +56,7 @@ export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, chi
   function send(form: HTMLFormElement) {
     return mutateAsync(valuesOf(form), {
       onError: (failure) => {
-        const name = failure instanceof ApiError ? failure.field?.replace(/\[.*/, "") : undefined;
+        const name = faultyName(failure, form);
         const input = form.elements.namedItem(name ?? "");
         setRefusal({ field: input instanceof HTMLElement ? name : undefined, message: inFormWords(failure, form) });
         if (input instanceof HTMLElement) {

@@ -7,7 +7,9 @@ import { Facts, pairsOf } from "@/components/Facts";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
 import { jobPath } from "@/lib/url";
-import { PROCESS_PARTS, shownSetting, useSettings, type Setting } from "../jobs/jobSettings";
+import { commandDraft, isEmpty, PARTS, type Value } from "../jobs/command";
+import { useSettings, valueOf, type Setting } from "../jobs/jobSettings";
+import { CroniqfileText } from "./CroniqfileText";
 import { PingUrl } from "./PingUrl";
 import { Schedules } from "./Schedules";
 
@@ -26,18 +28,21 @@ export function Definition({ row: { job } }: { row: Api["JobRow"] }): ReactNode 
           )}
         </Card>
       </div>
-      <Card
-        title="Settings"
-        actions={
-          editable && (
-            <ButtonLink to={jobPath(job.job_key, "edit")} icon={Pencil}>
-              Edit
-            </ButtonLink>
-          )
-        }
-      >
-        <Loaded query={settings}>{(all) => <Settings job={job} settings={all} />}</Loaded>
-      </Card>
+      <div className="stack">
+        <Card
+          title="Settings"
+          actions={
+            editable && (
+              <ButtonLink to={jobPath(job.job_key, "edit")} icon={Pencil}>
+                Edit
+              </ButtonLink>
+            )
+          }
+        >
+          <Loaded query={settings}>{(all) => <Settings job={job} settings={all} />}</Loaded>
+        </Card>
+        <CroniqfileText jobKey={job.job_key} />
+      </div>
     </div>
   );
 }
@@ -47,32 +52,30 @@ const ALWAYS = ["timeout", "max_retries", "overlap", "catch_up", "priority"];
 /** These have their places on the page already. */
 const NEVER = ["description", "runbook", "tags", "command"];
 
+function shown(value: Value | undefined, asCode: boolean): ReactNode {
+  if (value === undefined || isEmpty(value)) {
+    return null;
+  }
+  if (typeof value !== "string" && !Array.isArray(value)) {
+    return pairsOf(value);
+  }
+  const text = [value].flat().join(asCode ? " " : ", ");
+  return asCode ? <code className="lines">{text}</code> : text;
+}
+
 function Settings({ job, settings }: { job: Api["Job"]; settings: Setting[] }): ReactNode {
-  const { command } = job;
-  const facts = settings.flatMap((setting) => {
-    const { name, kind, label, by_default } = setting;
-    const text = shownSetting(setting, job);
-    const usual = text === (by_default ?? (kind === "flag" ? "false" : ""));
-    const value = kind === "pairs" ? <code className="lines">{text}</code> : text;
-    return NEVER.includes(name) || (usual && !ALWAYS.includes(name)) ? [] : [[label, value] as const];
+  const command = commandDraft(job.command);
+  const parts = PARTS.map(({ name, label, main, input }) => {
+    const asCode = main === true || input === "lines";
+    return [label, shown(command[name], asCode)] as const;
   });
-  return (
-    <Facts
-      facts={[
-        [
-          "Command",
-          command && (
-            <code className="lines">
-              {command.command ?? command.argv?.join(" ") ?? [command.method, command.url].join(" ").trim()}
-            </code>
-          ),
-        ],
-        ["Directory", command?.workdir],
-        ["User", command?.user],
-        ["Environment", pairsOf(command?.env)],
-        ...PROCESS_PARTS.map(({ part, label }) => [label, command?.[part]?.toString()] as const),
-        ...facts,
-      ]}
-    />
-  );
+  const facts = settings
+    .filter(({ name }) => !NEVER.includes(name))
+    .flatMap((setting) => {
+      const { name, kind, label, by_default } = setting;
+      const value = valueOf(setting, job);
+      const usual = value === (by_default ?? (kind === "flag" ? "false" : ""));
+      return usual && !ALWAYS.includes(name) ? [] : [[label, shown(value, false)] as const];
+    });
+  return <Facts facts={[...parts, ...facts]} />;
 }

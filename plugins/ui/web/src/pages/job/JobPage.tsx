@@ -24,6 +24,7 @@ import { Backfills } from "./Backfills";
 import { Chain } from "./Chain";
 import { Definition } from "./Definition";
 import { History } from "./History";
+import { Revisions } from "./Revisions";
 import { Tasks } from "./Tasks";
 import { Why } from "./Why";
 
@@ -31,6 +32,7 @@ export const TABS = [
   { path: "", label: "History", View: History },
   { path: "why", label: "Why did it not run?", View: Why },
   { path: "definition", label: "Definition", View: Definition },
+  { path: "revisions", label: "Revisions", View: Revisions },
   { path: "tasks", label: "Tasks", View: Tasks },
   { path: "backfill", label: "Backfill", View: Backfills },
   { path: "chain", label: "Chain", View: Chain },

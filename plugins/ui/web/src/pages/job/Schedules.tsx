@@ -1,20 +1,21 @@
 import { Plus } from "lucide-react";
-import type { ReactNode } from "react";
-import { api, client } from "@/api/client";
+import { useState, type ReactNode } from "react";
+import { api, bodyOf, client } from "@/api/client";
 import { LIVE } from "@/api/live";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import type { Values } from "@/components/Form";
+import { EditDialog } from "@/components/EditDialog";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
-import { checkedSchedule, ScheduleFields } from "../jobs/ScheduleFields";
+import { scheduleDraft, scheduleEdits } from "../jobs/scheduleDraft";
+import { ScheduleFields } from "../jobs/ScheduleFields";
 
 export function Schedules({ job }: { job: Api["Job"] }): ReactNode {
   const { job_key } = job;
@@ -25,7 +26,7 @@ export function Schedules({ job }: { job: Api["Job"] }): ReactNode {
       title="Schedules"
       actions={
         editable && (
-          <Button icon={Plus} onClick={() => edit(job_key)}>
+          <Button icon={Plus} onClick={() => openDialog(<ScheduleDialog jobKey={job_key} />)}>
             Add schedule
           </Button>
         )
@@ -68,17 +69,33 @@ function Words({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
   );
 }
 
-function edit(job_key: string, schedule?: Api["Schedule"]): void {
-  async function save(values: Values) {
-    const body = await checkedSchedule(values);
-    await (schedule
-      ? client.PUT("/v1/schedules/{id}", { params: { path: { id: schedule.trigger_id } }, body })
-      : client.POST("/v1/schedules", { body: { job_key, ...body } }));
+function ScheduleDialog({ jobKey, schedule }: { jobKey: string; schedule?: Api["Schedule"] }): ReactNode {
+  const [draft, setDraft] = useState(scheduleDraft(schedule));
+  const fields = <ScheduleFields jobKey={jobKey} value={draft} onChange={setDraft} />;
+  if (!schedule) {
+    const add = () => client.POST("/v1/schedules", { body: { job_key: jobKey, ...scheduleEdits(undefined, draft) } });
+    return (
+      <FormDialog title="Add schedule" submit="Save" onSubmit={add}>
+        {fields}
+      </FormDialog>
+    );
   }
-  openDialog(
-    <FormDialog title={schedule ? "Edit schedule" : "Add schedule"} submit="Save" onSubmit={save}>
-      <ScheduleFields jobKey={job_key} schedule={schedule} />
-    </FormDialog>,
+  const params = { path: { id: schedule.trigger_id } };
+  return (
+    <EditDialog
+      title="Edit schedule"
+      submit="Save"
+      of={schedule}
+      reload={() => bodyOf(client.GET("/v1/schedules/{id}", { params }))}
+      onSubmit={({ seen }) =>
+        client.PUT("/v1/schedules/{id}", {
+          params,
+          body: { ...scheduleEdits(scheduleDraft(schedule), draft), if_match: seen.version },
+        })
+      }
+    >
+      {fields}
+    </EditDialog>
   );
 }
 
@@ -96,7 +113,7 @@ function Actions({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
     <Menu
       label={`More for ${schedule.cron_expression}`}
       items={[
-        { label: "Edit", onClick: () => edit(schedule.job_key, schedule) },
+        { label: "Edit", onClick: () => openDialog(<ScheduleDialog jobKey={schedule.job_key} schedule={schedule} />) },
         { label: schedule.enabled ? "Switch off" : "Switch on", onClick: toggle },
         { label: "Delete", danger: true, onClick: remove },
       ]}

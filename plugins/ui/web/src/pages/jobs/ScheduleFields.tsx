@@ -1,19 +1,17 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useDebounce } from "use-debounce";
-import { api, client } from "@/api/client";
-import { ApiError, invalid, messageOf } from "@/api/errors";
+import { api } from "@/api/client";
+import { ApiError, messageOf } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { Input, Select, ZoneInput } from "@/components/Fields";
-import type { Values } from "@/components/Form";
 import { Notice } from "@/components/Notice";
 import { Time } from "@/components/Time";
-import { formatTime, viewerZone } from "@/lib/time";
+import { formatTime, shownZone } from "@/lib/time";
+import type { ScheduleDraft } from "./scheduleDraft";
 import "./preview.css";
 
-type Typed = Record<"cron_expression" | "timezone" | "calendar" | "window", string>;
-
-function previewRequest({ cron_expression, timezone, calendar, window }: Typed): Api["PreviewRequest"] {
+function previewRequest({ cron_expression, timezone, calendar, window }: ScheduleDraft): Api["PreviewRequest"] {
   return {
     schedule: cron_expression.trim(),
     timezone: timezone.trim() || null,
@@ -26,27 +24,19 @@ function faultyField(error: unknown): string {
   return error instanceof ApiError && error.field && error.field !== "schedule" ? error.field : "cron_expression";
 }
 
-/** What the fields hold, once the server has accepted it as a schedule. */
-export async function checkedSchedule(values: Values): Promise<Typed> {
-  const typed = {
-    cron_expression: values.text("cron_expression"),
-    timezone: values.text("timezone"),
-    calendar: values.text("calendar"),
-    window: values.text("window"),
-  };
-  await client.POST("/v1/schedules/preview", { body: previewRequest(typed) }).catch((error: unknown) => {
-    throw invalid(faultyField(error), messageOf(error));
-  });
-  return typed;
+function withoutName(message: string): string {
+  return message.replace(/^(schedule|timezone|calendar|window): /, "");
 }
 
-export function ScheduleFields({ jobKey, schedule }: { jobKey: string; schedule?: Api["Schedule"] }): ReactNode {
-  const [typed, setTyped] = useState<Typed>({
-    cron_expression: schedule?.cron_expression ?? "",
-    timezone: schedule ? (schedule.timezone ?? "") : viewerZone,
-    calendar: schedule?.calendar ?? "",
-    window: schedule?.window ?? "",
-  });
+interface Props {
+  jobKey: string;
+  /** What the API puts before the names of this schedule's fields. */
+  prefix?: string;
+  value: ScheduleDraft;
+  onChange: (schedule: ScheduleDraft) => void;
+}
+
+export function ScheduleFields({ jobKey, prefix = "", value: typed, onChange }: Props): ReactNode {
   const body = previewRequest(useDebounce(typed, 250)[0]);
   const calendars = api.useQuery("get", "/v1/calendars").data?.map(({ name }) => name) ?? [];
   const { data: preview, error } = api.useQuery(
@@ -55,11 +45,11 @@ export function ScheduleFields({ jobKey, schedule }: { jobKey: string; schedule?
     { body: { ...body, job_key: /.:./.test(jobKey) ? jobKey : null } },
     { enabled: body.schedule !== "", placeholderData: keepPreviousData },
   );
-  const bind = (name: keyof Typed) => ({
-    name,
+  const bind = (name: Exclude<keyof ScheduleDraft, "enabled">) => ({
+    name: prefix + name,
     value: typed[name],
-    error: error && faultyField(error) === name ? messageOf(error) : undefined,
-    onChange: ({ target }: { target: { value: string } }) => setTyped({ ...typed, [name]: target.value }),
+    error: error && faultyField(error) === name ? withoutName(messageOf(error)) : undefined,
+    onChange: ({ target }: { target: { value: string } }) => onChange({ ...typed, [name]: target.value }),
   });
   const names = [...new Set([...calendars, typed.calendar])].filter(Boolean);
   return (
@@ -86,14 +76,15 @@ export function ScheduleFields({ jobKey, schedule }: { jobKey: string; schedule?
 }
 
 function Preview({ preview, zone }: { preview: Api["Preview"]; zone: string }): ReactNode {
+  const shown = shownZone.use();
   return (
-    <section className="preview" aria-label="Next fires">
+    <section className="preview" aria-label={`Next fires: ${preview.description}`}>
       <strong>{preview.description}</strong>
       <ol>
         {preview.next.map((time) => (
           <li key={time}>
             <Time value={time} style="weekday" />
-            <span className="muted">{zone !== viewerZone && `${formatTime(time, "minute", zone)} in ${zone}`}</span>
+            <span className="muted">{zone !== shown && `${formatTime(time, "minute", zone)} in ${zone}`}</span>
             <span className="muted">
               <Time value={time} style="relative" />
             </span>

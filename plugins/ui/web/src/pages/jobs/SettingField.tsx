@@ -1,58 +1,44 @@
 import type { ReactNode } from "react";
-import type { Api } from "@/api/types";
-import { Input, Select, TextArea } from "@/components/Fields";
-import { defaultOf, fieldText, PROCESS_PARTS, type Runs, type Setting } from "./jobSettings";
+import { Input, Select, TextInput } from "@/components/Fields";
+import { ListInput, MapInput } from "@/components/ListFields";
+import type { Runs, Value } from "./command";
+import { defaultOf, type Setting } from "./jobSettings";
 
-const HOW: Partial<Record<Setting["kind"], string>> = {
-  list: " Separate them with commas.",
-  pairs: " Write one name=value on each line.",
-  command: " Leave it empty if your own runner has a handler for this key.",
-};
+const FLAG_WORDS: Record<string, string> = { true: "yes", false: "no" };
 
 interface Props {
   setting: Setting;
-  job?: Api["Job"];
-  disabled?: boolean;
+  value: Value | undefined;
+  onChange: (value: Value) => void;
   runs: Runs;
-  onCommand: (text: string) => void;
+  disabled?: boolean;
 }
 
-export function SettingField({ setting, job, disabled, runs, onCommand }: Props): ReactNode {
-  const { name, kind, label, help, for_command } = setting;
-  const usual = defaultOf(setting, runs);
-  const field = { name, label, disabled, hint: help + (HOW[kind] ?? ""), defaultValue: fieldText(setting, job) };
-  if (kind === "choice" || kind === "flag") {
-    const words = (kind === "flag" ? ["true", "false"] : setting.choices).map((word) => [word, word] as const);
-    return (
-      <Select {...field} options={job && !for_command ? words : [["", `Default (${usual ?? "false"})`], ...words]} />
-    );
-  }
-  if (kind === "command") {
-    return (
-      <>
-        <TextArea {...field} rows={2} onChange={(event) => onCommand(event.target.value.trim())} />
-        {runs && (
-          <details>
-            <summary>Secrets and limits</summary>
-            <div className="fields">
-              {PROCESS_PARTS.map(({ part, label, hint }) => (
-                <Input
-                  key={part}
-                  {...{ label, hint }}
-                  {...(part === "nice" && { type: "number", min: -20, max: 19 })}
-                  name={`command.${part}`}
-                  defaultValue={job?.command?.[part]}
-                />
-              ))}
-            </div>
-          </details>
-        )}
-      </>
-    );
+/** A kind that it does not know gets a plain input. */
+export function SettingField({ setting, value, onChange, runs, disabled }: Props): ReactNode {
+  const { name, kind, label, help } = setting;
+  const field = { name, label, disabled, hint: help };
+  if (kind === "list") {
+    return <ListInput {...field} defaultValue={value as string[]} onChange={onChange} />;
   }
   if (kind === "pairs") {
-    return <TextArea {...field} rows={2} />;
+    return <MapInput {...field} defaultValue={value as Record<string, string>} onChange={onChange} />;
   }
-  const number = { count: { min: 1 }, fraction: { min: 0, max: 1, step: "any" } }[kind as string];
-  return <Input {...field} {...number} type={number && "number"} placeholder={usual ?? undefined} />;
+  const usual = defaultOf(setting, runs) ?? undefined;
+  const text = {
+    ...field,
+    value: value as string,
+    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
+  };
+  if (kind === "choice" || kind === "flag") {
+    const word = (choice: string) => FLAG_WORDS[choice] ?? choice.replaceAll("_", " ");
+    const choices = kind === "flag" ? Object.keys(FLAG_WORDS) : setting.choices;
+    const unset = `Default (${word(usual ?? (kind === "flag" ? "false" : "none"))})`;
+    return <Select {...text} options={[["", unset], ...choices.map((choice) => [choice, word(choice)] as const)]} />;
+  }
+  if (kind === "text") {
+    return <TextInput {...text} placeholder={usual} />;
+  }
+  const inputMode = kind === "count" ? "numeric" : kind === "fraction" ? "decimal" : undefined;
+  return <Input {...text} inputMode={inputMode} placeholder={usual} />;
 }

@@ -175,6 +175,8 @@ class ClusterTest extends ClusterFixture {
         file("new", "a:edited");
         admin(standby).post("/v1/admin/reload-config", "").expect(200);
         awaitJobs(bare, "a:edited");
+        assertThat(admin(bare).get("/v1/jobs/a:edited/revisions").json().findValuesAsText("action"))
+                .containsExactly("config.reload");
 
         standby.close();
         bare.close();
