@@ -33,8 +33,8 @@ export function useRightsWatch(): void {
 
 /** Whether the user may read anything beyond their own account. It is undefined while that is not known. */
 export function useHasRights(): boolean | undefined {
-  const { data, failureCount } = useRightsQuery();
-  return data ? data.length > 0 : failureCount > 0 || undefined;
+  const { data, failureCount, errorUpdateCount } = useRightsQuery();
+  return data ? data.length > 0 : failureCount + errorUpdateCount > 0 || undefined;
 }
 
 /** What the signed-in user may do, team by team, or for one job. Until the server has said, their token's scopes count. */
