@@ -23,8 +23,8 @@ export function Grid({ view, total, onPoint }: Props): ReactNode {
   const rows = useVirtualizer({
     count: total,
     getScrollElement: () => grid.current,
-    estimateSize: () => 29,
-    overscan: 4,
+    estimateSize: () => (view.rows === "jobs" ? 29 : 150),
+    overscan: view.rows === "jobs" ? 4 : 1,
   });
 
   function follow(event: MouseEvent) {

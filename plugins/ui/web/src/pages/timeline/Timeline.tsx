@@ -61,7 +61,8 @@ function Picture({ view, short }: { view: View; short?: boolean }): ReactNode {
           <div className="timeline" data-short={short} aria-busy={query.isPlaceholderData}>
             {left_out > 0 && (
               <Notice tone="plain">
-                This leaves out the {plural(left_out, "job")} with the most runs. Zoom in or search to see them.
+                For {plural(left_out, "frequent job")}, the runs or the coming fires are left out. Zoom in or search to
+                see them.
               </Notice>
             )}
             <div className="timeline-plot">

@@ -1,10 +1,10 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Api } from "@/api/types";
 
-export const STEP = { width: 226, height: 132 };
+export const STEP = { width: 214, height: 132 };
 
 /** A chain that would be wider than this runs down the page instead. */
-const WIDEST = 1040;
+const WIDEST = 980;
 
 export interface Layout {
   width: number;
@@ -21,7 +21,7 @@ interface Point {
 
 function arrange(steps: Api["RoundStep"][], across: boolean): Layout {
   const graph = new Graph();
-  graph.setGraph({ rankdir: across ? "LR" : "TB", nodesep: 16, ranksep: 44, marginx: 2, marginy: 2 });
+  graph.setGraph({ rankdir: across ? "LR" : "TB", nodesep: 16, ranksep: 40, marginx: 2, marginy: 2 });
   const links = steps.flatMap(({ job_key, after }) =>
     after.map((input) => ({ from: input.job_key, to: job_key, on: input.on })),
   );

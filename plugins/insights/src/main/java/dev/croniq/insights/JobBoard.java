@@ -7,6 +7,7 @@ import dev.croniq.feature.Configuration;
 import dev.croniq.feature.reports.BackfillPlan;
 import dev.croniq.feature.reports.ExecutionViews;
 import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.JobSearch;
 import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.model.Job;
@@ -17,7 +18,6 @@ import dev.croniq.plugin.operations.Dashboard.Result;
 import dev.croniq.plugin.operations.Dashboard.Trouble;
 import dev.croniq.schedule.EventSchedule;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -100,12 +100,7 @@ record JobBoard(JobChecks checks) {
     private static boolean matches(Job job, JobQuery query) {
         return (query.jobKey() == null || query.jobKey().equals(job.key()))
                 && (query.tag() == null || job.tags().contains(query.tag()))
-                && (query.search() == null || mentions(job, query.search().toLowerCase(Locale.ROOT)));
-    }
-
-    private static boolean mentions(Job job, String part) {
-        return Stream.concat(Stream.of(job.key(), job.description()), job.tags().stream())
-                .anyMatch(text -> text != null && text.toLowerCase(Locale.ROOT).contains(part));
+                && (query.search() == null || JobSearch.mentions(job, query.search()));
     }
 
     /** The jobs that have a rank, the lowest first. Each is ranked once, since that may search its schedules. */
