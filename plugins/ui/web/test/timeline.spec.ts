@@ -46,14 +46,14 @@ test("the timeline shows runs, fires to come and a pile on one host, and leads t
   await expect(page.getByRole("heading", { name: "pile:backup" })).toBeVisible();
   await page.goBack();
 
-  await page.getByRole("navigation", { name: "Rows" }).getByRole("link", { name: "Runners" }).click();
+  await page.getByRole("link", { name: "By runner" }).click();
   await expect(grid.getByRole("row", { name: "pile-host" })).toBeVisible();
   await page.getByRole("link", { name: "1 h" }).click();
   await page.reload();
   await expect(grid.getByRole("row", { name: "pile-host" })).toContainText("2 at once");
   await expectAccessible(page);
 
-  await page.getByRole("navigation", { name: "Rows" }).getByRole("link", { name: "Jobs" }).click();
+  await page.getByRole("link", { name: "By job" }).click();
   await expect(grid.getByRole("rowheader")).toHaveText(["pile:backup", "pile:report"]);
   await expectFitsAPhone(page);
   await grid.focus();

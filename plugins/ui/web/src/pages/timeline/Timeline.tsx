@@ -22,8 +22,8 @@ const LEGEND = [
 ];
 
 const ROWS = [
-  ["", "Jobs"],
-  ["runners", "Runners"],
+  ["", "By job"],
+  ["runners", "By runner"],
 ] as const;
 
 const OUTAGES_NAMED = 3;
