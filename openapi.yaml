@@ -1558,6 +1558,8 @@ paths:
         - {name: job_key, in: query, schema: {type: string}}
         - {name: search, in: query, schema: {type: string}, description: 'A part of the key, the description or a tag, in any letter case.'}
         - {name: tag, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: team, in: query, schema: {type: string}}
         - {name: show, in: query, schema: {$ref: '#/components/schemas/JobChoice'}}
         - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}

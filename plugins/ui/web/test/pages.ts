@@ -4,6 +4,7 @@ import type { Sample } from "./sample";
 export function pagesOf({ failed, letter }: Sample): Record<string, string> {
   return {
     "/": "Needs attention",
+    "/timeline": "shop:sync",
     "/jobs": "file:report",
     "/jobs/new": "Create job",
     "/jobs/shop:sync/edit": "Save",
@@ -11,6 +12,7 @@ export function pagesOf({ failed, letter }: Sample): Record<string, string> {
     "/jobs/shop:sync/why": "shop:sync",
     "/jobs/shop:sync/definition": "region",
     "/jobs/shop:backup/definition": "/ping/",
+    "/jobs/shop:sync/revisions": "region",
     "/jobs/shop:sync/tasks": "order-42",
     "/jobs/shop:sync/backfill": "0 of 2",
     "/jobs/shop:dump/chain": "shop:report",
@@ -24,6 +26,11 @@ export function pagesOf({ failed, letter }: Sample): Record<string, string> {
     "/calendars?month=2031-12": "exclude annual 12-25",
     "/alerts": "shop:sync",
     "/alerts/rules": "Ready",
+    "/sources": "9f2c41d",
+    "/sources/server": "file:report",
+    "/sources/shop": "shop:dump",
+    "/sources/shop/history": "every day at 02:45",
+    "/plan": "Show the plan",
     "/teams": "lead",
     "/admin": "Plugins",
     "/admin/users": "somebody.new",

@@ -19,6 +19,9 @@ const Notes = lazy(() => import("@/pages/notes/NotesPage"));
 const Runners = lazy(() => import("@/pages/runners/RunnersPage"));
 const Calendars = lazy(() => import("@/pages/calendars/CalendarsPage"));
 const Alerts = lazy(() => import("@/pages/alerts/AlertsPage"));
+const Sources = lazy(() => import("@/pages/sources/SourcesPage"));
+const Source = lazy(() => import("@/pages/sources/SourcePage"));
+const Plan = lazy(() => import("@/pages/sources/PlanPage"));
 const Teams = lazy(() => import("@/pages/teams/TeamsPage"));
 const Admin = lazy(() => import("@/pages/admin/AdminPage"));
 const Account = lazy(() => import("@/pages/account/AccountPage"));
@@ -62,6 +65,9 @@ export function App(): ReactNode {
             <Route path="runners" element={<Runners />} />
             <Route path="calendars" element={<Calendars />} />
             <Route path="alerts/:tab?" element={<Alerts />} />
+            <Route path="sources" element={<Sources />} />
+            <Route path="sources/:name/:tab?" element={<Source />} />
+            <Route path="plan" element={<Plan />} />
             <Route path="teams/:tab?" element={<Teams />} />
             <Route path="admin/:tab?" element={<Admin />} />
             <Route path="account" element={<Account />} />

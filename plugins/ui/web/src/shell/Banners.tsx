@@ -67,7 +67,10 @@ function Connection(): ReactNode {
       <div className="banner">
         <Notice tone="bad">
           <strong>
-            {error instanceof ApiError ? `The server is not ready. ${messageOf(error)}.` : "The server is away."}
+            {/* An answer that cannot be read is a proxy's. */}
+            {error instanceof ApiError && error.error !== "unreadable"
+              ? `The server is not ready. ${messageOf(error)}.`
+              : "The server is away."}
           </strong>{" "}
           Reconnecting…{" "}
           {dataUpdatedAt > 0 && (

@@ -4,6 +4,7 @@ import {
   CalendarDays,
   ChartNoAxesGantt,
   Clock,
+  GitBranch,
   Inbox,
   LayoutDashboard,
   LogOut,
@@ -49,6 +50,7 @@ export function Sidebar(): ReactNode {
     { to: "/runners", label: "Runners", icon: Server },
     { to: "/calendars", label: "Calendars", icon: CalendarDays },
     { to: "/alerts", label: "Alerts", icon: Bell },
+    { to: "/sources", label: "Sources", icon: GitBranch },
     { to: "/teams", label: "Teams", icon: UsersRound },
     ...(can("admin") ? [{ to: "/admin", label: "Admin", icon: Settings }] : []),
   ];

@@ -1,8 +1,10 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import type { Api } from "@/api/types";
 import { Badge } from "@/components/Badge";
 import { humanize } from "@/lib/text";
+import { sourcePath } from "@/lib/url";
 
 export function toneOf({ kind }: Api["Trouble"]): "warn" | "bad" {
   return kind === "overlong" ? "warn" : "bad";
@@ -35,9 +37,13 @@ export function FileMark({ of }: { of: Managed }): ReactNode {
   }
   if (of.source && of.source !== "server") {
     return (
-      <span className="tag" title="Defined in this source. To change it, edit its file and apply it.">
+      <Link
+        className="tag"
+        to={sourcePath(of.source)}
+        title="Defined in this source. To change it, edit its file and apply it."
+      >
         <Lock /> {of.source}
-      </span>
+      </Link>
     );
   }
   return (

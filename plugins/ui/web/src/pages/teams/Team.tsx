@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { bodyOf, client } from "@/api/client";
 import { EVERY_JOB, useCan, useLeads } from "@/api/rights";
 import type { Api } from "@/api/types";
@@ -10,7 +11,9 @@ import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { warn } from "@/components/Toasts";
 import { humanize } from "@/lib/text";
+import { pathWith } from "@/lib/url";
 import { grantFacts } from "../admin/GrantFields";
+import { testChannel } from "../alerts/Channels";
 import { editTeam, setChannel, setMember } from "./teamDialogs";
 
 export function Team({ team }: { team: Api["Team"] }): ReactNode {
@@ -20,7 +23,7 @@ export function Team({ team }: { team: Api["Team"] }): ReactNode {
   const remove = () =>
     confirm({
       title: `Delete ${name}?`,
-      consequence: "Its members lose their rights at once, and its channels go. Its jobs stay.",
+      consequence: "Its members lose their rights at once, and its channels and invitations go. Its jobs stay.",
       verb: "Delete team",
       action: () => client.DELETE("/v1/teams/{name}", { params: { path: { name } } }),
     });
@@ -48,7 +51,12 @@ export function Team({ team }: { team: Api["Team"] }): ReactNode {
         <Facts
           across
           facts={[
-            ["Jobs", team.job_keys.join(", ")],
+            [
+              "Jobs",
+              <Link key="jobs" to={pathWith("/jobs", { team: name })}>
+                {team.job_keys.join(", ")}
+              </Link>,
+            ],
             ["Runners", team.runner_ids.join(", ")],
             ...grantFacts(team.grant),
           ]}
@@ -130,6 +138,7 @@ function Channels({ team, editable }: { team: Api["Team"]; editable: boolean }):
             <Menu
               label={`More for ${channel.alert_channel}`}
               items={[
+                { label: "Send a test", onClick: () => testChannel(channel.alert_channel) },
                 { label: "Replace", onClick: () => setChannel(team, channel.name) },
                 { label: "Remove", danger: true, onClick: () => remove(channel.name) },
               ]}

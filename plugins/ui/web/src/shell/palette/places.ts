@@ -24,6 +24,7 @@ const PLACES: Place[] = [
   { label: "Jobs that need attention", to: "/jobs?show=attention" },
   { label: "Alert rules and channels", to: "/alerts/rules", hint: "Mutes" },
   { label: "Users", to: "/admin/users", hint: "Invitations", scope: "admin" },
+  { label: "Plan a source", to: "/plan" },
   { label: "New job", to: "/jobs/new", scope: "jobs:write" },
   { label: "New calendar", to: "/calendars", button: "New calendar", scope: "calendars:write" },
   { label: "Mute alerts", to: "/alerts/rules", button: "Mute…", scope: "alerts:write" },

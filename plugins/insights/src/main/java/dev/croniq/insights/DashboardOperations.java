@@ -3,7 +3,9 @@ package dev.croniq.insights;
 import static java.util.stream.Collectors.toMap;
 
 import dev.croniq.feature.Host;
+import dev.croniq.feature.Owners;
 import dev.croniq.feature.reports.JobReport;
+import dev.croniq.feature.reports.JobViews;
 import dev.croniq.plugin.input.Checks;
 import dev.croniq.plugin.model.Execution;
 import dev.croniq.plugin.operations.Caller;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,12 +42,22 @@ record DashboardOperations(Host host) implements Dashboard {
         int offset = Checks.within("offset", request.offset(), 0, 0, Integer.MAX_VALUE);
         int limit = Checks.within("limit", request.limit(), USUAL_PAGE, 1, LARGEST_PAGE);
         return JobChecks.now(host, caller)
-                .compose(checks ->
-                        host.withJobs(caller, jobs -> new JobBoard(checks).page(jobs, request, offset, limit)))
+                .compose(checks -> host.withJobs(
+                        caller, jobs -> new JobBoard(checks).page(owned(jobs, request), request, offset, limit)))
                 .compose(page -> Future.all(page.entries().stream()
                                 .map(entry -> row(caller, entry))
                                 .toList())
                         .map(rows -> new JobPage(page.total(), rows.list())));
+    }
+
+    /** Those of the source and the team that the query names, if it does. */
+    private List<JobReport> owned(List<JobReport> jobs, JobQuery query) {
+        Owners owners = host.configuration().owners();
+        return jobs.stream()
+                .filter(job -> query.source() == null || query.source().equals(JobViews.sourceOf(job)))
+                .filter(job ->
+                        query.team() == null || owners.of(job.job().key()).equals(Optional.of(query.team())))
+                .toList();
     }
 
     private Future<JobRow> row(Caller caller, JobBoard.Entry entry) {

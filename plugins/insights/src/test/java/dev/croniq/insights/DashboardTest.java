@@ -20,6 +20,10 @@ class DashboardTest extends ServerFixture {
         assertThat(keys("search=invoice")).containsExactly("a:one");
         assertThat(keys("tag=eu")).containsExactly("a:one");
         assertThat(keys("job_key=b:two")).containsExactly("b:two");
+        assertThat(keys("source=server")).containsExactly("file:report");
+        assertThat(keys("source=other")).isEmpty();
+        admin.post("/v1/teams", "{\"name\": \"bees\", \"job_keys\": [\"b:*\"]}").expect(201);
+        assertThat(keys("team=bees")).containsExactly("b:two");
         assertThat(keys("show=paused")).containsExactly("b:two");
         assertThat(keys("show=upcoming")).containsExactly("z:soon", "file:report");
         assertThat(keys("offset=1&limit=2")).containsExactly("b:two", "file:report");

@@ -28,6 +28,13 @@ public final class JobViews {
 
     private JobViews() {}
 
+    /** Null unless a file defines it. */
+    public static @Nullable String sourceOf(JobReport report) {
+        return report.definition().inFile()
+                ? Objects.requireNonNullElse(report.job().source(), JobSources.SERVER)
+                : null;
+    }
+
     public static Jobs.JobView of(JobReport report, Caller caller, Secrets secrets, @Nullable String owner) {
         Job job = new MaskedCommands(secrets).shownTo(caller, report.job());
 
@@ -37,7 +44,7 @@ public final class JobViews {
                 pause == null,
                 pause,
                 report.managedBy(),
-                report.definition().inFile() ? Objects.requireNonNullElse(job.source(), JobSources.SERVER) : null,
+                sourceOf(report),
                 report.code() == null ? null : report.code().application(),
                 job.routing().within(),
                 owner,

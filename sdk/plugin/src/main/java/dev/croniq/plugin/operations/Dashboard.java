@@ -35,6 +35,8 @@ public interface Dashboard {
             @Nullable String jobKey,
             @Nullable String search,
             @Nullable String tag,
+            @Nullable String source,
+            @Nullable String team,
             @Nullable Show show,
             @Nullable Integer offset,
             @Nullable Integer limit) {}
