@@ -283,7 +283,7 @@ class CommandsTest {
 
     @Test
     void aDeadLetterIsShownSafelyOnlineAndOfflineAndCanBeReplayed() {
-        run("trigger", "t:bad", "--wait", "--meta", "text=\033[2Jwiped").failed(1, "exit 3: \\u001b[2Jwiped");
+        run("trigger", "t:bad", "--wait", "--meta", "text=\033[2Jwiped").failed(1, "exit 3: wiped");
         String data = folder.resolve("data").toString();
         JsonNode letters = run("dead-letters", "--json").json();
         String id = letters.at("/0/id").asText();

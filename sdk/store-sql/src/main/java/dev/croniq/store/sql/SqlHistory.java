@@ -9,7 +9,6 @@ import dev.croniq.plugin.store.History;
 import dev.croniq.plugin.store.JobSelection;
 import dev.croniq.plugin.store.Revision;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 record SqlHistory(Database database, Function<Sql, Future<Integer>> update) implements History {
     private static final int LETTERS_PER_DELETE = 1_000;
-
-    /** The most that lies between the two times of an execution that is {@code made_when_due}. */
-    private static final Duration ON_TIME = Duration.ofMinutes(1);
 
     @Override
     public Future<Optional<Execution>> execution(UUID id) {
@@ -66,7 +62,10 @@ record SqlHistory(Database database, Function<Sql, Future<Integer>> update) impl
     public Future<List<Execution>> plannedFor(String jobKey, Instant from, Instant to, int limit) {
         String indexed = inPlanIndex(database);
         Sql onTime = Sql.of(database.executionsVia("executions_by_job") + " WHERE NOT " + indexed)
-                .then("AND id >= ? AND id < ?", Ids.firstAt(from.minus(ON_TIME)), Ids.firstAt(to.plus(ON_TIME)));
+                .then(
+                        "AND id >= ? AND id < ?",
+                        Ids.firstAt(from.minus(ExecutionSearch.ON_TIME)),
+                        Ids.firstAt(to.plus(ExecutionSearch.ON_TIME)));
         Sql others = Sql.of(database.executionsVia("executions_by_plan") + " WHERE " + indexed);
         return Futures.inTurn(
                         List.of(onTime, others),
