@@ -1,8 +1,6 @@
 import { Copy } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
-import { Dialog } from "./Dialog";
-import { closeDialog, openDialog } from "./dialogs";
 import { toast } from "./Toasts";
 
 export function copy(text: string): void {
@@ -16,21 +14,5 @@ export function Copyable({ text }: { text: string }): ReactNode {
       <code>{text}</code>
       {isSecureContext && <Button icon={Copy} kind="quiet" aria-label="Copy" onClick={() => copy(text)} />}
     </div>
-  );
-}
-
-export function showSecret(title: string, secret: string): void {
-  openDialog(
-    <Dialog title={title}>
-      <div className="form">
-        <p>Copy it now. Only its hash is stored, so it cannot be shown again.</p>
-        <Copyable text={secret} />
-        <footer>
-          <Button kind="primary" onClick={closeDialog}>
-            Done
-          </Button>
-        </footer>
-      </div>
-    </Dialog>,
   );
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { api, bodyOf, client } from "@/api/client";
 import { Button } from "@/components/Button";
-import { showSecret } from "@/components/Copyable";
 import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { Input } from "@/components/Fields";
 import { Loaded } from "@/components/Loaded";
 import { Card } from "@/components/Page";
+import { showSecret } from "@/components/showSecret";
 import { act } from "@/components/Toasts";
 import { plural } from "@/lib/text";
 import AppSetup from "./AppSetup";
