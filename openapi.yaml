@@ -4878,6 +4878,7 @@ components:
         level: {type: [string, 'null']}
         message: {type: string}
         fields: {type: [object, 'null'], additionalProperties: {type: string}}
+        age_ms: {type: [integer, 'null']}
         progress: {type: [boolean, 'null'], description: 'An unfinished line, which the next event replaces.'}
         ended: {type: [boolean, 'null'], description: 'On a call''s last event: the work is done, so sending the rest of its log does not make it overdue.'}
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.testing.ServerFixture;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +96,21 @@ class SnoozeAndProgressTest extends ServerFixture {
 
         finish(id, "success", 5);
         assertThat(get(id).get("progress").isNull()).isTrue();
+    }
+
+    @Test
+    void aLineThatWaitedKeepsTheTimeAtWhichItWasWritten() {
+        job("a:b");
+        String id = running("a:b");
+        admin.post(
+                        "/v1/work/" + id + "/events",
+                        "[{'message': 'a', 'age_ms': %d}, {'message': 'b', 'age_ms': 55000}, {'message': 'c', 'age_ms': -1}, {'message': 'd'}]",
+                        Long.MAX_VALUE)
+                .expect(200);
+
+        assertThat(admin.column("/v1/executions/" + id + "/logs", "timestamp"))
+                .map(Instant::parse)
+                .containsExactly(now.minus(Duration.ofDays(7)), now.minusSeconds(55), now, now);
     }
 
     private void snooze(String id, String more) {

@@ -80,6 +80,7 @@ public record LocalTransport(Operations operations, Executor callbacks) implemen
                         event.level(),
                         event.message(),
                         event.fields(),
+                        event.ageMs(),
                         event.isProgress(),
                         event.equals(LogEvent.ENDED)))
                 .toList();

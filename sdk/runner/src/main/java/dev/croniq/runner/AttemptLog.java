@@ -56,7 +56,7 @@ final class AttemptLog {
         int from = 0;
         do {
             int to = Text.cut(message, from, MESSAGE_CHARS);
-            unsent.add(new LogEvent(++numbered, name, message.substring(from, to), kept));
+            unsent.add(new LogEvent(++numbered, name, message.substring(from, to), kept, System.currentTimeMillis()));
             from = to;
         } while (from < message.length());
         sendIn(LINGER_MS);

@@ -73,6 +73,7 @@ final class SpillFile {
         out.writeInt(lines.size());
         for (LogEvent line : lines) {
             out.writeLong(line.seq());
+            out.writeLong(line.writtenMillis());
             out.writeUTF(line.level());
             byte[] message = line.message().getBytes(StandardCharsets.UTF_8);
             out.writeInt(message.length);
@@ -90,13 +91,14 @@ final class SpillFile {
         List<LogEvent> lines = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             long seq = in.readLong();
+            long writtenMillis = in.readLong();
             String level = in.readUTF();
             String message = new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
             Map<String, String> fields = new LinkedHashMap<>();
             for (int count = in.readByte(); count > 0; count--) {
                 fields.put(in.readUTF(), in.readUTF());
             }
-            lines.add(new LogEvent(seq, level, message, fields));
+            lines.add(new LogEvent(seq, level, message, fields, writtenMillis));
         }
         return lines;
     }

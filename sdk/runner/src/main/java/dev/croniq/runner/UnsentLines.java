@@ -31,6 +31,7 @@ final class UnsentLines {
 
     private static final class Batch {
         final long firstSeq;
+        final long firstMillis;
         final boolean inHead;
         List<LogEvent> lines = new ArrayList<>();
         int @Nullable [] blocks;
@@ -39,8 +40,9 @@ final class UnsentLines {
         long droppedBefore;
         String whyDropped = "";
 
-        Batch(long firstSeq, boolean inHead) {
-            this.firstSeq = firstSeq;
+        Batch(LogEvent first, boolean inHead) {
+            firstSeq = first.seq();
+            firstMillis = first.writtenMillis();
             this.inHead = inHead;
         }
     }
@@ -66,7 +68,7 @@ final class UnsentLines {
 
     void add(LogEvent line) {
         if (filling == null) {
-            filling = new Batch(line.seq(), written < LogSize.head(maxBytes));
+            filling = new Batch(line, written < LogSize.head(maxBytes));
         }
         // Characters are never more than bytes, so this keeps at least what the server does.
         long size = LogSize.ofLine(line.message().length() + Text.length(line.fields()));
@@ -191,22 +193,26 @@ final class UnsentLines {
     private List<LogEvent> linesOf(Batch batch) {
         List<LogEvent> lines = new ArrayList<>();
         if (batch.droppedBefore > 0) {
-            lines.add(gap(batch.firstSeq - 1, batch.droppedBefore, batch.whyDropped));
+            lines.add(gap(batch, batch.firstSeq - 1, batch.droppedBefore, batch.whyDropped));
         }
         try {
             for (LogEvent line :
                     batch.blocks == null ? batch.lines : requireNonNull(file).read(batch.blocks)) {
-                lines.add(new LogEvent(line.seq(), line.level(), Text.clean(line.message()), line.fields()));
+                lines.add(new LogEvent(
+                        line.seq(), line.level(), Text.clean(line.message()), line.fields(), line.writtenMillis()));
             }
         } catch (IOException e) {
             lines.add(gap(
-                    batch.firstSeq + batch.count - 1, batch.count, "the runner could not read them back (" + e + ")"));
+                    batch,
+                    batch.firstSeq + batch.count - 1,
+                    batch.count,
+                    "the runner could not read them back (" + e + ")"));
         }
         return lines;
     }
 
     /** It takes the number of the last line that it stands for. */
-    private static LogEvent gap(long seq, long lines, String reason) {
-        return new LogEvent(seq, "warn", LogSize.leftOut(lines, reason), Map.of());
+    private static LogEvent gap(Batch beside, long seq, long lines, String reason) {
+        return new LogEvent(seq, "warn", LogSize.leftOut(lines, reason), Map.of(), beside.firstMillis);
     }
 }

@@ -7,6 +7,7 @@ import dev.croniq.runner.transport.Ack;
 import dev.croniq.runner.transport.LogEvent;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -42,8 +43,15 @@ class HandlerTest {
         String id = server.add("count", Map.of("shop", "7"), Duration.ZERO, Map.of("n", "4"));
 
         assertThat(server.result(id).state()).isEqualTo(Map.of("n", "41"));
-        assertThat(server.log(id))
-                .containsExactly(new LogEvent(1, "warn", "count 2 2027-01-01T05:30:00Z", Map.of("shop", "7")));
+        assertThat(timeless(server.log(id)))
+                .containsExactly(new LogEvent(1, "warn", "count 2 2027-01-01T05:30:00Z", Map.of("shop", "7"), 0));
+        assertThat(server.log(id).get(0).writtenMillis()).isPositive();
+    }
+
+    private static List<LogEvent> timeless(List<LogEvent> lines) {
+        return lines.stream()
+                .map(line -> new LogEvent(line.seq(), line.level(), line.message(), line.fields(), 0))
+                .toList();
     }
 
     @Test
@@ -99,9 +107,9 @@ class HandlerTest {
         server.failWith(null);
 
         server.result(id);
-        assertThat(server.log(id))
+        assertThat(timeless(server.log(id)))
                 .isEqualTo(IntStream.range(0, 100_000)
-                        .mapToObj(i -> new LogEvent(i + 1, "warn", "é " + i, Map.of("n", "" + i)))
+                        .mapToObj(i -> new LogEvent(i + 1, "warn", "é " + i, Map.of("n", "" + i), 0))
                         .toList());
     }
 

@@ -32,7 +32,7 @@ class UnsentLinesTest {
 
     private static List<LogEvent> flood(UnsentLines lines) {
         for (int seq = 1; seq <= 200_000; seq++) {
-            lines.add(new LogEvent(seq, "info", String.valueOf(seq), Map.of()));
+            lines.add(new LogEvent(seq, "info", String.valueOf(seq), Map.of(), 10L * seq));
         }
         List<LogEvent> shown = new ArrayList<>();
         lines.forEach(shown::add);
@@ -42,6 +42,9 @@ class UnsentLinesTest {
         }
         lines.close();
         assertThat(taken).isEqualTo(shown);
+        assertThat(taken.stream()
+                        .filter(line -> line.level().equals("info") && line.writtenMillis() != 10 * line.seq()))
+                .isEmpty();
         return taken;
     }
 

@@ -44,6 +44,7 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
     private static final int MOST_JOB_KEYS = 100_000;
 
     private static final int LEVEL_LENGTH = 16;
+    private static final long OLDEST_LINE_MILLIS = Duration.ofDays(7).toMillis();
 
     @Override
     public Future<Work.Delivery> poll(Caller caller, Work.Poll request, Future<Void> abandoned) {
@@ -216,7 +217,7 @@ public record WorkOperations(Scheduler scheduler, Store store, InstantSource clo
         String level = Texts.cut(requireNonNullElse(line.level(), "info").toLowerCase(Locale.ROOT), LEVEL_LENGTH);
         return new LogLine(
                 notNegative("seq", requireNonNullElse(line.seq(), 0L)),
-                now,
+                now.minusMillis(Math.max(0, Math.min(requireNonNullElse(line.ageMs(), 0L), OLDEST_LINE_MILLIS))),
                 level,
                 censor.apply(line.message()),
                 fields);

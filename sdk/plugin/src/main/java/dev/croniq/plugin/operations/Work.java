@@ -123,6 +123,7 @@ public interface Work {
 
     /**
      * @param seq its place in the log, from 1; a line that is sent again is then stored once
+     * @param ageMs how long before this call the line was written; more than a week counts as a week
      * @param progress an unfinished line, which the next event replaces
      * @param ended on a call's last event: the work is done, so the time that its log still takes does not make it overdue
      */
@@ -132,6 +133,7 @@ public interface Work {
             @Nullable String level,
             String message,
             @Nullable Map<String, String> fields,
+            @Nullable Long ageMs,
             @Nullable Boolean progress,
             @Nullable Boolean ended) {}
 

@@ -79,7 +79,17 @@ final class Requests {
             return object("progress", true, "message", event.message(), "ended", event.equals(LogEvent.ENDED));
         }
         Map<String, String> fields = event.fields().isEmpty() ? null : event.fields();
-        return object("seq", event.seq(), "level", event.level(), "message", event.message(), "fields", fields);
+        return object(
+                "seq",
+                event.seq(),
+                "level",
+                event.level(),
+                "message",
+                event.message(),
+                "fields",
+                fields,
+                "age_ms",
+                event.ageMs());
     }
 
     static Wire.Writer events(String executionId, List<LogEvent> events) {

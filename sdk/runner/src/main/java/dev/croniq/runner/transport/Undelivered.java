@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -54,8 +55,9 @@ public record Undelivered(Ack ack, Lines lines) {
             in.nextToken();
             in.nextToken();
             Ack ack = ack(Wire.map(in, JsonParser::getText));
+            long savedMillis = Files.getLastModifiedTime(file).toMillis();
             while (in.nextToken() != JsonToken.END_ARRAY) {
-                reader.accept(line(Wire.map(in, JsonParser::getText)));
+                reader.accept(line(Wire.map(in, JsonParser::getText), savedMillis));
             }
             return ack;
         } catch (IllegalArgumentException e) {
@@ -74,11 +76,12 @@ public record Undelivered(Ack ack, Lines lines) {
     }
 
     /** Only commands are kept, and they have neither state nor fields. */
-    private static LogEvent line(Map<String, String> fields) {
+    private static LogEvent line(Map<String, String> fields, long savedMillis) {
         return new LogEvent(
                 Long.parseLong(fields.getOrDefault("seq", "")),
                 fields.getOrDefault("level", ""),
                 fields.getOrDefault("message", ""),
-                Map.of());
+                Map.of(),
+                savedMillis - Long.parseLong(fields.getOrDefault("age_ms", "0")));
     }
 }

@@ -151,9 +151,9 @@ class TransportTest {
         var parked = transport.poll(POLL);
         expectPoll();
 
-        var sent = transport.events("e1", List.of(new LogEvent(1, "info", "hi", Map.of())));
+        var sent = transport.events("e1", List.of(new LogEvent(1, "info", "hi", Map.of(), Long.MAX_VALUE)));
         Received events = expect("POST /v1/work/e1/events", "croniq.work.events");
-        String lines = "[{\"seq\":1,\"level\":\"info\",\"message\":\"hi\"}]";
+        String lines = "[{\"seq\":1,\"level\":\"info\",\"message\":\"hi\",\"age_ms\":0}]";
         assertThat(Json.encode(events.body))
                 .isEqualTo(bridge ? "{\"execution_id\":\"e1\",\"events\":" + lines + "}" : lines);
         events.answer.accept(200, "{\"accepted\": 1}");
