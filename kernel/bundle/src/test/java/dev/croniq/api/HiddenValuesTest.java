@@ -86,7 +86,7 @@ class HiddenValuesTest extends ServerFixture {
                 .map(path -> viewer.client().send("GET", path, "").text())
                 .toList();
 
-        assertThat(answers).filteredOn(answer -> answer.contains("me:***")).hasSize(5);
+        assertThat(answers).filteredOn(answer -> answer.contains("me:***")).hasSize(7);
         assertThat(answers).noneMatch(answer -> answer.contains("sesame"));
     }
 
