@@ -7,16 +7,24 @@ test("an edit that another overtook says so, keeps what was typed, and then send
   product,
   consoleErrors,
 }) => {
-  const { user_id } = await product.post("/v1/users", { username: "overtaken", password: PASSWORD, role: "operator" });
+  const { user_id } = await product.post("/v1/users", {
+    username: "overtaken",
+    password: PASSWORD,
+    role: "operator",
+    job_keys: ["a:*"],
+  });
   const path = `/v1/users/${user_id}`;
   await signIn(page, "/admin/users");
   await button(page, "More for overtaken").click();
   await page.getByRole("menuitem", { name: "Edit" }).click();
   await page.getByLabel("Email").fill("new@shop.example");
-  await product.call("PATCH", path, { role: "viewer" });
+  await product.call("PATCH", path, { role: "viewer", job_keys: [] });
 
   await button(page, "Save").dblclick({ delay: 50 });
-  await expect(page.getByRole("alert")).toContainText(/Somebody else has changed this.*Role now: viewer/);
+  await expect(page.getByRole("alert")).toContainText(
+    /Somebody else has changed this.*Role now: viewer.*Only for these jobs now: any/,
+  );
+  await expect(page.getByLabel("Role")).toHaveValue("viewer");
   await expect(page.getByLabel("Email")).toHaveValue("new@shop.example");
   await expectAccessible(page);
   expect(await product.get(path)).toMatchObject({ role: "viewer", email: null });
@@ -29,40 +37,43 @@ test("an edit that another overtook says so, keeps what was typed, and then send
 
 test("teams, clients and calendars keep what somebody else changed", async ({ page, product, consoleErrors }) => {
   await product.post("/v1/teams", { name: "overtaken", job_keys: ["overtaken:*"] });
-  const { client_id } = await product.post("/v1/api-clients", { name: "overtaken", scopes: ["jobs:read"] });
+  const { client_id } = await product.post("/v1/api-clients", { name: "overtaken", scopes: ["admin", "jobs:read"] });
   const { calendar_id } = await product.post("/v1/calendars", { name: "overtaken", rules: "exclude annual 01-01\n" });
   const edits = [
     {
       address: "/teams",
-      field: "Only as these Unix users",
+      edit: () => page.getByLabel("Its jobs").fill("two:*"),
+      shows: () => expect(button(page, "Remove one:*")).toBeVisible(),
       method: "PATCH",
       path: "/v1/teams/overtaken",
-      theirs: { grant: { env: ["SHOP_*"] } },
-      both: { grant: { env: ["SHOP_*"], users: ["mine"] } },
+      theirs: { job_keys: ["overtaken:*", "one:*"], grant: { env: ["SHOP_*"] } },
+      both: { job_keys: ["overtaken:*", "one:*", "two:*"], grant: { env: ["SHOP_*"] } },
     },
     {
       address: "/admin/clients",
-      field: "Only these capabilities",
+      edit: () => page.getByLabel("jobs:trigger").check(),
+      shows: () => expect(page.getByLabel("admin", { exact: true })).not.toBeChecked(),
       method: "PUT",
       path: `/v1/api-clients/${client_id}`,
-      theirs: { scopes: ["executions:read"] },
-      both: { scopes: ["executions:read"], capabilities: ["mine"] },
+      theirs: { scopes: ["jobs:read"] },
+      both: { scopes: ["jobs:read", "jobs:trigger"] },
     },
     {
       address: "/calendars",
-      field: "Name",
+      edit: () => page.getByLabel("Rules").fill("exclude annual 01-01\nexclude annual 12-25"),
+      shows: () => expect(page.getByLabel("Rules")).toHaveValue("exclude annual 05-01\nexclude annual 12-25"),
       method: "PUT",
       path: `/v1/calendars/${calendar_id}`,
       theirs: { rules: "exclude annual 05-01" },
-      both: { rules: "exclude annual 05-01", name: "mine" },
+      both: { rules: "exclude annual 05-01\nexclude annual 12-25" },
     },
   ];
   await signIn(page, "/teams");
-  for (const { address, field, method, path, theirs, both } of edits) {
+  for (const { address, edit, shows, method, path, theirs, both } of edits) {
     await page.goto(address);
     await button(page, "More for overtaken").click();
     await page.getByRole("menuitem", { name: "Edit" }).click();
-    await page.getByLabel(field, { exact: true }).fill("mine");
+    await edit();
     await product.call(method, path, theirs);
     await page
       .getByRole("dialog")
@@ -70,6 +81,7 @@ test("teams, clients and calendars keep what somebody else changed", async ({ pa
       .evaluate((form: HTMLFormElement) => form.requestSubmit());
     await expect(page.getByRole("alert")).toContainText("Somebody else has changed this");
     await expect(page.getByRole("alert")).toBeInViewport();
+    await shows();
     const answer = page.waitForResponse((response) => response.request().method() === method);
     await button(page, "Save").click();
     expect(await (await answer).json()).toMatchObject(both);

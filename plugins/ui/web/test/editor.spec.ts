@@ -86,6 +86,7 @@ test("a job is made with all its schedules or not at all, and a fault shows unde
   await expectAccessible(page);
 
   await second.fill("0 5 29 2 *");
+  await expect(second).not.toHaveAccessibleDescription(/file:reprot/);
   await button(page, "Create job").click();
   await editAgain(page, "edit:whole");
   await page.getByLabel("Only between").last().fill("01:00..06:00");
@@ -113,40 +114,56 @@ test("every setting has a field, one that is declared later too", async ({ page,
   forgive(consoleErrors, /status of 400/);
 });
 
-test("a conflict is told and keeps both edits, and leaving asks first", async ({ page, product, consoleErrors }) => {
+test("a conflict or a rename is told and keeps both edits, and leaving asks first", async ({
+  page,
+  product,
+  consoleErrors,
+}) => {
   const key = "edit:both";
   await product.post("/v1/jobs", { job_key: key, metadata: { mine: "1" } });
   await signIn(page, `/jobs/${key}/edit`);
   await page.getByLabel("Timeout").fill("9m");
   await page.getByLabel("Parameters: value 1").fill("2");
+  await page.getByLabel("Tags").fill("mine");
   await page.getByRole("link", { name: "Overview" }).click();
   await expect(page.getByRole("dialog")).toContainText("Leave without saving?");
   await page.keyboard.press("Escape");
 
   const theirs = {
     timeout: "7m",
+    tags: ["theirs"],
     metadata: { mine: "1", theirs: "1" },
     schedules: [{ cron_expression: "0 4 29 2 *" }],
   };
   await product.call("PUT", `/v1/jobs/${key}`, theirs);
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText(
-    /Nothing was saved.*Parameters, Timeout, Schedules.*You both changed Timeout \(they have “7m”\),/,
+    /nothing was saved.*Timeout now: 7m\s+You changed this too, and yours would replace theirs/s,
   );
   await expect(page.getByLabel("Timeout")).toHaveValue("9m");
-  await save(page, key);
-  expect(await product.get(`/v1/jobs/${key}`)).toMatchObject({
+  await expect(button(page, "Remove theirs")).toHaveCount(2);
+
+  const renamed = "edit:renamed";
+  await product.post(`/v1/jobs/${key}/rename`, { new_key: renamed });
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText(`Key now: ${renamed}`);
+  await expect(page.getByRole("heading", { name: `Edit ${renamed}` })).toBeVisible();
+  await save(page, renamed);
+  expect(await product.get(`/v1/jobs/${renamed}`)).toMatchObject({
     ...theirs,
+    tags: ["theirs", "mine"],
     timeout: "9m",
     metadata: { mine: "2", theirs: "1" },
   });
-  forgive(consoleErrors, /status of 412/);
+  await page.goto(`/jobs/${key}`);
+  await page.getByRole("link", { name: renamed }).click();
+  forgive(consoleErrors, /status of 4(12|04)/);
 
-  await editAgain(page, key);
+  await editAgain(page, renamed);
   await page.getByLabel("Tags").fill("unsaved");
   await page.goBack();
   await button(page, "Discard edits").click();
-  await expect(page.getByRole("heading", { name: key, exact: true })).toBeVisible();
+  await expect(page.getByRole("heading", { name: renamed, exact: true })).toBeVisible();
 });
 
 test("an operator is told why there is no Command field, and sees text and revisions without secrets", async ({

@@ -174,10 +174,26 @@ test("the palette finds one job among many, and acts on it by keyboard", async (
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "palette:mail", exact: true })).toBeVisible();
 
-  await find(page, "pause weekly digest");
-  await expect(options.first()).toHaveText("Pause palette:mail");
+  // Enter comes before the results of this text, while those of an older one have just been shown.
+  await find(page, "pause a1-palette:mail");
+  await expect(options.first()).toHaveText("Pause a1-palette:mail");
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route(/search=/, (route) => held.then(() => route.continue()));
+  await page.getByRole("combobox", { name: "Find a job" }).fill("pause weekly digest");
   await page.keyboard.press("Enter");
+  release();
   await expect(button(page, "Resume")).toBeVisible();
+  expect(await product.get("/v1/jobs/a1-palette:mail")).toMatchObject({ is_active: true });
+
+  await find(page, "give a reason");
+  await page.getByRole("option", { name: "Give a reason palette:mail" }).click();
+  await page.getByLabel("Reason").fill("too late");
+  await product.post("/v1/jobs/palette:mail/activate", {});
+  await button(page, "Save").click();
+  await expect(page.getByLabel("Reason")).toHaveAccessibleDescription(/has resumed the job/);
+  expect(await product.get("/v1/jobs/palette:mail")).toMatchObject({ is_active: true });
+  await button(page, "Close").click();
 
   await page.keyboard.press("Meta+k");
   await page.getByRole("option", { name: "Run palette:mail" }).click();

@@ -98,7 +98,11 @@ test("a long log is drawn in part, searched in full and downloaded whole", async
   expect(readFileSync(await download.path(), "utf8").match(/line \d+/g)).toHaveLength(30000);
 });
 
-test("a job with an odd key is edited, and deleted only after a confirmation", async ({ page, product }) => {
+test("a job with an odd key is edited, and deleted only after a confirmation", async ({
+  page,
+  product,
+  consoleErrors,
+}) => {
   const key = "café:a/b 100%";
   await product.post("/v1/jobs", { job_key: key, timeout: "7m" });
   await signIn(page, "/jobs?search=café");
@@ -116,6 +120,8 @@ test("a job with an odd key is edited, and deleted only after a confirmation", a
   await button(page, "Delete job").click();
   await expect(page.getByRole("link", { name: "file:report" })).toBeVisible();
   await expect(page.getByRole("link", { name: key })).toBeHidden();
+  // Before it is left, the job's page may ask whether the job was renamed.
+  forgive(consoleErrors, /status of 404/);
 });
 
 test("a job is renamed to a key that is free, and keeps its pause", async ({ page, product, consoleErrors }) => {

@@ -5,10 +5,8 @@ export function isStale(error: unknown): boolean {
   return error instanceof ApiError && error.error === "stale_version";
 }
 
-/** The members of `after` that differ from those of `before`. */
-export function changesOf<T extends object>(before: T, after: T): Partial<T> {
-  const changed = Object.entries(after).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name as keyof T]),
-  );
-  return Object.fromEntries(changed) as Partial<T>;
+/** The key that a job has now, if this refusal says that it was renamed. */
+export function renamedTo(error: unknown): string | undefined {
+  const renamed = error instanceof ApiError && error.error === "job_renamed";
+  return renamed ? /'([^']+)'$/.exec(error.message)?.[1] : undefined;
 }

@@ -2,9 +2,9 @@ import { MutationCache, QueryClient } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import { ROOT } from "@/lib/root";
-import { isPassing, requireOk } from "./errors";
+import { ApiError, isPassing, requireOk } from "./errors";
 import type { paths } from "./schema";
-import { renewSession, session } from "./session";
+import { owner, renewSession, session } from "./session";
 
 function currentToken(): string | undefined {
   const current = session.get();
@@ -16,17 +16,38 @@ function sendWith(token: string | undefined, request: Request): Promise<Response
   return fetch(request);
 }
 
+function isHeld(): boolean {
+  return owner.get() !== undefined && currentToken() === undefined;
+}
+
+/** While pages are hidden behind the sign-in, their reads wait, since a refusal would take their forms away. */
+async function whileHeld({ method }: Request): Promise<void> {
+  if (isHeld() && method !== "GET") {
+    throw new ApiError(401, {
+      error: "signed_out",
+      message: "your sign-in had ended, so nothing was done. Try again.",
+    });
+  }
+  while (isHeld()) {
+    await new Promise<void>((resolve) => {
+      const stop = session.subscribe(() => resolve(stop()));
+    });
+  }
+}
+
 /** Sends a request as the signed-in user, renewing a token that has run out. A refusal is thrown. */
 export async function send(request: Request): Promise<Response> {
+  const user = owner.get();
   const token = currentToken();
   const response = await sendWith(token, request.clone());
-  if (response.status !== 401 || !token) {
+  if (response.status !== 401 || user === undefined) {
     return requireOk(response);
   }
-  if (token === currentToken()) {
+  if (token && token === currentToken()) {
     await renewSession();
   }
-  return requireOk(currentToken() ? await sendWith(currentToken(), request) : response);
+  await whileHeld(request);
+  return requireOk(currentToken() && owner.get() === user ? await sendWith(currentToken(), request) : response);
 }
 
 export const client = createFetchClient<paths>({
@@ -59,4 +80,13 @@ export const queries: QueryClient = new QueryClient({
   }),
 });
 
-session.subscribe(() => session.get().state !== "in" && queries.clear());
+owner.subscribe(() => queries.clear());
+
+// A read that is sent as a POST has been refused while the pages were hidden.
+session.subscribe(() => {
+  if (currentToken()) {
+    void queries.invalidateQueries({
+      predicate: ({ state: { error } }) => error instanceof ApiError && error.status === 401,
+    });
+  }
+});

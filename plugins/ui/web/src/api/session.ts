@@ -5,9 +5,33 @@ import type { Api } from "./types";
 
 /** The access token lives here alone. Across reloads, the sign-in is the HttpOnly refresh cookie. */
 export type Session =
-  { state: "restoring" | "away" | "out" } | { state: "in"; token: string; scopes: string[]; signInId: string };
+  | { state: "restoring" | "away" | "out" }
+  | { state: "in"; token: string; scopes: string[]; signInId: string; userId: string };
 
 export const session = createStore<Session>({ state: "restoring" });
+
+/** Whose pages are there. They outlast a sign-in that ends over a draft, hidden, until somebody signs in. */
+export const owner = createStore<string | undefined>(undefined);
+
+let drafts = 0;
+
+/** For an effect, in whatever holds something that the user has typed. */
+export function holdDraft(): () => void {
+  drafts++;
+  return () => void drafts--;
+}
+
+export function useSignedIn(): boolean {
+  return session.use().state === "in";
+}
+
+function enter(next: Session, keepPages = drafts > 0): void {
+  const user = next.state === "in" ? next.userId : keepPages ? owner.get() : undefined;
+  if (user !== owner.get()) {
+    owner.set(user);
+  }
+  session.set(next);
+}
 
 /** Scripts cannot see the cookie, so this says that there is one. It also tells other tabs of a sign-in or sign-out. */
 const MARK = `croniq.signed-in-at${ROOT}`;
@@ -36,14 +60,18 @@ export async function postOpen<T>(path: string, body: object = {}): Promise<T> {
 
 function begin(token: string): void {
   const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
-  const { scopes, sign_in_id } = JSON.parse(atob(claims)) as { scopes: string[]; sign_in_id: string };
+  const { scopes, sign_in_id, user_id } = JSON.parse(atob(claims)) as {
+    scopes: string[];
+    sign_in_id: string;
+    user_id: string;
+  };
   farewell.set(undefined);
-  session.set({ state: "in", token, scopes, signInId: sign_in_id });
+  enter({ state: "in", token, scopes, signInId: sign_in_id, userId: user_id });
 }
 
-export function forgetSession(): void {
+export function forgetSession(keepPages = false): void {
   localStorage.removeItem(MARK);
-  session.set({ state: "out" });
+  enter({ state: "out" }, keepPages);
 }
 
 /**
@@ -60,7 +88,7 @@ async function refresh(racesLeft: number): Promise<void> {
       throw error;
     }
     if (racesLeft === 0) {
-      return forgetSession();
+      return forgetSession(drafts > 0);
     }
     await pause(150 + Math.random() * 600);
     await refresh(racesLeft - 1);
@@ -95,11 +123,11 @@ export async function restoreSession(): Promise<void> {
     try {
       return await renewSession();
     } catch {
-      session.set({ state: "away" });
+      enter({ state: "away" });
       await pause(2000);
     }
   }
-  session.set({ state: "out" });
+  enter({ state: "out" });
 }
 
 /** Takes one step of a sign-in. The answer says if another must follow. */
@@ -154,7 +182,7 @@ export async function signOut(): Promise<void> {
 
 addEventListener("storage", ({ key }) => {
   if (key === MARK) {
-    session.set({ state: "restoring" });
+    enter({ state: "restoring" });
     void restoreSession();
   }
 });

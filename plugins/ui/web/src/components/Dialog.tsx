@@ -1,14 +1,16 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import { ApiError, messageOf } from "@/api/errors";
+import { holdDraft, useSignedIn } from "@/api/session";
 import { Button } from "./Button";
 import { closeDialog, dialog, openDialog } from "./dialogs";
 import { Form, type FormProps, type Values } from "./Form";
 
 export function Dialog({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  useEffect(holdDraft, []);
   return (
-    <Base.Root open onOpenChange={closeDialog} disablePointerDismissal>
-      <Base.Portal>
+    <Base.Root open={useSignedIn()} onOpenChange={closeDialog} disablePointerDismissal>
+      <Base.Portal keepMounted>
         <Base.Backdrop className="backdrop" />
         <Base.Popup className="dialog">
           <Base.Title>{title}</Base.Title>

@@ -1,23 +1,31 @@
-import { useState, type ComponentProps, type ReactNode } from "react";
-import { changesOf, isStale } from "@/api/changes";
+import { Fragment, useState, type ComponentProps, type ReactNode } from "react";
+import { isStale } from "@/api/changes";
+import { changesOf, merge, withChanges, type Change } from "@/lib/merge";
 import { humanize } from "@/lib/text";
-import { withShownTimes } from "@/lib/time";
+import { Conflict } from "./Conflict";
 import { FormDialog } from "./Dialog";
 import { openDialog } from "./dialogs";
 import type { Values } from "./Form";
 import { act } from "./Toasts";
 
-export interface Edit<T> {
+export interface Edit<T, D> {
   /** The thing as the user last saw it. Its version goes with the request, as `if_match`. */
   seen: T;
-  /** Those parts of a body that the user has changed, which are all that the request should hold. */
-  changes: <B extends object>(read: (values: Values) => B) => Partial<B>;
+  /** Where the form differs from it, which is all that the request should hold. */
+  changes: Partial<D>;
 }
 
-interface Props<T> extends Omit<ComponentProps<typeof FormDialog>, "onSubmit"> {
+/** A draft is what the fields hold, under their names. */
+export interface Drafting<T, D> {
+  draftOf: (thing: T) => D;
+  read: (values: Values) => D;
+  onSubmit: (edit: Edit<T, D>, values: Values) => Promise<unknown>;
+}
+
+interface Props<T, D> extends Drafting<T, D>, Omit<ComponentProps<typeof FormDialog>, "onSubmit" | "children"> {
   of: T;
   reload: () => Promise<T>;
-  onSubmit: (edit: Edit<T>, values: Values) => Promise<unknown>;
+  children: (draft: D) => ReactNode;
 }
 
 const UNTOLD = ["version", "updated_at", "last_login_at", "warnings", "created"];
@@ -27,50 +35,49 @@ export function openFresh<T>(load: () => Promise<T>, dialog: (thing: T) => React
   act(async () => openDialog(dialog(await load())));
 }
 
-/** If somebody else has saved meanwhile, it shows what they changed and keeps what was typed. It can then be sent again. */
-export function EditDialog<T extends { version: string }>({ of, reload, onSubmit, ...dialog }: Props<T>): ReactNode {
-  const [seen, setSeen] = useState(of);
+/** What changed besides the draft. Its parts have no labels here, so one that has parts is only named. */
+function otherChanges<T extends object>(before: T, after: T, draft: object): Change[] {
+  return Object.entries(changesOf(before, after))
+    .filter(([name]) => !UNTOLD.includes(name) && !(name in draft))
+    .map(([name, value]: [string, unknown]) => ({
+      label: humanize(name.replace(/^is_/, "")),
+      theirs: value && typeof value === "object" ? "changed" : value,
+    }));
+}
+
+/** If somebody else has saved meanwhile, it says what they changed and merges that into its fields. */
+export function EditDialog<T extends { version: string }, D extends object>(props: Props<T, D>): ReactNode {
+  const { of, reload, draftOf, read, onSubmit, children, ...dialog } = props;
+  const [{ seen, shown, told }, setRound] = useState({ seen: of, shown: draftOf(of), told: [] as Change[] });
   const [first, setFirst] = useState<Values>();
 
   async function save(values: Values) {
+    const base = draftOf(seen);
+    // A field may round what it was given, as one for a time does, so it counts only if it was edited.
+    const mine = withChanges(shown, changesOf(read(first ?? values), read(values)));
     try {
-      await onSubmit({ seen, changes: (read) => changesOf(read(first ?? values), read(values)) }, values);
+      await onSubmit({ seen, changes: changesOf(base, mine) }, values);
     } catch (error) {
       if (isStale(error)) {
-        setSeen(await reload());
+        const latest = await reload();
+        const { merged, changes } = merge({ base, mine, theirs: draftOf(latest) }, (path) =>
+          values.about(path.join(".")),
+        );
+        setRound({ seen: latest, shown: merged, told: [...changes, ...otherChanges(seen, latest, base)] });
+        setFirst(undefined);
       }
       throw error;
     }
   }
 
-  const theirs = Object.entries(changesOf(of, seen)).filter(([name]) => !UNTOLD.includes(name));
-  const conflict = (
-    <>
-      <p>
-        <strong>Somebody else has changed this since you opened it, so nothing was saved.</strong>
-      </p>
-      {theirs.map(([name, value]) => (
-        <p key={name} className="conflict">
-          {humanize(name.replace(/^is_/, ""))} now: {inWords(value)}
-        </p>
-      ))}
-      <p>Choose “{dialog.submit}” again to put what you changed on top of that.</p>
-    </>
-  );
   return (
-    <FormDialog {...dialog} onOpen={setFirst} onSubmit={save} explain={(error) => (isStale(error) ? conflict : null)} />
+    <FormDialog
+      {...dialog}
+      onOpen={first ? undefined : setFirst}
+      onSubmit={save}
+      explain={(error) => (isStale(error) ? <Conflict changes={told} submit={dialog.submit} /> : null)}
+    >
+      <Fragment key={seen.version}>{children(shown)}</Fragment>
+    </FormDialog>
   );
-}
-
-function inWords(value: unknown): string {
-  if (typeof value === "string" || typeof value === "number") {
-    return withShownTimes(`${value}`) || "none";
-  }
-  if (typeof value === "boolean") {
-    return value ? "yes" : "no";
-  }
-  const parts = Array.isArray(value)
-    ? value.map((item) => (typeof item === "object" ? `(${inWords(item)})` : inWords(item)))
-    : Object.entries(value ?? {}).map(([name, part]) => `${name.replaceAll("_", " ")} ${inWords(part)}`);
-  return parts.join(", ") || "none";
 }

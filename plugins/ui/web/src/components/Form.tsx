@@ -1,6 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
-import { createContext, useCallback, useState, type ReactNode, type SubmitEvent } from "react";
+import { createContext, useCallback, useState, type ReactNode, type SubmitEvent, type SyntheticEvent } from "react";
 import { faultyName, inFormWords } from "@/api/errors";
+import type { About } from "@/lib/merge";
+import { humanize } from "@/lib/text";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 import { began, useWork } from "./work";
@@ -11,6 +13,7 @@ export interface Values {
   text: (name: string) => string;
   all: (name: string) => string[];
   has: (name: string) => boolean;
+  about: (name: string) => About;
 }
 
 export interface FormProps {
@@ -33,7 +36,11 @@ function valuesOf(form: HTMLFormElement): Values {
   const data = new FormData(form);
   const all = (name: string) => data.getAll(name).filter((value) => typeof value === "string");
   const raw = (name: string) => all(name)[0] ?? "";
-  return { raw, all, text: (name) => raw(name).trim(), has: (name) => data.has(name) };
+  function about(name: string): About {
+    const input = form.querySelector<HTMLInputElement>(`.field [name="${CSS.escape(name)}"]`);
+    return { label: input?.labels?.[0]?.textContent ?? humanize(name), limit: input?.dataset.limit === "true" };
+  }
+  return { raw, all, about, text: (name) => raw(name).trim(), has: (name) => data.has(name) };
 }
 
 /** Enter may send a long form from far above its end. */
@@ -44,7 +51,7 @@ function bringIntoView(refusal: HTMLElement | null): void {
 /** A refusal shows at the field that it names, or else above the buttons. */
 export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, children }: FormProps): ReactNode {
   const [{ field, message }, setRefusal] = useState<{ field?: string; message: string }>({ message: "" });
-  const { mutateAsync, error } = useMutation({ mutationFn: onSubmit });
+  const { mutateAsync, error, reset } = useMutation({ mutationFn: onSubmit });
   const [busy, unlessBusy] = useWork();
   const opened = useCallback((form: HTMLFormElement | null) => void (form && onOpen?.(valuesOf(form))), [onOpen]);
 
@@ -67,8 +74,16 @@ export function Form({ submit, danger, onSubmit, onOpen, explain, secondary, chi
     });
   }
 
+  /** A field's refusal is about what it held then. */
+  function edited({ target, currentTarget: form }: SyntheticEvent<HTMLFormElement>) {
+    const refused = error && field ? form.elements.namedItem(field) : null;
+    if (refused instanceof HTMLElement && (refused.closest(".field") ?? refused).contains(target as Node)) {
+      reset();
+    }
+  }
+
   return (
-    <form className="form" ref={opened} onSubmit={handle}>
+    <form className="form" ref={opened} onSubmit={handle} onChange={edited} onInvalid={() => error && field && reset()}>
       <FieldFault value={error && field ? { field, message } : undefined}>{children}</FieldFault>
       {error && !field && (
         <div ref={bringIntoView}>

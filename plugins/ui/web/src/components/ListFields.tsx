@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
+import type { About } from "@/lib/merge";
 import { Button } from "./Button";
 import { Field, GrowingText, type Labelled } from "./Fields";
 import type { Values } from "./Form";
@@ -35,8 +36,9 @@ export function ListInput({
   disabled,
   placeholder,
   required,
+  limit,
   ...field
-}: Props<string[]> & { placeholder?: string; required?: boolean }): ReactNode {
+}: Props<string[]> & Pick<About, "limit"> & { placeholder?: string; required?: boolean }): ReactNode {
   const [{ items, typed }, setState] = useState({ items: defaultValue, typed: "" });
   const input = useRef<HTMLInputElement>(null);
   function set(items: string[], typed: string) {
@@ -74,6 +76,7 @@ export function ListInput({
           <input
             {...wiring}
             ref={input}
+            data-limit={limit}
             autoComplete="off"
             autoCapitalize="none"
             spellCheck={false}

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import { useBlocker } from "react-router";
+import { holdDraft } from "@/api/session";
 import { confirm } from "./Dialog";
 
 /** Asks before the page is left with edits. Call the result once they are saved, so that it may be left. */
@@ -24,5 +25,6 @@ export function useUnsaved(edited: boolean): () => void {
     addEventListener("beforeunload", ask);
     return () => removeEventListener("beforeunload", ask);
   }, [edited]);
+  useEffect(() => (edited ? holdDraft() : undefined), [edited]);
   return () => void (saved.current = true);
 }

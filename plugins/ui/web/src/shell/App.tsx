@@ -1,6 +1,6 @@
 import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Routes, useLocation } from "react-router";
-import { session } from "@/api/session";
+import { owner, session } from "@/api/session";
 import { shownZone } from "@/lib/time";
 import { ServerAway } from "./Gate";
 import { NotFound } from "./NotFound";
@@ -31,6 +31,7 @@ const LinkPage = lazy(() => import("@/pages/account/LinkPage"));
 /** Signing in takes the place of the page without changing the URL, so a shared link survives it. */
 export function App(): ReactNode {
   const { state } = session.use();
+  const user = owner.use();
   // Any page may hold a time as plain text, so all are drawn again in a new zone.
   shownZone.use();
   const { pathname } = useLocation();
@@ -41,40 +42,41 @@ export function App(): ReactNode {
       </Suspense>
     );
   }
-  switch (state) {
-    case "restoring":
-      return null;
-    case "away":
-      return <ServerAway />;
-    case "out":
-      return <SignIn />;
-    case "in":
-      return (
-        <Routes>
-          <Route element={<Shell />}>
-            <Route index element={<Overview />} />
-            <Route path="jobs" element={<Jobs />} />
-            <Route path="jobs/new" element={<JobEditor />} />
-            <Route path="jobs/:key/edit" element={<JobEditor />} />
-            <Route path="jobs/:key/:tab?" element={<Job />} />
-            <Route path="timeline" element={<Timeline />} />
-            <Route path="executions" element={<Executions />} />
-            <Route path="executions/:id" element={<Execution />} />
-            <Route path="dead-letters/:id?" element={<DeadLetters />} />
-            <Route path="notes" element={<Notes />} />
-            <Route path="runners" element={<Runners />} />
-            <Route path="calendars" element={<Calendars />} />
-            <Route path="alerts/:tab?" element={<Alerts />} />
-            <Route path="sources" element={<Sources />} />
-            <Route path="sources/:name/:tab?" element={<Source />} />
-            <Route path="plan" element={<Plan />} />
-            <Route path="teams/:tab?" element={<Teams />} />
-            <Route path="admin/:tab?" element={<Admin />} />
-            <Route path="account" element={<Account />} />
-            <Route path="command-line" element={<CommandLine />} />
-            <Route path="*" element={<NotFound />} />
-          </Route>
-        </Routes>
-      );
-  }
+  return (
+    <>
+      {state === "away" && <ServerAway />}
+      {state === "out" && <SignIn />}
+      {user !== undefined && <Pages key={user} />}
+    </>
+  );
+}
+
+function Pages(): ReactNode {
+  return (
+    <Routes>
+      <Route element={<Shell />}>
+        <Route index element={<Overview />} />
+        <Route path="jobs" element={<Jobs />} />
+        <Route path="jobs/new" element={<JobEditor />} />
+        <Route path="jobs/:key/edit" element={<JobEditor />} />
+        <Route path="jobs/:key/:tab?" element={<Job />} />
+        <Route path="timeline" element={<Timeline />} />
+        <Route path="executions" element={<Executions />} />
+        <Route path="executions/:id" element={<Execution />} />
+        <Route path="dead-letters/:id?" element={<DeadLetters />} />
+        <Route path="notes" element={<Notes />} />
+        <Route path="runners" element={<Runners />} />
+        <Route path="calendars" element={<Calendars />} />
+        <Route path="alerts/:tab?" element={<Alerts />} />
+        <Route path="sources" element={<Sources />} />
+        <Route path="sources/:name/:tab?" element={<Source />} />
+        <Route path="plan" element={<Plan />} />
+        <Route path="teams/:tab?" element={<Teams />} />
+        <Route path="admin/:tab?" element={<Admin />} />
+        <Route path="account" element={<Account />} />
+        <Route path="command-line" element={<CommandLine />} />
+        <Route path="*" element={<NotFound />} />
+      </Route>
+    </Routes>
+  );
 }

@@ -1,6 +1,7 @@
 import { Suspense, useEffect, type ReactNode } from "react";
 import { Outlet, useLocation } from "react-router";
 import { useHasRights } from "@/api/rights";
+import { useSignedIn } from "@/api/session";
 import { closeDialog, dialog } from "@/components/dialogs";
 import { Loading } from "@/components/Loaded";
 import { Toasts } from "@/components/Toasts";
@@ -10,7 +11,7 @@ import { Sidebar } from "./Sidebar";
 
 function focusSearch(event: KeyboardEvent): void {
   const search = document.querySelector<HTMLElement>("input[type=search]");
-  if (event.key === "/" && search && !document.activeElement?.matches("input, textarea, select")) {
+  if (event.key === "/" && search?.offsetParent && !document.activeElement?.matches("input, textarea, select")) {
     event.preventDefault();
     search.focus();
   }
@@ -18,6 +19,7 @@ function focusSearch(event: KeyboardEvent): void {
 
 export function Shell(): ReactNode {
   const { pathname } = useLocation();
+  const signedIn = useSignedIn();
   const section = pathname.split("/")[1];
   const readable = useHasRights() === true || section === "account" || section === "command-line";
   useEffect(() => closeDialog, [pathname]);
@@ -27,7 +29,7 @@ export function Shell(): ReactNode {
     return () => removeEventListener("keydown", focusSearch);
   }, []);
   return (
-    <div className="shell">
+    <div className="shell" hidden={!signedIn}>
       <a className="skip button" href="#content">
         Skip to content
       </a>

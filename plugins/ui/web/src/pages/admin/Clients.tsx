@@ -18,7 +18,7 @@ import { Card } from "@/components/Page";
 import { showSecret } from "@/components/showSecret";
 import { Table } from "@/components/Table";
 import { act } from "@/components/Toasts";
-import { grantChanges, GrantFields, grantOf } from "./GrantFields";
+import { GrantFields, grantOf } from "./GrantFields";
 import { Keys, MOST_DAYS } from "./Keys";
 import { RUNNER_SCOPES, ScopeChecks } from "./ScopeChecks";
 import { TrustedIssuers } from "./TrustedIssuers";
@@ -119,7 +119,7 @@ function TeamChoice({ team }: { team?: string | null }): ReactNode {
         name="team"
         label="Team"
         options={[...outside, ...names.map((name) => [name, name] as const)]}
-        defaultValue={team ?? undefined}
+        defaultValue={team || undefined}
         hint="A team's client has at most the team's jobs, runners and grant"
       />
     )
@@ -134,12 +134,19 @@ function read(values: Values) {
     capabilities: listOf(values, "capabilities"),
     runner_ids: listOf(values, "runner_ids"),
     team: values.text("team"),
+    grant: grantOf(values),
   };
+}
+
+type Draft = ReturnType<typeof read>;
+
+function draftOf({ name, scopes, job_keys, capabilities, runner_ids, team, grant }: Client): Draft {
+  return { name, scopes, job_keys, capabilities, runner_ids, team: team ?? "", grant };
 }
 
 function create(): void {
   async function save(values: Values) {
-    const body = { ...read(values), grant: grantOf(values), team: values.text("team") || undefined };
+    const body = { ...read(values), team: values.text("team") || undefined };
     await makeKey(await bodyOf(client.POST("/v1/api-clients", { body })));
   }
   openDialog(
@@ -152,19 +159,19 @@ function create(): void {
 function edit(old: Client): void {
   const id = old.client_id;
   const reload = async () => (await bodyOf(client.GET("/v1/api-clients"))).find((one) => one.client_id === id) ?? old;
-  const save = ({ seen, changes }: Edit<Client>) =>
+  const save = ({ seen, changes }: Edit<Client, Draft>) =>
     client.PUT("/v1/api-clients/{id}", {
       params: { path: { id } },
-      body: { ...changes(read), ...grantChanges(changes), if_match: seen.version },
+      body: { ...changes, if_match: seen.version },
     });
   openFresh(reload, (fresh) => (
-    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
-      <ClientFields old={fresh} />
+    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} {...{ reload, draftOf, read }} onSubmit={save}>
+      {(draft) => <ClientFields old={draft} />}
     </EditDialog>
   ));
 }
 
-function ClientFields({ old }: { old?: Client }): ReactNode {
+function ClientFields({ old }: { old?: Draft }): ReactNode {
   return (
     <>
       <Input
@@ -182,12 +189,14 @@ function ClientFields({ old }: { old?: Client }): ReactNode {
           label="Only these jobs"
           placeholder="billing:*"
           defaultValue={old?.job_keys}
+          limit
           hint="Empty means all"
         />
         <ListInput
           name="capabilities"
           label="Only these capabilities"
           defaultValue={old?.capabilities}
+          limit
           hint="Empty means any"
         />
         <ListInput
@@ -195,6 +204,7 @@ function ClientFields({ old }: { old?: Client }): ReactNode {
           label="Only these runner ids"
           placeholder="worker-*"
           defaultValue={old?.runner_ids}
+          limit
           hint="Empty means any, but a limited client then gets no pinned jobs"
         />
         <GrantFields grant={old?.grant} />

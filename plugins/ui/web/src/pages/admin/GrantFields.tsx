@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Api } from "@/api/types";
-import type { Edit } from "@/components/EditDialog";
+
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
 
@@ -13,20 +13,21 @@ const PARTS = [
 ] as const;
 
 /** What a client or a team may reach on the machines. */
-export function GrantFields({ grant }: { grant?: Api["Grant"] }): ReactNode {
+export function GrantFields({ grant }: { grant?: Record<string, string[]> }): ReactNode {
   return PARTS.map(({ part, label, hint }) => (
-    <ListInput key={part} name={`grant.${part}`} label={label} defaultValue={grant?.[part]} hint={hint} />
+    <ListInput
+      key={part}
+      name={`grant.${part}`}
+      label={label}
+      defaultValue={grant?.[part]}
+      hint={hint}
+      limit={part === "users"}
+    />
   ));
 }
 
 export function grantOf(values: Values): Record<string, string[]> {
   return Object.fromEntries(PARTS.map(({ part }) => [part, listOf(values, `grant.${part}`)]));
-}
-
-/** A change of one part must not send the others, which somebody else may have changed. */
-export function grantChanges(changes: Edit<unknown>["changes"]): { grant?: Partial<Record<string, string[]>> } {
-  const grant = changes(grantOf);
-  return Object.keys(grant).length > 0 ? { grant } : {};
 }
 
 export function grantFacts(grant: Api["Grant"]): (readonly [string, string])[] {

@@ -18,13 +18,32 @@ import { fromLocalInput } from "@/lib/time";
 
 const EFFECT = "During maintenance, fires are skipped and no work is handed out. What runs already may finish.";
 
-function save({ seen }: Edit<Api["Maintenance"]>, values: Values): Promise<unknown> {
-  const start = fromLocalInput(values.text("window_start"));
-  const end = fromLocalInput(values.text("window_end"));
+function read(values: Values) {
+  return {
+    note: values.text("note"),
+    window_start: fromLocalInput(values.text("window_start")),
+    window_end: fromLocalInput(values.text("window_end")),
+  };
+}
+
+type Draft = ReturnType<typeof read>;
+
+/** One that is over leaves the fields blank. */
+function draftOf(setting: Api["Maintenance"]): Draft {
+  const set = setting.active || Date.parse(setting.window_start ?? "") > Date.now() ? setting : undefined;
+  return {
+    note: set?.note ?? "",
+    window_start: set?.window_start ?? undefined,
+    window_end: set?.window_end ?? undefined,
+  };
+}
+
+function save({ seen }: Edit<Api["Maintenance"], Draft>, values: Values): Promise<unknown> {
+  const { note, window_start: start, window_end: end } = read(values);
   const when =
     start || end ? { window_start: start ?? new Date().toISOString(), window_end: end } : { manual_active: true };
   return client.PUT("/v1/maintenance", {
-    body: { ...when, note: values.text("note") || null, if_match: seen.version },
+    body: { ...when, note: note || null, if_match: seen.version },
   });
 }
 
@@ -33,18 +52,33 @@ function begin(setting: Api["Maintenance"]): void {
   openDialog(
     <EditDialog
       of={setting}
-      reload={reload}
+      {...{ reload, draftOf, read }}
       title="Stop all jobs for maintenance?"
       submit="Set maintenance"
       danger
       onSubmit={save}
     >
-      <p>{EFFECT}</p>
-      <Input name="note" label="Note" placeholder="database upgrade" hint="Everyone who opens the dashboard sees it." />
-      <div className="fields">
-        <TimeInput name="window_start" label="From" hint="Empty means now." />
-        <TimeInput name="window_end" label="Until" hint="Empty means until you end it." />
-      </div>
+      {(draft) => (
+        <>
+          <p>{EFFECT}</p>
+          <Input
+            name="note"
+            label="Note"
+            defaultValue={draft.note}
+            placeholder="database upgrade"
+            hint="Everyone who opens the dashboard sees it."
+          />
+          <div className="fields">
+            <TimeInput name="window_start" label="From" defaultValue={draft.window_start} hint="Empty means now." />
+            <TimeInput
+              name="window_end"
+              label="Until"
+              defaultValue={draft.window_end}
+              hint="Empty means until you end it."
+            />
+          </div>
+        </>
+      )}
     </EditDialog>,
   );
 }

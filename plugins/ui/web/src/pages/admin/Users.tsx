@@ -94,6 +94,12 @@ function read(values: Values) {
   };
 }
 
+type Draft = ReturnType<typeof read>;
+
+function draftOf({ role, job_keys, display_name, email }: Api["User"]): Draft {
+  return { role, job_keys, display_name, email, password: "" };
+}
+
 function create(): void {
   const save = (values: Values) =>
     client.POST("/v1/users", { body: { ...read(values), username: values.text("username") } });
@@ -107,16 +113,22 @@ function create(): void {
 function edit(user: Api["User"]): void {
   const params = { path: { id: user.user_id } };
   const reload = () => bodyOf(client.GET("/v1/users/{id}", { params }));
-  const save = ({ seen, changes }: Edit<Api["User"]>) =>
-    client.PATCH("/v1/users/{id}", { params, body: { ...changes(read), if_match: seen.version } });
+  const save = ({ seen, changes }: Edit<Api["User"], Draft>) =>
+    client.PATCH("/v1/users/{id}", { params, body: { ...changes, if_match: seen.version } });
   openFresh(reload, (fresh) => (
-    <EditDialog title={`Edit ${fresh.username}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
-      <UserFields user={fresh} />
+    <EditDialog
+      title={`Edit ${fresh.username}`}
+      submit="Save"
+      of={fresh}
+      {...{ reload, draftOf, read }}
+      onSubmit={save}
+    >
+      {(draft) => <UserFields user={draft} />}
     </EditDialog>
   ));
 }
 
-function UserFields({ user }: { user?: Api["User"] }): ReactNode {
+function UserFields({ user }: { user?: Draft }): ReactNode {
   return (
     <>
       {!user && <Input name="username" label="Username" required />}
@@ -132,6 +144,7 @@ function UserFields({ user }: { user?: Api["User"] }): ReactNode {
         label="Only for these jobs"
         placeholder="billing:*"
         defaultValue={user?.job_keys}
+        limit
         hint="Empty means all"
       />
       <div className="fields">
@@ -143,6 +156,7 @@ function UserFields({ user }: { user?: Api["User"] }): ReactNode {
         label={user ? "New password" : "Password"}
         type="password"
         autoComplete="new-password"
+        defaultValue={user?.password}
         required={!user}
         hint={
           user

@@ -141,6 +141,12 @@ function read(values: Values) {
   return { name: values.text("name"), timezone: values.text("timezone") || "UTC", rules: values.text("rules") };
 }
 
+type Draft = ReturnType<typeof read>;
+
+function draftOf({ name, timezone, rules }: Calendar): Draft {
+  return { name, timezone: timezone ?? "UTC", rules: rules.trim() };
+}
+
 function create(): void {
   const save = (values: Values) => client.POST("/v1/calendars", { body: read(values) });
   openDialog(
@@ -153,22 +159,22 @@ function create(): void {
 function edit(calendar: Calendar): void {
   const params = { path: { id: calendar.calendar_id } };
   const reload = () => bodyOf(client.GET("/v1/calendars/{id}", { params }));
-  const save = ({ seen, changes }: Edit<Calendar>) =>
-    client.PUT("/v1/calendars/{id}", { params, body: { ...changes(read), if_match: seen.version } });
+  const save = ({ seen, changes }: Edit<Calendar, Draft>) =>
+    client.PUT("/v1/calendars/{id}", { params, body: { ...changes, if_match: seen.version } });
   openFresh(reload, (fresh) => (
-    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} reload={reload} onSubmit={save}>
-      <CalendarFields calendar={fresh} />
+    <EditDialog title={`Edit ${fresh.name}`} submit="Save" of={fresh} {...{ reload, draftOf, read }} onSubmit={save}>
+      {(draft) => <CalendarFields calendar={draft} />}
     </EditDialog>
   ));
 }
 
-function CalendarFields({ calendar }: { calendar?: Calendar }): ReactNode {
+function CalendarFields({ calendar }: { calendar?: Draft }): ReactNode {
   return (
     <>
       <div className="fields">
         <Input name="name" label="Name" placeholder="business-days" defaultValue={calendar?.name} required />
         <ZoneInput
-          defaultValue={calendar ? (calendar.timezone ?? "UTC") : ""}
+          defaultValue={calendar?.timezone}
           required
           placeholder="Such as Asia/Tokyo"
           hint="Its days begin and end in this zone. Choose that of the jobs that use it."

@@ -1,6 +1,7 @@
 import { Pause, Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate, useParams } from "react-router";
+import { renamedTo } from "@/api/changes";
 import { api } from "@/api/client";
 import { LIVE, useActivity } from "@/api/live";
 import { useCan } from "@/api/rights";
@@ -45,19 +46,26 @@ export default function JobPage(): ReactNode {
   const query = api.useQuery("get", "/v1/dashboard/jobs", { params: { query: { job_key: key } } }, LIVE);
   return (
     <Loaded query={query}>
-      {({ jobs: [row] }) =>
-        row ? (
-          <Job row={row} tab={tab} />
-        ) : (
-          <Empty icon={SearchX} title={`There is no job ${key}`}>
-            <p>
-              If it was deleted, <Link to={pathWith("/executions", { job_key: key })}>its executions</Link> are still
-              there.
-            </p>
-          </Empty>
-        )
-      }
+      {({ jobs: [row] }) => (row ? <Job row={row} tab={tab} /> : <NoJob jobKey={key} tab={tab} />)}
     </Loaded>
+  );
+}
+
+function NoJob({ jobKey: job_key, tab }: { jobKey: string; tab: string }): ReactNode {
+  const { error } = api.useQuery("get", "/v1/jobs/{job_key}", { params: { path: { job_key } } });
+  const newKey = renamedTo(error);
+  return (
+    <Empty icon={SearchX} title={`There is no job ${job_key}`}>
+      {newKey ? (
+        <p>
+          It was renamed to <Link to={jobPath(newKey, tab)}>{newKey}</Link>.
+        </p>
+      ) : (
+        <p>
+          If it was deleted, <Link to={pathWith("/executions", { job_key })}>its executions</Link> are still there.
+        </p>
+      )}
+    </Empty>
   );
 }
 

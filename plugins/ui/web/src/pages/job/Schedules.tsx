@@ -8,13 +8,14 @@ import { Button } from "@/components/Button";
 import { confirm, FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
 import { EditDialog } from "@/components/EditDialog";
+import type { Values } from "@/components/Form";
 import { Loaded } from "@/components/Loaded";
 import { Menu } from "@/components/Menu";
 import { Card } from "@/components/Page";
 import { Table } from "@/components/Table";
 import { Time } from "@/components/Time";
 import { act } from "@/components/Toasts";
-import { scheduleDraft, scheduleEdits } from "../jobs/scheduleDraft";
+import { scheduleDraft, type ScheduleDraft } from "../jobs/scheduleDraft";
 import { ScheduleFields } from "../jobs/ScheduleFields";
 
 export function Schedules({ job }: { job: Api["Job"] }): ReactNode {
@@ -69,32 +70,49 @@ function Words({ schedule }: { schedule: Api["Schedule"] }): ReactNode {
   );
 }
 
+type Draft = Omit<ScheduleDraft, "enabled">;
+
+function read({ text }: Values): Draft {
+  return {
+    cron_expression: text("cron_expression"),
+    timezone: text("timezone"),
+    calendar: text("calendar"),
+    window: text("window"),
+  };
+}
+
+function draftOf(schedule?: Api["Schedule"]): Draft {
+  const { cron_expression, timezone, calendar, window } = scheduleDraft(schedule);
+  return { cron_expression, timezone, calendar, window };
+}
+
+function DraftFields({ jobKey, first }: { jobKey: string; first: Draft }): ReactNode {
+  const [draft, setDraft] = useState({ ...first, enabled: true });
+  return <ScheduleFields jobKey={jobKey} value={draft} onChange={setDraft} />;
+}
+
 function ScheduleDialog({ jobKey, schedule }: { jobKey: string; schedule?: Api["Schedule"] }): ReactNode {
-  const [draft, setDraft] = useState(scheduleDraft(schedule));
-  const fields = <ScheduleFields jobKey={jobKey} value={draft} onChange={setDraft} />;
   if (!schedule) {
-    const add = () => client.POST("/v1/schedules", { body: { job_key: jobKey, ...scheduleEdits(undefined, draft) } });
+    const add = (values: Values) => client.POST("/v1/schedules", { body: { job_key: jobKey, ...read(values) } });
     return (
       <FormDialog title="Add schedule" submit="Save" onSubmit={add}>
-        {fields}
+        <DraftFields jobKey={jobKey} first={draftOf()} />
       </FormDialog>
     );
   }
   const params = { path: { id: schedule.trigger_id } };
   return (
-    <EditDialog
+    <EditDialog<Api["Schedule"], Draft>
       title="Edit schedule"
       submit="Save"
       of={schedule}
       reload={() => bodyOf(client.GET("/v1/schedules/{id}", { params }))}
-      onSubmit={({ seen }) =>
-        client.PUT("/v1/schedules/{id}", {
-          params,
-          body: { ...scheduleEdits(scheduleDraft(schedule), draft), if_match: seen.version },
-        })
+      {...{ draftOf, read }}
+      onSubmit={({ seen, changes }) =>
+        client.PUT("/v1/schedules/{id}", { params, body: { ...changes, if_match: seen.version } })
       }
     >
-      {fields}
+      {(draft) => <DraftFields jobKey={jobKey} first={draft} />}
     </EditDialog>
   );
 }

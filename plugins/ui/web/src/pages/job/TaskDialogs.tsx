@@ -55,8 +55,12 @@ export function openChangeDialog({ job_key, id }: Pick<Api["Task"], "job_key" | 
   const params = { path: { job_key, id } };
   const reload = () => bodyOf(client.GET("/v1/jobs/{job_key}/tasks/{id}", { params }));
   const read = (values: Values) => ({ run_at: fromLocalInput(values.text("run_at")), payload: values.text("payload") });
-  function change({ seen, changes }: Edit<Api["Task"]>) {
-    const { run_at, payload } = changes(read);
+  type Draft = ReturnType<typeof read>;
+  const draftOf = (task: Api["Task"]): Draft => ({
+    run_at: task.run_at ?? undefined,
+    payload: task.metadata.payload ?? "",
+  });
+  function change({ seen, changes: { run_at, payload } }: Edit<Api["Task"], Draft>) {
     if (payload === "") {
       throw invalid("payload", "a payload can be replaced, but not taken away");
     }
@@ -67,9 +71,19 @@ export function openChangeDialog({ job_key, id }: Pick<Api["Task"], "job_key" | 
     });
   }
   openFresh(reload, (task) => (
-    <EditDialog title={`Change the task ${id}`} submit="Save" of={task} reload={reload} onSubmit={change}>
-      <TimeInput name="run_at" label="Start at" required defaultValue={task.run_at} />
-      <TextArea name="payload" label="Payload" defaultValue={task.metadata.payload} hint="JSON, for its handler." />
+    <EditDialog
+      title={`Change the task ${id}`}
+      submit="Save"
+      of={task}
+      {...{ reload, draftOf, read }}
+      onSubmit={change}
+    >
+      {(draft) => (
+        <>
+          <TimeInput name="run_at" label="Start at" required defaultValue={draft.run_at} />
+          <TextArea name="payload" label="Payload" defaultValue={draft.payload} hint="JSON, for its handler." />
+        </>
+      )}
     </EditDialog>
   ));
 }

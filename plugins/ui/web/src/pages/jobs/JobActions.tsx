@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useNavigate, type NavigateFunction } from "react-router";
 import { bodyOf, client } from "@/api/client";
+import { invalid } from "@/api/errors";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { confirmDelete, FormDialog } from "@/components/Dialog";
@@ -59,8 +60,14 @@ export function setPaused({ job_key }: Api["Job"], paused: boolean): void {
 function PauseDialog({ job }: { job: Api["Job"] }): ReactNode {
   const { job_key } = job;
   async function pause(values: Values) {
-    const body = { reason: values.text("reason") };
-    await client.POST("/v1/jobs/{job_key}/deactivate", { params: { path: { job_key } }, body });
+    const params = { path: { job_key } };
+    // The reason is given by pausing again, which must not undo a resume, or take away a pause's end.
+    const now = await bodyOf(client.GET("/v1/jobs/{job_key}", { params }));
+    if (now.is_active ? !job.is_active : now.pause?.until) {
+      const what = now.is_active ? "resumed the job" : "set an end for this pause";
+      throw invalid("reason", `somebody has ${what} meanwhile, so nothing was saved`);
+    }
+    await client.POST("/v1/jobs/{job_key}/deactivate", { params, body: { reason: values.text("reason") } });
   }
   return (
     <FormDialog title={`Why is ${job_key} paused?`} submit={job.is_active ? "Pause" : "Save"} onSubmit={pause}>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useParams } from "react-router";
 import { useCan } from "@/api/rights";
 import { Loaded } from "@/components/Loaded";
@@ -11,6 +11,12 @@ import { useSettings, type Setting } from "./jobSettings";
 
 export default function JobEditorPage(): ReactNode {
   const { key } = useParams();
+  return <Editor key={key} opened={key} />;
+}
+
+function Editor({ opened }: { opened?: string }): ReactNode {
+  // The job may be renamed while it is edited.
+  const [key, setKey] = useState(opened);
   const can = useCan(key);
   const settings = useSettings();
   return (
@@ -20,7 +26,9 @@ export default function JobEditorPage(): ReactNode {
           <Empty icon={Lock} title="Your role cannot change jobs" />
         ) : (
           <Loaded query={settings}>
-            {(all) => (key ? <Existing key={key} jobKey={key} settings={all} /> : <JobForm settings={all} />)}
+            {(all) =>
+              opened ? <Existing jobKey={opened} settings={all} onRenamed={setKey} /> : <JobForm settings={all} />
+            }
           </Loaded>
         )}
       </div>
@@ -28,7 +36,15 @@ export default function JobEditorPage(): ReactNode {
   );
 }
 
-function Existing({ jobKey, settings }: { jobKey: string; settings: Setting[] }): ReactNode {
+function Existing({
+  jobKey,
+  settings,
+  onRenamed,
+}: {
+  jobKey: string;
+  settings: Setting[];
+  onRenamed: (key: string) => void;
+}): ReactNode {
   // It is read once, so that nothing that happens to the job takes the form away.
   const query = useQuery({
     queryKey: ["editor", jobKey],
@@ -48,7 +64,7 @@ function Existing({ jobKey, settings }: { jobKey: string; settings: Setting[] })
             <p>To change it, edit the code and deploy it.</p>
           </Empty>
         ) : (
-          <JobForm opened={saved} settings={settings} />
+          <JobForm opened={saved} settings={settings} onRenamed={onRenamed} />
         )
       }
     </Loaded>

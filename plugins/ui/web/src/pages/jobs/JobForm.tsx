@@ -4,16 +4,17 @@ import { bodyOf, client } from "@/api/client";
 import { ApiError, invalid } from "@/api/errors";
 import { useRights } from "@/api/rights";
 import { ButtonLink } from "@/components/Button";
-import { isStale } from "@/api/changes";
+import { isStale, renamedTo } from "@/api/changes";
+import { Conflict } from "@/components/Conflict";
 import { Input } from "@/components/Fields";
 import { Form } from "@/components/Form";
 import { Card } from "@/components/Page";
 import { useUnsaved } from "@/components/useUnsaved";
-import { merged } from "@/lib/merge";
+import type { Change } from "@/lib/merge";
 import { jobPath } from "@/lib/url";
 import { runsOf } from "./command";
 import { CommandFields, WhyNoCommand } from "./CommandFields";
-import { conflictIn, draftOf, editsOf, sentSchedules, type Draft, type Saved } from "./draft";
+import { draftOf, editsOf, mergeDrafts, sentSchedules, type Draft, type Saved } from "./draft";
 import type { Setting } from "./jobSettings";
 import { ScheduleList, withBlank } from "./ScheduleList";
 import { SettingField } from "./SettingField";
@@ -39,25 +40,39 @@ export async function readSaved(job_key: string): Promise<Saved> {
   return { job, schedules };
 }
 
-export function JobForm({ opened, settings }: { opened?: Saved; settings: Setting[] }): ReactNode {
+interface Props {
+  opened?: Saved;
+  settings: Setting[];
+  onRenamed?: (key: string) => void;
+}
+
+export function JobForm({ opened, settings, onRenamed }: Props): ReactNode {
   const navigate = useNavigate();
   const [saved, setSaved] = useState(opened);
   const [key, setKey] = useState(saved?.job.job_key ?? "");
   const base = draftOf(settings, saved);
   const [draft, setDraft] = useState(() => (saved ? base : { ...base, schedules: withBlank({}) }));
+  const [told, setTold] = useState<Change[]>([]);
   const edits = editsOf(settings, base, draft);
   const mayLeave = useUnsaved(Object.keys(edits).length > 0 || (!saved && key !== ""));
   const setsCommands = useRights(saved?.job.job_key).some((right) => right.sets_commands);
   const hasCommand = Boolean(saved?.job.command);
   const edit = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
 
-  async function takeOthersChanges(): Promise<ApiError> {
-    const latest = await readSaved(key);
+  async function takeOthersChanges(newKey?: string) {
+    const latest = await readSaved(newKey ?? key);
     const theirs = draftOf(settings, latest);
+    const over = (mine: Draft) => mergeDrafts(settings, { base, mine, theirs });
     setSaved(latest);
-    setDraft((mine) => merged(base, mine, theirs));
-    return new ApiError(409, { error: "conflict", message: conflictIn(settings, base, draft, theirs) });
+    setDraft((mine) => over(mine).merged);
+    setTold([...(newKey ? [{ label: "Key", theirs: newKey }] : []), ...over(draft).changes]);
+    if (newKey) {
+      setKey(newKey);
+      onRenamed?.(newKey);
+    }
   }
+
+  const isOvertaken = (error: unknown) => saved !== undefined && (isStale(error) || renamedTo(error) !== undefined);
 
   async function save() {
     try {
@@ -71,7 +86,10 @@ export function JobForm({ opened, settings }: { opened?: Saved; settings: Settin
       if (error instanceof ApiError && error.error === "job_exists") {
         throw invalid("job_key", error.message);
       }
-      throw isStale(error) ? await takeOthersChanges() : error;
+      if (isOvertaken(error)) {
+        await takeOthersChanges(renamedTo(error));
+      }
+      throw error;
     }
     mayLeave();
     await navigate(jobPath(key));
@@ -99,6 +117,7 @@ export function JobForm({ opened, settings }: { opened?: Saved; settings: Settin
     <Form
       submit={saved ? "Save" : "Create job"}
       onSubmit={save}
+      explain={(error) => (isOvertaken(error) ? <Conflict changes={told} submit="Save" /> : null)}
       secondary={<ButtonLink to={saved ? jobPath(key) : "/jobs"}>Cancel</ButtonLink>}
     >
       <Card title="What">

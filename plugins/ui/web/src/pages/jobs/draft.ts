@@ -1,6 +1,6 @@
 import type { Api } from "@/api/types";
-import { isSame, merged } from "@/lib/merge";
-import { commandDraft, commandOf, isEmpty, numberOr, runsOf, type CommandDraft, type Value } from "./command";
+import { isSame, merge, type Change } from "@/lib/merge";
+import { commandDraft, commandOf, isEmpty, numberOr, PARTS, runsOf, type CommandDraft, type Value } from "./command";
 import { defaultOf, valueOf, type Setting } from "./jobSettings";
 import { isBlank, scheduleDraft, scheduleEdits, type ScheduleDraft } from "./scheduleDraft";
 
@@ -76,29 +76,35 @@ export function editsOf(settings: Setting[], base: Draft, draft: Draft): Api["Jo
   return isSame(schedules, untouched) ? edits : { ...edits, schedules };
 }
 
-/** Says what somebody else changed, and where the edits that were typed here would undo that. */
-export function conflictIn(settings: Setting[], base: Draft, mine: Draft, theirs: Draft): string {
-  const parts: [string, (draft: Draft) => unknown][] = [
-    ...settings.map(({ name, label, kind }): (typeof parts)[number] => [
-      label,
-      (draft) => (kind === "command" ? draft.command : draft.settings[name]),
-    ]),
-    ["Schedules", (draft) => draft.schedules],
-  ];
-  const changed = parts.filter(([, of]) => !isSame(of(base), of(theirs)));
-  const clashes = changed
-    .filter(([, of]) => !isSame(merged(of(base), of(mine), of(theirs)), merged(of(base), of(theirs), of(mine))))
-    .map(([label, of]) => {
-      const value = of(theirs);
-      return typeof value === "string" ? `${label} (they have ${value ? `“${value}”` : "the default"})` : label;
-    });
-  const what = changed.map(([label]) => label).join(", ") || "a hidden value";
-  return [
-    `Nothing was saved, since somebody else has changed this job meanwhile: ${what}.`,
-    "The form now has their changes and your edits.",
-    clashes.length > 0 && `You both changed ${clashes.join(", ")}, where yours would replace theirs.`,
-    "Check it, and save again.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+const SCHEDULE_LABELS: Record<string, string> = {
+  timezone: "Time zone",
+  calendar: "Calendar",
+  window: "Only between",
+  enabled: "Switched on",
+};
+
+/** With none of these, a job runs on more runners, or any 2xx answer counts as a success. */
+const LIMITS = ["routing.require", "routing.exclude", "expect_status"];
+
+export function mergeDrafts(
+  settings: Setting[],
+  drafts: Record<"base" | "mine" | "theirs", Draft>,
+): { merged: Draft; changes: Change[] } {
+  const { base, mine, theirs } = drafts;
+  return merge(drafts, ([group, name, entry]) => {
+    const labelled = (label = "Command") => (entry === undefined ? label : `${label}: ${entry}`);
+    const limit = LIMITS.includes(name ?? "");
+    if (group === "schedules") {
+      const old = base.schedules[name ?? ""];
+      const schedule = old ? `Schedule “${old.cron_expression}”` : "New schedule";
+      return { label: [schedule, SCHEDULE_LABELS[entry ?? ""]].filter(Boolean).join(": ") };
+    }
+    if (group === "command") {
+      const part = PARTS.find((one) => one.name === name);
+      // An edit of one kind of command would vanish behind a switch to another.
+      const switched = name === undefined && mine.command.kind !== theirs.command.kind;
+      return { label: labelled(part?.label), limit, whole: switched || part?.input === "sequence" };
+    }
+    return { label: labelled(settings.find((one) => one.name === name)?.label), limit };
+  });
 }

@@ -4,12 +4,12 @@ import { invalid } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { FormDialog } from "@/components/Dialog";
 import { openDialog } from "@/components/dialogs";
-import { EditDialog, openFresh, type Edit } from "@/components/EditDialog";
+import { EditDialog, openFresh, type Drafting, type Edit } from "@/components/EditDialog";
 import { Input, Select } from "@/components/Fields";
 import type { Values } from "@/components/Form";
 import { ListInput, listOf } from "@/components/ListFields";
 import { warn } from "@/components/Toasts";
-import { grantChanges, GrantFields, grantOf } from "../admin/GrantFields";
+import { GrantFields, grantOf } from "../admin/GrantFields";
 
 type Team = Api["Team"];
 
@@ -19,25 +19,27 @@ const ROLES = [
   ["admin", "Admin: also manages members, keys, channels and commands"],
 ] as const;
 
-function open(
+function open<D extends object>(
   { name }: Team,
   title: string,
-  save: (edit: Edit<Team>, values: Values) => Promise<unknown>,
-  fields: (team: Team) => ReactNode,
+  drafting: Drafting<Team, D>,
+  fields: (draft: D, team: Team) => ReactNode,
 ): void {
   const reload = () => bodyOf(client.GET("/v1/teams/{name}", { params: { path: { name } } }));
   openFresh(reload, (team) => (
-    <EditDialog title={title} submit="Save" of={team} reload={reload} onSubmit={save}>
-      {fields(team)}
+    <EditDialog title={title} submit="Save" of={team} reload={reload} {...drafting}>
+      {(draft) => fields(draft, team)}
     </EditDialog>
   ));
 }
 
 function holdingsOf(values: Values) {
-  return { job_keys: listOf(values, "job_keys"), runner_ids: listOf(values, "runner_ids") };
+  return { job_keys: listOf(values, "job_keys"), runner_ids: listOf(values, "runner_ids"), grant: grantOf(values) };
 }
 
-function Holdings({ team }: { team?: Team }): ReactNode {
+type Held = ReturnType<typeof holdingsOf>;
+
+function Holdings({ team }: { team?: Held }): ReactNode {
   return (
     <div className="fields">
       <ListInput name="job_keys" label="Its jobs" placeholder="shop:*" defaultValue={team?.job_keys} required />
@@ -49,7 +51,7 @@ function Holdings({ team }: { team?: Team }): ReactNode {
 
 export function createTeam(): void {
   const save = (values: Values) =>
-    client.POST("/v1/teams", { body: { ...holdingsOf(values), grant: grantOf(values), name: values.text("name") } });
+    client.POST("/v1/teams", { body: { ...holdingsOf(values), name: values.text("name") } });
   openDialog(
     <FormDialog title="New team" submit="Save" onSubmit={save}>
       <Input name="name" label="Name" required />
@@ -59,12 +61,13 @@ export function createTeam(): void {
 }
 
 export function editTeam(team: Team): void {
-  const save = ({ seen, changes }: Edit<Team>) =>
+  const onSubmit = ({ seen, changes }: Edit<Team, Held>) =>
     client.PATCH("/v1/teams/{name}", {
       params: { path: { name: team.name } },
-      body: { ...changes(holdingsOf), ...grantChanges(changes), if_match: seen.version },
+      body: { ...changes, if_match: seen.version },
     });
-  open(team, `Edit ${team.name}`, save, (fresh) => <Holdings team={fresh} />);
+  const draftOf = ({ job_keys, runner_ids, grant }: Team): Held => ({ job_keys, runner_ids, grant });
+  open(team, `Edit ${team.name}`, { draftOf, read: holdingsOf, onSubmit }, (draft) => <Holdings team={draft} />);
 }
 
 /** The API would replace one of this name, which whoever adds one does not expect. */
@@ -78,7 +81,12 @@ function newName(values: Values, field: string, taken: string[]): string {
 
 export function setMember(team: Team, old?: Api["Member"]): void {
   const { name } = team;
-  async function save({ seen }: Edit<Team>, values: Values) {
+  const read = ({ text }: Values) => ({ username: text("username"), role: text("role") });
+  const draftOf = ({ members }: Team): ReturnType<typeof read> => ({
+    username: "",
+    role: members.find(({ username }) => username === old?.username)?.role ?? "viewer",
+  });
+  async function onSubmit({ seen }: { seen: Team }, values: Values) {
     const members = seen.members.map(({ username }) => username);
     const { warning } = await bodyOf(
       client.PUT("/v1/teams/{name}/members/{username}", {
@@ -88,34 +96,40 @@ export function setMember(team: Team, old?: Api["Member"]): void {
     );
     warn(warning);
   }
-  open(team, old ? `${old.username} in ${name}` : `Add a member to ${name}`, save, ({ members }) => (
+  open(team, old ? `${old.username} in ${name}` : `Add a member to ${name}`, { draftOf, read, onSubmit }, (draft) => (
     <>
-      {!old && <Input name="username" label="Username" required hint="Of somebody who has an account" />}
-      <Select
-        name="role"
-        label="Role"
-        options={ROLES}
-        defaultValue={members.find(({ username }) => username === old?.username)?.role}
-      />
+      {!old && (
+        <Input
+          name="username"
+          label="Username"
+          defaultValue={draft.username}
+          required
+          hint="Of somebody who has an account"
+        />
+      )}
+      <Select name="role" label="Role" options={ROLES} defaultValue={draft.role} />
     </>
   ));
 }
 
 export function setChannel(team: Team, old?: string): void {
   const { name } = team;
-  function save({ seen }: Edit<Team>, values: Values) {
+  const read = ({ text }: Values) => ({ channel: text("channel"), definition: text("definition") });
+  const draftOf = () => ({ channel: "", definition: "" });
+  function onSubmit({ seen }: { seen: Team }, values: Values) {
     const channels = seen.channels.map((channel) => channel.name);
     return client.PUT("/v1/teams/{name}/channels/{channel}", {
       params: { path: { name, channel: old ?? newName(values, "channel", channels) } },
       body: { definition: values.text("definition"), if_match: seen.version },
     });
   }
-  open(team, old ? `Replace ${old}` : `Add a channel to ${name}`, save, ({ grant }) => (
+  open(team, old ? `Replace ${old}` : `Add a channel to ${name}`, { draftOf, read, onSubmit }, (draft, { grant }) => (
     <>
-      {!old && <Input name="channel" label="Name" required />}
+      {!old && <Input name="channel" label="Name" defaultValue={draft.channel} required />}
       <Input
         name="definition"
         label="Definition"
+        defaultValue={draft.definition}
         placeholder="webhook https://hooks.slack.com/…; format slack"
         autoComplete="off"
         required

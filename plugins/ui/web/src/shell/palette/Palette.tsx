@@ -1,8 +1,9 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Dialog } from "@base-ui/react/dialog";
 import { Search, X } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { messageOf } from "@/api/errors";
+import { useSignedIn } from "@/api/session";
 import { closeDialog } from "@/components/dialogs";
 import { commandsOfPage } from "./buttons";
 import { matching, wordsOf, type Command } from "./command";
@@ -16,8 +17,16 @@ function keyOf({ label, hint }: Command): string {
   return `${label}\n${hint}`;
 }
 
-export default function Palette({ text }: { text: string }): ReactNode {
+function choose({ run }: Command): void {
+  closeDialog();
+  void run();
+}
+
+export default function Palette({ text, entered }: { text: string; entered: boolean }): ReactNode {
   const [typed, setTyped] = useState(text);
+  // Enter was pressed on this very text, before there was anything to choose.
+  const [waiting, setWaiting] = useState(entered);
+  const signedIn = useSignedIn();
   const [ofPage] = useState(commandsOfPage);
   const general = useGeneralCommands();
   const ofJob = useOpenJobCommands();
@@ -31,13 +40,24 @@ export default function Palette({ text }: { text: string }): ReactNode {
   const commands = new Map([...matching(near, words), ...found].map((one) => [keyOf(one), one]));
   const status = error ? messageOf(error) : searching ? "Searching…" : commands.size === 0 && "Nothing matches.";
 
-  function choose({ run }: Command) {
-    closeDialog();
-    void run();
+  const [best] = commands.values();
+  useEffect(() => {
+    if (waiting && (best || !searching)) {
+      setWaiting(false);
+      // After a failed search, the best match may be missing.
+      if (best && !error) {
+        choose(best);
+      }
+    }
+  }, [waiting, best, searching, error]);
+
+  function type(value: string) {
+    setTyped(value);
+    setWaiting(false);
   }
 
   return (
-    <Dialog.Root open onOpenChange={closeDialog}>
+    <Dialog.Root open={signedIn} onOpenChange={closeDialog}>
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop" />
         <Dialog.Popup className="dialog palette" aria-label={TITLE}>
@@ -49,7 +69,7 @@ export default function Palette({ text }: { text: string }): ReactNode {
             keepHighlight
             items={[...commands.keys()]}
             value={typed}
-            onValueChange={(value, { reason }) => reason !== "item-press" && setTyped(value)}
+            onValueChange={(value, { reason }) => reason !== "item-press" && type(value)}
           >
             <div className="palette-search">
               <Search />
@@ -59,6 +79,9 @@ export default function Palette({ text }: { text: string }): ReactNode {
                 autoFocus
                 autoCapitalize="none"
                 maxLength={256}
+                onKeyDown={({ key, nativeEvent }) =>
+                  key === "Enter" && !nativeEvent.isComposing && !best && setWaiting(true)
+                }
               />
               <Dialog.Close className="button" data-kind="quiet" aria-label="Close">
                 <X />
