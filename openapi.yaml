@@ -3470,7 +3470,7 @@ paths:
       operationId: rerunFromStep
       tags: [Backfills]
       summary: Run a step of a chain, and the steps that follow it, again for one round
-      description: It is a backfill of one slot. `runs` and `left_out` say which steps will run, and why the others will not.
+      description: It is a backfill of one slot. `runs` has the steps that run if nothing fails, `on_failure` those that run only if another fails, and `left_out` says why the others will not run.
       x-scope: jobs:trigger
       parameters:
         - {name: job_key, in: path, required: true, schema: {type: string}}
@@ -5783,10 +5783,11 @@ components:
 
     Rerun:
       type: object
-      required: [at, runs, left_out, backfill]
+      required: [at, runs, on_failure, left_out, backfill]
       properties:
         at: {type: string, format: date-time}
         runs: {type: array, items: {$ref: '#/components/schemas/RerunStep'}}
+        on_failure: {type: array, items: {$ref: '#/components/schemas/RerunStep'}}
         left_out: {type: array, items: {$ref: '#/components/schemas/RerunStep'}}
         backfill: {oneOf: [{$ref: '#/components/schemas/Backfill'}, {type: 'null'}]}
 
@@ -5799,12 +5800,14 @@ components:
 
     RoundStep:
       type: object
-      required: [job_key, after, scheduled_for, execution, why]
+      required: [job_key, after, scheduled_for, execution, earlier, waiting, why]
       properties:
         job_key: {type: string}
         after: {type: array, items: {$ref: '#/components/schemas/RoundInput'}}
         scheduled_for: {type: [string, 'null'], format: date-time}
         execution: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
+        earlier: {oneOf: [{$ref: '#/components/schemas/Execution'}, {type: 'null'}]}
+        waiting: {type: boolean}
         why: {type: [string, 'null']}
 
     RoundChoice:

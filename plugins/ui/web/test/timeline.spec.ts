@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { button, expectAccessible, signIn, test } from "./fixtures";
+import { button, expectAccessible, forgive, signIn, test } from "./fixtures";
 import type { Product } from "./product";
 
 /** Plays a runner: takes what waits of these jobs, all at once, and ends it. Answers the keys. */
@@ -65,12 +65,13 @@ test("the timeline shows runs, fires to come and a pile on one host, and leads t
   await expect(page.getByRole("main")).toContainText("disk full");
 });
 
-test("a chain shows each round, and runs again from the step that failed", async ({ page, product }) => {
-  await product.post("/v1/jobs", { job_key: "flow:start" });
+test("a chain shows each round, and runs again from the step that failed", async ({ page, product, consoleErrors }) => {
+  await product.post("/v1/jobs", { job_key: "flow:start", max_retries: 1 });
   const steps = { "flow:right": "flow:start", "flow:left": "flow:start", "flow:end": "flow:left flow:right" };
   for (const [job_key, after] of Object.entries(steps)) {
     await product.post("/v1/jobs/register", { job_key, schedule: `after ${after}`, max_retries: 1 });
   }
+  await product.post("/v1/jobs/register", { job_key: "flow:alarm", schedule: "after flow:end { on failure }" });
   await product.post("/v1/trigger", { job_key: "flow:start" });
   await work(product, "flow");
   await work(product, "flow", "flow:left");
@@ -82,7 +83,7 @@ test("a chain shows each round, and runs again from the step that failed", async
   await signIn(page, "/jobs/flow:end/chain");
   const graph = page.getByRole("list", { name: "Steps, in running order" });
   const step = (name: string) => graph.getByRole("listitem", { name });
-  await expect(graph.locator(".name")).toHaveText(["flow:start", "flow:left", "flow:right", "flow:end"]);
+  await expect(graph.locator(".name")).toHaveText(["flow:start", "flow:left", "flow:right", "flow:end", "flow:alarm"]);
   await expect(step("flow:end")).toContainText("Succeeded");
   await page.getByLabel("Round", { exact: true }).selectOption({ index: 2 });
   await expect(step("flow:left")).toContainText("disk full");
@@ -93,12 +94,27 @@ test("a chain shows each round, and runs again from the step that failed", async
   await expect(page.getByRole("list", { name: "Will not run" })).toContainText("flow:end It needs flow:left");
   await button(page, "Close").click();
   await expectFitsAPhone(page);
-  await step("flow:left").getByRole("button", { name: "Run again from here" }).click();
+  const tabs = page.getByRole("navigation", { name: "Job" });
+  await tabs.evaluate((bar) => bar.scrollIntoView({ block: "center" }));
+  await expect(tabs.getByRole("link", { name: "Chain" })).toBeInViewport({ ratio: 0.95 });
+  const again = step("flow:left").getByRole("button", { name: "Run again from here" });
+  await again.click();
+  await expect(page.getByRole("list", { name: "Only on a failure" })).toContainText("flow:alarm");
   await expect(page.getByRole("list", { name: "Will run" }).getByRole("listitem")).toHaveText([
     "flow:left",
     "flow:end",
   ]);
-  await page.getByRole("dialog").getByRole("button", { name: "Run" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("button", { name: "Run" }).click();
+  await expect(step("flow:end")).toContainText("Waiting");
+  await expect(again).toBeFocused();
+
+  await step("flow:start").getByRole("button", { name: "Run again from here" }).click();
+  await expect(dialog).toContainText("'flow:left' has not started its run");
   expect([await work(product, "flow"), await work(product, "flow")]).toEqual([["flow:left"], ["flow:end"]]);
-  await expect(step("flow:end")).toContainText("Succeeded");
+  await dialog.getByRole("button", { name: "Run" }).click();
+  await work(product, "flow", "flow:start");
+  await expect(step("flow:start")).toContainText("disk full");
+  await expect(step("flow:end")).toContainText("Not run again");
+  forgive(consoleErrors, /status of 409/);
 });

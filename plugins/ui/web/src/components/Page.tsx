@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
-import { Link, NavLink } from "react-router";
+import { Children, useEffect, useRef, type ReactNode } from "react";
+import { Link, NavLink, useLocation } from "react-router";
 
 interface PageProps {
   title: string;
@@ -56,14 +56,40 @@ export function Card({ title, actions, flush, children }: CardProps): ReactNode 
   );
 }
 
+/** Keeps the active tab in view. It scrolls itself alone, where `scrollIntoView` would move the page too. */
+export function TabBar({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const ref = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  const count = Children.count(children);
+  useEffect(() => {
+    const bar = ref.current;
+    if (!bar) {
+      return;
+    }
+    const middle = (element: Element) => element.getBoundingClientRect().left + element.clientWidth / 2;
+    // It also reports once at the start.
+    const observer = new ResizeObserver(() => {
+      const active = bar.querySelector("[aria-current]");
+      bar.scrollBy({ left: active ? middle(active) - middle(bar) : 0 });
+    });
+    observer.observe(bar);
+    return () => observer.disconnect();
+  }, [pathname, count]);
+  return (
+    <nav ref={ref} className="tabs" aria-label={label}>
+      {children}
+    </nav>
+  );
+}
+
 export function Tabs({ label, tabs }: { label: string; tabs: { to: string; label: string }[] }): ReactNode {
   return (
-    <nav className="tabs" aria-label={label}>
+    <TabBar label={label}>
       {tabs.map(({ to, label }) => (
         <NavLink key={to} to={to} end>
           {label}
         </NavLink>
       ))}
-    </nav>
+    </TabBar>
   );
 }

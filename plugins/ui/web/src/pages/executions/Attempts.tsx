@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { NavLink } from "react-router";
 import { bodyOf, client } from "@/api/client";
 import type { Api } from "@/api/types";
+import { TabBar } from "@/components/Page";
 import { isUnfinished, StateBadge } from "./ExecutionParts";
 
 type Execution = Api["Execution"];
@@ -30,13 +31,13 @@ export function Attempts({ execution }: { execution: Execution }): ReactNode {
   const attempts = [...earlier.toReversed(), execution, ...later];
   return (
     attempts.length > 1 && (
-      <nav className="tabs" aria-label="Attempts">
+      <TabBar label="Attempts">
         {attempts.map(({ id, attempt, state }) => (
           <NavLink key={id} to={`/executions/${id}`}>
             Attempt {attempt} <StateBadge state={state} />
           </NavLink>
         ))}
-      </nav>
+      </TabBar>
     )
   );
 }

@@ -7,7 +7,7 @@ import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Prose, Time } from "@/components/Time";
 import { jobPath } from "@/lib/url";
-import { Elapsed, isUnfinished, StateBadge, STATES } from "../../executions/ExecutionParts";
+import { Elapsed, StateBadge, STATES } from "../../executions/ExecutionParts";
 import "./chain.css";
 import { layOut, STEP } from "./layout";
 import { openRerunDialog } from "./RerunDialog";
@@ -18,7 +18,8 @@ const ENDINGS: Record<string, string> = { success: "", failure: " fails", always
 function withUnseen(steps: Api["RoundStep"][]): Api["RoundStep"][] {
   const unseen = new Set(steps.flatMap(({ after }) => after.map(({ job_key }) => job_key)));
   steps.forEach(({ job_key }) => unseen.delete(job_key));
-  const nothing = { after: [], scheduled_for: null, execution: null, why: "It is another team's job, or is gone." };
+  const why = "It is another team's job, or is gone.";
+  const nothing = { after: [], scheduled_for: null, execution: null, earlier: null, waiting: false, why };
   return [...[...unseen].map((job_key) => ({ ...nothing, job_key })), ...steps];
 }
 
@@ -55,7 +56,8 @@ export default function ChainGraph({ steps, current }: { steps: Api["RoundStep"]
   );
 }
 
-function Step({ step: { job_key, after, scheduled_for, execution, why } }: { step: Api["RoundStep"] }): ReactNode {
+function Step({ step }: { step: Api["RoundStep"] }): ReactNode {
+  const { job_key, after, scheduled_for, execution, earlier, waiting, why } = step;
   const can = useCan(job_key);
   const note = why ?? execution?.error;
   return (
@@ -75,21 +77,24 @@ function Step({ step: { job_key, after, scheduled_for, execution, why } }: { ste
           {execution.claimed_at && <Elapsed execution={execution} />}
         </Link>
       ) : (
-        scheduled_for && <Badge>Not run</Badge>
+        scheduled_for && (
+          <div className="row muted">
+            <Badge>{waiting ? "Waiting" : earlier ? "Not run again" : "Not run"}</Badge>
+            {earlier && <Link to={`/executions/${earlier.id}`}>Earlier run</Link>}
+          </div>
+        )
       )}
       {note && (
         <p className="muted" title={note}>
           {why ? <Prose text={why} /> : note}
         </p>
       )}
-      {scheduled_for &&
-        can("jobs:trigger") &&
-        execution?.origin !== "external" &&
-        !(execution && isUnfinished(execution)) && (
-          <Button kind="quiet" icon={RotateCw} onClick={() => openRerunDialog(job_key, scheduled_for)}>
-            {execution ? "Run again from here" : "Run from here"}
-          </Button>
-        )}
+      {/* It stays while the step runs, so that the focus can return to it from its dialog. */}
+      {scheduled_for && can("jobs:trigger") && (execution ?? earlier)?.origin !== "external" && (
+        <Button kind="quiet" icon={RotateCw} onClick={() => openRerunDialog(job_key, scheduled_for)}>
+          {(execution ?? earlier) ? "Run again from here" : "Run from here"}
+        </Button>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { bodyOf, client } from "@/api/client";
+import { ApiError } from "@/api/errors";
 import type { Api } from "@/api/types";
 import { Button } from "@/components/Button";
 import { Dialog, FormDialog } from "@/components/Dialog";
@@ -10,6 +11,10 @@ import { Time } from "@/components/Time";
 
 function rerun(job_key: string, at: string, dry_run: boolean): Promise<Api["Rerun"]> {
   return bodyOf(client.POST("/v1/jobs/{job_key}/rerun", { params: { path: { job_key } }, body: { at, dry_run } }));
+}
+
+function endsWithTheRound(error: unknown): boolean {
+  return error instanceof ApiError && ["round_running", "backfill_running"].includes(error.error);
 }
 
 export function openRerunDialog(jobKey: string, at: string): void {
@@ -24,7 +29,7 @@ function RerunDialog({ jobKey, at }: { jobKey: string; at: string }): ReactNode 
     queryFn: () => rerun(jobKey, at, true),
     gcTime: 0,
     staleTime: "static",
-    refetchInterval: false,
+    refetchInterval: ({ state }) => !state.data && (endsWithTheRound(state.error) ? 1000 : 10_000),
   });
   if (!plan.data) {
     return (
@@ -41,9 +46,15 @@ function RerunDialog({ jobKey, at }: { jobKey: string; at: string }): ReactNode 
   return (
     <FormDialog title={title} submit="Run" onSubmit={() => rerun(jobKey, at, false)}>
       <p>
-        These run for the round of <Time value={at} />, each if those before it succeed.
+        If nothing fails, these run for the round of <Time value={at} />:
       </p>
       <Steps label="Will run" steps={plan.data.runs} />
+      {plan.data.on_failure.length > 0 && (
+        <>
+          <p>These run only on a failure:</p>
+          <Steps label="Only on a failure" steps={plan.data.on_failure} />
+        </>
+      )}
       {plan.data.left_out.length > 0 && (
         <>
           <p>These do not run now:</p>

@@ -29,10 +29,9 @@ record OutcomeChecks(
     void ended(RunView run) {
         Execution execution = run.execution();
         Subject job = Subject.job(execution.jobKey(), run.pinnedTo());
-        // That a slot of the past succeeds is no sign that the live schedule has recovered.
-        if (execution.state() == Execution.State.COMPLETED && !run.isBackfill()) {
+        if (execution.state() == Execution.State.COMPLETED && run.makesGood(troubles.of(job).failedFor)) {
             succeeded(job, execution);
-            if (run.pinnedTo() != null) {
+            if (run.pinnedTo() != null && !run.isBackfill()) {
                 // Delays are told of for the job as a whole.
                 succeeded(Subject.job(execution.jobKey()), execution);
             }
@@ -63,6 +62,11 @@ record OutcomeChecks(
             troubles.clear(JOB_FAILED, subject);
         }
         trouble.failedAt = now;
+        if (execution.overrides().backfillId() == null
+                || trouble.failures == 0
+                || (trouble.failedFor != null && execution.scheduledFor().isAfter(trouble.failedFor))) {
+            trouble.failedFor = execution.scheduledFor();
+        }
         int inARow = ++trouble.failures;
         Alert alert = wording.failed(execution, inARow, job.deadLetter().operatorHint());
         for (AlertRule rule : troubles.rules(JOB_FAILED, subject)) {
@@ -89,6 +93,7 @@ record OutcomeChecks(
         }
         silences.acknowledgements.remove(execution.jobKey());
         troubles.edit(job).failures = 0;
+        troubles.edit(job).failedFor = null;
         troubles.clear(JOB_FAILED, job);
         List<AlertRule> rules = new ArrayList<>();
         Set<String> named = new HashSet<>();

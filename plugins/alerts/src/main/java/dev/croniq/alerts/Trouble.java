@@ -27,6 +27,10 @@ final class Trouble {
     @Nullable
     Instant failedAt;
 
+    /** The planned time of the last of them, leaving aside backfills for earlier times. */
+    @Nullable
+    Instant failedFor;
+
     /** When a fire was last dropped, until a run that came after it has ended. */
     @Nullable
     Instant droppedAt;

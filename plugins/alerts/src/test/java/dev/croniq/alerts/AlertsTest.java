@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.engine.Engine;
 import dev.croniq.engine.World;
+import dev.croniq.engine.flows.Backfill;
 import dev.croniq.feature.reports.Maintenance;
 import dev.croniq.feature.reports.Obstacle;
+import dev.croniq.feature.reports.Slots;
 import dev.croniq.plugin.alert.Alert;
 import dev.croniq.plugin.alert.Recipient;
 import dev.croniq.plugin.model.AlertDelivery;
@@ -17,6 +19,7 @@ import dev.croniq.plugin.store.Batch;
 import dev.croniq.plugin.store.Hold;
 import dev.croniq.runner.common.Durations;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -382,6 +385,29 @@ class AlertsTest {
         run("fssfs");
 
         assertThat(news()).containsExactly("job_failed", "job_recovered", "job_failed", "job_recovered");
+    }
+
+    @Test
+    void aBackfillRecoversOnlyByTheTimeThatFailedLast() {
+        start(JOB, "");
+        world.trigger("a:b");
+        Execution last = world.takeOne("r1");
+        world.fail(last);
+        assertThat(news()).hasSize(1);
+
+        Instant older = last.scheduledFor().minusSeconds(60);
+        world.fail(backfill(older));
+        world.succeed(backfill(older));
+        assertThat(news()).isEmpty();
+        world.succeed(backfill(last.scheduledFor()));
+        assertThat(raised()).extracting(delivery -> delivery.alert().kind()).containsExactly(Alert.Kind.JOB_RECOVERED);
+    }
+
+    private Execution backfill(Instant at) {
+        Slots slots = new Slots();
+        slots.add(at);
+        world.tell(engine -> engine.backfills().start(new Backfill.Order("a:b", at, at, 1, 0, "ada"), slots));
+        return world.takeOne("r1");
     }
 
     @Test

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runnerId set for the failures of a job that runs on each host, since one host's success mends no other
  * @param last when the newest of them happened, of which {@code detail} and {@code executionId} tell
+ * @param failedFor the planned time of the newest failure, if it is known
  */
 record Mark(
         Kind kind,
@@ -17,7 +18,8 @@ record Mark(
         Instant since,
         Instant last,
         String detail,
-        @Nullable UUID executionId) {
+        @Nullable UUID executionId,
+        @Nullable Instant failedFor) {
 
     enum Kind {
         FAILED,
@@ -29,10 +31,10 @@ record Mark(
     }
 
     Mark of(String otherKey) {
-        return new Mark(kind, otherKey, runnerId, since, last, detail, executionId);
+        return new Mark(kind, otherKey, runnerId, since, last, detail, executionId, failedFor);
     }
 
     Mark continuing(Mark earlier) {
-        return new Mark(kind, jobKey, runnerId, earlier.since, last, detail, executionId);
+        return new Mark(kind, jobKey, runnerId, earlier.since, last, detail, executionId, failedFor);
     }
 }

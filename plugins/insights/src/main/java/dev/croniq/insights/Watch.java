@@ -182,7 +182,8 @@ final class Watch implements Participant {
         };
         if (why != null) {
             Instant since = skip.from().isBefore(turn.now()) ? skip.from() : turn.now();
-            add(new Mark(Mark.Kind.DROPPED, skip.jobKey(), null, since, turn.now(), dropped(skip.to(), why), null));
+            add(new Mark(
+                    Mark.Kind.DROPPED, skip.jobKey(), null, since, turn.now(), dropped(skip.to(), why), null, null));
         }
     }
 
@@ -230,9 +231,8 @@ final class Watch implements Participant {
 
     private static boolean mends(RunView success, Mark mark) {
         return switch (mark.kind()) {
-            // That a slot of the past succeeds is no sign that the live schedule has recovered.
             case FAILED ->
-                !success.isBackfill()
+                success.makesGood(mark.failedFor())
                         && (mark.runnerId() == null
                                 || !success.job().job().routing().each()
                                 || mark.runnerId().equals(success.pinnedTo()));
@@ -244,7 +244,9 @@ final class Watch implements Participant {
 
     private Mark markOf(RunView run, Mark.Kind kind, @Nullable String runnerId, String detail) {
         UUID id = run.isEphemeral() ? null : run.execution().id();
-        return new Mark(kind, run.job().key(), runnerId, turn.now(), turn.now(), detail, id);
+        Instant failedFor =
+                kind == Mark.Kind.FAILED && id != null ? run.execution().scheduledFor() : null;
+        return new Mark(kind, run.job().key(), runnerId, turn.now(), turn.now(), detail, id, failedFor);
     }
 
     private void add(Mark fresh) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.croniq.testing.Api;
 import dev.croniq.testing.ServerFixture;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -99,6 +100,75 @@ class RoundsTest extends ServerFixture {
 
         Api team = client("'scopes': ['executions:read'], 'job_keys': ['c:*']");
         assertThat(team.get("/v1/jobs/c:load/round").get("steps")).hasSize(1);
+    }
+
+    @Test
+    void onlyASuccessForTheRoundThatFailedLastEndsTheTrouble() throws IOException {
+        job("a:start");
+        register("a:load", "after a:start");
+        trigger("a:start");
+        Instant older = now;
+        work("a:load");
+        pass(Duration.ofMinutes(5));
+        trigger("a:start");
+        Instant last = now;
+        work("a:load");
+        restart();
+
+        assertRunsAsPromised("a:load", older, "a:load " + older);
+        assertThat(admin.get("/v1/attention").toString()).contains("a:load");
+        assertRunsAsPromised("a:start", last, "a:start " + last, "a:load " + last);
+        assertThat(admin.get("/v1/attention").toString()).doesNotContain("a:load");
+    }
+
+    @Test
+    void aRerunAnnouncesWhatAFailureReleasesAndNoOldResultPassesForItsOwn() {
+        job("a:1");
+        register("a:2", "after a:1");
+        register("a:3", "after a:2");
+        register("a:4", "after a:3");
+        register("a:alarm", "after a:2 { on failure }");
+        register("a:call", "after a:alarm");
+        register("a:tidy", "after a:2 { on always }");
+        trigger("a:1");
+        Instant at = now;
+        work();
+
+        JsonNode plan = rerun("a:1", at);
+        assertThat(plan.get("runs").findValuesAsText("job_key")).containsExactly("a:1", "a:2", "a:3", "a:4", "a:tidy");
+        assertHas(plan.at("/runs/4"), "{'note': 'It runs even if a:2 fails.'}");
+        assertThat(plan.get("on_failure").findValuesAsText("job_key")).containsExactly("a:alarm", "a:call");
+        assertThat(plan.get("left_out")).isEmpty();
+        assertThat(round("a:1", at))
+                .contains(
+                        "a:1 queued",
+                        "a:2 It waits for a:1, which has not ended.",
+                        "a:3 It waits for a:2, which has not started.");
+        assertHas(admin.get("/v1/jobs/a:1/round").at("/steps/3"), "{'waiting': true, 'execution': null}");
+
+        work("a:2");
+        assertThat(round("a:1", at))
+                .containsExactly(
+                        "a:1 completed",
+                        "a:2 dead",
+                        "a:3 It needs a:2, which failed.",
+                        "a:4 It needs a:3, which has not run again.",
+                        "a:alarm completed",
+                        "a:call completed",
+                        "a:tidy completed");
+        JsonNode last = admin.get("/v1/jobs/a:1/round").at("/steps/3");
+        assertHas(last, "{'waiting': false}");
+        assertHas(last.get("earlier"), "{'state': 'completed'}");
+
+        admin.post("/v1/jobs/a:2/deactivate", "").expect(200);
+        rerun("a:2", at);
+        String held =
+                admin.get("/v1/jobs/a:1/round").at("/steps/1/execution/id").asText();
+        assertThat(admin.post("/v1/jobs/a:1/rerun", "{}").expect(409).text())
+                .contains("job 'a:2' is paused, and its run " + held);
+        admin.post("/v1/jobs/a:2/activate", "").expect(200);
+        work();
+        assertThat(round("a:1", at)).contains("a:4 completed", "a:alarm It runs only if a:2 fails.");
     }
 
     private void assertRunsAsPromised(String key, Instant at, String... runs) {

@@ -73,7 +73,7 @@ final class Tools {
             explain_job          Explanations.explain  Why a job did or did not run, at the given time or at its last planned one, and what to do next. Ask this first when a run is missing.
             get_chain            Chains.steps          The steps of the chain that a job is in, and what each waits for. create_schedule adds one: 'after JOB { on success }'.
             get_round            Rounds.get            What came of each step of a job's chain in one round, and why a step did not run. at is the job's planned time; the newest round unless given.
-            rerun_from           Backfills.rerun       Runs a step, and the steps that follow it, again for one round. Try it with dry_run first: left_out says which steps will not run, and why.
+            rerun_from           Backfills.rerun       Runs a step, and the steps that follow it, again for one round. Try it with dry_run first: on_failure has the steps that run only if another fails, and left_out those that will not run, and why.
             start_backfill       Backfills.start       Runs a job for its planned times in a past range, ends included, leaving out those that succeeded. Try it with dry_run first. force runs them all.
             list_backfills       Backfills.list        A job's backfills and their progress, newest first.
             cancel_backfill      Backfills.cancel      Stops a backfill and the slots that it has started.

@@ -70,11 +70,11 @@ public record BackfillOperations(
                     engine.backfills().check(key);
                     return new Chain(engine, key);
                 })
-                .compose(chain -> RerunPlan.of(store.history(), scheduler::offLoop, chain, request))
+                .compose(chain -> RerunPlan.of(store.history(), scheduler::offLoop, chain, caller, request))
                 .compose(plan -> Boolean.TRUE.equals(request.dryRun())
-                        ? Future.succeededFuture(plan.view(caller, null))
+                        ? Future.succeededFuture(plan.view(null))
                         : begin(caller, new Backfill.Order(key, plan.at(), plan.at(), 1, 0, caller.name()), plan.slots)
-                                .map(backfill -> plan.view(caller, backfill)));
+                                .map(plan::view));
     }
 
     @Override

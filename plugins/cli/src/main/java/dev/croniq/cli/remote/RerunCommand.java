@@ -8,6 +8,7 @@ import dev.croniq.cli.shared.Times;
 import dev.croniq.plugin.cli.RestClient;
 import dev.croniq.plugin.operations.Backfills;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,7 +49,8 @@ public final class RerunCommand extends BackfillWatcher {
         describe(rerun, this::note);
         JsonNode end = watch(rerun.path("backfill"));
         boolean good = end.path("succeeded").asInt() == 1;
-        String rest = rerun.path("left_out").isEmpty() ? "" : "; not every step was to run";
+        List<String> leftOut = rerun.path("left_out").findValuesAsText("job_key");
+        String rest = leftOut.isEmpty() ? "" : "; left out: " + String.join(", ", leftOut);
         show(
                 rerun.set("backfill", end),
                 (good ? "Done: all that ran succeeded" : "A step did not succeed; see croniq round " + jobKey) + rest);
@@ -58,6 +60,7 @@ public final class RerunCommand extends BackfillWatcher {
     private void describe(JsonNode rerun, Consumer<String> line) {
         line.accept("The round of " + Table.time(rerun.path("at")));
         rerun.path("runs").forEach(step -> line.accept(describe(dryRun ? "Would run" : "Runs", step)));
+        rerun.path("on_failure").forEach(step -> line.accept(describe("On a failure:", step)));
         rerun.path("left_out").forEach(step -> line.accept(describe("Leaves out", step)));
     }
 

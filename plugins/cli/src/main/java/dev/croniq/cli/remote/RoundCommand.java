@@ -29,10 +29,23 @@ public final class RoundCommand extends RemoteCommand {
         Table table = new Table("The job is in no chain.")
                 .text("JOB", "job_key")
                 .time("PLANNED", "scheduled_for")
-                .column("STATE", step -> step.at("/execution/state").asText("not run"))
+                .column("STATE", RoundCommand::state)
+                .column(
+                        "STARTED",
+                        step -> step.path("execution").hasNonNull("claimed_at")
+                                ? Table.time(step.at("/execution/claimed_at"))
+                                : "")
+                .column("MS", step -> Table.text(step.at("/execution/duration_ms")))
                 .column(
                         "NOTE",
                         step -> Table.note(step.hasNonNull("why") ? step.path("why") : step.at("/execution/error")));
         return json ? show(round, "") : show(round.path("steps"), table);
+    }
+
+    private static String state(JsonNode step) {
+        if (step.path("waiting").asBoolean()) {
+            return "waiting";
+        }
+        return step.at("/execution/state").asText(step.hasNonNull("earlier") ? "not run again" : "not run");
     }
 }

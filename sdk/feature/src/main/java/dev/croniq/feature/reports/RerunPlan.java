@@ -13,6 +13,7 @@ import dev.croniq.schedule.EventSchedule.Condition;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,15 +29,18 @@ public final class RerunPlan {
 
     private final ChainRound round;
     private final Chain chain;
+    private final Caller caller;
     private final String first;
     /** The steps that run if all before them succeed, in order. */
     private final Map<String, RerunStep> runs = new LinkedHashMap<>();
 
+    private final Map<String, RerunStep> onFailure = new LinkedHashMap<>();
     private final List<RerunStep> leftOut = new ArrayList<>();
     /** The first job and all that follow it. */
     private final List<String> ahead;
 
-    private RerunPlan(ChainRound round, String first) {
+    private RerunPlan(ChainRound round, Caller caller, String first) {
+        this.caller = caller;
         this.round = round;
         this.chain = round.chain();
         this.first = first;
@@ -49,7 +53,8 @@ public final class RerunPlan {
         addSlot();
     }
 
-    public static Future<RerunPlan> of(History history, Worker worker, Chain chain, Backfills.Rerun request) {
+    public static Future<RerunPlan> of(
+            History history, Worker worker, Chain chain, Caller caller, Backfills.Rerun request) {
         return ChainRounds.read(history, worker, chain, request.jobKey())
                 .compose(rounds -> rounds.at(request.at()))
                 .compose(round -> worker.offLoop(() -> new RerunPlan(
@@ -57,6 +62,7 @@ public final class RerunPlan {
                                 "no_round",
                                 "job '%s' has no round to run again, since nothing has run; trigger it instead"
                                         .formatted(request.jobKey()))),
+                        caller,
                         request.jobKey())));
     }
 
@@ -88,11 +94,12 @@ public final class RerunPlan {
     }
 
     /** It names only the caller's jobs. */
-    public Backfills.RerunView view(Caller caller, Backfills.@Nullable BackfillView backfill) {
+    public Backfills.RerunView view(Backfills.@Nullable BackfillView backfill) {
         Predicate<RerunStep> known = step -> caller.knows(step.jobKey());
         return new Backfills.RerunView(
                 at(),
                 runs.values().stream().filter(known).toList(),
+                onFailure.values().stream().filter(known).toList(),
                 leftOut.stream().filter(known).toList(),
                 backfill);
     }
@@ -108,11 +115,12 @@ public final class RerunPlan {
                     "at", "must be the time of a round, and job '%s' has none at %s".formatted(first, at()));
         }
         // What is under way will release these steps itself, and they would run twice.
-        if (Stream.concat(earlier.stream(), ahead.stream())
+        Optional<Execution> unfinished = Stream.concat(earlier.stream(), ahead.stream())
                 .flatMap(key -> round.runsOf(key).stream())
-                .anyMatch(run -> !run.state().finished())) {
-            throw OperationException.conflict(
-                    "round_running", "a run of this round has not ended yet; wait for it, or cancel it");
+                .filter(run -> !run.state().finished())
+                .min(Comparator.comparing(run -> !caller.knows(run.jobKey())));
+        if (unfinished.isPresent()) {
+            throw OperationException.conflict("round_running", underWay(unfinished.get()));
         }
         if (round.runsOf(first).stream().anyMatch(RerunPlan::hadOwnSettings)) {
             throw OperationException.conflict(
@@ -122,21 +130,61 @@ public final class RerunPlan {
         }
     }
 
+    private String underWay(Execution run) {
+        String key = run.jobKey();
+        if (!caller.knows(key)) {
+            return "another team's job has not ended its run in this round; wait for it";
+        }
+        boolean queued = run.state() == Execution.State.QUEUED;
+        String text = queued && chain.job(key).orElseThrow().pause() != null
+                ? "job '%s' is paused, and its run %s of this round waits; resume the job, or cancel the run"
+                : "job '%s' has not " + (queued ? "started" : "ended")
+                        + " its run %s of this round; wait for it, or cancel it";
+        return text.formatted(key, run.id());
+    }
+
     private static boolean hadOwnSettings(Execution run) {
         Execution.Overrides own = run.overrides();
         return own.metadata() || !own.require().isEmpty() || own.timeout() != null;
     }
 
     private void judge(String key) {
-        List<Optional<String>> obstacles = chain.stepsOf(key).stream()
+        List<Chain.Step> steps = chain.stepsOf(key).stream()
                 .filter(step -> step.after().jobs().stream().anyMatch(ahead::contains))
-                .map(step -> obstacle(key, step))
                 .toList();
-        if (obstacles.stream().anyMatch(Optional::isEmpty)) {
-            runs.put(key, step(key, withPause(key, null)));
+        List<After> open = steps.stream()
+                .filter(step -> obstacle(key, step).isEmpty())
+                .map(Chain.Step::after)
+                .toList();
+        Optional<After> usual =
+                open.stream().filter(after -> neededFailure(after).isEmpty()).findFirst();
+        if (usual.isPresent()) {
+            String note = usual.get().on() == Condition.ALWAYS
+                    ? "It runs even if %s fails.".formatted(String.join(" or ", repeated(usual.get())))
+                    : null;
+            runs.put(key, step(key, withPause(key, note)));
+        } else if (open.isEmpty()) {
+            leftOut.add(step(key, obstacle(key, steps.get(0)).orElseThrow()));
         } else {
-            leftOut.add(step(key, obstacles.get(0).orElseThrow()));
+            onFailure.put(
+                    key, step(key, withPause(key, neededFailure(open.get(0)).orElseThrow())));
         }
+    }
+
+    private Optional<String> neededFailure(After after) {
+        List<String> inputs = repeated(after);
+        if (after.on() == Condition.FAILURE) {
+            return Optional.of("It runs only if %s %s."
+                    .formatted(String.join(" and ", inputs), inputs.size() == 1 ? "fails" : "fail"));
+        }
+        return inputs.stream()
+                .filter(onFailure::containsKey)
+                .findFirst()
+                .map("It follows %s, which runs only on a failure."::formatted);
+    }
+
+    private List<String> repeated(After after) {
+        return after.jobs().stream().filter(ahead::contains).toList();
     }
 
     private Optional<String> obstacle(String key, Chain.Step step) {
@@ -160,19 +208,18 @@ public final class RerunPlan {
         if (!ahead.contains(input)) {
             return round.obstacle(input, after);
         }
-        if (!runs.containsKey(input)) {
-            return Optional.of("It needs %s, which does not run.".formatted(input));
-        }
-        return Optional.of("It runs only if %s fails.".formatted(input))
-                .filter(text -> after.on() == Condition.FAILURE);
+        return runs.containsKey(input) || onFailure.containsKey(input)
+                ? Optional.empty()
+                : Optional.of("It needs %s, which does not run.".formatted(input));
     }
 
     /** The first step runs whatever came of the jobs before it, which its user should know. */
     private @Nullable String lack(String key) {
         List<After> cues = chain.cuesOf(key);
+        RoundProgress progress = new RoundProgress(round);
         List<String> lacks = cues.stream()
                 .flatMap(after -> after.jobs().stream()
-                        .flatMap(input -> round.obstacle(input, after).stream())
+                        .flatMap(input -> progress.obstacle(input, after).stream())
                         .limit(1))
                 .toList();
         return lacks.isEmpty() || lacks.size() < cues.size() ? null : lacks.get(0) + " It runs all the same.";

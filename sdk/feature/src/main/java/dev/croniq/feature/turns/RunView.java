@@ -43,6 +43,14 @@ public interface RunView {
         return execution().overrides().backfillId() != null;
     }
 
+    /**
+     * Whether its success ends the job's failures. That a slot of the past succeeds is no sign that the live schedule has
+     * recovered, unless it is the very one that failed last.
+     */
+    default boolean makesGood(@Nullable Instant failedFor) {
+        return !isBackfill() || execution().scheduledFor().equals(failedFor);
+    }
+
     /** The job's, with what this execution adds. */
     default Needs needs() {
         return Needs.of(job().job(), execution().overrides().require(), pinnedTo());

@@ -47,15 +47,18 @@ public interface Backfills {
             String jobKey, @Nullable Instant at, @Nullable Boolean dryRun) {}
 
     /**
-     * @param runs in running order; each runs if those before it succeed
+     * @param runs what runs if nothing fails, in running order
+     * @param onFailure the steps that run only if another fails
      * @param leftOut the steps that follow the job and will not run, each with the reason
      * @param backfill null in a dry run
      */
     record RerunView(
             Instant at,
             List<RerunStep> runs,
+            List<RerunStep> onFailure,
             List<RerunStep> leftOut,
-            @Nullable BackfillView backfill) implements Api.MaybeCreated {
+            @Nullable BackfillView backfill)
+            implements Api.MaybeCreated {
         @Override
         public boolean created() {
             return backfill != null;

@@ -26,6 +26,8 @@ public interface Rounds {
      * @param after what releases it; none for a job that begins the chain
      * @param scheduledFor its own planned time in the round
      * @param execution its last attempt, or of several runners' the one that went worst
+     * @param earlier in place of {@code execution}, if a job before it has run again since and this step has not
+     * @param waiting whether it has no execution yet, and what is under way may still release it
      * @param why set if it has not started
      */
     record Step(
@@ -33,6 +35,8 @@ public interface Rounds {
             List<Input> after,
             @Nullable Instant scheduledFor,
             Executions.@Nullable ExecutionView execution,
+            Executions.@Nullable ExecutionView earlier,
+            boolean waiting,
             @Nullable String why) {}
 
     /** @param on {@code success}, {@code failure} or {@code always} */
