@@ -3532,6 +3532,21 @@ paths:
             application/json: {schema: {$ref: '#/components/schemas/Timeline'}}
         default: {$ref: '#/components/responses/Refused'}
 
+  /v1/sources/{name}/text:
+    get:
+      operationId: textJobSources
+      tags: [JobSources]
+      x-scope: jobs:apply
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/SourceText'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Refused'}
+
 components:
   securitySchemes:
     apiKey:
@@ -5827,7 +5842,7 @@ components:
 
     TimelineBar:
       type: object
-      required: [start, end, kind, lane, count, failed, job_key, execution_id]
+      required: [start, end, kind, lane, count, failed, job_key, execution_id, due]
       properties:
         start: {type: string, format: date-time}
         end: {type: string, format: date-time}
@@ -5837,6 +5852,7 @@ components:
         failed: {type: integer}
         job_key: {type: [string, 'null']}
         execution_id: {type: [string, 'null'], format: uuid}
+        due: {oneOf: [{$ref: '#/components/schemas/Due'}, {type: 'null'}]}
 
     TimelineSkip:
       type: object
@@ -5856,13 +5872,15 @@ components:
 
     TimelineRow:
       type: object
-      required: [key, bars, skips, peak, capacity]
+      required: [key, bars, skips, waits, peak, capacity, drained]
       properties:
         key: {type: string}
         bars: {type: array, items: {$ref: '#/components/schemas/TimelineBar'}}
         skips: {type: array, items: {$ref: '#/components/schemas/TimelineSkip'}}
+        waits: {type: array, items: {$ref: '#/components/schemas/Wait'}}
         peak: {oneOf: [{$ref: '#/components/schemas/TimelinePeak'}, {type: 'null'}]}
         capacity: {type: [integer, 'null']}
+        drained: {type: boolean}
 
     TimelineOutage:
       type: object
@@ -5884,3 +5902,25 @@ components:
         left_out: {type: integer}
         rows: {type: array, items: {$ref: '#/components/schemas/TimelineRow'}}
         outages: {type: array, items: {$ref: '#/components/schemas/TimelineOutage'}}
+
+    SourceText:
+      type: object
+      required: [text, withheld]
+      properties:
+        text: {type: [string, 'null']}
+        withheld: {type: [string, 'null']}
+
+    Due:
+      type: object
+      required: [first, last]
+      properties:
+        first: {type: string, format: date-time}
+        last: {type: string, format: date-time}
+
+    Wait:
+      type: object
+      required: [due, until, count]
+      properties:
+        due: {$ref: '#/components/schemas/Due'}
+        until: {type: [string, 'null'], format: date-time}
+        count: {type: integer}

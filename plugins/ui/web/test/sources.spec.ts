@@ -18,6 +18,7 @@ test("a source is planned, applied as planned or not at all, rolled back and del
 
   await page.getByRole("link", { name: "Plan a change" }).click();
   const text = page.getByLabel("Croniqfile");
+  await expect(text).toHaveValue(DUMP);
   await text.fill("job depot:a { every blursday }\njob depot:b { timeoutt 5m }");
   await button(page, "Show the plan").click();
   await expect(page.getByRole("alert")).toContainText(/blursday[^]*timeoutt/);
@@ -37,7 +38,8 @@ test("a source is planned, applied as planned or not at all, rolled back and del
   await apply(`${DUMP}\njob depot:other { disabled }`);
   await button(page, "Apply").click();
   await expect(page.getByRole("alert")).toContainText(/plan/);
-  await button(page, "Show the plan").click();
+  await expect(button(page, "Apply")).toBeHidden();
+  await button(page, "Plan again").click();
   await expect(changes).toContainText("Retirejob depot:other");
   await button(page, "Apply").click();
   await expect(jobs).toHaveText(["depot:dump", "depot:mail"]);
@@ -45,8 +47,12 @@ test("a source is planned, applied as planned or not at all, rolled back and del
   await page.getByRole("link", { name: "History" }).click();
   await button(page, "Roll back to version 1").click();
   await expect(page.getByRole("dialog", { name: "Roll depot" })).toContainText("1 to remove, 1 to change");
+  await apply(`${DUMP}\njob depot:x { disabled }\njob depot:y { disabled }`);
   await button(page, "Roll back").click();
-  await expect(page.getByRole("row", { name: "Version 4" })).toContainText("Rolled back to 1");
+  await button(page, "Plan again").click();
+  await expect(page.getByRole("dialog", { name: "Roll depot" })).toContainText("2 to remove");
+  await button(page, "Roll back").click();
+  await expect(page.getByRole("row", { name: "Version 5" })).toContainText("Rolled back to 1");
 
   await button(page, "More for depot").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
@@ -59,7 +65,9 @@ test("a team's viewer sees a plan, and cannot apply it", async ({ page, product 
   await product.post("/v1/teams", { name: "dock", job_keys: ["dock:*"] });
   const teams = [{ team: "dock", role: "viewer" }];
   await product.post("/v1/users", { username: "docker", password: PASSWORD, role: "none", teams });
+  await product.call("PUT", "/v1/sources/dock", { files: [{ path: "Croniqfile", text: "job dock:old { disabled }" }] });
   await signIn(page, "/plan?source=dock", "docker");
+  await expect(page.getByText("The present text of dock is not shown")).toBeVisible();
   await page.getByLabel("Croniqfile").fill("job dock:count { every 1h }");
   await button(page, "Show the plan").click();
   await expect(page.getByText("1 to add")).toBeVisible();

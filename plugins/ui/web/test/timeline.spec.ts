@@ -61,8 +61,32 @@ test("the timeline shows runs, fires to come and a pile on one host, and leads t
     await page.keyboard.press(key);
   }
   await expect(grid.getByRole("link", { name: /^pile:report: failed/ })).toBeFocused();
+  for (const [key, span] of [
+    ["-", /span=6h/],
+    ["+", /span=1h/],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expect(page).toHaveURL(span);
+    await expect(grid.getByRole("link", { name: /^pile:report: failed/ })).toBeFocused();
+  }
   await page.keyboard.press("Enter");
   await expect(page.getByRole("main")).toContainText("disk full");
+
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const job_key = "pile:often";
+  await product.post("/v1/jobs", { job_key });
+  const run = () => product.post("/v1/trigger", { job_key }).then(() => work(product, "pile"));
+  await run();
+  await run();
+  await product.post("/v1/schedules", { job_key, cron_expression: "0 * * * *" });
+  await product.post("/v1/runners/pile-host/drain", {});
+  await product.post("/v1/trigger", { job_key });
+  await page.goto("/timeline?search=pile:often&span=30d");
+  await expect(grid.getByRole("link", { name: /waiting since/ })).toBeVisible();
+  await grid.getByRole("link", { name: /^pile:often: 2 runs,/ }).click();
+  await expect(page.getByRole("table", { name: "Executions" }).getByRole("row", { name: job_key })).toHaveCount(2);
+  await page.goto("/timeline?search=pile:&rows=runners");
+  await expect(grid.getByRole("row", { name: "pile-host" })).toContainText("Drained");
 });
 
 test("a chain shows each round, and runs again from the step that failed", async ({ page, product, consoleErrors }) => {

@@ -95,13 +95,13 @@ export function TimeFilter({ name, label }: Filter): ReactNode {
 }
 
 /** A filter that a link has set, and that can only be taken off. */
-export function ChipFilter({ name, label }: Filter): ReactNode {
+export function ChipFilter({ name, label, shown }: Filter & { shown?: string }): ReactNode {
   const filters = useFilters();
   const value = filters.get(name);
   return (
     value && (
       <Button title="Remove this filter" onClick={() => filters.set({ [name]: undefined })}>
-        {label}: {value} <X />
+        {label}: {shown ?? value} <X />
       </Button>
     )
   );

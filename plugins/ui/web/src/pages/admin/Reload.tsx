@@ -13,37 +13,38 @@ import { Card } from "@/components/Page";
 import { toast } from "@/components/Toasts";
 import { plural } from "@/lib/text";
 import { PlanView, removes } from "../sources/PlanView";
+import { offerNewPlan } from "../sources/sourceActions";
 
 const MOST_NAMED = 100;
+const TITLE = "Reload the Croniqfile?";
+const DRY_RUN = { params: { query: { dry_run: true } } };
 
 async function apply(plan: Api["Plan"] | null): Promise<void> {
   const { diff } = await bodyOf(client.POST("/v1/admin/reload-config", { body: { plan_id: plan?.id ?? null } }));
   toast(`Reloaded: ${diff.added.length} added, ${diff.changed.length} changed, ${diff.removed.length} removed`);
 }
 
+function ask(result: Api["Reloaded"]): void {
+  const planAgain = () => bodyOf(client.POST("/v1/admin/reload-config", DRY_RUN)).then(ask);
+  openDialog(
+    <FormDialog
+      title={TITLE}
+      submit="Reload"
+      danger={result.diff.removed.length > 0 || removes(result.plan)}
+      onSubmit={() => apply(result.plan).catch(offerNewPlan(TITLE, planAgain))}
+    >
+      <Diff result={result} />
+    </FormDialog>,
+  );
+}
+
 export function Reload(): ReactNode {
-  const dryRun = api.useMutation("post", "/v1/admin/reload-config", {
-    onSuccess: (result) =>
-      openDialog(
-        <FormDialog
-          title="Reload the Croniqfile?"
-          submit="Reload"
-          danger={result.diff.removed.length > 0 || removes(result.plan)}
-          onSubmit={() => apply(result.plan)}
-        >
-          <Diff result={result} />
-        </FormDialog>,
-      ),
-  });
+  const dryRun = api.useMutation("post", "/v1/admin/reload-config", { onSuccess: ask });
   return (
     <Card
       title="Croniqfile"
       actions={
-        <Button
-          icon={RefreshCw}
-          disabled={dryRun.isPending}
-          onClick={() => dryRun.mutate({ params: { query: { dry_run: true } } })}
-        >
+        <Button icon={RefreshCw} disabled={dryRun.isPending} onClick={() => dryRun.mutate(DRY_RUN)}>
           Reload…
         </Button>
       }

@@ -12,6 +12,7 @@ import { Card, Page } from "@/components/Page";
 import { HistoryPager, PAGE_SIZE } from "@/components/Pager";
 import { Table, type Column } from "@/components/Table";
 import { Time } from "@/components/Time";
+import { formatTime } from "@/lib/time";
 import { timeRange, useFilters } from "@/lib/url";
 import { CancelButton } from "./CancelButton";
 import { Elapsed, ErrorLink, originOf, StateBadge, STATES } from "./ExecutionParts";
@@ -45,13 +46,15 @@ export default function ExecutionsPage(): ReactNode {
   const live = !filters.get("still");
   useActivity(live);
   const { since, until } = timeRange(filters);
+  // A bar of the timeline gives an exact range, which is finer than the boxes' minutes.
+  const [first, last] = filters.get("due")?.split("/") ?? [];
   const wanted = {
     job_key: filters.get("job_key"),
     job_key_contains: filters.get("search"),
     state: filters.get("state")?.split(",") as Api["ExecutionState"][] | undefined,
     runner_id: filters.get("runner_id"),
-    due_since: since,
-    due_until: until,
+    due_since: since ?? first,
+    due_until: until ?? last,
     until_id: filters.get("until_id"),
   };
   const runners = api.useQuery("get", "/v1/runners").data ?? [];
@@ -87,8 +90,14 @@ export default function ExecutionsPage(): ReactNode {
           any="Any runner"
           options={runners.map(({ runner_id }) => [runner_id, runner_id])}
         />
-        <TimeFilter name="since" label="From" />
-        <TimeFilter name="until" label="To" />
+        {first && last ? (
+          <ChipFilter name="due" label="Due" shown={`${formatTime(first, "short")} to ${formatTime(last, "short")}`} />
+        ) : (
+          <>
+            <TimeFilter name="since" label="From" />
+            <TimeFilter name="until" label="To" />
+          </>
+        )}
       </div>
       <Card flush>
         <Loaded query={query}>

@@ -1,24 +1,48 @@
 import { useState, type ReactNode } from "react";
 import { useNavigate } from "react-router";
-import { bodyOf, client } from "@/api/client";
+import { api, bodyOf, client } from "@/api/client";
+import { messageOf } from "@/api/errors";
 import { useCan } from "@/api/rights";
 import type { Api } from "@/api/types";
 import { Check, Input, TextArea } from "@/components/Fields";
 import { Form, type Values } from "@/components/Form";
+import { Notice } from "@/components/Notice";
 import { Card, Page } from "@/components/Page";
 import { act } from "@/components/Toasts";
 import { sourcePath, useFilters } from "@/lib/url";
 import { PlanView, removes } from "./PlanView";
-import { tellOutcome } from "./sourceActions";
+import { isStale, STALE, tellOutcome } from "./sourceActions";
 
 interface Planned {
   draft: Api["SourceDraft"];
   plan: Api["Plan"];
 }
 
+/** The text that a source has now, or why it cannot be shown. Neither for a new source. */
+function usePresent(name: string): { text?: string | null; withheld?: string | null } {
+  const mayApply = useCan()("jobs:apply");
+  const exists = Boolean(api.useQuery("get", "/v1/sources").data?.some((one) => one.name === name && one.latest));
+  const { data, error } = api.useQuery(
+    "get",
+    "/v1/sources/{name}/text",
+    { params: { path: { name } } },
+    { enabled: exists && mayApply },
+  );
+  if (exists && !mayApply) {
+    return { withheld: "only those who may apply it can read it" };
+  }
+  return data ?? { withheld: error && messageOf(error).replace(/\.$/, "") };
+}
+
+function planOf(name: string, draft: Api["SourceDraft"]): Promise<Api["Plan"]> {
+  return bodyOf(client.POST("/v1/sources/{name}/plan", { params: { path: { name } }, body: draft }));
+}
+
 export default function PlanPage(): ReactNode {
-  const source = useFilters().get("source");
-  const [text, setText] = useState("");
+  const [source, setSource] = useState(useFilters().get("source") ?? "");
+  const present = usePresent(source.trim());
+  const [typed, setText] = useState<string>();
+  const text = typed ?? present.text ?? "";
   // A plan counts only for the form as it was when it was asked for.
   const [edits, setEdits] = useState(0);
   const [planned, setPlanned] = useState<Planned & { edits: number }>();
@@ -27,8 +51,7 @@ export default function PlanPage(): ReactNode {
   async function showPlan(values: Values) {
     setPlanned(undefined);
     const draft = { files: [{ path: "Croniqfile", text }], adopt: values.has("adopt") };
-    const params = { path: { name: values.text("name") } };
-    setPlanned({ draft, edits, plan: await bodyOf(client.POST("/v1/sources/{name}/plan", { params, body: draft })) });
+    setPlanned({ draft, edits, plan: await planOf(values.text("name"), draft) });
   }
 
   function open(file: File | undefined) {
@@ -42,7 +65,20 @@ export default function PlanPage(): ReactNode {
       <div className="halves">
         <div className="card card-body" onChange={edited}>
           <Form submit="Show the plan" onSubmit={showPlan}>
-            <Input name="name" label="Source" required defaultValue={source} placeholder="shop" />
+            <Input
+              name="name"
+              label="Source"
+              required
+              value={source}
+              onChange={({ target }) => setSource(target.value)}
+              placeholder="shop"
+            />
+            {present.withheld && (
+              <Notice tone="warn">
+                The present text of {source} is not shown: {present.withheld}. Whatever your text lacks is removed from
+                the source.
+              </Notice>
+            )}
             <Input name="upload" label="Open a file" type="file" onChange={({ target }) => open(target.files?.[0])} />
             <TextArea
               name="files"
@@ -61,7 +97,7 @@ export default function PlanPage(): ReactNode {
         <div aria-live="polite">
           <Card title="The plan">
             {planned?.edits === edits ? (
-              <Outcome {...planned} />
+              <Outcome {...planned} onPlan={(plan) => setPlanned({ ...planned, plan })} />
             ) : (
               <p className="muted">You see here what would change, before anything does.</p>
             )}
@@ -72,14 +108,36 @@ export default function PlanPage(): ReactNode {
   );
 }
 
-function Outcome({ draft, plan }: Planned): ReactNode {
+function Outcome({ draft, plan, onPlan }: Planned & { onPlan: (plan: Api["Plan"]) => void }): ReactNode {
   const navigate = useNavigate();
   const mayApply = useCan()("jobs:apply");
 
+  const [stale, setStale] = useState(false);
+
   async function apply() {
     const params = { path: { name: plan.source } };
-    tellOutcome(await bodyOf(client.PUT("/v1/sources/{name}", { params, body: { ...draft, plan_id: plan.id } })));
-    await navigate(sourcePath(plan.source));
+    try {
+      tellOutcome(await bodyOf(client.PUT("/v1/sources/{name}", { params, body: { ...draft, plan_id: plan.id } })));
+      await navigate(sourcePath(plan.source));
+    } catch (error) {
+      if (!isStale(error)) {
+        throw error;
+      }
+      setStale(true);
+    }
+  }
+
+  async function planAgain() {
+    onPlan(await planOf(plan.source, draft));
+    setStale(false);
+  }
+
+  if (stale) {
+    return (
+      <Form submit="Plan again" onSubmit={planAgain}>
+        <Notice tone="bad">{STALE}</Notice>
+      </Form>
+    );
   }
 
   return (

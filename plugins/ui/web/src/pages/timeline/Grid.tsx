@@ -1,8 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useRef, type KeyboardEvent, type MouseEvent, type ReactNode, type SyntheticEvent } from "react";
+import { useCallback, useRef, type KeyboardEvent, type MouseEvent, type ReactNode, type SyntheticEvent } from "react";
 import { useNavigate } from "react-router";
 import { useFilters } from "@/lib/url";
-import { linkAfter } from "./keys";
+import { linkAfter, linkAt, spotOf, type Spot } from "./keys";
 import { Row } from "./Row";
 import { zoomed, type View } from "./view";
 
@@ -18,6 +18,8 @@ interface Props {
 /** Only the rows on screen are read and drawn. */
 export function Grid({ view, total, onPoint }: Props): ReactNode {
   const grid = useRef<HTMLDivElement>(null);
+  // The bar that is being zoomed on. The grid holds the focus for it until the new bars are there.
+  const held = useRef<Spot & { span: string | undefined }>(undefined);
   const navigate = useNavigate();
   const filters = useFilters();
   const rows = useVirtualizer({
@@ -27,7 +29,27 @@ export function Grid({ view, total, onPoint }: Props): ReactNode {
     overscan: view.rows === "jobs" ? 4 : 1,
   });
 
+  const giveBack = useCallback((index: number, { zoom }: View) => {
+    const spot = held.current;
+    if (spot?.row === index && spot.span === zoom.name && grid.current && grid.current === document.activeElement) {
+      linkAt(grid.current, spot)?.focus();
+    }
+  }, []);
+
+  function zoom(closer: number, current: HTMLElement) {
+    const spot = held.current ?? spotOf(current);
+    const next = zoomed(view, closer, spot?.at ?? (view.from + view.to) / 2);
+    if (next.span !== view.zoom.name) {
+      if (spot) {
+        held.current = { ...spot, span: next.span };
+        grid.current?.focus();
+      }
+      filters.set(next);
+    }
+  }
+
   function follow(event: MouseEvent) {
+    held.current = undefined;
     const { to } = (event.target as HTMLElement).dataset;
     if (to && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
       event.preventDefault();
@@ -39,15 +61,18 @@ export function Grid({ view, total, onPoint }: Props): ReactNode {
     if (event.ctrlKey || event.metaKey || event.altKey) {
       return;
     }
-    const current = event.target as HTMLElement;
-    const closer = CLOSER[event.key];
-    const next = closer ? event.currentTarget : linkAfter(event.key, event.currentTarget, current);
-    if (next) {
-      event.preventDefault();
-      next.focus();
-    }
+    const { key, target, currentTarget } = event;
+    const current =
+      (target === currentTarget && held.current && linkAt(currentTarget, held.current)) || (target as HTMLElement);
+    const closer = CLOSER[key];
+    const next = linkAfter(key, currentTarget, current);
     if (closer) {
-      filters.set(zoomed(view, closer, Number(current.dataset.at ?? (view.from + view.to) / 2)));
+      event.preventDefault();
+      zoom(closer, current);
+    } else if (next) {
+      event.preventDefault();
+      held.current = undefined;
+      next.focus();
     }
   }
 
@@ -80,7 +105,7 @@ export function Grid({ view, total, onPoint }: Props): ReactNode {
             data-index={index}
             style={{ top: start }}
           >
-            <Row view={view} index={index} settled={!rows.isScrolling} />
+            <Row view={view} index={index} settled={!rows.isScrolling} onDrawn={giveBack} />
           </div>
         ))}
       </div>

@@ -1,4 +1,4 @@
-import { memo, type CSSProperties, type ReactNode } from "react";
+import { memo, useEffect, type CSSProperties, type ReactNode } from "react";
 import { Link, useHref } from "react-router";
 import type { Api } from "@/api/types";
 import { formatTime, shownZone } from "@/lib/time";
@@ -6,11 +6,25 @@ import { jobPath, pathWith } from "@/lib/url";
 import { describeOutage, marksOf } from "./marks";
 import { place, useRows, type View } from "./view";
 
+interface RowProps {
+  view: View;
+  index: number;
+  settled: boolean;
+  /** Hears when the row shows this view's own bars. */
+  onDrawn: (index: number, view: View) => void;
+}
+
 /** A row asks for its page only once the scrolling has stopped. */
-export function Row({ view, index, settled }: { view: View; index: number; settled: boolean }): ReactNode {
+export function Row({ view, index, settled, onDrawn }: RowProps): ReactNode {
   const { query, row } = useRows(view, index, settled);
+  const drawn = Boolean(row) && !query.isPlaceholderData;
+  useEffect(() => {
+    if (drawn) {
+      onDrawn(index, view);
+    }
+  }, [drawn, index, view, onDrawn]);
   return row && query.data ? (
-    <Cells view={view} row={row} outages={query.data.outages} />
+    <Cells view={view} row={row} outages={query.data.outages} now={query.data.now} />
   ) : (
     <div role="gridcell" className="timeline-name muted">
       {query.error ? "Not loaded" : "Loading…"}
@@ -22,13 +36,14 @@ interface Props {
   view: View;
   row: Api["TimelineRow"];
   outages: Api["TimelineOutage"][];
+  now: string;
 }
 
-const Cells = memo(function Cells({ view, row, outages }: Props): ReactNode {
+const Cells = memo(function Cells({ view, row, outages, now }: Props): ReactNode {
   shownZone.use();
   // Thousands of the router's links would be slow to draw, so these are plain, and the grid follows them.
   const base = useHref("/").replace(/\/$/, "");
-  const marks = marksOf(row, view);
+  const marks = marksOf(row, view, now);
   const lanes = Math.max(0, ...marks.map(({ lane }) => lane)) + 1;
   return (
     <>
@@ -46,6 +61,13 @@ const Cells = memo(function Cells({ view, row, outages }: Props): ReactNode {
               style={place(view, Date.parse(outage.from), Date.parse(outage.to))}
             />
           ))}
+        {row.drained && Date.parse(now) < view.to && (
+          <span
+            className="timeline-outage"
+            title="Drained: it gets no work"
+            style={place(view, Date.parse(now), view.to)}
+          />
+        )}
         {marks.map(({ start, end, lane, tone, look, label, to }, index) => (
           <a
             key={index}
@@ -54,6 +76,7 @@ const Cells = memo(function Cells({ view, row, outages }: Props): ReactNode {
             aria-label={label}
             data-to={to}
             data-at={Math.max(start, view.from)}
+            data-end={end}
             data-tone={tone}
             data-look={look}
             style={{ ...place(view, start, end), "--lane": lane } as CSSProperties}
@@ -65,7 +88,7 @@ const Cells = memo(function Cells({ view, row, outages }: Props): ReactNode {
   );
 });
 
-function Name({ view, row: { key, peak, capacity } }: Omit<Props, "outages">): ReactNode {
+function Name({ view, row: { key, peak, capacity, drained } }: Pick<Props, "view" | "row">): ReactNode {
   const { rows, search } = view;
   return (
     <>
@@ -77,6 +100,11 @@ function Name({ view, row: { key, peak, capacity } }: Omit<Props, "outages">): R
       >
         {key || "Any runner"}
       </Link>
+      {drained && (
+        <Link tabIndex={-1} data-tone="warn" title="It gets no work until it is resumed" to="/runners">
+          Drained
+        </Link>
+      )}
       {peak && rows === "runners" && (
         <Link
           tabIndex={-1}

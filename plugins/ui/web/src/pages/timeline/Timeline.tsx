@@ -17,6 +17,7 @@ const LEGEND = [
   { name: "Running", tone: "busy", look: "run" },
   { name: "Several runs", tone: "good", look: "many" },
   { name: "To come", tone: "busy", look: "coming" },
+  { name: "Waiting", tone: "warn", look: "wait" },
   { name: "Skipped", tone: "warn", look: "skip" },
   { name: "Outage", tone: "warn", look: "outage" },
 ];

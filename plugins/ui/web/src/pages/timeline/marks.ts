@@ -3,7 +3,7 @@ import type { Tone } from "@/components/Badge";
 import { formatCount, humanize, plural } from "@/lib/text";
 import { formatDuration, formatTime } from "@/lib/time";
 import { jobPath, pathWith } from "@/lib/url";
-import { iso, zoomed, type View } from "./view";
+import { zoomed, type View } from "./view";
 
 /** A bar or a skip, with what it says and where it leads. */
 export interface Mark {
@@ -11,7 +11,7 @@ export interface Mark {
   end: number;
   lane: number;
   tone: Tone;
-  look: "run" | "many" | "coming" | "skip";
+  look: "run" | "many" | "coming" | "skip" | "wait";
   label: string;
   to: string;
 }
@@ -41,6 +41,10 @@ function describe({ start, end, kind, count, failed, job_key, execution_id }: Ap
     : `${job}: ${plural(count, "run")}${failed ? `, ${formatCount(failed)} failed` : ""}, ${during(start, end)}`;
 }
 
+function dueRange({ first, last }: NonNullable<Api["TimelineBar"]["due"]>): string {
+  return `${first}/${last}`;
+}
+
 function destination(bar: Api["TimelineBar"], row: Api["TimelineRow"], view: View): string {
   if (bar.execution_id) {
     return `/executions/${bar.execution_id}`;
@@ -50,17 +54,17 @@ function destination(bar: Api["TimelineBar"], row: Api["TimelineRow"], view: Vie
       ? jobPath(bar.job_key)
       : pathWith("/timeline", { rows: view.rows, ...zoomed(view, 1, Date.parse(bar.start)) });
   }
-  // The list goes by when a run was due, which may be long before it started. So it has no lower bound.
+
   return pathWith("/executions", {
     job_key: bar.job_key ?? undefined,
     runner_id: view.rows === "runners" ? row.key : undefined,
     state: bar.kind === "failed" ? "failed,dead" : undefined,
-    before: iso(Date.parse(bar.end) + 1),
+    due: bar.due ? dueRange(bar.due) : undefined,
   });
 }
 
 /** In the order of time. */
-export function marksOf(row: Api["TimelineRow"], view: View): Mark[] {
+export function marksOf(row: Api["TimelineRow"], view: View, now: string): Mark[] {
   const bars = row.bars.map((bar): Mark => ({
     start: Date.parse(bar.start),
     end: Date.parse(bar.end),
@@ -79,7 +83,16 @@ export function marksOf(row: Api["TimelineRow"], view: View): Mark[] {
     label: `${row.key}: ${plural(count, "fire")} skipped (${humanize(reason).toLowerCase()}), ${during(from, to)}`,
     to: pathWith(jobPath(row.key, "why"), { at: from }),
   }));
-  return [...bars, ...skips]
+  const waits = row.waits.map(({ due, until, count }): Mark => ({
+    start: Date.parse(due.first),
+    end: Date.parse(until ?? now),
+    lane: 0,
+    tone: until ? "plain" : "warn",
+    look: "wait",
+    label: `${row.key}: ${plural(count, "run")} ${until ? `waited, ${during(due.first, until)}` : `waiting since ${formatTime(due.first, "short")}`}`,
+    to: pathWith("/executions", { job_key: row.key, state: until ? undefined : "queued", due: dueRange(due) }),
+  }));
+  return [...bars, ...skips, ...waits]
     .filter(({ start, end }) => start < view.to && end >= view.from)
     .sort((one, other) => one.start - other.start);
 }

@@ -77,6 +77,24 @@ class SourcesTest extends ServerFixture {
     }
 
     @Test
+    void theTextIsGivenWholeToThoseWhoMayReadAllOfIt() {
+        Api shop = client("'scopes': ['jobs:apply'], 'job_keys': ['shop:*']");
+        String plain = "# Ours\njob shop:a { disabled }\n";
+        applied(admin, "shop", plain);
+        assertThat(shop.get("/v1/sources/shop/text").get("text").asText()).isEqualTo(plain);
+        team("bank").ask("/v1/sources/shop/text").expect(404);
+        client("'scopes': ['jobs:read']").ask("/v1/sources/shop/text").expect(403);
+
+        for (String text : List.of(
+                "job shop:a { disabled; runner shell { command \"echo hush\" } }",
+                plain + "alerts { channel own { fake accept } }")) {
+            applied(admin, "shop", text);
+            assertThat(admin.get("/v1/sources/shop/text").get("text").asText()).isEqualTo(text);
+            assertHas(shop.get("/v1/sources/shop/text"), "{'text': null}");
+        }
+    }
+
+    @Test
     void thePlanTellsOfFieldsFiresRunsAndRunnersAndChangesNothing() {
         applied(admin, "shop", """
                 calendar open { exclude annual 01-01 }

@@ -110,10 +110,10 @@ record Comparison(Caller caller, Hidden hidden) {
                         List.of(),
                         hidden)
                 : Fields.of(old.job(), old.schedules(), hidden);
-        return from.to(Fields.of(job, wanted.schedules(), hidden), hidden, old == null || mayEdit(old.job()));
+        return from.to(Fields.of(job, wanted.schedules(), hidden), hidden, old == null || mayEdit(caller, old.job()));
     }
 
-    private boolean mayEdit(Job job) {
+    static boolean mayEdit(Caller caller, Job job) {
         try {
             return job.command() == null || caller.confine(job, job).command() != null;
         } catch (OperationException beyondItsGrant) {

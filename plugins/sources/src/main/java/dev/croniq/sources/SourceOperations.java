@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.field.expression.Between;
 import dev.croniq.croniqfile.Croniqfile;
+import dev.croniq.croniqfile.Sources;
 import dev.croniq.feature.Host;
 import dev.croniq.feature.reports.JobReport;
 import dev.croniq.plugin.OperationException;
@@ -15,6 +16,7 @@ import dev.croniq.plugin.operations.JobSources.Version.Cause;
 import dev.croniq.plugin.operations.Operation;
 import dev.croniq.plugin.operations.Plan;
 import dev.croniq.plugin.operations.Reload;
+import dev.croniq.plugin.operations.Scope;
 import dev.croniq.sources.AppliedSources.Entry;
 import dev.croniq.sources.Deployer.Order;
 import io.vertx.core.Future;
@@ -78,6 +80,33 @@ record SourceOperations(Host host, Deployer deployer, ServerFile serverFile) imp
                                         .between(before.file(), Definitions.NONE, after.file(), renames));
                             })));
         });
+    }
+
+    @Override
+    public Future<SourceText> text(Caller caller, Named request) {
+        return deployer.inTurn(scene -> {
+            StoredSource source = find(scene.sources(), caller, request.name());
+            return compiled(source, source.version(), caller).compose(live -> host.offLoop(() -> textOf(live, caller)));
+        });
+    }
+
+    /** Whole or not at all, since a text with masks in it would be applied with them. */
+    private SourceText textOf(LiveSource live, Caller caller) {
+        List<Sources.File> files = live.content().files();
+        if (files.size() > 1) {
+            return new SourceText(null, "it has imports or calendar files");
+        }
+        boolean seesAll = caller.has(Scope.ADMIN) && caller.jobKeys().isEmpty();
+        boolean hasHidden = !live.file().channels().isEmpty()
+                || !live.channelsAway().isEmpty()
+                || live.file().definitions().jobs().stream().anyMatch(job -> !Comparison.mayEdit(caller, job));
+        if (hasHidden && !seesAll) {
+            return new SourceText(null, "it has channels or commands that you may not read");
+        }
+        String text = files.isEmpty() ? "" : files.get(0).text();
+        return deployer.hidden(live, live).secrets().mask(text).equals(text)
+                ? new SourceText(text, null)
+                : new SourceText(null, "a secret is written in it");
     }
 
     @Override

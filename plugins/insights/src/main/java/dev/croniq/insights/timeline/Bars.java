@@ -3,6 +3,7 @@ package dev.croniq.insights.timeline;
 import static java.util.Comparator.comparing;
 
 import dev.croniq.plugin.operations.Timelines.Bar;
+import dev.croniq.plugin.operations.Timelines.Due;
 import dev.croniq.plugin.operations.Timelines.Kind;
 import dev.croniq.plugin.operations.Timelines.Peak;
 import dev.croniq.plugin.store.Activity.Hour;
@@ -26,6 +27,8 @@ final class Bars {
     private static final Comparator<Bar> IN_ORDER =
             comparing(Bar::start).thenComparing(Bar::end).thenComparing(bar -> Objects.toString(bar.jobKey(), ""));
 
+    private static final int FEWEST_LANES = 3;
+
     private Bars() {}
 
     static Bar of(Run run, Instant now) {
@@ -35,8 +38,23 @@ final class Bars {
             case QUEUED, CLAIMED -> Kind.RUNNING;
             case CANCELLED, SNOOZED -> Kind.CANCELLED;
         };
-        Instant end = later(run.start(), Objects.requireNonNullElse(run.end(), now));
-        return new Bar(run.start(), end, kind, 0, 1, kind == Kind.FAILED ? 1 : 0, run.jobKey(), run.id());
+        Instant start = run.start();
+        Instant end = later(start, Objects.requireNonNullElse(run.end(), now));
+        if (run.durationMs() != null) {
+            // A result may arrive late, but never before the run was done.
+            end = Collections.min(List.of(end, start.plusMillis(run.durationMs())));
+            start = end.minusMillis(run.durationMs());
+        }
+        return new Bar(
+                start,
+                end,
+                kind,
+                0,
+                1,
+                kind == Kind.FAILED ? 1 : 0,
+                run.jobKey(),
+                run.id(),
+                new Due(run.due(), run.due()));
     }
 
     /** For each hour, a bar of the results that its tally has beyond these runs, which were too many or are gone. */
@@ -61,7 +79,8 @@ final class Bars {
                 Instant end =
                         Collections.min(List.of(hour.start().plus(1, ChronoUnit.HOURS), later(hour.start(), now)));
                 Kind kind = failed > 0 ? Kind.FAILED : Kind.SUCCEEDED;
-                bars.add(new Bar(hour.start(), end, kind, 0, count, failed, hour.jobKey(), null));
+                bars.add(new Bar(
+                        hour.start(), end, kind, 0, count, failed, hour.jobKey(), null, new Due(hour.start(), end)));
             }
         }
         return bars;
@@ -69,12 +88,32 @@ final class Bars {
 
     /** Gives runs that overlap a lane each, as far as those go, and joins what could not be told apart. */
     static List<Bar> arrange(List<Bar> runs, Window window, int mostLanes) {
-        List<List<Bar>> lanes = new ArrayList<>();
-        runs.stream()
+        return arrange(runs, window, mostLanes, Integer.MAX_VALUE);
+    }
+
+    /** To make do with so many bars it first gives up lanes, which keeps the times true, and then widens the columns. */
+    static List<Bar> arrange(List<Bar> runs, Window window, int mostLanes, int mostBars) {
+        List<Bar> shown = runs.stream()
                 .filter(run -> window.touches(run.start(), run.end()))
                 .sorted(IN_ORDER)
-                .forEach(run -> laneFor(run, lanes, mostLanes).add(run));
+                .toList();
+        int lanes = mostLanes;
         Duration column = window.column();
+        List<Bar> bars = inLanes(shown, lanes, column);
+        while (bars.size() > mostBars && column.compareTo(window.length()) < 0) {
+            if (lanes > FEWEST_LANES) {
+                lanes /= 2;
+            } else {
+                column = column.multipliedBy(3).dividedBy(2);
+            }
+            bars = inLanes(shown, lanes, column);
+        }
+        return bars;
+    }
+
+    private static List<Bar> inLanes(List<Bar> runs, int mostLanes, Duration column) {
+        List<List<Bar>> lanes = new ArrayList<>();
+        runs.forEach(run -> laneFor(run, lanes, mostLanes).add(run));
         List<Bar> bars = new ArrayList<>();
         for (int lane = 0; lane < lanes.size(); lane++) {
             // First by column, so that a failure colours only its own. Then the columns that look alike.
@@ -101,7 +140,8 @@ final class Bars {
                         bar.count(),
                         bar.failed(),
                         bar.jobKey(),
-                        bar.executionId()));
+                        bar.executionId(),
+                        bar.executionId() == null ? bar.due() : null));
             }
         }
         bars.sort(IN_ORDER);
@@ -163,6 +203,7 @@ final class Bars {
                 first.count() + next.count(),
                 first.failed() + next.failed(),
                 Objects.equals(first.jobKey(), next.jobKey()) ? first.jobKey() : null,
-                null);
+                null,
+                first.due() == null || next.due() == null ? null : first.due().and(next.due()));
     }
 }

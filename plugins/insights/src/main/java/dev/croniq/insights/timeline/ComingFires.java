@@ -68,12 +68,14 @@ final class ComingFires {
                     .map(resumed -> Bars.later(resumed, window.now()))
                     .ifPresent(from -> known.put(
                             key,
-                            job.schedules().stream()
-                                    .filter(schedule -> schedule.fault() == null)
-                                    .flatMap(schedule -> of(schedule, from, usualLength(key)).stream())
-                                    .filter(bar -> maintenance.activeSince(bar.start()) == null)
-                                    .sorted(comparing(Bar::start))
-                                    .toList()));
+                            Overlaps.resolved(
+                                    job.job(),
+                                    job.schedules().stream()
+                                            .filter(schedule -> schedule.fault() == null)
+                                            .flatMap(schedule -> of(schedule, from, usualLength(key)).stream())
+                                            .filter(bar -> maintenance.activeSince(bar.start()) == null)
+                                            .sorted(comparing(Bar::start))
+                                            .toList())));
         }
         return known.getOrDefault(key, List.of());
     }
@@ -175,6 +177,6 @@ final class ComingFires {
     }
 
     private static Bar bar(String key, Instant start, Instant end, long count) {
-        return new Bar(start, end, Kind.COMING, 0, count, 0, key, null);
+        return new Bar(start, end, Kind.COMING, 0, count, 0, key, null, null);
     }
 }

@@ -13,6 +13,7 @@ import dev.croniq.plugin.operations.Timelines.Timeline;
 import dev.croniq.plugin.store.Activity.Hour;
 import dev.croniq.plugin.store.Activity.Run;
 import dev.croniq.plugin.store.Activity.Skipped;
+import dev.croniq.plugin.store.Activity.Waiting;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,8 @@ record JobRows(Scene scene) {
                     var skips = skips(keys);
                     var coming = scene.coming(keys, MANY);
                     var missed = scene.missed();
-                    return Future.all(runs, skips, coming, missed)
+                    var waiting = waiting(keys);
+                    return Future.all(runs, skips, coming, missed, waiting)
                             .compose(all -> scene.host().offLoop(() -> {
                                 Map<String, List<Run>> byJob =
                                         runs.result().stream().collect(groupingBy(Run::jobKey));
@@ -56,11 +58,22 @@ record JobRows(Scene scene) {
                                                 byJob.getOrDefault(key, List.of()),
                                                 hours.getOrDefault(key, List.of()),
                                                 coming.result().of(key),
-                                                skips.result()))
+                                                skips.result(),
+                                                waiting.result()))
                                         .toList();
                                 return scene.answer(total, 0, rows, Outages.ofServer(missed.result(), runs.result()));
                             }));
                 });
+    }
+
+    private Future<List<Waiting>> waiting(List<String> keys) {
+        return scene.host()
+                .offLoop(() -> scene.jobs().stream()
+                        .filter(job ->
+                                job.waiting() > 0 && keys.contains(job.job().key()))
+                        .map(job -> job.job().key())
+                        .toList())
+                .compose(some -> scene.activity().waiting(some, scene.window().now()));
     }
 
     private List<String> readSingly(List<String> keys, Map<String, List<Hour>> hours) {
@@ -75,7 +88,13 @@ record JobRows(Scene scene) {
                 count);
     }
 
-    private Timelines.Row row(String key, List<Run> runs, List<Hour> hours, List<Bar> coming, List<Skipped> skips) {
+    private Timelines.Row row(
+            String key,
+            List<Run> runs,
+            List<Hour> hours,
+            List<Bar> coming,
+            List<Skipped> skips,
+            List<Waiting> waiting) {
         Window window = scene.window();
         List<Bar> ran = runs.stream().map(run -> Bars.of(run, window.now())).toList();
         return new Timelines.Row(
@@ -91,8 +110,10 @@ record JobRows(Scene scene) {
                         .sorted(comparing(Skipped::from))
                         .map(skip -> new Timelines.Skipped(skip.from(), skip.to(), skip.count(), skip.reason()))
                         .toList(),
+                Waits.of(runs, waiting.stream().filter(some -> some.jobKey().equals(key)), window),
                 Bars.peak(ran, window),
-                null);
+                null,
+                false);
     }
 
     private Future<List<Skipped>> skips(List<String> keys) {

@@ -27,6 +27,10 @@ import java.util.stream.Stream;
 /** A row for each runner. Tallies name no runner, so the jobs that run too often to be read are left out, and counted. */
 record RunnerRows(Scene scene) {
     private static final int LANES = 12;
+    /** The rows of an answer share these. A browser is slow to draw more. */
+    private static final int MOST_BARS = 2400;
+
+    private static final int MOST_BARS_IN_A_ROW = 600;
     /** For the fires whose runner cannot be told. */
     private static final String ANY = "";
 
@@ -116,18 +120,24 @@ record RunnerRows(Scene scene) {
     }
 
     private List<Timelines.Row> rows(Map<String, List<Bar>> bars, int offset, int limit) {
-        Map<String, Integer> capacities = scene.runners().stream()
+        Map<String, RunnerProfile> runners = scene.runners().stream()
                 .map(RunnerReport::profile)
-                .collect(toMap(runner -> runner.id(), runner -> runner.maxInflight()));
+                .collect(toMap(runner -> runner.id(), runner -> runner));
+        int mostBars = Math.min(MOST_BARS_IN_A_ROW, MOST_BARS / Math.max(1, Math.min(limit, bars.size())));
         return bars.entrySet().stream()
                 .skip(offset)
                 .limit(limit)
-                .map(row -> new Timelines.Row(
-                        row.getKey(),
-                        Bars.arrange(row.getValue(), scene.window(), LANES),
-                        List.of(),
-                        Bars.peak(row.getValue(), scene.window()),
-                        capacities.get(row.getKey())))
+                .map(row -> {
+                    RunnerProfile runner = runners.get(row.getKey());
+                    return new Timelines.Row(
+                            row.getKey(),
+                            Bars.arrange(row.getValue(), scene.window(), LANES, mostBars),
+                            List.of(),
+                            List.of(),
+                            Bars.peak(row.getValue(), scene.window()),
+                            runner == null ? null : runner.maxInflight(),
+                            runner != null && runner.drained());
+                })
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.croniq.plugin.model.Execution.State;
 import dev.croniq.plugin.operations.Timelines.Bar;
+import dev.croniq.plugin.operations.Timelines.Due;
 import dev.croniq.plugin.operations.Timelines.Kind;
 import dev.croniq.plugin.store.Activity.Hour;
 import dev.croniq.plugin.store.Activity.Run;
@@ -28,6 +29,8 @@ class BarsTest {
         List<Bar> bars = Bars.arrange(runs, DAY, 3);
         assertThat(bars).extracting(Bar::kind).containsExactly(Kind.SUCCEEDED, Kind.FAILED, Kind.SUCCEEDED);
         assertThat(bars.get(1).count()).isEqualTo(6);
+        assertThat(bars.get(1).due())
+                .isEqualTo(new Due(FROM.plusSeconds(696 * 60 - 1), FROM.plusSeconds(701 * 60 - 1)));
     }
 
     @Test
@@ -36,8 +39,9 @@ class BarsTest {
         List<Bar> runs = IntStream.range(0, 30_000)
                 .mapToObj(i -> Bars.of(run(random.nextInt(86_400), random.nextInt(900), random.nextBoolean()), TO))
                 .toList();
-        List<Bar> bars = Bars.arrange(runs, DAY, 3);
-        assertThat(bars).hasSizeLessThan(3 * 2 * 240);
+        assertThat(Bars.arrange(runs, DAY, 3)).hasSizeLessThan(3 * 2 * 240);
+        List<Bar> bars = Bars.arrange(runs, DAY, 12, 24);
+        assertThat(bars).hasSizeLessThanOrEqualTo(24);
         assertThat(bars.stream().mapToLong(Bar::count).sum()).isEqualTo(runs.size());
         assertThat(bars.stream().mapToLong(Bar::failed).sum())
                 .isEqualTo(runs.stream().mapToLong(Bar::failed).sum());
@@ -47,12 +51,30 @@ class BarsTest {
     void resultsThatWereNotReadAreDrawnByTheHour() {
         List<Hour> hours = List.of(new Hour("a:b", FROM, 5, 1), new Hour("a:b", FROM.plusSeconds(3600), 1, 0));
         assertThat(Bars.ofRest(hours, List.of(run(10, 1, true), run(3599, 2, false)), TO))
-                .containsExactly(new Bar(FROM, FROM.plusSeconds(3600), Kind.SUCCEEDED, 0, 5, 0, "a:b", null));
+                .containsExactly(new Bar(
+                        FROM,
+                        FROM.plusSeconds(3600),
+                        Kind.SUCCEEDED,
+                        0,
+                        5,
+                        0,
+                        "a:b",
+                        null,
+                        new Due(FROM, FROM.plusSeconds(3600))));
     }
 
     private static Run run(int second, int seconds, boolean failed) {
         Instant start = FROM.plusSeconds(second);
         State state = failed ? State.DEAD : State.COMPLETED;
-        return new Run(new UUID(0, second), "a:b", state, "r1", start, start.plusSeconds(seconds), null);
+        return new Run(
+                new UUID(0, second),
+                "a:b",
+                state,
+                "r1",
+                start.minusSeconds(1),
+                start,
+                start.plusSeconds(seconds),
+                null,
+                null);
     }
 }

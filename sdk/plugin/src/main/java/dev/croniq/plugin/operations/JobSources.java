@@ -26,6 +26,10 @@ public interface JobSources {
     @Api(route = "GET /v1/sources/{name}/diff", scope = "jobs:read", jobs = Api.JobRule.OWN_CHECK)
     Future<List<Plan.Change>> diff(Caller caller, Between request);
 
+    /** The Croniqfile as it was last applied, to edit and apply again. */
+    @Api(route = "GET /v1/sources/{name}/text", scope = "jobs:apply", jobs = Api.JobRule.OWN_CHECK)
+    Future<SourceText> text(Caller caller, Named request);
+
     /** A dry run of {@link #apply}, for a key that can change nothing. */
     @Api(route = "POST /v1/sources/{name}/plan", scope = "jobs:read", jobs = Api.JobRule.OWN_CHECK, query = true)
     Future<Plan> plan(Caller caller, Draft request);
@@ -72,6 +76,9 @@ public interface JobSources {
             String name, @Nullable Boolean dryRun, @Nullable String planId) {}
 
     record Named(String name) {}
+
+    /** @param withheld why there is no text */
+    record SourceText(@Nullable String text, @Nullable String withheld) {}
 
     /** By default {@code to} is the latest version, and {@code from} the one before {@code to}. */
     record Between(

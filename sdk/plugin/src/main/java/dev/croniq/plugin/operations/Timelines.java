@@ -50,8 +50,10 @@ public interface Timelines {
             String key,
             List<Bar> bars,
             List<Skipped> skips,
+            List<Wait> waits,
             @Nullable Peak peak,
-            @Nullable Integer capacity) {}
+            @Nullable Integer capacity,
+            boolean drained) {}
 
     /**
      * One run, or several that lie too close together to be told apart.
@@ -59,6 +61,7 @@ public interface Timelines {
      * @param lane bars that overlap are on different ones, counted from zero
      * @param jobKey null if its runs are of several jobs
      * @param executionId set if it is one execution
+     * @param due set for several past runs
      */
     record Bar(
             Instant start,
@@ -68,7 +71,23 @@ public interface Timelines {
             long count,
             long failed,
             @Nullable String jobKey,
-            @Nullable UUID executionId) {}
+            @Nullable UUID executionId,
+            @Nullable Due due) {}
+
+    /** When the first and the last of some runs were due, which is what the list of executions goes by. */
+    record Due(Instant first, Instant last) {
+        public Due and(Due other) {
+            return new Due(
+                    first.isBefore(other.first) ? first : other.first, last.isAfter(other.last) ? last : other.last);
+        }
+    }
+
+    /**
+     * Runs that were due and had not started.
+     *
+     * @param until null if they still wait
+     */
+    record Wait(Due due, @Nullable Instant until, long count) {}
 
     /** Of several runs, the last of these that any has. */
     enum Kind {

@@ -17,6 +17,9 @@ public interface Activity {
      */
     Future<List<Run>> runs(List<String> jobKeys, Instant from, Instant to);
 
+    /** For each job that has any, the runs that are due at this time and have not started. */
+    Future<List<Waiting>> waiting(List<String> jobKeys, Instant now);
+
     /** The newest few successes of each job. */
     Future<List<Run>> latestSuccesses(List<String> jobKeys);
 
@@ -30,7 +33,8 @@ public interface Activity {
     Future<List<Outage>> outages(Instant from, Instant to);
 
     /**
-     * @param end null while it runs
+     * @param end when its result came, which may be long after it was done; null while it runs
+     * @param durationMs as its runner measured it
      * @param missedAt the planned time, if it catches up on a missed fire
      */
     record Run(
@@ -38,9 +42,13 @@ public interface Activity {
             String jobKey,
             Execution.State state,
             @Nullable String runnerId,
+            Instant due,
             Instant start,
             @Nullable Instant end,
+            @Nullable Long durationMs,
             @Nullable Instant missedAt) {}
+
+    record Waiting(String jobKey, Instant firstDue, Instant lastDue, long count) {}
 
     /** The results of the executions that ended in that hour. */
     record Hour(String jobKey, Instant start, long succeeded, long failed) {}

@@ -30,7 +30,7 @@ record SqlActivity(Database database) implements Activity {
     private static final int JOBS_AT_A_TIME = 50;
 
     private static final String COLUMNS =
-            "id, job_key, state, runner_id, coalesce(claimed_at, ended_at) AS began_at, ended_at,"
+            "id, job_key, state, runner_id, coalesce(claimed_at, ended_at) AS began_at, ended_at, fire_at, duration_ms,"
                     + " CASE WHEN origin = %d THEN scheduled_for END AS missed_at"
                             .formatted(ExecutionRows.code(Origin.CATCH_UP));
 
@@ -66,6 +66,18 @@ record SqlActivity(Database database) implements Activity {
                     parts.forEach(part -> part.forEach(run -> byId.put(run.id(), run)));
                     return new ArrayList<>(byId.values());
                 });
+    }
+
+    @Override
+    public Future<List<Waiting>> waiting(List<String> jobKeys, Instant now) {
+        return list(
+                jobKeys,
+                keys -> Sql.of("SELECT job_key, min(fire_at), max(fire_at), count(*) FROM "
+                                + database.executionsVia("executions_by_state"))
+                        .then("WHERE state = ? AND fire_at <= ? AND", ExecutionRows.code(State.QUEUED), now)
+                        .then(Sql.in("job_key", keys))
+                        .then("GROUP BY job_key"),
+                row -> new Waiting(row.getString(0), Values.time(row, 1), Values.time(row, 2), row.getLong(3)));
     }
 
     @Override
@@ -157,8 +169,10 @@ record SqlActivity(Database database) implements Activity {
                 row.getString(1),
                 ExecutionRows.state(row.getInteger(2)),
                 row.getString(3),
+                Values.time(row, 6),
                 Values.time(row, 4),
                 Values.timeOrNull(row, 5),
-                Values.timeOrNull(row, 6));
+                row.getLong(7),
+                Values.timeOrNull(row, 8));
     }
 }

@@ -42,6 +42,8 @@ public abstract class ActivityContract extends HistoryContract {
         assertThat(await(activity.runs(jobs, NOW, end)))
                 .extracting(Activity.Run::id)
                 .containsExactlyInAnyOrder(inside.id(), reachesIn.id(), stillRuns.id(), madeAhead.id());
+        assertThat(await(activity.waiting(jobs, end))).containsExactly(new Activity.Waiting("a", NOW, NOW, 1));
+        assertThat(await(activity.waiting(jobs, NOW.minusSeconds(1)))).isEmpty();
         assertThat(await(activity.latestSuccesses(jobs)))
                 .extracting(Activity.Run::id)
                 .hasSize(5)
