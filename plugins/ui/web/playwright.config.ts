@@ -1,7 +1,9 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const chromium = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+// The headless shell needs a fifth less processor time.
+const chromium =
+  process.env.CHROMIUM ?? execSync("command -v chromium-headless-shell || command -v chromium").toString().trim();
 
 export default defineConfig({
   testDir: "test",
