@@ -88,7 +88,7 @@ async function check(page: Page, address: string, words: string) {
 
 test.use({ viewport: DESK });
 
-test("every page passes axe in both themes, fits a phone and works by keyboard", async ({ page }) => {
+test("every page passes axe in both themes, fits a phone and works by keyboard @long", async ({ page }) => {
   test.setTimeout(600_000);
   const thrown: string[] = [];
   page.on("pageerror", ({ message }) => thrown.push(message));

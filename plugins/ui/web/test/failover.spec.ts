@@ -46,7 +46,7 @@ function linesOn(page: Page) {
   });
 }
 
-test("a page follows a long log through a failover, and no line is lost or doubled", async ({ page }) => {
+test("a page follows a long log through a failover, and no line is lost or doubled @long", async ({ page }) => {
   const command = { kind: "shell", command: COMMAND, workdir: cluster.folder };
   await cluster.post("/v1/jobs", { job_key: KEY, command });
   const { execution_id } = await cluster.post("/v1/trigger", { job_key: KEY });

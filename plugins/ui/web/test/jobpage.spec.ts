@@ -88,7 +88,10 @@ test("a job shows its success rate and lateness, and a bar leads to its runs", a
   await expect(page).toHaveURL(/executions\?job_key=trend%3Ajob&from=.*&before=/);
 });
 
-test("a failed run's log is compared with the last good one, without its times and ids", async ({ page, product }) => {
+test("a failed run's log is compared with the last good one, without its times and ids @long", async ({
+  page,
+  product,
+}) => {
   const log = (day: number, items: number, end: string[]) => [
     `2031-03-0${day}T02:00:0${day}.${day}17Z start pid=${day}43 request ${crypto.randomUUID()}`,
     `Mar  ${day} 02:0${day}:11 \x1b[3${day}mconnected\x1b[0m in ${day}5ms`,
@@ -129,7 +132,7 @@ test("a failed run's log is compared with the last good one, without its times a
   await expect(page.getByText(/The log of the good run of .* is gone/)).toBeVisible();
 });
 
-test("notes on a job and a run stay text, and count as new until they are seen", async ({
+test("notes on a job and a run stay text, and count as new until they are seen @long", async ({
   page,
   product,
   consoleErrors,
@@ -163,7 +166,7 @@ test("notes on a job and a run stay text, and count as new until they are seen",
   await expect(page.locator(".note p")).toHaveText(["Who owns this?"]);
 });
 
-test("the palette finds one job among many, and acts on it by keyboard", async ({ page, product }) => {
+test("the palette finds one job among many, and acts on it by keyboard @long", async ({ page, product }) => {
   await Promise.all(Array.from({ length: 12 }, (_, number) => job(product, `a${number}-palette:mail`)));
   await job(product, "palette:mail", { description: "Sends the weekly digest" });
   await signIn(page, "/runners");
@@ -203,7 +206,7 @@ test("the palette finds one job among many, and acts on it by keyboard", async (
   await expect(page.getByRole("dialog")).toBeHidden();
 });
 
-test("each action of the palette opens its dialog", async ({ page }) => {
+test("each action of the palette opens its dialog @long", async ({ page }) => {
   await signIn(page, "/runners");
   const actions = (await find(page, "")).filter({ has: page.locator(".lucide-zap") });
   const labels = await actions.allInnerTexts();

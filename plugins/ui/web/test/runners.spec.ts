@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { button, signIn, test } from "./fixtures";
 import { PASSWORD } from "./product";
 
-test("a team's admin drains the team's runner, and no other", async ({ page, product }) => {
+test("a team's admin drains the team's runner, and no other @long", async ({ page, product }) => {
   await product.post("/v1/teams", { name: "mill", job_keys: ["mill:*"], runner_ids: ["mill-*"] });
   const teams = [{ team: "mill", role: "admin" }];
   await product.post("/v1/users", { username: "miller", password: PASSWORD, role: "none", teams });

@@ -32,7 +32,7 @@ for (const host of ["127.0.0.1", "plain.test"]) {
   });
 }
 
-test("a draft outlasts the end of a sign-in, for its user alone", async ({ page, product, consoleErrors }) => {
+test("a draft outlasts the end of a sign-in, for its user alone @long", async ({ page, product, consoleErrors }) => {
   const { user_id } = await product.post("/v1/users", { username: "drafter", password: PASSWORD, role: "operator" });
   async function comeBackAs(username: string, submit: string) {
     await product.call("PATCH", `/v1/users/${user_id}`, { password: PASSWORD });

@@ -147,7 +147,7 @@ test("a group that leads to no team is reported, and its member is asked for not
   expect(refused).toEqual([]);
 });
 
-test("somebody is invited, sets up an app, and resets a lost password", async ({ page, browser }) => {
+test("somebody is invited, sets up an app, and resets a lost password @long", async ({ page, browser }) => {
   await signIn(page, `${product.url}/admin/users`);
   await button(page, "Invite").click();
   await page.getByLabel("Email").fill("bob@example.com");

@@ -4,7 +4,7 @@ import { PASSWORD } from "./product";
 
 const DUMP = "job depot:dump { every day at 02:30 }";
 
-test("a source is planned, applied as planned or not at all, rolled back and deleted", async ({
+test("a source is planned, applied as planned or not at all, rolled back and deleted @long", async ({
   page,
   product,
   consoleErrors,
@@ -61,7 +61,7 @@ test("a source is planned, applied as planned or not at all, rolled back and del
   forgive(consoleErrors, /status of 4(09|22)/);
 });
 
-test("a team's viewer sees a plan, and cannot apply it", async ({ page, product }) => {
+test("a team's viewer sees a plan, and cannot apply it @long", async ({ page, product }) => {
   await product.post("/v1/teams", { name: "dock", job_keys: ["dock:*"] });
   const teams = [{ team: "dock", role: "viewer" }];
   await product.post("/v1/users", { username: "docker", password: PASSWORD, role: "none", teams });

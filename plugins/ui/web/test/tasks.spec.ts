@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { button, expectAccessible, signIn, test } from "./fixtures";
 
-test("a task is created, moved, found by its id and cancelled", async ({ page, product }) => {
+test("a task is created, moved, found by its id and cancelled @long", async ({ page, product }) => {
   const id = "order/42 <b>";
   await signIn(page, "/jobs");
   await page.getByRole("link", { name: "New job" }).click();

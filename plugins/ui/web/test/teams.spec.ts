@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { button, expectAccessible, signIn, test } from "./fixtures";
 import { PASSWORD } from "./product";
 
-test("a team's admin serves the team, and sees nothing of another", async ({ page, browser, product }) => {
+test("a team's admin serves the team, and sees nothing of another @long", async ({ page, browser, product }) => {
   await product.post("/v1/teams", { name: "vault", job_keys: ["vault:*"] });
   await product.post("/v1/teams", { name: "press", job_keys: ["press:*"] });
   await product.post("/v1/jobs", { job_key: "vault:audit" });

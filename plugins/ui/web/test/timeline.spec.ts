@@ -23,7 +23,7 @@ async function expectFitsAPhone(page: Page) {
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 }
 
-test("the timeline shows runs, fires to come and a pile on one host, and leads to a run by keyboard", async ({
+test("the timeline shows runs, fires to come and a pile on one host, and leads to a run by keyboard @long", async ({
   page,
   product,
 }) => {
@@ -89,7 +89,11 @@ test("the timeline shows runs, fires to come and a pile on one host, and leads t
   await expect(grid.getByRole("row", { name: "pile-host" })).toContainText("Drained");
 });
 
-test("a chain shows each round, and runs again from the step that failed", async ({ page, product, consoleErrors }) => {
+test("a chain shows each round, and runs again from the step that failed @long", async ({
+  page,
+  product,
+  consoleErrors,
+}) => {
   await product.post("/v1/jobs", { job_key: "flow:start", max_retries: 1 });
   const steps = { "flow:right": "flow:start", "flow:left": "flow:start", "flow:end": "flow:left flow:right" };
   for (const [job_key, after] of Object.entries(steps)) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LauncherIT extends WithProduct {
@@ -51,6 +52,7 @@ class LauncherIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void aServerLeavesAClassArchiveForLaterStartsAndABadOneIsIgnored() throws IOException {
         Path home = folder.resolve("croniq");
         install(home);

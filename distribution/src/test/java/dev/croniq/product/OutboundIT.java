@@ -33,6 +33,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,6 +146,7 @@ class OutboundIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void onePrivateAuthorityServesEveryClientOfTheServer() throws Exception {
         String url = "https://localhost:" + product.port;
         product.write("Croniqfile", "job a:b { disabled }\nalerts { channel hook { webhook https://behind.test/ } }");
@@ -184,6 +186,7 @@ class OutboundIT extends WithProduct {
     }
 
     @Test
+    @Tag("long")
     void httpJobsAndWebhooksCheckCertificatesUseProxiesAndKeepTheirUrlsSecret() {
         int plain = peers.site(null);
         int secure = peers.site(certificates.of(GOOD));

@@ -9,10 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("long")
 class WithoutAPluginIT {
     static List<String> bundled() throws IOException {
         try (Stream<Path> jars = Files.list(Product.DISTRIBUTION.resolve("plugins"))) {
