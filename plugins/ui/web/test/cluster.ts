@@ -9,7 +9,7 @@ const IS_ROOT = userInfo().uid === 0;
 
 /** Where `bin/test` finds a program, or has installed it. */
 function program(name: string) {
-  const script = `. bin/tools.sh; has ${name} && command -v ${name} || { echo "${name} is missing; bin/test installs it" >&2; exit 1; }`;
+  const script = `. bin/tools.sh; has ${name} && command -v ${name} || { echo "${name} is missing; bin/test-long installs it" >&2; exit 1; }`;
   return execFileSync("sh", ["-c", script], { cwd: CHECKOUT, encoding: "utf8" }).trim();
 }
 
